@@ -1,1 +1,41 @@
-//! The server.
+//! A Redis server as a deterministic state machine with no I/O.
+//!
+//! Start at [`Server`]: bytes, time and fuel go in, and [`Output`]s come out. To see how one command
+//! works, open its family under `commands/`.
+
+mod blocking;
+mod bytes;
+mod client;
+mod commands;
+mod config;
+mod context;
+mod error;
+pub mod event;
+mod glob;
+mod keyspace;
+pub mod limits;
+mod number;
+mod protocol;
+mod pubsub;
+mod random;
+mod server;
+pub mod snapshot;
+mod stats;
+pub mod table;
+mod value;
+mod watch;
+
+pub use bytes::Bytes;
+pub use client::ClientId;
+pub use event::Event;
+pub use protocol::{UnbalancedQuotes, encode_request, split_words};
+pub use server::{Activity, Options, Output, Server, State};
+pub use snapshot::Snapshot;
+
+/// Unix time, or a span of time, in milliseconds.
+#[cfg_attr(feature = "typescript", tsify::declare)]
+pub type Millis = i64;
+
+/// A hash table whose order depends only on what was inserted and removed, never on a hash.
+type Dict<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+type DictSet<K> = indexmap::IndexSet<K, rustc_hash::FxBuildHasher>;

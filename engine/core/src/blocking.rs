@@ -1,0 +1,154 @@
+//! Clients that wait for a key, as in BLPOP.
+//!
+//! A write only marks the key as ready. Once the whole command, transaction or script is over, each client
+//! in line has its command run again, so an element that came and went in between wakes nobody.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use crate::client::Mode;
+use crate::context::{Context, Origin, Sequel};
+use crate::error::Result;
+use crate::keyspace::DbKey;
+use crate::protocol::Reply;
+use crate::snapshot::shown;
+use crate::table::Request;
+use crate::value::Kind;
+use crate::{Bytes, ClientId, Dict, Event, Millis, Server};
+
+#[derive(Clone, Debug)]
+pub struct Wait {
+    pub keys: Vec<Bytes>,
+    pub deadline: Option<Millis>,
+    /// Only a key of this type ends the wait. Without one any change does, as deleting it does for XREADGROUP.
+    pub wanted_type: Option<&'static str>,
+    /// The command to try again, if not the one that was sent: XREAD pins down what `$` meant.
+    pub retry_as: Option<Vec<Bytes>>,
+}
+
+impl Wait {
+    pub fn for_type<T: Kind>(keys: &[Bytes], deadline: Option<Millis>) -> Self {
+        Self { keys: keys.to_vec(), deadline, wanted_type: Some(T::NAME), retry_as: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Blocked {
+    pub request: Request,
+    pub wait: Wait,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Waiting {
+    lines: Dict<DbKey, VecDeque<ClientId>>,
+    /// Keys that changed while someone waited for them, and who changed each first.
+    ready: Dict<DbKey, Option<ClientId>>,
+    deadlines: BTreeSet<(Millis, ClientId)>,
+}
+
+impl Waiting {
+    pub fn lines(&self) -> impl Iterator<Item = (&DbKey, &VecDeque<ClientId>)> {
+        self.lines.iter()
+    }
+
+    pub fn next_timeout(&self) -> Option<(Millis, ClientId)> {
+        self.deadlines.first().copied()
+    }
+
+    pub fn signal(&mut self, db: u8, key: &Bytes, by: Option<ClientId>) {
+        let key = (db, key.clone());
+        if self.lines.contains_key(&key) {
+            self.ready.entry(key).or_insert(by);
+        }
+    }
+
+    pub fn signal_all(&mut self, db: u8, by: Option<ClientId>) {
+        for key in self.lines.keys().filter(|(line_db, _)| *line_db == db) {
+            self.ready.entry(key.clone()).or_insert(by);
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Makes the client wait. Transactions and scripts never do: they get `at_once` as the reply.
+    pub fn block(&mut self, wait: Wait, at_once: Reply) -> Result<Reply> {
+        if self.origin == Origin::Direct {
+            self.sequel = Some(Sequel::Block(wait));
+        }
+        Ok(at_once)
+    }
+}
+
+impl Server {
+    pub(crate) fn block(&mut self, id: ClientId, mut request: Request, mut wait: Wait) {
+        let db = self.client(id).db;
+        let waiting = &mut self.state.waiting;
+        for key in &wait.keys {
+            let line = waiting.lines.entry((db, key.clone())).or_default();
+            if line.back() != Some(&id) {
+                line.push_back(id);
+            }
+        }
+        waiting.deadlines.extend(wait.deadline.map(|at| (at, id)));
+        self.outbox.emit(|| Event::Blocked { client: id, db, keys: shown(&wait.keys) });
+        request.argv = wait.retry_as.take().unwrap_or(request.argv);
+        self.client(id).mode = Mode::Blocked(Blocked { request, wait });
+    }
+
+    /// Ends a wait that no key ended, with `reply`. Returns whether the client was blocked.
+    pub(crate) fn give_up_waiting(&mut self, id: ClientId, reply: &Reply) -> bool {
+        let was_blocked = self.leave_lines(id);
+        if was_blocked {
+            self.outbox.emit(|| Event::GaveUpWaiting { client: id });
+            self.finish_command(id, reply);
+        }
+        was_blocked
+    }
+
+    /// Returns whether the client was blocked.
+    pub(crate) fn leave_lines(&mut self, id: ClientId) -> bool {
+        let Some(client) = self.state.clients.get_mut(&id) else { return false };
+        let Mode::Blocked(Blocked { wait, .. }) = &client.mode else { return false };
+        let waiting = &mut self.state.waiting;
+        for key in &wait.keys {
+            let key = (client.db, key.clone());
+            let Some(line) = waiting.lines.get_mut(&key) else { continue };
+            line.iter().position(|&waiter| waiter == id).map(|place| line.remove(place));
+            if line.is_empty() {
+                waiting.lines.swap_remove(&key);
+            }
+        }
+        if let Some(at) = wait.deadline {
+            waiting.deadlines.remove(&(at, id));
+        }
+        client.mode = Mode::Idle;
+        true
+    }
+
+    /// Serving one client can make another key ready, as BLMOVE does.
+    pub(crate) fn serve_ready_keys(&mut self) {
+        while !self.state.waiting.ready.is_empty() {
+            for (key, by) in std::mem::take(&mut self.state.waiting.ready) {
+                for id in self.state.waiting.lines.get(&key).cloned().unwrap_or_default() {
+                    self.retry(id, &key, by);
+                }
+            }
+        }
+    }
+
+    fn retry(&mut self, id: ClientId, (db, key): &DbKey, by: Option<ClientId>) {
+        let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
+            return;
+        };
+        let found_type = self.state.keyspace.db(*db).get(key).map(|entry| entry.value.type_name());
+        if blocked.wait.wanted_type.is_some_and(|wanted| found_type != Some(wanted)) {
+            return;
+        }
+        let request = blocked.request.clone();
+        // A client that finds nothing after all keeps its place in line and its deadline.
+        if let (reply, None) = self.call_for(id, Origin::Direct, &request) {
+            self.leave_lines(id);
+            self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });
+            self.finish_command(id, &reply);
+        }
+    }
+}

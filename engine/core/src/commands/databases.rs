@@ -1,0 +1,50 @@
+//! Commands about whole databases.
+
+use super::prelude::*;
+use crate::keyspace::DATABASES;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("dbsize", 1, "readonly fast", dbsize).help("", "Counts the keys in this database."),
+    Command::new("flushdb", -1, "write", flushdb).help("[ASYNC|SYNC]", "Deletes every key in this database."),
+    Command::new("flushall", -1, "write", flushall)
+        .help("[ASYNC|SYNC]", "Deletes every key in every database."),
+    Command::new("swapdb", 3, "write fast", swapdb)
+        .help("index1 index2", "Exchanges the keys of two databases, under the clients that use them."),
+];
+
+fn dbsize(ctx: &mut Context, _: Args) -> Result<Reply> {
+    Ok(ctx.database().entries().len().into())
+}
+
+/// ASYNC only moves the freeing of memory to another thread, which no client can see.
+fn flush_mode(mut args: Args) -> Result<()> {
+    args.choice(&[("ASYNC", ()), ("SYNC", ())]);
+    args.finish()
+}
+
+fn flushdb(ctx: &mut Context, args: Args) -> Result<Reply> {
+    flush_mode(args)?;
+    ctx.flush();
+    Ok(Reply::OK)
+}
+
+fn flushall(ctx: &mut Context, args: Args) -> Result<Reply> {
+    flush_mode(args)?;
+    for db in 0..DATABASES {
+        ctx.in_db(db, Context::flush);
+    }
+    // So a restart does not bring the keys back.
+    if ctx.config().has_save_points {
+        ctx.server.save(ctx.by);
+    }
+    Ok(Reply::OK)
+}
+
+fn swapdb(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let mut spelling = args.clone();
+    for error in ["ERR invalid first DB index", "ERR invalid second DB index"] {
+        spelling.integer_in(i32::MIN.into()..=i32::MAX.into(), Error::new(error))?;
+    }
+    ctx.swap_databases(args.database()?, args.database()?);
+    Ok(Reply::OK)
+}

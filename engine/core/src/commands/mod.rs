@@ -1,0 +1,36 @@
+//! The commands, a family to a file. Each file starts with its rows of the table.
+//!
+//! A new command is one row, one function, and a transcript recorded from Redis under `tests/transcripts/`.
+
+mod connection;
+mod databases;
+mod help;
+mod lists;
+mod persistence;
+mod pubsub;
+mod scan;
+mod strings;
+mod transactions;
+
+use crate::table::Command;
+
+/// Each file's rows, under the name of their group in COMMAND DOCS.
+pub const GROUPS: &[(&str, &[Command])] = &[
+    ("connection", connection::COMMANDS),
+    ("generic", scan::COMMANDS),
+    ("list", lists::COMMANDS),
+    ("pubsub", pubsub::COMMANDS),
+    ("server", databases::COMMANDS),
+    ("server", persistence::COMMANDS),
+    ("string", strings::COMMANDS),
+    ("transactions", transactions::COMMANDS),
+];
+
+/// What nearly every handler needs.
+mod prelude {
+    pub(crate) use crate::Bytes;
+    pub(crate) use crate::context::Context;
+    pub(crate) use crate::error::{Error, Result};
+    pub(crate) use crate::protocol::Reply;
+    pub(crate) use crate::table::{Args, Command};
+}

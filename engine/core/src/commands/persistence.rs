@@ -1,0 +1,66 @@
+//! Saving, shutting down, and the server's time.
+
+use super::prelude::*;
+use crate::context::Origin;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("save", 1, "admin noscript no_async_loading no_multi", save)
+        .help("", "Keeps the data as it is now, for the server to restart from."),
+    Command::new("bgsave", -1, "admin noscript no_async_loading", bgsave)
+        .help("[SCHEDULE]", "Saves like SAVE. In Redis a child process does the work."),
+    Command::new("lastsave", 1, "loading stale fast", lastsave)
+        .help("", "Gives the Unix time of the last save."),
+    Command::new("shutdown", -1, "admin noscript loading stale no_multi allow_busy", shutdown).help(
+        "[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]",
+        "Stops the server. With NOSAVE, all since the last save is lost.",
+    ),
+    Command::new("time", 1, "loading stale fast", time)
+        .help("", "Gives the server's Unix time, in seconds and microseconds."),
+];
+
+fn save(ctx: &mut Context, _: Args) -> Result<Reply> {
+    ctx.server.save(ctx.by);
+    Ok(Reply::OK)
+}
+
+fn bgsave(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    args.keyword("SCHEDULE");
+    args.finish()?;
+    ctx.server.save(ctx.by);
+    let in_transaction = ctx.origin == Origin::Transaction;
+    Ok(Reply::status(if in_transaction {
+        "Background saving scheduled"
+    } else {
+        "Background saving started"
+    }))
+}
+
+fn lastsave(ctx: &mut Context, _: Args) -> Result<Reply> {
+    Ok((ctx.server.state.disk.saved_at / 1000).into())
+}
+
+/// NOW and FORCE are about replicas and failed saves, and neither exists here.
+fn shutdown(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let words = args.rest();
+    let [nosave, save, now, force, abort] = ["NOSAVE", "SAVE", "NOW", "FORCE", "ABORT"]
+        .map(|option| words.iter().filter(|word| word.is(option)).count());
+    if nosave + save + now + force + abort < words.len()
+        || (nosave > 0 && save > 0)
+        || (1..words.len()).contains(&abort)
+    {
+        return Err(Error::SYNTAX);
+    }
+    if abort > 0 {
+        return Err(Error::new("ERR No shutdown in progress."));
+    }
+    if save > 0 || (nosave == 0 && ctx.config().has_save_points) {
+        ctx.server.save(ctx.by);
+    }
+    ctx.server.restart(ctx.by);
+    Ok(Reply::Sequence(Vec::new()))
+}
+
+fn time(ctx: &mut Context, _: Args) -> Result<Reply> {
+    let micros = ctx.now() % 1000 * 1000 + i64::from(ctx.server.state.clock.micros);
+    Ok(Reply::array([ctx.now() / 1000, micros].map(Bytes::from)))
+}

@@ -1,0 +1,78 @@
+//! SCAN, and the cursor that it shares with SSCAN, HSCAN and ZSCAN.
+//!
+//! A cursor is the number of positions still to visit, and a scan walks down from the top. Removing from
+//! a [`crate::Dict`] only moves its last element down, so whatever stays for the whole scan is seen.
+
+use std::ops::Range;
+
+use super::prelude::*;
+use crate::glob;
+
+pub const COMMANDS: &[Command] = &[Command::new("scan", -2, "readonly", scan).help(
+    "cursor [MATCH pattern] [COUNT count] [TYPE type]",
+    "Walks through the keys, a few for each call.",
+)];
+
+pub struct Scan<'a> {
+    cursor: u64,
+    count: u64,
+    pattern: Option<&'a Bytes>,
+    type_name: Option<&'a Bytes>,
+    pub no_values: bool,
+}
+
+impl<'a> Scan<'a> {
+    /// Reads the cursor alone: for a missing key, Redis answers without looking at the options.
+    pub fn start(args: &mut Args) -> Result<Self> {
+        let cursor = str::from_utf8(args.next()?).ok().and_then(|digits| digits.parse().ok());
+        let cursor = cursor.ok_or(Error::new("ERR invalid cursor"))?;
+        Ok(Self { cursor, count: 10, pattern: None, type_name: None, no_values: false })
+    }
+
+    pub fn read_options(&mut self, mut args: Args<'a>) -> Result<()> {
+        while !args.is_empty() {
+            if args.keyword("COUNT") {
+                self.count =
+                    u64::try_from(args.integer()?).ok().filter(|&count| count > 0).ok_or(Error::SYNTAX)?;
+            } else if args.keyword("MATCH") {
+                self.pattern = Some(args.next()?);
+            } else if args.command.name == "scan" && args.keyword("TYPE") {
+                self.type_name = Some(args.next()?);
+            } else if args.keyword("NOVALUES") {
+                if args.command.name != "hscan" {
+                    return Err(Error::new("ERR NOVALUES option can only be used in HSCAN"));
+                }
+                self.no_values = true;
+            } else {
+                return Err(Error::SYNTAX);
+            }
+        }
+        Ok(())
+    }
+
+    /// The positions to visit in a table of `len`. Their start is the next cursor.
+    /// A compactly encoded value comes whole instead, whatever the cursor and the count.
+    pub fn positions(&self, len: usize) -> Range<usize> {
+        let end = if self.cursor == 0 { len as u64 } else { self.cursor.min(len as u64) };
+        end.saturating_sub(self.count) as usize..end as usize
+    }
+
+    pub fn selects(&self, name: &[u8]) -> bool {
+        self.pattern.is_none_or(|pattern| glob::selects(pattern, name))
+    }
+
+    pub fn reply(next_cursor: usize, found: Vec<Reply>) -> Reply {
+        Reply::Array(vec![Reply::bulk(next_cursor as i64), Reply::Array(found)])
+    }
+}
+
+fn scan(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let mut scan = Scan::start(&mut args)?;
+    scan.read_options(args)?;
+    let positions = scan.positions(ctx.database().entries().len());
+    ctx.charge(positions.len());
+    let found = ctx.database().entries()[positions.clone()].iter().filter(|(key, entry)| {
+        scan.selects(key) && scan.type_name.is_none_or(|name| name.is(entry.value.type_name()))
+    });
+    Ok(Scan::reply(positions.start, found.map(|(key, _)| key.into()).collect()))
+}

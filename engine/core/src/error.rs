@@ -1,0 +1,59 @@
+//! Error replies, and the texts that several command families share.
+
+use std::borrow::Cow;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The text of an error reply, starting with its code. It is bytes because it may quote the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Cow<'static, [u8]>);
+
+impl Error {
+    pub const SYNTAX: Self = Self::new("ERR syntax error");
+    pub const WRONG_TYPE: Self =
+        Self::new("WRONGTYPE Operation against a key holding the wrong kind of value");
+    pub const NOT_INTEGER: Self = Self::new("ERR value is not an integer or out of range");
+    pub const NOT_POSITIVE: Self = Self::new("ERR value is out of range, must be positive");
+    pub const NOT_FLOAT: Self = Self::new("ERR value is not a valid float");
+    pub const NO_SUCH_KEY: Self = Self::new("ERR no such key");
+    pub const OUT_OF_MEMORY: Self = Self::new("OOM command not allowed when used memory > 'maxmemory'.");
+
+    pub const fn new(text: &'static str) -> Self {
+        Self(Cow::Borrowed(text.as_bytes()))
+    }
+
+    /// An error that repeats what the user sent. Redis formats these in C, so a NUL ends the quote.
+    pub fn quoting(before: &str, quoted: &[u8], after: &str) -> Self {
+        [before.as_bytes(), until_nul(quoted), after.as_bytes()].concat().into()
+    }
+
+    pub fn arity(command: &str) -> Self {
+        format!("ERR wrong number of arguments for '{command}' command").into()
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The first word, such as `WRONGTYPE`.
+    pub fn code(&self) -> &[u8] {
+        self.0.split(|&byte| byte == b' ').next().unwrap_or_default()
+    }
+}
+
+impl From<Vec<u8>> for Error {
+    fn from(text: Vec<u8>) -> Self {
+        Self(Cow::Owned(text))
+    }
+}
+
+impl From<String> for Error {
+    fn from(text: String) -> Self {
+        text.into_bytes().into()
+    }
+}
+
+/// The part of `bytes` that C code sees as a string.
+pub fn until_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
+}

@@ -1,0 +1,202 @@
+//! What happened inside the server, for views to draw. Nothing here is built unless someone listens.
+
+use serde::Serialize;
+
+use crate::{Bytes, ClientId};
+
+/// In every variant `by` is the client that caused it, or nothing if the server did, as on expiry.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "EngineEvent"))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Event {
+    Connected {
+        client: ClientId,
+    },
+    Disconnected {
+        client: ClientId,
+    },
+
+    Subscribed {
+        client: ClientId,
+        to: Subscription,
+    },
+    Unsubscribed {
+        client: ClientId,
+        from: Subscription,
+    },
+    /// With no deliveries, nobody heard it.
+    Published {
+        by: Option<ClientId>,
+        channel: Bytes,
+        message: Bytes,
+        deliveries: Vec<Delivery>,
+    },
+
+    /// `change` is the name that keyspace notifications use, such as `lpush`, `del` or `expired`.
+    KeyChanged {
+        by: Option<ClientId>,
+        db: u8,
+        key: Bytes,
+        change: &'static str,
+    },
+    /// Every key of a database went or came at once: FLUSHDB, FLUSHALL or SWAPDB.
+    DatabaseReplaced {
+        by: Option<ClientId>,
+        db: u8,
+    },
+
+    Blocked {
+        client: ClientId,
+        db: u8,
+        keys: Vec<Bytes>,
+    },
+    Served {
+        client: ClientId,
+        db: u8,
+        key: Bytes,
+        by: Option<ClientId>,
+    },
+    /// The timeout passed, or CLIENT UNBLOCK ended the wait.
+    GaveUpWaiting {
+        client: ClientId,
+    },
+
+    Watched {
+        client: ClientId,
+        db: u8,
+        key: Bytes,
+    },
+    /// `command` is empty if the server itself changed the key.
+    WatchBroken {
+        client: ClientId,
+        db: u8,
+        key: Bytes,
+        by: Option<ClientId>,
+        command: Vec<Bytes>,
+    },
+    TransactionStarted {
+        client: ClientId,
+    },
+    Queued {
+        client: ClientId,
+        command: Vec<Bytes>,
+    },
+    /// The command was refused while queueing, so EXEC will answer EXECABORT.
+    QueueRefused {
+        client: ClientId,
+        command: Vec<Bytes>,
+    },
+    TransactionEnded {
+        client: ClientId,
+        outcome: TransactionOutcome,
+    },
+
+    /// `name` is a script's SHA or a function's name.
+    ScriptStarted {
+        client: ClientId,
+        name: Bytes,
+    },
+    ScriptCalled {
+        client: ClientId,
+        command: Vec<Bytes>,
+        failed: bool,
+    },
+    ScriptLogged {
+        client: ClientId,
+        level: u8,
+        message: Bytes,
+    },
+    ScriptOverBudget {
+        client: ClientId,
+    },
+    ScriptParked {
+        client: ClientId,
+    },
+    ScriptEnded {
+        client: ClientId,
+        outcome: ScriptOutcome,
+        instructions: u64,
+    },
+    /// `client` got BUSY because of the running script.
+    RefusedBusy {
+        client: ClientId,
+    },
+    /// `client` got UNKILLABLE because the running script has written.
+    KillRefused {
+        client: ClientId,
+    },
+
+    Saved {
+        by: Option<ClientId>,
+        keys: u64,
+    },
+    /// After SHUTDOWN the server came back with its last save, which lacks `lost_changes` writes.
+    Restarted {
+        by: Option<ClientId>,
+        keys_before: u64,
+        keys_after: u64,
+        lost_changes: u64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Subscription {
+    pub kind: SubscriptionKind,
+    pub name: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum SubscriptionKind {
+    Channel,
+    Pattern,
+    Shard,
+}
+
+/// One copy of a message. A client gets a copy for each of its subscriptions that fits.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Delivery {
+    pub client: ClientId,
+    pub via: Subscription,
+    pub wildcards: Vec<Wildcard>,
+}
+
+/// A `*`, `?` or `[…]` of a pattern, and the part of the channel's name that it stood for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Wildcard {
+    pub token: Bytes,
+    pub matched: Bytes,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum TransactionOutcome {
+    /// All `commands` ran. `errors` of them failed, which undid nothing.
+    Executed {
+        commands: u32,
+        errors: u32,
+    },
+    Discarded,
+    /// EXECABORT: nothing ran.
+    Aborted,
+    /// A watched key had changed: nothing ran, and EXEC answered nil.
+    WatchBroken,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ScriptOutcome {
+    Returned,
+    Failed,
+    Killed {
+        by: ClientId,
+    },
+    /// It ran into the ceiling without having written.
+    Stopped,
+}

@@ -1,0 +1,48 @@
+//! The 16 databases.
+//!
+//! The clock removes whatever is due before any command runs, so no lookup has to check for expiry.
+
+mod database;
+mod notify;
+mod read;
+mod write;
+
+use std::rc::Rc;
+
+pub use database::{Database, Entry};
+pub use notify::EventClasses;
+pub use write::{Edit, Expiry};
+
+use crate::{Bytes, Millis};
+
+pub const DATABASES: u8 = 16;
+
+/// A key together with the number of its database.
+pub type DbKey = (u8, Bytes);
+
+/// Cloning it copies nothing: a database is copied, without its values, when one side first writes.
+#[derive(Clone, Debug, Default)]
+pub struct Keyspace([Rc<Database>; DATABASES as usize]);
+
+impl Keyspace {
+    pub fn db(&self, db: u8) -> &Database {
+        &self.0[usize::from(db)]
+    }
+
+    fn db_mut(&mut self, db: u8) -> &mut Database {
+        Rc::make_mut(&mut self.0[usize::from(db)])
+    }
+
+    pub fn key_count(&self) -> u64 {
+        self.0.iter().map(|db| db.entries().len() as u64).sum()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.0.iter().map(|db| db.size()).sum()
+    }
+
+    /// The key that expires next, in whole or in part.
+    pub fn next_due(&self) -> Option<(Millis, u8, &Bytes)> {
+        (0..DATABASES).filter_map(|db| self.db(db).next_due().map(|(at, key)| (*at, db, key))).min()
+    }
+}

@@ -1,0 +1,52 @@
+//! How handlers look at keys.
+
+use super::{Database, Entry, EventClasses};
+use crate::Bytes;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::value::Stored;
+
+impl Context<'_> {
+    pub fn database(&self) -> &Database {
+        self.server.state.keyspace.db(self.db)
+    }
+
+    /// Looks without leaving a trace, as a command does before it writes.
+    pub fn peek<T: Stored>(&self, key: &Bytes) -> Result<Option<&T>> {
+        self.database().get(key).map(|entry| T::of(&entry.value).ok_or(Error::WRONG_TYPE)).transpose()
+    }
+
+    /// Reads on the user's behalf: it counts as a hit or a miss, and as a use of the key.
+    pub fn read<T: Stored>(&mut self, key: &Bytes) -> Result<Option<&T>> {
+        self.read_entry(key);
+        self.peek(key)
+    }
+
+    /// Reads several keys of one type, and stops at the first of another.
+    pub fn read_all<T: Stored>(&mut self, keys: &[Bytes]) -> Result<Vec<Option<&T>>> {
+        for key in keys {
+            self.read::<T>(key)?;
+        }
+        keys.iter().map(|key| self.peek(key)).collect()
+    }
+
+    /// As [`Self::read`], for a key of any type.
+    pub fn read_entry(&mut self, key: &Bytes) -> Option<&Entry> {
+        let now = self.now();
+        if self.inspect(key)?.used_at != now {
+            self.server.state.keyspace.db_mut(self.db).mark_used(key, now);
+        }
+        self.database().get(key)
+    }
+
+    /// Counts a hit or a miss but leaves the key's idle time alone, as TYPE, TTL and EXISTS do.
+    pub fn inspect(&mut self, key: &Bytes) -> Option<&Entry> {
+        if self.database().get(key).is_some() {
+            self.server.state.stats.keyspace_hits += 1;
+        } else {
+            self.server.state.stats.keyspace_misses += 1;
+            self.notify(EventClasses::KEY_MISS, "keymiss", key);
+        }
+        self.database().get(key)
+    }
+}

@@ -1,0 +1,251 @@
+//! The only way to change keys.
+//!
+//! Every write ends in [`Context::record`], which breaks watches, wakes blocked clients, sends the
+//! keyspace notification and emits the event, so that no handler can forget one of them.
+
+use std::rc::Rc;
+
+use super::{Entry, EventClasses};
+use crate::config::Config;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::random::Random;
+use crate::value::{Stored, Value};
+use crate::{Bytes, Event, Millis};
+
+/// What happens to a key's deadline when its value is replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expiry {
+    Never,
+    Keep,
+    At(Millis),
+}
+
+/// Handed to the closure that edits a value, which reports here what it did. No report means no write.
+pub struct Edit<'a> {
+    pub now: Millis,
+    pub config: &'a Config,
+    pub random: &'a mut Random,
+    class: EventClasses,
+    changes: Vec<Change>,
+}
+
+struct Change {
+    class: EventClasses,
+    event: Option<&'static str>,
+    count: usize,
+    breaks_watches: bool,
+}
+
+impl Change {
+    fn new(class: EventClasses, event: &'static str, count: usize) -> Self {
+        Self { class, event: Some(event), count, breaks_watches: true }
+    }
+}
+
+impl Edit<'_> {
+    /// Reports that `count` elements changed, under the notification's name. A count of 0 reports nothing.
+    pub fn changed(&mut self, event: &'static str, count: usize) {
+        if count > 0 {
+            self.changes.push(Change::new(self.class, event, count));
+        }
+    }
+
+    /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
+    pub fn changed_unwatched(&mut self, event: Option<&'static str>, count: usize) {
+        self.changes.push(Change { class: self.class, event, count, breaks_watches: false });
+    }
+}
+
+impl Context<'_> {
+    /// Edits the value in place, if the key exists. A collection that is left empty is deleted.
+    pub fn update<T: Stored, R>(
+        &mut self,
+        key: &Bytes,
+        work: impl FnOnce(&mut T, &mut Edit) -> Result<R>,
+    ) -> Result<Option<R>> {
+        self.edit_value(key, |value, edit| work(T::of_mut(value).ok_or(Error::WRONG_TYPE)?, edit)).transpose()
+    }
+
+    /// As [`Self::update`], but a missing key starts empty, and comes to exist if `work` reports a change.
+    pub fn upsert<T: Stored, R>(
+        &mut self,
+        key: &Bytes,
+        work: impl FnOnce(&mut T, &mut Edit) -> Result<R>,
+    ) -> Result<R> {
+        if self.database().get(key).is_some() {
+            return self.update(key, work)?.ok_or(Error::NO_SUCH_KEY);
+        }
+        let state = &mut self.server.state;
+        let (now, config, random) = (state.clock.now, &*state.config, &mut state.random);
+        let mut edit = Edit { now, config, random, class: T::EVENTS, changes: Vec::new() };
+        let mut value = T::default();
+        let result = work(&mut value, &mut edit)?;
+        let changes = edit.changes;
+        if !changes.is_empty() {
+            let is_spent = value.is_spent();
+            self.put(key, value.into(), None);
+            self.settle(key, changes, is_spent);
+        }
+        Ok(result)
+    }
+
+    /// Replaces whatever the key holds. The notification's class is that of the value's type.
+    pub fn store(&mut self, key: &Bytes, value: impl Into<Value>, expiry: Expiry, event: &'static str) {
+        let value = value.into();
+        self.store_as(key, value.events(), value, expiry, event);
+    }
+
+    /// As [`Self::store`], with the class given, as RENAME and RESTORE need.
+    pub fn store_as(
+        &mut self,
+        key: &Bytes,
+        class: EventClasses,
+        value: Value,
+        expiry: Expiry,
+        event: &'static str,
+    ) {
+        let expires_at = match expiry {
+            Expiry::Never => None,
+            Expiry::Keep => self.database().get(key).and_then(|entry| entry.expires_at),
+            Expiry::At(at) => Some(at),
+        };
+        self.put(key, value, expires_at);
+        self.record(key, Change::new(class, event, 1));
+    }
+
+    /// Stores the result of a command such as SINTERSTORE, where an empty one deletes the key.
+    pub fn store_result(&mut self, key: &Bytes, value: impl Into<Value>, event: &'static str) {
+        let value = value.into();
+        if value.is_spent() {
+            self.delete(key);
+        } else {
+            self.store(key, value, Expiry::Never, event);
+        }
+    }
+
+    pub fn delete(&mut self, key: &Bytes) -> Option<Entry> {
+        self.remove(key, EventClasses::GENERIC, "del")
+    }
+
+    /// Takes the key away under another name than `del`, such as `rename_from` or `evicted`.
+    pub fn remove(&mut self, key: &Bytes, class: EventClasses, event: &'static str) -> Option<Entry> {
+        let entry = self.server.state.keyspace.db_mut(self.db).remove(key)?;
+        self.record(key, Change::new(class, event, 1));
+        Some(entry)
+    }
+
+    /// Sets or clears the deadline of a key that exists. A deadline that has come deletes the key.
+    pub fn set_expiry(&mut self, key: &Bytes, expires_at: Option<Millis>) {
+        if expires_at.is_some_and(|at| at <= self.now()) {
+            self.delete(key);
+            return;
+        }
+        if self
+            .server
+            .state
+            .keyspace
+            .db_mut(self.db)
+            .modify(key, |entry| entry.expires_at = expires_at)
+            .is_some()
+        {
+            let event = if expires_at.is_some() { "expire" } else { "persist" };
+            self.record(key, Change::new(EventClasses::GENERIC, event, 1));
+        }
+    }
+
+    pub fn flush(&mut self) {
+        let old = std::mem::take(&mut self.server.state.keyspace.0[usize::from(self.db)]);
+        self.server.state.disk.unsaved_changes += old.entries().len() as u64;
+        self.record_replacement(&old);
+    }
+
+    pub fn swap_databases(&mut self, first: u8, second: u8) {
+        self.server.state.disk.unsaved_changes += 1;
+        if first == second {
+            return;
+        }
+        self.server.state.keyspace.0.swap(first.into(), second.into());
+        for (db, moved_to) in [(first, second), (second, first)] {
+            let old = Rc::clone(&self.server.state.keyspace.0[usize::from(moved_to)]);
+            self.in_db(db, |ctx| ctx.record_replacement(&old));
+        }
+    }
+
+    /// Removes a key whose time has come, or else the parts of it whose time has.
+    pub fn expire(&mut self, key: &Bytes) {
+        if self.database().get(key).and_then(|entry| entry.expires_at).is_some_and(|at| at <= self.now()) {
+            self.server.state.keyspace.db_mut(self.db).remove(key);
+            self.server.state.stats.expired_keys += 1;
+            self.record(key, Change::new(EventClasses::EXPIRED, "expired", 0));
+        } else {
+            self.edit_value(key, Value::expire_parts);
+        }
+    }
+
+    fn put(&mut self, key: &Bytes, value: Value, expires_at: Option<Millis>) {
+        let type_name = value.type_name();
+        let entry = Entry { value, expires_at, used_at: self.now() };
+        match self.server.state.keyspace.db_mut(self.db).insert(key, entry) {
+            None => self.notify(EventClasses::NEW, "new", key),
+            Some(old) => {
+                self.notify(EventClasses::OVERWRITTEN, "overwritten", key);
+                if old.value.type_name() != type_name {
+                    self.notify(EventClasses::TYPE_CHANGED, "type_changed", key);
+                }
+            }
+        }
+    }
+
+    fn edit_value<R>(&mut self, key: &Bytes, work: impl FnOnce(&mut Value, &mut Edit) -> R) -> Option<R> {
+        let state = &mut self.server.state;
+        let (now, config, random) = (state.clock.now, &*state.config, &mut state.random);
+        let (result, changes, is_spent) = state.keyspace.db_mut(self.db).modify(key, |entry| {
+            let mut edit = Edit { now, config, random, class: entry.value.events(), changes: Vec::new() };
+            entry.used_at = now;
+            (work(&mut entry.value, &mut edit), edit.changes, entry.value.is_spent())
+        })?;
+        self.settle(key, changes, is_spent);
+        Some(result)
+    }
+
+    fn settle(&mut self, key: &Bytes, changes: Vec<Change>, is_spent: bool) {
+        for change in changes {
+            self.record(key, change);
+        }
+        if is_spent {
+            self.server.state.keyspace.db_mut(self.db).remove(key);
+            self.record(key, Change::new(EventClasses::GENERIC, "del", 0));
+        }
+    }
+
+    fn record(&mut self, key: &Bytes, change: Change) {
+        let (by, db) = (self.by, self.db);
+        self.server.state.disk.unsaved_changes += change.count as u64;
+        self.server.state.waiting.signal(db, key, by);
+        self.emit(|| Event::KeyChanged {
+            by,
+            db,
+            key: key.clone(),
+            change: change.event.unwrap_or("changed"),
+        });
+        if change.breaks_watches {
+            self.break_watches(key);
+        }
+        if let Some(event) = change.event {
+            self.notify(change.class, event, key);
+        }
+    }
+
+    /// Records that the current database took the place of `old`. A key in neither has not changed.
+    fn record_replacement(&mut self, old: &super::Database) {
+        let (by, db) = (self.by, self.db);
+        self.emit(|| Event::DatabaseReplaced { by, db });
+        self.server.state.waiting.signal_all(db, by);
+        for key in self.server.state.watchers.keys_in(db) {
+            if old.get(&key).is_some() || self.database().get(&key).is_some() {
+                self.break_watches(&key);
+            }
+        }
+    }
+}

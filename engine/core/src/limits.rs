@@ -1,0 +1,21 @@
+//! Where Resplay stops, so that a browser tab survives. Sizes are logical: the same on every target.
+
+const MEGABYTE: usize = 1 << 20;
+
+/// One argument or string value. Redis allows 512 MB.
+pub const STRING_BYTES: usize = 64 * MEGABYTE;
+
+/// What one client may have sent that the server has not yet run, its transaction queue included.
+pub const INPUT_BYTES: usize = 256 * MEGABYTE;
+
+/// The arguments of one command.
+pub const ARGUMENTS: usize = 4_000_000;
+
+/// One reply, as encoded.
+pub const REPLY_BYTES: usize = 256 * MEGABYTE;
+
+/// The elements that a command may make up from a count, as `SRANDMEMBER key -count` does.
+pub const GENERATED_ELEMENTS: usize = 4_000_000;
+
+/// All keys and values together. Past it the server acts as it does past `maxmemory`.
+pub const DATA_BYTES: u64 = 512 * MEGABYTE as u64;

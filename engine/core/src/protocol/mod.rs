@@ -1,0 +1,9 @@
+//! RESP: requests in, replies out.
+
+mod reply;
+mod request;
+mod words;
+
+pub use reply::{Protocol, Reply, write_header};
+pub use request::{Input, encode_request};
+pub use words::{UnbalancedQuotes, split_words};

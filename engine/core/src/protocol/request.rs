@@ -1,0 +1,124 @@
+//! Turns the bytes that a client sends, split anywhere, into commands.
+
+use super::reply::{write_bulk, write_header};
+use super::split_words;
+use crate::error::{Error, Result, until_nul};
+use crate::number::parse_integer;
+use crate::{Bytes, limits};
+
+/// Redis gives up on a line that has not ended after this many bytes.
+const LINE_BYTES: usize = 64 * 1024;
+
+pub fn encode_request<Word: AsRef<[u8]>>(words: &[Word]) -> Vec<u8> {
+    let mut out = Vec::new();
+    write_header(&mut out, b'*', words.len() as i64);
+    for word in words {
+        write_bulk(&mut out, word.as_ref());
+    }
+    out
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    buffer: Vec<u8>,
+    read: usize,
+    /// The array that is being read: its arguments so far, their size, and how many are still to come.
+    argv: Vec<Bytes>,
+    argv_bytes: usize,
+    missing: usize,
+}
+
+impl Input {
+    pub fn push(&mut self, bytes: &[u8]) {
+        if self.read > self.buffer.len() / 2 {
+            self.buffer.drain(..self.read);
+            self.buffer.shrink_to(LINE_BYTES.max(2 * self.buffer.len()));
+            self.read = 0;
+        }
+        self.buffer.extend_from_slice(bytes);
+    }
+
+    pub fn has_unread(&self) -> bool {
+        self.read < self.buffer.len()
+    }
+
+    /// The bytes that were received and are not yet part of a whole command.
+    pub fn size(&self) -> usize {
+        self.buffer.len() - self.read + self.argv_bytes
+    }
+
+    /// The next whole command, which is never empty. After an error the connection must close.
+    pub fn next_command(&mut self, max_bulk: usize) -> Result<Option<Vec<Bytes>>> {
+        while self.missing == 0 {
+            match self.buffer.get(self.read) {
+                None => return Ok(None),
+                Some(b'*') => {
+                    let Some((count, end)) = self.header("too big mbulk count string")? else {
+                        return Ok(None);
+                    };
+                    let count = count.filter(|&count| count <= i32::MAX.into());
+                    self.missing = count.ok_or_else(|| broken("invalid multibulk length"))?.max(0) as usize;
+                    self.argv.reserve_exact(self.missing.min(1024));
+                    self.read = end;
+                }
+                Some(_) => match self.inline()? {
+                    Some(words) if words.is_empty() => {}
+                    other => return Ok(other),
+                },
+            }
+        }
+        while self.missing > 0 {
+            let Some(argument) = self.bulk(max_bulk)? else { return Ok(None) };
+            self.argv_bytes += argument.len();
+            self.argv.push(argument);
+            self.missing -= 1;
+            if self.argv.len() > limits::ARGUMENTS {
+                return Err(broken("invalid multibulk length"));
+            }
+        }
+        self.argv_bytes = 0;
+        Ok(Some(std::mem::take(&mut self.argv)))
+    }
+
+    fn inline(&mut self) -> Result<Option<Vec<Bytes>>> {
+        let Some(end) = self.find(b'\n', "too big inline request")? else { return Ok(None) };
+        let words = split_words(until_nul(&self.buffer[self.read..end]));
+        self.read = end + 1;
+        words.map(Some).map_err(|_| broken("unbalanced quotes in request"))
+    }
+
+    fn bulk(&mut self, max_bulk: usize) -> Result<Option<Bytes>> {
+        let Some((length, start)) = self.header("too big bulk count string")? else { return Ok(None) };
+        let marker = self.buffer[self.read];
+        if marker != b'$' {
+            return Err(Error::quoting("ERR Protocol error: expected '$', got '", &[marker], "'"));
+        }
+        let length =
+            length.and_then(|length| usize::try_from(length).ok()).filter(|&length| length <= max_bulk);
+        let end = start + length.ok_or_else(|| broken("invalid bulk length"))?;
+        // Like Redis, skip the two bytes after the data without looking at them.
+        if self.buffer.len() < end + 2 {
+            return Ok(None);
+        }
+        self.read = end + 2;
+        Ok(Some(self.buffer[start..end].into()))
+    }
+
+    /// The number on a line such as `$5`, and where the line ends, once the whole line is there.
+    fn header(&self, too_long: &str) -> Result<Option<(Option<i64>, usize)>> {
+        let end = self.find(b'\r', too_long)?.filter(|end| end + 2 <= self.buffer.len());
+        Ok(end.map(|end| (self.buffer.get(self.read + 1..end).and_then(parse_integer), end + 2)))
+    }
+
+    fn find(&self, wanted: u8, too_long: &str) -> Result<Option<usize>> {
+        let unread = &self.buffer[self.read..];
+        match unread.iter().position(|&byte| byte == wanted) {
+            None if unread.len() > LINE_BYTES => Err(broken(too_long)),
+            found => Ok(found.map(|at| self.read + at)),
+        }
+    }
+}
+
+fn broken(how: &str) -> Error {
+    format!("ERR Protocol error: {how}").into()
+}

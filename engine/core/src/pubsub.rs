@@ -1,0 +1,115 @@
+//! Who listens to what, and how a message reaches them. Nothing is stored, and databases play no part.
+
+use crate::context::Context;
+use crate::event::{Delivery, Subscription, SubscriptionKind, Wildcard};
+use crate::protocol::Reply;
+use crate::{Bytes, ClientId, Dict, DictSet, Event, Server, glob};
+
+use SubscriptionKind::{Channel, Pattern, Shard};
+
+pub const KINDS: [SubscriptionKind; 3] = [Channel, Pattern, Shard];
+
+/// One client's subscriptions, by kind.
+#[derive(Clone, Debug, Default)]
+pub struct Subscriptions([DictSet<Bytes>; 3]);
+
+impl Subscriptions {
+    pub fn of(&self, kind: SubscriptionKind) -> &DictSet<Bytes> {
+        &self.0[kind as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(DictSet::len).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The count in a confirmation. Channels and patterns are added up; shard channels stand apart.
+    pub fn count_for(&self, kind: SubscriptionKind) -> usize {
+        if kind == Shard { self.of(Shard).len() } else { self.of(Channel).len() + self.of(Pattern).len() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Subscription> {
+        KINDS
+            .into_iter()
+            .flat_map(|kind| self.of(kind).iter().map(move |name| Subscription { kind, name: name.clone() }))
+    }
+}
+
+/// The clients behind each name, by kind.
+#[derive(Clone, Debug, Default)]
+pub struct Subscribers([Dict<Bytes, DictSet<ClientId>>; 3]);
+
+impl Subscribers {
+    pub fn of(&self, kind: SubscriptionKind) -> &Dict<Bytes, DictSet<ClientId>> {
+        &self.0[kind as usize]
+    }
+}
+
+impl Server {
+    pub(crate) fn subscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
+        if self.client(client).subscriptions.0[kind as usize].insert(name.clone()) {
+            self.state.subscribers.0[kind as usize].entry(name.clone()).or_default().insert(client);
+            self.outbox.emit(|| Event::Subscribed { client, to: Subscription { kind, name: name.clone() } });
+        }
+    }
+
+    pub(crate) fn unsubscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
+        if !self.client(client).subscriptions.0[kind as usize].swap_remove(name) {
+            return;
+        }
+        let subscribers = &mut self.state.subscribers.0[kind as usize];
+        subscribers[name].swap_remove(&client);
+        if subscribers[name].is_empty() {
+            subscribers.swap_remove(name);
+        }
+        self.outbox.emit(|| Event::Unsubscribed { client, from: Subscription { kind, name: name.clone() } });
+    }
+
+    pub(crate) fn unsubscribe_all(&mut self, client: ClientId) {
+        for Subscription { kind, name } in self.client(client).subscriptions.iter().collect::<Vec<_>>() {
+            self.unsubscribe(client, kind, &name);
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Returns the number of deliveries, which may be more than the number of clients.
+    pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> usize {
+        let Server { state, outbox, .. } = &mut *self.server;
+        let direct = state.subscribers.of(kind).get_key_value(channel).map(|found| (kind, found));
+        let patterns = state.subscribers.of(Pattern);
+        let matching =
+            patterns.iter().filter(|(pattern, _)| kind == Channel && glob::matches(pattern, channel));
+
+        let mut count = 0;
+        let mut deliveries = Vec::new();
+        for (kind, (name, clients)) in direct.into_iter().chain(matching.map(|found| (Pattern, found))) {
+            let push = Reply::Push(match kind {
+                Channel => vec!["message".into(), channel.into(), message.into()],
+                Pattern => vec!["pmessage".into(), name.into(), channel.into(), message.into()],
+                Shard => vec!["smessage".into(), channel.into(), message.into()],
+            });
+            for &client in clients {
+                count += 1;
+                outbox.push(&state.clients[&client], &push, self.by);
+                if outbox.has_listener {
+                    deliveries.push(delivery(client, Subscription { kind, name: name.clone() }, channel));
+                }
+            }
+        }
+        let (by, work) = (self.by, patterns.len() + count * (1 + message.len() / 16));
+        self.charge(work);
+        self.emit(|| Event::Published { by, channel: channel.clone(), message: message.clone(), deliveries });
+        count
+    }
+}
+
+fn delivery(client: ClientId, via: Subscription, channel: &[u8]) -> Delivery {
+    let found = if via.kind == Pattern { glob::wildcards(&via.name, channel) } else { Vec::new() };
+    let wildcards =
+        found.into_iter().map(|(token, part)| Wildcard { token: token.into(), matched: part.into() });
+    Delivery { client, wildcards: wildcards.collect(), via }
+}

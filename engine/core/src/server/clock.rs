@@ -1,0 +1,62 @@
+//! Time passing: keys expire and blocked clients time out, in the order of their deadlines.
+
+use super::{Server, State};
+use crate::Millis;
+use crate::context::Context;
+use crate::protocol::Reply;
+
+const FUEL_PER_DEADLINE: u64 = 20;
+
+#[derive(Clone, Debug)]
+pub struct Clock {
+    /// The last time that the host gave.
+    pub latest: Millis,
+    /// The time that commands see. It catches up with `latest` only between them.
+    pub now: Millis,
+    /// Each command within one millisecond takes a microsecond, so that TIME can tell them apart.
+    pub micros: u16,
+}
+
+impl Clock {
+    pub fn new(now: Millis) -> Self {
+        Self { latest: now, now, micros: 0 }
+    }
+
+    pub fn count_command(&mut self) {
+        self.micros = (self.micros + 1).min(999);
+    }
+
+    fn move_to(&mut self, time: Millis) {
+        if time > self.now {
+            (self.now, self.micros) = (time, 0);
+        }
+    }
+}
+
+impl State {
+    pub(super) fn next_deadline(&self) -> Option<Millis> {
+        let expiry = self.keyspace.next_due().map(|(at, ..)| at);
+        expiry.into_iter().chain(self.waiting.next_timeout().map(|(at, _)| at)).min()
+    }
+}
+
+impl Server {
+    /// Deals with the earliest deadline that has passed, and returns whether there was one.
+    pub(super) fn step_clock(&mut self) -> bool {
+        let latest = self.state.clock.latest;
+        let Some(deadline) = self.state.next_deadline().filter(|&at| at <= latest) else {
+            self.state.clock.move_to(latest);
+            return false;
+        };
+        self.state.clock.move_to(deadline);
+        self.state.fuel_used += FUEL_PER_DEADLINE;
+        if let Some((_, db, key)) = self.state.keyspace.next_due().filter(|(at, ..)| *at == deadline) {
+            let key = key.clone();
+            Context::of_server(self, db).expire(&key);
+            self.serve_ready_keys();
+        } else if let Some((_, client)) = self.state.waiting.next_timeout() {
+            self.give_up_waiting(client, &Reply::NilArray);
+        }
+        true
+    }
+}

@@ -1,0 +1,159 @@
+//! The way of one command: find its row, see whether it may run now, then queue it or call its handler.
+
+use super::Server;
+use super::job::Job;
+use crate::client::{Link, Mode};
+use crate::context::{Context, Origin, Sequel};
+use crate::error::{Error, Result};
+use crate::event::TransactionOutcome;
+use crate::protocol::Reply;
+use crate::snapshot::shown;
+use crate::table::{self, Args, Command, Flags, Request};
+use crate::{Bytes, ClientId, Event};
+
+/// What a command costs before its size is counted, next to Lua instructions at 1 each.
+const FUEL_PER_COMMAND: u64 = 20;
+const BYTES_PER_FUEL: usize = 16;
+
+impl Server {
+    pub(super) fn dispatch(&mut self, id: ClientId, argv: Vec<Bytes>) {
+        // A web page can make a browser send an HTTP request to this port, with commands in its body.
+        if argv[0].is("POST") || argv[0].is("Host:") {
+            return self.close(id);
+        }
+        let command = match table::resolve(&argv) {
+            Ok(command) => command,
+            Err(error) => return self.refuse(id, None, &argv, error),
+        };
+        if let Err(error) = self.admit(id, command, &argv) {
+            return self.refuse(id, Some(command), &argv, error);
+        }
+        let request = Request { command, argv };
+        if matches!(self.client(id).mode, Mode::Queueing(_)) && !command.flags.contains(Flags::UNQUEUED) {
+            return self.enqueue(id, request);
+        }
+        match self.call_for(id, Origin::Direct, &request) {
+            (reply, None) => self.finish_command(id, &reply),
+            (_, Some(Sequel::Block(wait))) => self.block(id, request, wait),
+            (_, Some(Sequel::Transaction(queue))) => self.start_job(Job::transaction(id, queue)),
+        }
+        if self.job.is_none() {
+            self.state.clock.count_command();
+            self.serve_ready_keys();
+        }
+    }
+
+    /// The checks come in Redis's order, which decides the error when several apply.
+    fn admit(&mut self, id: ClientId, command: &Command, argv: &[Bytes]) -> Result<()> {
+        if !command.accepts(argv.len()) {
+            return Err(Error::arity(command.name));
+        }
+        let client = &self.state.clients[&id];
+        let mut grows = command.flags.contains(Flags::DENYOOM);
+        if let Mode::Queueing(transaction) = &client.mode {
+            if command.flags.contains(Flags::NO_MULTI) {
+                return Err(Error::new("ERR Command not allowed inside a transaction"));
+            }
+            grows = match command.name {
+                "exec" => {
+                    transaction.queue.iter().any(|queued| queued.command.flags.contains(Flags::DENYOOM))
+                }
+                "discard" | "quit" | "reset" => false,
+                _ => true,
+            };
+        }
+        if grows && self.state.is_out_of_memory() {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        if client.is_in_subscribed_mode() && !command.flags.contains(Flags::ALLOW_SUBSCRIBED) {
+            let allowed =
+                "only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
+            return Err(format!("ERR Can't execute '{}': {allowed}", command.name).into());
+        }
+        Ok(())
+    }
+
+    /// A refusal dooms an open transaction, and a refused EXEC discards it.
+    fn refuse(&mut self, id: ClientId, command: Option<&Command>, argv: &[Bytes], mut error: Error) {
+        if command.is_some_and(|command| command.name == "exec") {
+            self.end_transaction(id, TransactionOutcome::Aborted);
+            let reason = error.text().strip_prefix(b"ERR ").unwrap_or(error.text());
+            error = Error::quoting("EXECABORT Transaction discarded because of: ", reason, "");
+        } else if let Mode::Queueing(transaction) = &mut self.client(id).mode {
+            transaction.doomed = true;
+            self.outbox.emit(|| Event::QueueRefused { client: id, command: shown(argv) });
+        }
+        self.charge_command(argv);
+        self.finish_command(id, &error.into());
+    }
+
+    fn enqueue(&mut self, id: ClientId, request: Request) {
+        self.charge_command(&request.argv);
+        self.outbox.emit(|| Event::Queued { client: id, command: shown(&request.argv) });
+        if let Mode::Queueing(transaction) = &mut self.client(id).mode {
+            transaction.queued_bytes += request.argv.iter().map(|word| word.len() + 32).sum::<usize>();
+            transaction.queue.push(request);
+        }
+        self.finish_command(id, &Reply::status("QUEUED"));
+    }
+
+    /// Drops the client's queue and watches without running anything.
+    pub(crate) fn end_transaction(&mut self, id: ClientId, outcome: TransactionOutcome) {
+        self.unwatch_all(id);
+        if self.client(id).take_transaction().is_some() {
+            self.outbox.emit(|| Event::TransactionEnded { client: id, outcome });
+        }
+    }
+
+    /// Calls the handler in the client's own database.
+    pub(crate) fn call_for(
+        &mut self,
+        id: ClientId,
+        origin: Origin,
+        request: &Request,
+    ) -> (Reply, Option<Sequel>) {
+        let mut db = self.client(id).db;
+        let result = self.call(id, origin, &mut db, request);
+        if let Some(client) = self.state.clients.get_mut(&id) {
+            client.db = db;
+        }
+        result
+    }
+
+    /// Every command that runs comes through here, whether from a client, a transaction or a script.
+    pub(crate) fn call(
+        &mut self,
+        id: ClientId,
+        origin: Origin,
+        db: &mut u8,
+        request: &Request,
+    ) -> (Reply, Option<Sequel>) {
+        let Request { command, argv } = request;
+        self.charge_command(argv);
+        let mut ctx = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None };
+        let reply = (command.handler)(&mut ctx, Args::new(command, argv)).unwrap_or_else(Reply::Error);
+        *db = ctx.db;
+        (reply, ctx.sequel)
+    }
+
+    /// Sends the reply, and lets the client go on to its next command.
+    pub(crate) fn finish_command(&mut self, id: ClientId, reply: &Reply) {
+        let Some(client) = self.state.clients.get(&id) else { return };
+        let size = self.outbox.reply(client, reply);
+        if client.link == Link::Closing {
+            self.close(id);
+        } else if client.input.has_unread() || client.link == Link::Draining {
+            self.schedule(id);
+        }
+        self.charge_bytes(size);
+    }
+
+    fn charge_command(&mut self, argv: &[Bytes]) {
+        self.state.fuel_used += FUEL_PER_COMMAND + argv.len() as u64;
+        self.charge_bytes(argv.iter().map(|word| word.len()).sum());
+    }
+
+    pub(crate) fn charge_bytes(&mut self, bytes: usize) {
+        self.state.fuel_used += (bytes / BYTES_PER_FUEL) as u64;
+    }
+}

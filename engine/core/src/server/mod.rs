@@ -1,0 +1,116 @@
+//! The server's whole interface.
+//!
+//! Inputs ([`Server::connect`], [`Server::receive`], [`Server::disconnect`], [`Server::set_time`]) only
+//! take note. [`Server::run`] does the work, and [`Server::poll`] hands out what came of it.
+
+mod clock;
+mod connections;
+mod disk;
+mod dispatch;
+mod job;
+mod outbox;
+mod state;
+
+pub use outbox::Output;
+pub use state::State;
+
+use crate::{ClientId, Millis};
+use job::Job;
+use outbox::Outbox;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub seed: u64,
+    pub now: Millis,
+    /// The milliseconds of budget after which a script is stopped or parked. Redis has no such thing.
+    pub script_ceiling: Option<Millis>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// Nothing more happens until the next input or [`Server::next_deadline`].
+    Idle,
+    /// The fuel ran out first.
+    Working,
+}
+
+pub struct Server {
+    pub(crate) state: State,
+    pub(crate) outbox: Outbox,
+    /// The script or transaction that has the server to itself.
+    pub(crate) job: Option<Job>,
+}
+
+impl Server {
+    pub fn new(options: Options) -> Self {
+        Self::resume(State::new(options))
+    }
+
+    /// A server that carries on from a [`Self::checkpoint`].
+    pub fn resume(state: State) -> Self {
+        Self { state, outbox: Outbox::default(), job: None }
+    }
+
+    /// A copy of everything that later replies depend on. There is none in the middle of a script or EXEC.
+    pub fn checkpoint(&self) -> Option<State> {
+        self.job.is_none().then(|| self.state.clone())
+    }
+
+    /// Whether [`Output::Event`]s are wanted. At first they are not.
+    pub fn listen(&mut self, has_listener: bool) {
+        self.outbox.has_listener = has_listener;
+    }
+
+    pub fn connect(&mut self) -> ClientId {
+        self.open()
+    }
+
+    /// Takes RESP from a client, split anywhere. Bytes from a client that is gone are dropped.
+    pub fn receive(&mut self, client: ClientId, bytes: &[u8]) {
+        self.buffer_input(client, bytes);
+    }
+
+    pub fn disconnect(&mut self, client: ClientId) {
+        self.hang_up(client);
+    }
+
+    /// Time never goes back: an earlier `now` is ignored.
+    pub fn set_time(&mut self, now: Millis) {
+        self.state.clock.latest = self.state.clock.latest.max(now);
+    }
+
+    /// Works until it has nothing to do or has used `fuel`, in units of about one Lua instruction.
+    ///
+    /// Work comes in steps whose size does not depend on `fuel`, and the last one may overshoot. So however
+    /// a run is sliced, it passes through the same values of [`Self::fuel_used`].
+    pub fn run(&mut self, fuel: u64) -> Activity {
+        let limit = self.state.fuel_used.saturating_add(fuel);
+        while self.state.fuel_used < limit {
+            if !self.step() {
+                return Activity::Idle;
+            }
+        }
+        Activity::Working
+    }
+
+    pub fn poll(&mut self) -> Option<Output> {
+        self.outbox.take()
+    }
+
+    /// When a key next expires or a blocked client times out.
+    pub fn next_deadline(&self) -> Option<Millis> {
+        if self.job.is_some() { None } else { self.state.next_deadline() }
+    }
+
+    pub fn fuel_used(&self) -> u64 {
+        self.state.fuel_used
+    }
+
+    /// Returns whether there was anything to do.
+    fn step(&mut self) -> bool {
+        match self.job {
+            Some(_) => self.step_job(),
+            None => self.step_clock() || self.step_client(),
+        }
+    }
+}

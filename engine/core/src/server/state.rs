@@ -1,0 +1,65 @@
+//! Everything that later replies depend on, as one value.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+use super::Options;
+use super::clock::Clock;
+use super::disk::Disk;
+use crate::blocking::Waiting;
+use crate::client::Client;
+use crate::config::Config;
+use crate::keyspace::Keyspace;
+use crate::pubsub::Subscribers;
+use crate::random::Random;
+use crate::stats::Stats;
+use crate::watch::Watchers;
+use crate::{ClientId, Millis, limits};
+
+/// Cloning it is cheap: keys and values are shared until one side writes to them.
+#[derive(Clone, Debug)]
+pub struct State {
+    pub(crate) keyspace: Keyspace,
+    pub(crate) disk: Disk,
+    pub(crate) config: Rc<Config>,
+    pub(crate) stats: Stats,
+
+    pub(crate) clients: BTreeMap<ClientId, Client>,
+    pub(crate) last_client_id: ClientId,
+    /// The clients that may have a command to run, in the order that their bytes came.
+    pub(crate) runnable: VecDeque<ClientId>,
+    pub(crate) subscribers: Subscribers,
+    pub(crate) watchers: Watchers,
+    pub(crate) waiting: Waiting,
+
+    pub(crate) clock: Clock,
+    pub(crate) random: Random,
+    pub(crate) fuel_used: u64,
+    pub(crate) script_ceiling: Option<Millis>,
+}
+
+impl State {
+    pub(super) fn new(options: Options) -> Self {
+        Self {
+            keyspace: Keyspace::default(),
+            disk: Disk::new(options.now),
+            config: Rc::default(),
+            stats: Stats::default(),
+            clients: BTreeMap::new(),
+            last_client_id: ClientId(0),
+            runnable: VecDeque::new(),
+            subscribers: Subscribers::default(),
+            watchers: Watchers::default(),
+            waiting: Waiting::default(),
+            clock: Clock::new(options.now),
+            random: Random::new(options.seed),
+            fuel_used: 0,
+            script_ceiling: options.script_ceiling,
+        }
+    }
+
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        let size = self.keyspace.size();
+        size > limits::DATA_BYTES || (1..size).contains(&self.config.maxmemory)
+    }
+}

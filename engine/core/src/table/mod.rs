@@ -1,0 +1,74 @@
+//! The command table. Dispatch, queue-time checks, what a script may call, help and completion all read it.
+//!
+//! The rows stand beside their handlers, in the files under `commands/`.
+
+mod args;
+mod command;
+mod flags;
+
+use std::sync::LazyLock;
+
+pub(crate) use args::Args;
+pub use command::{Command, Keys};
+pub use flags::Flags;
+
+use crate::commands::GROUPS;
+use crate::error::{Error, Result, until_nul};
+use crate::{Bytes, Dict};
+
+/// No command's name, with its subcommand's, is longer.
+const NAME_BYTES: usize = 48;
+/// Redis quotes this much of what it does not know.
+const QUOTED_BYTES: usize = 128;
+
+static BY_NAME: LazyLock<Dict<&[u8], &Command>> =
+    LazyLock::new(|| all().map(|(_, command)| (command.name.as_bytes(), command)).collect());
+
+/// Every row, with the name of its group as COMMAND DOCS gives it.
+pub fn all() -> impl Iterator<Item = (&'static str, &'static Command)> {
+    GROUPS.iter().flat_map(|&(group, commands)| commands.iter().map(move |command| (group, command)))
+}
+
+/// Finds a row by its name in any letter case, such as `GET` or `config|set`.
+pub fn find(name: &[u8]) -> Option<&'static Command> {
+    let mut buffer = [0; NAME_BYTES];
+    let lowercase = buffer.get_mut(..name.len())?;
+    lowercase.copy_from_slice(name);
+    lowercase.make_ascii_lowercase();
+    BY_NAME.get(&*lowercase).copied()
+}
+
+/// A command that exists, with a number of arguments that it accepts.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub command: &'static Command,
+    pub argv: Vec<Bytes>,
+}
+
+/// Finds the row for what a client sent, going down into a subcommand.
+pub(crate) fn resolve(argv: &[Bytes]) -> Result<&'static Command> {
+    let name = argv.first().map_or(&[][..], |name| name);
+    let command =
+        find(name).filter(|command| command.parent().is_none()).ok_or_else(|| unknown_command(name, argv))?;
+    match argv.get(1) {
+        Some(word) if command.has_subcommands => find(&[name, b"|", word].concat()).ok_or_else(|| {
+            let advice = format!("'. Try {} HELP.", command.name.to_uppercase());
+            Error::quoting("ERR unknown subcommand '", head(word, QUOTED_BYTES), &advice)
+        }),
+        _ => Ok(command),
+    }
+}
+
+fn unknown_command(name: &[u8], argv: &[Bytes]) -> Error {
+    let mut quoted = Vec::new();
+    for argument in argv.iter().skip(1) {
+        let Some(room @ 1..) = QUOTED_BYTES.checked_sub(quoted.len()) else { break };
+        quoted.extend([b"'", head(argument, room), b"' "].concat());
+    }
+    let introduction: &[u8] = if quoted.is_empty() { b"'" } else { b"', with args beginning with: " };
+    [b"ERR unknown command '", head(name, QUOTED_BYTES), introduction, &quoted].concat().into()
+}
+
+fn head(word: &[u8], length: usize) -> &[u8] {
+    until_nul(&word[..word.len().min(length)])
+}

@@ -1,0 +1,104 @@
+//! The types that a key can hold. Each sits behind an `Rc`, so a cloned state shares it until one side writes.
+
+mod list;
+mod text;
+
+use std::rc::Rc;
+
+pub use list::{End, List};
+pub use text::Text;
+
+use crate::Millis;
+use crate::keyspace::{Edit, EventClasses};
+
+/// What the keyspace needs to know about a type.
+pub trait Kind: Clone + Default {
+    /// As TYPE reports it.
+    const NAME: &'static str;
+    const EVENTS: EventClasses;
+
+    /// As OBJECT ENCODING reports it.
+    fn encoding(&self) -> &'static str;
+
+    /// Roughly the bytes that it takes, the same on every target. Called on each write, so it must not loop.
+    fn size(&self) -> u64;
+
+    /// Whether the key should go. Strings and streams stay even when there is nothing in them.
+    fn is_spent(&self) -> bool {
+        false
+    }
+
+    /// When a part of the value, such as a hash field, next expires.
+    fn next_deadline(&self) -> Option<Millis> {
+        None
+    }
+
+    /// Drops every part that is due at `edit.now`.
+    fn expire_parts(&mut self, _edit: &mut Edit) {}
+}
+
+/// Gets a type into and out of a [`Value`].
+pub trait Stored: Kind + Into<Value> {
+    fn of(value: &Value) -> Option<&Self>;
+    fn of_mut(value: &mut Value) -> Option<&mut Self>;
+}
+
+macro_rules! values {
+    ($($kind:ident),* $(,)?) => {
+        #[derive(Clone, Debug)]
+        pub enum Value {
+            $($kind(Rc<$kind>),)*
+        }
+
+        impl Value {
+            pub fn type_name(&self) -> &'static str {
+                match self { $(Self::$kind(_) => $kind::NAME,)* }
+            }
+
+            pub fn events(&self) -> EventClasses {
+                match self { $(Self::$kind(_) => $kind::EVENTS,)* }
+            }
+
+            pub fn encoding(&self) -> &'static str {
+                match self { $(Self::$kind(value) => value.encoding(),)* }
+            }
+
+            pub fn size(&self) -> u64 {
+                match self { $(Self::$kind(value) => value.size(),)* }
+            }
+
+            pub fn is_spent(&self) -> bool {
+                match self { $(Self::$kind(value) => value.is_spent(),)* }
+            }
+
+            pub fn next_deadline(&self) -> Option<Millis> {
+                match self { $(Self::$kind(value) => value.next_deadline(),)* }
+            }
+
+            pub fn expire_parts(&mut self, edit: &mut Edit) {
+                match self { $(Self::$kind(value) => Rc::make_mut(value).expire_parts(edit),)* }
+            }
+        }
+
+        $(impl From<$kind> for Value {
+            fn from(value: $kind) -> Self {
+                Self::$kind(Rc::new(value))
+            }
+        }
+
+        impl Stored for $kind {
+            fn of(value: &Value) -> Option<&Self> {
+                if let Value::$kind(value) = value { Some(value) } else { None }
+            }
+
+            fn of_mut(value: &mut Value) -> Option<&mut Self> {
+                if let Value::$kind(value) = value { Some(Rc::make_mut(value)) } else { None }
+            }
+        })*
+    };
+}
+
+values! {
+    List,
+    Text,
+}

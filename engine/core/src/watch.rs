@@ -1,0 +1,57 @@
+//! WATCH compares no values. It only remembers whether anything wrote to the key, or it expired.
+
+use crate::context::Context;
+use crate::keyspace::DbKey;
+use crate::snapshot::shown;
+use crate::{Bytes, ClientId, Dict, Event, Server};
+
+/// The keys that one client watches, and whether each has changed since.
+pub type Watches = Dict<DbKey, bool>;
+
+/// Who watches each key that has not changed yet.
+#[derive(Clone, Debug, Default)]
+pub struct Watchers(Dict<DbKey, Vec<ClientId>>);
+
+impl Watchers {
+    pub fn keys_in(&self, db: u8) -> Vec<Bytes> {
+        self.0.keys().filter(|(watched_db, _)| *watched_db == db).map(|(_, key)| key.clone()).collect()
+    }
+}
+
+impl Context<'_> {
+    pub fn watch(&mut self, key: &Bytes) {
+        let (client, db) = (self.client_id(), self.db);
+        let watched = (db, key.clone());
+        if !self.client().watches.contains_key(&watched) {
+            self.client().watches.insert(watched.clone(), false);
+            self.server.state.watchers.0.entry(watched).or_default().push(client);
+            self.emit(|| Event::Watched { client, db, key: key.clone() });
+        }
+    }
+
+    pub fn break_watches(&mut self, key: &Bytes) {
+        let (by, db, argv) = (self.by, self.db, self.argv);
+        let watched = (db, key.clone());
+        for client in self.server.state.watchers.0.swap_remove(&watched).unwrap_or_default() {
+            self.server.client(client).watches.insert(watched.clone(), true);
+            self.emit(|| Event::WatchBroken { client, db, key: key.clone(), by, command: shown(argv) });
+        }
+    }
+}
+
+impl Server {
+    /// Returns whether any of the client's watches was broken.
+    pub(crate) fn unwatch_all(&mut self, id: ClientId) -> bool {
+        let watches = std::mem::take(&mut self.client(id).watches);
+        let watchers = &mut self.state.watchers.0;
+        for key in watches.keys() {
+            if let Some(clients) = watchers.get_mut(key) {
+                clients.retain(|&client| client != id);
+                if clients.is_empty() {
+                    watchers.swap_remove(key);
+                }
+            }
+        }
+        watches.values().any(|&broken| broken)
+    }
+}
