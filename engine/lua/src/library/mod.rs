@@ -1,0 +1,34 @@
+//! The standard libraries, as Redis exposes them. `native` explains how to write a function.
+
+mod base;
+mod collector;
+mod coroutine;
+mod load;
+mod protected;
+
+use crate::{Context, Table};
+
+/// What one script leaves the next. The host can copy it out and put it back, through
+/// [`Context::carryover`], so that a VM holds nothing that cannot be rebuilt.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Carryover {
+    collector: collector::Settings,
+}
+
+type Opener = for<'gc> fn(Context<'gc>) -> Table<'gc>;
+
+/// Each library's global name, and the function that builds its table.
+const LIBRARIES: &[(&str, Opener)] = &[("coroutine", coroutine::open)];
+
+/// Builds the table of globals. The caller freezes it, and the libraries with it.
+pub fn open(ctx: Context) -> Table {
+    let globals = base::open(ctx);
+    for &(name, open) in LIBRARIES {
+        let library = open(ctx);
+        globals.define(ctx, name, library);
+        if name == "string" {
+            ctx.set_string_methods(library);
+        }
+    }
+    globals
+}

@@ -1,0 +1,88 @@
+//! The hidden upvalues through which compiled code reaches the runtime.
+
+use gc_arena::{Collect, Mutation};
+use piccolo::closure::{UpValue, UpValueState};
+
+use super::instructions;
+use crate::Context;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    // Variables. `frames` explains the first three, and `globals` the fourth.
+    Depth,
+    Sites,
+    Chunks,
+    Globals,
+    /// The first operand of an instruction whose other operands fill the registers after it.
+    Operand,
+    /// How many items of a table constructor are already stored.
+    Stored,
+
+    // Functions, from `instructions`.
+    Enter,
+    Index,
+    Assign,
+    AssignGlobal,
+    NewTable,
+    StoreItems,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Power,
+    Negate,
+    Length,
+    Concatenate,
+    Equal,
+    Less,
+    LessEqual,
+    PrepareLoop,
+    Iterate,
+    SkipParameters,
+    PackArguments,
+    Capture,
+    AssembleClosure,
+}
+
+const COUNT: usize = Link::AssembleClosure as usize + 1;
+
+#[derive(Collect)]
+#[collect(no_drop)]
+pub struct Links<'gc>([UpValue<'gc>; COUNT]);
+
+impl<'gc> Links<'gc> {
+    pub fn new(mc: &Mutation<'gc>) -> Self {
+        Links(std::array::from_fn(|_| UpValue::new(mc, UpValueState::Closed(piccolo::Value::Nil))))
+    }
+}
+
+impl<'gc> Context<'gc> {
+    pub(crate) fn install_instructions(self) {
+        for &(link, native) in instructions::ALL {
+            self.set_link(link, self.instruction(native).0);
+        }
+        // This one runs before its function has a frame, so it must not record a site.
+        self.set_link(Link::Enter, self.function(instructions::enter).0);
+        let call = self.function(instructions::call_object).0;
+        self.state.callable.set(self.piccolo, "__call", call).expect("a string is a valid key");
+    }
+
+    #[inline]
+    pub(crate) fn link_upvalue(self, link: Link) -> UpValue<'gc> {
+        self.state.links.0[link as usize]
+    }
+
+    #[inline]
+    pub(crate) fn link(self, link: Link) -> piccolo::Value<'gc> {
+        match self.link_upvalue(link).get() {
+            UpValueState::Closed(value) => value,
+            UpValueState::Open(_) => unreachable!("links are made closed"),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_link(self, link: Link, value: impl Into<piccolo::Value<'gc>>) {
+        self.link_upvalue(link).set(self.mutation(), UpValueState::Closed(value.into()));
+    }
+}

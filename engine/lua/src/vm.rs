@@ -1,0 +1,149 @@
+//! The VM as its host sees it: values are handled inside `enter`, and code advances in `run`.
+
+use gc_arena::{DynamicRoot, Gc, Rootable, metrics::Pacing};
+use piccolo::{Fuel, Variadic};
+
+use crate::{
+    Context, Location, MEMORY_LIMIT, TableError, Value, context::State, library, native::caught_value,
+    runtime::globals::MissingGlobal,
+};
+
+/// The collector gets a turn at least this often.
+const FUEL_PER_COLLECTOR_TURN: u64 = 1 << 14;
+/// The heap is weighed whenever the fuel used passes a multiple of this, however the run is sliced.
+const FUEL_PER_WEIGHING: u64 = 1 << 22;
+
+type StateRoot = Rootable![Gc<'_, State<'_>>];
+
+/// Why [`Vm::run`] returned. [`Context::values`] has the values that go with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    OutOfFuel,
+    /// The run called a [host function](Context::host_function), and waits for [`Context::answer`]
+    /// or [`Context::raise`].
+    HostCall(u32),
+    Finished,
+    /// An error was not caught. Only running out of memory has no location.
+    Failed(Option<Location>),
+}
+
+/// A Lua state with the standard libraries, which does one run at a time.
+pub struct Vm {
+    lua: piccolo::Lua,
+    state: DynamicRoot<StateRoot>,
+}
+
+impl Vm {
+    /// `missing_global` words the error for reading a global that does not exist. It gets the name,
+    /// or nothing for a key of `_G` that is neither a string nor a number.
+    pub fn new(missing_global: MissingGlobal) -> Self {
+        let mut lua = piccolo::Lua::empty();
+        lua.gc_metrics().set_pacing(Pacing::default().with_min_sleep(1 << 18).with_pause_factor(1.0));
+        let state = lua.enter(|piccolo| {
+            let ctx = Context::create(piccolo, missing_global);
+            ctx.install_instructions();
+            ctx.reset_frames();
+            let globals = library::open(ctx);
+            ctx.seal(globals);
+            ctx.update_known(|known| known.globals = Some(globals));
+            ctx.use_globals(globals);
+            piccolo.registry().roots().stash::<StateRoot>(&piccolo, ctx.state_pointer)
+        });
+        Vm { lua, state }
+    }
+
+    /// Gives access to Lua values. They cannot leave the closure, except in a [`Handle`](crate::Handle).
+    pub fn enter<T>(&mut self, visit: impl for<'gc> FnOnce(Context<'gc>) -> T) -> T {
+        self.lua.enter(|piccolo| {
+            let ctx = Context::new(piccolo, *piccolo.registry().roots().fetch(&self.state));
+            ctx.state.meter.forget_reservations();
+            visit(ctx)
+        })
+    }
+
+    /// Advances the run that [`Context::start`] set up, until it has used `fuel` more.
+    ///
+    /// A run moves in steps that do not depend on `fuel`, and stops after the first step that reaches
+    /// the amount, so it may overshoot. To stop at the same point whatever the size of your slices,
+    /// never ask for more than is left: `vm.run(slice.min(limit - vm.fuel_used()))`.
+    pub fn run(&mut self, fuel: u64) -> Status {
+        let mut used = self.fuel_used();
+        let end = used.saturating_add(fuel);
+        loop {
+            let weighing = (used / FUEL_PER_WEIGHING + 1) * FUEL_PER_WEIGHING;
+            let tank = (end.min(weighing) - used).min(FUEL_PER_COLLECTOR_TURN);
+            let status;
+            (status, used) = self.enter(|ctx| (advance(ctx, tank), ctx.mailbox().fuel_used));
+            // Closures and frames pay little fuel for their size, so they may not wait for a weighing.
+            let allowed = if used >= weighing { MEMORY_LIMIT } else { 2 * MEMORY_LIMIT };
+            if matches!(status, Status::OutOfFuel | Status::HostCall(_)) && self.is_over_limit(allowed) {
+                return self.enter(run_out_of_memory);
+            }
+            if status != Status::OutOfFuel || used >= end {
+                return status;
+            }
+        }
+    }
+
+    fn is_over_limit(&mut self, allowed_with_garbage: usize) -> bool {
+        // The first collection may only finish a cycle that began while the garbage was alive.
+        self.lua.total_memory() > allowed_with_garbage
+            && (0..2).all(|_| {
+                self.lua.gc_collect();
+                self.lua.total_memory() > MEMORY_LIMIT
+            })
+    }
+
+    /// Ends the run wherever it is. No `pcall` can prevent that.
+    pub fn stop(&mut self) {
+        self.enter(|ctx| ctx.abandon_run());
+    }
+
+    /// The fuel that the current or last run has used.
+    pub fn fuel_used(&mut self) -> u64 {
+        self.enter(|ctx| ctx.mailbox().fuel_used)
+    }
+}
+
+fn advance(ctx: Context, tank: u64) -> Status {
+    if let Some(status) = interruption(ctx) {
+        return status;
+    }
+    if tank == 0 {
+        return Status::OutOfFuel;
+    }
+    let (executor, fuel_at_empty) = (ctx.state.executor, ctx.mailbox().fuel_used + tank);
+    ctx.state.meter.fuel_at_empty.set(fuel_at_empty);
+    let mut fuel = Fuel::with(tank as i32);
+    executor.step(ctx.piccolo, &mut fuel);
+    ctx.mailbox().fuel_used = fuel_at_empty.saturating_add_signed(-i64::from(fuel.remaining()));
+    if let Some(status) = interruption(ctx) {
+        return status;
+    }
+    match executor.take_result::<Variadic<Vec<piccolo::Value>>>(ctx.piccolo) {
+        Ok(Ok(results)) => {
+            ctx.mailbox().values = results.into_iter().map(Value::from_register).collect();
+            Status::Finished
+        }
+        Ok(Err(error)) => {
+            ctx.post(&[caught_value(ctx, error)], true);
+            Status::Failed(Some(ctx.location()))
+        }
+        Err(not_done) if not_done.found == piccolo::ExecutorMode::Normal => Status::OutOfFuel,
+        Err(_) => Status::Finished,
+    }
+}
+
+fn interruption(ctx: Context) -> Option<Status> {
+    if ctx.mailbox().out_of_memory {
+        return Some(run_out_of_memory(ctx));
+    }
+    ctx.mailbox().awaited.map(Status::HostCall)
+}
+
+fn run_out_of_memory(ctx: Context) -> Status {
+    ctx.abandon_run();
+    let message = format!("{} (the limit is {} MB)", TableError::OutOfMemory.message(), MEMORY_LIMIT >> 20);
+    ctx.post(&[Value::String(ctx.string(message))], true);
+    Status::Failed(None)
+}
