@@ -1,0 +1,35 @@
+// Bundles www/ into dist/. Each script is self-contained, so that one copied file is enough.
+// Usage: node bundle.mjs quick|release
+
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { build } from 'vite';
+
+const minify = process.argv[2] === 'release';
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** Text outside ASCII would garble on a page in another encoding, and `</script` would end an inline copy. */
+function escapeForAnyPage(code) {
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return code.replace(/[\u0080-\uffff]/g, escape).replace(/<\/(?=script)/gi, '<\\/');
+}
+
+async function bundle(entry, format, file) {
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: 'warn',
+    define: { RESPLAY_VERSION: JSON.stringify(version) },
+    build: {
+      lib: { entry, formats: [format], name: 'Resplay' },
+      minify,
+      write: false,
+      target: 'es2022',
+      rolldownOptions: { external: [/^node:/], output: { codeSplitting: false } },
+    },
+  });
+  if (output.length > 1) throw new Error(`${file} must be one file, but ${entry} also gives ${output[1].fileName}`);
+  writeFileSync(`dist/${file}`, escapeForAnyPage(output[0].code));
+}
+
+mkdirSync('dist', { recursive: true });
+await bundle('www/page/main.ts', 'iife', 'resplay.js');
+copyFileSync('www/index.html', 'dist/index.html');
