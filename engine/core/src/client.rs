@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::Bytes;
 use crate::blocking::Blocked;
 use crate::protocol::{Input, Protocol};
 use crate::pubsub::Subscriptions;
@@ -16,6 +17,9 @@ pub struct ClientId(pub u32);
 #[derive(Clone, Debug)]
 pub struct Client {
     pub id: ClientId,
+    /// Empty if it has none.
+    pub name: Bytes,
+    pub is_authenticated: bool,
     pub db: u8,
     pub protocol: Protocol,
     pub mode: Mode,
@@ -56,6 +60,8 @@ impl Client {
     pub fn new(id: ClientId) -> Self {
         Self {
             id,
+            name: Bytes::default(),
+            is_authenticated: true,
             db: 0,
             protocol: Protocol::Resp2,
             mode: Mode::Idle,

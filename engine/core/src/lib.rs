@@ -32,6 +32,9 @@ pub use protocol::{UnbalancedQuotes, encode_request, split_words};
 pub use server::{Activity, Options, Output, Server, State};
 pub use snapshot::Snapshot;
 
+/// The release of Redis whose replies this server gives.
+pub const REDIS_VERSION: &str = "8.8.0";
+
 /// Unix time, or a span of time, in milliseconds.
 #[cfg_attr(feature = "typescript", tsify::declare)]
 pub type Millis = i64;

@@ -2,8 +2,10 @@
 //!
 //! A new command is one row, one function, and a transcript recorded from Redis under `tests/transcripts/`.
 
+mod config;
 mod connection;
 mod databases;
+mod handshake;
 mod help;
 mod lists;
 mod persistence;
@@ -17,9 +19,11 @@ use crate::table::Command;
 /// Each file's rows, under the name of their group in COMMAND DOCS.
 pub const GROUPS: &[(&str, &[Command])] = &[
     ("connection", connection::COMMANDS),
+    ("connection", handshake::COMMANDS),
     ("generic", scan::COMMANDS),
     ("list", lists::COMMANDS),
     ("pubsub", pubsub::COMMANDS),
+    ("server", config::COMMANDS),
     ("server", databases::COMMANDS),
     ("server", persistence::COMMANDS),
     ("string", strings::COMMANDS),

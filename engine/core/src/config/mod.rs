@@ -1,14 +1,28 @@
-//! The settings that change what the server does.
+//! The server's settings. CONFIG works on their text, and everything else reads the typed fields.
+
+mod event_letters;
+pub mod parameters;
+mod rule;
+
+use std::str::FromStr;
+
+pub use parameters::Parameter;
 
 use crate::keyspace::EventClasses;
+use crate::{Bytes, Dict, limits};
 
 #[derive(Clone, Debug)]
 pub struct Config {
+    settings: Settings,
     /// Also called `lua-time-limit`. In milliseconds; 0 means never BUSY.
     pub busy_reply_threshold: i64,
     pub notify_keyspace_events: EventClasses,
     /// With save points, SHUTDOWN and FLUSHALL save.
     pub has_save_points: bool,
+    /// The server insists on replicas, which it never has, so it refuses writes.
+    pub needs_replicas: bool,
+    /// Empty if there is none.
+    pub requirepass: Bytes,
     pub maxmemory: u64,
     pub proto_max_bulk_len: u64,
     pub list_max_listpack_size: i64,
@@ -26,34 +40,80 @@ pub struct Config {
     pub stream_idmp_maxsize: u64,
 }
 
-impl Default for Config {
-    fn default() -> Self {
+/// The text of each parameter that was set. It has passed the parameter's rule.
+#[derive(Clone, Debug, Default)]
+pub struct Settings(Dict<&'static str, Bytes>);
+
+impl Settings {
+    /// The error says what is wrong with the value.
+    pub fn set(&mut self, parameter: &'static Parameter, value: &Bytes) -> Result<(), String> {
+        let value = rule::check(parameter, value, &self.typed::<String>(parameter.name))?;
+        self.0.insert(parameter.name, value);
+        Ok(())
+    }
+
+    fn text(&self, name: &str) -> Bytes {
+        let default =
+            || parameters::find(name.as_bytes()).expect("the table has the parameter").default.into();
+        self.0.get(name).cloned().unwrap_or_else(default)
+    }
+
+    fn typed<T: FromStr>(&self, name: &str) -> T {
+        String::from_utf8_lossy(&self.text(name)).parse().ok().expect("the parameter's rule fits the type")
+    }
+}
+
+impl From<Settings> for Config {
+    fn from(settings: Settings) -> Self {
+        let count = |name| settings.typed::<u64>(name);
         Self {
-            busy_reply_threshold: 5000,
-            notify_keyspace_events: EventClasses::default(),
-            has_save_points: true,
-            maxmemory: 0,
-            proto_max_bulk_len: 512 << 20,
-            list_max_listpack_size: -2,
-            hash_max_listpack_entries: 512,
-            hash_max_listpack_value: 64,
-            set_max_intset_entries: 512,
-            set_max_listpack_entries: 128,
-            set_max_listpack_value: 64,
-            zset_max_listpack_entries: 128,
-            zset_max_listpack_value: 64,
-            hll_sparse_max_bytes: 3000,
-            stream_node_max_entries: 100,
-            stream_node_max_bytes: 4096,
-            stream_idmp_duration: 100,
-            stream_idmp_maxsize: 100,
+            busy_reply_threshold: settings.typed("busy-reply-threshold"),
+            notify_keyspace_events: EventClasses::from_letters(&settings.text("notify-keyspace-events"))
+                .unwrap_or_default(),
+            has_save_points: !settings.text("save").is_empty(),
+            needs_replicas: count("min-replicas-to-write") > 0 && count("min-replicas-max-lag") > 0,
+            requirepass: settings.text("requirepass"),
+            maxmemory: count("maxmemory"),
+            proto_max_bulk_len: count("proto-max-bulk-len"),
+            list_max_listpack_size: settings.typed("list-max-listpack-size"),
+            hash_max_listpack_entries: count("hash-max-listpack-entries"),
+            hash_max_listpack_value: count("hash-max-listpack-value"),
+            set_max_intset_entries: count("set-max-intset-entries"),
+            set_max_listpack_entries: count("set-max-listpack-entries"),
+            set_max_listpack_value: count("set-max-listpack-value"),
+            zset_max_listpack_entries: count("zset-max-listpack-entries"),
+            zset_max_listpack_value: count("zset-max-listpack-value"),
+            hll_sparse_max_bytes: count("hll-sparse-max-bytes"),
+            stream_node_max_entries: count("stream-node-max-entries"),
+            stream_node_max_bytes: count("stream-node-max-bytes"),
+            stream_idmp_duration: count("stream-idmp-duration"),
+            stream_idmp_maxsize: count("stream-idmp-maxsize"),
+            settings,
         }
     }
 }
 
+impl Default for Config {
+    fn default() -> Self {
+        Settings::default().into()
+    }
+}
+
 impl Config {
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// A parameter's value as CONFIG GET reports it. `name` must be its main name.
+    pub fn get(&self, name: &str) -> Bytes {
+        match name {
+            "notify-keyspace-events" => self.notify_keyspace_events.reported_letters().into(),
+            _ => self.settings.text(name),
+        }
+    }
+
     /// The longest argument or string value.
     pub fn max_string_bytes(&self) -> usize {
-        self.proto_max_bulk_len.min(crate::limits::STRING_BYTES as u64) as usize
+        self.proto_max_bulk_len.min(limits::STRING_BYTES as u64) as usize
     }
 }

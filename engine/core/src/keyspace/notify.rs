@@ -22,6 +22,12 @@ bitflags::bitflags! {
         const NEW = 1 << 12;
         const OVERWRITTEN = 1 << 13;
         const TYPE_CHANGED = 1 << 14;
+        const MODULE = 1 << 15;
+        const ARRAY = 1 << 16;
+        const SUBKEYSPACE = 1 << 17;
+        const SUBKEYEVENT = 1 << 18;
+        const SUBKEYSPACE_ITEM = 1 << 19;
+        const SUBKEYSPACE_EVENT = 1 << 20;
     }
 }
 

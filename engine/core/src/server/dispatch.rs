@@ -65,6 +65,9 @@ impl Server {
         if grows && self.state.is_out_of_memory() {
             return Err(Error::OUT_OF_MEMORY);
         }
+        if self.state.config.needs_replicas && command.flags.contains(Flags::WRITE) {
+            return Err(Error::new("NOREPLICAS Not enough good replicas to write."));
+        }
         if client.is_in_subscribed_mode() && !command.flags.contains(Flags::ALLOW_SUBSCRIBED) {
             let allowed =
                 "only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";

@@ -1,0 +1,79 @@
+//! CONFIG. The parameters and their rules are under `config/`.
+
+use std::rc::Rc;
+
+use super::help;
+use super::prelude::*;
+use crate::config::{Parameter, parameters};
+use crate::{Dict, glob};
+
+const ADMIN: &str = "admin noscript loading stale";
+
+pub const COMMANDS: &[Command] = &[
+    Command::container("config", "Reads and changes the server's settings."),
+    Command::new("config|get", -3, ADMIN, get)
+        .help("parameter [parameter ...]", "Gives the settings whose names fit the patterns."),
+    Command::new("config|set", -4, ADMIN, set)
+        .help("parameter value [parameter value ...]", "Changes settings: all of them, or none."),
+    Command::new("config|resetstat", 2, ADMIN, resetstat).help("", "Sets the counters of INFO back to zero."),
+    Command::new("config|rewrite", 2, ADMIN, |_, _| {
+        Err(Error::new("ERR The server is running without a config file"))
+    })
+    .help("", "Fails, because this server has no configuration file to write to."),
+    help::row("config|help"),
+];
+
+fn get(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    // A name without wildcards comes back as it was typed.
+    let mut found: Dict<Vec<u8>, (Bytes, &Parameter)> = Dict::default();
+    for typed in args.rest() {
+        let pattern = typed.to_ascii_lowercase();
+        let is_plain = !pattern.iter().any(|byte| b"*?[".contains(byte));
+        for parameter in parameters::all() {
+            for name in parameter.names() {
+                if is_plain && typed.is(name) {
+                    found.entry(name.into()).or_insert((typed.clone(), parameter));
+                } else if !is_plain && glob::matches(&pattern, name.as_bytes()) {
+                    found.entry(name.into()).or_insert((name.into(), parameter));
+                }
+            }
+        }
+        ctx.charge(parameters::all().len());
+    }
+    Ok(Reply::map(found.into_values().map(|(name, parameter)| (name, ctx.config().get(parameter.name)))))
+}
+
+fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let pairs = args.pairs().map_err(|_| Error::SYNTAX)?;
+    let failure = |name: &[u8], reason: &str| {
+        Error::quoting(
+            "ERR CONFIG SET failed (possibly related to argument '",
+            name,
+            &format!("') - {reason}"),
+        )
+    };
+    let mut changes = Dict::default();
+    for [name, value] in pairs {
+        let parameter = parameters::find(name).ok_or_else(|| {
+            Error::quoting("ERR Unknown option or number of arguments for CONFIG SET - '", name, "'")
+        })?;
+        if let Some(lock) = parameter.lock() {
+            return Err(failure(name, &format!("can't set {lock} config")));
+        }
+        // To Redis, a parameter under its other name is no duplicate.
+        if changes.insert(name.to_ascii_lowercase(), (parameter, value)).is_some() {
+            return Err(failure(name, "duplicate parameter"));
+        }
+    }
+    let mut settings = ctx.config().settings().clone();
+    for (name, (parameter, value)) in changes {
+        settings.set(parameter, value).map_err(|reason| failure(&name, &reason))?;
+    }
+    ctx.server.state.config = Rc::new(settings.into());
+    Ok(Reply::OK)
+}
+
+fn resetstat(ctx: &mut Context, _: Args) -> Result<Reply> {
+    ctx.server.state.stats = Default::default();
+    Ok(Reply::OK)
+}
