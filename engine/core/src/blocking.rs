@@ -23,11 +23,17 @@ pub struct Wait {
     pub wanted_type: Option<&'static str>,
     /// The command to try again, if not the one that was sent: XREAD pins down what `$` meant.
     pub retry_as: Option<Vec<Bytes>>,
+    /// When to try again even if no key changes: pending entries become idle enough to claim by themselves.
+    pub retry_at: Option<Millis>,
 }
 
 impl Wait {
     pub fn for_type<T: Kind>(keys: &[Bytes], deadline: Option<Millis>) -> Self {
-        Self { keys: keys.to_vec(), deadline, wanted_type: Some(T::NAME), retry_as: None }
+        Self { keys: keys.to_vec(), deadline, wanted_type: Some(T::NAME), retry_as: None, retry_at: None }
+    }
+
+    fn alarm(&self) -> Option<Millis> {
+        self.deadline.into_iter().chain(self.retry_at).min()
     }
 }
 
@@ -42,7 +48,7 @@ pub struct Waiting {
     lines: Dict<DbKey, VecDeque<ClientId>>,
     /// Keys that changed while someone waited for them, and who changed each first.
     ready: Dict<DbKey, Option<ClientId>>,
-    deadlines: BTreeSet<(Millis, ClientId)>,
+    alarms: BTreeSet<(Millis, ClientId)>,
 }
 
 impl Waiting {
@@ -50,8 +56,8 @@ impl Waiting {
         self.lines.iter()
     }
 
-    pub fn next_timeout(&self) -> Option<(Millis, ClientId)> {
-        self.deadlines.first().copied()
+    pub fn next_alarm(&self) -> Option<(Millis, ClientId)> {
+        self.alarms.first().copied()
     }
 
     pub fn signal(&mut self, db: u8, key: &Bytes, by: Option<ClientId>) {
@@ -88,7 +94,7 @@ impl Server {
                 line.push_back(id);
             }
         }
-        waiting.deadlines.extend(wait.deadline.map(|at| (at, id)));
+        waiting.alarms.extend(wait.alarm().map(|at| (at, id)));
         self.outbox.emit(|| Event::Blocked { client: id, db, keys: shown(&wait.keys) });
         request.argv = wait.retry_as.take().unwrap_or(request.argv);
         self.client(id).mode = Mode::Blocked(Blocked { request, wait });
@@ -117,8 +123,8 @@ impl Server {
                 waiting.lines.swap_remove(&key);
             }
         }
-        if let Some(at) = wait.deadline {
-            waiting.deadlines.remove(&(at, id));
+        if let Some(at) = wait.alarm() {
+            waiting.alarms.remove(&(at, id));
         }
         client.mode = Mode::Idle;
         true
@@ -144,11 +150,39 @@ impl Server {
             return;
         }
         let request = blocked.request.clone();
-        // A client that finds nothing after all keeps its place in line and its deadline.
-        if let (reply, None) = self.call_for(id, Origin::Direct, &request) {
-            self.leave_lines(id);
-            self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });
-            self.finish_command(id, &reply);
+        match self.call_for(id, Origin::Direct, &request) {
+            // A client that finds nothing after all keeps its place in line and its deadline.
+            (_, Some(Sequel::Block(again))) => self.set_retry_time(id, again.retry_at),
+            (reply, _) => {
+                self.leave_lines(id);
+                self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });
+                self.finish_command(id, &reply);
+            }
+        }
+    }
+
+    fn set_retry_time(&mut self, id: ClientId, retry_at: Option<Millis>) {
+        let Some(Mode::Blocked(Blocked { wait, .. })) =
+            self.state.clients.get_mut(&id).map(|client| &mut client.mode)
+        else {
+            return;
+        };
+        let alarms = &mut self.state.waiting.alarms;
+        if let Some(at) = wait.alarm() {
+            alarms.remove(&(at, id));
+        }
+        wait.retry_at = retry_at;
+        alarms.extend(wait.alarm().map(|at| (at, id)));
+    }
+
+    /// The time that [`Waiting::next_alarm`] gave has come.
+    pub(crate) fn ring_alarm(&mut self, id: ClientId) {
+        let client = &self.state.clients[&id];
+        match &client.mode {
+            Mode::Blocked(Blocked { wait, .. }) if wait.alarm() != wait.deadline => {
+                self.retry(id, &(client.db, wait.keys[0].clone()), None);
+            }
+            _ => _ = self.give_up_waiting(id, &Reply::NilArray),
         }
     }
 }

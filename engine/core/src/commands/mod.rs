@@ -11,6 +11,7 @@ mod lists;
 mod persistence;
 mod pubsub;
 mod scan;
+mod streams;
 mod strings;
 mod transactions;
 
@@ -26,6 +27,12 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("server", config::COMMANDS),
     ("server", databases::COMMANDS),
     ("server", persistence::COMMANDS),
+    ("stream", streams::add::COMMANDS),
+    ("stream", streams::read::COMMANDS),
+    ("stream", streams::groups::COMMANDS),
+    ("stream", streams::acknowledge::COMMANDS),
+    ("stream", streams::claim::COMMANDS),
+    ("stream", streams::info::COMMANDS),
     ("string", strings::COMMANDS),
     ("transactions", transactions::COMMANDS),
 ];

@@ -3,7 +3,6 @@
 use super::{Server, State};
 use crate::Millis;
 use crate::context::Context;
-use crate::protocol::Reply;
 
 const FUEL_PER_DEADLINE: u64 = 20;
 
@@ -36,7 +35,7 @@ impl Clock {
 impl State {
     pub(super) fn next_deadline(&self) -> Option<Millis> {
         let expiry = self.keyspace.next_due().map(|(at, ..)| at);
-        expiry.into_iter().chain(self.waiting.next_timeout().map(|(at, _)| at)).min()
+        expiry.into_iter().chain(self.waiting.next_alarm().map(|(at, _)| at)).min()
     }
 }
 
@@ -53,10 +52,10 @@ impl Server {
         if let Some((_, db, key)) = self.state.keyspace.next_due().filter(|(at, ..)| *at == deadline) {
             let key = key.clone();
             Context::of_server(self, db).expire(&key);
-            self.serve_ready_keys();
-        } else if let Some((_, client)) = self.state.waiting.next_timeout() {
-            self.give_up_waiting(client, &Reply::NilArray);
+        } else if let Some((_, client)) = self.state.waiting.next_alarm() {
+            self.ring_alarm(client);
         }
+        self.serve_ready_keys();
         true
     }
 }

@@ -1,11 +1,14 @@
 //! The types that a key can hold. Each sits behind an `Rc`, so a cloned state shares it until one side writes.
 
 mod list;
+mod listpack;
+pub mod stream;
 mod text;
 
 use std::rc::Rc;
 
 pub use list::{End, List};
+pub use stream::Stream;
 pub use text::Text;
 
 use crate::Millis;
@@ -100,5 +103,6 @@ macro_rules! values {
 
 values! {
     List,
+    Stream,
     Text,
 }

@@ -1,0 +1,126 @@
+//! A stream's entries, and the counters from which a group's lag is worked out.
+
+use std::collections::BTreeMap;
+
+use super::nodes::Nodes;
+use super::{Fields, Group, StreamId};
+use crate::config::Config;
+
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    pub last_id: StreamId,
+    /// The greatest ID that XDEL has removed. Trimming does not count, since it leaves no gap.
+    pub max_deleted: StreamId,
+    pub entries_added: u64,
+    entries: BTreeMap<StreamId, Fields>,
+    nodes: Nodes,
+    payload: u64,
+}
+
+fn payload(fields: &Fields) -> u64 {
+    fields.iter().map(|word| word.len() as u64 + 32).sum()
+}
+
+impl Log {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn nodes(&self) -> &Nodes {
+        &self.nodes
+    }
+
+    pub fn payload(&self) -> u64 {
+        self.payload
+    }
+
+    pub fn get(&self, id: StreamId) -> Option<&Fields> {
+        self.entries.get(&id)
+    }
+
+    /// Both ends are included.
+    pub fn range(
+        &self,
+        start: StreamId,
+        end: StreamId,
+    ) -> impl DoubleEndedIterator<Item = (StreamId, &Fields)> {
+        (start <= end)
+            .then(|| self.entries.range(start..=end))
+            .into_iter()
+            .flatten()
+            .map(|(id, fields)| (*id, fields))
+    }
+
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = (StreamId, &Fields)> {
+        self.range(StreamId::MIN, StreamId::MAX)
+    }
+
+    pub fn after(&self, id: StreamId) -> impl Iterator<Item = (StreamId, &Fields)> {
+        self.range(id, StreamId::MAX).skip_while(move |(found, _)| *found == id)
+    }
+
+    pub fn first_id(&self) -> StreamId {
+        self.all().next().map_or(StreamId::MIN, |(id, _)| id)
+    }
+
+    /// `id` must be greater than [`Self::last_id`].
+    pub fn append(&mut self, id: StreamId, fields: Fields, config: &Config) {
+        self.nodes.add(id, &fields, config);
+        self.payload += payload(&fields);
+        self.entries.insert(id, fields);
+        self.last_id = id;
+        self.entries_added = self.entries_added.wrapping_add(1);
+    }
+
+    /// Returns whether the entry was there.
+    pub fn delete(&mut self, id: StreamId) -> bool {
+        let was_there = self.remove(id);
+        if was_there {
+            self.max_deleted = self.max_deleted.max(id);
+        }
+        was_there
+    }
+
+    pub(super) fn remove(&mut self, id: StreamId) -> bool {
+        let Some(fields) = self.entries.remove(&id) else { return false };
+        self.payload -= payload(&fields);
+        self.nodes.remove(id);
+        true
+    }
+
+    /// Moves the group on to the entry that it is being given.
+    pub fn advance(&self, group: &mut Group, id: StreamId) {
+        let is_in_step = group.last_delivered >= self.first_id() && !self.has_gap_from(group.last_delivered);
+        let counted = group.entries_read.filter(|_| is_in_step).map(|read| read.wrapping_add(1));
+        group.entries_read = counted.or_else(|| self.entries_up_to(id));
+        group.last_delivered = id;
+    }
+
+    /// How many entries the group has yet to read, if the counters can tell.
+    pub fn lag(&self, group: &Group) -> Option<u64> {
+        let first = self.first_id();
+        if self.entries.is_empty() || (group.last_delivered < first && self.max_deleted < first) {
+            return Some(self.len() as u64);
+        }
+        let counted = group.entries_read.filter(|_| !self.has_gap_from(group.last_delivered));
+        Some(self.entries_added.wrapping_sub(counted.or_else(|| self.entries_up_to(group.last_delivered))?))
+    }
+
+    fn has_gap_from(&self, id: StreamId) -> bool {
+        self.max_deleted != StreamId::MIN && id <= self.max_deleted
+    }
+
+    /// How many entries had been added when `id` was. That is known only at the two ends.
+    fn entries_up_to(&self, id: StreamId) -> Option<u64> {
+        let first = self.first_id();
+        if id != StreamId::MIN && id < self.max_deleted {
+            None
+        } else if id == self.last_id {
+            Some(self.entries_added)
+        } else if id <= first && self.max_deleted < first {
+            Some(self.entries_added.wrapping_sub(self.len() as u64).wrapping_add((id == first).into()))
+        } else {
+            None
+        }
+    }
+}

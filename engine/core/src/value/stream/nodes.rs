@@ -1,0 +1,94 @@
+//! How Redis would pack a stream's entries into nodes.
+//!
+//! Nothing is stored this way here, but clients can see it: trimming with `~` removes only whole nodes.
+
+use std::collections::BTreeMap;
+
+use super::{Fields, StreamId};
+use crate::config::Config;
+use crate::value::listpack;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The last entry that was added, even if it has been deleted since.
+    pub last: StreamId,
+    pub live: u64,
+    added: u64,
+    bytes: u64,
+    /// The node's first entry. A later one with the same field names stores only its values.
+    model: Fields,
+}
+
+/// By the ID of each node's first entry.
+#[derive(Clone, Debug, Default)]
+pub struct Nodes(BTreeMap<StreamId, Node>);
+
+impl Nodes {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn at_or_after(&self, id: StreamId) -> Option<(StreamId, &Node)> {
+        self.0.range(id..).next().map(|(first, node)| (*first, node))
+    }
+
+    pub fn add(&mut self, id: StreamId, fields: &Fields, config: &Config) {
+        let payload: u64 = fields.iter().map(|word| word.len() as u64).sum();
+        let has_room = |node: &Node| {
+            !(1..=node.bytes + payload).contains(&config.stream_node_max_bytes)
+                && !(1..=node.added).contains(&config.stream_node_max_entries)
+        };
+        let names = || fields.iter().step_by(2);
+        let pairs = fields.len() as i64 / 2;
+        let open = self.0.last_key_value().filter(|(_, node)| has_room(node)).map(|(first, _)| *first);
+        let first = open.unwrap_or(id);
+        let node = self.0.entry(first).or_insert_with(|| {
+            let header = integers_size([1, 0, pairs, 0])
+                + names().map(|name| listpack::element_size(name)).sum::<u64>();
+            Node { last: id, live: 0, added: 0, bytes: listpack::EMPTY_SIZE + header, model: fields.clone() }
+        });
+
+        let is_like_model = node.model.iter().step_by(2).eq(names());
+        let stored = fields.iter().skip(is_like_model.into()).step_by(1 + usize::from(is_like_model));
+        let offsets = [id.ms.wrapping_sub(first.ms) as i64, id.seq.wrapping_sub(first.seq) as i64];
+        node.bytes += stored.map(|word| listpack::element_size(word)).sum::<u64>() + integers_size(offsets);
+        node.bytes += if is_like_model {
+            integers_size([0, pairs + 3])
+        } else {
+            integers_size([0, pairs, 2 * pairs + 4])
+        };
+        (node.last, node.live, node.added) = (id, node.live + 1, node.added + 1);
+    }
+
+    pub fn remove(&mut self, id: StreamId) {
+        if let Some((&first, node)) = self.0.range_mut(..=id).next_back() {
+            node.live -= 1;
+            if node.live == 0 {
+                self.0.remove(&first);
+            }
+        }
+    }
+
+    /// The size of the radix tree that Redis would keep the nodes in.
+    pub fn tree_size(&self) -> usize {
+        let keys: Vec<_> = self.0.keys().map(|id| id.as_number().to_be_bytes()).collect();
+        subtree_size(&keys, 0)
+    }
+}
+
+fn integers_size<const N: usize>(numbers: [i64; N]) -> u64 {
+    numbers.into_iter().map(listpack::integer_size).sum()
+}
+
+fn subtree_size(sorted: &[[u8; 16]], depth: usize) -> usize {
+    let (Some(first), Some(last), 0..16) = (sorted.first(), sorted.last(), depth) else { return 1 };
+    match (depth..16).take_while(|&at| first[at] == last[at]).count() {
+        0 => {
+            1 + sorted
+                .chunk_by(|a, b| a[depth] == b[depth])
+                .map(|keys| subtree_size(keys, depth + 1))
+                .sum::<usize>()
+        }
+        shared => 1 + subtree_size(sorted, depth + shared),
+    }
+}

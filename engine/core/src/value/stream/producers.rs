@@ -1,0 +1,65 @@
+//! What `XADD … IDMP` remembers, so that a producer's retry does not add its entry twice.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::StreamId;
+use crate::config::Config;
+use crate::{Bytes, Millis};
+
+#[derive(Clone, Debug, Default)]
+pub struct Producers {
+    /// How long, and how many tokens for each producer.
+    pub seconds: u64,
+    pub capacity: u64,
+    pub added: u64,
+    pub duplicates: u64,
+    entries: BTreeMap<(Bytes, Bytes), StreamId>,
+    /// Each producer's tokens, oldest first.
+    tokens: BTreeMap<Bytes, VecDeque<Bytes>>,
+}
+
+impl Producers {
+    pub fn new(config: &Config) -> Self {
+        Self { seconds: config.stream_idmp_duration, capacity: config.stream_idmp_maxsize, ..Self::default() }
+    }
+
+    /// Another setting makes it forget everything.
+    pub fn configure(&mut self, seconds: u64, capacity: u64) -> bool {
+        let differs = (seconds, capacity) != (self.seconds, self.capacity);
+        if differs {
+            *self =
+                Self { seconds, capacity, added: self.added, duplicates: self.duplicates, ..Self::default() };
+        }
+        differs
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn find(&self, producer: &Bytes, token: &Bytes, now: Millis) -> Option<StreamId> {
+        let id = *self.entries.get(&(producer.clone(), token.clone()))?;
+        (id.ms.saturating_add(self.seconds * 1000) > now as u64).then_some(id)
+    }
+
+    pub fn remember(&mut self, producer: &Bytes, token: &Bytes, id: StreamId) {
+        self.added += 1;
+        let tokens = self.tokens.entry(producer.clone()).or_default();
+        if self.entries.insert((producer.clone(), token.clone()), id).is_some() {
+            tokens.retain(|earlier| earlier != token);
+        }
+        tokens.push_back(token.clone());
+        if tokens.len() as u64 > self.capacity
+            && let Some(oldest) = tokens.pop_front()
+        {
+            self.entries.remove(&(producer.clone(), oldest));
+        }
+    }
+
+    /// Each producer and token that still counts, by producer and oldest first.
+    pub fn remembered(&self, now: Millis) -> impl Iterator<Item = (&Bytes, &Bytes, StreamId)> {
+        self.tokens.iter().flat_map(move |(producer, tokens)| {
+            tokens.iter().filter_map(move |token| Some((producer, token, self.find(producer, token, now)?)))
+        })
+    }
+}
