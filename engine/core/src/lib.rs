@@ -14,6 +14,7 @@ pub mod event;
 mod glob;
 mod keyspace;
 pub mod limits;
+mod long_double;
 mod number;
 mod protocol;
 mod pubsub;

@@ -7,6 +7,7 @@ mod connection;
 mod databases;
 mod handshake;
 mod help;
+mod keys;
 mod lists;
 mod persistence;
 mod pubsub;
@@ -21,8 +22,13 @@ use crate::table::Command;
 pub const GROUPS: &[(&str, &[Command])] = &[
     ("connection", connection::COMMANDS),
     ("connection", handshake::COMMANDS),
+    ("generic", keys::existence::COMMANDS),
+    ("generic", keys::expiry::COMMANDS),
+    ("generic", keys::object::COMMANDS),
+    ("generic", keys::transfer::COMMANDS),
     ("generic", scan::COMMANDS),
-    ("list", lists::COMMANDS),
+    ("list", lists::ends::COMMANDS),
+    ("list", lists::positions::COMMANDS),
     ("pubsub", pubsub::COMMANDS),
     ("server", config::COMMANDS),
     ("server", databases::COMMANDS),
@@ -33,7 +39,11 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("stream", streams::acknowledge::COMMANDS),
     ("stream", streams::claim::COMMANDS),
     ("stream", streams::info::COMMANDS),
-    ("string", strings::COMMANDS),
+    ("string", strings::conditions::COMMANDS),
+    ("string", strings::counters::COMMANDS),
+    ("string", strings::ranges::COMMANDS),
+    ("string", strings::read::COMMANDS),
+    ("string", strings::write::COMMANDS),
     ("transactions", transactions::COMMANDS),
 ];
 

@@ -19,6 +19,15 @@ impl Entry {
         KEY_OVERHEAD + key.len() as u64 + self.value.size()
     }
 
+    /// As OBJECT ENCODING reports it. A short string is embedded only if it fits 64 bytes with its key.
+    pub fn encoding(&self, key: &[u8]) -> &'static str {
+        let room = if self.expires_at.is_some() { 33 } else { 41 };
+        match self.value.encoding() {
+            "embstr" if key.len() as u64 + self.value.size() > room => "raw",
+            encoding => encoding,
+        }
+    }
+
     fn due_at(&self) -> Option<Millis> {
         self.expires_at.into_iter().chain(self.value.next_deadline()).min()
     }

@@ -5,12 +5,14 @@
 mod database;
 mod notify;
 mod read;
+mod transfer;
 mod write;
 
 use std::rc::Rc;
 
 pub use database::{Database, Entry};
 pub use notify::EventClasses;
+pub use transfer::Transfer;
 pub use write::{Edit, Expiry};
 
 use crate::{Bytes, Millis};

@@ -1,14 +1,18 @@
 //! How handlers look at keys.
 
 use super::{Database, Entry, EventClasses};
-use crate::Bytes;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::value::Stored;
+use crate::{Bytes, Millis};
 
 impl Context<'_> {
     pub fn database(&self) -> &Database {
         self.server.state.keyspace.db(self.db)
+    }
+
+    pub fn expires_at(&self, key: &Bytes) -> Option<Millis> {
+        self.database().get(key)?.expires_at
     }
 
     /// Looks without leaving a trace, as a command does before it writes.

@@ -30,7 +30,7 @@ pub struct Edit<'a> {
     changes: Vec<Change>,
 }
 
-struct Change {
+pub(super) struct Change {
     class: EventClasses,
     event: Option<&'static str>,
     count: usize,
@@ -38,7 +38,7 @@ struct Change {
 }
 
 impl Change {
-    fn new(class: EventClasses, event: &'static str, count: usize) -> Self {
+    pub(super) fn new(class: EventClasses, event: &'static str, count: usize) -> Self {
         Self { class, event: Some(event), count, breaks_watches: true }
     }
 }
@@ -49,6 +49,11 @@ impl Edit<'_> {
         if count > 0 {
             self.changes.push(Change::new(self.class, event, count));
         }
+    }
+
+    /// Reports a write even if `count` is 0, as an LTRIM that removes nothing still breaks a watch.
+    pub fn touched(&mut self, event: &'static str, count: usize) {
+        self.changes.push(Change::new(self.class, event, count));
     }
 
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
@@ -107,11 +112,22 @@ impl Context<'_> {
     ) {
         let expires_at = match expiry {
             Expiry::Never => None,
-            Expiry::Keep => self.database().get(key).and_then(|entry| entry.expires_at),
+            Expiry::Keep => self.expires_at(key),
             Expiry::At(at) => Some(at),
         };
         self.put(key, value, expires_at);
         self.record(key, Change::new(class, event, 1));
+    }
+
+    /// Stores as MSETEX does: `expire` is announced first, and a deadline that has come expires the key.
+    pub fn store_expiring(&mut self, key: &Bytes, value: Value, at: Millis, event: &'static str) {
+        let class = value.events();
+        self.put(key, value, Some(at));
+        self.notify(EventClasses::GENERIC, "expire", key);
+        self.record(key, Change::new(class, event, 1));
+        if at <= self.now() {
+            self.expire(key);
+        }
     }
 
     /// Stores the result of a command such as SINTERSTORE, where an empty one deletes the key.
@@ -139,19 +155,22 @@ impl Context<'_> {
     pub fn set_expiry(&mut self, key: &Bytes, expires_at: Option<Millis>) {
         if expires_at.is_some_and(|at| at <= self.now()) {
             self.delete(key);
-            return;
+        } else if self.amend_expiry(key, expires_at) {
+            self.server.state.disk.unsaved_changes += 1;
         }
-        if self
-            .server
-            .state
-            .keyspace
-            .db_mut(self.db)
-            .modify(key, |entry| entry.expires_at = expires_at)
-            .is_some()
-        {
+    }
+
+    /// Changes the deadline as part of a write that is already counted. Returns whether the key exists.
+    pub fn amend_expiry(&mut self, key: &Bytes, expires_at: Option<Millis>) -> bool {
+        let now = self.now();
+        let database = self.server.state.keyspace.db_mut(self.db);
+        let exists =
+            database.modify(key, |entry| (entry.expires_at, entry.used_at) = (expires_at, now)).is_some();
+        if exists {
             let event = if expires_at.is_some() { "expire" } else { "persist" };
-            self.record(key, Change::new(EventClasses::GENERIC, event, 1));
+            self.record(key, Change::new(EventClasses::GENERIC, event, 0));
         }
+        exists
     }
 
     pub fn flush(&mut self) {
@@ -174,7 +193,7 @@ impl Context<'_> {
 
     /// Removes a key whose time has come, or else the parts of it whose time has.
     pub fn expire(&mut self, key: &Bytes) {
-        if self.database().get(key).and_then(|entry| entry.expires_at).is_some_and(|at| at <= self.now()) {
+        if self.expires_at(key).is_some_and(|at| at <= self.now()) {
             self.server.state.keyspace.db_mut(self.db).remove(key);
             self.server.state.stats.expired_keys += 1;
             self.record(key, Change::new(EventClasses::EXPIRED, "expired", 0));
@@ -188,12 +207,14 @@ impl Context<'_> {
         let entry = Entry { value, expires_at, used_at: self.now() };
         match self.server.state.keyspace.db_mut(self.db).insert(key, entry) {
             None => self.notify(EventClasses::NEW, "new", key),
-            Some(old) => {
-                self.notify(EventClasses::OVERWRITTEN, "overwritten", key);
-                if old.value.type_name() != type_name {
-                    self.notify(EventClasses::TYPE_CHANGED, "type_changed", key);
-                }
-            }
+            Some(old) => self.notify_overwritten(key, old.value.type_name() != type_name),
+        }
+    }
+
+    pub fn notify_overwritten(&mut self, key: &Bytes, type_changed: bool) {
+        self.notify(EventClasses::OVERWRITTEN, "overwritten", key);
+        if type_changed {
+            self.notify(EventClasses::TYPE_CHANGED, "type_changed", key);
         }
     }
 
@@ -219,7 +240,7 @@ impl Context<'_> {
         }
     }
 
-    fn record(&mut self, key: &Bytes, change: Change) {
+    pub(super) fn record(&mut self, key: &Bytes, change: Change) {
         let (by, db) = (self.by, self.db);
         self.server.state.disk.unsaved_changes += change.count as u64;
         self.server.state.waiting.signal(db, key, by);

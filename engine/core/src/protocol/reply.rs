@@ -23,6 +23,8 @@ pub enum Reply {
     Verbatim(Bytes),
     /// RESP2: a bulk string.
     Float(f64),
+    /// A float that is already printed, with more digits than an `f64` holds. RESP2: a bulk string.
+    Decimal(Bytes),
     Nil,
     /// The nil that stands where an array would. RESP3 has only one nil.
     NilArray,
@@ -86,7 +88,8 @@ impl Reply {
                 write_header(out, b'=', text.len() as i64 + 4);
                 out.extend_from_slice(&[b"txt:", &text[..], b"\r\n"].concat());
             }
-            Self::Bulk(bytes) | Self::Verbatim(bytes) => write_bulk(out, bytes),
+            Self::Decimal(digits) if resp3 => write_line(out, b',', digits),
+            Self::Bulk(bytes) | Self::Verbatim(bytes) | Self::Decimal(bytes) => write_bulk(out, bytes),
             Self::Float(number) if resp3 => write_line(out, b',', format_float(*number).as_bytes()),
             Self::Float(number) => write_bulk(out, format_float(*number).as_bytes()),
             Self::Nil | Self::NilArray if resp3 => write_line(out, b'_', b""),
@@ -118,7 +121,11 @@ impl Reply {
 }
 
 pub fn check_size(encoded: &[u8]) -> Result<()> {
-    if encoded.len() > limits::REPLY_BYTES {
+    check_length(encoded.len())
+}
+
+pub fn check_length(bytes: usize) -> Result<()> {
+    if bytes > limits::REPLY_BYTES {
         return Err(
             format!("ERR the reply exceeds Resplay's limit of {} MB", limits::REPLY_BYTES >> 20).into()
         );

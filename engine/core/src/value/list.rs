@@ -1,12 +1,19 @@
 //! Redis's list type.
+//!
+//! The elements always sit in one deque. What Redis would call the encoding is only kept for OBJECT ENCODING.
 
 use std::collections::VecDeque;
+use std::collections::vec_deque::Iter;
+use std::ops::Range;
 
 use super::Kind;
 use crate::Bytes;
+use crate::config::Config;
 use crate::keyspace::EventClasses;
+use crate::number::parse_integer;
 
 const ELEMENT_OVERHEAD: u64 = 32;
+const LISTPACK_OVERHEAD: u64 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -17,20 +24,54 @@ pub enum End {
 #[derive(Clone, Debug, Default)]
 pub struct List {
     elements: VecDeque<Bytes>,
-    payload: u64,
+    /// What the elements would take in a listpack.
+    packed_bytes: u64,
+    is_quicklist: bool,
 }
 
 impl List {
+    pub fn from_elements(elements: Vec<Bytes>, config: &Config) -> Self {
+        let packed_bytes = elements.iter().map(|element| packed_size(element)).sum();
+        let mut list = Self { elements: elements.into(), packed_bytes, is_quicklist: false };
+        list.expect(&[], config);
+        list
+    }
+
     pub fn len(&self) -> usize {
         self.elements.len()
     }
 
-    pub fn push(&mut self, end: End, element: Bytes) {
-        self.payload += element.len() as u64;
+    pub fn iter(&self) -> Iter<'_, Bytes> {
+        self.elements.iter()
+    }
+
+    pub fn range(&self, positions: Range<usize>) -> Iter<'_, Bytes> {
+        self.elements.range(positions)
+    }
+
+    pub fn get(&self, position: usize) -> Option<&Bytes> {
+        self.elements.get(position)
+    }
+
+    pub fn peek(&self, end: End) -> Option<&Bytes> {
         match end {
-            End::Left => self.elements.push_front(element),
-            End::Right => self.elements.push_back(element),
+            End::Left => self.elements.front(),
+            End::Right => self.elements.back(),
         }
+    }
+
+    pub fn push(&mut self, end: End, element: Bytes) {
+        self.insert(if end == End::Left { 0 } else { self.len() }, element);
+    }
+
+    pub fn insert(&mut self, position: usize, element: Bytes) {
+        self.packed_bytes += packed_size(&element);
+        self.elements.insert(position, element);
+    }
+
+    pub fn replace(&mut self, position: usize, element: Bytes) {
+        self.packed_bytes += packed_size(&element);
+        self.packed_bytes -= packed_size(&std::mem::replace(&mut self.elements[position], element));
     }
 
     pub fn pop(&mut self, end: End) -> Option<Bytes> {
@@ -38,9 +79,64 @@ impl List {
             End::Left => self.elements.pop_front(),
             End::Right => self.elements.pop_back(),
         }?;
-        self.payload -= element.len() as u64;
+        self.packed_bytes -= packed_size(&element);
         Some(element)
     }
+
+    /// Removes up to `limit` copies of `element`, nearest to `end` first.
+    /// Returns how many it removed, and how many elements it had to look at.
+    pub fn remove(&mut self, element: &Bytes, end: End, limit: usize) -> (usize, usize) {
+        let (mut removed, mut kept) = (0, Vec::new());
+        while removed < limit
+            && let Some(candidate) = self.pop(end)
+        {
+            if candidate == *element { removed += 1 } else { kept.push(candidate) }
+        }
+        let visited = removed + kept.len();
+        kept.into_iter().rev().for_each(|element| self.push(end, element));
+        (removed, visited)
+    }
+
+    /// Call before adding: Redis gives up the listpack ahead of time, even if the addition then fails.
+    pub fn expect(&mut self, additions: &[Bytes], config: &Config) {
+        let bytes: u64 = additions.iter().map(|element| element.len() as u64).sum();
+        let (max_bytes, max_len) = listpack_limits(config);
+        self.is_quicklist |= LISTPACK_OVERHEAD + self.packed_bytes + bytes > max_bytes.unwrap_or(8192)
+            || (self.len() + additions.len()) as u64 > max_len;
+    }
+
+    /// Call after removing: a list goes back to a listpack once it is down to half of the limit.
+    pub fn compact(&mut self, config: &Config) {
+        let (max_bytes, max_len) = listpack_limits(config);
+        self.is_quicklist &= LISTPACK_OVERHEAD + self.packed_bytes
+            > max_bytes.map_or(8192, |bytes| bytes / 2)
+            || self.len() as u64 > max_len / 2;
+    }
+}
+
+/// `list-max-listpack-size` is a number of elements, or if negative one of five sizes in bytes.
+fn listpack_limits(config: &Config) -> (Option<u64>, u64) {
+    match config.list_max_listpack_size {
+        level @ ..0 => (Some(2048 << level.unsigned_abs().min(5)), u64::MAX),
+        len => (None, len.unsigned_abs().max(1)),
+    }
+}
+
+/// A listpack entry is a tag with its data, and then its own length at 7 bits a byte.
+fn packed_size(element: &[u8]) -> u64 {
+    let len = element.len() as u64;
+    let entry = match Some(element).filter(|_| len <= 20).and_then(parse_integer) {
+        Some(0..128) => 1,
+        Some(-0x1000..0x1000) => 2,
+        Some(-0x8000..0x8000) => 3,
+        Some(-0x80_0000..0x80_0000) => 4,
+        Some(-0x8000_0000..0x8000_0000) => 5,
+        Some(_) => 9,
+        None if len < 64 => 1 + len,
+        None if len < 4096 => 2 + len,
+        None => 5 + len,
+    };
+    entry + u64::from(entry.ilog2() / 7 + 1)
 }
 
 impl Kind for List {
@@ -48,11 +144,11 @@ impl Kind for List {
     const EVENTS: EventClasses = EventClasses::LIST;
 
     fn encoding(&self) -> &'static str {
-        "listpack"
+        if self.is_quicklist { "quicklist" } else { "listpack" }
     }
 
     fn size(&self) -> u64 {
-        self.payload + ELEMENT_OVERHEAD * self.len() as u64
+        self.packed_bytes + ELEMENT_OVERHEAD * self.len() as u64
     }
 
     fn is_spent(&self) -> bool {

@@ -11,6 +11,8 @@ use crate::number::parse_integer;
 pub enum Text {
     /// Set as a whole, and shared with the command that set it and the replies that show it.
     Whole(Bytes),
+    /// The result of adding floats, which Redis never keeps as an integer, even when it is one.
+    Decimal(Bytes),
     /// Edited in place, so that a run of APPENDs does not copy it each time.
     Buffer(Vec<u8>),
 }
@@ -18,15 +20,22 @@ pub enum Text {
 impl Text {
     pub fn to_bytes(&self) -> Bytes {
         match self {
-            Self::Whole(bytes) => bytes.clone(),
+            Self::Whole(bytes) | Self::Decimal(bytes) => bytes.clone(),
             Self::Buffer(buffer) => buffer[..].into(),
         }
+    }
+
+    /// The bytes to edit, with zeros added if there are fewer than `len`.
+    pub fn padded_to(&mut self, len: usize) -> &mut [u8] {
+        let buffer = self.buffer();
+        buffer.resize(len.max(buffer.len()), 0);
+        buffer
     }
 
     pub fn buffer(&mut self) -> &mut Vec<u8> {
         match self {
             Self::Buffer(buffer) => buffer,
-            Self::Whole(bytes) => {
+            Self::Whole(bytes) | Self::Decimal(bytes) => {
                 *self = Self::Buffer(bytes.to_vec());
                 self.buffer()
             }
@@ -45,7 +54,7 @@ impl Deref for Text {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Whole(bytes) => bytes,
+            Self::Whole(bytes) | Self::Decimal(bytes) => bytes,
             Self::Buffer(buffer) => buffer,
         }
     }
@@ -58,7 +67,7 @@ impl Kind for Text {
     fn encoding(&self) -> &'static str {
         match self {
             Self::Whole(bytes) if parse_integer(bytes).is_some() => "int",
-            Self::Whole(bytes) if bytes.len() <= 44 => "embstr",
+            Self::Whole(bytes) | Self::Decimal(bytes) if bytes.len() <= 44 => "embstr",
             _ => "raw",
         }
     }

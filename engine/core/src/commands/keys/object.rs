@@ -1,0 +1,57 @@
+//! OBJECT: how Redis would hold a value. Asking does not count as using the key.
+
+use crate::commands::help;
+use crate::commands::prelude::*;
+use crate::keyspace::Entry;
+
+const SWITCHING: &str = "Please note that when switching between policies at runtime LRU and LFU data will take \
+                         some time to adjust.";
+
+pub const COMMANDS: &[Command] = &[
+    Command::container("object", "Looks at how a value is stored."),
+    Command::new("object|encoding", 3, "readonly", encoding)
+        .keys(2, 2, 1)
+        .help("key", "Names the structure in which Redis would keep the value."),
+    Command::new("object|freq", 3, "readonly", freq)
+        .keys(2, 2, 1)
+        .help("key", "Tells how often a key is used, under an LFU eviction policy."),
+    Command::new("object|idletime", 3, "readonly", idletime)
+        .keys(2, 2, 1)
+        .help("key", "Gives the seconds since a key was last used."),
+    Command::new("object|refcount", 3, "readonly", |ctx, args| {
+        describe(ctx, args, |_, _| Ok(Reply::Integer(1)))
+    })
+    .keys(2, 2, 1)
+    .help("key", "Counts the references to a value, which is always 1."),
+    help::row("object|help"),
+];
+
+/// A missing key counts as a miss, but sends no `keymiss`.
+fn describe(
+    ctx: &mut Context,
+    mut args: Args,
+    answer: impl FnOnce(&Bytes, &Entry) -> Result<Reply>,
+) -> Result<Reply> {
+    let key = args.next()?;
+    if ctx.database().get(key).is_none() {
+        ctx.server.state.stats.keyspace_misses += 1;
+        return Ok(Reply::Nil);
+    }
+    ctx.inspect(key).map_or(Ok(Reply::Nil), |entry| answer(key, entry))
+}
+
+fn encoding(ctx: &mut Context, args: Args) -> Result<Reply> {
+    describe(ctx, args, |key, entry| Ok(entry.encoding(key).into()))
+}
+
+fn freq(ctx: &mut Context, args: Args) -> Result<Reply> {
+    describe(ctx, args, |_, _| {
+        Err(format!("ERR An LFU maxmemory policy is not selected, access frequency not tracked. {SWITCHING}")
+            .into())
+    })
+}
+
+fn idletime(ctx: &mut Context, args: Args) -> Result<Reply> {
+    let now = ctx.now();
+    describe(ctx, args, |_, entry| Ok(((now - entry.used_at) / 1000).into()))
+}

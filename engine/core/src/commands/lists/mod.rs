@@ -1,0 +1,4 @@
+//! Lists.
+
+pub mod ends;
+pub mod positions;
