@@ -1,7 +1,7 @@
 // Bundles www/ into dist/. Each script is self-contained, so that one copied file is enough.
 // Usage: node bundle.mjs quick|release
 
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
 
 const minify = process.argv[2] === 'release';
@@ -13,7 +13,7 @@ function escapeForAnyPage(code) {
   return code.replace(/[\u0080-\uffff]/g, escape).replace(/<\/(?=script)/gi, '<\\/');
 }
 
-async function bundle(entry, format, file) {
+async function bundle(entry, format, file, firstLine = '') {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
@@ -27,9 +27,13 @@ async function bundle(entry, format, file) {
     },
   });
   if (output.length > 1) throw new Error(`${file} must be one file, but ${entry} also gives ${output[1].fileName}`);
-  writeFileSync(`dist/${file}`, escapeForAnyPage(output[0].code));
+  writeFileSync(`dist/${file}`, firstLine + escapeForAnyPage(output[0].code));
 }
 
 mkdirSync('dist', { recursive: true });
 await bundle('www/page/main.ts', 'iife', 'resplay.js');
 copyFileSync('www/index.html', 'dist/index.html');
+await bundle('www/api/index.ts', 'es', 'index.mjs');
+copyFileSync('www/api/public.d.ts', 'dist/index.d.mts');
+await bundle('www/cli/main.ts', 'es', 'cli.mjs', '#!/usr/bin/env node\n');
+chmodSync('dist/cli.mjs', 0o755);

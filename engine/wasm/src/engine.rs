@@ -51,12 +51,6 @@ impl Engine {
         self.server.receive(ClientId(client), bytes);
     }
 
-    /// Spares the caller an array: the glue encodes a string straight into this instance's memory.
-    #[wasm_bindgen(js_name = receiveText)]
-    pub fn receive_text(&mut self, client: u32, text: &str) {
-        self.receive(client, text.as_bytes());
-    }
-
     pub fn disconnect(&mut self, client: u32) {
         self.server.disconnect(ClientId(client));
     }

@@ -1,0 +1,126 @@
+// One connection to the engine: pairs replies with calls, and hands pushes to listeners.
+
+import type { Host, Peer } from '../engine/host';
+import type * as Public from './public';
+import { decodeReply, type Reply, ReplyError, textOf } from './reply';
+import { encodeCommands } from './request';
+
+export type EventName = keyof Public.Listeners;
+export type Listener = (detail?: Reply | Public.Message<Reply>) => void;
+
+interface Call {
+  asBytes: boolean;
+  /** A batch gathers this many replies. A single call has none to gather. */
+  count: number;
+  gathered: Reply[] | undefined;
+  resolve(reply: Reply): void;
+  reject(error: Error): void;
+  next: Call | undefined;
+}
+
+interface Listening {
+  event: EventName;
+  asBytes: boolean;
+  listener: Listener;
+}
+
+export class Connection implements Peer {
+  readonly #host: Host;
+  readonly #id: number;
+  readonly #name: string | undefined;
+  /** Calls that await replies, as a linked list: `shift` on a long array takes time in its length. */
+  #oldest: Call | undefined;
+  #newest: Call | undefined;
+  #listening: Listening[] = [];
+  #closed: { cause: unknown } | undefined;
+
+  constructor(host: Host, name: string | undefined) {
+    this.#host = host;
+    this.#name = name;
+    this.#id = host.connect(this);
+  }
+
+  /** Sends all of the commands or, if one is malformed, none. */
+  send(commands: readonly unknown[], asBytes: boolean, gathered?: Reply[]): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) throw this.#closedError();
+      if (commands.length === 0) return resolve([]);
+      const request = encodeCommands(commands);
+      const call = { asBytes, count: commands.length, gathered, resolve, reject, next: undefined };
+      if (this.#oldest && this.#newest) this.#newest.next = call;
+      else this.#oldest = call;
+      this.#newest = call;
+      this.#host.send(this.#id, request);
+    });
+  }
+
+  listen(event: EventName, asBytes: boolean, listener: Listener): void {
+    this.#listening.push({ event, asBytes, listener });
+    this.#host.wake();
+  }
+
+  stopListening(event: EventName, asBytes: boolean, listener: Listener): void {
+    this.#listening = this.#listening.filter(
+      (other) => other.event !== event || other.asBytes !== asBytes || other.listener !== listener,
+    );
+    this.#host.wake();
+  }
+
+  close(): void {
+    this.onClosed();
+    this.#host.disconnect(this.#id);
+  }
+
+  onReply(memory: Uint8Array, start: number, end: number): void {
+    const call = this.#oldest;
+    if (!call) return;
+    const reply = decodeReply(memory, start, end, call.asBytes);
+    if (call.gathered && call.gathered.push(reply) < call.count) return;
+    this.#oldest = call.next;
+    if (call.gathered) call.resolve(call.gathered);
+    else if (reply instanceof ReplyError) call.reject(reply);
+    else call.resolve(reply);
+  }
+
+  onPush(memory: Uint8Array, start: number, end: number): void {
+    if (this.#closed) return;
+    for (const { event, asBytes, listener } of this.#listening) {
+      if (event === 'close') continue;
+      const push = decodeReply(memory, start, end, asBytes);
+      const message = messageIn(push);
+      // Later, so that a listener may call the server or throw, and keeps its place among the replies.
+      if (event === (message ? 'message' : 'push')) queueMicrotask(() => listener(message ?? push));
+    }
+  }
+
+  onClosed(cause?: unknown): void {
+    if (this.#closed) return;
+    this.#closed = { cause };
+    for (; this.#oldest; this.#oldest = this.#oldest.next) this.#oldest.reject(this.#closedError());
+    for (const { event, listener } of this.#listening) if (event === 'close') queueMicrotask(listener);
+    this.#listening = [];
+  }
+
+  isWaiting(): boolean {
+    return this.#oldest !== undefined || this.#listening.some(({ event }) => event !== 'close');
+  }
+
+  #closedError(): Error {
+    const closed = this.#name ? `Connection "${this.#name}" is closed` : 'Connection is closed';
+    const cause = this.#closed?.cause;
+    return cause ? new Error(`${closed}, because the engine crashed`, { cause }) : new Error(closed);
+  }
+}
+
+function messageIn(push: Reply): Public.Message<Reply> | undefined {
+  if (!Array.isArray(push)) return undefined;
+  switch (textOf(push[0])) {
+    case 'message':
+    case 'smessage':
+      return { channel: push[1]!, message: push[2]! };
+    case 'pmessage':
+      return { channel: push[2]!, message: push[3]!, pattern: push[1]! };
+    default:
+      return undefined;
+  }
+}

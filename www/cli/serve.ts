@@ -1,0 +1,109 @@
+// `resplay serve`: the engine behind a TCP port.
+
+import { createServer, type Socket } from 'node:net';
+import { Host, type Peer } from '../engine/host';
+import { listen } from './listen';
+
+const USUAL_PORT = 6379;
+const MOST_CLIENTS = 10_000;
+const MEGABYTE = 2 ** 20;
+
+// Limits on what a client has been sent and has not read.
+/** A subscriber is dropped, as in Redis. */
+const UNREAD_PUSHES = 32 * MEGABYTE;
+/** Its requests wait. This is high because some clients read nothing until they have sent a whole pipeline. */
+const UNREAD_BEFORE_PAUSE = 128 * MEGABYTE;
+/** Any client is dropped: a few short requests can ask for this much. */
+const UNREAD_REPLIES = 512 * MEGABYTE;
+
+export async function serveResp(port = USUAL_PORT): Promise<void> {
+  const needAttention = new Set<Link>();
+  const host = await Host.start({
+    onFlushed() {
+      for (const link of needAttention) link.write();
+      if (needAttention.size === 0) return;
+      const isBehind = host.isBehind;
+      for (const link of needAttention) if (link.resume(isBehind)) needAttention.delete(link);
+    },
+    onShutdown() {
+      console.log('Resplay has shut down');
+      setImmediate(() => process.exit());
+    },
+    onCrash(error) {
+      console.error('resplay: the engine crashed, which is a bug in Resplay:', error);
+      process.exit(1);
+    },
+  });
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
+    new Link(host, socket, needAttention);
+  });
+  server.maxConnections = MOST_CLIENTS;
+  console.log(`Resplay is ready for Redis clients at ${await listen(server, port)} (Ctrl-C stops it)`);
+}
+
+/** Joins one socket to one client of the engine. */
+class Link implements Peer {
+  /** Views of the engine's memory, which go out as one write at the end of the slice. */
+  #output: Uint8Array[] = [];
+  #limit = UNREAD_REPLIES;
+
+  /** A link is in `needAttention` while it has output to write, or is paused until the engine catches up. */
+  constructor(
+    host: Host,
+    private readonly socket: Socket,
+    private readonly needAttention: Set<Link>,
+  ) {
+    const client = host.connect(this);
+    socket.on('data', (bytes) => {
+      host.send(client, bytes);
+      // A client keeps its turn while it has input, so reading ahead would starve the others.
+      if (host.isBehind || socket.writableLength > UNREAD_BEFORE_PAUSE) socket.pause();
+      if (socket.isPaused()) needAttention.add(this);
+    });
+    socket.on('drain', () => {
+      if (!this.resume(host.isBehind)) needAttention.add(this);
+    });
+    socket.on('end', () => host.disconnect(client));
+    socket.on('close', () => host.disconnect(client));
+    // A reset is one more way to leave, and `close` follows it.
+    socket.on('error', () => {});
+  }
+
+  onReply(memory: Uint8Array, start: number, end: number): void {
+    this.#output.push(memory.subarray(start, end));
+    this.needAttention.add(this);
+  }
+
+  onPush(memory: Uint8Array, start: number, end: number): void {
+    this.#limit = UNREAD_PUSHES;
+    this.onReply(memory, start, end);
+  }
+
+  onClosed(): void {
+    this.write();
+    this.socket.destroySoon();
+  }
+
+  /** The listening socket keeps Node alive. */
+  isWaiting(): boolean {
+    return true;
+  }
+
+  write(): void {
+    const { socket } = this;
+    if (this.#output.length > 0 && socket.writable) socket.write(Buffer.concat(this.#output));
+    if (socket.writableLength > this.#limit && !socket.destroyed) {
+      console.error(`resplay: dropped a client that left more than ${this.#limit / MEGABYTE} MB unread`);
+      socket.destroy();
+    }
+    this.#output = [];
+    this.#limit = UNREAD_REPLIES;
+  }
+
+  /** Reads on if it may. Returns false if it has to be asked again once the engine has caught up. */
+  resume(isEngineBehind: boolean): boolean {
+    if (!this.socket.isPaused() || this.socket.writableLength > UNREAD_BEFORE_PAUSE) return true;
+    if (!isEngineBehind) this.socket.resume();
+    return !isEngineBehind;
+  }
+}
