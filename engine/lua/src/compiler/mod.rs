@@ -1,15 +1,64 @@
-//! From Lua 5.1 source to piccolo bytecode.
+//! From Lua 5.1 source to piccolo bytecode, in two passes.
+//!
+//! The `parser` writes register code (`ir`) as it reads, with no syntax tree. That is how 5.1 works,
+//! and it shows: in the line that an error names, the order of evaluation and the limits. It also
+//! means that a chain such as `a+a+...` needs no recursion. `lower` then turns each instruction into
+//! piccolo's own where that cannot fail or differ, and into a call of the runtime elsewhere.
 
-use crate::{Context, Function};
+mod ir;
+mod lexer;
+mod lower;
+mod parser;
+mod token;
+
+use crate::{
+    Context, Function,
+    error::until_zero,
+    runtime::sites::{Chunk, short_name},
+};
+
+const MAX_SOURCE_BYTES: usize = 32 << 20;
+/// The room that a chunk's name has in a syntax error.
+const NAME_ROOM: usize = 80;
+const FUEL_PER_SOURCE_BYTE: usize = 16;
+
+struct SyntaxError {
+    line: u32,
+    message: Vec<u8>,
+}
+
+/// Boxed, to keep the frames of the recursive parser small.
+type Result<T> = std::result::Result<T, Box<SyntaxError>>;
 
 impl<'gc> Context<'gc> {
     /// Compiles a chunk, or gives Lua's message for what is wrong with it. A name such as `@script`
     /// shows in messages as `script`.
-    pub fn compile(self, source: &[u8], name: &[u8]) -> Result<Function<'gc>, Vec<u8>> {
+    pub fn compile(self, source: &[u8], name: &[u8]) -> std::result::Result<Function<'gc>, Vec<u8>> {
         self.compile_nested(source, name, 0)
     }
 
-    pub(crate) fn compile_nested(self, _: &[u8], _: &[u8], _nesting: u32) -> Result<Function<'gc>, Vec<u8>> {
-        Err(b"there is no compiler yet".to_vec())
+    /// Syntax may nest only as deep as the `nesting` of the running code leaves room for.
+    pub(crate) fn compile_nested(
+        self,
+        source: &[u8],
+        name: &[u8],
+        nesting: u32,
+    ) -> std::result::Result<Function<'gc>, Vec<u8>> {
+        let program = if source.len() > MAX_SOURCE_BYTES {
+            let message = format!("chunk has more than {MAX_SOURCE_BYTES} bytes").into_bytes();
+            Err(Box::new(SyntaxError { line: 1, message }))
+        } else {
+            self.charge(1000 + source.len() * FUEL_PER_SOURCE_BYTE);
+            parser::parse(source, nesting)
+        };
+        self.charge_bytes(name.len());
+        let name = until_zero(name);
+        match program {
+            Ok(program) => Ok(lower::lower(self, program.functions, Chunk::new(self, name, program.sites))),
+            Err(error) => {
+                let line = format!(":{}: ", error.line).into_bytes();
+                Err([short_name(name, NAME_ROOM), line, error.message].concat())
+            }
+        }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::error::until_zero;
+use gc_arena::metrics::Metrics;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use crate::{Context, error::until_zero};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NameKind {
     Local,
     Upvalue,
@@ -14,7 +16,7 @@ pub enum NameKind {
 }
 
 /// Where a value came from, as in `attempt to index local 'x'`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone)]
 pub struct Name {
     pub kind: NameKind,
     pub text: Rc<[u8]>,
@@ -34,7 +36,6 @@ impl Name {
 }
 
 /// An instruction that can raise an error or call a function.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Site {
     pub line: u32,
     pub is_call: bool,
@@ -55,6 +56,29 @@ impl Site {
 pub struct Chunk {
     pub name: Box<[u8]>,
     pub sites: Vec<Site>,
+    /// A chunk lives outside the collector's heap, so it reports its own size.
+    metrics: Metrics,
+    bytes: usize,
+}
+
+impl Chunk {
+    pub fn new(ctx: Context, name: &[u8], sites: Vec<Site>) -> Self {
+        let site_bytes = |site: &Site| {
+            let names =
+                site.operands.iter().flatten().map(|name| name.text.len() / Rc::strong_count(&name.text));
+            size_of::<Site>() + size_of_val(&*site.operands) + names.sum::<usize>()
+        };
+        let bytes = name.len() + sites.iter().map(site_bytes).sum::<usize>();
+        let metrics = ctx.mutation().metrics().clone();
+        metrics.mark_external_allocation(bytes);
+        Chunk { name: name.into(), sites, metrics, bytes }
+    }
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        self.metrics.mark_external_deallocation(self.bytes);
+    }
 }
 
 /// A chunk's name as messages show it, in fewer than `room` bytes.

@@ -1,0 +1,272 @@
+//! Turns register code into piccolo prototypes.
+//!
+//! A piccolo instruction that fails loses its position, and most follow Lua 5.4. So one is used only
+//! where it can neither fail nor differ, and a function of `runtime::instructions` is called elsewhere.
+//! The exception is the call, which first records its site as `runtime::frames` describes.
+//!
+//! A frame is laid out as: the depth, one spare, the registers of the register code, and four scratch
+//! registers for calling the runtime. Every prototype has zero fixed parameters and fetches its
+//! arguments as varargs, because piccolo leaves stale values in parameters that were not passed.
+
+mod assembler;
+mod calls;
+mod closures;
+mod constants;
+mod numbers;
+mod values;
+
+use allocator_api2::{boxed::Box, vec::Vec as HeapVec};
+use gc_arena::{Gc, allocator_api::MetricsAlloc};
+use piccolo::{
+    Closure, FunctionPrototype, UserData,
+    closure::{UpValue, UpValueState},
+    compiler::{FunctionRef, LineNumber},
+    opcode::{OpCode, Operation},
+    types::{Opt254, RegisterIndex, UpValueIndex, VarCount},
+};
+
+use self::{
+    assembler::{Assembler, jump},
+    closures::Children,
+    constants::{Constants, Key, Overflow},
+    numbers::Numbers,
+};
+use super::ir::{self, Count, Instruction, Label, Op, Operand, Register};
+use crate::{
+    Context, Function,
+    runtime::{links::Link, sites::Chunk},
+};
+
+const DEPTH: RegisterIndex = RegisterIndex(0);
+/// Unlike the scratch registers, it exists even while a call's open results top the stack.
+const SPARE: RegisterIndex = RegisterIndex(1);
+const SCRATCH_REGISTERS: u16 = 4;
+
+/// An upvalue that the source does not mention.
+#[derive(Clone, Copy, PartialEq)]
+enum Hidden {
+    Link(Link),
+    Chunk,
+    Overflow,
+}
+
+/// A function that lacks only its list of upvalues, which its parent draws up.
+struct Lowered<'gc> {
+    prototype: FunctionPrototype<'gc>,
+    captures: Vec<ir::Capture>,
+    /// These follow the captured upvalues.
+    hidden: Vec<Hidden>,
+}
+
+pub fn lower<'gc>(ctx: Context<'gc>, functions: Vec<ir::Function>, chunk: Chunk) -> Function<'gc> {
+    let mut overflow = Overflow::default();
+    let mut lowered: Vec<Option<Lowered>> = Vec::new();
+    for function in functions {
+        let children = function.children.iter().filter_map(|&child| lowered[child].take()).collect();
+        lowered.push(Some(Lowering::run(ctx, &function, children, &mut overflow)));
+    }
+    let main = lowered.pop().flatten().expect("a program has a main function");
+    let closed = |value: piccolo::Value<'gc>| UpValue::new(ctx.mutation(), UpValueState::Closed(value));
+    let chunk = UserData::new_static(ctx.mutation(), chunk);
+    let upvalues = main.hidden.iter().map(|&hidden| match hidden {
+        Hidden::Link(link) => ctx.link_upvalue(link),
+        Hidden::Chunk => closed(chunk.into()),
+        Hidden::Overflow => closed(overflow.to_table(ctx).into()),
+    });
+    let prototype = Gc::new(ctx.mutation(), main.prototype);
+    Function(Closure::from_parts(ctx.mutation(), prototype, on_heap(ctx, upvalues).into_vec()).into())
+}
+
+fn on_heap<'gc, T>(ctx: Context<'gc>, items: impl IntoIterator<Item = T>) -> Box<[T], MetricsAlloc<'gc>> {
+    let mut list = HeapVec::new_in(MetricsAlloc::new(ctx.mutation()));
+    list.extend(items);
+    list.into_boxed_slice()
+}
+
+fn empty_prototype(ctx: Context) -> FunctionPrototype {
+    FunctionPrototype {
+        chunk_name: piccolo::String::from_static(ctx.mutation(), ""),
+        reference: FunctionRef::Chunk,
+        fixed_params: 0,
+        has_varargs: true,
+        stack_size: 0,
+        constants: on_heap(ctx, []),
+        opcodes: on_heap(ctx, []),
+        opcode_line_numbers: on_heap(ctx, []),
+        upvalues: on_heap(ctx, []),
+        prototypes: on_heap(ctx, []),
+    }
+}
+
+/// Where a register of the register code is in piccolo's frame.
+fn slot(register: Register) -> RegisterIndex {
+    RegisterIndex(register + 2)
+}
+
+fn after(register: RegisterIndex, distance: u8) -> RegisterIndex {
+    RegisterIndex(register.0 + distance)
+}
+
+fn var_count(count: Count) -> VarCount {
+    count.map_or(VarCount::variable(), VarCount::constant)
+}
+
+struct Lowering<'gc, 'f> {
+    ctx: Context<'gc>,
+    function: &'f ir::Function,
+    numbers: Numbers<'f>,
+    assembler: Assembler,
+    constants: Constants<'gc>,
+    overflow: &'f mut Overflow<'gc>,
+    children: Children<'gc>,
+    hidden: Vec<Hidden>,
+    /// piccolo's line table, which holds sites instead of lines.
+    sites: Vec<(usize, LineNumber)>,
+    site: u32,
+    scratch: RegisterIndex,
+}
+
+impl<'gc, 'f> Lowering<'gc, 'f> {
+    fn run(
+        ctx: Context<'gc>,
+        function: &'f ir::Function,
+        children: Vec<Lowered<'gc>>,
+        overflow: &'f mut Overflow<'gc>,
+    ) -> Lowered<'gc> {
+        let mut this = Lowering {
+            ctx,
+            function,
+            numbers: Numbers::infer(function),
+            assembler: Assembler::default(),
+            constants: Constants::default(),
+            overflow,
+            children: Children::default(),
+            hidden: Vec::new(),
+            sites: vec![(0, LineNumber(0))],
+            site: 0,
+            scratch: slot(function.registers),
+        };
+        this.adopt(children);
+        this.prologue();
+        for &Instruction { op, site } in &function.code {
+            this.site = site;
+            this.assembler.relay_if_due();
+            this.instruction(op);
+            this.numbers.pass(op);
+        }
+        ctx.charge(500 + 8 * this.assembler.code.len());
+        let prototype = FunctionPrototype {
+            stack_size: u16::from(this.scratch.0) + SCRATCH_REGISTERS,
+            prototypes: on_heap(ctx, this.prototypes()),
+            constants: on_heap(ctx, this.constants.list),
+            opcodes: on_heap(ctx, this.assembler.code.into_iter().map(OpCode::encode)),
+            opcode_line_numbers: on_heap(ctx, this.sites),
+            ..empty_prototype(ctx)
+        };
+        Lowered { prototype, captures: function.upvalues.clone(), hidden: this.hidden }
+    }
+
+    fn instruction(&mut self, op: Op) {
+        match op {
+            Op::Set(register, source) => self.set(slot(register), source),
+            Op::SetNil { first, count } => self.emit(Operation::LoadNil { dest: slot(first), count }),
+            Op::SetVarargs { first, count } => self.varargs(slot(first), count),
+            Op::SetUpvalue(index, value) => {
+                self.emit(Operation::SetUpValue { dest: UpValueIndex(index), source: slot(value) })
+            }
+            Op::SetGlobal => self.call_runtime(Link::AssignGlobal, self.scratch, &[], 0),
+            Op::Assign { table, key, value } => {
+                self.call_runtime(
+                    Link::Assign,
+                    self.scratch,
+                    &[Operand::Register(table).into(), key.into(), value.into()],
+                    0,
+                );
+            }
+            Op::StoreItems { table, count, stored } => {
+                self.load(SPARE, Key::Integer(stored.into()).into());
+                self.set_link(Link::Stored, SPARE);
+                self.call_runtime_in_place(Link::StoreItems, slot(table), count);
+            }
+            Op::Call { function, arguments, results } => self.call(slot(function), arguments, results),
+            Op::TailCall { function, arguments } => self.tail_call(slot(function), arguments),
+            Op::Return { first, count } => {
+                self.emit(Operation::Return { start: slot(first), count: var_count(count) })
+            }
+            Op::Close(first) => {
+                self.emit(Operation::Jump { offset: 0, close_upvalues: Opt254::some(slot(first).0) })
+            }
+            Op::Label(label) => self.assembler.place_label(label),
+            Op::LoopHead(label) => self.assembler.place_loop_head(label),
+            Op::Jump(target) => self.jump_to(target),
+            Op::JumpIfTruthy { value, is_negated, target } => {
+                self.emit(Operation::Test { value: slot(value), is_true: is_negated });
+                self.jump_to(target);
+            }
+            Op::JumpIf(comparison, target) => {
+                self.skip_unless(comparison);
+                self.jump_to(target);
+            }
+            Op::PrepareCount(state) => {
+                self.call_runtime(Link::PrepareLoop, self.scratch, &loop_state(state), 3);
+                (0..3).for_each(|offset| self.copy(slot(state + offset), after(self.scratch, offset)));
+            }
+            Op::Count { state, body } => {
+                self.assembler.branch(Operation::NumericForLoop { base: slot(state), jump: 0 }, body)
+            }
+            Op::Iterate { state, variables, body } => self.iterate(state, variables, body),
+        }
+    }
+
+    /// piccolo's own generic loop would also stop at `false`.
+    fn iterate(&mut self, state: Register, variables: u8, body: Label) {
+        let first_variable = slot(state + 3);
+        self.call_runtime(Link::Iterate, first_variable, &loop_state(state), variables);
+        self.copy(slot(state + 2), first_variable);
+        let nil = self.readable(Key::Nil.into(), SPARE);
+        self.emit(Operation::Eq { skip_if: true, left: first_variable.into(), right: nil });
+        self.jump_to(body);
+    }
+
+    fn emit(&mut self, operation: Operation) {
+        self.assembler.code.push(operation);
+    }
+
+    /// Emits an instruction that may lead into the runtime, which can then look up the site.
+    fn emit_with_site(&mut self, operation: Operation) {
+        self.sites.push((self.assembler.code.len(), LineNumber(self.site.into())));
+        self.emit(operation);
+    }
+
+    fn jump_to(&mut self, target: Label) {
+        self.assembler.branch(jump(0), target);
+    }
+
+    fn copy(&mut self, dest: RegisterIndex, source: RegisterIndex) {
+        if dest != source {
+            self.emit(Operation::Move { dest, source });
+        }
+    }
+
+    fn upvalue(&mut self, hidden: Hidden) -> UpValueIndex {
+        let index = self.hidden.iter().position(|&known| known == hidden).unwrap_or_else(|| {
+            self.hidden.push(hidden);
+            self.hidden.len() - 1
+        });
+        UpValueIndex((self.function.upvalues.len() + index) as u8)
+    }
+
+    fn get_link(&mut self, dest: RegisterIndex, link: Link) {
+        let source = self.upvalue(Hidden::Link(link));
+        self.emit(Operation::GetUpValue { dest, source });
+    }
+
+    fn set_link(&mut self, link: Link, source: RegisterIndex) {
+        let dest = self.upvalue(Hidden::Link(link));
+        self.emit(Operation::SetUpValue { dest, source });
+    }
+}
+
+fn loop_state(state: Register) -> [constants::Input; 3] {
+    [0, 1, 2].map(|offset| Operand::Register(state + offset).into())
+}

@@ -1,0 +1,128 @@
+//! Instructions that compute a value or a condition.
+
+use piccolo::{
+    opcode::Operation,
+    types::{RegisterIndex, UpValueIndex},
+};
+
+use super::{
+    Hidden, Lowering, SPARE, after,
+    constants::{Input, Key},
+    slot,
+};
+use crate::{
+    compiler::ir::{Comparison, Constant, Operand, Relation, Source},
+    runtime::{links::Link, operators::Arithmetic},
+};
+
+/// piccolo's `==` takes no fuel for the bytes that it compares, so it gets only short strings.
+const MAX_FREE_COMPARISON: usize = 64;
+
+impl Lowering<'_, '_> {
+    pub(super) fn set(&mut self, dest: RegisterIndex, source: Source) {
+        let register = |register| Input::Register(slot(register));
+        match source {
+            Source::Copy(operand) => self.load(dest, operand.into()),
+            Source::Boolean(value) => self.emit(Operation::LoadBool { dest, value, skip_next: false }),
+            Source::Upvalue(index) => self.emit(Operation::GetUpValue { dest, source: UpValueIndex(index) }),
+            Source::Global(name) => {
+                let key = self.readable(Key::FromSource(name).into(), SPARE);
+                let table = self.upvalue(Hidden::Link(Link::Globals));
+                self.emit_with_site(Operation::GetUpTable { dest, table, key });
+            }
+            Source::Index(table, key) => self.ask_runtime(dest, Link::Index, &[register(table), key.into()]),
+            Source::Arithmetic(operator, left, right) => self.arithmetic(dest, operator, left, right),
+            Source::Compare(comparison) => {
+                self.skip_unless(comparison);
+                self.emit(Operation::LoadBool { dest, value: true, skip_next: true });
+                self.emit(Operation::LoadBool { dest, value: false, skip_next: false });
+            }
+            Source::Negate(operand) if self.numbers.is_number(Operand::Register(operand)) => {
+                self.emit(Operation::Minus { dest, source: slot(operand) });
+            }
+            Source::Negate(operand) => self.ask_runtime(dest, Link::Negate, &[register(operand)]),
+            Source::Not(operand) => self.emit(Operation::Not { dest, source: slot(operand) }),
+            Source::Length(operand) => self.ask_runtime(dest, Link::Length, &[register(operand)]),
+            Source::Concatenate { first, last } => {
+                self.call_runtime_in_place(Link::Concatenate, slot(first), Some(last - first));
+                self.copy(dest, slot(first));
+            }
+            Source::NewTable { items, fields } => {
+                self.ask_runtime(
+                    dest,
+                    Link::NewTable,
+                    &[items, fields].map(|size| Key::Integer(size.into()).into()),
+                );
+            }
+            Source::Closure(child) => self.closure(dest, child as usize),
+            Source::FirstVararg => {
+                self.varargs(self.scratch, Some(1));
+                self.copy(dest, self.scratch);
+            }
+        }
+    }
+
+    pub(super) fn ask_runtime(&mut self, dest: RegisterIndex, link: Link, arguments: &[Input]) {
+        self.call_runtime(link, self.scratch, arguments, 1);
+        self.copy(dest, self.scratch);
+    }
+
+    fn arithmetic(&mut self, dest: RegisterIndex, operator: Arithmetic, left: Operand, right: Operand) {
+        if operator == Arithmetic::Power || !self.numbers.is_number(left) || !self.numbers.is_number(right) {
+            let link = match operator {
+                Arithmetic::Add => Link::Add,
+                Arithmetic::Subtract => Link::Subtract,
+                Arithmetic::Multiply => Link::Multiply,
+                Arithmetic::Divide => Link::Divide,
+                Arithmetic::Modulo => Link::Modulo,
+                Arithmetic::Power => Link::Power,
+            };
+            return self.ask_runtime(dest, link, &[left.into(), right.into()]);
+        }
+        let (left, right) =
+            (self.readable(left.into(), self.scratch), self.readable(right.into(), after(self.scratch, 1)));
+        match operator {
+            Arithmetic::Add => self.emit(Operation::Add { dest, left, right }),
+            Arithmetic::Subtract => self.emit(Operation::Sub { dest, left, right }),
+            Arithmetic::Multiply => self.emit(Operation::Mul { dest, left, right }),
+            Arithmetic::Divide => self.emit(Operation::Div { dest, left, right }),
+            // piccolo's own `%` rounds differently.
+            _ => {
+                self.emit(Operation::IDiv { dest: SPARE, left, right });
+                self.emit(Operation::Mul { dest: SPARE, left: SPARE.into(), right });
+                self.emit(Operation::Sub { dest, left, right: SPARE.into() });
+            }
+        }
+    }
+
+    /// Skips the next instruction when the comparison does not hold.
+    pub(super) fn skip_unless(&mut self, Comparison { relation, left, right, is_negated }: Comparison) {
+        let (link, is_plain) = match relation {
+            Relation::Equal => (Link::Equal, self.has_plain_equality(left) || self.has_plain_equality(right)),
+            Relation::Less => (Link::Less, self.numbers.is_number(left) && self.numbers.is_number(right)),
+            Relation::LessEqual => {
+                (Link::LessEqual, self.numbers.is_number(left) && self.numbers.is_number(right))
+            }
+        };
+        if !is_plain {
+            self.call_runtime(link, self.scratch, &[left.into(), right.into()], 1);
+            return self.emit(Operation::Test { value: self.scratch, is_true: is_negated });
+        }
+        let (left, right) =
+            (self.readable(left.into(), self.scratch), self.readable(right.into(), after(self.scratch, 1)));
+        self.emit(match relation {
+            Relation::Equal => Operation::Eq { skip_if: is_negated, left, right },
+            Relation::Less => Operation::Less { skip_if: is_negated, left, right },
+            Relation::LessEqual => Operation::LessEq { skip_if: is_negated, left, right },
+        });
+    }
+
+    fn has_plain_equality(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Register(_) => self.numbers.is_number(operand),
+            Operand::Constant(id) => {
+                !matches!(&self.function.constants[id as usize], Constant::String(text) if text.len() > MAX_FREE_COMPARISON)
+            }
+        }
+    }
+}
