@@ -6,6 +6,7 @@ use crate::blocking::Wait;
 use crate::client::Client;
 use crate::config::Config;
 use crate::random::Random;
+use crate::scripting::Script;
 use crate::table::Request;
 use crate::{Bytes, ClientId, Event, Millis, Server};
 
@@ -31,6 +32,7 @@ pub enum Origin {
 pub enum Sequel {
     Block(Wait),
     Transaction(Vec<Request>),
+    Script(Box<Script>),
 }
 
 impl<'a> Context<'a> {

@@ -27,6 +27,11 @@ impl Error {
         [before.as_bytes(), until_nul(quoted), after.as_bytes()].concat().into()
     }
 
+    /// Redis leaves a script's line breaks in its error. A CR goes all the same: it would end the reply early.
+    pub fn multiline(text: Vec<u8>) -> Self {
+        Self(text.into_iter().map(|byte| if byte == b'\r' { b' ' } else { byte }).collect())
+    }
+
     pub fn arity(command: &str) -> Self {
         format!("ERR wrong number of arguments for '{command}' command").into()
     }
@@ -43,7 +48,7 @@ impl Error {
 
 impl From<Vec<u8>> for Error {
     fn from(text: Vec<u8>) -> Self {
-        Self(Cow::Owned(text))
+        Self(Cow::Owned(one_line(text)))
     }
 }
 
@@ -51,6 +56,10 @@ impl From<String> for Error {
     fn from(text: String) -> Self {
         text.into_bytes().into()
     }
+}
+
+pub fn one_line(text: Vec<u8>) -> Vec<u8> {
+    text.into_iter().map(|byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte }).collect()
 }
 
 /// The part of `bytes` that C code sees as a string.

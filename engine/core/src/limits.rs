@@ -17,5 +17,8 @@ pub const REPLY_BYTES: usize = 256 * MEGABYTE;
 /// The elements that a command may make up from a count, as `SRANDMEMBER key -count` does.
 pub const GENERATED_ELEMENTS: usize = 4_000_000;
 
+/// The source of one script or function library.
+pub const SCRIPT_BYTES: usize = 4 * MEGABYTE;
+
 /// All keys and values together. Past it the server acts as it does past `maxmemory`.
 pub const DATA_BYTES: u64 = 512 * MEGABYTE as u64;

@@ -110,7 +110,7 @@ impl Server {
             now: self.state.clock.latest,
             clients: self.state.clients.values().map(|client| self.client_snapshot(client)).collect(),
             waiting_lines: lines.collect(),
-            script: None,
+            script: self.running_script().map(|script| script.snapshot(&self.state)),
         }
     }
 

@@ -16,20 +16,14 @@ fn dbsize(ctx: &mut Context, _: Args) -> Result<Reply> {
     Ok(ctx.database().entries().len().into())
 }
 
-/// ASYNC only moves the freeing of memory to another thread, which no client can see.
-fn flush_mode(mut args: Args) -> Result<()> {
-    args.choice(&[("ASYNC", ()), ("SYNC", ())]);
-    args.finish()
-}
-
 fn flushdb(ctx: &mut Context, args: Args) -> Result<Reply> {
-    flush_mode(args)?;
+    args.flush_mode()?;
     ctx.flush();
     Ok(Reply::OK)
 }
 
 fn flushall(ctx: &mut Context, args: Args) -> Result<Reply> {
-    flush_mode(args)?;
+    args.flush_mode()?;
     for db in 0..DATABASES {
         ctx.in_db(db, Context::flush);
     }

@@ -5,6 +5,7 @@
 mod config;
 mod connection;
 mod databases;
+mod functions;
 mod handshake;
 mod help;
 mod keys;
@@ -12,6 +13,7 @@ mod lists;
 mod persistence;
 mod pubsub;
 mod scan;
+mod scripts;
 mod streams;
 mod strings;
 mod transactions;
@@ -30,6 +32,8 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("list", lists::ends::COMMANDS),
     ("list", lists::positions::COMMANDS),
     ("pubsub", pubsub::COMMANDS),
+    ("scripting", scripts::COMMANDS),
+    ("scripting", functions::COMMANDS),
     ("server", config::COMMANDS),
     ("server", databases::COMMANDS),
     ("server", persistence::COMMANDS),

@@ -53,6 +53,9 @@ fn shutdown(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if abort > 0 {
         return Err(Error::new("ERR No shutdown in progress."));
     }
+    if nosave == 0 {
+        ctx.server.check_not_busy(ctx.client_id())?;
+    }
     if save > 0 || (nosave == 0 && ctx.config().has_save_points) {
         ctx.server.save(ctx.by);
     }

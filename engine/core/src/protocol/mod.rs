@@ -4,6 +4,6 @@ mod reply;
 mod request;
 mod words;
 
-pub use reply::{Protocol, Reply, check_length, write_header};
+pub use reply::{Protocol, Reply, check_length, check_size, write_bulk, write_header, write_line};
 pub use request::{Input, encode_request};
 pub use words::{UnbalancedQuotes, split_words};

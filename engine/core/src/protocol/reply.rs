@@ -82,7 +82,7 @@ impl Reply {
         let marked = |marker| if resp3 { marker } else { b'*' };
         match self {
             Self::Status(text) => write_line(out, b'+', text.as_bytes()),
-            Self::Error(error) => write_line(out, b'-', error.text()),
+            Self::Error(error) => out.extend([b"-", error.text(), b"\r\n"].concat()),
             Self::Integer(number) => write_header(out, b':', *number),
             Self::Verbatim(text) if resp3 => {
                 write_header(out, b'=', text.len() as i64 + 4);

@@ -1,32 +1,40 @@
 //! What stands in for the RDB file: the state at the last save, which SHUTDOWN restarts from.
 
+use std::rc::Rc;
+
 use super::{Options, Output, Server, State};
 use crate::keyspace::Keyspace;
+use crate::scripting::{Libraries, Machines};
 use crate::{ClientId, Event, Millis};
 
 #[derive(Clone, Debug)]
 pub struct Disk {
     keyspace: Keyspace,
+    libraries: Rc<Libraries>,
     pub saved_at: Millis,
     pub unsaved_changes: u64,
 }
 
 impl Disk {
     pub fn new(now: Millis) -> Self {
-        Self { keyspace: Keyspace::default(), saved_at: now, unsaved_changes: 0 }
+        Self { keyspace: Keyspace::default(), libraries: Rc::default(), saved_at: now, unsaved_changes: 0 }
     }
 }
 
 impl Server {
     pub(crate) fn save(&mut self, by: Option<ClientId>) {
         let state = &mut self.state;
-        state.disk = Disk { keyspace: state.keyspace.clone(), ..Disk::new(state.clock.now) };
+        state.disk = Disk {
+            keyspace: state.keyspace.clone(),
+            libraries: Rc::clone(&state.sources.libraries),
+            ..Disk::new(state.clock.now)
+        };
         self.outbox.emit(|| Event::Saved { by, keys: state.keyspace.key_count() });
     }
 
     /// Only what was saved survives: connections, settings and cached scripts do not.
     pub(crate) fn restart(&mut self, by: Option<ClientId>) {
-        self.job = None;
+        (self.job, self.machines) = (None, Machines::default());
         let options =
             Options { seed: 0, now: self.state.clock.latest, script_ceiling: self.state.script_ceiling };
         let old = std::mem::replace(&mut self.state, State::new(options));
@@ -35,7 +43,8 @@ impl Server {
         }
         let state = &mut self.state;
         state.keyspace = old.disk.keyspace.clone();
-        state.disk.keyspace = old.disk.keyspace;
+        state.sources.libraries = Rc::clone(&old.disk.libraries);
+        (state.disk.keyspace, state.disk.libraries) = (old.disk.keyspace, old.disk.libraries);
         (state.last_client_id, state.random, state.fuel_used) =
             (old.last_client_id, old.random, old.fuel_used);
         self.outbox.emit(|| Event::Restarted {

@@ -36,11 +36,17 @@ impl Server {
             (reply, None) => self.finish_command(id, &reply),
             (_, Some(Sequel::Block(wait))) => self.block(id, request, wait),
             (_, Some(Sequel::Transaction(queue))) => self.start_job(Job::transaction(id, queue)),
+            (_, Some(Sequel::Script(script))) => self.start_job(Job::script(script)),
         }
         if self.job.is_none() {
-            self.state.clock.count_command();
-            self.serve_ready_keys();
+            self.end_turn();
         }
+    }
+
+    /// What happens once a command, transaction or script is wholly over.
+    pub(super) fn end_turn(&mut self) {
+        self.state.clock.count_command();
+        self.serve_ready_keys();
     }
 
     /// The checks come in Redis's order, which decides the error when several apply.
@@ -73,7 +79,7 @@ impl Server {
                 "only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
             return Err(format!("ERR Can't execute '{}': {allowed}", command.name).into());
         }
-        Ok(())
+        if command.flags.contains(Flags::ALLOW_BUSY) { Ok(()) } else { self.check_not_busy(id) }
     }
 
     /// A refusal dooms an open transaction, and a refused EXEC discards it.

@@ -5,16 +5,18 @@ use std::vec;
 
 use super::Server;
 use crate::client::Mode;
-use crate::context::Origin;
-use crate::error::Error;
+use crate::context::{Origin, Sequel};
+use crate::error::Result;
 use crate::event::TransactionOutcome;
 use crate::protocol::{Reply, write_header};
+use crate::scripting::Script;
 use crate::table::Request;
 use crate::{ClientId, Event};
 
 pub struct Job {
     client: ClientId,
-    exec: Exec,
+    exec: Option<Exec>,
+    pub script: Option<Box<Script>>,
 }
 
 /// How far EXEC has got.
@@ -23,7 +25,7 @@ struct Exec {
     commands: u32,
     errors: u32,
     /// Each reply is encoded as it comes, because a queued HELLO changes the protocol midway.
-    replies: Result<Vec<u8>, Error>,
+    replies: Result<Vec<u8>>,
 }
 
 impl Job {
@@ -36,37 +38,76 @@ impl Job {
             errors: 0,
             replies: Ok(replies),
         };
-        Self { client, exec }
+        Self { client, exec: Some(exec), script: None }
+    }
+
+    pub fn script(script: Box<Script>) -> Self {
+        Self { client: script.client, exec: None, script: Some(script) }
     }
 }
 
 impl Server {
+    pub(crate) fn running_script(&self) -> Option<&Script> {
+        self.job.as_ref()?.script.as_deref()
+    }
+
     pub(super) fn start_job(&mut self, job: Job) {
         self.client(job.client).mode = Mode::Running;
         self.job = Some(job);
     }
 
+    /// Returns whether there was anything to do.
     pub(super) fn step_job(&mut self) -> bool {
+        // Other clients wait for a script that is under its budget. Past it they are heard, if only to get BUSY.
+        if let Some(budget) =
+            self.running_script().map(|script| &script.budget).filter(|budget| budget.is_spent())
+        {
+            let is_parked = budget.is_parked();
+            let was_heard = self.step_client();
+            if was_heard || is_parked {
+                return was_heard;
+            }
+        }
         let Some(mut job) = self.job.take() else { return false };
-        let client = job.client;
-        if let Some(request) = job.exec.remaining.next() {
-            let (reply, _) = self.call_for(client, Origin::Transaction, &request);
-            job.exec.errors += u32::from(matches!(reply, Reply::Error(_)));
-            let protocol = self.client(client).protocol;
-            job.exec.replies =
-                job.exec.replies.and_then(|mut out| reply.write(protocol, &mut out).map(|()| out));
-            self.job = Some(job);
-        } else {
-            let Exec { commands, errors, replies, .. } = job.exec;
-            self.outbox.emit(|| Event::TransactionEnded {
-                client,
-                outcome: TransactionOutcome::Executed { commands, errors },
-            });
-            self.client(client).mode = Mode::Idle;
-            self.finish_command(client, &replies.map_or_else(Reply::Error, Reply::Encoded));
-            self.state.clock.count_command();
-            self.serve_ready_keys();
+        match self.advance_job(&mut job) {
+            None => self.job = Some(job),
+            Some(reply) => {
+                self.client(job.client).mode = Mode::Idle;
+                self.finish_command(job.client, &reply);
+                self.end_turn();
+            }
         }
         true
+    }
+
+    /// Returns the client's reply once the job is done.
+    fn advance_job(&mut self, job: &mut Job) -> Option<Reply> {
+        let client = job.client;
+        let reply = if let Some(script) = &mut job.script {
+            let reply = self.step_script(script)?;
+            job.script = None;
+            reply
+        } else if let Some(request) = job.exec.as_mut()?.remaining.next() {
+            match self.call_for(client, Origin::Transaction, &request) {
+                (_, Some(Sequel::Script(script))) => {
+                    job.script = Some(script);
+                    return None;
+                }
+                (reply, _) => reply,
+            }
+        } else {
+            let Exec { commands, errors, replies, .. } = job.exec.take()?;
+            let outcome = TransactionOutcome::Executed { commands, errors };
+            self.outbox.emit(|| Event::TransactionEnded { client, outcome });
+            return Some(replies.map_or_else(Reply::Error, Reply::Encoded));
+        };
+        let Some(exec) = &mut job.exec else { return Some(reply) };
+        exec.errors += u32::from(matches!(reply, Reply::Error(_)));
+        if let Ok(replies) = &mut exec.replies
+            && let Err(too_large) = reply.write(self.client(client).protocol, replies)
+        {
+            exec.replies = Err(too_large);
+        }
+        None
     }
 }

@@ -14,6 +14,7 @@ mod state;
 pub use outbox::Output;
 pub use state::State;
 
+use crate::scripting::Machines;
 use crate::{ClientId, Millis};
 use job::Job;
 use outbox::Outbox;
@@ -39,6 +40,7 @@ pub struct Server {
     pub(crate) outbox: Outbox,
     /// The script or transaction that has the server to itself.
     pub(crate) job: Option<Job>,
+    pub(crate) machines: Machines,
 }
 
 impl Server {
@@ -48,12 +50,15 @@ impl Server {
 
     /// A server that carries on from a [`Self::checkpoint`].
     pub fn resume(state: State) -> Self {
-        Self { state, outbox: Outbox::default(), job: None }
+        Self { state, outbox: Outbox::default(), job: None, machines: Machines::default() }
     }
 
-    /// A copy of everything that later replies depend on. There is none in the middle of a script or EXEC.
+    /// A copy of everything that later replies depend on.
+    ///
+    /// There is none in the middle of a script or EXEC, nor while a library holds what its functions left in
+    /// its local variables. To get to such a point, replay from an earlier checkpoint.
     pub fn checkpoint(&self) -> Option<State> {
-        self.job.is_none().then(|| self.state.clone())
+        (self.job.is_none() && self.machines.can_be_rebuilt()).then(|| self.state.clone())
     }
 
     /// Whether [`Output::Event`]s are wanted. At first they are not.

@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::keyspace::Keyspace;
 use crate::pubsub::Subscribers;
 use crate::random::Random;
+use crate::scripting::Sources;
 use crate::stats::Stats;
 use crate::watch::Watchers;
 use crate::{ClientId, Millis, limits};
@@ -20,6 +21,7 @@ use crate::{ClientId, Millis, limits};
 #[derive(Clone, Debug)]
 pub struct State {
     pub(crate) keyspace: Keyspace,
+    pub(crate) sources: Sources,
     pub(crate) disk: Disk,
     pub(crate) config: Rc<Config>,
     pub(crate) stats: Stats,
@@ -42,6 +44,7 @@ impl State {
     pub(super) fn new(options: Options) -> Self {
         Self {
             keyspace: Keyspace::default(),
+            sources: Sources::default(),
             disk: Disk::new(options.now),
             config: Rc::default(),
             stats: Stats::default(),
@@ -59,7 +62,11 @@ impl State {
     }
 
     pub(crate) fn is_out_of_memory(&self) -> bool {
-        let size = self.keyspace.size();
-        size > limits::DATA_BYTES || (1..size).contains(&self.config.maxmemory)
+        self.is_over_data_limit() || (1..self.keyspace.size()).contains(&self.config.maxmemory)
+    }
+
+    /// Unlike `maxmemory`, this stops even a script that has written or says `allow-oom`.
+    pub(crate) fn is_over_data_limit(&self) -> bool {
+        self.keyspace.size() > limits::DATA_BYTES
     }
 }

@@ -115,6 +115,12 @@ impl<'a> Args<'a> {
         Ok(Some(deadline.ok_or(Error::new("ERR timeout is out of range"))?).filter(|_| millis > 0.0))
     }
 
+    /// Reads `[ASYNC|SYNC]` to the end. ASYNC only frees the memory on another thread, which no client can see.
+    pub fn flush_mode(mut self) -> Result<()> {
+        self.choice(&[("ASYNC", ()), ("SYNC", ())]);
+        self.finish()
+    }
+
     /// Anything left over is a syntax error.
     pub fn finish(&self) -> Result<()> {
         if self.is_empty() { Ok(()) } else { Err(Error::SYNTAX) }

@@ -1,0 +1,90 @@
+//! The envelope of what DUMP and FUNCTION DUMP give: a version, the contents, and a checksum.
+//!
+//! It is not Redis's RDB format. Users store these, so every released version must stay readable.
+
+use crate::Bytes;
+use crate::error::{Error, Result};
+
+const HEADER: &[u8] = b"RP\x01";
+const CHECKSUM_BYTES: usize = 8;
+
+pub const BAD_CONTENTS: Error = Error::new("ERR Bad data format");
+
+fn checksum(bytes: &[u8]) -> Vec<u8> {
+    sha1_smol::Sha1::from(bytes).digest().bytes()[..CHECKSUM_BYTES].to_vec()
+}
+
+pub struct Writer(Vec<u8>);
+
+impl Writer {
+    pub fn new(kind: &str) -> Self {
+        let mut writer = Self(HEADER.to_vec());
+        writer.bytes(kind.as_bytes());
+        writer
+    }
+
+    /// Seven bits to a byte, lowest first; the top bit says that more follow.
+    pub fn number(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+    }
+
+    pub fn optional(&mut self, number: Option<u64>) {
+        self.list(number.into_iter(), Self::number);
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64);
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub fn list<T>(&mut self, items: impl Iterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+        let items: Vec<_> = items.collect();
+        self.number(items.len() as u64);
+        items.into_iter().for_each(|item| write(self, item));
+    }
+
+    pub fn finish(mut self) -> Bytes {
+        self.0.extend(checksum(&self.0));
+        self.0.into()
+    }
+}
+
+pub struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    /// Checks the envelope, and gives the kind of thing inside.
+    pub fn open(payload: &'a [u8]) -> Result<(Bytes, Self)> {
+        let (signed, signature) = payload.split_at(payload.len().saturating_sub(CHECKSUM_BYTES));
+        let contents = signed.strip_prefix(HEADER).filter(|_| checksum(signed) == signature);
+        let mut reader = Self(contents.ok_or(Error::new("ERR DUMP payload version or checksum are wrong"))?);
+        Ok((reader.bytes()?, reader))
+    }
+
+    pub fn number(&mut self) -> Result<u64> {
+        let length = 1 + self.0.iter().take(9).take_while(|&&byte| byte >= 0x80).count();
+        let digits = self.0.split_off(..length).ok_or(BAD_CONTENTS)?;
+        Ok(digits.iter().rev().fold(0, |number, &digit| number << 7 | u64::from(digit & 0x7f)))
+    }
+
+    pub fn optional(&mut self) -> Result<Option<u64>> {
+        Ok(self.list(Self::number)?.pop())
+    }
+
+    pub fn bytes(&mut self) -> Result<Bytes> {
+        let length = usize::try_from(self.number()?).map_err(|_| BAD_CONTENTS)?;
+        Ok(self.0.split_off(..length).ok_or(BAD_CONTENTS)?.into())
+    }
+
+    /// Each item takes at least a byte, so a false count soon runs out of payload.
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..self.number()?).map(|_| read(self)).collect()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { Err(BAD_CONTENTS) }
+    }
+}

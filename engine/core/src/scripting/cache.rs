@@ -1,0 +1,79 @@
+//! The script cache: sources by their SHA, for EVALSHA.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::{Realm, ScriptFlags};
+use crate::error::Result;
+use crate::{Bytes, Dict, Server};
+
+/// Redis keeps this many of the scripts that came through EVAL, and all that came through SCRIPT LOAD.
+const EVAL_SCRIPTS_KEPT: usize = 500;
+
+pub fn sha_of(source: &[u8]) -> Bytes {
+    sha1_smol::Sha1::from(source).digest().to_string().into()
+}
+
+#[derive(Clone, Debug)]
+pub struct CachedScript {
+    pub source: Bytes,
+    pub flags: Option<ScriptFlags>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ScriptCache {
+    scripts: Dict<Bytes, CachedScript>,
+    /// The scripts that may be evicted, least recently run first.
+    evictable: VecDeque<Bytes>,
+    pub size: u64,
+}
+
+impl ScriptCache {
+    pub fn get(&self, sha: &[u8]) -> Option<&CachedScript> {
+        self.scripts.get(sha)
+    }
+
+    pub fn len(&self) -> usize {
+        self.scripts.len()
+    }
+}
+
+impl Server {
+    /// Compiles and keeps a script, unless it is there already. Only EVAL's may be evicted later.
+    pub(crate) fn cache_script(&mut self, sha: &Bytes, source: &Bytes, is_evictable: bool) -> Result<()> {
+        if self.state.sources.cache.get(sha).is_some() {
+            return Ok(());
+        }
+        let script = CachedScript { source: source.clone(), flags: ScriptFlags::of_script(source)? };
+        self.charge_compiling(source)?;
+        self.machines.get(Realm::Scripts).script(sha, source)?;
+
+        let cache = Rc::make_mut(&mut self.state.sources.cache);
+        cache.scripts.insert(sha.clone(), script);
+        cache.size += source.len() as u64;
+        cache.evictable.extend(is_evictable.then(|| sha.clone()));
+        if cache.evictable.len() > EVAL_SCRIPTS_KEPT
+            && let Some(oldest) = cache.evictable.pop_front()
+        {
+            cache.size -= cache.scripts.swap_remove(&oldest).map_or(0, |script| script.source.len() as u64);
+            self.machines.get(Realm::Scripts).forget(&oldest);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn mark_script_used(&mut self, sha: &Bytes) {
+        let evictable = &self.state.sources.cache.evictable;
+        if let Some(place) =
+            evictable.iter().rposition(|other| other == sha).filter(|place| place + 1 < evictable.len())
+        {
+            let evictable = &mut Rc::make_mut(&mut self.state.sources.cache).evictable;
+            evictable.remove(place);
+            evictable.push_back(sha.clone());
+        }
+    }
+
+    pub(crate) fn flush_scripts(&mut self) {
+        self.state.sources.cache = Rc::default();
+        self.reset_realm(Realm::Scripts);
+    }
+}

@@ -1,0 +1,164 @@
+//! Function libraries: their names and sources, and the rules for adding one.
+
+use std::rc::Rc;
+
+use resplay_lua::Handle;
+
+use super::flags::shebang;
+use super::{Realm, ScriptFlags};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::{Bytes, Dict, Server};
+
+pub const BAD_NAME: Error = Error::new(
+    "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long",
+);
+
+pub fn is_valid_name(name: &[u8]) -> bool {
+    !name.is_empty() && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub name: Bytes,
+    pub source: Bytes,
+    pub functions: Vec<Function>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Bytes,
+    pub description: Option<Bytes>,
+    pub flags: ScriptFlags,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Libraries {
+    by_name: Dict<Bytes, Rc<Library>>,
+    /// Each function's library and its place there. Calls ignore letter case, so the names are in lower case.
+    functions: Dict<Vec<u8>, (Rc<Library>, usize)>,
+}
+
+impl Libraries {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Library> {
+        self.by_name.values().map(Rc::as_ref)
+    }
+
+    pub fn function(&self, name: &[u8]) -> Option<(Rc<Library>, usize)> {
+        self.functions.get(&name.to_ascii_lowercase()).cloned()
+    }
+
+    fn remove(&mut self, name: &Bytes) -> bool {
+        self.functions.retain(|_, (library, _)| library.name != *name);
+        self.by_name.shift_remove(name).is_some()
+    }
+
+    fn add(&mut self, library: Library) -> Result<()> {
+        if let Some(taken) = library.functions.iter().find(|function| self.function(&function.name).is_some())
+        {
+            return Err(Error::quoting("ERR Function ", &taken.name, " already exists"));
+        }
+        let library = Rc::new(library);
+        for (index, function) in library.functions.iter().enumerate() {
+            self.functions.entry(function.name.to_ascii_lowercase()).or_insert((Rc::clone(&library), index));
+        }
+        self.by_name.insert(library.name.clone(), library);
+        Ok(())
+    }
+}
+
+/// Reads `#!lua name=…`.
+fn library_name(source: &[u8]) -> Result<Bytes> {
+    if !source.starts_with(b"#!") {
+        return Err(Error::new("ERR Missing library metadata"));
+    }
+    let (engine, options) = shebang(source, "ERR Invalid library metadata", "ERR Invalid library metadata")?;
+    let mut name = None;
+    for option in options {
+        let value = option.split_at_checked(5).filter(|(key, _)| key.eq_ignore_ascii_case(b"name="));
+        let (_, value) =
+            value.ok_or_else(|| Error::quoting("ERR Invalid metadata value given: ", &option, ""))?;
+        if name.replace(Bytes::from(value)).is_some() {
+            return Err(Error::new("ERR Invalid metadata value, name argument was given multiple times"));
+        }
+    }
+    let name = name.ok_or(Error::new("ERR Library name was not given"))?;
+    if !is_valid_name(&name) {
+        return Err(BAD_NAME);
+    }
+    if !engine.is("lua") {
+        return Err(Error::quoting("ERR Engine '", &engine, "' not found"));
+    }
+    Ok(name)
+}
+
+impl Context<'_> {
+    /// Adds all of the libraries to `base` and makes that the server's set, or changes nothing. Returns their names.
+    /// `if_taken` words the refusal of a name that is in use; without it, the new library replaces the old.
+    pub fn load_libraries(
+        &mut self,
+        mut base: Libraries,
+        sources: &[Bytes],
+        if_taken: Option<fn(&Bytes) -> Error>,
+    ) -> Result<Vec<Bytes>> {
+        let names = sources.iter().map(|source| library_name(source)).collect::<Result<Vec<_>>>()?;
+        for name in &names {
+            if let (true, Some(refuse)) = (base.remove(name), if_taken) {
+                return Err(refuse(name));
+            }
+        }
+        let mut compiled = Vec::new();
+        for (name, source) in names.iter().zip(sources) {
+            self.server.charge_compiling(source)?;
+            let registration = self.server.machines.get(Realm::Functions).register(source);
+            self.server.state.fuel_used += registration.fuel_used;
+            let client = self.client_id();
+            for (level, message) in registration.log {
+                self.emit(|| crate::Event::ScriptLogged { client, level, message });
+            }
+            let (functions, handles) = registration.functions?.into_iter().unzip();
+            base.add(Library { name: name.clone(), source: source.clone(), functions })?;
+            compiled.push(handles);
+        }
+        self.server.set_libraries(base);
+        for (name, handles) in names.iter().zip(compiled) {
+            self.server.machines.get(Realm::Functions).keep(name, handles);
+        }
+        Ok(names)
+    }
+}
+
+impl Server {
+    /// The code of a library's function. A machine that has not seen the library loads it again.
+    pub(crate) fn function_code(&mut self, library: &Library, index: usize) -> Result<Handle> {
+        let machine = self.machines.get(Realm::Functions);
+        if machine.function(&library.name, index).is_none() {
+            let functions = machine.register(&library.source).functions?;
+            machine.keep(&library.name, functions.into_iter().map(|(_, handle)| handle).collect());
+        }
+        machine.function(&library.name, index).ok_or(Error::new("ERR Function not found"))
+    }
+
+    pub(crate) fn delete_library(&mut self, name: &Bytes) -> Result<()> {
+        let mut libraries = Libraries::clone(&self.state.sources.libraries);
+        libraries
+            .remove(name)
+            .then(|| self.set_libraries(libraries))
+            .ok_or(Error::new("ERR Library not found"))
+    }
+
+    pub(crate) fn flush_libraries(&mut self) {
+        self.set_libraries(Libraries::default());
+        self.reset_realm(Realm::Functions);
+    }
+
+    fn set_libraries(&mut self, libraries: Libraries) {
+        let old = std::mem::replace(&mut self.state.sources.libraries, Rc::new(libraries));
+        for gone in
+            old.iter().filter(|library| !self.state.sources.libraries.by_name.contains_key(&library.name))
+        {
+            self.machines.get(Realm::Functions).forget(&gone.name);
+        }
+        self.state.disk.unsaved_changes += 1;
+    }
+}

@@ -1,0 +1,103 @@
+//! The Lua states, and the compiled code in them. They can be thrown away between scripts.
+
+use resplay_lua::{Carryover, Handle, Vm};
+
+use super::{Realm, api, flags};
+use crate::error::{Error, Result};
+use crate::{Bytes, Dict, Server, limits};
+
+/// Each is made when it is first needed.
+#[derive(Default)]
+pub struct Machines([Option<Machine>; 2]);
+
+pub struct Machine {
+    pub vm: Vm,
+    /// By a script's SHA, or by a library's name.
+    units: Dict<Bytes, Unit>,
+}
+
+struct Unit {
+    /// A script's one chunk, or a library's functions in the order that it registered them.
+    functions: Vec<Handle>,
+    has_run: bool,
+}
+
+impl Machines {
+    pub fn get(&mut self, realm: Realm) -> &mut Machine {
+        self.0[realm as usize].get_or_insert_with(|| {
+            let mut vm = Vm::new(missing_global);
+            vm.enter(|lua| api::install(lua, realm));
+            Machine { vm, units: Dict::default() }
+        })
+    }
+
+    /// A function that has run may have changed its library's local variables, which its source does not show.
+    pub fn can_be_rebuilt(&self) -> bool {
+        self.0[Realm::Functions as usize]
+            .iter()
+            .flat_map(|machine| machine.units.values())
+            .all(|unit| !unit.has_run)
+    }
+}
+
+fn missing_global(name: Option<&[u8]>) -> Vec<u8> {
+    match name {
+        Some(name) => [b"Script attempted to access nonexistent global variable '", name, b"'"].concat(),
+        None => b"Second argument to luaProtectedTableError must be a string or number".into(),
+    }
+}
+
+impl Machine {
+    /// The script's chunk, compiled now if this machine has not seen it.
+    pub fn script(&mut self, sha: &Bytes, source: &[u8]) -> Result<Handle> {
+        if let Some(chunk) = self.function(sha, 0) {
+            return Ok(chunk);
+        }
+        let chunk = self.compile(source, "@user_script", "ERR Error compiling script (new function): ")?;
+        self.keep(sha, vec![chunk.clone()]);
+        Ok(chunk)
+    }
+
+    pub fn compile(&mut self, source: &[u8], name: &str, if_wrong: &str) -> Result<Handle> {
+        let chunk = self
+            .vm
+            .enter(|lua| lua.compile(flags::code(source), name.as_bytes()).map(|chunk| lua.keep(chunk)));
+        chunk.map_err(|message| Error::quoting(if_wrong, &message, ""))
+    }
+
+    pub fn keep(&mut self, unit: &Bytes, functions: Vec<Handle>) {
+        self.units.insert(unit.clone(), Unit { functions, has_run: false });
+    }
+
+    /// A function that is about to run.
+    pub fn function(&mut self, unit: &Bytes, index: usize) -> Option<Handle> {
+        let unit = self.units.get_mut(unit)?;
+        unit.has_run = true;
+        unit.functions.get(index).cloned()
+    }
+
+    pub fn forget(&mut self, unit: &Bytes) {
+        self.units.swap_remove(unit);
+    }
+}
+
+impl Server {
+    /// Compiling cannot pause, so its size is limited. It is charged by size, whether or not a machine is warm.
+    pub(super) fn charge_compiling(&mut self, source: &[u8]) -> Result<()> {
+        if source.len() > limits::SCRIPT_BYTES {
+            return Err(format!(
+                "ERR the script exceeds Resplay's limit of {} MB",
+                limits::SCRIPT_BYTES >> 20
+            )
+            .into());
+        }
+        self.state.fuel_used += 4 * source.len() as u64;
+        Ok(())
+    }
+
+    /// Redis starts a new Lua state on a flush.
+    pub(super) fn reset_realm(&mut self, realm: Realm) {
+        self.machines.0[realm as usize] = None;
+        self.state.sources.carryover[realm as usize] = Carryover::default();
+    }
+}

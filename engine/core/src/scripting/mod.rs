@@ -1,0 +1,40 @@
+//! Scripts and functions: Redis's side of Lua.
+//!
+//! A Lua heap cannot be cloned. So all that lasts (sources, flags, what one script leaves the next) is in
+//! [`Sources`], which is part of the server's state, and [`Machines`] only holds what can be rebuilt from it.
+
+mod api;
+mod budget;
+mod cache;
+mod flags;
+mod from_lua;
+mod library;
+mod machine;
+mod registration;
+mod run;
+mod to_lua;
+
+use std::rc::Rc;
+
+use resplay_lua::Carryover;
+
+pub use budget::INSTRUCTIONS_PER_MILLISECOND;
+pub use cache::{ScriptCache, sha_of};
+pub use flags::ScriptFlags;
+pub use library::{Libraries, Library};
+pub use machine::Machines;
+pub use run::{Invocation, Script};
+
+/// EVAL's scripts and FCALL's functions live in separate Lua states, and are killed by separate commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Realm {
+    Scripts,
+    Functions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub cache: Rc<ScriptCache>,
+    pub libraries: Rc<Libraries>,
+    carryover: [Carryover; 2],
+}

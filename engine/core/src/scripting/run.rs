@@ -1,0 +1,191 @@
+//! A running script: it advances a step at a time, and each `redis.call` comes out to the server between steps.
+
+use resplay_lua::{Handle, Status, Value};
+
+use super::api::{Api, Wish};
+use super::budget::Budget;
+use super::{Realm, ScriptFlags, from_lua, to_lua};
+use crate::context::{Context, Origin, Sequel};
+use crate::error::{Error, Result};
+use crate::event::ScriptOutcome;
+use crate::protocol::{Protocol, Reply};
+use crate::snapshot::shown;
+use crate::table::{self, Flags, Request};
+use crate::{Bytes, ClientId, Event, Server};
+
+/// The most instructions in one step. It is fixed, so that where a script can stop does not depend on the host.
+const STEP_FUEL: u64 = 4096;
+
+/// What EVAL or FCALL asks for.
+pub struct Invocation<'a> {
+    pub realm: Realm,
+    /// The script's SHA or the function's name.
+    pub name: Bytes,
+    pub function: Handle,
+    pub flags: Option<ScriptFlags>,
+    pub is_read_only_command: bool,
+    pub keys: &'a [Bytes],
+    pub args: &'a [Bytes],
+}
+
+pub struct Script {
+    pub client: ClientId,
+    pub realm: Realm,
+    pub name: Bytes,
+    pub command: Vec<Bytes>,
+    pub budget: Budget,
+    pub has_written: bool,
+    pub killed_by: Option<ClientId>,
+    db: u8,
+    protocol: Protocol,
+    is_read_only: bool,
+    /// Memory was short when it started. It may still grow the data once it has written, so as not to stop halfway.
+    must_not_grow: bool,
+}
+
+impl Context<'_> {
+    /// Gives the server over to a script, whose result will take the place of the handler's reply.
+    pub fn run_script(&mut self, invocation: Invocation) -> Result<Reply> {
+        let Invocation { realm, name, function, flags, is_read_only_command, keys, args } = invocation;
+        let declares = |flag| flags.is_some_and(|flags: ScriptFlags| flags.intersects(flag));
+        let must_not_grow = self.server.state.is_out_of_memory()
+            && !declares(ScriptFlags::ALLOW_OOM | ScriptFlags::NO_WRITES);
+        if flags.is_some() && must_not_grow {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        if flags.is_some() && is_read_only_command && !declares(ScriptFlags::NO_WRITES) {
+            return Err(Error::new("ERR Can not execute a script with write flag using *_ro command."));
+        }
+        let Server { state, machines, .. } = &mut *self.server;
+        let started = machines.get(realm).vm.enter(|lua| {
+            *lua.carryover() = state.sources.carryover[realm as usize].clone();
+            let inputs = [to_lua::strings(lua, keys)?, to_lua::strings(lua, args)?];
+            if realm == Realm::Scripts {
+                lua.set_global("KEYS", inputs[0]);
+                lua.set_global("ARGV", inputs[1]);
+            }
+            lua.start(lua.fetch(&function), if realm == Realm::Functions { &inputs } else { &[] });
+            Ok(())
+        });
+        started.map_err(|error: resplay_lua::TableError| format!("ERR {}", error.message()))?;
+
+        let client = self.client_id();
+        self.emit(|| Event::ScriptStarted { client, name: name.clone() });
+        self.sequel = Some(Sequel::Script(Box::new(Script {
+            client,
+            realm,
+            name,
+            command: self.argv.to_vec(),
+            budget: Budget::new(&self.server.state),
+            has_written: false,
+            killed_by: None,
+            db: self.db,
+            protocol: Protocol::Resp2,
+            is_read_only: is_read_only_command || declares(ScriptFlags::NO_WRITES),
+            must_not_grow,
+        })));
+        Ok(Reply::Nil)
+    }
+}
+
+impl Server {
+    /// Returns the script's reply once it has ended.
+    pub(crate) fn step_script(&mut self, script: &mut Script) -> Option<Reply> {
+        let (outcome, reply) = match self.enforce_budget(script) {
+            Some((outcome, text)) => {
+                let vm = &mut self.machines.get(script.realm).vm;
+                let location = vm.enter(|lua| lua.location());
+                vm.stop();
+                (outcome, from_lua::located(text.as_bytes(), &script.name, &location).into())
+            }
+            None if script.budget.is_parked() => return None,
+            None => match self.advance(script)? {
+                Ok(reply) => (ScriptOutcome::Returned, reply),
+                Err(error) => (ScriptOutcome::Failed, error.into()),
+            },
+        };
+        let carryover = self.machines.get(script.realm).vm.enter(|lua| lua.carryover().clone());
+        self.state.sources.carryover[script.realm as usize] = carryover;
+        let (client, instructions) = (script.client, script.budget.used(&self.state));
+        self.outbox.emit(|| Event::ScriptEnded { client, outcome, instructions });
+        Some(reply)
+    }
+
+    fn advance(&mut self, script: &mut Script) -> Option<Result<Reply>> {
+        let protocol = self.client(script.client).protocol;
+        let vm = &mut self.machines.get(script.realm).vm;
+        let before = vm.fuel_used();
+        let status = vm.run(STEP_FUEL);
+        self.state.fuel_used += (vm.fuel_used() - before).max(1);
+        match status {
+            Status::OutOfFuel => None,
+            Status::HostCall(id) => {
+                let wish = vm.enter(|lua| Api::numbered(id).serve(lua));
+                self.grant(script, wish);
+                None
+            }
+            Status::Finished => Some(vm.enter(|lua| {
+                from_lua::reply(
+                    lua,
+                    lua.values().first().copied().unwrap_or_default(),
+                    script.protocol,
+                    protocol,
+                )
+            })),
+            Status::Failed(location) => {
+                let text = vm.enter(|lua| from_lua::error_text(lua, lua.values().pop().unwrap_or_default()));
+                Some(Err(match location {
+                    Some(location) => from_lua::located(&text, &script.name, &location),
+                    None => text.into(),
+                }))
+            }
+        }
+    }
+
+    fn grant(&mut self, script: &mut Script, wish: Wish) {
+        let client = script.client;
+        match wish {
+            Wish::Nothing => {}
+            Wish::SetProtocol(protocol) => script.protocol = protocol,
+            Wish::Log { level, message } => {
+                self.outbox.emit(|| Event::ScriptLogged { client, level, message })
+            }
+            Wish::Command { argv, is_protected } => {
+                let command = if self.outbox.has_listener { shown(&argv) } else { Vec::new() };
+                let reply = match self.admit_from_script(script, argv) {
+                    Ok(request) => self.call(client, Origin::Script, &mut script.db, &request).0,
+                    Err(error) => error.into(),
+                };
+                let failed = matches!(reply, Reply::Error(_));
+                self.outbox.emit(|| Event::ScriptCalled { client, command, failed });
+                self.machines.get(script.realm).vm.enter(|lua| {
+                    match to_lua::reply(lua, &reply, script.protocol) {
+                        Ok(error @ Value::Table(_)) if failed && !is_protected => lua.raise(error),
+                        Ok(value) => lua.answer(&[value]),
+                        Err(_) => lua.raise_out_of_memory(),
+                    }
+                });
+            }
+        }
+    }
+
+    fn admit_from_script(&self, script: &mut Script, argv: Vec<Bytes>) -> Result<Request> {
+        let command =
+            table::resolve(&argv).map_err(|_| Error::new("ERR Unknown Redis command called from script"))?;
+        if !command.accepts(argv.len()) {
+            return Err(Error::new("ERR Wrong number of args calling Redis command from script"));
+        }
+        if command.flags.contains(Flags::NOSCRIPT) {
+            return Err(Error::new("ERR This Redis command is not allowed from script"));
+        }
+        if script.is_read_only && command.flags.intersects(Flags::WRITE | Flags::MAY_REPLICATE) {
+            return Err(Error::new("ERR Write commands are not allowed from read-only scripts."));
+        }
+        let is_full = (script.must_not_grow && !script.has_written) || self.state.is_over_data_limit();
+        if is_full && command.flags.contains(Flags::DENYOOM) {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        script.has_written |= command.flags.contains(Flags::WRITE);
+        Ok(Request { command, argv })
+    }
+}
