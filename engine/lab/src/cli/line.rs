@@ -1,0 +1,90 @@
+//! What redis-cli makes of one typed line.
+
+use std::collections::BTreeMap;
+
+use resplay_core::{Bytes, split_words};
+
+/// The largest count that may stand before a command, as in `3 INCR n`.
+pub const MAX_REPEAT: u32 = 10_000;
+
+/// The sources of the scripts that `redis-cli --eval` can name.
+pub type Files = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Line {
+    Empty,
+    Send { command: Vec<Bytes>, times: u32 },
+    Help(Vec<Bytes>),
+    Clear,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// redis-cli's own complaint, word for word.
+    Invalid(&'static str),
+    TooManyRepeats,
+    UnknownFile(String),
+    UnknownOption(String),
+}
+
+impl Line {
+    pub fn parse(text: &str, files: &Files) -> Result<Self, Refusal> {
+        let words = split_words(text.as_bytes()).map_err(|_| Refusal::Invalid("Invalid argument(s)"))?;
+        let (times, command) = match &words[..] {
+            [] => return Ok(Self::Empty),
+            [name] if name.is("clear") => return Ok(Self::Clear),
+            [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
+            [program, arguments @ ..] if program.ends_with(b"redis-cli") => {
+                return from_shell(arguments, files);
+            }
+            [count, command @ ..] if !command.is_empty() && is_integer(count) => {
+                (repeat_count(count)?, command)
+            }
+            command => (1, command),
+        };
+        Ok(Self::Send { command: command.to_vec(), times })
+    }
+}
+
+fn is_integer(word: &[u8]) -> bool {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
+}
+
+fn repeat_count(word: &Bytes) -> Result<u32, Refusal> {
+    match word.to_string().parse() {
+        Ok(count @ 1..=MAX_REPEAT) => Ok(count),
+        Ok(count) if count > MAX_REPEAT => Err(Refusal::TooManyRepeats),
+        _ => Err(Refusal::Invalid("Invalid redis-cli repeat command option value.")),
+    }
+}
+
+/// `redis-cli --eval FILE KEY… , ARG…` or `redis-cli COMMAND…`, as copied from a shell.
+fn from_shell(mut words: &[Bytes], files: &Files) -> Result<Line, Refusal> {
+    let (mut script, mut times) = (None, 1);
+    while let Some(option) = words.first().filter(|word| word.starts_with(b"-")) {
+        match (&option[..], words.get(1)) {
+            (b"--eval", Some(path)) => script = Some(find_file(&path.to_string(), files)?),
+            (b"-r", Some(count)) => times = repeat_count(count)?,
+            // There is only one server to talk to.
+            (b"-h" | b"-p", Some(_)) => {}
+            _ => return Err(Refusal::UnknownOption(option.to_string())),
+        }
+        words = &words[2..];
+    }
+    let command = match script {
+        None if words.is_empty() => return Ok(Line::Empty),
+        None => words.to_vec(),
+        Some(source) => {
+            let mut halves = words.splitn(2, |word| word.is(","));
+            let (keys, arguments) = (halves.next().unwrap_or_default(), halves.next().unwrap_or_default());
+            [&["EVAL".into(), source.into(), (keys.len() as i64).into()], keys, arguments].concat()
+        }
+    };
+    Ok(Line::Send { command, times })
+}
+
+fn find_file<'a>(path: &str, files: &'a Files) -> Result<&'a str, Refusal> {
+    let source = files.get(path).or_else(|| files.get(path.rsplit('/').next()?));
+    source.map(String::as_str).ok_or_else(|| Refusal::UnknownFile(path.into()))
+}

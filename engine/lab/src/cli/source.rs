@@ -1,0 +1,100 @@
+//! Text as people save or paste it, cut into lines, and the commands that span several of them.
+
+use resplay_core::{UnbalancedQuotes, split_words};
+
+use super::{DEFAULT_CLIENT, Prompt};
+
+pub struct Source {
+    /// With no BOM, no line ending and no no-break space.
+    pub lines: Vec<String>,
+}
+
+/// A command as it was typed, with the line breaks inside its quotes.
+pub struct Typed {
+    pub text: String,
+    /// The index of the line after its last.
+    pub end: usize,
+    pub is_closed: bool,
+}
+
+impl Source {
+    pub fn new(text: &str) -> Self {
+        let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        let clean = |line: &str| line.trim_start_matches('\u{feff}').replace(['\u{a0}', '\u{202f}'], " ");
+        Self { lines: lines.map(clean).collect() }
+    }
+
+    /// The line at `index`, less as much of the indentation of the line at `parent` as it has.
+    pub fn dedented(&self, index: usize, parent: usize) -> &str {
+        let line = &self.lines[index];
+        let shared = line.bytes().zip(self.lines[parent].bytes());
+        &line[shared.take_while(|(own, parents)| own == parents && b" \t".contains(own)).count()..]
+    }
+
+    /// Reads on from `first`, the end of the line at `index`, for as long as a quote is open.
+    /// It stops at the next prompt of the same `client`, so that one stray quote does not swallow a session.
+    pub fn command(&self, index: usize, first: &str, client: Option<&str>) -> Typed {
+        let mut text = first.to_owned();
+        let mut end = index + 1;
+        let mut open = open_quote(first);
+        while let Some(quote) = open.filter(|_| end < self.lines.len()) {
+            let line = if client.is_some() { self.dedented(end, index) } else { &self.lines[end] };
+            let is_prompt = |client| Prompt::find(line).is_some_and(|next| next.client == client);
+            // In a script, a line may well start with the operator `>`.
+            if client.is_some_and(|client| is_prompt(client) || is_prompt(DEFAULT_CLIENT))
+                && !line.trim_start().starts_with('>')
+            {
+                break;
+            }
+            text.extend(["\n", line]);
+            open = open_quote(&format!("{quote}{line}"));
+            end += 1;
+        }
+        text.truncate(text.trim_end().len());
+        Typed { text, end, is_closed: open.is_none() }
+    }
+}
+
+/// Whether Enter should send `text`. While a quote is open it adds a line instead.
+pub fn is_complete(text: &str) -> bool {
+    let source = Source::new(text);
+    let mut index = 0;
+    let has_prompts = source.lines.iter().any(|line| Prompt::find(line).is_some());
+    while let Some(line) = source.lines.get(index) {
+        let prompt = Prompt::find(line);
+        if is_comment(line) || (has_prompts && prompt.is_none()) {
+            index += 1;
+            continue;
+        }
+        let typed = source.command(
+            index,
+            prompt.map_or(line, |prompt| prompt.rest),
+            prompt.map(|prompt| prompt.client),
+        );
+        if typed.end == source.lines.len() {
+            return typed.is_closed;
+        }
+        index = typed.end;
+    }
+    true
+}
+
+fn open_quote(line: &str) -> Option<char> {
+    let is_open = |line: &str| split_words(line.as_bytes()) == Err(UnbalancedQuotes::Unclosed);
+    is_open(line).then(|| if is_open(&format!("{line}\n\"")) { '\'' } else { '"' })
+}
+
+pub fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+/// Lines that come along with a copied session and say nothing about the server: a Markdown fence, and
+/// redis-cli's notes that it is listening or that a command was slow.
+pub fn is_decoration(line: &str) -> bool {
+    let line = line.trim();
+    let seconds = line.strip_prefix('(').and_then(|line| line.strip_suffix("s)"));
+    line.is_empty()
+        || line.starts_with("```")
+        || line.starts_with("Reading messages... (press Ctrl-C")
+        || seconds.is_some_and(|seconds| seconds.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+}

@@ -1,0 +1,79 @@
+//! Compares what was heard with what a transcript expects, and words the difference.
+
+use std::collections::BTreeSet;
+
+use super::expected::holds;
+use super::{Expected, Heard, Problem, Step, Transcript};
+
+/// A difference shows this many lines of each side, starting a little before the first that differs.
+const SHOWN_LINES: usize = 24;
+const CONTEXT_LINES: usize = 4;
+
+/// What it means when a step gives no output for a client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unstated {
+    /// Any output will do, as in a lesson.
+    Anything,
+    /// There must be none, as in a recorded test.
+    Nothing,
+}
+
+impl Transcript {
+    /// `heard` is what [`Self::play`] returned.
+    pub fn compare(&self, heard: &[Heard], unstated: Unstated) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for (step, heard) in self.steps.iter().zip(heard) {
+            for outcome in step.outcomes(heard) {
+                if !outcome.holds && (unstated == Unstated::Nothing || !outcome.expected.is_empty()) {
+                    let title = self.source.lines[step.lines.start].trim();
+                    problems
+                        .push(Problem::at(step.lines.start, format!("{title}\n{}", outcome.difference())));
+                }
+            }
+        }
+        problems
+    }
+}
+
+/// One client's part in one step.
+pub struct Outcome<'a> {
+    pub client: &'a str,
+    pub expected: &'a [Expected],
+    pub actual: &'a [String],
+    pub holds: bool,
+}
+
+impl Step {
+    /// The step's own client comes first.
+    pub(super) fn outcomes<'a>(&'a self, heard: &'a Heard) -> Vec<Outcome<'a>> {
+        let clients: BTreeSet<&String> = self.outputs.keys().chain(heard.keys()).collect();
+        let outcome = |client: &'a String| {
+            let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);
+            let actual = heard.get(client).map_or(&[][..], Vec::as_slice);
+            Outcome { client, expected, actual, holds: holds(expected, actual, &self.modifiers.any_order) }
+        };
+        let mut outcomes: Vec<Outcome> = clients.into_iter().map(outcome).collect();
+        outcomes.sort_by_key(|outcome| Some(outcome.client) != self.client());
+        outcomes
+    }
+}
+
+impl Outcome<'_> {
+    fn difference(&self) -> String {
+        let alike =
+            self.expected.iter().zip(self.actual).take_while(|(expected, actual)| expected.fits(actual));
+        let skipped = alike.count().saturating_sub(CONTEXT_LINES);
+        let expected = excerpt(self.expected.iter().map(|line| &line.text), skipped);
+        format!("  {} should see:{expected}\n  but saw:{}", self.client, excerpt(self.actual.iter(), skipped))
+    }
+}
+
+fn excerpt<'a>(lines: impl ExactSizeIterator<Item = &'a String>, skipped: usize) -> String {
+    if lines.len() == 0 {
+        return " nothing".into();
+    }
+    let after = lines.len().saturating_sub(skipped + SHOWN_LINES);
+    let gap = |count: usize| if count > 0 { format!("\n    ({count} more lines)") } else { String::new() };
+    let shown: String = lines.skip(skipped).take(SHOWN_LINES).flat_map(|line| ["\n    ", line]).collect();
+    [gap(skipped), shown, gap(after)].concat()
+}

@@ -1,0 +1,5 @@
+//! What tests need in order to hold Resplay to real Redis: a real server, and a way to play transcripts on it.
+
+pub mod files;
+pub mod redis;
+pub mod stage;
