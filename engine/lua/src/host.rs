@@ -3,12 +3,14 @@
 use std::cell::RefMut;
 
 use gc_arena::Collect;
-use piccolo::{StashedFunction, Variadic};
+use piccolo::{StashedFunction, Thread, Variadic};
 
 use crate::{
     Context, Function, Value,
     native::{Call, Error, Flow, Outcome, Task},
 };
+
+const FUEL_OF_A_SHORT_RUN: u64 = 10_000;
 
 /// What passes between a run and the host.
 #[derive(Default, Collect)]
@@ -61,6 +63,11 @@ impl<'gc> Context<'gc> {
 
     pub(crate) fn abandon_run(self) {
         self.state.executor.stop(self.mutation());
+        // A stack never shrinks, and what one run grew must not count against the next one's memory.
+        if self.mailbox().fuel_used > FUEL_OF_A_SHORT_RUN {
+            self.state.executor.reset(self.mutation(), Thread::new(self.piccolo));
+            self.discard_frames();
+        }
         self.reset_frames();
         let mut mailbox = self.mailbox();
         *mailbox = Mailbox { run: mailbox.run + 1, fuel_used: mailbox.fuel_used, ..Mailbox::default() };

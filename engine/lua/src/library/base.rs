@@ -51,14 +51,14 @@ fn loop_starter<'gc>(ctx: Context<'gc>, iterator: Function<'gc>, start: Value<'g
     })
 }
 
-fn next<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
+pub fn next<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     match call.table(1)?.next(call.ctx, call.get(2))? {
         Some((key, value)) => call.give_all([key, value]),
         None => call.give(Value::Nil),
     }
 }
 
-fn next_item<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
+pub fn next_item<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let index = Value::Number(call.int(2)?.wrapping_add(1).into());
     match call.table(1)?.get(call.ctx, index) {
         Value::Nil => call.give_all([]),

@@ -6,6 +6,7 @@ mod coroutine;
 mod load;
 mod protected;
 
+pub use self::base::{next, next_item};
 use crate::{Context, Table};
 
 /// What one script leaves the next. The host can copy it out and put it back, through

@@ -105,7 +105,7 @@ impl<'gc> Call<'gc, '_> {
     }
 
     /// Compiled code records where it is before a call, but not before each instruction.
-    pub(crate) fn note_site(&self) {
+    pub(super) fn note_site(&self) {
         if self.role == Role::Instruction
             && let Some(frame) = self.execution.upper_lua_frame()
         {

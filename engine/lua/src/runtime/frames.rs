@@ -48,12 +48,16 @@ pub struct Location {
 pub struct Frames<'gc> {
     nesting: Cell<u32>,
     coroutine: Gc<'gc, Lock<Option<Coroutine<'gc>>>>,
-    main: FrameTables<'gc>,
+    main: Gc<'gc, Lock<FrameTables<'gc>>>,
 }
 
 impl<'gc> Frames<'gc> {
     pub fn new(mc: &Mutation<'gc>) -> Self {
-        Frames { nesting: Cell::new(0), coroutine: Gc::new(mc, Lock::new(None)), main: FrameTables::new(mc) }
+        Frames {
+            nesting: Cell::new(0),
+            coroutine: Gc::new(mc, Lock::new(None)),
+            main: Gc::new(mc, Lock::new(FrameTables::new(mc))),
+        }
     }
 }
 
@@ -103,7 +107,7 @@ pub struct Mark<'gc> {
 
 impl<'gc> Context<'gc> {
     fn frame_tables(self) -> FrameTables<'gc> {
-        self.running_coroutine().map_or(self.state.frames.main, Coroutine::frame_tables)
+        self.running_coroutine().map_or(self.state.frames.main.get(), Coroutine::frame_tables)
     }
 
     fn depth_link(self) -> i64 {
@@ -144,8 +148,12 @@ impl<'gc> Context<'gc> {
         self.set_link(Link::Sites, tables.sites);
     }
 
+    pub(crate) fn discard_frames(self) {
+        self.state.frames.main.set(self.mutation(), FrameTables::new(self.mutation()));
+    }
+
     pub(crate) fn reset_frames(self) {
-        self.state.frames.main.set_native(self.mutation(), 1);
+        self.state.frames.main.get().set_native(self.mutation(), 1);
         self.switch_to(None, 1, 1);
     }
 

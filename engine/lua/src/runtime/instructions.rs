@@ -8,9 +8,12 @@ use super::{
     operators::{self, Answer, Arithmetic, shared_metamethod, type_complaint, type_error},
 };
 use crate::{
-    Context, Table, TableError, Value,
+    Context, Table, TableError, Value, library,
     native::{Call, Error, Flow, Native, Outcome, Task},
 };
+
+/// The logical size of a closure.
+const CLOSURE_BYTES: usize = 256;
 
 pub const ALL: &[(Link, Native)] = &[
     (Link::Index, index),
@@ -34,6 +37,7 @@ pub const ALL: &[(Link, Native)] = &[
     (Link::Iterate, iterate),
     (Link::SkipParameters, skip_parameters),
     (Link::PackArguments, pack_arguments),
+    (Link::PayForClosure, pay_for_closure),
     (Link::Capture, carriers::capture),
     (Link::AssembleClosure, carriers::assemble),
 ];
@@ -268,13 +272,21 @@ fn prepare_loop<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 fn iterate<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let iterator = call.get(1);
     call.drop_front(1);
-    match iterator {
-        Value::Function(function) if call.ctx.state.known.get().plain_iterators.contains(&Some(function)) => {
-            call.note_site();
-            Ok(Flow::Become(function))
-        }
-        _ => Ok(Flow::Call(iterator)),
-    }
+    // The iterators of `pairs` and `ipairs` run right here, unless they have an error to raise.
+    let [next_entry, next_item] =
+        call.ctx.state.known.get().plain_iterators.map(|plain| plain.map(Value::Function));
+    let shortcut = match Some(iterator) {
+        iterator if iterator == next_entry => library::next(call).ok(),
+        iterator if iterator == next_item => library::next_item(call).ok(),
+        _ => None,
+    };
+    Ok(shortcut.unwrap_or(Flow::Call(iterator)))
+}
+
+/// piccolo would make a closure for one unit of fuel, though it takes far more time and memory.
+fn pay_for_closure<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
+    call.ctx.reserve(CLOSURE_BYTES)?;
+    Ok(Flow::Return)
 }
 
 /// `...` in a function that also has named parameters. piccolo holds all arguments together.

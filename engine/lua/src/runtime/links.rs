@@ -41,6 +41,7 @@ pub enum Link {
     Iterate,
     SkipParameters,
     PackArguments,
+    PayForClosure,
     Capture,
     AssembleClosure,
 }

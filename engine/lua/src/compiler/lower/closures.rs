@@ -41,6 +41,7 @@ impl<'gc> Lowering<'gc, '_> {
     }
 
     pub(super) fn closure(&mut self, dest: RegisterIndex, child: usize) {
+        self.call_runtime(Link::PayForClosure, self.scratch, &[], 0);
         if self.children.prototypes.len() <= MAX_DIRECT_CHILDREN {
             return self.emit(Operation::Closure { dest, proto: PrototypeIndex(child as u8) });
         }
