@@ -1,7 +1,13 @@
-//! What stands between the server and a person: redis-cli's ways, and transcripts.
+//! What stands between the server and a person: terminals, redis-cli's ways, transcripts and replay.
 //!
-//! Like the server, nothing here does I/O or reads a clock.
+//! Start at [`Lab`], which the page drives. Like the server, nothing here does I/O or reads a clock.
 
 pub mod cli;
+mod lab;
 pub mod resp;
 pub mod transcript;
+
+pub use lab::{
+    Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, TerminalError, TerminalId, TerminalSnapshot,
+    limits,
+};

@@ -2,5 +2,7 @@
 
 mod engine;
 mod host;
+mod lab;
 
 pub use engine::{Engine, OutputKind};
+pub use lab::Lab;

@@ -15,6 +15,7 @@ pub use outbox::Output;
 pub use state::State;
 
 use crate::scripting::Machines;
+use crate::keyspace::DATABASES;
 use crate::{ClientId, Millis};
 use job::Job;
 use outbox::Outbox;
@@ -68,6 +69,13 @@ impl Server {
 
     pub fn connect(&mut self) -> ClientId {
         self.open()
+    }
+
+    /// Connects a client that starts in the database where an earlier one was. SELECT would not do: it gets BUSY.
+    pub fn connect_in(&mut self, db: u8) -> ClientId {
+        let id = self.open();
+        self.client(id).db = db % DATABASES;
+        id
     }
 
     /// Takes RESP from a client, split anywhere. Bytes from a client that is gone are dropped.

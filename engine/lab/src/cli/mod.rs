@@ -1,13 +1,16 @@
-//! redis-cli's ways: its prompts, what it makes of a typed line, and how it prints a reply.
+//! redis-cli's ways: its prompts, what it makes of typed and pasted lines, and how it prints a reply.
 
+mod help;
 mod line;
+mod paste;
 mod print;
 mod prompt;
 mod source;
 
+pub use help::{CommandHelp, command_table, help};
 pub use line::{Files, Line, MAX_REPEAT, Refusal};
+pub use paste::{MAX_PASTE_BYTES, Paste, is_complete};
 pub use print::{Cap, Style, print};
 pub(crate) use prompt::Prompt;
 pub use prompt::{DEFAULT_CLIENT, MAX_NAME_CHARS, is_usable_name};
-pub use source::is_complete;
-pub(crate) use source::{Source, is_comment, is_decoration};
+pub(crate) use source::{Source, is_comment, is_decoration, leading_command};

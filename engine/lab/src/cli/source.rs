@@ -1,6 +1,6 @@
 //! Text as people save or paste it, cut into lines, and the commands that span several of them.
 
-use resplay_core::{UnbalancedQuotes, split_words};
+use resplay_core::{UnbalancedQuotes, split_words, table};
 
 use super::{DEFAULT_CLIENT, Prompt};
 
@@ -55,33 +55,14 @@ impl Source {
     }
 }
 
-/// Whether Enter should send `text`. While a quote is open it adds a line instead.
-pub fn is_complete(text: &str) -> bool {
-    let source = Source::new(text);
-    let mut index = 0;
-    let has_prompts = source.lines.iter().any(|line| Prompt::find(line).is_some());
-    while let Some(line) = source.lines.get(index) {
-        let prompt = Prompt::find(line);
-        if is_comment(line) || (has_prompts && prompt.is_none()) {
-            index += 1;
-            continue;
-        }
-        let typed = source.command(
-            index,
-            prompt.map_or(line, |prompt| prompt.rest),
-            prompt.map(|prompt| prompt.client),
-        );
-        if typed.end == source.lines.len() {
-            return typed.is_closed;
-        }
-        index = typed.end;
-    }
-    true
-}
-
 fn open_quote(line: &str) -> Option<char> {
     let is_open = |line: &str| split_words(line.as_bytes()) == Err(UnbalancedQuotes::Unclosed);
     is_open(line).then(|| if is_open(&format!("{line}\n\"")) { '\'' } else { '"' })
+}
+
+/// The first word of `line`, if it is the name of a command.
+pub fn leading_command(line: &str) -> Option<&str> {
+    line.split_whitespace().next().filter(|word| table::find(word.as_bytes()).is_some())
 }
 
 pub fn is_comment(line: &str) -> bool {

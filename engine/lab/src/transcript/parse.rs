@@ -1,9 +1,9 @@
 //! Reads a transcript's text.
 
-use resplay_core::{Millis, table};
+use resplay_core::Millis;
 
 use super::{Action, AnyOrder, Expected, Modifiers, Problem, Step, Transcript, Until};
-use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name};
+use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name, leading_command};
 
 const VERSION: &str = "1";
 const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
@@ -161,7 +161,7 @@ impl Parser<'_> {
 
 /// Text above the first step is a title, unless it looks like a command that would silently not run.
 fn check_title(line: &str) -> Result<(), String> {
-    match line.split_whitespace().next().filter(|word| table::find(word.as_bytes()).is_some()) {
+    match leading_command(line) {
         Some(word) => {
             Err(format!("put a prompt such as `ann> ` before `{word}`, or `# ` if this is not a command"))
         }

@@ -1,0 +1,102 @@
+//! What a lab tells the page.
+
+use resplay_core::{ClientId, Event, Snapshot};
+use serde::Serialize;
+
+/// It stays the same through renaming and reconnecting, and is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct TerminalId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum LabOutput {
+    /// A line, at the moment that the terminal gets to it.
+    Input {
+        terminal: TerminalId,
+        text: String,
+    },
+    /// What redis-cli would print. A push is what no command of this terminal asked for, such as a message.
+    Reply {
+        terminal: TerminalId,
+        text: String,
+        is_error: bool,
+        is_push: bool,
+        /// As the server sent it. Empty if the terminal itself answered.
+        #[serde(skip)]
+        resp: Vec<u8>,
+    },
+    Notice {
+        terminal: TerminalId,
+        notice: Notice,
+    },
+    Clear {
+        terminal: TerminalId,
+    },
+    /// The client that the terminal is from now on, if any. It comes before any event that names that client.
+    Connection {
+        terminal: TerminalId,
+        client: Option<ClientId>,
+    },
+    Event {
+        event: Event,
+    },
+}
+
+/// Something that the terminal has to say for itself. The page puts it into words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Notice {
+    /// The user ended the connection. The next command opens a new one.
+    Disconnected,
+    /// After QUIT, CLIENT KILL or SHUTDOWN. The next command opens a new connection.
+    ClosedByServer,
+    Reconnected,
+    /// Ctrl-C swapped the connection for a new one in the same database.
+    Interrupted,
+    /// Lines that were waiting for their turn will not run.
+    LinesDropped {
+        count: u32,
+    },
+    /// In a pasted block with prompts, lines that had none were taken for copied output.
+    OutputSkipped {
+        count: u32,
+    },
+    /// None of the text was taken.
+    PasteTooLarge {
+        limit_bytes: u32,
+    },
+    TooManyRepeats {
+        limit: u32,
+    },
+    UnknownFile {
+        name: String,
+    },
+    /// An option of `redis-cli` that does not work here.
+    UnknownOption {
+        option: String,
+    },
+    UnknownHelpTopic {
+        topic: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct LabSnapshot {
+    pub terminals: Vec<TerminalSnapshot>,
+    pub server: Snapshot,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TerminalSnapshot {
+    pub id: TerminalId,
+    pub name: String,
+    pub client: Option<ClientId>,
+    /// The lines and repeats that wait for a reply to the one before.
+    pub pending_lines: u32,
+}

@@ -1,0 +1,95 @@
+//! One terminal: its connection, and the lines that wait for their turn.
+
+use std::collections::VecDeque;
+
+use resplay_core::{Bytes, ClientId};
+
+use super::{TerminalId, TerminalSnapshot};
+
+#[derive(Clone, Debug)]
+pub struct Terminal {
+    pub id: TerminalId,
+    pub name: String,
+    pub connection: Option<Connection>,
+    pending: VecDeque<Pending>,
+    pending_bytes: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub client: ClientId,
+    /// The command whose reply has not come yet.
+    pub awaited: Option<Vec<Bytes>>,
+    pub is_monitoring: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pending {
+    Line(String),
+    Command { command: Vec<Bytes>, times: u32 },
+}
+
+impl Terminal {
+    pub fn new(id: TerminalId, name: String) -> Self {
+        Self { id, name, connection: None, pending: VecDeque::new(), pending_bytes: 0 }
+    }
+
+    pub fn client(&self) -> Option<ClientId> {
+        self.connection.as_ref().map(|connection| connection.client)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.pending.is_empty()
+            && self.connection.as_ref().is_none_or(|connection| connection.awaited.is_none())
+    }
+
+    pub fn pending_bytes(&self) -> usize {
+        self.pending_bytes
+    }
+
+    pub fn add_line(&mut self, line: String) {
+        self.pending_bytes += line.len();
+        self.pending.push_back(Pending::Line(line));
+    }
+
+    pub fn add_command(&mut self, command: Vec<Bytes>) {
+        self.pending.push_back(Pending::Command { command, times: 1 });
+    }
+
+    /// Puts the command ahead of all that waits.
+    pub fn repeat(&mut self, command: &[Bytes], times: u32) {
+        if times > 0 {
+            self.pending.push_front(Pending::Command { command: command.to_vec(), times });
+        }
+    }
+
+    pub fn take_next(&mut self) -> Option<Pending> {
+        let next = self.pending.pop_front()?;
+        if let Pending::Line(line) = &next {
+            self.pending_bytes -= line.len();
+        }
+        Some(next)
+    }
+
+    /// Returns how many lines there were.
+    pub fn drop_pending(&mut self) -> u32 {
+        let count = self.pending_lines();
+        (self.pending, self.pending_bytes) = Default::default();
+        count
+    }
+
+    pub fn snapshot(&self) -> TerminalSnapshot {
+        TerminalSnapshot {
+            id: self.id,
+            name: self.name.clone(),
+            client: self.client(),
+            pending_lines: self.pending_lines(),
+        }
+    }
+
+    fn pending_lines(&self) -> u32 {
+        let repeats =
+            if let Some(Pending::Command { times, .. }) = self.pending.front() { times - 1 } else { 0 };
+        self.pending.len() as u32 + repeats
+    }
+}

@@ -1,0 +1,127 @@
+//! One step of a lab's work: a terminal takes its next line, or else the server takes a step.
+
+use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
+
+use super::terminal::{Pending, Terminal};
+use super::{Lab, LabOutput, Notice, limits};
+use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, print};
+
+/// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
+const FUEL_PER_OUTPUT: u64 = 100;
+const FUEL_PER_HELP: u64 = 20_000;
+const BYTES_PER_FUEL: usize = 2;
+
+impl Lab {
+    /// Returns whether there was anything to do.
+    pub(super) fn step(&mut self) -> bool {
+        let outputs_before = self.outputs.len();
+        if let Some(at) = self.desk.terminals.iter().position(Terminal::is_ready) {
+            self.step_terminal(at);
+        } else if self.desk.server_has_work {
+            self.desk.server_has_work = self.server.run(1) == Activity::Working;
+            self.collect();
+        } else {
+            return false;
+        }
+        self.desk.fuel_used += 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>();
+        true
+    }
+
+    fn step_terminal(&mut self, at: usize) {
+        let terminal = self.desk.terminals[at].id;
+        let line = match self.desk.terminals[at].take_next() {
+            None => return,
+            Some(Pending::Command { command, times }) => Ok(Line::Send { command, times }),
+            Some(Pending::Line(text)) => {
+                let line = Line::parse(&text, &self.desk.files);
+                self.outputs.push(LabOutput::Input { terminal, text });
+                line
+            }
+        };
+        let answer =
+            |text, is_error| LabOutput::Reply { terminal, text, is_error, is_push: false, resp: Vec::new() };
+        match line {
+            Ok(Line::Empty) => {}
+            Ok(Line::Send { command, times }) => self.send_command(at, command, times),
+            Ok(Line::Clear) => self.outputs.push(LabOutput::Clear { terminal }),
+            Ok(Line::Help(topic)) => {
+                self.desk.fuel_used += FUEL_PER_HELP;
+                match help(&topic) {
+                    Some(text) => self.outputs.push(answer(text, false)),
+                    None => self.notify(
+                        at,
+                        Notice::UnknownHelpTopic { topic: Bytes::from(topic.join(&b' ')).to_string() },
+                    ),
+                }
+            }
+            Err(Refusal::Invalid(complaint)) => self.outputs.push(answer(complaint.into(), true)),
+            Err(Refusal::TooManyRepeats) => self.notify(at, Notice::TooManyRepeats { limit: MAX_REPEAT }),
+            Err(Refusal::UnknownFile(name)) => self.notify(at, Notice::UnknownFile { name }),
+            Err(Refusal::UnknownOption(option)) => self.notify(at, Notice::UnknownOption { option }),
+        }
+    }
+
+    fn send_command(&mut self, at: usize, command: Vec<Bytes>, times: u32) {
+        if self.desk.terminals[at].connection.is_none() {
+            self.reconnect(at);
+        }
+        let terminal = &mut self.desk.terminals[at];
+        terminal.repeat(&command, times - 1);
+        if let Some(connection) = &mut terminal.connection {
+            self.server.receive(connection.client, &encode_request(&command));
+            connection.awaited = Some(command);
+            self.desk.server_has_work = true;
+            self.collect();
+        }
+    }
+
+    /// Passes on what the server has to say.
+    pub(super) fn collect(&mut self) {
+        let (mut closed, mut has_restarted) = (Vec::new(), false);
+        while let Some(output) = self.server.poll() {
+            match output {
+                Output::Reply { client, bytes } => self.show(client, bytes, false),
+                Output::Push { client, bytes } => self.show(client, bytes, true),
+                Output::Event(event) => self.outputs.push(LabOutput::Event { event }),
+                Output::Shutdown => has_restarted = true,
+                Output::Closed { client } => {
+                    let Some(at) =
+                        self.desk.terminals.iter().position(|terminal| terminal.client() == Some(client))
+                    else {
+                        continue;
+                    };
+                    self.set_connection(at, None);
+                    self.notify(at, Notice::ClosedByServer);
+                    closed.push(at);
+                }
+            }
+        }
+        if has_restarted {
+            closed.sort_unstable();
+            closed.into_iter().for_each(|at| self.reconnect(at));
+        }
+    }
+
+    fn show(&mut self, client: ClientId, resp: Vec<u8>, is_push: bool) {
+        let owner = self.desk.terminals.iter_mut().find(|terminal| terminal.client() == Some(client));
+        let Some(Terminal { id, connection: Some(connection), .. }) = owner else { return };
+        let is_error = resp.starts_with(b"-");
+        let command = connection.awaited.take_if(|_| !is_push).unwrap_or_default();
+        match command.first() {
+            Some(name) if name.is("monitor") && resp == b"+OK\r\n" => connection.is_monitoring = true,
+            Some(name) if name.is("reset") && !is_error => connection.is_monitoring = false,
+            _ => {}
+        }
+        if !resp.is_empty() {
+            let text = print(&resp, Style::of(&command), limits::REPLY);
+            self.outputs.push(LabOutput::Reply { terminal: *id, text, is_error, is_push, resp });
+        }
+    }
+}
+
+fn fuel_for(output: &LabOutput) -> u64 {
+    let (LabOutput::Input { text, .. } | LabOutput::Reply { text, .. }) = output else {
+        return FUEL_PER_OUTPUT;
+    };
+    FUEL_PER_OUTPUT + (text.len() / BYTES_PER_FUEL) as u64
+}
