@@ -27,8 +27,6 @@ struct Client {
     connection: Connection,
     /// How many bytes it had received when it sent its last command. With no more since, it is still waiting.
     asked_at: Option<u64>,
-    /// It has sent a command while it was not waiting, so even a BUSY server will answer.
-    is_owed_reply: bool,
 }
 
 impl RedisStage {
@@ -38,7 +36,7 @@ impl RedisStage {
 
     fn client(&mut self, name: &str) -> io::Result<&mut Client> {
         if !self.clients.contains_key(name) {
-            let client = Client { connection: self.redis.connect()?, asked_at: None, is_owed_reply: false };
+            let client = Client { connection: self.redis.connect()?, asked_at: None };
             self.clients.insert(name.into(), client);
         }
         Ok(self.clients.get_mut(name).expect("the client was just connected"))
@@ -48,14 +46,15 @@ impl RedisStage {
         let is_subcommand =
             |name| command[0].is("client") && command.get(1).is_some_and(|word| word.is(name));
         let sees_clients = command[0].is("info") || is_subcommand("list") || is_subcommand("kill");
+        // The side connection stays away until such a command has its reply, so that it is never counted.
         if sees_clients && let Some(side) = self.side.take() {
             side.finish()?;
         }
         let client = self.client(name)?;
         let received = Some(client.connection.bytes_received);
-        client.is_owed_reply = std::mem::replace(&mut client.asked_at, received) != received;
+        let will_be_answered = std::mem::replace(&mut client.asked_at, received) != received;
         client.connection.send(command)?;
-        if sees_clients && client.is_owed_reply {
+        if sees_clients && will_be_answered {
             client.connection.receive()?;
         }
         Ok(())
@@ -122,6 +121,7 @@ impl RedisStage {
                     row.number("tot-net-in") == connection.bytes_sent
                         && row.number("tot-net-out") == connection.bytes_received
                         && row.number("obl") + row.number("oll") == 0
+                        && !row.is_flushing()
                 }
                 // Either it is gone, or the server has yet to accept it.
                 None => !is_open,
@@ -195,10 +195,18 @@ impl<'a> Row<'a> {
         Ok(list.lines().find(|line| line.contains(&address)).map(Self))
     }
 
-    fn number(&self, field: &str) -> u64 {
-        let value =
-            self.0.split(' ').find_map(|pair| pair.strip_prefix(field)?.strip_prefix('=')?.parse().ok());
+    fn field(&self, name: &str) -> &str {
+        let value = self.0.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
         value.expect("Redis 8.8 lists this field")
+    }
+
+    fn number(&self, name: &str) -> u64 {
+        self.field(name).parse().expect("this field is a number")
+    }
+
+    /// FLUSHDB and FLUSHALL look blocked while another thread frees the keys, but their reply is coming.
+    fn is_flushing(&self) -> bool {
+        self.field("flags").contains('b') && self.field("cmd").starts_with("flush")
     }
 }
 
