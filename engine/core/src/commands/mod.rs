@@ -7,13 +7,17 @@ mod connection;
 mod databases;
 mod functions;
 mod handshake;
+mod hashes;
 mod help;
 mod keys;
 mod lists;
 mod persistence;
 mod pubsub;
+mod sample;
 mod scan;
 mod scripts;
+mod sets;
+mod sorted_sets;
 mod streams;
 mod strings;
 mod transactions;
@@ -29,6 +33,8 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("generic", keys::object::COMMANDS),
     ("generic", keys::transfer::COMMANDS),
     ("generic", scan::COMMANDS),
+    ("hash", hashes::COMMANDS),
+    ("hash", hashes::expiry::COMMANDS),
     ("list", lists::ends::COMMANDS),
     ("list", lists::positions::COMMANDS),
     ("pubsub", pubsub::COMMANDS),
@@ -37,6 +43,12 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("server", config::COMMANDS),
     ("server", databases::COMMANDS),
     ("server", persistence::COMMANDS),
+    ("set", sets::COMMANDS),
+    ("sorted-set", sorted_sets::COMMANDS),
+    ("sorted-set", sorted_sets::add::COMMANDS),
+    ("sorted-set", sorted_sets::algebra::COMMANDS),
+    ("sorted-set", sorted_sets::pop::COMMANDS),
+    ("sorted-set", sorted_sets::ranges::COMMANDS),
     ("stream", streams::add::COMMANDS),
     ("stream", streams::read::COMMANDS),
     ("stream", streams::groups::COMMANDS),

@@ -46,4 +46,39 @@ impl Context<'_> {
             self.publish(SubscriptionKind::Channel, &format!("__keyevent@{}__:{event}", self.db).into(), key);
         }
     }
+
+    /// Sends the notifications that name the fields as well as the key.
+    pub(super) fn notify_fields(&mut self, class: EventClasses, event: &str, key: &Bytes, fields: &[Bytes]) {
+        let enabled = self.config().notify_keyspace_events;
+        if fields.is_empty() || !enabled.intersects(class) {
+            return;
+        }
+        let with_length = |name: &Bytes| [format!("{}:", name.len()).as_bytes(), name].concat();
+        let list = fields.iter().map(with_length).collect::<Vec<_>>().join(&b',');
+        let event = event.as_bytes();
+        let mut send = |form, family: &str, topic: &[&[u8]], message: &[&[u8]]| {
+            if enabled.contains(form) {
+                let channel = [format!("__{family}@{}__:", self.db).as_bytes(), &topic.concat()].concat();
+                self.publish(SubscriptionKind::Channel, &channel.into(), &message.concat().into());
+            }
+        };
+        send(EventClasses::SUBKEYSPACE, "subkeyspace", &[key], &[event, b"|", &list]);
+        send(EventClasses::SUBKEYEVENT, "subkeyevent", &[event], &[&with_length(key), b"|", &list]);
+        // A line break parts the key from the field, so a key that holds one would be ambiguous.
+        if !key.contains(&b'\n') {
+            for field in fields {
+                send(EventClasses::SUBKEYSPACE_ITEM, "subkeyspaceitem", &[key, b"\n", field], &[event]);
+            }
+        }
+        send(EventClasses::SUBKEYSPACE_EVENT, "subkeyspaceevent", &[event, b"|", key], &[&list]);
+    }
+}
+
+impl EventClasses {
+    /// Whether any notification that names fields is on.
+    pub(super) fn names_fields(self) -> bool {
+        self.intersects(
+            Self::SUBKEYSPACE | Self::SUBKEYEVENT | Self::SUBKEYSPACE_ITEM | Self::SUBKEYSPACE_EVENT,
+        )
+    }
 }

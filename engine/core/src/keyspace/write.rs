@@ -35,11 +35,13 @@ pub(super) struct Change {
     event: Option<&'static str>,
     count: usize,
     breaks_watches: bool,
+    /// The hash fields that changed, if a notification will name them.
+    fields: Vec<Bytes>,
 }
 
 impl Change {
     pub(super) fn new(class: EventClasses, event: &'static str, count: usize) -> Self {
-        Self { class, event: Some(event), count, breaks_watches: true }
+        Self { class, event: Some(event), count, breaks_watches: true, fields: Vec::new() }
     }
 }
 
@@ -56,9 +58,26 @@ impl Edit<'_> {
         self.changes.push(Change::new(self.class, event, count));
     }
 
+    /// As [`Self::changed`], for the fields of a hash, which some notifications name.
+    pub fn changed_fields<'a>(&mut self, event: &'static str, names: impl IntoIterator<Item = &'a Bytes>) {
+        if !self.config.notify_keyspace_events.names_fields() {
+            return self.changed(event, names.into_iter().count());
+        }
+        let fields: Vec<_> = names.into_iter().cloned().collect();
+        if let count @ 1.. = fields.len() {
+            self.changes.push(Change { fields, ..Change::new(self.class, event, count) });
+        }
+    }
+
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
     pub fn changed_unwatched(&mut self, event: Option<&'static str>, count: usize) {
-        self.changes.push(Change { class: self.class, event, count, breaks_watches: false });
+        self.changes.push(Change {
+            class: self.class,
+            event,
+            count,
+            breaks_watches: false,
+            fields: Vec::new(),
+        });
     }
 }
 
@@ -255,6 +274,7 @@ impl Context<'_> {
         }
         if let Some(event) = change.event {
             self.notify(change.class, event, key);
+            self.notify_fields(change.class, event, key, &change.fields);
         }
     }
 

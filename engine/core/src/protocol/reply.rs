@@ -68,6 +68,18 @@ impl Reply {
         Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
     }
 
+    /// The pairs if an option such as WITHSCORES asked for them, and otherwise only the first of each.
+    pub fn pairs_if(
+        is_paired: bool,
+        pairs: impl Iterator<Item = (impl Into<Self>, impl Into<Self>)>,
+    ) -> Self {
+        if is_paired {
+            Self::Pairs(pairs.map(|(first, second)| (first.into(), second.into())).collect())
+        } else {
+            Self::array(pairs.map(|(first, _)| first))
+        }
+    }
+
     pub fn encode(&self, protocol: Protocol) -> Vec<u8> {
         let mut out = Vec::new();
         if let Err(error) = self.write(protocol, &mut out) {

@@ -14,8 +14,8 @@ mod state;
 pub use outbox::Output;
 pub use state::State;
 
-use crate::scripting::Machines;
 use crate::keyspace::DATABASES;
+use crate::scripting::Machines;
 use crate::{ClientId, Millis};
 use job::Job;
 use outbox::Outbox;

@@ -90,6 +90,27 @@ impl<'a> Args<'a> {
         Ok(usize::try_from(self.integer_in(min..=i64::MAX, error)?).unwrap_or(usize::MAX))
     }
 
+    /// Reads a final `[count]`, as SPOP and ZPOPMIN take.
+    pub fn last_count(&mut self) -> Result<Option<usize>> {
+        match self.unread {
+            [] => Ok(None),
+            [_] => self.count(0, Error::NOT_POSITIVE).map(Some),
+            _ => Err(Error::SYNTAX),
+        }
+    }
+
+    /// Reads `numkeys key [key ...] end [COUNT count]`, as LMPOP and ZMPOP take.
+    pub fn multi_pop<End: Copy>(&mut self, ends: &[(&str, End)]) -> Result<(&'a [Bytes], End, usize)> {
+        let key_count = self.count(1, Error::new("ERR numkeys should be greater than 0"))?;
+        let (keys, end) = (self.take(key_count)?, self.choice(ends).ok_or(Error::SYNTAX)?);
+        let count = if self.keyword("COUNT") {
+            self.count(1, Error::new("ERR count should be greater than 0"))?
+        } else {
+            1
+        };
+        self.finish().and(Ok((keys, end, count)))
+    }
+
     pub fn float(&mut self) -> Result<f64> {
         parse_float(self.next()?).ok_or(Error::NOT_FLOAT)
     }

@@ -1,13 +1,19 @@
 //! The types that a key can hold. Each sits behind an `Rc`, so a cloned state shares it until one side writes.
 
+mod hash;
 mod list;
 mod listpack;
+mod set;
+mod sorted_set;
 pub mod stream;
 mod text;
 
 use std::rc::Rc;
 
+pub use hash::Hash;
 pub use list::{End, List};
+pub use set::{Set, SetEncoding};
+pub use sorted_set::{Scored, SortedSet};
 pub use stream::Stream;
 pub use text::Text;
 
@@ -102,7 +108,10 @@ macro_rules! values {
 }
 
 values! {
+    Hash,
     List,
     Stream,
+    Set,
+    SortedSet,
     Text,
 }

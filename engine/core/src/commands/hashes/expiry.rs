@@ -1,0 +1,192 @@
+//! Deadlines of hash fields.
+
+use super::field_args::{ExpiryOptions, TimeFormat, condition_and_fields, only_fields};
+use crate::Millis;
+use crate::commands::prelude::*;
+use crate::keyspace::{Edit, Expiry};
+use crate::value::Hash;
+
+const FIELDS: &str = "key FIELDS numfields field [field ...]";
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("hexpire", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::EX)).key().help(
+        "key seconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
+        "Makes fields vanish after so many seconds.",
+    ),
+    Command::new("hpexpire", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::PX)).key().help(
+        "key milliseconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
+        "Makes fields vanish after so many milliseconds.",
+    ),
+    Command::new("hexpireat", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::EXAT)).key().help(
+        "key unix-time-seconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
+        "Makes fields vanish at a Unix time, in seconds.",
+    ),
+    Command::new("hpexpireat", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::PXAT)).key().help(
+        "key unix-time-milliseconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
+        "Makes fields vanish at a Unix time, in milliseconds.",
+    ),
+    Command::new("httl", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::EX))
+        .key()
+        .help(FIELDS, "Gives the seconds that each field has left."),
+    Command::new("hpttl", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::PX))
+        .key()
+        .help(FIELDS, "Gives the milliseconds that each field has left."),
+    Command::new("hexpiretime", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::EXAT))
+        .key()
+        .help(FIELDS, "Gives the Unix time at which each field vanishes, in seconds."),
+    Command::new("hpexpiretime", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::PXAT))
+        .key()
+        .help(FIELDS, "Gives the Unix time at which each field vanishes, in milliseconds."),
+    Command::new("hpersist", -5, "write fast", hpersist).key().help(FIELDS, "Lets fields stay for ever."),
+    Command::new("hgetex", -5, "write fast", hgetex).key().help(
+        "key [EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds|PERSIST] \
+         FIELDS numfields field [field ...]",
+        "Reads fields, and changes when they vanish.",
+    ),
+    Command::new("hsetex", -6, "write denyoom fast", hsetex).key().help(
+        "key [FNX|FXX] [EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds|KEEPTTL] \
+         FIELDS numfields field value [field value ...]",
+        "Stores fields, and says when they vanish.",
+    ),
+];
+
+// What these commands answer for each field.
+const NO_FIELD: i64 = -2;
+const NO_DEADLINE: i64 = -1;
+const REFUSED: i64 = 0;
+const CHANGED: i64 = 1;
+const DELETED: i64 = 2;
+
+/// Gives fields one new deadline, or none, and reports them together.
+struct Rescheduling<'a> {
+    deadline: Option<Millis>,
+    is_past: bool,
+    changed: Vec<&'a Bytes>,
+}
+
+impl<'a> Rescheduling<'a> {
+    fn new(deadline: Option<Millis>, edit: &Edit) -> Self {
+        Self { deadline, is_past: deadline.is_some_and(|at| at <= edit.now), changed: Vec::new() }
+    }
+
+    fn apply(&mut self, hash: &mut Hash, name: &'a Bytes) -> i64 {
+        if hash.get(name).is_none() {
+            return NO_FIELD;
+        }
+        if self.is_past {
+            hash.remove(name);
+        } else if !hash.set_deadline(name, self.deadline) {
+            return NO_DEADLINE;
+        }
+        self.changed.push(name);
+        if self.is_past { DELETED } else { CHANGED }
+    }
+
+    fn report(self, edit: &mut Edit) {
+        let event = match self.deadline {
+            None => "hpersist",
+            Some(_) if self.is_past => "hdel",
+            Some(_) => "hexpire",
+        };
+        edit.changed_fields(event, self.changed);
+    }
+}
+
+/// Edits the hash, or answers `missing` for each field if there is none.
+fn update_fields(
+    ctx: &mut Context,
+    key: &Bytes,
+    names: &[Bytes],
+    missing: Reply,
+    work: impl FnOnce(&mut Hash, &mut Edit) -> Result<Reply>,
+) -> Result<Reply> {
+    Ok(ctx.update(key, work)?.unwrap_or_else(|| Reply::Array(vec![missing; names.len()])))
+}
+
+fn expire(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
+    let key = args.next()?;
+    ctx.peek::<Hash>(key)?;
+    let deadline = format.read(&mut args, ctx.now())?;
+    let (condition, names) = condition_and_fields(args)?;
+    update_fields(ctx, key, names, NO_FIELD.into(), |hash, edit| {
+        hash.allow_deadlines();
+        let mut rescheduling = Rescheduling::new(Some(deadline), edit);
+        let reply = Reply::array(names.iter().map(|name| match (hash.fields().get(name), condition) {
+            (Some(field), Some(condition)) if !condition.allows(field.expires_at, deadline) => REFUSED,
+            _ => rescheduling.apply(hash, name),
+        }));
+        rescheduling.report(edit);
+        Ok(reply)
+    })
+}
+
+fn time_left(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
+    let now = ctx.now();
+    let hash = ctx.read::<Hash>(args.next()?)?;
+    let fields = only_fields(args)?.iter().map(|name| hash?.fields().get(name));
+    Ok(Reply::array(fields.map(|field| match field {
+        None => NO_FIELD,
+        Some(field) => field.expires_at.map_or(NO_DEADLINE, |at| format.show(at, now)),
+    })))
+}
+
+fn hpersist(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let key = args.next()?;
+    ctx.peek::<Hash>(key)?;
+    let names = only_fields(args)?;
+    update_fields(ctx, key, names, NO_FIELD.into(), |hash, edit| {
+        let mut rescheduling = Rescheduling::new(None, edit);
+        let reply = Reply::array(names.iter().map(|name| rescheduling.apply(hash, name)));
+        rescheduling.report(edit);
+        Ok(reply)
+    })
+}
+
+fn hgetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let key = args.next()?;
+    ctx.peek::<Hash>(key)?;
+    let ExpiryOptions { expiry, fields: names, .. } = ExpiryOptions::read(args, ctx.now())?;
+    update_fields(ctx, key, names, Reply::Nil, |hash, edit| {
+        let deadline = match expiry {
+            None => return Ok(Reply::array(names.iter().map(|name| hash.get(name)))),
+            Some(Expiry::At(at)) => Some(at),
+            Some(_) => None,
+        };
+        hash.allow_deadlines();
+        let mut rescheduling = Rescheduling::new(deadline, edit);
+        let reply = Reply::array(names.iter().map(|name| {
+            let value = hash.get(name).cloned();
+            rescheduling.apply(hash, name);
+            value
+        }));
+        rescheduling.report(edit);
+        Ok(reply)
+    })
+}
+
+fn hsetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let key = args.next()?;
+    let ExpiryOptions { expiry, must_exist, fields } = ExpiryOptions::read(args, ctx.now())?;
+    let (pairs, _) = fields.as_chunks();
+    ctx.upsert(key, |hash: &mut Hash, edit| {
+        if must_exist.is_some_and(|wanted| pairs.iter().any(|[name, _]| hash.get(name).is_some() != wanted)) {
+            return Ok(false.into());
+        }
+        hash.make_room(pairs, edit.config);
+        edit.changed_fields("hset", pairs.iter().map(|[name, _]| name));
+        if let Some(Expiry::At(deadline)) = expiry {
+            hash.allow_deadlines();
+            let mut rescheduling = Rescheduling::new(Some(deadline), edit);
+            for [name, value] in pairs {
+                hash.insert(name, value, Expiry::Keep, edit.config);
+                rescheduling.apply(hash, name);
+            }
+            rescheduling.report(edit);
+        } else {
+            for [name, value] in pairs {
+                hash.insert(name, value, expiry.unwrap_or(Expiry::Never), edit.config);
+            }
+        }
+        Ok(true.into())
+    })
+}

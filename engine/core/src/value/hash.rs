@@ -1,0 +1,158 @@
+//! Redis's hash type, whose fields may each have a deadline.
+//!
+//! Every encoding is the same table here. The encoding decides only the order of the fields, which users
+//! can see: a listpack keeps the order of arrival, and a `listpackex` puts what expires soonest first.
+
+use std::collections::BTreeSet;
+
+use super::Kind;
+use crate::config::Config;
+use crate::keyspace::{Edit, EventClasses, Expiry};
+use crate::{Bytes, Dict, Millis};
+
+const FIELD_OVERHEAD: u64 = 80;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Encoding {
+    #[default]
+    Listpack,
+    ListpackEx,
+    Hashtable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub value: Bytes,
+    pub expires_at: Option<Millis>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hash {
+    fields: Dict<Bytes, Field>,
+    deadlines: BTreeSet<(Millis, Bytes)>,
+    encoding: Encoding,
+    payload: u64,
+}
+
+impl Hash {
+    pub fn fields(&self) -> &Dict<Bytes, Field> {
+        &self.fields
+    }
+
+    pub fn len(&self) -> usize {
+        self.fields.len()
+    }
+
+    pub fn get(&self, name: &[u8]) -> Option<&Bytes> {
+        self.fields.get(name).map(|field| &field.value)
+    }
+
+    pub fn is_compact(&self) -> bool {
+        self.encoding != Encoding::Hashtable
+    }
+
+    /// Redis picks an encoding from all that a command offers, before it knows which fields are new.
+    pub fn make_room(&mut self, pairs: &[[Bytes; 2]], config: &Config) {
+        if pairs.len() as u64 > config.hash_max_listpack_entries {
+            self.encoding = Encoding::Hashtable;
+        }
+    }
+
+    /// Redis converts a listpack as soon as a command sets out to change deadlines, even if it changes none.
+    pub fn allow_deadlines(&mut self) {
+        if self.encoding == Encoding::Listpack {
+            self.encoding = Encoding::ListpackEx;
+        }
+    }
+
+    /// Returns whether the field is new.
+    pub fn insert(&mut self, name: &Bytes, value: &Bytes, expiry: Expiry, config: &Config) -> bool {
+        let old = self.fields.get_mut(name).map(|field| std::mem::replace(&mut field.value, value.clone()));
+        self.payload += value.len() as u64;
+        match &old {
+            Some(old) => self.payload -= old.len() as u64,
+            None => {
+                self.payload += name.len() as u64;
+                self.fields.insert(name.clone(), Field { value: value.clone(), expires_at: None });
+            }
+        }
+        if self.len() as u64 > config.hash_max_listpack_entries
+            || name.len().max(value.len()) as u64 > config.hash_max_listpack_value
+        {
+            self.encoding = Encoding::Hashtable;
+        }
+        match expiry {
+            Expiry::Keep => {}
+            Expiry::Never if self.deadlines.is_empty() => {}
+            Expiry::Never => _ = self.set_deadline(name, None),
+            Expiry::At(at) => _ = self.set_deadline(name, Some(at)),
+        }
+        old.is_none()
+    }
+
+    pub fn remove(&mut self, name: &Bytes) -> Option<Bytes> {
+        let field =
+            if self.is_compact() { self.fields.shift_remove(name) } else { self.fields.swap_remove(name) }?;
+        self.payload -= (name.len() + field.value.len()) as u64;
+        if let Some(at) = field.expires_at {
+            self.deadlines.remove(&(at, name.clone()));
+        }
+        Some(field.value)
+    }
+
+    /// Returns whether it did anything: not for a missing field, nor to clear a deadline that is not there.
+    pub fn set_deadline(&mut self, name: &Bytes, expires_at: Option<Millis>) -> bool {
+        let Some((place, _, field)) = self.fields.get_full_mut(name) else { return false };
+        match std::mem::replace(&mut field.expires_at, expires_at) {
+            Some(old) => _ = self.deadlines.remove(&(old, name.clone())),
+            None if expires_at.is_none() => return false,
+            None => {}
+        }
+        self.deadlines.extend(expires_at.map(|at| (at, name.clone())));
+        self.allow_deadlines();
+        if self.is_compact() {
+            let is_sooner = |other: &&Field| other.expires_at.is_some() && other.expires_at < expires_at;
+            let sooner = self.fields.values().filter(is_sooner).count();
+            self.fields.move_index(place, if expires_at.is_some() { sooner } else { self.len() - 1 });
+        }
+        true
+    }
+}
+
+impl Kind for Hash {
+    const NAME: &'static str = "hash";
+    const EVENTS: EventClasses = EventClasses::HASH;
+
+    fn encoding(&self) -> &'static str {
+        match self.encoding {
+            Encoding::Listpack => "listpack",
+            Encoding::ListpackEx => "listpackex",
+            Encoding::Hashtable => "hashtable",
+        }
+    }
+
+    fn size(&self) -> u64 {
+        self.payload + FIELD_OVERHEAD * self.len() as u64
+    }
+
+    fn is_spent(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    fn next_deadline(&self) -> Option<Millis> {
+        self.deadlines.first().map(|(at, _)| *at)
+    }
+
+    fn expire_parts(&mut self, edit: &mut Edit) {
+        let due = self.deadlines.iter().take_while(|(at, _)| *at <= edit.now).map(|(_, name)| name);
+        let due: Vec<Bytes> = if self.is_compact() {
+            self.fields.keys().take(due.count()).cloned().collect()
+        } else {
+            due.cloned().collect()
+        };
+        for name in &due {
+            self.remove(name);
+        }
+        edit.changed_fields("hexpired", &due);
+    }
+}
