@@ -147,6 +147,12 @@ impl Connection {
         Ok(self.unread)
     }
 
+    /// Whether the server has sent something that was not read yet.
+    pub fn has_arrived(&mut self) -> io::Result<bool> {
+        self.receive_arrived()?;
+        Ok(!self.unread.is_empty())
+    }
+
     /// The address by which CLIENT LIST knows this connection.
     pub fn address(&self) -> io::Result<String> {
         Ok(self.stream.local_addr()?.to_string())

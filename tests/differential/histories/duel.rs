@@ -1,0 +1,228 @@
+//! Plays one history on both servers, a step at a time, up to the first difference.
+
+use std::io::ErrorKind;
+use std::time::{Duration, Instant, SystemTime};
+
+use resplay_core::snapshot::{ClientActivity, Snapshot};
+use resplay_core::{Bytes, ClientId, Millis, Options, Output, Server, encode_request};
+use resplay_lab::resp::{Token, frames};
+use resplay_tests::redis::{Connection, Redis, TIMEOUT};
+
+use super::agreement::{adds_at_current_time, forks_state, messages_agree, replies_agree};
+use super::{CLIENTS, Step};
+
+/// After the history's own clients: one that hears every keyspace notification, and one that runs the servers.
+const OBSERVER: usize = CLIENTS.len();
+const OPERATOR: usize = OBSERVER + 1;
+
+const DEFAULTS: &str = "CONFIG SET save '' notify-keyspace-events KEAmnocSTIV hash-max-listpack-entries 512 \
+    set-max-intset-entries 512 set-max-listpack-entries 128 zset-max-listpack-entries 128 list-max-listpack-size -2 \
+    stream-node-max-entries 100 hll-sparse-max-bytes 3000";
+/// A step is left out if it makes something happen this soon, since only one server's clock runs by itself.
+const SOON: Millis = 200_000;
+const LARGEST_OUTPUT: usize = 100_000;
+
+pub struct Difference {
+    pub step: usize,
+    pub heard_by: &'static str,
+    pub real: Vec<u8>,
+    pub ours: Vec<u8>,
+    pub timed_out: bool,
+}
+
+pub struct Duel {
+    engine: Server,
+    seats: Vec<Seat>,
+    keeps_order: bool,
+}
+
+struct Seat {
+    real: Connection,
+    real_id: i64,
+    ours: ClientId,
+    /// The command whose reply comes next.
+    last: Step,
+}
+
+fn wall_clock() -> Millis {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or(Duration::ZERO).as_millis() as Millis
+}
+
+fn is_blocked(snapshot: &Snapshot, client: usize) -> bool {
+    matches!(snapshot.clients[client].activity, ClientActivity::Blocked { .. })
+}
+
+impl Duel {
+    /// Also gives the number of commands that were compared.
+    pub fn play(redis: &Redis, history: &[Step]) -> (u64, Option<Difference>) {
+        let mut duel = Self::new(redis);
+        let mut compared = 0;
+        for (index, step) in history.iter().enumerate() {
+            match duel.step(step) {
+                Ok(was_played) => compared += u64::from(was_played),
+                Err(difference) => return (compared, Some(Difference { step: index, ..difference })),
+            }
+        }
+        (compared, None)
+    }
+
+    fn new(redis: &Redis) -> Self {
+        redis.connect().unwrap().call(&["CLIENT", "KILL", "USER", "default"]).unwrap();
+        let mut engine = Server::new(Options { now: wall_clock(), ..Options::default() });
+        let seats = (0..=OPERATOR).map(|client| {
+            let mut real = redis.connect().unwrap();
+            let id = real.call(&["CLIENT", "ID"]).unwrap();
+            let Ok(Token::Integer(real_id)) = Token::read(&mut &id[..]) else {
+                panic!("CLIENT ID gave {id:?}")
+            };
+            Seat { real, real_id, ours: engine.connect(), last: Step::new(client, "PING") }
+        });
+        let mut duel = Self { seats: seats.collect(), engine, keeps_order: true };
+        let set_up = [DEFAULTS, "FLUSHALL", "SAVE"].map(|line| Step::new(OPERATOR, line));
+        for step in set_up.iter().chain([&Step::new(OBSERVER, "PSUBSCRIBE __*")]) {
+            let ours = duel.run_ours(step.client, &step.words).swap_remove(step.client);
+            assert_eq!(
+                Bytes::from(duel.seats[step.client].real.call(&step.words).unwrap()),
+                ours.into(),
+                "{step:?}"
+            );
+        }
+        duel
+    }
+
+    /// Returns what each client heard.
+    fn run_ours(&mut self, client: usize, words: &[Bytes]) -> Vec<Vec<u8>> {
+        self.engine.receive(self.seats[client].ours, &encode_request(words));
+        self.engine.run(u64::MAX);
+        let mut heard = vec![Vec::new(); self.seats.len()];
+        while let Some(output) = self.engine.poll() {
+            if let Output::Reply { client, bytes } | Output::Push { client, bytes } = output {
+                heard[self.seats.iter().position(|seat| seat.ours == client).unwrap()].extend(bytes);
+            }
+        }
+        heard
+    }
+
+    /// Returns whether the step was played. Our engine goes first, and is wound back if the step cannot be compared.
+    fn step(&mut self, step: &Step) -> Result<bool, Difference> {
+        let before = self.engine.snapshot();
+        if is_blocked(&before, step.client) {
+            return self.unblock_if_all_wait(&before, step.client).map(|()| false);
+        }
+        if forks_state(step, matches!(before.clients[step.client].activity, ClientActivity::Queueing { .. }))
+        {
+            return Ok(false);
+        }
+        let now = wall_clock();
+        self.engine.set_time(now);
+        let checkpoint = self.engine.checkpoint().unwrap();
+        let mut heard = self.run_ours(step.client, &step.words);
+        let meets_our_limit =
+            |bytes: &Vec<u8>| bytes.len() > LARGEST_OUTPUT || bytes.windows(7).any(|word| word == b"Resplay");
+        if self.engine.next_deadline().is_some_and(|at| at < now + SOON) || heard.iter().any(meets_our_limit)
+        {
+            self.engine = Server::resume(checkpoint);
+            return Ok(false);
+        }
+        self.keeps_order &= step.name() != "config";
+        let seat = &mut self.seats[step.client];
+        seat.last = step.clone();
+        seat.real.send(&step.words).unwrap();
+
+        let mut early = Vec::new();
+        if adds_at_current_time(step) {
+            // The ID in Redis's reply tells what time it was there.
+            early = seat.real.read_frame().unwrap();
+            self.engine = Server::resume(checkpoint);
+            self.engine.set_time(time_of_id(&early).filter(|&time| time <= wall_clock()).unwrap_or(now));
+            heard = self.run_ours(step.client, &step.words);
+        }
+        self.compare(step.client, early, &heard, &before).map(|()| true)
+    }
+
+    fn unblock_if_all_wait(&mut self, before: &Snapshot, client: usize) -> Result<(), Difference> {
+        if !(0..CLIENTS.len()).all(|client| is_blocked(before, client)) {
+            return Ok(());
+        }
+        let unblock = |id: i64| Step::new(OPERATOR, &format!("CLIENT UNBLOCK {id}")).words;
+        let (real, ours) = (unblock(self.seats[client].real_id), unblock(self.seats[client].ours.0.into()));
+        self.seats[OPERATOR].real.send(&real).unwrap();
+        let heard = self.run_ours(OPERATOR, &ours);
+        self.compare(OPERATOR, Vec::new(), &heard, before)
+    }
+
+    /// Reads from Redis as many frames as our engine gave each client. One too many shows at that client's next step.
+    fn compare(
+        &mut self,
+        actor: usize,
+        mut early: Vec<u8>,
+        heard: &[Vec<u8>],
+        before: &Snapshot,
+    ) -> Result<(), Difference> {
+        let after = self.engine.snapshot();
+        if is_blocked(&after, actor) {
+            self.await_block(actor)?;
+        }
+        for client in [actor].into_iter().chain((0..=OBSERVER).filter(|&client| client != actor)) {
+            let (seat, ours) = (&mut self.seats[client], &heard[client]);
+            let (mut real, mut timed_out) = (std::mem::take(&mut early), false);
+            if client == OBSERVER {
+                real = notifications(&mut seat.real);
+            }
+            while client != OBSERVER
+                && !timed_out
+                && frames(&real).count() < frames(ours).count()
+                && !real.starts_with(b"-")
+            {
+                match seat.real.read_frame() {
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => timed_out = true,
+                    frame => real.extend(
+                        frame.unwrap_or_else(|error| panic!("Redis left after {:?}: {error}", seat.last)),
+                    ),
+                }
+            }
+            let agree = if client == actor || is_blocked(before, client) {
+                replies_agree(&seat.last, &real, ours, self.keeps_order)
+            } else {
+                messages_agree(&real, ours)
+            };
+            if !agree {
+                let heard_by = CLIENTS.get(client).unwrap_or(&"a subscriber to every notification");
+                return Err(Difference { step: 0, heard_by, real, ours: ours.clone(), timed_out });
+            }
+        }
+        Ok(())
+    }
+
+    fn await_block(&mut self, client: usize) -> Result<(), Difference> {
+        let (id, start) = (self.seats[client].real_id.to_string(), Instant::now());
+        while start.elapsed() < TIMEOUT && !self.seats[client].real.has_arrived().unwrap() {
+            let line = self.seats[OPERATOR].real.call(&["CLIENT", "LIST", "ID", &id]).unwrap();
+            if line.windows(7).any(|word| word == b"flags=b")
+                || line.windows(8).any(|word| word == b"flags=Pb")
+            {
+                return Ok(());
+            }
+        }
+        let real = self.seats[client].real.read_frame().unwrap();
+        Err(Difference {
+            step: 0,
+            heard_by: CLIENTS[client],
+            real,
+            ours: b"(blocked)".into(),
+            timed_out: false,
+        })
+    }
+}
+
+/// All that the observer has been sent so far.
+fn notifications(observer: &mut Connection) -> Vec<u8> {
+    observer.send(&["PING"]).unwrap();
+    let frames = std::iter::repeat_with(|| observer.read_frame().unwrap());
+    frames.take_while(|frame| frame != b"*2\r\n$4\r\npong\r\n$0\r\n\r\n").flatten().collect()
+}
+
+fn time_of_id(reply: &[u8]) -> Option<Millis> {
+    let Token::Bulk(id) = frames(reply).next()?.token else { return None };
+    str::from_utf8(id).ok()?.split_once('-')?.0.parse().ok()
+}
