@@ -6,6 +6,7 @@ mod config;
 mod connection;
 mod databases;
 mod functions;
+mod geo;
 mod handshake;
 mod hashes;
 mod help;
@@ -33,6 +34,8 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("generic", keys::object::COMMANDS),
     ("generic", keys::transfer::COMMANDS),
     ("generic", scan::COMMANDS),
+    ("geo", geo::COMMANDS),
+    ("geo", geo::search::COMMANDS),
     ("hash", hashes::COMMANDS),
     ("hash", hashes::expiry::COMMANDS),
     ("list", lists::ends::COMMANDS),
