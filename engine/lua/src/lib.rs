@@ -22,7 +22,7 @@ mod vm;
 
 pub use context::Context;
 pub use host::Handle;
-pub use library::Carryover;
+pub use library::{Carryover, FUEL_PER_MILLISECOND};
 pub use meter::MEMORY_LIMIT;
 pub use runtime::frames::Location;
 pub use table::{Table, TableError};

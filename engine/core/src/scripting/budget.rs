@@ -7,7 +7,7 @@ use crate::snapshot::{ScriptPhase, ScriptSnapshot};
 use crate::{ClientId, Event, Millis, Server, State};
 
 /// The rate at which a limit in milliseconds becomes one in instructions. See `docs/budget.md`.
-pub const INSTRUCTIONS_PER_MILLISECOND: u64 = 20_000;
+pub const INSTRUCTIONS_PER_MILLISECOND: u64 = resplay_lua::FUEL_PER_MILLISECOND;
 
 pub struct Budget {
     phase: ScriptPhase,

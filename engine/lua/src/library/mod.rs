@@ -1,12 +1,26 @@
 //! The standard libraries, as Redis exposes them. `native` explains how to write a function.
 
 mod base;
+mod bit;
+mod casts;
+mod cjson;
+mod cmsgpack;
 mod collector;
 mod coroutine;
 mod load;
+mod math;
+mod os;
+mod pieces;
 mod protected;
+mod random;
+mod repeats;
+mod string;
+mod structs;
+mod survey;
+mod table;
 
 pub use self::base::{next, next_item};
+pub use self::os::FUEL_PER_MILLISECOND;
 use crate::{Context, Table};
 
 /// What one script leaves the next. The host can copy it out and put it back, through
@@ -14,12 +28,24 @@ use crate::{Context, Table};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carryover {
     collector: collector::Settings,
+    random: random::Generator,
+    cjson: cjson::Settings,
 }
 
 type Opener = for<'gc> fn(Context<'gc>) -> Table<'gc>;
 
 /// Each library's global name, and the function that builds its table.
-const LIBRARIES: &[(&str, Opener)] = &[("coroutine", coroutine::open)];
+const LIBRARIES: &[(&str, Opener)] = &[
+    ("coroutine", coroutine::open),
+    ("table", table::open),
+    ("string", string::open),
+    ("math", math::open),
+    ("os", os::open),
+    ("cjson", cjson::open),
+    ("struct", structs::open),
+    ("cmsgpack", cmsgpack::open),
+    ("bit", bit::open),
+];
 
 /// Builds the table of globals. The caller freezes it, and the libraries with it.
 pub fn open(ctx: Context) -> Table {

@@ -17,13 +17,24 @@ impl<'gc> Buffer<'gc> {
 
     pub fn push(&mut self, ctx: Context<'gc>, bytes: impl AsRef<[u8]>) -> Result<(), OutOfMemory> {
         let bytes = bytes.as_ref();
-        if self.0.len() + bytes.len() >= MEMORY_LIMIT {
+        self.pay_for(ctx, bytes.len())?;
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Appends a copy of a part of itself.
+    pub fn push_again(&mut self, ctx: Context<'gc>, part: std::ops::Range<usize>) -> Result<(), OutOfMemory> {
+        self.pay_for(ctx, part.len())?;
+        self.0.extend_from_within(part);
+        Ok(())
+    }
+
+    fn pay_for(&self, ctx: Context<'gc>, bytes: usize) -> Result<(), OutOfMemory> {
+        if self.0.len() + bytes >= MEMORY_LIMIT {
             return Err(OutOfMemory);
         }
         ctx.charge(1);
-        ctx.reserve(bytes.len())?;
-        self.0.extend_from_slice(bytes);
-        Ok(())
+        ctx.reserve(bytes)
     }
 
     pub fn to_string(&self, ctx: Context<'gc>) -> Str<'gc> {

@@ -34,6 +34,9 @@ use crate::{Context, Function, IntoValue, Table, Value};
 pub type Outcome<'gc> = Result<'gc, Flow<'gc>>;
 pub type Native = for<'gc, 'a, 'b> fn(&'a mut Call<'gc, 'b>) -> Outcome<'gc>;
 
+/// How many values a native function may hold, its arguments included.
+pub const MAX_VALUES: usize = 8000;
+
 /// How much fuel a task uses before it pauses. It is fixed, rather than what is left of the host's
 /// slice, so that a run takes the same steps however it is sliced.
 const FUEL_BETWEEN_PAUSES: u64 = 4096;
@@ -120,9 +123,9 @@ impl<'gc> Call<'gc, '_> {
         meter.fuel_at_empty.get().saturating_add_signed(-remaining) + meter.step_fuel()
     }
 
-    /// C's `lua_checkstack`: a native function may hold 8,000 values, its arguments included.
+    /// C's `lua_checkstack`.
     pub fn has_room_for(&self, more: usize) -> bool {
-        self.count().saturating_add(more) <= 8000
+        self.count().saturating_add(more) <= MAX_VALUES
     }
 
     #[inline]

@@ -168,6 +168,11 @@ impl<'gc> Table<'gc> {
         }
     }
 
+    /// Makes this table alone read-only. Unlike a frozen one, it belongs to the run that made it.
+    pub(crate) fn make_read_only(self) {
+        self.inner().frozen.set(true);
+    }
+
     /// Makes sure that keys 1 to `size` live in the array part, as a constructor does.
     pub(crate) fn grow_array(self, ctx: Context<'gc>, size: usize) -> Result<(), TableError> {
         self.write(ctx)?.grow_array(ctx, size)
