@@ -1,6 +1,8 @@
 //! Seeded random input, played on real Redis and on our engine. See `docs/testing.md`.
 
 mod histories;
+mod printing;
+mod protocol;
 
 /// A number from the environment, with which a run is made longer or repeated.
 fn setting(name: &str, default: u64) -> u64 {

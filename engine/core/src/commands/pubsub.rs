@@ -2,6 +2,7 @@
 
 use super::help;
 use super::prelude::*;
+use crate::context::Origin;
 use crate::event::SubscriptionKind::{self, Channel, Pattern, Shard};
 use crate::glob;
 
@@ -55,6 +56,10 @@ fn confirmation(ctx: &mut Context, args: &Args, kind: SubscriptionKind, name: Op
 }
 
 fn subscribe(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<Reply> {
+    // SUBSCRIBE and PSUBSCRIBE are let through only because old programs queue them.
+    if kind == Shard && ctx.origin == Origin::Transaction {
+        return Err(Error::new("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client"));
+    }
     let confirmations = args.unread().iter().map(|name| {
         ctx.server.subscribe(ctx.client_id(), kind, name);
         confirmation(ctx, &args, kind, Some(name))

@@ -2,7 +2,7 @@
 
 use super::reply::{write_bulk, write_header};
 use super::split_words;
-use crate::error::{Error, Result, until_nul};
+use crate::error::{Error, Result};
 use crate::number::parse_integer;
 use crate::{Bytes, limits};
 
@@ -82,7 +82,7 @@ impl Input {
 
     fn inline(&mut self) -> Result<Option<Vec<Bytes>>> {
         let Some(end) = self.find(b'\n', "too big inline request")? else { return Ok(None) };
-        let words = split_words(until_nul(&self.buffer[self.read..end]));
+        let words = split_words(&self.buffer[self.read..end]);
         self.read = end + 1;
         words.map(Some).map_err(|_| broken("unbalanced quotes in request"))
     }
@@ -91,7 +91,7 @@ impl Input {
         let Some((length, start)) = self.header("too big bulk count string")? else { return Ok(None) };
         let marker = self.buffer[self.read];
         if marker != b'$' {
-            return Err(Error::quoting("ERR Protocol error: expected '$', got '", &[marker], "'"));
+            return Err([b"ERR Protocol error: expected '$', got '", &[marker][..], b"'"].concat().into());
         }
         let length =
             length.and_then(|length| usize::try_from(length).ok()).filter(|&length| length <= max_bulk);
@@ -112,7 +112,9 @@ impl Input {
 
     fn find(&self, wanted: u8, too_long: &str) -> Result<Option<usize>> {
         let unread = &self.buffer[self.read..];
-        match unread.iter().position(|&byte| byte == wanted) {
+        // Outside an array Redis searches a C string, so a line with a NUL in it never ends.
+        let is_stop = |&byte: &u8| byte == wanted || (byte == 0 && self.missing == 0);
+        match unread.iter().position(is_stop).filter(|&at| unread[at] == wanted) {
             None if unread.len() > LINE_BYTES => Err(broken(too_long)),
             found => Ok(found.map(|at| self.read + at)),
         }

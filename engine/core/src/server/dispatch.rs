@@ -60,13 +60,8 @@ impl Server {
             if command.flags.contains(Flags::NO_MULTI) {
                 return Err(Error::new("ERR Command not allowed inside a transaction"));
             }
-            grows = match command.name {
-                "exec" => {
-                    transaction.queue.iter().any(|queued| queued.command.flags.contains(Flags::DENYOOM))
-                }
-                "discard" | "quit" | "reset" => false,
-                _ => true,
-            };
+            grows |= command.name == "exec"
+                && transaction.queue.iter().any(|queued| queued.command.flags.contains(Flags::DENYOOM));
         }
         if grows && self.state.is_out_of_memory() {
             return Err(Error::OUT_OF_MEMORY);

@@ -32,7 +32,10 @@ pub fn help(topic: &[Bytes]) -> Option<String> {
     let Some(first) = topic.first() else { return Some(overview(&rows)) };
     let is_wanted = |row: &&CommandHelp| match first.strip_prefix(b"@") {
         Some(group) => group.eq_ignore_ascii_case(row.group.as_bytes()),
-        None => row.name.split(' ').zip(topic).all(|(word, wanted)| wanted.is(word)),
+        None => {
+            let mut words = row.name.split(' ');
+            topic.iter().all(|wanted| words.next().is_some_and(|word| wanted.is(word)))
+        }
     };
     let entry = |row: &CommandHelp| {
         let usage = format!("{} {}", row.name, row.syntax);

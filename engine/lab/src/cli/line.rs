@@ -7,6 +7,8 @@ use resplay_core::{Bytes, split_words};
 /// The largest count that may stand before a command, as in `3 INCR n`.
 pub const MAX_REPEAT: u32 = 10_000;
 
+const INVALID_COUNT: Refusal = Refusal::Invalid("Invalid redis-cli repeat command option value.");
+
 /// The sources of the scripts that `redis-cli --eval` can name.
 pub type Files = BTreeMap<String, String>;
 
@@ -54,8 +56,9 @@ fn is_integer(word: &[u8]) -> bool {
 fn repeat_count(word: &Bytes) -> Result<u32, Refusal> {
     match word.to_string().parse() {
         Ok(count @ 1..=MAX_REPEAT) => Ok(count),
-        Ok(count) if count > MAX_REPEAT => Err(Refusal::TooManyRepeats),
-        _ => Err(Refusal::Invalid("Invalid redis-cli repeat command option value.")),
+        Ok(0) => Err(INVALID_COUNT),
+        _ if word.iter().all(u8::is_ascii_digit) => Err(Refusal::TooManyRepeats),
+        _ => Err(INVALID_COUNT),
     }
 }
 

@@ -169,7 +169,9 @@ fn frames<'a>(lines: &[Line<'a>]) -> Vec<Block<'a>> {
     for line in lines {
         let frame = frames.last_mut().filter(|frame| {
             frame[0].numbering().is_some_and(|(_, column)| {
-                line.indentation() >= column || line.numbering().is_some_and(|(number, _)| number > 1)
+                line.is_any_lines()
+                    || line.indentation() >= column
+                    || line.numbering().is_some_and(|(number, _)| number > 1)
             })
         });
         match frame {
@@ -240,13 +242,33 @@ fn same_block(expected: &[Line], actual: &[Line], orders: &[&AnyOrder], depth: u
     })
 }
 
-/// Whether each of `expected` can be given its own one of `actual`. A wildcard may fit several, so those
-/// that fit the fewest choose first.
+/// Whether each of `expected` can be given its own one of `actual`. A wildcard may fit several, so an earlier
+/// choice may have to move over: this is bipartite matching, by augmenting paths.
 fn pair_off<E, A>(expected: &[E], actual: &[A], fits: impl Fn(&E, &A) -> bool) -> bool {
-    let candidates = |expected| (0..actual.len()).filter(|&at| fits(expected, &actual[at])).collect();
-    let mut choices: Vec<Vec<usize>> = expected.iter().map(candidates).collect();
-    choices.sort_by_key(Vec::len);
-    let mut taken = vec![false; actual.len()];
-    expected.len() == actual.len()
-        && choices.iter().all(|choice| choice.iter().any(|&at| !std::mem::replace(&mut taken[at], true)))
+    let mut owners: Vec<Option<usize>> = vec![None; actual.len()];
+    let mut place = |newcomer: usize| {
+        // Each one who could move, the place that it would leave, and which earlier mover wants that place.
+        let mut movers = vec![(newcomer, None)];
+        let mut is_wanted = vec![false; actual.len()];
+        let mut next = 0;
+        while let Some(&(mover, _)) = movers.get(next) {
+            for at in 0..actual.len() {
+                if is_wanted[at] || !fits(&expected[mover], &actual[at]) {
+                    continue;
+                }
+                is_wanted[at] = true;
+                let Some(owner) = owners[at] else {
+                    let mut vacancy = Some((at, next));
+                    while let Some((at, taker)) = vacancy {
+                        (owners[at], vacancy) = (Some(movers[taker].0), movers[taker].1);
+                    }
+                    return true;
+                };
+                movers.push((owner, Some((at, next))));
+            }
+            next += 1;
+        }
+        false
+    };
+    expected.len() == actual.len() && (0..expected.len()).all(&mut place)
 }
