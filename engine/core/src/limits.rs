@@ -1,5 +1,7 @@
 //! Where Resplay stops, so that a browser tab survives. Sizes are logical: the same on every target.
 
+use crate::error::Result;
+
 const MEGABYTE: usize = 1 << 20;
 
 /// One argument or string value. Redis allows 512 MB.
@@ -22,3 +24,20 @@ pub const SCRIPT_BYTES: usize = 4 * MEGABYTE;
 
 /// All keys and values together. Past it the server acts as it does past `maxmemory`.
 pub const DATA_BYTES: u64 = 512 * MEGABYTE as u64;
+
+/// The table that LCS fills: about a bit for each pair of bytes.
+pub const LCS_TABLE_BYTES: usize = 64 * MEGABYTE;
+
+/// What one command may go through when it names the same values again and again, as BITOP and SORT can.
+pub const VISITED_BYTES: usize = 512 * MEGABYTE;
+
+pub(crate) fn check_visited_bytes(bytes: usize) -> Result<()> {
+    if bytes > VISITED_BYTES {
+        return Err(format!(
+            "ERR the values to go through exceed Resplay's limit of {} MB",
+            VISITED_BYTES >> 20
+        )
+        .into());
+    }
+    Ok(())
+}

@@ -2,6 +2,7 @@
 //!
 //! A new command is one row, one function, and a transcript recorded from Redis under `tests/transcripts/`.
 
+mod bitmaps;
 mod config;
 mod connection;
 mod databases;
@@ -10,6 +11,7 @@ mod geo;
 mod handshake;
 mod hashes;
 mod help;
+mod hyperloglog;
 mod keys;
 mod lists;
 mod persistence;
@@ -27,6 +29,9 @@ use crate::table::Command;
 
 /// Each file's rows, under the name of their group in COMMAND DOCS.
 pub const GROUPS: &[(&str, &[Command])] = &[
+    ("bitmap", bitmaps::bits::COMMANDS),
+    ("bitmap", bitmaps::combine::COMMANDS),
+    ("bitmap", bitmaps::fields::COMMANDS),
     ("connection", connection::COMMANDS),
     ("connection", handshake::COMMANDS),
     ("generic", keys::existence::COMMANDS),
@@ -38,6 +43,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("geo", geo::search::COMMANDS),
     ("hash", hashes::COMMANDS),
     ("hash", hashes::expiry::COMMANDS),
+    ("hyperloglog", hyperloglog::COMMANDS),
     ("list", lists::ends::COMMANDS),
     ("list", lists::positions::COMMANDS),
     ("pubsub", pubsub::COMMANDS),
@@ -60,6 +66,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("stream", streams::info::COMMANDS),
     ("string", strings::conditions::COMMANDS),
     ("string", strings::counters::COMMANDS),
+    ("string", strings::lcs::COMMANDS),
     ("string", strings::ranges::COMMANDS),
     ("string", strings::read::COMMANDS),
     ("string", strings::write::COMMANDS),

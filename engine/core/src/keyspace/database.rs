@@ -19,11 +19,10 @@ impl Entry {
         KEY_OVERHEAD + key.len() as u64 + self.value.size()
     }
 
-    /// As OBJECT ENCODING reports it. A short string is embedded only if it fits 64 bytes with its key.
+    /// As OBJECT ENCODING reports it. A short string is embedded only if it and its key take at most 41 bytes.
     pub fn encoding(&self, key: &[u8]) -> &'static str {
-        let room = if self.expires_at.is_some() { 33 } else { 41 };
         match self.value.encoding() {
-            "embstr" if key.len() as u64 + self.value.size() > room => "raw",
+            "embstr" if key.len() as u64 + self.value.size() > 41 => "raw",
             encoding => encoding,
         }
     }

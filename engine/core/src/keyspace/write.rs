@@ -69,6 +69,11 @@ impl Edit<'_> {
         }
     }
 
+    /// Reports a change that breaks a watch but sends no notification, as when PFCOUNT stores its count.
+    pub fn changed_unannounced(&mut self) {
+        self.changes.push(Change { event: None, ..Change::new(self.class, "", 1) });
+    }
+
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
     pub fn changed_unwatched(&mut self, event: Option<&'static str>, count: usize) {
         self.changes.push(Change {

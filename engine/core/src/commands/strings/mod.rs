@@ -2,6 +2,7 @@
 
 pub mod conditions;
 pub mod counters;
+pub mod lcs;
 mod lifetime;
 pub mod ranges;
 pub mod read;
