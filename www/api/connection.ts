@@ -84,12 +84,16 @@ export class Connection implements Peer {
 
   onPush(memory: Uint8Array, start: number, end: number): void {
     if (this.#closed) return;
-    for (const { event, asBytes, listener } of this.#listening) {
+    for (const listening of this.#listening) {
+      const { event, asBytes, listener } = listening;
       if (event === 'close') continue;
       const push = decodeReply(memory, start, end, asBytes);
       const message = messageIn(push);
+      if (event !== (message ? 'message' : 'push')) continue;
       // Later, so that a listener may call the server or throw, and keeps its place among the replies.
-      if (event === (message ? 'message' : 'push')) queueMicrotask(() => listener(message ?? push));
+      queueMicrotask(() => {
+        if (this.#listening.includes(listening)) listener(message ?? push);
+      });
     }
   }
 
@@ -98,10 +102,10 @@ export class Connection implements Peer {
     this.#closed = { cause };
     for (; this.#oldest; this.#oldest = this.#oldest.next) this.#oldest.reject(this.#closedError());
     for (const { event, listener } of this.#listening) if (event === 'close') queueMicrotask(listener);
-    this.#listening = [];
   }
 
   isWaiting(): boolean {
+    if (this.#closed) return false;
     return this.#oldest !== undefined || this.#listening.some(({ event }) => event !== 'close');
   }
 

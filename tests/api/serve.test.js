@@ -1,0 +1,148 @@
+// `resplay serve` as a TCP server: whatever one connection does, the others are unharmed.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { launchResplay, resp, until, Wire } from './sockets.js';
+
+const MEGABYTE = 2 ** 20;
+
+async function serve(t) {
+  const server = await launchResplay(t, 'serve');
+  return { ...server, ann: await Wire.open(t, server.port), bob: await Wire.open(t, server.port) };
+}
+
+const blockedClients = async (wire) => Number(/blocked_clients:(\d+)/.exec(await wire.ask('INFO', 'clients'))[1]);
+
+test('a request may be split at any byte', async (t) => {
+  const { ann, bob } = await serve(t);
+  const request = `${resp('SET', 'k', 'a\r\n\xff')}PING\r\n${resp('GET', 'k')}`;
+  for (let at = 1; at < request.length; at++) {
+    await ann.write(request.slice(0, at));
+    assert.equal(await bob.ask('PING'), '+PONG\r\n');
+    await ann.write(request.slice(at));
+    assert.equal(await ann.read('\xff\r\n'), '+OK\r\n+PONG\r\n$4\r\na\r\n\xff\r\n');
+  }
+});
+
+test('a deep pipeline is answered in order, even if it is all sent before anything is read', async (t) => {
+  const { ann } = await serve(t);
+  const depth = 500_000;
+  ann.socket.pause();
+  await ann.write(resp('INCR', 'n').repeat(depth));
+  ann.socket.resume();
+  const expected = Array.from({ length: depth }, (_, n) => `:${n + 1}\r\n`).join('');
+  assert((await ann.read(`:${depth}\r\n`)) === expected);
+});
+
+test('another client gets its turn in the middle of a deep pipeline', async (t) => {
+  const { ann, bob } = await serve(t);
+  const depth = 2_000_000;
+  ann.write(resp('INCR', 'n').repeat(depth));
+  await ann.read();
+  const seen = Number((await bob.ask('INCRBY', 'n', 0)).slice(1));
+  assert(seen > 0 && seen < depth, `${seen}`);
+});
+
+test('a client that does not read has its requests held back, and loses none', async (t) => {
+  const { ann, bob } = await serve(t);
+  await bob.ask('SETRANGE', 'big', MEGABYTE - 1, 'x');
+  ann.socket.pause().removeAllListeners('data');
+  await ann.write(resp('GET', 'big').repeat(200) + resp('SET', 'first', 1));
+  await until(async () => (await bob.ask('EXISTS', 'first')) === ':1\r\n');
+  await ann.write(resp('SET', 'second', 1));
+  await sleep(100);
+  await ann.write(resp('SET', 'third', 1));
+  await sleep(100);
+  assert.equal(await bob.ask('EXISTS', 'third'), ':0\r\n');
+
+  let received = 0;
+  ann.socket.on('data', (text) => (received += text.length)).resume();
+  await until(() => received === 200 * (`$${MEGABYTE}\r\n\r\n`.length + MEGABYTE) + 3 * '+OK\r\n'.length);
+});
+
+test('a client that asks for more than 512 MB and reads none of it is dropped', async (t) => {
+  const { ann, bob, log } = await serve(t);
+  await bob.ask('SETRANGE', 'big', MEGABYTE - 1, 'x');
+  ann.socket.pause();
+  await ann.write(resp('GET', 'big').repeat(600));
+  await until(() => log().includes('more than 512 MB unread'));
+  assert.equal(await bob.ask('STRLEN', 'big'), `:${MEGABYTE}\r\n`);
+});
+
+test('a half-closed socket still gets every reply', async (t) => {
+  const { ann } = await serve(t);
+  ann.socket.end(resp('PING').repeat(20_000) + resp('ECHO', 'last') + '*2\r\n$3\r\nGE');
+  assert.equal(await ann.readUntilClosed(), `${'+PONG\r\n'.repeat(20_000)}$4\r\nlast\r\n`);
+});
+
+for (const way of ['destroy', 'resetAndDestroy']) {
+  test(`a client that vanishes while blocked takes no element with it (${way})`, async (t) => {
+    const { ann, bob } = await serve(t);
+    await ann.write(resp('BLPOP', 'jobs', 0));
+    await until(async () => (await blockedClients(bob)) === 1);
+    ann.socket[way]();
+    await until(async () => (await blockedClients(bob)) === 0);
+    await bob.ask('RPUSH', 'jobs', 'a');
+    assert.equal(await bob.ask('LLEN', 'jobs'), ':1\r\n');
+  });
+}
+
+test('a subscriber that never reads is dropped past 32 MB, and one that reads is not', async (t) => {
+  const { ann, bob, port, log } = await serve(t);
+  const reader = await Wire.open(t, port);
+  await ann.ask('SUBSCRIBE', 'news');
+  await reader.ask('SUBSCRIBE', 'news');
+  ann.socket.pause();
+  const message = `${'x'.repeat(MEGABYTE)}.`;
+  let heardByBoth = 0;
+  while ((await bob.ask('PUBLISH', 'news', message)) === ':2\r\n') {
+    assert(++heardByBoth < 100);
+    await reader.read('.\r\n');
+  }
+  assert(heardByBoth >= 32);
+  assert.equal(await bob.ask('PUBLISH', 'news', 'still here'), ':1\r\n');
+  assert.match(log(), /more than 32 MB unread/);
+});
+
+test('a web page cannot drive the server with an HTTP request', async (t) => {
+  const { bob, port } = await serve(t);
+  for (const method of ['POST', 'GET', 'PUT']) {
+    const browser = await Wire.open(t, port);
+    await browser.write(`${method} / HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\nSET owned 1\r\n`);
+    await browser.readUntilClosed();
+  }
+  assert.equal(await bob.ask('EXISTS', 'owned'), ':0\r\n');
+});
+
+test('broken protocol gets an error and ends only that connection', async (t) => {
+  const { ann, bob } = await serve(t);
+  await ann.write('*1\r\n$9999999999\r\n');
+  assert.match(await ann.readUntilClosed(), /^-ERR Protocol error/);
+  assert.equal(await bob.ask('PING'), '+PONG\r\n');
+});
+
+test('QUIT is answered before the connection closes', async (t) => {
+  const { ann } = await serve(t);
+  await ann.write(resp('QUIT') + resp('PING'));
+  assert.equal(await ann.readUntilClosed(), '+OK\r\n');
+});
+
+test('a runaway script makes others BUSY until one of them kills it', async (t) => {
+  const { ann, bob } = await serve(t);
+  await ann.ask('CONFIG', 'SET', 'lua-time-limit', 20);
+  await ann.write(resp('EVAL', 'while true do end', 0));
+  await until(async () => (await bob.ask('PING')).startsWith('-BUSY'));
+  assert.match(await bob.ask('GET', 'k'), /^-BUSY/);
+  assert.equal(await bob.ask('SCRIPT', 'KILL'), '+OK\r\n');
+  assert.match(await ann.read(), /^-ERR Script killed/);
+  assert.equal(await ann.ask('PING'), '+PONG\r\n');
+});
+
+test('SHUTDOWN closes every connection and ends the process with status 0', async (t) => {
+  const { ann, bob, exited } = await serve(t);
+  await ann.write(resp('PING') + resp('SHUTDOWN', 'NOSAVE'));
+  assert.equal(await ann.readUntilClosed(), '+PONG\r\n');
+  assert.equal(await bob.readUntilClosed(), '');
+  assert.deepEqual(await exited, [0, null]);
+});
