@@ -29,7 +29,7 @@ pub const DATA_BYTES: u64 = 512 * MEGABYTE as u64;
 pub const LCS_TABLE_BYTES: usize = 64 * MEGABYTE;
 
 /// What one command may go through when it names the same values again and again, as BITOP and SORT can.
-pub const VISITED_BYTES: usize = 512 * MEGABYTE;
+pub const VISITED_BYTES: usize = 256 * MEGABYTE;
 
 pub(crate) fn check_visited_bytes(bytes: usize) -> Result<()> {
     if bytes > VISITED_BYTES {

@@ -37,6 +37,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("generic", keys::existence::COMMANDS),
     ("generic", keys::expiry::COMMANDS),
     ("generic", keys::object::COMMANDS),
+    ("generic", keys::sort::COMMANDS),
     ("generic", keys::transfer::COMMANDS),
     ("generic", scan::COMMANDS),
     ("geo", geo::COMMANDS),

@@ -24,7 +24,8 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Reads the cursor alone: for a missing key, Redis answers without looking at the options.
     pub fn start(args: &mut Args) -> Result<Self> {
-        let cursor = str::from_utf8(args.next()?).ok().and_then(|digits| digits.parse().ok());
+        let cursor =
+            str::from_utf8(args.next()?.trim_ascii_start()).ok().and_then(|digits| digits.parse().ok());
         let cursor = cursor.ok_or(Error::new("ERR invalid cursor"))?;
         Ok(Self { cursor, count: 10, pattern: None, type_name: None, no_values: false })
     }

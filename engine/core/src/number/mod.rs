@@ -10,7 +10,9 @@ use crate::error::until_nul;
 pub fn parse_integer(text: &[u8]) -> Option<i64> {
     match text {
         b"0" => Some(0),
-        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => str::from_utf8(text).ok()?.parse().ok(),
+        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] if text.len() <= 20 => {
+            str::from_utf8(text).ok()?.parse().ok()
+        }
         _ => None,
     }
 }

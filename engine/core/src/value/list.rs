@@ -7,13 +7,12 @@ use std::collections::vec_deque::Iter;
 use std::ops::Range;
 
 use super::Kind;
+use super::listpack::{EMPTY_SIZE, element_size};
 use crate::Bytes;
 use crate::config::Config;
 use crate::keyspace::EventClasses;
-use crate::number::parse_integer;
 
 const ELEMENT_OVERHEAD: u64 = 32;
-const LISTPACK_OVERHEAD: u64 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -31,7 +30,7 @@ pub struct List {
 
 impl List {
     pub fn from_elements(elements: Vec<Bytes>, config: &Config) -> Self {
-        let packed_bytes = elements.iter().map(|element| packed_size(element)).sum();
+        let packed_bytes = elements.iter().map(|element| element_size(element)).sum();
         let mut list = Self { elements: elements.into(), packed_bytes, is_quicklist: false };
         list.expect(&[], config);
         list
@@ -65,13 +64,13 @@ impl List {
     }
 
     pub fn insert(&mut self, position: usize, element: Bytes) {
-        self.packed_bytes += packed_size(&element);
+        self.packed_bytes += element_size(&element);
         self.elements.insert(position, element);
     }
 
     pub fn replace(&mut self, position: usize, element: Bytes) {
-        self.packed_bytes += packed_size(&element);
-        self.packed_bytes -= packed_size(&std::mem::replace(&mut self.elements[position], element));
+        self.packed_bytes += element_size(&element);
+        self.packed_bytes -= element_size(&std::mem::replace(&mut self.elements[position], element));
     }
 
     pub fn pop(&mut self, end: End) -> Option<Bytes> {
@@ -79,7 +78,7 @@ impl List {
             End::Left => self.elements.pop_front(),
             End::Right => self.elements.pop_back(),
         }?;
-        self.packed_bytes -= packed_size(&element);
+        self.packed_bytes -= element_size(&element);
         Some(element)
     }
 
@@ -101,15 +100,15 @@ impl List {
     pub fn expect(&mut self, additions: &[Bytes], config: &Config) {
         let bytes: u64 = additions.iter().map(|element| element.len() as u64).sum();
         let (max_bytes, max_len) = listpack_limits(config);
-        self.is_quicklist |= LISTPACK_OVERHEAD + self.packed_bytes + bytes > max_bytes.unwrap_or(8192)
+        self.is_quicklist |= EMPTY_SIZE + self.packed_bytes + bytes > max_bytes.unwrap_or(8192)
             || (self.len() + additions.len()) as u64 > max_len;
     }
 
     /// Call after removing: a list goes back to a listpack once it is down to half of the limit.
+    /// Redis also waits until what is left sits in one node of the quicklist, which is not tracked here.
     pub fn compact(&mut self, config: &Config) {
         let (max_bytes, max_len) = listpack_limits(config);
-        self.is_quicklist &= LISTPACK_OVERHEAD + self.packed_bytes
-            > max_bytes.map_or(8192, |bytes| bytes / 2)
+        self.is_quicklist &= EMPTY_SIZE + self.packed_bytes > max_bytes.map_or(8192, |bytes| bytes / 2)
             || self.len() as u64 > max_len / 2;
     }
 }
@@ -120,23 +119,6 @@ fn listpack_limits(config: &Config) -> (Option<u64>, u64) {
         level @ ..0 => (Some(2048 << level.unsigned_abs().min(5)), u64::MAX),
         len => (None, len.unsigned_abs().max(1)),
     }
-}
-
-/// A listpack entry is a tag with its data, and then its own length at 7 bits a byte.
-fn packed_size(element: &[u8]) -> u64 {
-    let len = element.len() as u64;
-    let entry = match Some(element).filter(|_| len <= 20).and_then(parse_integer) {
-        Some(0..128) => 1,
-        Some(-0x1000..0x1000) => 2,
-        Some(-0x8000..0x8000) => 3,
-        Some(-0x80_0000..0x80_0000) => 4,
-        Some(-0x8000_0000..0x8000_0000) => 5,
-        Some(_) => 9,
-        None if len < 64 => 1 + len,
-        None if len < 4096 => 2 + len,
-        None => 5 + len,
-    };
-    entry + u64::from(entry.ilog2() / 7 + 1)
 }
 
 impl Kind for List {

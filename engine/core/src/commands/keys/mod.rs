@@ -3,4 +3,5 @@
 pub mod existence;
 pub mod expiry;
 pub mod object;
+pub mod sort;
 pub mod transfer;
