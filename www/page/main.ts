@@ -1,2 +1,3 @@
-import { instantiate } from '../engine/load';
-void instantiate().then(({ Engine }) => document.body.append(JSON.stringify(new Engine().snapshot())));
+// The entry of `dist/resplay.js`, which defines `<resplay-lab>`.
+
+import './lab-element';

@@ -1,0 +1,61 @@
+// Starts the browsers that are on PATH, and opens the built page in them.
+
+import { execFileSync } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { after, before } from 'node:test';
+import { chromium } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
+import { PATIENCE_MILLIS, Visitor } from './visitor.mjs';
+
+export const DIST = new URL('../../dist/', import.meta.url);
+const PAGE = new URL('index.html', DIST).href;
+const WIDE = { width: 1440, height: 860 };
+
+function find(...names) {
+  const script = 'for name; do command -v "$name" && exit; done; echo "None of these is on PATH: $*" >&2; exit 1';
+  return execFileSync('sh', ['-c', script, 'sh', ...names], { encoding: 'utf8' }).trim();
+}
+
+export const launchChromium = () =>
+  chromium.launch({
+    executablePath: find('chromium', 'chromium-browser', 'google-chrome'),
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
+    timeout: PATIENCE_MILLIS,
+  });
+
+const launchFirefox = () =>
+  puppeteer.launch({
+    browser: 'firefox',
+    executablePath: find('firefox-esr', 'firefox'),
+    // Puppeteer relaxes this rule, which would let a page pass that real visitors cannot open from a file.
+    extraPrefsFirefox: { 'security.fileuri.strict_origin_policy': true },
+    defaultViewport: WIDE,
+    timeout: PATIENCE_MILLIS,
+  });
+
+/** Gives a suite one browser, and a function that opens a fresh page for a test. An uncaught error fails the test. */
+function useBrowser(launch, newPage) {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser?.close());
+  return async (test, { url = PAGE, isReady = true, ...options } = {}) => {
+    const page = await newPage(browser, options);
+    const errors = [];
+    page.setDefaultTimeout(PATIENCE_MILLIS);
+    page.on('pageerror', (error) => errors.push(error));
+    page.on('console', (message) => isReady && message.type() === 'error' && errors.push(message.text()));
+    test.after(async () => {
+      await page.close();
+      assert.deepEqual(errors, []);
+    });
+    await page.goto(url);
+    const visitor = new Visitor(page);
+    if (isReady) await visitor.seesCount('textarea', 3);
+    return visitor;
+  };
+}
+
+export const useChromium = () =>
+  useBrowser(launchChromium, (browser, options) => browser.newPage({ viewport: WIDE, locale: 'en-US', ...options }));
+
+export const useFirefox = () => useBrowser(launchFirefox, (browser) => browser.newPage());

@@ -1,0 +1,113 @@
+// The page for every visitor and host: accessibility, languages, a phone, and a strict security policy.
+
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { describe, test } from 'node:test';
+import axe from 'axe-core';
+import { DIST, useChromium } from './browsers.mjs';
+import { CAPTION, log } from './visitor.mjs';
+
+/** Serves the page under a policy that allows its one style sheet, its icon and `scriptSources`. */
+async function serve(t, scriptSources) {
+  const html = readFileSync(new URL('index.html', DIST), 'utf8');
+  const styleHash = createHash('sha256').update(/<style>(.*)<\/style>/s.exec(html)[1]).digest('base64');
+  const policy = `default-src 'none'; img-src data:; style-src 'sha256-${styleHash}'; script-src ${scriptSources}`;
+  const server = createServer(({ url }, response) => {
+    const isScript = url === '/resplay.js';
+    response.writeHead(200, { 'content-security-policy': policy, 'content-type': isScript ? 'text/javascript' : 'text/html' });
+    response.end(isScript ? readFileSync(new URL('resplay.js', DIST)) : html);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close());
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+/** Puts something into each view in turn, and calls `look` there. */
+async function tour(visitor, look) {
+  await look();
+  await visitor.run('ann', 'PSUBSCRIBE news-*');
+  await visitor.run('bob', 'PUBLISH news-1 hello');
+  await visitor.seesCount('.resting', 1);
+  await look();
+  await visitor.run('bob', 'BLPOP jobs 0');
+  await visitor.seesCount('.waiter', 1);
+  await look();
+  await visitor.run('cy', 'WATCH k', 'SET k 1', 'MULTI', 'GET k', 'NOSUCH', 'EXEC');
+  await visitor.sees('resplay-transactions', 'EXECABORT');
+  await look();
+  await visitor.run('cy', `EVAL "redis.call('GET', 'k') while true do end" 0`);
+  await visitor.seesCount('[role=meter]', 1);
+  await look();
+}
+
+describe('the page', () => {
+  const open = useChromium();
+
+  for (const colorScheme of ['light', 'dark']) {
+    test(`has no fault that axe-core finds, in any view, when ${colorScheme}`, async (t) => {
+      const visitor = await open(t, { colorScheme, reducedMotion: 'reduce' });
+      await visitor.page.evaluate(axe.source);
+      await tour(visitor, async () => {
+        const { violations } = await visitor.page.evaluate('axe.run()');
+        assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
+      });
+    });
+  }
+
+  test('works when served under a strict content security policy', async (t) => {
+    const visitor = await open(t, { url: await serve(t, "'self' 'wasm-unsafe-eval'") });
+    await tour(visitor, () => {});
+    assert.equal(await visitor.page.locator('.cm-scroller').evaluate((it) => getComputedStyle(it).display), 'flex');
+  });
+
+  test('says why where WebAssembly is forbidden', async (t) => {
+    const visitor = await open(t, { url: await serve(t, "'self'"), isReady: false });
+    await visitor.sees('main', /cannot start here.*wasm-unsafe-eval/);
+  });
+
+  test('moves nothing when motion is unwanted, and still shows the path', async (t) => {
+    const visitor = await open(t, { reducedMotion: 'reduce' });
+    await visitor.run('cy', 'PUBLISH news hello');
+    await visitor.seesCount('path.lit', 1);
+    assert.equal(await visitor.page.locator('resplay-pubsub').evaluate((it) => it.shadowRoot.getAnimations().length), 0);
+  });
+
+  test('speaks the browser’s language, until another is chosen', async (t) => {
+    for (const [locale, word] of Object.entries({ 'zh-CN': '队列', 'zh-TW': '佇列', 'zh-HK': '佇列', de: 'Queues' })) {
+      const visitor = await open(t, { locale });
+      await visitor.sees('[role=tab]', word);
+      await visitor.page.getByRole('combobox').selectOption('zh-Hans');
+      await visitor.sees('.page[lang=zh-Hans]', '发布/订阅');
+    }
+  });
+
+  test('fits a 360 px phone, where clients are tabs and a button stands for Ctrl-C', async (t) => {
+    const visitor = await open(t, { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+    const { page } = visitor;
+    await page.getByRole('button', { name: 'Play' }).tap();
+    await visitor.sees(CAPTION, 'each got a copy');
+    assert.equal(await page.getByRole('log').count(), 1);
+    assert.equal(await page.locator('main').evaluate((main) => main.scrollWidth), 360);
+    await page.getByRole('tab', { name: 'bob' }).tap();
+    await page.getByRole('button', { name: 'Ctrl-C' }).tap();
+    await visitor.run('bob', 'PUBSUB NUMSUB news');
+    await visitor.sees(log('bob'), '1) "news" 2) (integer) 1');
+  });
+
+  test('lets Tab pass through every control, the editor included, and arrows choose a view', async (t) => {
+    const visitor = await open(t);
+    const { page } = visitor;
+    await page.getByRole('tab', { name: 'Pub/Sub' }).press('ArrowLeft');
+    await visitor.seesCount('.cm-content', 1);
+    const stops = [];
+    while (stops.length < 40 && stops.at(-1) !== 'Add a client') {
+      await page.keyboard.press('Tab');
+      stops.push(await page.locator(':focus').last().getAttribute('aria-label'));
+    }
+    const landmarks = ['Lua source of limit.lua', 'Command for ann', 'Command for cy', 'Add a client'];
+    assert.deepEqual(stops.filter((stop) => landmarks.includes(stop)), landmarks);
+  });
+});

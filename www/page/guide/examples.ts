@@ -1,0 +1,101 @@
+// The guided examples. Their words are in the catalogue, under the same ids.
+
+import type { Topic } from '../recap/recap';
+import type { ScriptFile } from '../session/frame';
+
+export type ExampleId = 'message' | 'patterns' | 'queue' | 'watch' | 'file' | 'runaway' | 'unkillable';
+
+/** `seat` counts terminals from the left, whatever they are called by now. */
+export type Step = [seat: number, line: string];
+
+export interface Example {
+  id: ExampleId;
+  topic: Topic;
+  steps: Step[];
+  file?: ScriptFile;
+}
+
+export const LIMIT_FILE: ScriptFile = {
+  name: 'limit.lua',
+  source: `local seconds, allowed = ARGV[1], tonumber(ARGV[2])
+local visits = redis.call('INCR', KEYS[1])
+if visits == 1 then
+  redis.call('EXPIRE', KEYS[1], seconds)
+end
+redis.log(redis.LOG_NOTICE, 'visit ' .. visits)
+return visits <= allowed and 1 or 0`,
+};
+
+export const EXAMPLES: [Example, ...Example[]] = [
+  {
+    id: 'message',
+    topic: 'pubsub',
+    steps: [
+      [0, 'SUBSCRIBE news'],
+      [1, 'SUBSCRIBE news'],
+      [2, 'PUBLISH news hello'],
+    ],
+  },
+  {
+    id: 'patterns',
+    topic: 'pubsub',
+    steps: [
+      [0, 'PSUBSCRIBE news-* *-sport'],
+      [1, 'SUBSCRIBE news-weather'],
+      [2, 'PUBLISH traffic jam'],
+      [2, 'PUBLISH news-sport goal'],
+    ],
+  },
+  {
+    id: 'queue',
+    topic: 'lines',
+    steps: [
+      [0, 'BLPOP jobs 0'],
+      [1, 'BLPOP jobs 60'],
+      [2, 'RPUSH jobs resize'],
+    ],
+  },
+  {
+    id: 'watch',
+    topic: 'transactions',
+    steps: [
+      [0, 'SET seats 1'],
+      [0, 'WATCH seats'],
+      [0, 'MULTI'],
+      [0, 'DECR seats'],
+      [1, 'DECR seats'],
+      [0, 'EXEC'],
+    ],
+  },
+  {
+    id: 'file',
+    topic: 'scripts',
+    file: LIMIT_FILE,
+    steps: [
+      [0, 'DEL visits'],
+      [0, 'redis-cli --eval limit.lua visits , 20 2'],
+      [1, 'redis-cli --eval limit.lua visits , 20 2'],
+      [2, 'redis-cli --eval limit.lua visits , 20 2'],
+    ],
+  },
+  {
+    id: 'runaway',
+    topic: 'scripts',
+    steps: [
+      [0, 'EVAL "while true do end" 0'],
+      [1, 'PING'],
+      [1, 'SCRIPT KILL'],
+    ],
+  },
+  {
+    id: 'unkillable',
+    topic: 'scripts',
+    steps: [
+      [0, 'SAVE'],
+      [0, `EVAL "redis.call('SET', 'draft', 1) while true do end" 0`],
+      [1, 'SCRIPT KILL'],
+      [1, 'SHUTDOWN NOSAVE'],
+      [2, 'GET draft'],
+    ],
+  },
+];

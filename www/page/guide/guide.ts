@@ -1,0 +1,155 @@
+// The left column: a short example to play or step through, and the list of the others.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { icon, nameOf } from '../marks';
+import { awaitsReply, type Seat } from '../session/frame';
+import { shapes } from '../theme';
+import { given, View } from '../view';
+import { type Example, EXAMPLES, type Step } from './examples';
+
+/** Long enough to read the caption. The first example is quicker, so that a first click soon shows a message. */
+const BEAT_MILLIS = { first: 700, usual: 1800 };
+
+@customElement('resplay-guide')
+export class Guide extends View {
+  @given seats: Seat[] = [];
+  @state() private example: Example = EXAMPLES[0];
+  @state() private done = 0;
+  @state() private isPlaying = false;
+  #beat: ReturnType<typeof setTimeout> | undefined;
+
+  get #isFinished(): boolean {
+    return this.done === this.example.steps.length;
+  }
+
+  /** A step waits until its client has the reply to what it sent before. */
+  get #isHeldUp(): boolean {
+    const seat = this.seats[this.example.steps[this.done]?.[0] ?? -1];
+    return this.done > 0 && seat !== undefined && awaitsReply(seat);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#pause();
+  }
+
+  override updated(): void {
+    if (!this.isPlaying || this.#isHeldUp) {
+      this.#cancelBeat();
+    } else {
+      this.#beat ??= setTimeout(() => this.#step(), BEAT_MILLIS[this.example === EXAMPLES[0] ? 'first' : 'usual']);
+    }
+  }
+
+  #cancelBeat(): void {
+    clearTimeout(this.#beat);
+    this.#beat = undefined;
+  }
+
+  #choose(example: Example): void {
+    this.#pause();
+    this.example = example;
+    this.done = 0;
+  }
+
+  #play(): void {
+    this.isPlaying = true;
+    if (!this.#isHeldUp) this.#step();
+  }
+
+  #pause(): void {
+    this.#cancelBeat();
+    this.isPlaying = false;
+  }
+
+  #step(): void {
+    this.#cancelBeat();
+    if (this.#isFinished) this.done = 0;
+    if (this.done === 0) this.raise({ type: 'beginExample', example: this.example });
+    const [seat, line] = this.example.steps[this.done++] as Step;
+    this.raise({ type: 'playStep', seat, line });
+    if (this.#isFinished) this.isPlaying = false;
+  }
+
+  override render(): TemplateResult {
+    const words = this.text.guide;
+    const { title, intro, moral, task } = words.examples[this.example.id];
+    return html`
+      <article>
+        <h2>${title}</h2>
+        <p>${intro}</p>
+        ${this.#renderControls()}
+        <ol class="card">${this.example.steps.map((step, index) => this.#renderStep(step, index))}</ol>
+        ${this.#isFinished ? html`<p class="after">${moral}</p><p class="card task after"><b>${words.yourTurn}</b>${task}</p>` : nothing}
+      </article>
+      <nav aria-label=${words.title}>
+        <h2 class="note">${words.title}</h2>
+        ${EXAMPLES.map(
+          (example, index) =>
+            html`<button class="quiet" aria-current=${example === this.example} @click=${() => this.#choose(example)}>
+              <span class="soft">${index + 1}</span>${words.examples[example.id].title}
+            </button>`,
+        )}
+      </nav>
+    `;
+  }
+
+  /** Always the same two buttons, so that the keyboard's focus stays where it is. */
+  #renderControls(): TemplateResult {
+    const words = this.text.guide;
+    const next = EXAMPLES[EXAMPLES.indexOf(this.example) + 1] ?? EXAMPLES[0];
+    const stepByHand = () => {
+      this.#pause();
+      this.#step();
+    };
+    const [mark, label, press] = this.#isFinished
+      ? (['next', words.next, () => this.#choose(next)] as const)
+      : this.isPlaying
+        ? (['pause', words.pause, () => this.#pause()] as const)
+        : (['play', words.play, () => this.#play()] as const);
+    return html`<div class="controls">
+      <button class="main" @click=${press}>${icon(mark)}${label}</button>
+      <button @click=${this.#isFinished ? () => this.#play() : stepByHand}>${this.#isFinished ? words.again : words.step}</button>
+    </div>`;
+  }
+
+  #renderStep([seat, line]: Step, index: number): TemplateResult {
+    const actor = this.seats[seat]?.actor;
+    const mark = index < this.done ? icon('check') : index === this.done ? icon('play') : nothing;
+    return html`<li aria-current=${index === this.done ? 'step' : nothing}>
+      <span>${mark}</span><span class="clipped">${actor ? nameOf(actor) : '+'}</span><code>${line}</code>
+    </li>`;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host { display: flex; flex-direction: column; justify-content: space-between; gap: var(--s5); }
+      article { display: grid; grid-template-columns: minmax(0, 1fr); gap: var(--s3); }
+      article h2 { font-size: 24px; line-height: 1.2; }
+      .controls { display: flex; gap: var(--s2); }
+      .controls button { padding-block: var(--s2); font-size: 15px; }
+      .main { display: flex; flex: 1; align-items: center; justify-content: center; gap: var(--s2); }
+      svg.play { fill: currentColor; }
+      li { display: grid; grid-template-columns: 16px 34px minmax(0, 1fr); gap: var(--s1); padding: 7px var(--s2); font-size: 14px; }
+      li + li { border-top: 1px solid var(--line); }
+      li svg.icon { width: 13px; vertical-align: -3px; }
+      li .check { color: var(--soft); }
+      .task { padding: var(--s3) var(--s4); font-size: 14px; }
+      .task b { display: block; }
+      nav { display: grid; }
+      nav h2 { padding: 0 var(--s2) var(--s1); font-weight: 400; }
+      nav button { display: flex; gap: var(--s2); padding: 3px var(--s2); text-align: start; }
+      nav button.quiet:is(:hover, [aria-current='true']) { border-color: var(--line); background: var(--card); }
+      nav button[aria-current='true'] { font-weight: 600; }
+      @container lab (width < 1040px) {
+        :host { gap: var(--s3); }
+        nav { display: flex; order: -1; overflow-x: auto; scrollbar-width: none; }
+        nav h2, .after:not(.task) { display: none; }
+        nav button { flex: none; padding: 6px var(--s3); outline-offset: -2px; }
+        article h2 { position: absolute; clip-path: inset(50%); }
+      }
+    `,
+  ];
+}

@@ -1,0 +1,25 @@
+// What a view can ask for. Views never act themselves: `<resplay-lab>` carries their intents out.
+
+import type { TerminalId } from '../engine/load';
+import type { Example } from './guide/examples';
+
+export type Intent =
+  | { type: 'submit'; terminal: TerminalId; text: string }
+  | { type: 'interrupt' | 'disconnect' | 'reconnect' | 'remove'; terminal: TerminalId }
+  | { type: 'rename'; terminal: TerminalId; name: string }
+  | { type: 'addClient' }
+  | { type: 'beginExample'; example: Example }
+  | { type: 'playStep'; seat: number; line: string }
+  | { type: 'addFile' }
+  | { type: 'editFile'; name: string; source: string }
+  | { type: 'renameFile'; name: string; to: string }
+  | { type: 'openFile' | 'removeFile'; name: string };
+
+export class IntentEvent extends Event {
+  readonly intent: Intent;
+
+  constructor(intent: Intent) {
+    super('intent', { bubbles: true, composed: true });
+    this.intent = intent;
+  }
+}

@@ -1,0 +1,140 @@
+// `<resplay-lab>`: the whole playground. It lays the views out, feeds them frames and passes their intents on.
+
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import { instantiate } from '../engine/load';
+import './guide/guide';
+import type { IntentEvent } from './intent';
+import { emptyPanel, icon, iconButton } from './marks';
+import type { Frame } from './session/frame';
+import { type Problem, Session } from './session/session';
+import './stage/stage';
+import type { Stage } from './stage/stage';
+import { Assistant } from './terminal/assistant';
+import './terminal/terminals';
+import type { Terminals } from './terminal/terminals';
+import type { Catalogue } from './text/english';
+import { type Language, LANGUAGES, preferredLanguage } from './text/languages';
+import { shapes, tokens } from './theme';
+
+@customElement('resplay-lab')
+export class LabElement extends LitElement {
+  @state() private language: Language = preferredLanguage(navigator.languages);
+  @state() private frame: Frame | undefined;
+  @state() private problem: Problem | undefined;
+  @state() private lacksWasm = false;
+  @query('resplay-stage') private stage!: Stage;
+  @query('resplay-terminals') private terminals!: Terminals;
+  #session: Session | undefined;
+  #assistant: Assistant | undefined;
+
+  constructor() {
+    super();
+    // A host page's shortcuts must not fire on what is typed here.
+    for (const type of ['keydown', 'keypress', 'keyup']) this.addEventListener(type, (event) => event.stopPropagation());
+  }
+
+  protected override firstUpdated(): void {
+    void this.#start();
+  }
+
+  async #start(): Promise<void> {
+    const engine = await instantiate().catch((error: unknown) => console.error(error));
+    this.lacksWasm = !engine;
+    if (!engine) return;
+    this.#assistant = new Assistant(engine.commandTable(), engine.isComplete);
+    this.#session = new Session(engine, {
+      draw: (frame) => (this.frame = frame),
+      report: (problem) => (this.problem = problem),
+    });
+    this.frame = this.#session.frame();
+  }
+
+  #onIntent(event: IntentEvent): void {
+    event.stopPropagation();
+    if (this.problem === 'crashed') return;
+    const { intent } = event;
+    this.problem = undefined;
+    this.#session?.carryOut(intent);
+    if (intent.type === 'beginExample') {
+      this.stage.show(intent.example.topic);
+      this.stage.scrollIntoView({ block: 'nearest' });
+    } else if (intent.type === 'playStep') {
+      this.terminals.show(intent.seat);
+    }
+  }
+
+  protected override render(): TemplateResult {
+    const { text } = LANGUAGES[this.language];
+    return html`<div class="page" lang=${this.language} @intent=${this.#onIntent}>
+      <header>
+        <h1>${icon('play')}Resplay</h1>
+        <span class="tagline soft clipped">${text.page.tagline}</span>
+        ${this.#renderLanguages(text)}
+      </header>
+      <main>${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}</main>
+      <div role="alert">
+        ${this.problem
+          ? html`<p class="card">
+              ${text.page[this.problem]}
+              ${this.problem === 'crashed' ? nothing : iconButton('cross', text.page.dismiss, () => (this.problem = undefined))}
+            </p>`
+          : nothing}
+      </div>
+    </div>`;
+  }
+
+  #renderLanguages(text: Catalogue): TemplateResult {
+    const choose = ({ target }: { target: HTMLSelectElement }) => (this.language = target.value as Language);
+    return html`<select aria-label=${text.page.language} @change=${choose}>
+      ${Object.entries(LANGUAGES).map(
+        ([tag, { name }]) => html`<option value=${tag} lang=${tag} ?selected=${tag === this.language}>${name}</option>`,
+      )}
+    </select>`;
+  }
+
+  #renderPanes(text: Catalogue, frame: Frame): TemplateResult {
+    return html`
+      <resplay-guide .text=${text} .seats=${frame.seats}></resplay-guide>
+      <div class="work">
+        <resplay-stage .text=${text} .frame=${frame}></resplay-stage>
+        <resplay-terminals .text=${text} .seats=${frame.seats} .assistant=${this.#assistant}></resplay-terminals>
+      </div>
+    `;
+  }
+
+  static override styles = [
+    tokens,
+    shapes,
+    css`
+      :host { display: block; container: lab / inline-size; }
+      .page { display: grid; grid-template: 52px minmax(0, 1fr) / minmax(0, 1fr); height: 100%; background: var(--page); }
+      header { display: flex; align-items: center; gap: var(--s4); padding: 0 20px; border-bottom: 1px solid var(--line); background: var(--card); }
+      h1 { display: flex; align-items: center; gap: var(--s1); font-size: 18px; }
+      h1 svg.icon { width: 20px; height: 20px; color: var(--brand); fill: currentColor; }
+      select { margin-left: auto; }
+      main { display: grid; grid-template: minmax(0, 1fr) / 324px minmax(0, 1fr); }
+      main > .empty { grid-column: 1 / -1; }
+      resplay-guide { padding: var(--s5) var(--s2) var(--s4) 20px; overflow-y: auto; scrollbar-width: thin; }
+      .work {
+        display: grid;
+        grid-template: minmax(320px, 1fr) max-content / minmax(0, 1fr);
+        gap: var(--s3);
+        padding: var(--s4) 20px var(--s4) var(--s2);
+        overflow-y: auto;
+      }
+      [role='alert'] { position: fixed; top: 60px; left: 50%; z-index: 1; width: max-content; max-width: 92%; translate: -50%; }
+      [role='alert'] p { display: flex; align-items: center; gap: var(--s2); padding: var(--s2) var(--s4); border-color: var(--brand); box-shadow: 0 4px 16px #0003; }
+      @container lab (width < 1040px) {
+        header { padding: 0 var(--s3); }
+        main { display: block; overflow-y: auto; }
+        resplay-guide { padding: var(--s3) var(--s3) 0; overflow: visible; }
+        .work { grid-template-rows: minmax(400px, auto) auto; padding: var(--s3); overflow: visible; }
+      }
+      @container lab (width < 760px) {
+        .tagline { display: none; }
+        .work { gap: var(--s1); }
+      }
+    `,
+  ];
+}

@@ -1,0 +1,42 @@
+// Small pieces of markup that look the same wherever they appear. Lit writes every value as text.
+
+import { html, svg, type TemplateResult } from 'lit';
+import type { Actor } from './session/cast';
+
+export const colourOf = (actor: Actor): string => `colour-${actor.colour ?? 'none'}`;
+
+export const nameOf = (actor: Actor): TemplateResult => html`<b class="name ${colourOf(actor)}">${actor.name}</b>`;
+
+export const disc = (actor: Actor): TemplateResult =>
+  html`<div class="disc ${colourOf(actor)}" title=${actor.name}><bdi class="clipped">${actor.name}</bdi></div>`;
+
+/** A key, channel or message, short enough to stand in a sentence. */
+export function literal(value: string, longest = 40): TemplateResult {
+  const characters = [...(value || '""')];
+  return html`<code>${characters.slice(0, longest).join('')}${characters.length > longest ? '…' : ''}</code>`;
+}
+
+export const command = (words: readonly string[]): TemplateResult =>
+  literal(words.map((word) => (/^\S+$/.test(word) ? word : `"${word}"`)).join(' '), 72);
+
+export const emptyPanel = ({ title, advice }: { title: string; advice: TemplateResult }): TemplateResult =>
+  html`<div class="empty"><b>${title}</b><p>${advice}</p></div>`;
+
+const ICONS = {
+  plus: 'M8 3v10M3 8h10',
+  cross: 'M4 4l8 8M12 4l-8 8',
+  power: 'M8 2v6M4.7 4.3a5 5 0 1 0 6.6 0',
+  pencil: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3z',
+  check: 'M3 8.5l3.2 3L13 4.5',
+  play: 'M5 3v10l8-5z',
+  pause: 'M5.5 3v10M10.5 3v10',
+  next: 'M3 8h10M9 4l4 4-4 4',
+};
+
+export type Icon = keyof typeof ICONS;
+
+export const icon = (name: Icon): TemplateResult =>
+  html`<svg class="icon ${name}" viewBox="0 0 16 16" aria-hidden="true">${svg`<path d=${ICONS[name]} />`}</svg>`;
+
+export const iconButton = (name: Icon, label: string, press: () => void): TemplateResult =>
+  html`<button class="icon quiet" aria-label=${label} title=${label} @click=${press}>${icon(name)}</button>`;

@@ -1,0 +1,42 @@
+// The latest messages, and how many each client has sent and received.
+
+import type { ClientId, EngineEvent } from '../../engine/load';
+import { type EventOf, Tail } from './event';
+
+const RECENT = 4;
+
+export class MessageRecap {
+  /** Emptied when subscriptions change, because their paths may then no longer exist. */
+  recent = new Tail<EventOf<'published'>>(RECENT);
+  readonly sent = new Map<ClientId, number>();
+  readonly received = new Map<ClientId, number>();
+
+  take(event: EngineEvent): void {
+    switch (event.type) {
+      case 'published':
+        this.recent.add(event);
+        if (event.by != null) count(this.sent, event.by);
+        for (const { client } of event.deliveries) count(this.received, client);
+        break;
+      case 'disconnected':
+        if ([this.sent.delete(event.client), this.received.delete(event.client)].includes(true)) this.#forget();
+        break;
+      case 'restarted':
+        this.sent.clear();
+        this.received.clear();
+        this.#forget();
+        break;
+      case 'subscribed':
+      case 'unsubscribed':
+        this.#forget();
+    }
+  }
+
+  #forget(): void {
+    this.recent = new Tail(RECENT);
+  }
+}
+
+function count(counts: Map<ClientId, number>, client: ClientId): void {
+  counts.set(client, (counts.get(client) ?? 0) + 1);
+}

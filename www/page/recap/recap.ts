@@ -1,0 +1,91 @@
+// What lately happened, folded from the engine's events. How things stand now is the snapshot's to say.
+
+import type { EngineEvent } from '../../engine/load';
+import { type EventOf, Tail } from './event';
+import { MessageRecap } from './messages';
+import { ScriptRecap } from './scripts';
+import { TransactionRecap } from './transactions';
+
+export type Topic = 'pubsub' | 'lines' | 'transactions' | 'scripts';
+
+const SHOWN_HANDOVERS = 12;
+
+/** One command can cause many events. The weightiest gets the caption, and brings up its topic's view. */
+const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>> = {
+  keyChanged: [1],
+  databaseReplaced: [1],
+  saved: [1],
+  unsubscribed: [2, 'pubsub'],
+  subscribed: [2, 'pubsub'],
+  watched: [2, 'transactions'],
+  transactionStarted: [2, 'transactions'],
+  queued: [2, 'transactions'],
+  queueRefused: [2, 'transactions'],
+  scriptStarted: [2, 'scripts'],
+  scriptEnded: [2, 'scripts'],
+  blocked: [3, 'lines'],
+  gaveUpWaiting: [3, 'lines'],
+  published: [3, 'pubsub'],
+  transactionEnded: [3, 'transactions'],
+  served: [4, 'lines'],
+  watchBroken: [4, 'transactions'],
+  refusedBusy: [5, 'scripts'],
+  scriptOverBudget: [6, 'scripts'],
+  killRefused: [6, 'scripts'],
+  scriptParked: [6, 'scripts'],
+  restarted: [6, 'scripts'],
+};
+
+export class Recap {
+  readonly messages = new MessageRecap();
+  readonly transactions = new TransactionRecap();
+  readonly scripts = new ScriptRecap();
+  /** The clients that the last push served. */
+  handovers = new Tail<EventOf<'served'>>(SHOWN_HANDOVERS);
+  headline: EngineEvent | undefined;
+  /** A new object only when the stage should turn, so that a flood does not undo the reader's own choice. */
+  spotlight: { topic: Topic; step: number } | undefined;
+  #step = 0;
+  #weight = 0;
+  #handoverStep = 0;
+
+  /** A step is a command or a deadline, with all that follows from it. */
+  beginStep(): void {
+    this.#step++;
+    this.#weight = 0;
+  }
+
+  take(event: EngineEvent): void {
+    this.messages.take(event);
+    this.transactions.take(event);
+    this.scripts.take(event);
+    this.#takeHandover(event);
+    this.#weigh(event);
+  }
+
+  #takeHandover(event: EngineEvent): void {
+    const isNewPush = event.type === 'served' && this.#handoverStep !== this.#step;
+    if (isNewPush || event.type === 'blocked' || event.type === 'gaveUpWaiting' || event.type === 'restarted') {
+      this.handovers = new Tail(SHOWN_HANDOVERS);
+      this.#handoverStep = this.#step;
+    }
+    if (event.type === 'served') this.handovers.add(event);
+  }
+
+  #weigh(event: EngineEvent): void {
+    const news = NEWS[event.type];
+    if (!news) return;
+    const [weight, topic] = news;
+    // While the server was BUSY the caption said so, and must now say that it is over.
+    const endsBusy = event.type === 'scriptEnded' && this.scripts.run?.wasOverBudget;
+    const isRoutine = !topic && this.scripts.isRunning;
+    // A keyspace notification that nobody hears would otherwise bury the command that caused it.
+    const isUnheardNotification = event.type === 'published' && event.by == null && event.deliveries.length === 0;
+    if ((weight < this.#weight && !endsBusy) || isRoutine || isUnheardNotification) return;
+    this.#weight = Math.max(weight, this.#weight);
+    this.headline = event;
+    if (topic && (topic !== this.spotlight?.topic || this.#step !== this.spotlight.step)) {
+      this.spotlight = { topic, step: this.#step };
+    }
+  }
+}

@@ -1,0 +1,44 @@
+// All that the views draw at one moment.
+
+import type { ClientSnapshot, Snapshot, TerminalId } from '../../engine/load';
+import type { Recap } from '../recap/recap';
+import type { Actor, Cast } from './cast';
+import type { Entry } from './scrollback';
+
+export interface Frame {
+  seats: Seat[];
+  server: Snapshot;
+  cast: Cast;
+  recap: Recap;
+  files: ScriptFile[];
+  openFile: string | undefined;
+}
+
+/** A terminal, with the server's side of its connection if it has one. */
+export interface Seat {
+  terminal: TerminalId;
+  actor: Actor;
+  client: ClientSnapshot | undefined;
+  /** Lines that were entered, and will be sent when the current command has its reply. */
+  pendingLines: number;
+  entries: readonly Entry[];
+}
+
+export interface ScriptFile {
+  name: string;
+  source: string;
+}
+
+export type Status = 'disconnected' | 'running' | 'blocked' | 'waiting' | 'queueing' | 'subscribed' | 'watching' | 'idle';
+
+export function statusOf({ client }: Seat): Status {
+  if (!client) return 'disconnected';
+  const activity = client.activity.type;
+  if (activity === 'running' || activity === 'blocked') return activity;
+  if (client.isWaiting) return 'waiting';
+  if (activity === 'queueing') return activity;
+  if (client.subscriptionCount > 0) return 'subscribed';
+  return client.watches.length > 0 ? 'watching' : 'idle';
+}
+
+export const awaitsReply = (seat: Seat): boolean => ['running', 'blocked', 'waiting'].includes(statusOf(seat));

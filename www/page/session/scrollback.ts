@@ -1,0 +1,53 @@
+// What a terminal has shown, capped so that neither a flood nor one huge reply can swamp the page.
+
+import type { Notice } from '../../engine/load';
+
+const KEPT = { lines: 1200, characters: 120_000 };
+const PER_ENTRY = { lines: 1000, characters: 50_000 };
+
+export type TextKind = 'input' | 'reply' | 'push' | 'error';
+
+/** `omitted` counts the characters that were cut from the end. */
+type Content = { kind: TextKind; text: string; omitted: number } | { kind: 'notice'; notice: Notice };
+
+export type Entry = Content & { serial: number; lines: number; characters: number };
+
+export class Scrollback {
+  #entries: Entry[] = [];
+  #copy: readonly Entry[] | undefined;
+  #size = { lines: 0, characters: 0 };
+  #serial = 0;
+
+  /** The same array until something changes. */
+  get entries(): readonly Entry[] {
+    return (this.#copy ??= [...this.#entries]);
+  }
+
+  addText(kind: TextKind, whole: string): void {
+    const lines = whole.slice(0, PER_ENTRY.characters).split('\n', PER_ENTRY.lines);
+    const text = lines.join('\n');
+    this.#add({ kind, text, omitted: whole.length - text.length }, lines.length, text.length);
+  }
+
+  addNotice(notice: Notice): void {
+    this.#add({ kind: 'notice', notice }, 1, 0);
+  }
+
+  clear(): void {
+    this.#entries = [];
+    this.#copy = undefined;
+    this.#size = { lines: 0, characters: 0 };
+  }
+
+  #add(content: Content, lines: number, characters: number): void {
+    this.#entries.push({ ...content, serial: this.#serial++, lines, characters });
+    this.#copy = undefined;
+    this.#size.lines += lines;
+    this.#size.characters += characters;
+    while (this.#size.lines > KEPT.lines || this.#size.characters > KEPT.characters) {
+      const oldest = this.#entries.shift() as Entry;
+      this.#size.lines -= oldest.lines;
+      this.#size.characters -= oldest.characters;
+    }
+  }
+}

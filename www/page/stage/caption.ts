@@ -1,0 +1,81 @@
+// Turns the event that matters most into the sentence under the stage.
+
+import type { TemplateResult } from 'lit';
+import type { ClientId } from '../../engine/load';
+import { command, literal, nameOf } from '../marks';
+import type { EventOf } from '../recap/event';
+import type { Frame } from '../session/frame';
+import type { Catalogue } from '../text/english';
+
+export function caption({ captions: say }: Catalogue, frame: Frame): TemplateResult | string {
+  const event = frame.recap.headline;
+  const who = (client: ClientId | undefined) => nameOf(frame.cast.of(client));
+  switch (event?.type) {
+    case 'subscribed':
+      return say[event.to.kind === 'pattern' ? 'subscribedToPattern' : 'subscribed'](who(event.client), literal(event.to.name));
+    case 'unsubscribed':
+      return say.unsubscribed(who(event.client), literal(event.from.name));
+    case 'published':
+      return say.published(who(event.by), literal(event.channel), reception(say, event, who));
+    case 'keyChanged':
+      if (event.change === 'expired') return say.expired(literal(event.key));
+      return say.keyChanged(who(event.by), literal(event.key));
+    case 'databaseReplaced':
+      return say.databaseReplaced(who(event.by));
+    case 'blocked':
+      return say.blocked(who(event.client), literal(event.keys.join(' ')));
+    case 'served': {
+      const { items, total } = frame.recap.handovers;
+      return say.served(who(event.by), literal(event.key), who((items[0] ?? event).client), total);
+    }
+    case 'watched':
+      return say.watched(who(event.client), literal(event.key));
+    case 'watchBroken':
+      if (event.command.length === 0) return say.watchExpired(who(event.client), literal(event.key));
+      return say.watchBroken(who(event.client), literal(event.key), who(event.by), command(event.command));
+    case 'queued':
+    case 'queueRefused':
+      return say[event.type](who(event.client), command(event.command));
+    case 'transactionEnded': {
+      const { outcome } = event;
+      if (outcome.type === 'executed') return say.executed(who(event.client), outcome.commands, outcome.errors);
+      return say.notExecuted[outcome.type](who(event.client));
+    }
+    case 'scriptEnded': {
+      const { outcome } = event;
+      if (outcome.type === 'killed') return say.killed(who(event.client), who(outcome.by));
+      return say.scriptEnded[outcome.type](who(event.client));
+    }
+    case 'gaveUpWaiting':
+    case 'transactionStarted':
+    case 'scriptStarted':
+    case 'scriptOverBudget':
+    case 'scriptParked':
+    case 'refusedBusy':
+    case 'killRefused':
+      return say[event.type](who(event.client));
+    case 'saved':
+      return say.saved(who(event.by), event.keys);
+    case 'restarted':
+      return say.restarted(who(event.by), event.lostChanges);
+    default:
+      return say.welcome;
+  }
+}
+
+function reception(
+  say: Catalogue['captions'],
+  { deliveries }: EventOf<'published'>,
+  who: (client: ClientId) => TemplateResult,
+): TemplateResult | string {
+  const copies = new Map<ClientId, number>();
+  for (const { client } of deliveries) copies.set(client, (copies.get(client) ?? 0) + 1);
+  const [first, second] = deliveries;
+  if (!first) return say.unheard;
+  const repeated = [...copies].find(([, count]) => count > 1);
+  if (repeated) return say.heardRepeatedly(who(repeated[0]), repeated[1]);
+  if (deliveries.length > 2) return say.heardByMany(deliveries.length);
+  if (second) return say.heardByTwo(who(first.client), who(second.client));
+  if (first.via.kind === 'pattern') return say.heardByPattern(who(first.client), literal(first.via.name));
+  return say.heardByOne(who(first.client));
+}

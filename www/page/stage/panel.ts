@@ -1,0 +1,15 @@
+// One of the stage's views.
+
+import type { TemplateResult } from 'lit';
+import { nameOf } from '../marks';
+import type { ClientId } from '../../engine/load';
+import type { Frame } from '../session/frame';
+import { given, View } from '../view';
+
+export class Panel extends View {
+  @given frame!: Frame;
+
+  protected nameOf(client: ClientId | undefined): TemplateResult {
+    return nameOf(this.frame.cast.of(client));
+  }
+}

@@ -1,0 +1,83 @@
+// The picture of what the server is doing. It turns to whichever view the action is in.
+
+import { css, html, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import { cache } from 'lit/directives/cache.js';
+import type { Recap, Topic } from '../recap/recap';
+import { tabs } from '../tabs';
+import { shapes } from '../theme';
+import { caption } from './caption';
+import './files';
+import './lines';
+import { Panel } from './panel';
+import './pubsub';
+import './script-run';
+import './transactions';
+
+const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts'];
+
+@customElement('resplay-stage')
+export class Stage extends Panel {
+  @state() private topic: Topic = 'pubsub';
+  @query('resplay-files:focus-within') private filesInUse!: Element | null;
+  #followed: Recap['spotlight'];
+
+  show(topic: Topic): void {
+    this.topic = topic;
+  }
+
+  override willUpdate(): void {
+    const { spotlight } = this.frame.recap;
+    if (spotlight && spotlight !== this.#followed && !this.filesInUse) this.topic = spotlight.topic;
+    this.#followed = spotlight;
+  }
+
+  override render(): TemplateResult {
+    const words = this.text.stage;
+    const all = TOPICS.map((id) => ({ id, label: words.topics[id] }));
+    return html`<section class="card" aria-label=${words.title}>
+      <h2 class="unseen">${words.title}</h2>
+      ${tabs(words.views, all, this.topic, (topic) => this.show(topic))}
+      <div role="tabpanel" class=${this.topic} tabindex="0" aria-label=${words.topics[this.topic]}>${cache(this.#renderView())}</div>
+      <p role="status">${caption(this.text, this.frame)}</p>
+    </section>`;
+  }
+
+  #renderView(): TemplateResult {
+    const { text, frame } = this;
+    switch (this.topic) {
+      case 'pubsub':
+        return html`<resplay-pubsub .text=${text} .frame=${frame}></resplay-pubsub>`;
+      case 'lines':
+        return html`<resplay-lines .text=${text} .frame=${frame}></resplay-lines>`;
+      case 'transactions':
+        return html`<resplay-transactions .text=${text} .frame=${frame}></resplay-transactions>`;
+      case 'scripts':
+        return html`<resplay-script-run tabindex="0" .text=${text} .frame=${frame}></resplay-script-run>
+          <resplay-files .text=${text} .files=${frame.files} .openFile=${frame.openFile}></resplay-files>`;
+    }
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host { display: block; }
+      section { position: relative; display: grid; grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr); height: 100%; overflow: hidden; }
+      [role='tablist'] { padding: 0 var(--s2); box-shadow: inset 0 -1px var(--line); }
+      [role='tabpanel'], resplay-script-run { overflow: hidden auto; outline-offset: -2px; scrollbar-width: thin; contain: size; }
+      [role='status'] { min-height: 44px; padding: 10px 20px; border-top: 1px solid var(--line); overflow-wrap: anywhere; }
+      .scripts { display: grid; grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr)); }
+      resplay-files { border-left: 1px solid var(--line); }
+      @container lab (width < 760px) {
+        section { grid-template-rows: auto minmax(260px, auto) auto; }
+        [role='tablist'] { justify-content: space-between; padding: 0 var(--s1); }
+        [role='tab'] { padding-inline: 6px; font-size: 14px; }
+        [role='status'] { min-height: 84px; padding-inline: var(--s3); font-size: 14px; }
+        .scripts { grid-template: minmax(260px, auto) 240px / minmax(0, 1fr); }
+        .scripts, .transactions, resplay-script-run { max-height: 640px; contain: none; }
+        resplay-script-run { max-height: 400px; }
+        resplay-files { border-top: 1px solid var(--line); border-left: 0; }
+      }
+    `,
+  ];
+}

@@ -1,0 +1,60 @@
+// Completion and the syntax hint for a half-typed line, from the engine's command table.
+
+import { remainingSyntax } from './syntax';
+
+/** Past this many characters a line is pasted data, which needs no help. */
+const LONGEST_ASSISTED = 2000;
+const WORD = /(?:"(?:\\.|[^"\\])*"?|'(?:\\'|[^'])*'?|[^\s"'])+/gs;
+
+export interface Advice {
+  /** Shown in grey after the typed text. */
+  hint: string;
+  /** Words that the last one could become. Tab takes the first. */
+  completions: string[];
+}
+
+export const NO_ADVICE: Advice = { hint: '', completions: [] };
+
+export class Assistant {
+  readonly #syntax: Map<string, string>;
+  readonly #names: string[];
+  /** Whether every quote in the text is closed. */
+  readonly isComplete: (text: string) => boolean;
+
+  /** A subcommand is named like `config|get`. */
+  constructor(commands: { name: string; syntax: string }[], isComplete: (text: string) => boolean) {
+    this.#syntax = new Map(commands.map(({ name, syntax }) => [name, syntax]));
+    this.#names = [...new Set(commands.flatMap(({ name }) => [name, name.replace(/\|.*/, '')]))].sort();
+    this.isComplete = isComplete;
+  }
+
+  advise(line: string): Advice {
+    if (line.length > LONGEST_ASSISTED || line.includes('\n')) return NO_ADVICE;
+    const words = line.match(WORD) ?? [];
+    const [first, second] = words.map((word) => word.toLowerCase());
+    if (first === undefined) return NO_ADVICE;
+    const isMidWord = !/\s$/.test(line);
+    const subcommands = this.#startingWith(`${first}|`);
+    const nameLength = subcommands.length > 0 && second !== undefined ? 2 : 1;
+    const name = nameLength === 2 ? `${first}|${second}` : first;
+
+    if (isMidWord && words.length === nameLength && !this.#names.includes(name)) {
+      const typed = words.at(-1) ?? '';
+      const isLowerCase = typed === typed.toLowerCase();
+      const completions = this.#startingWith(name).map((word) => (isLowerCase ? word : word.toUpperCase()));
+      return { hint: completions[0]?.slice(typed.length) ?? '', completions };
+    }
+    const rest =
+      subcommands.length > 0 && second === undefined
+        ? subcommands.join(' | ').toUpperCase()
+        : remainingSyntax(this.#syntax.get(name) ?? '', words.slice(nameLength));
+    return { hint: rest && isMidWord ? ` ${rest}` : rest, completions: [] };
+  }
+
+  /** The last word of each name that starts so and has no further word. */
+  #startingWith(prefix: string): string[] {
+    return this.#names
+      .filter((name) => name.startsWith(prefix) && !name.includes('|', prefix.length))
+      .map((name) => name.slice(name.indexOf('|') + 1));
+  }
+}

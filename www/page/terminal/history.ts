@@ -1,0 +1,28 @@
+// What was typed before, for the up and down arrows.
+
+const REMEMBERED = 200;
+
+export class History {
+  #lines: string[] = [];
+  /** Equal to the number of lines while the draft is showing. */
+  #position = 0;
+  #draft = '';
+
+  add(line: string): void {
+    if (line !== this.#lines.at(-1)) this.#lines = [...this.#lines, line].slice(-REMEMBERED);
+    this.rewind();
+  }
+
+  rewind(): void {
+    this.#position = this.#lines.length;
+  }
+
+  /** The line before (-1) or after (1) the one `showing`, if there is one. Half-typed text is kept. */
+  step(direction: -1 | 1, showing: string): string | undefined {
+    const position = this.#position + direction;
+    if (position < 0 || position > this.#lines.length) return undefined;
+    if (this.#position === this.#lines.length) this.#draft = showing;
+    this.#position = position;
+    return this.#lines[position] ?? this.#draft;
+  }
+}

@@ -1,0 +1,69 @@
+// A terminal's past: commands, replies in redis-cli's format, and the page's own notices.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, query } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Entry } from '../session/scrollback';
+import { wordNotice } from '../text/notices';
+import { shapes } from '../theme';
+import { given, View } from '../view';
+
+/** What redis-cli adds to a value: its place in an array, and its type. */
+const FRAMING = /^( *(?:\d+[)#~] +)+(?:\(integer\) )?|\(integer\) )/m;
+/** Greying costs two nodes a line, which only a reply of a readable length is worth. */
+const MOST_GREYED_LINES = 100;
+
+@customElement('resplay-log')
+export class Log extends View {
+  @given entries: readonly Entry[] = [];
+  @given label = '';
+  @query('[role=log]') private scroller!: HTMLElement;
+
+  scrollToEnd(): void {
+    this.scroller.scrollTop = 0;
+  }
+
+  override render(): TemplateResult {
+    const entries = repeat(
+      this.entries,
+      (entry) => entry.serial,
+      (entry) => guard([this.text], () => this.#renderEntry(entry)),
+    );
+    return html`<div role="log" aria-label=${this.label} tabindex="0"><div class="entries">${entries}</div></div>`;
+  }
+
+  #renderEntry(entry: Entry): TemplateResult {
+    if (entry.kind === 'notice') return html`<p class="notice">${wordNotice(this.text.notices, entry.notice)}</p>`;
+    const isGreyed = entry.kind !== 'input' && entry.lines <= MOST_GREYED_LINES;
+    const body = isGreyed
+      ? entry.text.split(FRAMING).map((part, index) => (index % 2 ? html`<span class="soft">${part}</span>` : part))
+      : entry.text;
+    const cut = entry.omitted > 0 ? html`<p class="notice">${this.text.terminal.omitted(entry.omitted)}</p>` : nothing;
+    return html`<pre class=${entry.kind}>${entry.kind === 'input' ? html`<b>&gt; </b>` : nothing}${body}</pre>${cut}`;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host { display: block; min-height: 0; }
+      /* A reversed column stays at its end by itself, until the reader scrolls away. */
+      [role='log'] {
+        display: flex;
+        flex-direction: column-reverse;
+        height: 100%;
+        overflow: hidden auto;
+        outline-offset: -2px;
+        scrollbar-width: thin;
+        contain: strict;
+      }
+      .entries { flex: 1 0 auto; padding: 0 var(--s3) var(--s2); }
+      pre { font: 13px/20px var(--mono); overflow-wrap: anywhere; white-space: pre-wrap; }
+      b { color: var(--who); }
+      .input:not(:first-child) { margin-top: var(--s1); }
+      .push { margin: var(--s1) 0; padding-left: var(--s2); border-left: 2px solid var(--who); }
+      .error { color: var(--brand); }
+      .notice { margin: 2px 0; color: var(--soft); font-size: 13px; overflow-wrap: anywhere; }
+    `,
+  ];
+}

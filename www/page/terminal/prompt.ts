@@ -1,0 +1,182 @@
+// Where a command is typed: a native textarea, with a copy of its text behind it that carries the hint.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import type { TerminalId } from '../../engine/load';
+import { shapes } from '../theme';
+import { given, isComposing, View } from '../view';
+import { type Advice, type Assistant, NO_ADVICE } from './assistant';
+import { History } from './history';
+
+const OFFERED_COMPLETIONS = 6;
+
+@customElement('resplay-prompt')
+export class Prompt extends View {
+  @given terminal!: TerminalId;
+  @given label = '';
+  @given placeholder = '';
+  @given assistant!: Assistant;
+  @state() private draft = '';
+  @query('textarea') private field!: HTMLTextAreaElement;
+  readonly #history = new History();
+
+  get hasSelection(): boolean {
+    return this.field.selectionStart !== this.field.selectionEnd;
+  }
+
+  override focus(): void {
+    this.field.focus();
+  }
+
+  clear(): void {
+    this.#history.rewind();
+    this.#replace('');
+  }
+
+  #replace(text: string): void {
+    this.draft = this.field.value = text;
+  }
+
+  #complete(word: string): void {
+    this.#replace(this.draft.replace(/\S+$/, () => `${word} `));
+    this.focus();
+  }
+
+  /**
+   * As in redis-cli, a line with an open quote is sent and gets its error. Enter only continues a string that
+   * is plainly meant to span lines, and an empty line ends even that.
+   */
+  #continuesOnNextLine(): boolean {
+    return /\s["']$|\n.+$/.test(this.draft.slice(-1000)) && !this.assistant.isComplete(this.draft);
+  }
+
+  #submit(): void {
+    const text = this.draft;
+    if (text.trim()) {
+      this.#history.add(text);
+      this.raise({ type: 'submit', terminal: this.terminal, text });
+    }
+    this.clear();
+  }
+
+  /** Returns whether the key was used. One that was not keeps its usual meaning, so Tab is never trapped. */
+  #press(key: string): boolean {
+    const before = this.draft.slice(0, this.field.selectionStart);
+    const after = this.draft.slice(this.field.selectionEnd);
+    switch (key) {
+      case 'Enter':
+        if (this.#continuesOnNextLine()) return false;
+        this.#submit();
+        return true;
+      case 'Tab': {
+        const [word] = after ? [] : this.assistant.advise(this.draft).completions;
+        if (word) this.#complete(word);
+        return Boolean(word);
+      }
+      case 'ArrowUp':
+        return !before.includes('\n') && this.#recall(-1);
+      case 'ArrowDown':
+        return !after.includes('\n') && this.#recall(1);
+      default:
+        return false;
+    }
+  }
+
+  #recall(direction: -1 | 1): boolean {
+    const line = this.#history.step(direction, this.draft);
+    if (line !== undefined) this.#replace(line);
+    return line !== undefined;
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    if (isComposing(event) || event.shiftKey || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (this.#press(event.key)) event.preventDefault();
+  }
+
+  #advice(): Advice {
+    if (this.assistant.isComplete(this.draft)) return this.assistant.advise(this.draft);
+    return { ...NO_ADVICE, hint: `  ${this.text.terminal.openQuote}` };
+  }
+
+  override render(): TemplateResult {
+    const { hint, completions } = this.#advice();
+    return html`
+      ${completions.length > 0 ? this.#renderCompletions(completions) : nothing}
+      <div class="scroller">
+        <b aria-hidden="true">&gt;</b>
+        <div class="stack">
+          <pre class="copy" aria-hidden="true"><span class="typed">${this.draft}</span><span class="hint">${hint}</span></pre>
+          <textarea
+            rows="1"
+            aria-label=${this.label}
+            aria-description=${hint.trim() || nothing}
+            placeholder=${this.placeholder}
+            spellcheck="false"
+            autocapitalize="off"
+            autocomplete="off"
+            autocorrect="off"
+            enterkeyhint="send"
+            .value=${live(this.draft)}
+            @input=${() => (this.draft = this.field.value)}
+            @keydown=${this.#onKey}
+          ></textarea>
+        </div>
+      </div>
+    `;
+  }
+
+  #renderCompletions(words: string[]): TemplateResult {
+    const keepFocus = (event: Event) => event.preventDefault();
+    return html`<div class="completions" @mousedown=${keepFocus}>
+      <span class="chip">Tab</span>
+      ${words
+        .slice(0, OFFERED_COMPLETIONS)
+        .map((word) => html`<button class="quiet" tabindex="-1" @click=${() => this.#complete(word)}>${word}</button>`)}
+    </div>`;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host { display: block; min-width: 0; font: 13px/20px var(--mono); }
+      .scroller { display: flex; gap: 1ch; max-height: 140px; padding: 10px var(--s3); overflow: hidden auto; }
+      b { color: var(--who); }
+      .stack { position: relative; flex: 1; align-self: start; min-width: 0; }
+      .copy, textarea { padding: 0; font: inherit; overflow-wrap: anywhere; white-space: pre-wrap; word-break: break-all; }
+      .copy { min-height: 20px; overflow: hidden; }
+      .typed { visibility: hidden; }
+      .hint { display: inline-block; width: 0; color: var(--soft); white-space: pre; }
+      textarea {
+        position: absolute;
+        inset: 0;
+        width: 100%;
+        height: 100%;
+        overflow: hidden;
+        border: 0;
+        background: none;
+        color: inherit;
+        caret-color: var(--who);
+        resize: none;
+      }
+      textarea:focus-visible { outline: none; }
+      textarea::placeholder { overflow: hidden; color: var(--soft); text-overflow: ellipsis; white-space: nowrap; opacity: 1; }
+      .completions {
+        position: absolute;
+        inset: auto 0 100%;
+        display: flex;
+        align-items: center;
+        padding: var(--s1) var(--s2);
+        overflow: hidden;
+        border-block: 1px solid var(--line);
+        background: var(--page);
+        white-space: nowrap;
+      }
+      :host(:not(:focus-within)) .completions { display: none; }
+      .completions button { padding: 2px var(--s2); color: var(--soft); font: inherit; }
+      .completions button:first-of-type { color: var(--ink); font-weight: 700; }
+      /* iOS zooms in on a field whose text is smaller than this. */
+      @media (pointer: coarse) { :host { font-size: 16px; } }
+    `,
+  ];
+}

@@ -1,0 +1,281 @@
+// Every sentence of the interface. The other languages must have this shape, and the compiler holds them to it.
+
+import { html, type TemplateResult } from 'lit';
+import type { NoticeWords } from './notices';
+
+/** A name, key or command, already marked up. */
+export type Part = TemplateResult | string;
+type Verdict = [title: string, detail: Part];
+
+const number = new Intl.NumberFormat('en').format;
+const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+const verdict = (title: string, detail: Part): Verdict => [title, detail];
+
+const notices: NoticeWords = {
+  disconnected: () => 'Disconnected.',
+  closedByServer: () => 'The server closed the connection.',
+  reconnected: () => 'Connected afresh.',
+  interrupted: () => 'Ctrl-C: left, and connected afresh.',
+  linesDropped: ({ count }) => `${counted(count, 'waiting line')} will not run.`,
+  outputSkipped: ({ count }) => `Skipped ${counted(count, 'line')} without a prompt, as copied output.`,
+  pasteTooLarge: ({ limitBytes }) => `Nothing ran: a terminal takes ${counted(limitBytes, 'byte')} at a time. Up brings the text back.`,
+  tooManyRepeats: ({ limit }) => `A command can be repeated ${counted(limit, 'time')} at most.`,
+  unknownFile: ({ name }) => `There is no file ${name}. Add it in the Scripts view.`,
+  unknownOption: ({ option }) => `redis-cli’s option ${option} does not work here. Try --eval FILE key , arg.`,
+  unknownHelpTopic: ({ topic }) => `There is no help on ${topic}. Type HELP for the topics.`,
+};
+
+export const english = {
+  number,
+  earlier: (count: number) => `${number(count)} earlier, not shown`,
+  page: {
+    tagline: 'A Redis you can watch',
+    language: 'Language',
+    dismiss: 'Dismiss',
+    noWasm: {
+      title: 'Resplay cannot start here',
+      advice: html`Its Redis runs as WebAssembly, which this browser or this site’s security policy does not allow. Try a current browser. If the site is yours, add <code>'wasm-unsafe-eval'</code> to <code>script-src</code>.`,
+    },
+    crashed: 'The engine has stopped because of a fault in Resplay. Copy what you want to keep, then reload the page.',
+    badClientName: 'That name will not do. Use a short one that no other client has: a letter or digit, then those, _, - or a dot.',
+    takenFileName: 'Another file already has that name.',
+  },
+  terminal: {
+    clients: 'Clients',
+    add: 'Add a client',
+    full: (most: number) => `There is room for ${most} clients`,
+    input: (name: string) => `Command for ${name}`,
+    output: (name: string) => `Output of ${name}`,
+    rename: (name: string) => `Rename ${name}`,
+    disconnect: (name: string) => `Disconnect ${name}`,
+    reconnect: (name: string) => `Reconnect ${name}`,
+    remove: (name: string) => `Remove ${name}`,
+    interrupt: 'Stop waiting, and start again on a new connection',
+    openQuote: 'open quote · Shift+Enter adds a line',
+    pending: (lines: number) => `${counted(lines, 'line')} to go`,
+    omitted: (characters: number) => `… and ${counted(characters, 'more character')}, not shown`,
+    status: {
+      disconnected: 'disconnected',
+      running: 'running',
+      blocked: 'blocked',
+      waiting: 'waiting',
+      queueing: 'in MULTI',
+      subscribed: 'subscribed',
+      watching: 'watching',
+    },
+    placeholder: {
+      idle: 'type a command, or HELP',
+      disconnected: 'a command reconnects',
+      running: 'the script is running',
+      blocked: 'waiting for a push',
+      waiting: 'waiting for the server',
+      queueing: 'a command, EXEC or DISCARD',
+      subscribed: 'listening',
+      watching: 'a command, or MULTI',
+    },
+  },
+  notices,
+  stage: {
+    title: 'What the server is doing',
+    views: 'Views',
+    topics: { pubsub: 'Pub/Sub', lines: 'Queues', transactions: 'Transactions', scripts: 'Scripts' },
+  },
+  pubsub: {
+    empty: {
+      title: 'Nobody is listening yet',
+      advice: html`Press Play, or type <code>SUBSCRIBE news</code> in one terminal and <code>PUBLISH news hello</code> in another.`,
+    },
+    columns: { publishers: 'Publishers', topics: 'Channels and patterns', subscribers: 'Subscribers' },
+    kinds: { channel: 'channel', pattern: 'pattern', shard: 'shard channel' },
+    sent: (count: number) => `${number(count)} sent`,
+    received: (count: number) => (count > 0 ? `${number(count)} received` : 'none yet'),
+    stoodFor: (token: string, matched: string) => `${token} matched “${matched}”`,
+    unheard: 'nobody listens',
+    more: (shown: number) => `Only ${shown} are drawn. PUBSUB CHANNELS lists every channel.`,
+  },
+  lines: {
+    empty: {
+      title: 'Nobody is waiting',
+      advice: html`Type <code>BLPOP jobs 0</code> in two terminals, then <code>RPUSH jobs resize</code> in a third.`,
+    },
+    pushed: 'pushed',
+    served: 'served',
+    waiting: (count: number) => `${count} waiting`,
+    nobodyLeft: 'nobody left',
+    place: (place: number) => (place === 1 ? 'next' : `no. ${place}`),
+    noTimeout: 'no timeout',
+    secondsLeft: (seconds: number) => `${number(seconds)} s left`,
+    more: (shown: number) => `Only ${shown} keys are drawn.`,
+  },
+  transactions: {
+    empty: {
+      title: 'No transaction yet',
+      advice: html`Type <code>WATCH seats</code>, <code>MULTI</code> and a few commands. Change the key from another terminal, then <code>EXEC</code>.`,
+    },
+    watched: 'Watched keys',
+    queue: 'Queue',
+    forecast: 'If EXEC came now',
+    ending: 'How it ended',
+    noWatch: 'None',
+    noneBroken: 'No watch was broken',
+    unchanged: 'unchanged',
+    expired: 'expired',
+    brokenBy: (who: Part, command: Part) => html`broken by ${who} with ${command}`,
+    moreWatches: 'and more',
+    beforeMulti: 'MULTI opens the queue',
+    emptyQueue: 'Empty',
+    refused: 'refused',
+    running: 'EXEC is running.',
+    willRun: 'The whole queue would run, with no other client in between.',
+    willAbort: 'Nothing would run: a command was refused.',
+    willBeNil: 'Nothing would run: a watched key has changed.',
+    executed: (commands: number, errors: number) =>
+      verdict(`${counted(commands, 'command')} ran`, errors > 0 ? `${number(errors)} failed. Nothing was undone.` : 'No other client came in between.'),
+    discarded: verdict('Discarded', 'Nothing ran.'),
+    aborted: verdict('EXECABORT', 'A command was refused, so nothing ran.'),
+    watchBroken: verdict('EXEC answered nil', 'A watched key had changed, so nothing ran.'),
+  },
+  scripts: {
+    empty: {
+      title: 'No script has run yet',
+      advice: html`Type <code>EVAL "return 1 + 1" 0</code>, or run a file from the editor.`,
+    },
+    title: (who: Part) => html`${who}’s script`,
+    meter: 'Instruction budget',
+    used: (used: number, budget: number | undefined) =>
+      budget ? `${number(used)} of ${counted(budget, 'instruction')}` : counted(used, 'instruction'),
+    phases: { underBudget: 'under budget', busy: 'BUSY', parked: 'parked, still BUSY' },
+    othersWait: 'others wait',
+    othersBusy: 'others get BUSY',
+    noBudget: 'lua-time-limit is 0, so others wait for as long as it runs.',
+    killable: (kill: Part) => verdict('Can be killed.', html`It has not written, so ${kill} ends it once it is BUSY.`),
+    unkillable: verdict('Cannot be killed.', html`It has written. Only <code>SHUTDOWN NOSAVE</code> ends it.`),
+    others: { waiting: 'is waiting', refusedBusy: 'got BUSY', killRefused: 'got UNKILLABLE', quiet: 'has not asked' },
+    returned: 'Finished.',
+    failed: 'Ended with an error.',
+    stopped: 'Stopped at the ceiling.',
+    killed: (name: string) => `Killed by ${name}.`,
+    failedCall: 'failed',
+    restart: {
+      title: 'The server restarted',
+      before: 'keys before',
+      after: 'keys now',
+      lost: 'writes lost',
+      detail: 'It came back with its last save. Connections, subscriptions, settings and cached scripts are gone.',
+    },
+  },
+  files: {
+    title: 'Script files',
+    none: 'No script files',
+    add: 'New file',
+    editor: (name: string) => `Lua source of ${name}`,
+    rename: (name: string) => `Rename ${name}`,
+    remove: (name: string) => `Delete ${name}`,
+    confirmRemove: (name: string) => `Delete ${name}? This cannot be undone.`,
+    usage: (command: Part) => html`In a terminal: ${command}`,
+  },
+  captions: {
+    welcome: 'Each terminal below is a client of one Redis, which runs in this page.',
+    subscribed: (who: Part, channel: Part) => html`${who} subscribed to ${channel}, and hears what is published there from now on.`,
+    subscribedToPattern: (who: Part, pattern: Part) => html`${who} subscribed to ${pattern}, and hears every channel whose name fits it.`,
+    unsubscribed: (who: Part, name: Part) => html`${who} no longer listens to ${name}.`,
+    published: (who: Part, channel: Part, reception: Part) => html`${who} published to ${channel}. ${reception}`,
+    unheard: 'Nobody was listening, and Redis keeps no copy: the message is gone.',
+    heardByOne: (who: Part) => html`${who} was subscribed, and got it.`,
+    heardByPattern: (who: Part, pattern: Part) => html`${who} got it, because the name fits ${pattern}.`,
+    heardByTwo: (one: Part, other: Part) => html`${one} and ${other} were listening, so each got a copy.`,
+    heardByMany: (count: number) => `${count} clients were listening, so each got a copy.`,
+    heardRepeatedly: (who: Part, times: number) => html`${who} got it ${times === 2 ? 'twice' : `${number(times)} times`}, once for each subscription that matched.`,
+    keyChanged: (who: Part, key: Part) => html`${who} changed the key ${key}.`,
+    expired: (key: Part) => html`${key} reached the end of its time to live, and is gone.`,
+    databaseReplaced: (who: Part) => html`${who} emptied or swapped a whole database.`,
+    blocked: (who: Part, keys: Part) => html`${who} found nothing in ${keys}, and waits in line for it.`,
+    served: (by: Part, key: Part, first: Part, count: number) =>
+      count > 1
+        ? html`${by} added to ${key}. ${count} clients were served in order of arrival, ${first} first.`
+        : html`${by} added to ${key}. ${first} was served, having waited longest.`,
+    gaveUpWaiting: (who: Part) => html`${who}’s wait ended before anything came.`,
+    watched: (who: Part, key: Part) => html`${who} watches ${key}. If it changes before EXEC, nothing will run.`,
+    watchBroken: (who: Part, key: Part, by: Part, command: Part) => html`${by} changed ${key} with ${command}, which broke ${who}’s watch.`,
+    watchExpired: (who: Part, key: Part) => html`${key} expired, which broke ${who}’s watch.`,
+    transactionStarted: (who: Part) => html`${who} began a transaction. Commands now queue until EXEC.`,
+    queued: (who: Part, command: Part) => html`${who} queued ${command}. It has not run yet.`,
+    queueRefused: (who: Part, command: Part) => html`Redis refused to queue ${command}, so ${who}’s EXEC will run nothing.`,
+    executed: (who: Part, commands: number, errors: number) =>
+      html`${who}’s EXEC ran ${counted(commands, 'command')} in one go.${errors > 0 ? ` ${number(errors)} failed, and Redis undoes nothing.` : ''}`,
+    notExecuted: {
+      discarded: (who: Part) => html`${who} discarded the transaction. Nothing in it ran.`,
+      aborted: (who: Part) => html`${who}’s EXEC ran nothing, because a command had been refused.`,
+      watchBroken: (who: Part) => html`${who}’s EXEC ran nothing and answered nil, because a watched key had changed.`,
+    },
+    scriptStarted: (who: Part) => html`${who}’s script has the server to itself. Every other client must wait.`,
+    scriptOverBudget: (who: Part) => html`${who}’s script has used up its budget. It runs on, and other clients now get BUSY.`,
+    scriptParked: (who: Part) => html`${who}’s script reached the ceiling after a write. It is parked, and Redis stays BUSY until SHUTDOWN NOSAVE.`,
+    refusedBusy: (who: Part) => html`${who} got BUSY, because a script is over its budget and still running.`,
+    killRefused: (who: Part) => html`${who} cannot kill the script: it has written, and half its work would stay behind.`,
+    killed: (who: Part, by: Part) => html`${by} killed ${who}’s script. It had written nothing, so no data changed.`,
+    scriptEnded: {
+      returned: (who: Part) => html`${who}’s script ran from start to finish, with no other client in between.`,
+      failed: (who: Part) => html`${who}’s script ended with an error. Whatever it wrote before that stays.`,
+      stopped: (who: Part) => html`${who}’s script reached Resplay’s ceiling without writing, and was stopped.`,
+    },
+    saved: (who: Part, keys: number) => html`${who} saved ${counted(keys, 'key')}. A restart comes back to this point.`,
+    restarted: (who: Part, lost: number) =>
+      html`${who} shut the server down. It restarted from its last save, and lost ${lost > 0 ? counted(lost, 'write') : 'nothing'}.`,
+  },
+  guide: {
+    title: 'Examples',
+    play: 'Play',
+    pause: 'Pause',
+    step: 'One step',
+    again: 'Again',
+    next: 'Next example',
+    yourTurn: 'Your turn',
+    examples: {
+      message: {
+        title: 'Send a message',
+        intro: 'Two clients listen to a channel, and a third speaks. Watch where the message goes.',
+        moral: 'The publisher names a channel, never a receiver.',
+        task: html`Type <code>PUBLISH news bye</code> in the third terminal. Press Ctrl-C in the first, and send it again.`,
+      },
+      patterns: {
+        title: 'Patterns',
+        intro: 'A pattern subscribes to every channel whose name fits it, even one that nobody has used yet.',
+        moral: 'PUBLISH counts deliveries, not clients. Two matching patterns mean two copies.',
+        task: html`Publish one message that reaches both subscribers exactly once each.`,
+      },
+      queue: {
+        title: 'A queue of jobs',
+        intro: 'BLPOP waits for a list to have something in it. Workers stand in line, and each job goes to just one.',
+        moral: 'Unlike a message, a job that nobody waits for stays in its list.',
+        task: html`Type <code>RPUSH jobs a b</code>, then <code>LRANGE jobs 0 -1</code>. Which job is left?`,
+      },
+      watch: {
+        title: 'A broken WATCH',
+        intro: 'Two clients want the last seat. WATCH cancels a transaction if someone else gets to the key first.',
+        moral: 'WATCH locks nothing. The loser finds out at EXEC, and can try again.',
+        task: html`Do the same without WATCH. What does <code>GET seats</code> say then?`,
+      },
+      file: {
+        title: 'A script from a file',
+        intro: 'This rate limiter lets two visits through in twenty seconds. Keys go before the comma, arguments after it.',
+        moral: 'A script reads, decides and writes as one step, so no visit slips between.',
+        task: html`Edit <code>limit.lua</code> to return how many visits are left, and run it again.`,
+      },
+      runaway: {
+        title: 'A runaway script',
+        intro: 'Redis does one thing at a time. An endless loop makes everyone wait, and after five seconds they get BUSY.',
+        moral: 'The limit stops nothing by itself. It only lets SCRIPT KILL be heard.',
+        task: html`Type <code>CONFIG SET lua-time-limit 500</code>, and play it again.`,
+      },
+      unkillable: {
+        title: 'Too late to kill',
+        intro: 'A script that has written cannot be killed. The one way out loses every write since the last save.',
+        moral: 'Redis would rather lose the whole script than keep half of it.',
+        task: html`Set a key, then type <code>SHUTDOWN NOSAVE</code>. Try it again with <code>SAVE</code> in between.`,
+      },
+    },
+  },
+};
+
+export type Catalogue = typeof english;

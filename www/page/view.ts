@@ -1,0 +1,22 @@
+// What every part of the page has in common: it is given words and data, and it raises intents.
+
+import { LitElement } from 'lit';
+import { property } from 'lit/decorators.js';
+import { type Intent, IntentEvent } from './intent';
+import type { Catalogue } from './text/english';
+
+/** Marks a property that a parent sets. */
+export const given = property({ attribute: false });
+
+export class View extends LitElement {
+  @given text!: Catalogue;
+
+  protected raise(intent: Intent): void {
+    this.dispatchEvent(new IntentEvent(intent));
+  }
+}
+
+/** Whether an input method owns this key. Safari ends composing before the keydown, leaving only the 229. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
