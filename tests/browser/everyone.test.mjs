@@ -13,11 +13,16 @@ import { CAPTION, log } from './visitor.mjs';
 /** Serves the page under a policy that allows its one style sheet, its icon and `scriptSources`. */
 async function serve(t, scriptSources) {
   const html = readFileSync(new URL('index.html', DIST), 'utf8');
-  const styleHash = createHash('sha256').update(/<style>(.*)<\/style>/s.exec(html)[1]).digest('base64');
+  const styleHash = createHash('sha256')
+    .update(/<style>(.*)<\/style>/s.exec(html)[1])
+    .digest('base64');
   const policy = `default-src 'none'; img-src data:; style-src 'sha256-${styleHash}'; script-src ${scriptSources}`;
   const server = createServer(({ url }, response) => {
     const isScript = url === '/resplay.js';
-    response.writeHead(200, { 'content-security-policy': policy, 'content-type': isScript ? 'text/javascript' : 'text/html' });
+    response.writeHead(200, {
+      'content-security-policy': policy,
+      'content-type': isScript ? 'text/javascript' : 'text/html',
+    });
     response.end(isScript ? readFileSync(new URL('resplay.js', DIST)) : html);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -52,7 +57,10 @@ describe('the page', () => {
       await visitor.page.evaluate(axe.source);
       await tour(visitor, async () => {
         const { violations } = await visitor.page.evaluate('axe.run()');
-        assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
+        assert.deepEqual(
+          violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+          [],
+        );
       });
     });
   }
@@ -72,7 +80,10 @@ describe('the page', () => {
     const visitor = await open(t, { reducedMotion: 'reduce' });
     await visitor.run('cy', 'PUBLISH news hello');
     await visitor.seesCount('path.lit', 1);
-    assert.equal(await visitor.page.locator('resplay-pubsub').evaluate((it) => it.shadowRoot.getAnimations().length), 0);
+    assert.equal(
+      await visitor.page.locator('resplay-pubsub').evaluate((it) => it.shadowRoot.getAnimations().length),
+      0,
+    );
   });
 
   test('speaks the browser’s language, until another is chosen', async (t) => {
@@ -108,6 +119,9 @@ describe('the page', () => {
       stops.push(await page.locator(':focus').last().getAttribute('aria-label'));
     }
     const landmarks = ['Lua source of limit.lua', 'Command for ann', 'Command for cy', 'Add a client'];
-    assert.deepEqual(stops.filter((stop) => landmarks.includes(stop)), landmarks);
+    assert.deepEqual(
+      stops.filter((stop) => landmarks.includes(stop)),
+      landmarks,
+    );
   });
 });

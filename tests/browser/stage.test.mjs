@@ -12,7 +12,10 @@ describe('the stage', () => {
     const visitor = await open(t);
     await visitor.page.locator('resplay-pubsub').evaluate((view) => {
       globalThis.travels = 0;
-      view.shadowRoot.addEventListener('animationstart', (event) => (globalThis.travels += event.animationName === 'travel'));
+      view.shadowRoot.addEventListener(
+        'animationstart',
+        (event) => (globalThis.travels += event.animationName === 'travel'),
+      );
     });
     await visitor.page.getByRole('button', { name: 'Play' }).click();
     await visitor.sees(CAPTION, 'ann and bob were listening');
@@ -54,9 +57,9 @@ describe('the stage', () => {
 
   test('a refused command dooms a transaction, and a failing one undoes nothing', async (t) => {
     const visitor = await open(t);
-    await visitor.run('ann', 'MULTI', 'SET a 1', 'HSET h', 'EXEC');
-    await visitor.run('bob', 'MULTI', 'SET a 1', 'HSET a f v', 'EXEC');
-    await visitor.sees('resplay-transactions', /HSET h refused.*EXECABORT.*2 commands ran 1 failed/);
+    await visitor.run('ann', 'MULTI', 'SET a 1', 'LPUSH l', 'EXEC');
+    await visitor.run('bob', 'MULTI', 'SET a 1', 'LPUSH a v', 'EXEC');
+    await visitor.sees('resplay-transactions', /LPUSH l refused.*EXECABORT.*2 commands ran 1 failed/);
   });
 
   test('at the default limit nobody gets BUSY much before five seconds, and the page takes input meanwhile', async (t) => {
@@ -76,7 +79,7 @@ describe('the stage', () => {
     await visitor.run('bob', 'SCRIPT KILL');
     await visitor.sees('resplay-script-run', /Cannot be killed.*bob got UNKILLABLE/);
     await visitor.run('bob', 'SHUTDOWN NOSAVE');
-    await visitor.seesExactly(['.figures', 'li'], ['2 keys before', '1 keys now', '1 writes lost']);
+    await visitor.seesExactly(['.figures', 'li'], ['Keys before 2', 'Keys now 1', 'Writes lost 1']);
     await visitor.run('cy', 'MGET kept lost');
     await visitor.sees(log('cy'), '1) "1" 2) (nil)');
   });
@@ -89,7 +92,9 @@ describe('the stage', () => {
     await page.getByRole('button', { name: 'Rename script1.lua' }).click();
     await page.getByRole('textbox', { name: 'Rename script1.lua' }).fill('echo.lua');
     await page.keyboard.press('Enter');
-    await page.getByRole('textbox', { name: 'Lua source of echo.lua' }).fill("redis.log(redis.LOG_WARNING, 'careful')\nreturn {KEYS[1], ARGV[1]}");
+    await page
+      .getByRole('textbox', { name: 'Lua source of echo.lua' })
+      .fill("redis.log(redis.LOG_WARNING, 'careful')\nreturn {KEYS[1], ARGV[1]}");
     await visitor.run('ann', 'redis-cli --eval echo.lua k , v');
     await visitor.sees(log('ann'), '1) "k" 2) "v"');
     await visitor.sees('resplay-script-run', 'warning careful');
@@ -98,7 +103,15 @@ describe('the stage', () => {
   test('every example reaches its ending, each after the one before', async (t) => {
     const visitor = await open(t);
     const { page } = visitor;
-    const endings = ['each got a copy', 'got it twice', 'ann was served', 'answered nil', 'start to finish', 'bob killed', 'lost 1 write'];
+    const endings = [
+      'each got a copy',
+      'got it twice',
+      'ann was first in line',
+      'answered nil',
+      'start to finish',
+      'bob killed',
+      'lost 1 write',
+    ];
     await visitor.seesCount(['nav', 'button'], endings.length);
     await visitor.run('ann', 'CONFIG SET lua-time-limit 50');
     for (const ending of endings) {
@@ -126,7 +139,10 @@ describe('the stage', () => {
     const long = 'x'.repeat(300);
     await visitor.run('ann', `SUBSCRIBE ${Array.from({ length: 400 }, (_, n) => long + n).join(' ')}`);
     await visitor.run('cy', 'CONFIG SET lua-time-limit 20');
-    await visitor.run('cy', `EVAL "local n = 0 while true do n = n + 1 redis.call('PUBLISH', ARGV[1] .. n % 400, n) end" 0 ${long}`);
+    await visitor.run(
+      'cy',
+      `EVAL "local n = 0 while true do n = n + 1 redis.call('PUBLISH', ARGV[1] .. n % 400, n) end" 0 ${long}`,
+    );
     await visitor.sees(log('ann'), /3\) "\d{4,}"/);
     await visitor.page.getByRole('tab', { name: 'Pub/Sub' }).click();
     await visitor.seesCount('.topic', 12);

@@ -17,7 +17,7 @@ describe('a terminal', () => {
 
   test('runs a pasted block line by line, without its prompts', async (t) => {
     const { visitor, page, keyboard } = await open(t);
-    const block = '127.0.0.1:6379> set tom 1000\r\n\r\nredis> decrby tom 100\r\nget tom\r\n';
+    const block = '127.0.0.1:6379> set tom 1000\r\n\r\nredis> decrby tom 100\r\nredis> get tom\r\n';
     await page.evaluate((text) => navigator.clipboard.writeText(text), block);
     await keyboard.press('ControlOrMeta+v');
     await keyboard.press('Enter');
@@ -104,8 +104,8 @@ describe('a terminal', () => {
 
   test('says how much of a huge reply it leaves out, and CLEAR empties it', async (t) => {
     const { visitor } = await open(t);
-    await visitor.run('ann', 'SETRANGE big 100000 x', 'GET big');
-    await visitor.sees(log('ann'), /more characters, not shown$/);
+    await visitor.run('ann', 'SETRANGE big 1000000 x', 'GET big');
+    await visitor.sees(log('ann'), /more bytes of this reply are not shown/);
     await visitor.run('ann', 'CLEAR');
     await visitor.seesExactly(log('ann'), ['']);
   });

@@ -31,7 +31,8 @@ export class LabElement extends LitElement {
   constructor() {
     super();
     // A host page's shortcuts must not fire on what is typed here.
-    for (const type of ['keydown', 'keypress', 'keyup']) this.addEventListener(type, (event) => event.stopPropagation());
+    for (const type of ['keydown', 'keypress', 'keyup'])
+      this.addEventListener(type, (event) => event.stopPropagation());
   }
 
   protected override firstUpdated(): void {
@@ -57,7 +58,6 @@ export class LabElement extends LitElement {
     this.problem = undefined;
     this.#session?.carryOut(intent);
     if (intent.type === 'beginExample') {
-      this.stage.show(intent.example.topic);
       this.stage.scrollIntoView({ block: 'nearest' });
     } else if (intent.type === 'playStep') {
       this.terminals.show(intent.seat);
@@ -72,14 +72,18 @@ export class LabElement extends LitElement {
         <span class="tagline soft clipped">${text.page.tagline}</span>
         ${this.#renderLanguages(text)}
       </header>
-      <main>${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}</main>
+      <main>
+        ${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}
+      </main>
       <div role="alert">
-        ${this.problem
-          ? html`<p class="card">
-              ${text.page[this.problem]}
-              ${this.problem === 'crashed' ? nothing : iconButton('cross', text.page.dismiss, () => (this.problem = undefined))}
-            </p>`
-          : nothing}
+        ${
+          this.problem
+            ? html`<p class="card">
+                ${text.page[this.problem]}
+                ${this.problem === 'crashed' ? nothing : iconButton('cross', text.page.dismiss, () => (this.problem = undefined))}
+              </p>`
+            : nothing
+        }
       </div>
     </div>`;
   }
@@ -107,15 +111,51 @@ export class LabElement extends LitElement {
     tokens,
     shapes,
     css`
-      :host { display: block; container: lab / inline-size; }
-      .page { display: grid; grid-template: 52px minmax(0, 1fr) / minmax(0, 1fr); height: 100%; background: var(--page); }
-      header { display: flex; align-items: center; gap: var(--s4); padding: 0 20px; border-bottom: 1px solid var(--line); background: var(--card); }
-      h1 { display: flex; align-items: center; gap: var(--s1); font-size: 18px; }
-      h1 svg.icon { width: 20px; height: 20px; color: var(--brand); fill: currentColor; }
-      select { margin-left: auto; }
-      main { display: grid; grid-template: minmax(0, 1fr) / 324px minmax(0, 1fr); }
-      main > .empty { grid-column: 1 / -1; }
-      resplay-guide { padding: var(--s5) var(--s2) var(--s4) 20px; overflow-y: auto; scrollbar-width: thin; }
+      :host {
+        display: block;
+        container: lab / inline-size;
+      }
+      .page {
+        display: grid;
+        grid-template: 52px minmax(0, 1fr) / minmax(0, 1fr);
+        height: 100%;
+        background: var(--page);
+      }
+      header {
+        display: flex;
+        align-items: center;
+        gap: var(--s4);
+        padding: 0 20px;
+        border-bottom: 1px solid var(--line);
+        background: var(--card);
+      }
+      h1 {
+        display: flex;
+        align-items: center;
+        gap: var(--s1);
+        font-size: 18px;
+      }
+      h1 svg.icon {
+        width: 20px;
+        height: 20px;
+        color: var(--brand);
+        fill: currentColor;
+      }
+      select {
+        margin-left: auto;
+      }
+      main {
+        display: grid;
+        grid-template: minmax(0, 1fr) / 324px minmax(0, 1fr);
+      }
+      main > .empty {
+        grid-column: 1 / -1;
+      }
+      resplay-guide {
+        padding: var(--s5) var(--s2) var(--s4) 20px;
+        overflow-y: auto;
+        scrollbar-width: thin;
+      }
       .work {
         display: grid;
         grid-template: minmax(320px, 1fr) max-content / minmax(0, 1fr);
@@ -123,17 +163,48 @@ export class LabElement extends LitElement {
         padding: var(--s4) 20px var(--s4) var(--s2);
         overflow-y: auto;
       }
-      [role='alert'] { position: fixed; top: 60px; left: 50%; z-index: 1; width: max-content; max-width: 92%; translate: -50%; }
-      [role='alert'] p { display: flex; align-items: center; gap: var(--s2); padding: var(--s2) var(--s4); border-color: var(--brand); box-shadow: 0 4px 16px #0003; }
+      [role='alert'] {
+        position: fixed;
+        top: 60px;
+        left: 50%;
+        z-index: 1;
+        width: max-content;
+        max-width: 92%;
+        translate: -50%;
+      }
+      [role='alert'] p {
+        display: flex;
+        align-items: center;
+        gap: var(--s2);
+        padding: var(--s2) var(--s4);
+        border-color: var(--brand);
+        box-shadow: 0 4px 16px #0003;
+      }
       @container lab (width < 1040px) {
-        header { padding: 0 var(--s3); }
-        main { display: block; overflow-y: auto; }
-        resplay-guide { padding: var(--s3) var(--s3) 0; overflow: visible; }
-        .work { grid-template-rows: minmax(400px, auto) auto; padding: var(--s3); overflow: visible; }
+        header {
+          padding: 0 var(--s3);
+        }
+        main {
+          display: flex;
+          flex-direction: column;
+          gap: var(--s3);
+          padding: var(--s3);
+          overflow-y: auto;
+        }
+        .work {
+          grid-template-rows: minmax(400px, auto) auto;
+          flex: none;
+          padding: 0;
+          overflow: visible;
+        }
       }
       @container lab (width < 760px) {
-        .tagline { display: none; }
-        .work { gap: var(--s1); }
+        .tagline {
+          display: none;
+        }
+        .work {
+          gap: var(--s1);
+        }
       }
     `,
   ];

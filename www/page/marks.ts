@@ -19,8 +19,14 @@ export function literal(value: string, longest = 40): TemplateResult {
 export const command = (words: readonly string[]): TemplateResult =>
   literal(words.map((word) => (/^\S+$/.test(word) ? word : `"${word}"`)).join(' '), 72);
 
-export const emptyPanel = ({ title, advice }: { title: string; advice: TemplateResult }): TemplateResult =>
-  html`<div class="empty"><b>${title}</b><p>${advice}</p></div>`;
+export const emptyPanel = (
+  { title, advice }: { title: string; advice: TemplateResult },
+  picture?: TemplateResult,
+): TemplateResult =>
+  html`<div class="empty">
+    ${picture}<b>${title}</b>
+    <p>${advice}</p>
+  </div>`;
 
 const ICONS = {
   plus: 'M8 3v10M3 8h10',

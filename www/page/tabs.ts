@@ -29,7 +29,9 @@ export function tabs<Id>(label: string, all: Tab<Id>[], current: Id, choose: (id
           tabindex=${tab.id === current ? 0 : -1}
           @click=${() => choose(tab.id)}
           @keydown=${(event: KeyboardEvent) => move(event, index)}
-        >${tab.label}</button>`,
+        >
+          ${tab.label}
+        </button>`,
     )}
   </div>`;
 }

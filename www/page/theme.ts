@@ -32,35 +32,99 @@ export const tokens = css`
     --s4: 16px;
     --s5: 24px;
     color: var(--ink);
-    font: 15px/1.5 system-ui, sans-serif;
+    font:
+      15px/1.5 system-ui,
+      sans-serif;
   }
 `;
 
 export const shapes = css`
-  * { box-sizing: border-box; margin: 0; }
-  [hidden] { display: none !important; }
-  :focus-visible { outline: 2px solid var(--ink); outline-offset: 1px; }
-  ol, ul { padding: 0; list-style: none; }
-  code { font: 13px/1.55 var(--mono); overflow-wrap: anywhere; unicode-bidi: isolate; }
+  * {
+    box-sizing: border-box;
+    margin: 0;
+  }
+  [hidden] {
+    display: none !important;
+  }
+  :focus-visible {
+    outline: 2px solid var(--ink);
+    outline-offset: 1px;
+  }
+  ol,
+  ul {
+    padding: 0;
+    list-style: none;
+  }
+  code {
+    font: 13px/1.55 var(--mono);
+    overflow-wrap: anywhere;
+    unicode-bidi: isolate;
+  }
 
-  .colour-0 { --who: var(--colour-0); }
-  .colour-1 { --who: var(--colour-1); }
-  .colour-2 { --who: var(--colour-2); }
-  .colour-3 { --who: var(--colour-3); }
-  .colour-4 { --who: var(--colour-4); }
-  .colour-5 { --who: var(--colour-5); }
-  .colour-6 { --who: var(--colour-6); }
-  .colour-7 { --who: var(--colour-7); }
-  .colour-none { --who: var(--soft); }
-  .name { color: var(--who); font-weight: 700; unicode-bidi: isolate; }
+  .colour-0 {
+    --who: var(--colour-0);
+  }
+  .colour-1 {
+    --who: var(--colour-1);
+  }
+  .colour-2 {
+    --who: var(--colour-2);
+  }
+  .colour-3 {
+    --who: var(--colour-3);
+  }
+  .colour-4 {
+    --who: var(--colour-4);
+  }
+  .colour-5 {
+    --who: var(--colour-5);
+  }
+  .colour-6 {
+    --who: var(--colour-6);
+  }
+  .colour-7 {
+    --who: var(--colour-7);
+  }
+  .colour-none {
+    --who: var(--soft);
+  }
+  .name {
+    color: var(--who);
+    font-weight: 700;
+    unicode-bidi: isolate;
+  }
 
-  .soft { color: var(--soft); }
-  .note { color: var(--soft); font-size: 13px; }
-  .good { --tone: var(--good); }
-  .bad { --tone: var(--brand); }
-  .clipped { min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-  .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
-  .card { background: var(--card); border: 1px solid var(--line); border-radius: 12px; }
+  .soft {
+    color: var(--soft);
+  }
+  .note {
+    color: var(--soft);
+    font-size: 13px;
+  }
+  .good {
+    --tone: var(--good);
+  }
+  .bad {
+    --tone: var(--brand);
+  }
+  .clipped {
+    min-width: 0;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .unseen {
+    position: absolute;
+    width: 1px;
+    height: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+  }
+  .card {
+    background: var(--card);
+    border: 1px solid var(--line);
+    border-radius: 12px;
+  }
   .chip {
     padding: 1px var(--s2);
     border: 1px solid var(--tone, var(--line));
@@ -75,9 +139,13 @@ export const shapes = css`
     background: color-mix(in srgb, var(--tone, var(--soft)) 10%, var(--card));
     font-size: 14px;
   }
-  .verdict > b:first-child { color: var(--tone, var(--ink)); }
+  .verdict > b:first-child {
+    color: var(--tone, var(--ink));
+  }
 
-  button, select, input {
+  button,
+  select,
+  input {
     padding: var(--s1) var(--s3);
     border: 1px solid var(--line);
     border-radius: 8px;
@@ -86,16 +154,56 @@ export const shapes = css`
     font: inherit;
     font-size: 14px;
   }
-  button, select { cursor: pointer; }
-  button:hover, select:hover { border-color: var(--wire); }
-  button:disabled { color: var(--wire); cursor: default; }
-  button.main { border-color: var(--ink); background: var(--ink); color: var(--card); font-weight: 600; }
-  button.quiet { border-color: transparent; background: none; }
-  button.quiet:hover { background: var(--page); }
-  button.icon { display: grid; flex: none; place-items: center; width: 28px; height: 28px; padding: 0; color: var(--soft); }
-  svg.icon { width: 16px; height: 16px; fill: none; stroke: currentColor; stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+  button,
+  select {
+    cursor: pointer;
+  }
+  button:hover,
+  select:hover {
+    border-color: var(--wire);
+  }
+  button:disabled {
+    color: var(--wire);
+    cursor: default;
+  }
+  button.main {
+    border-color: var(--ink);
+    background: var(--ink);
+    color: var(--card);
+    font-weight: 600;
+  }
+  button.quiet {
+    border-color: transparent;
+    background: none;
+  }
+  button.quiet:hover {
+    background: var(--page);
+  }
+  button.icon {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 28px;
+    height: 28px;
+    padding: 0;
+    color: var(--soft);
+  }
+  svg.icon {
+    width: 16px;
+    height: 16px;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.5;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
 
-  [role='tablist'] { display: flex; min-width: 0; overflow-x: auto; scrollbar-width: none; }
+  [role='tablist'] {
+    display: flex;
+    min-width: 0;
+    overflow-x: auto;
+    scrollbar-width: none;
+  }
   [role='tab'] {
     flex: none;
     padding: 10px var(--s3);
@@ -106,7 +214,11 @@ export const shapes = css`
     font-size: 15px;
     outline-offset: -4px;
   }
-  [role='tab'][aria-selected='true'] { box-shadow: inset 0 -2px var(--who, var(--brand)); color: var(--ink); font-weight: 600; }
+  [role='tab'][aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--who, var(--brand));
+    color: var(--ink);
+    font-weight: 600;
+  }
 
   .disc {
     display: grid;
@@ -120,7 +232,9 @@ export const shapes = css`
     font-size: 14px;
     font-weight: 700;
   }
-  .disc > * { max-width: 100%; }
+  .disc > * {
+    max-width: 100%;
+  }
   .box {
     display: grid;
     place-items: center;
@@ -130,15 +244,45 @@ export const shapes = css`
     border-radius: 10px;
     background: var(--card);
   }
-  .box > code { max-width: 100%; font-size: 14px; }
-  .box.lit { border-color: var(--who); }
+  .box > code {
+    max-width: 100%;
+    font-size: 14px;
+  }
+  .box.lit {
+    border-color: var(--who);
+  }
 
-  .empty { display: grid; place-content: center; justify-items: center; gap: var(--s2); min-height: 100%; padding: var(--s4); text-align: center; }
-  .empty > b { font-size: 18px; }
-  .empty > p { max-width: 34em; color: var(--soft); line-height: 1.8; }
-  .empty code { padding: 2px 6px; border-radius: 6px; background: var(--page); color: var(--ink); white-space: nowrap; }
+  .empty {
+    display: grid;
+    place-content: center;
+    justify-items: center;
+    gap: var(--s2);
+    min-height: 100%;
+    padding: var(--s4);
+    text-align: center;
+  }
+  .empty > b {
+    font-size: 18px;
+  }
+  .empty > p {
+    max-width: 34em;
+    color: var(--soft);
+    line-height: 1.8;
+  }
+  .empty code {
+    padding: 2px 6px;
+    border-radius: 6px;
+    background: var(--page);
+    color: var(--ink);
+    white-space: nowrap;
+  }
 
   @media (prefers-reduced-motion: reduce) {
-    *, ::before, ::after { animation: none !important; transition: none !important; }
+    *,
+    ::before,
+    ::after {
+      animation: none !important;
+      transition: none !important;
+    }
   }
 `;

@@ -50,6 +50,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
     id: 'queue',
     topic: 'lines',
     steps: [
+      [2, 'DEL jobs'],
       [0, 'BLPOP jobs 0'],
       [1, 'BLPOP jobs 60'],
       [2, 'RPUSH jobs resize'],

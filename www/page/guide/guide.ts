@@ -1,6 +1,6 @@
 // The left column: a short example to play or step through, and the list of the others.
 
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { icon, nameOf } from '../marks';
 import { awaitsReply, type Seat } from '../session/frame';
@@ -34,12 +34,20 @@ export class Guide extends View {
     this.#pause();
   }
 
-  override updated(): void {
+  override updated(changed: PropertyValues): void {
+    if (changed.get('example')) this.#revealChoice();
     if (!this.isPlaying || this.#isHeldUp) {
       this.#cancelBeat();
     } else {
       this.#beat ??= setTimeout(() => this.#step(), BEAT_MILLIS[this.example === EXAMPLES[0] ? 'first' : 'usual']);
     }
+  }
+
+  /** Only where the examples are a row that scrolls. */
+  #revealChoice(): void {
+    const row = this.renderRoot.querySelector('nav');
+    const chosen = row?.querySelector<HTMLElement>('[aria-current=true]');
+    if (row && chosen) row.scrollLeft = chosen.offsetLeft - (row.clientWidth - chosen.offsetWidth) / 2;
   }
 
   #cancelBeat(): void {
@@ -80,9 +88,18 @@ export class Guide extends View {
         <h2>${title}</h2>
         <p>${intro}</p>
         ${this.#renderControls()}
-        <ol class="card">${this.example.steps.map((step, index) => this.#renderStep(step, index))}</ol>
-        ${this.#isFinished ? html`<p class="after">${moral}</p><p class="card task after"><b>${words.yourTurn}</b>${task}</p>` : nothing}
+        <ol class="card">
+          ${this.example.steps.map((step, index) => this.#renderStep(step, index))}
+        </ol>
       </article>
+      ${
+        this.#isFinished
+          ? html`<div class="after">
+              <p>${moral}</p>
+              <p class="card task"><b>${words.yourTurn}</b>${task}</p>
+            </div>`
+          : nothing
+      }
       <nav aria-label=${words.title}>
         <h2 class="note">${words.title}</h2>
         ${EXAMPLES.map(
@@ -110,7 +127,9 @@ export class Guide extends View {
         : (['play', words.play, () => this.#play()] as const);
     return html`<div class="controls">
       <button class="main" @click=${press}>${icon(mark)}${label}</button>
-      <button @click=${this.#isFinished ? () => this.#play() : stepByHand}>${this.#isFinished ? words.again : words.step}</button>
+      <button @click=${this.#isFinished ? () => this.#play() : stepByHand}>
+        ${this.#isFinished ? words.again : words.step}
+      </button>
     </div>`;
   }
 
@@ -125,30 +144,120 @@ export class Guide extends View {
   static override styles = [
     shapes,
     css`
-      :host { display: flex; flex-direction: column; justify-content: space-between; gap: var(--s5); }
-      article { display: grid; grid-template-columns: minmax(0, 1fr); gap: var(--s3); }
-      article h2 { font-size: 24px; line-height: 1.2; }
-      .controls { display: flex; gap: var(--s2); }
-      .controls button { padding-block: var(--s2); font-size: 15px; }
-      .main { display: flex; flex: 1; align-items: center; justify-content: center; gap: var(--s2); }
-      svg.play { fill: currentColor; }
-      li { display: grid; grid-template-columns: 16px 34px minmax(0, 1fr); gap: var(--s1); padding: 7px var(--s2); font-size: 14px; }
-      li + li { border-top: 1px solid var(--line); }
-      li svg.icon { width: 13px; vertical-align: -3px; }
-      li .check { color: var(--soft); }
-      .task { padding: var(--s3) var(--s4); font-size: 14px; }
-      .task b { display: block; }
-      nav { display: grid; }
-      nav h2 { padding: 0 var(--s2) var(--s1); font-weight: 400; }
-      nav button { display: flex; gap: var(--s2); padding: 3px var(--s2); text-align: start; }
-      nav button.quiet:is(:hover, [aria-current='true']) { border-color: var(--line); background: var(--card); }
-      nav button[aria-current='true'] { font-weight: 600; }
+      :host {
+        display: flex;
+        flex-direction: column;
+        gap: var(--s3);
+      }
+      article,
+      .after {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: var(--s3);
+      }
+      article h2 {
+        font-size: 24px;
+        line-height: 1.2;
+      }
+      .controls {
+        display: flex;
+        gap: var(--s2);
+      }
+      .controls button {
+        padding-block: var(--s2);
+        font-size: 15px;
+      }
+      .main {
+        display: flex;
+        flex: 1;
+        align-items: center;
+        justify-content: center;
+        gap: var(--s2);
+      }
+      svg.play {
+        fill: currentColor;
+      }
+      li {
+        display: grid;
+        grid-template-columns: 16px 34px minmax(0, 1fr);
+        gap: var(--s1);
+        padding: 7px var(--s2);
+        font-size: 14px;
+      }
+      li + li {
+        border-top: 1px solid var(--line);
+      }
+      li svg.icon {
+        width: 13px;
+        vertical-align: -3px;
+      }
+      li .check {
+        color: var(--soft);
+      }
+      .task {
+        padding: var(--s3) var(--s4);
+        font-size: 14px;
+      }
+      .task code {
+        display: inline-block;
+      }
+      .task b {
+        display: block;
+      }
+      nav {
+        display: grid;
+        margin-top: auto;
+        padding-top: var(--s3);
+      }
+      nav h2 {
+        padding: 0 var(--s2) var(--s1);
+        font-weight: 400;
+      }
+      nav button {
+        display: flex;
+        gap: var(--s2);
+        padding: 3px var(--s2);
+        text-align: start;
+      }
+      nav button.quiet:is(:hover, [aria-current='true']) {
+        border-color: var(--line);
+        background: var(--card);
+      }
+      nav button[aria-current='true'] {
+        font-weight: 600;
+      }
       @container lab (width < 1040px) {
-        :host { gap: var(--s3); }
-        nav { display: flex; order: -1; overflow-x: auto; scrollbar-width: none; }
-        nav h2, .after:not(.task) { display: none; }
-        nav button { flex: none; padding: 6px var(--s3); outline-offset: -2px; }
-        article h2 { position: absolute; clip-path: inset(50%); }
+        /* The ending goes below the terminals, where it cannot push the stage away in mid-flight. */
+        :host {
+          display: contents;
+        }
+        .after {
+          order: 1;
+        }
+        nav {
+          display: flex;
+          flex: none;
+          order: -1;
+          margin: 0;
+          padding: 0;
+          overflow-x: auto;
+          scrollbar-width: none;
+        }
+        nav h2 {
+          display: none;
+        }
+        nav button {
+          flex: none;
+          padding: 6px var(--s3);
+          outline-offset: -2px;
+        }
+        article {
+          position: relative;
+        }
+        article h2 {
+          position: absolute;
+          clip-path: inset(50%);
+        }
       }
     `,
   ];

@@ -23,6 +23,7 @@ const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>
   queueRefused: [2, 'transactions'],
   scriptStarted: [2, 'scripts'],
   scriptEnded: [2, 'scripts'],
+  disconnected: [3],
   blocked: [3, 'lines'],
   gaveUpWaiting: [3, 'lines'],
   published: [3, 'pubsub'],
@@ -53,6 +54,12 @@ export class Recap {
   beginStep(): void {
     this.#step++;
     this.#weight = 0;
+  }
+
+  /** Starts a new story in that view, with nothing said yet. */
+  turnTo(topic: Topic): void {
+    this.headline = undefined;
+    this.spotlight = { topic, step: this.#step };
   }
 
   take(event: EngineEvent): void {

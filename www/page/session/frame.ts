@@ -29,7 +29,8 @@ export interface ScriptFile {
   source: string;
 }
 
-export type Status = 'disconnected' | 'running' | 'blocked' | 'waiting' | 'queueing' | 'subscribed' | 'watching' | 'idle';
+export type Status =
+  'disconnected' | 'running' | 'blocked' | 'waiting' | 'queueing' | 'subscribed' | 'watching' | 'idle';
 
 export function statusOf({ client }: Seat): Status {
   if (!client) return 'disconnected';

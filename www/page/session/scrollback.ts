@@ -3,7 +3,10 @@
 import type { Notice } from '../../engine/load';
 
 const KEPT = { lines: 1200, characters: 120_000 };
-const PER_ENTRY = { lines: 1000, characters: 50_000 };
+/** The lab cuts replies a little shorter than this, so only typed text reaches it. */
+const PER_ENTRY = { lines: 2100, characters: 110_000 };
+/** The last command and its reply stay, however long they are. */
+const ALWAYS_KEPT = 2;
 
 export type TextKind = 'input' | 'reply' | 'push' | 'error';
 
@@ -44,7 +47,10 @@ export class Scrollback {
     this.#copy = undefined;
     this.#size.lines += lines;
     this.#size.characters += characters;
-    while (this.#size.lines > KEPT.lines || this.#size.characters > KEPT.characters) {
+    while (
+      this.#entries.length > ALWAYS_KEPT &&
+      (this.#size.lines > KEPT.lines || this.#size.characters > KEPT.characters)
+    ) {
       const oldest = this.#entries.shift() as Entry;
       this.#size.lines -= oldest.lines;
       this.#size.characters -= oldest.characters;

@@ -25,7 +25,7 @@ export interface Screen {
 export class Session {
   readonly #screen: Screen;
   readonly #driver: Driver;
-  readonly #files: Files;
+  readonly #files = new Files();
   readonly #cast = new Cast();
   readonly #recap = new Recap();
   /** In the order of the terminals. */
@@ -44,7 +44,6 @@ export class Session {
         screen.report('crashed');
       },
     });
-    this.#files = new Files(this.#driver);
     this.#files.provide(LIMIT_FILE);
     this.#seat(FIRST_CLIENTS - 1);
   }
@@ -52,15 +51,13 @@ export class Session {
   frame(): Frame {
     const { terminals, server } = this.#driver.snapshot();
     this.#recap.transactions.reconcile(server);
-    const seats = terminals.map(
-      ({ id, client, pendingLines }): Seat => ({
-        terminal: id,
-        actor: this.#cast.at(id),
-        client: server.clients.find((snapshot) => snapshot.id === client),
-        pendingLines,
-        entries: this.#scrollbacks.get(id)?.entries ?? [],
-      }),
-    );
+    const seats = terminals.map(({ id, client, pendingLines }): Seat => ({
+      terminal: id,
+      actor: this.#cast.at(id),
+      client: server.clients.find((snapshot) => snapshot.id === client),
+      pendingLines,
+      entries: this.#scrollbacks.get(id)?.entries ?? [],
+    }));
     return { seats, server, cast: this.#cast, recap: this.#recap, files: this.#files.all, openFile: this.#files.open };
   }
 
@@ -68,7 +65,10 @@ export class Session {
     this.#painter.request();
     switch (intent.type) {
       case 'submit':
-        return this.#driver.act((lab) => lab.submit(intent.terminal, intent.text));
+        return this.#driver.act((lab) => {
+          this.#files.handOver(lab);
+          lab.submit(intent.terminal, intent.text);
+        });
       case 'interrupt':
       case 'disconnect':
       case 'reconnect':
@@ -90,7 +90,7 @@ export class Session {
         this.#files.open = intent.name;
         return;
       case 'editFile':
-        return this.#files.write({ name: intent.name, source: intent.source });
+        return this.#files.edit(intent.name, { source: intent.source });
       case 'renameFile':
         return this.#files.rename(intent.name, intent.to) ? undefined : this.#screen.report('takenFileName');
       case 'removeFile':
@@ -150,11 +150,11 @@ export class Session {
   }
 
   /** An example needs plain clients: not subscribed, blocked, in a transaction or in another database. Data stays. */
-  #prepareFor({ steps, file }: Example): void {
-    const lastSeat = Math.max(FIRST_CLIENTS - 1, ...steps.map(([seat]) => seat));
-    for (const seat of this.frame().seats.slice(0, lastSeat + 1)) {
+  #prepareFor({ file, topic }: Example): void {
+    for (const seat of this.frame().seats.slice(0, FIRST_CLIENTS)) {
       if (statusOf(seat) !== 'idle' || seat.client?.db) this.carryOut({ type: 'reconnect', terminal: seat.terminal });
     }
     if (file) this.#files.provide(file);
+    this.#recap.turnTo(topic);
   }
 }

@@ -12,7 +12,10 @@ export function caption({ captions: say }: Catalogue, frame: Frame): TemplateRes
   const who = (client: ClientId | undefined) => nameOf(frame.cast.of(client));
   switch (event?.type) {
     case 'subscribed':
-      return say[event.to.kind === 'pattern' ? 'subscribedToPattern' : 'subscribed'](who(event.client), literal(event.to.name));
+      return say[event.to.kind === 'pattern' ? 'subscribedToPattern' : 'subscribed'](
+        who(event.client),
+        literal(event.to.name),
+      );
     case 'unsubscribed':
       return say.unsubscribed(who(event.client), literal(event.from.name));
     case 'published':
@@ -46,6 +49,7 @@ export function caption({ captions: say }: Catalogue, frame: Frame): TemplateRes
       if (outcome.type === 'killed') return say.killed(who(event.client), who(outcome.by));
       return say.scriptEnded[outcome.type](who(event.client));
     }
+    case 'disconnected':
     case 'gaveUpWaiting':
     case 'transactionStarted':
     case 'scriptStarted':

@@ -60,6 +60,10 @@ export class Editor extends View {
   }
 
   static override styles = css`
-    :host { display: block; min-height: 0; overflow: hidden; }
+    :host {
+      display: block;
+      min-height: 0;
+      overflow: hidden;
+    }
   `;
 }

@@ -35,9 +35,12 @@ export class Files extends View {
     const all = this.files.map(({ name }) => ({ id: name, label: name }));
     return html`
       <div class="bar">
-        ${this.isRenaming
-          ? nameField(words.rename(file.name), file.name, renamed)
-          : tabs(words.title, all, file.name, (name) => this.raise({ type: 'openFile', name }))}
+        <h3 class="note">${words.title}</h3>
+        ${
+          this.isRenaming
+            ? nameField(words.rename(file.name), file.name, renamed)
+            : tabs(words.title, all, file.name, (name) => this.raise({ type: 'openFile', name }))
+        }
         ${add} ${iconButton('pencil', words.rename(file.name), () => (this.isRenaming = true))}
         ${iconButton('cross', words.remove(file.name), () => this.#remove(file))}
       </div>
@@ -49,13 +52,39 @@ export class Files extends View {
   static override styles = [
     shapes,
     css`
-      :host { display: grid; grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr); }
-      .bar { display: flex; align-items: center; height: 38px; padding: 0 var(--s1); border-bottom: 1px solid var(--line); }
-      .bar > :first-child { flex: 1; }
-      .bar > .note { padding-left: var(--s2); }
-      [role='tab'] { --who: var(--ink); padding-block: var(--s2); font: 13px/21px var(--mono); }
-      .usage { padding: 6px var(--s3); border-top: 1px solid var(--line); }
-      .usage code { color: var(--ink); font-size: 12px; }
+      :host {
+        display: grid;
+        grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
+      }
+      .bar {
+        display: flex;
+        align-items: center;
+        height: 38px;
+        padding: 0 var(--s1);
+        border-bottom: 1px solid var(--line);
+      }
+      .bar > :is(span, input, [role='tablist']) {
+        flex: 1;
+        min-width: 0;
+      }
+      .bar > .note {
+        padding: 0 var(--s2);
+        font-weight: 400;
+        white-space: nowrap;
+      }
+      [role='tab'] {
+        --who: var(--ink);
+        padding-block: var(--s2);
+        font: 13px/21px var(--mono);
+      }
+      .usage {
+        padding: 6px var(--s3);
+        border-top: 1px solid var(--line);
+      }
+      .usage code {
+        color: var(--ink);
+        font-size: 12px;
+      }
     `,
   ];
 }

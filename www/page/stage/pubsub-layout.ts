@@ -8,8 +8,10 @@ type Publication = EventOf<'published'>;
 
 const MOST_TOPICS = 12;
 const HEADING = 32;
-const TOPIC_ROW = { least: 60, most: 96 };
-const CLIENT_ROW = { least: 68, most: 124 };
+export const NARROW = 560;
+/** Heights of a row. In one that is less than roomy, the nodes shrink. */
+const TOPIC_ROW = { least: 60, roomy: 72, most: 96 };
+const CLIENT_ROW = { least: 68, roomy: 84, most: 124 };
 /** A node's note hangs under it, so the node sits this far above the middle of its row. */
 const LIFT = 10;
 
@@ -71,36 +73,47 @@ export function layOut(server: Snapshot, messages: MessageRecap, width: number, 
   }
   topics.length -= hiddenTopics;
 
-  const ids = server.clients.map(({ id }) => id);
-  const publishers: (ClientId | undefined)[] = ids.filter((id) => messages.sent.has(id));
-  if (last && last.by == null) publishers.push(undefined);
-  const subscribers = server.clients.filter((client) => client.subscriptionCount > 0).map(({ id }) => id);
+  const isNarrow = width < NARROW;
+  const margin = isNarrow ? 38 : Math.max(width * 0.12, (width - 900) / 2);
+  // On a phone the right-hand wires need the room more, since the messages rest on them.
+  const columns = { publishers: margin, topics: width * (isNarrow ? 0.44 : 0.5), subscribers: width - margin };
+  const placedTopics = spread(topics, columns.topics, TOPIC_ROW, room);
 
-  const isNarrow = width < 560;
-  const margin = isNarrow ? 40 : Math.max(width * 0.12, (width - 900) / 2);
-  let height = room;
-  const column = <Item>(items: Item[], x: number, row: typeof TOPIC_ROW): (Item & Point)[] => {
-    const step = Math.min(Math.max((room - HEADING) / items.length, row.least), row.most);
-    const top = HEADING + Math.max(room - HEADING - step * items.length, 0) / 2;
-    height = Math.max(height, Math.floor(top + step * items.length));
-    return items.map((item, index) => ({ ...item, x, y: Math.round(top + step * (index + 0.5) - LIFT) }));
-  };
-  const clients = (list: (ClientId | undefined)[], x: number) =>
-    column(list.map((client) => ({ client })), x, CLIENT_ROW);
-  const nodes = {
-    publishers: clients(publishers, margin),
-    topics: column(topics, width / 2, TOPIC_ROW),
-    subscribers: clients(subscribers, width - margin),
-  };
-  const isCrowded = Math.max(publishers.length, subscribers.length) * 84 > room - HEADING;
+  const senders: { client: ClientId | undefined }[] = server.clients
+    .filter(({ id }) => messages.sent.has(id))
+    .map(({ id }) => ({ client: id }));
+  if (last && last.by == null) senders.push({ client: undefined });
+  // Subscribers stand in the order of their first topics, so that few wires cross.
+  const listeners = new Set([
+    ...topics.flatMap((topic) => topic.listeners),
+    ...server.clients.filter((client) => client.subscriptionCount > 0).map(({ id }) => id),
+  ]);
+  const publishers = spread(senders, columns.publishers, CLIENT_ROW, room);
+  const subscribers = spread(
+    [...listeners].map((client) => ({ client })),
+    columns.subscribers,
+    CLIENT_ROW,
+    room,
+  );
+
+  const clientRows = Math.max(publishers.length, subscribers.length);
   return {
-    ...nodes,
-    height,
+    height: Math.max(room, HEADING + topics.length * TOPIC_ROW.least, HEADING + clientRows * CLIENT_ROW.least),
+    columns,
+    discSize: isNarrow || HEADING + clientRows * CLIENT_ROW.roomy > room ? 44 : 56,
+    box: { width: Math.min(width * 0.32, 208), height: HEADING + topics.length * TOPIC_ROW.roomy > room ? 34 : 42 },
+    publishers,
+    topics: placedTopics,
+    subscribers,
     hiddenTopics,
-    columns: { publishers: margin, topics: width / 2, subscribers: width - margin },
-    discSize: isNarrow || isCrowded ? 44 : 56,
-    box: { width: Math.min(width * 0.32, 208), height: topics.length * 72 > room - HEADING ? 34 : 42 },
   };
+}
+
+/** Centres a column in the room that there is, or lets it run on below. */
+function spread<Item>(items: Item[], x: number, row: typeof TOPIC_ROW, room: number): (Item & Point)[] {
+  const step = Math.min(Math.max((room - HEADING) / items.length, row.least), row.most);
+  const top = HEADING + Math.max(room - HEADING - step * items.length, 0) / 2;
+  return items.map((item, index) => ({ ...item, x, y: Math.round(top + step * (index + 0.5) - LIFT) }));
 }
 
 /** An SVG curve that leaves `from` and reaches `to` level, without its opening move. */
@@ -113,7 +126,9 @@ function curve(from: Point, to: Point): string {
 export function pathThrough(layout: Layout, from: Point | undefined, topic: Point, to: Point | undefined): string {
   const shifted = ({ x, y }: Point, by: number) => ({ x: x + by / 2, y });
   const [left, right] = [shifted(topic, -layout.box.width), shifted(topic, layout.box.width)];
-  const inward = from ? `M${from.x} ${from.y}h${layout.discSize / 2}${curve(shifted(from, layout.discSize), left)}` : '';
+  const inward = from
+    ? `M${from.x} ${from.y}h${layout.discSize / 2}${curve(shifted(from, layout.discSize), left)}`
+    : '';
   const outward = to ? `H${right.x}${curve(right, shifted(to, -layout.discSize))}H${to.x}` : `H${topic.x}`;
   return (inward || `M${topic.x} ${topic.y}`) + outward;
 }

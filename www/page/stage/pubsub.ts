@@ -8,7 +8,18 @@ import { colourOf, disc, emptyPanel } from '../marks';
 import type { EventOf } from '../recap/event';
 import { shapes } from '../theme';
 import { Panel } from './panel';
-import { type ClientNode, idOf, type Layout, layOut, midway, pathThrough, type Point, routesOf, type TopicNode } from './pubsub-layout';
+import {
+  type ClientNode,
+  idOf,
+  type Layout,
+  layOut,
+  midway,
+  NARROW,
+  pathThrough,
+  type Point,
+  routesOf,
+  type TopicNode,
+} from './pubsub-layout';
 
 type Publication = EventOf<'published'>;
 
@@ -42,6 +53,15 @@ function tripsOf(layout: Layout, publication: Publication): Trip[] {
     });
 }
 
+/** The shape of the picture to come. */
+const SKETCH = html`<svg class="sketch" viewBox="0 0 280 92" aria-hidden="true">
+  <path d="M36 46h64M180 46c32 0 32-27 64-27M180 46c32 0 32 27 64 27" />
+  <circle cx="20" cy="46" r="16" />
+  <rect x="100" y="32" width="80" height="28" rx="8" />
+  <circle cx="260" cy="19" r="16" />
+  <circle cx="260" cy="73" r="16" />
+</svg>`;
+
 // Styles are set as a property, because a strict CSP forbids the attribute.
 const at = ({ x, y }: Point) => `left:${x}px;top:${y}px`;
 
@@ -69,7 +89,8 @@ export class PubSub extends Panel {
     for (const [index, publication] of fresh.entries()) {
       this.#seen.add(publication);
       const delay = index * STAGGER_MILLIS;
-      if (this.#flights.length < MOST_FLIGHTS) this.#flights.push({ publication, delay, landsAt: now + delay + FLIGHT_MILLIS });
+      if (this.#flights.length < MOST_FLIGHTS)
+        this.#flights.push({ publication, delay, landsAt: now + delay + FLIGHT_MILLIS });
     }
   }
 
@@ -77,7 +98,7 @@ export class PubSub extends Panel {
     const { server, recap, cast } = this.frame;
     const words = this.text.pubsub;
     const layout = layOut(server, recap.messages, this.size.width, this.size.height);
-    if (layout.topics.length === 0) return emptyPanel(words.empty);
+    if (layout.topics.length === 0) return emptyPanel(words.empty, SKETCH);
     if (this.size.width === 0) return nothing;
     const last = recap.messages.recent.items.at(-1);
     const trips = last ? tripsOf(layout, last) : [];
@@ -91,7 +112,11 @@ export class PubSub extends Panel {
         ${layout.topics.map((topic) => this.#renderTopic(topic, last, trips))} ${heading('subscribers')}
         ${layout.subscribers.map((node) => this.#renderClient(node, received, words.received))}
         ${last ? keyed(last, this.#renderRestingCopies(layout, last, trips)) : nothing}
-        ${repeat(this.#flights, (flight) => flight, (flight) => this.#renderFlight(layout, flight))}
+        ${repeat(
+          this.#flights,
+          (flight) => flight,
+          (flight) => this.#renderFlight(layout, flight),
+        )}
       </div>
       ${layout.hiddenTopics > 0 ? html`<p class="more note">${words.more(layout.topics.length)}</p>` : nothing}`;
   }
@@ -135,33 +160,88 @@ export class PubSub extends Panel {
       const spot = midway(layout, topic, to ?? from ?? topic);
       if (spots.every(({ y }) => Math.abs(y - spot.y) >= 26)) spots.push(spot);
     }
-    return spots.map((spot) => html`<bdi class="placed message resting clipped" .style=${at(spot)}>${message || '""'}</bdi>`);
+    return spots.map(
+      (spot) => html`<bdi class="placed message resting clipped" .style=${at(spot)}>${message || '""'}</bdi>`,
+    );
   }
 
   #renderFlight(layout: Layout, { publication, delay }: Flight): TemplateResult[] {
     const colour = colourOf(this.frame.cast.of(publication.by));
     return tripsOf(layout, publication).map(({ from, topic, to }) => {
       const style = `offset-path:path("${pathThrough(layout, from, topic, to)}");animation-delay:${delay}ms`;
-      return html`<bdi class="message flying clipped ${colour}" aria-hidden="true" .style=${style}>${publication.message || '""'}</bdi>`;
+      return html`<bdi class="message flying clipped ${colour}" aria-hidden="true" .style=${style}
+        >${publication.message || '""'}</bdi
+      >`;
     });
   }
 
   static override styles = [
     shapes,
     css`
-      :host { display: block; height: 100%; container-type: inline-size; }
-      .picture { position: relative; overflow: hidden; }
-      svg { position: absolute; width: 100%; height: 100%; }
-      path { fill: none; stroke: var(--wire); stroke-width: 1.5; }
-      path.lit { stroke: var(--who); stroke-width: 2.5; }
-      .placed { position: absolute; translate: -50% -50%; white-space: nowrap; }
-      h3 { font-weight: 400; }
-      .under { position: absolute; top: 100%; left: 50%; max-width: 44cqw; margin-top: 2px; translate: -50%; }
-      .box { width: var(--box-width); height: var(--box-height); }
-      .pattern .box { border-style: dashed; }
-      .unheard .box { border-style: dotted; }
-      .unheard .under { color: var(--brand); font-weight: 600; }
-      .more { padding-bottom: var(--s2); text-align: center; }
+      :host {
+        display: block;
+        height: 100%;
+        container-type: inline-size;
+      }
+      .picture {
+        position: relative;
+        overflow: hidden;
+      }
+      .sketch {
+        width: 240px;
+        margin-bottom: var(--s2);
+        fill: var(--page);
+        stroke: var(--wire);
+        stroke-width: 1.5;
+      }
+      .picture svg {
+        position: absolute;
+        width: 100%;
+        height: 100%;
+      }
+      path {
+        fill: none;
+        stroke: var(--wire);
+        stroke-width: 1.5;
+      }
+      path.lit {
+        stroke: var(--who);
+        stroke-width: 2.5;
+      }
+      .placed {
+        position: absolute;
+        translate: -50% -50%;
+        white-space: nowrap;
+      }
+      h3 {
+        font-weight: 400;
+      }
+      .under {
+        position: absolute;
+        top: 100%;
+        left: 50%;
+        max-width: 44cqw;
+        margin-top: 2px;
+        translate: -50%;
+      }
+      .box {
+        width: var(--box-width);
+        height: var(--box-height);
+      }
+      .pattern .box {
+        border-style: dashed;
+      }
+      .unheard .box {
+        border-style: dotted;
+      }
+      .unheard .under {
+        color: var(--brand);
+        font-weight: 600;
+      }
+      .more {
+        padding-bottom: var(--s2);
+        text-align: center;
+      }
       .message {
         max-width: 15cqw;
         padding: 2px 10px;
@@ -171,7 +251,9 @@ export class PubSub extends Panel {
         font-size: 14px;
         font-weight: 700;
       }
-      .resting { animation: appear 200ms ${FLIGHT_MILLIS}ms backwards; }
+      .resting {
+        animation: appear 200ms ${FLIGHT_MILLIS}ms backwards;
+      }
       .flying {
         position: absolute;
         top: 0;
@@ -181,15 +263,42 @@ export class PubSub extends Panel {
         offset-rotate: 0deg;
         animation: travel ${FLIGHT_MILLIS}ms ease-in-out;
       }
-      @keyframes appear { from { visibility: hidden; opacity: 0; } }
-      @keyframes travel {
-        from { visibility: visible; offset-distance: 0%; opacity: 0; }
-        10%, 88% { opacity: 1; }
-        to { visibility: visible; offset-distance: 100%; opacity: 0; }
+      @keyframes appear {
+        from {
+          visibility: hidden;
+          opacity: 0;
+        }
       }
-      @container (width < 560px) {
-        .note { font-size: 12px; }
-        .resting { padding: 1px 6px; font-size: 12px; }
+      @keyframes travel {
+        from {
+          visibility: visible;
+          offset-distance: 0%;
+          opacity: 0;
+        }
+        10%,
+        88% {
+          opacity: 1;
+        }
+        to {
+          visibility: visible;
+          offset-distance: 100%;
+          opacity: 0;
+        }
+      }
+      @container (width < ${NARROW}px) {
+        .note {
+          font-size: 12px;
+        }
+        .box > code {
+          font-size: 12px;
+        }
+        .box {
+          padding: 0 var(--s1);
+        }
+        .resting {
+          padding: 1px 6px;
+          font-size: 12px;
+        }
       }
     `,
   ];

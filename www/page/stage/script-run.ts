@@ -31,11 +31,12 @@ export class ScriptRunView extends Panel {
     if (!run) return emptyPanel(words.empty);
     return html`<div class="run ${colourOf(this.frame.cast.of(run.client))}">
       <div class="spread">
-        <h3 class="clipped">${words.title(this.nameOf(run.client))} <span class="note" title=${run.name}>${literal(run.name, 8)}</span></h3>
+        <h3 class="clipped">
+          ${words.title(this.nameOf(run.client))} <span class="note" title=${run.name}>${literal(run.name, 8)}</span>
+        </h3>
         ${script ? html`<b class="chip ${script.phase === 'underBudget' ? '' : 'bad'}">${words.phases[script.phase]}</b>` : nothing}
       </div>
-      ${script ? this.#renderRunning(script) : run.end ? this.#renderEnd(run.end) : nothing}
-      ${this.#renderOthers(run)}
+      ${script ? this.#renderRunning(script) : run.end ? this.#renderEnd(run.end) : nothing} ${this.#renderOthers(run)}
       ${this.#renderTrace('redis.log', run.log, ({ level, message }) => html`<span class="chip">${LOG_LEVELS[level]}</span>${literal(message, 400)}`)}
       ${this.#renderTrace('redis.call', run.calls, (call) => html`${command(call.command)}${call.failed ? html`<span class="chip bad">${words.failedCall}</span>` : nothing}`)}
     </div>`;
@@ -49,13 +50,21 @@ export class ScriptRunView extends Panel {
     const [title, detail] = script.hasWritten ? words.unkillable : words.killable(literal(kill));
     return html`<div .style=${`--budget:${BUDGET_SHARE * 100}%`}>
         <p class="used">${used}</p>
-        <div class="meter ${script.phase}" role="meter" aria-label=${words.meter} aria-valuenow=${Math.round(share * 100)} aria-valuetext=${used}>
+        <div
+          class="meter ${script.phase}"
+          role="meter"
+          aria-label=${words.meter}
+          aria-valuenow=${Math.round(share * 100)}
+          aria-valuetext=${used}
+        >
           <div class="fill" .style=${`scale:${share} 1`}></div>
           ${script.budget ? html`<div class="limit"></div>` : nothing}
         </div>
-        ${script.budget
-          ? html`<div class="scale note"><span>${words.othersWait}</span><span>${words.othersBusy}</span></div>`
-          : html`<p class="note">${words.noBudget}</p>`}
+        ${
+          script.budget
+            ? html`<div class="scale note"><span>${words.othersWait}</span><span>${words.othersBusy}</span></div>`
+            : html`<p class="note">${words.noBudget}</p>`
+        }
       </div>
       <p class="verdict ${script.hasWritten ? 'bad' : 'good'}"><b>${title}</b> ${detail}</p>`;
   }
@@ -63,7 +72,9 @@ export class ScriptRunView extends Panel {
   #renderEnd({ outcome, instructions }: EventOf<'scriptEnded'>): TemplateResult {
     const words = this.text.scripts;
     const title = outcome.type === 'killed' ? words.killed(this.frame.cast.of(outcome.by).name) : words[outcome.type];
-    return html`<p class="verdict ${outcome.type === 'returned' ? 'good' : 'bad'}"><b>${title}</b> ${words.used(Number(instructions), undefined)}</p>`;
+    return html`<p class="verdict ${outcome.type === 'returned' ? 'good' : 'bad'}">
+      <b>${title}</b> ${words.used(Number(instructions), undefined)}
+    </p>`;
   }
 
   #renderOthers({ client, refused, end }: ScriptRun): TemplateResult | typeof nothing {
@@ -73,12 +84,22 @@ export class ScriptRunView extends Panel {
       const refusal = refused.get(seat.client.id);
       const fate = !end && statusOf(seat) === 'waiting' ? 'waiting' : refusal;
       if (end && !fate) return [];
-      return html`<li class="chip ${refusal ? 'bad' : ''} ${fate}">${this.nameOf(seat.client.id)} ${words.others[fate ?? 'quiet']}</li>`;
+      return html`<li class="chip ${refusal ? 'bad' : ''} ${fate}">
+        ${this.nameOf(seat.client.id)} ${words.others[fate ?? 'quiet']}
+      </li>`;
     });
-    return others.length > 0 ? html`<ul class="others">${others}</ul>` : nothing;
+    return others.length > 0
+      ? html`<ul class="others">
+          ${others}
+        </ul>`
+      : nothing;
   }
 
-  #renderTrace<Item>(title: string, trace: Tail<Item>, render: (item: Item) => TemplateResult): TemplateResult | typeof nothing {
+  #renderTrace<Item>(
+    title: string,
+    trace: Tail<Item>,
+    render: (item: Item) => TemplateResult,
+  ): TemplateResult | typeof nothing {
     if (trace.total === 0) return nothing;
     return html`<div>
       <h4 class="note">${title}</h4>
@@ -92,7 +113,7 @@ export class ScriptRunView extends Panel {
   #renderRestart({ keysBefore, keysAfter, lostChanges }: EventOf<'restarted'>): TemplateResult {
     const words = this.text.scripts.restart;
     const figure = (count: number, label: string, tone = '') =>
-      html`<li class="verdict ${tone}"><b>${this.text.number(count)}</b>${label}</li>`;
+      html`<li class="verdict ${tone}">${label}<b>${this.text.number(count)}</b></li>`;
     return html`<div class="run">
       <h3>${words.title}</h3>
       <ul class="figures">
@@ -106,25 +127,103 @@ export class ScriptRunView extends Panel {
   static override styles = [
     shapes,
     css`
-      :host { display: block; }
-      .run { display: grid; grid-template-columns: minmax(0, 1fr); gap: var(--s3); padding: var(--s4) 20px; }
-      .spread { display: flex; align-items: center; justify-content: space-between; gap: var(--s2); }
-      .spread .chip { flex: none; font-size: 13px; font-weight: 600; }
-      h3 { font-size: 18px; }
-      h3 .note, h4 { font-weight: 400; }
-      .used { font-size: 14px; font-variant-numeric: tabular-nums; }
-      .meter { position: relative; height: 24px; margin: var(--s1) 0; overflow: hidden; border: 1px solid var(--line); border-radius: 8px; background: var(--page); }
-      .fill { height: 100%; background: var(--who); transform-origin: left; }
-      .busy .fill, .parked .fill { background: var(--brand); }
-      .limit { position: absolute; inset: 0 0 0 var(--budget); border-left: 2px solid var(--ink); background: repeating-linear-gradient(135deg, #8884 0 2px, transparent 2px 8px); }
-      .scale { display: grid; grid-template-columns: var(--budget) 1fr; }
-      .others { display: flex; flex-wrap: wrap; gap: var(--s2); }
-      .others .chip { padding: 2px var(--s3); font-size: 14px; }
-      .others .waiting { border-color: var(--ink); color: var(--ink); }
-      .trace li { display: flex; align-items: baseline; gap: var(--s2); padding: 2px 0; border-top: 1px solid var(--line); }
-      .trace .chip { flex: none; }
-      .figures { display: grid; grid-template-columns: repeat(3, 1fr); gap: var(--s2); }
-      .figures b { display: block; font-size: 28px; }
+      :host {
+        display: block;
+        container-type: inline-size;
+      }
+      .run {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: var(--s3);
+        padding: var(--s4) 20px;
+      }
+      .spread {
+        display: flex;
+        align-items: center;
+        justify-content: space-between;
+        gap: var(--s2);
+      }
+      .spread .chip {
+        flex: none;
+        font-size: 13px;
+        font-weight: 600;
+      }
+      h3 {
+        font-size: 18px;
+      }
+      h3 .note,
+      h4 {
+        font-weight: 400;
+      }
+      .used {
+        font-size: 14px;
+        font-variant-numeric: tabular-nums;
+      }
+      .meter {
+        position: relative;
+        height: 24px;
+        margin: var(--s1) 0;
+        overflow: hidden;
+        border: 1px solid var(--line);
+        border-radius: 8px;
+        background: var(--page);
+      }
+      .fill {
+        height: 100%;
+        background: var(--who);
+        transform-origin: left;
+      }
+      .busy .fill,
+      .parked .fill {
+        background: var(--brand);
+      }
+      .limit {
+        position: absolute;
+        inset: 0 0 0 var(--budget);
+        border-left: 2px solid var(--ink);
+        background: repeating-linear-gradient(135deg, #8884 0 2px, transparent 2px 8px);
+      }
+      .scale {
+        display: grid;
+        grid-template-columns: var(--budget) 1fr;
+      }
+      .others {
+        display: flex;
+        flex-wrap: wrap;
+        gap: var(--s2);
+      }
+      .others .chip {
+        padding: 2px var(--s3);
+        font-size: 14px;
+      }
+      .others .waiting {
+        border-color: var(--ink);
+        color: var(--ink);
+      }
+      .trace li {
+        display: flex;
+        align-items: baseline;
+        gap: var(--s2);
+        padding: 2px 0;
+        border-top: 1px solid var(--line);
+      }
+      .trace .chip {
+        flex: none;
+      }
+      .figures {
+        display: grid;
+        grid-template-columns: repeat(3, 1fr);
+        gap: var(--s2);
+      }
+      @container (width < 400px) {
+        h3 .note {
+          display: none;
+        }
+      }
+      .figures b {
+        display: block;
+        font-size: 28px;
+      }
     `,
   ];
 }

@@ -22,10 +22,6 @@ export class Stage extends Panel {
   @query('resplay-files:focus-within') private filesInUse!: Element | null;
   #followed: Recap['spotlight'];
 
-  show(topic: Topic): void {
-    this.topic = topic;
-  }
-
   override willUpdate(): void {
     const { spotlight } = this.frame.recap;
     if (spotlight && spotlight !== this.#followed && !this.filesInUse) this.topic = spotlight.topic;
@@ -37,8 +33,10 @@ export class Stage extends Panel {
     const all = TOPICS.map((id) => ({ id, label: words.topics[id] }));
     return html`<section class="card" aria-label=${words.title}>
       <h2 class="unseen">${words.title}</h2>
-      ${tabs(words.views, all, this.topic, (topic) => this.show(topic))}
-      <div role="tabpanel" class=${this.topic} tabindex="0" aria-label=${words.topics[this.topic]}>${cache(this.#renderView())}</div>
+      ${tabs(words.views, all, this.topic, (topic) => (this.topic = topic))}
+      <div role="tabpanel" class=${this.topic} tabindex="0" aria-label=${words.topics[this.topic]}>
+        ${cache(this.#renderView())}
+      </div>
       <p role="status">${caption(this.text, this.frame)}</p>
     </section>`;
   }
@@ -61,22 +59,73 @@ export class Stage extends Panel {
   static override styles = [
     shapes,
     css`
-      :host { display: block; }
-      section { position: relative; display: grid; grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr); height: 100%; overflow: hidden; }
-      [role='tablist'] { padding: 0 var(--s2); box-shadow: inset 0 -1px var(--line); }
-      [role='tabpanel'], resplay-script-run { overflow: hidden auto; outline-offset: -2px; scrollbar-width: thin; contain: size; }
-      [role='status'] { min-height: 44px; padding: 10px 20px; border-top: 1px solid var(--line); overflow-wrap: anywhere; }
-      .scripts { display: grid; grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr)); }
-      resplay-files { border-left: 1px solid var(--line); }
+      :host {
+        display: block;
+      }
+      section {
+        position: relative;
+        display: grid;
+        grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
+        height: 100%;
+        overflow: hidden;
+      }
+      [role='tablist'] {
+        padding: 0 var(--s2);
+        box-shadow: inset 0 -1px var(--line);
+      }
+      [role='tabpanel'],
+      resplay-script-run {
+        overflow: hidden auto;
+        outline-offset: -2px;
+        scrollbar-width: thin;
+        contain: size;
+      }
+      [role='status'] {
+        min-height: 44px;
+        padding: 10px 20px;
+        border-top: 1px solid var(--line);
+        overflow-wrap: anywhere;
+      }
+      .scripts {
+        display: grid;
+        grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
+      }
+      resplay-files {
+        border-left: 1px solid var(--line);
+      }
       @container lab (width < 760px) {
-        section { grid-template-rows: auto minmax(260px, auto) auto; }
-        [role='tablist'] { justify-content: space-between; padding: 0 var(--s1); }
-        [role='tab'] { padding-inline: 6px; font-size: 14px; }
-        [role='status'] { min-height: 84px; padding-inline: var(--s3); font-size: 14px; }
-        .scripts { grid-template: minmax(260px, auto) 240px / minmax(0, 1fr); }
-        .scripts, .transactions, resplay-script-run { max-height: 640px; contain: none; }
-        resplay-script-run { max-height: 400px; }
-        resplay-files { border-top: 1px solid var(--line); border-left: 0; }
+        section {
+          grid-template-rows: auto minmax(260px, auto) auto;
+        }
+        [role='tablist'] {
+          justify-content: space-between;
+          padding: 0 var(--s1);
+        }
+        [role='tab'] {
+          padding-inline: 6px;
+          font-size: 14px;
+        }
+        [role='status'] {
+          min-height: 84px;
+          padding-inline: var(--s3);
+          font-size: 14px;
+        }
+        .scripts {
+          grid-template: minmax(260px, auto) 240px / minmax(0, 1fr);
+        }
+        .scripts,
+        .transactions,
+        resplay-script-run {
+          max-height: 640px;
+          contain: none;
+        }
+        resplay-script-run {
+          max-height: 400px;
+        }
+        resplay-files {
+          border-top: 1px solid var(--line);
+          border-left: 0;
+        }
       }
     `,
   ];

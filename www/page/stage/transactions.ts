@@ -25,8 +25,14 @@ export class Transactions extends Panel {
     const words = this.text.transactions;
     return html`<div class="row ${colourOf(this.frame.cast.of(client.id))}">
       <h3 class="clipped">${this.nameOf(client.id)}</h3>
-      <div><h4 class="note">${words.watched}</h4>${this.#renderWatches(client, record)}</div>
-      <div><h4 class="note">${words.queue}</h4>${this.#renderQueue(client, record)}</div>
+      <div>
+        <h4 class="note">${words.watched}</h4>
+        ${this.#renderWatches(client, record)}
+      </div>
+      <div>
+        <h4 class="note">${words.queue}</h4>
+        ${this.#renderQueue(client, record)}
+      </div>
       <div>
         <h4 class="note">${record.outcome ? words.ending : words.forecast}</h4>
         ${record.outcome ? this.#renderOutcome(record.outcome) : this.#renderForecast(client)}
@@ -37,12 +43,14 @@ export class Transactions extends Panel {
   #renderWatches({ watches }: ClientSnapshot, { breaks, outcome }: TransactionRecord): TemplateResult {
     const words = this.text.transactions;
     const intact = watches.filter((watch) => !watch.broken && !breaks.some((event) => isSameKey(event, watch)));
-    if (breaks.length + intact.length === 0) return html`<p class="none note">${outcome ? words.noneBroken : words.noWatch}</p>`;
+    if (breaks.length + intact.length === 0)
+      return html`<p class="none note">${outcome ? words.noneBroken : words.noWatch}</p>`;
     return html`<ul>
       ${breaks.map(
         ({ key, by, command: cause }) =>
           html`<li class="verdict bad">
-            <b>✗</b> ${literal(key)}<br />${cause.length > 0 ? words.brokenBy(this.nameOf(by), command(cause)) : words.expired}
+            <b>✗</b>
+            ${literal(key)}<br />${cause.length > 0 ? words.brokenBy(this.nameOf(by), command(cause)) : words.expired}
           </li>`,
       )}
       ${intact.slice(0, MOST_WATCHES).map(({ key }) => html`<li class="verdict good"><b>✓</b> ${literal(key)}<br />${words.unchanged}</li>`)}
@@ -53,7 +61,9 @@ export class Transactions extends Panel {
   #renderQueue({ activity }: ClientSnapshot, { queue, outcome }: TransactionRecord): TemplateResult {
     const words = this.text.transactions;
     if (queue.total === 0) {
-      return html`<p class="none note">${outcome || activity.type === 'queueing' ? words.emptyQueue : words.beforeMulti}</p>`;
+      return html`<p class="none note">
+        ${outcome || activity.type === 'queueing' ? words.emptyQueue : words.beforeMulti}
+      </p>`;
     }
     return html`<ol class="queue ${outcome && outcome.type !== 'executed' ? 'dropped' : ''}">
       ${queue.omitted > 0 ? html`<li class="note">${this.text.earlier(queue.omitted)}</li>` : nothing}
@@ -77,16 +87,28 @@ export class Transactions extends Panel {
 
   #renderOutcome(outcome: TransactionOutcome): TemplateResult {
     const words = this.text.transactions;
-    const [title, detail] = outcome.type === 'executed' ? words.executed(outcome.commands, outcome.errors) : words[outcome.type];
-    const tone = outcome.type === 'discarded' ? '' : outcome.type === 'executed' && outcome.errors === 0 ? 'good' : 'bad';
+    const [title, detail] =
+      outcome.type === 'executed' ? words.executed(outcome.commands, outcome.errors) : words[outcome.type];
+    const tone =
+      outcome.type === 'discarded' ? '' : outcome.type === 'executed' && outcome.errors === 0 ? 'good' : 'bad';
     return html`<p class="verdict ${tone}"><b>${title}</b><br />${detail}</p>`;
   }
 
   static override styles = [
     shapes,
     css`
-      :host { display: block; height: 100%; container-type: inline-size; }
-      .rows { display: grid; align-content: center; gap: var(--s3); max-width: 1100px; min-height: 100%; margin: auto; padding: var(--s4) 20px; }
+      :host {
+        display: block;
+        height: 100%;
+        container-type: inline-size;
+      }
+      .rows {
+        display: grid;
+        gap: var(--s3);
+        max-width: 1100px;
+        margin: auto;
+        padding: var(--s4) 20px;
+      }
       .row {
         display: grid;
         grid-template-columns: minmax(0, 4fr) minmax(0, 5fr) minmax(0, 4fr);
@@ -96,18 +118,52 @@ export class Transactions extends Panel {
         border-radius: 12px;
         box-shadow: inset 3px 0 var(--who);
       }
-      h3 { grid-column: 1 / -1; font-size: 18px; }
-      h4 { margin-bottom: var(--s1); font-weight: 400; }
-      code { font-size: 14px; }
-      ul, ol { display: grid; gap: var(--s1); }
-      .none, .queue li { padding: var(--s2) var(--s3); border: 1px solid var(--line); border-radius: 8px; }
-      .none { border-style: dashed; }
-      .queue li { display: flex; align-items: baseline; gap: var(--s2); padding-block: 6px; }
-      .queue .chip { flex: none; margin-left: auto; }
-      .dropped code { color: var(--soft); text-decoration: line-through; }
+      h3 {
+        grid-column: 1 / -1;
+        font-size: 18px;
+      }
+      h4 {
+        margin-bottom: var(--s1);
+        font-weight: 400;
+      }
+      code {
+        font-size: 14px;
+      }
+      ul,
+      ol {
+        display: grid;
+        gap: var(--s1);
+      }
+      .none,
+      .queue li {
+        padding: var(--s2) var(--s3);
+        border: 1px solid var(--line);
+        border-radius: 8px;
+      }
+      .none {
+        border-style: dashed;
+      }
+      .queue li {
+        display: flex;
+        align-items: baseline;
+        gap: var(--s2);
+        padding-block: 6px;
+      }
+      .queue .chip {
+        flex: none;
+        margin-left: auto;
+      }
+      .dropped code {
+        color: var(--soft);
+        text-decoration: line-through;
+      }
       @container (width < 560px) {
-        .rows { padding: var(--s2); }
-        .row { grid-template-columns: minmax(0, 1fr); }
+        .rows {
+          padding: var(--s2);
+        }
+        .row {
+          grid-template-columns: minmax(0, 1fr);
+        }
       }
     `,
   ];

@@ -21,32 +21,32 @@ export class Assistant {
   /** Whether every quote in the text is closed. */
   readonly isComplete: (text: string) => boolean;
 
-  /** A subcommand is named like `config|get`. */
+  /** Names are in capitals, and a subcommand's has two words. */
   constructor(commands: { name: string; syntax: string }[], isComplete: (text: string) => boolean) {
     this.#syntax = new Map(commands.map(({ name, syntax }) => [name, syntax]));
-    this.#names = [...new Set(commands.flatMap(({ name }) => [name, name.replace(/\|.*/, '')]))].sort();
+    this.#names = [...new Set(commands.flatMap(({ name }) => [name, name.replace(/ .*/, '')]))].sort();
     this.isComplete = isComplete;
   }
 
   advise(line: string): Advice {
     if (line.length > LONGEST_ASSISTED || line.includes('\n')) return NO_ADVICE;
     const words = line.match(WORD) ?? [];
-    const [first, second] = words.map((word) => word.toLowerCase());
+    const [first, second] = words.map((word) => word.toUpperCase());
     if (first === undefined) return NO_ADVICE;
     const isMidWord = !/\s$/.test(line);
-    const subcommands = this.#startingWith(`${first}|`);
+    const subcommands = this.#startingWith(`${first} `);
     const nameLength = subcommands.length > 0 && second !== undefined ? 2 : 1;
-    const name = nameLength === 2 ? `${first}|${second}` : first;
+    const name = nameLength === 2 ? `${first} ${second}` : first;
 
     if (isMidWord && words.length === nameLength && !this.#names.includes(name)) {
       const typed = words.at(-1) ?? '';
       const isLowerCase = typed === typed.toLowerCase();
-      const completions = this.#startingWith(name).map((word) => (isLowerCase ? word : word.toUpperCase()));
+      const completions = this.#startingWith(name).map((word) => (isLowerCase ? word.toLowerCase() : word));
       return { hint: completions[0]?.slice(typed.length) ?? '', completions };
     }
     const rest =
       subcommands.length > 0 && second === undefined
-        ? subcommands.join(' | ').toUpperCase()
+        ? subcommands.join(' | ')
         : remainingSyntax(this.#syntax.get(name) ?? '', words.slice(nameLength));
     return { hint: rest && isMidWord ? ` ${rest}` : rest, completions: [] };
   }
@@ -54,7 +54,7 @@ export class Assistant {
   /** The last word of each name that starts so and has no further word. */
   #startingWith(prefix: string): string[] {
     return this.#names
-      .filter((name) => name.startsWith(prefix) && !name.includes('|', prefix.length))
-      .map((name) => name.slice(name.indexOf('|') + 1));
+      .filter((name) => name.startsWith(prefix) && !name.includes(' ', prefix.length))
+      .map((name) => name.slice(name.indexOf(' ') + 1));
   }
 }

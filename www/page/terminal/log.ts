@@ -40,13 +40,17 @@ export class Log extends View {
       ? entry.text.split(FRAMING).map((part, index) => (index % 2 ? html`<span class="soft">${part}</span>` : part))
       : entry.text;
     const cut = entry.omitted > 0 ? html`<p class="notice">${this.text.terminal.omitted(entry.omitted)}</p>` : nothing;
-    return html`<pre class=${entry.kind}>${entry.kind === 'input' ? html`<b>&gt; </b>` : nothing}${body}</pre>${cut}`;
+    return html`<pre class=${entry.kind}>${entry.kind === 'input' ? html`<b>&gt; </b>` : nothing}${body}</pre>
+      ${cut}`;
   }
 
   static override styles = [
     shapes,
     css`
-      :host { display: block; min-height: 0; }
+      :host {
+        display: block;
+        min-height: 0;
+      }
       /* A reversed column stays at its end by itself, until the reader scrolls away. */
       [role='log'] {
         display: flex;
@@ -57,13 +61,35 @@ export class Log extends View {
         scrollbar-width: thin;
         contain: strict;
       }
-      .entries { flex: 1 0 auto; padding: 0 var(--s3) var(--s2); }
-      pre { font: 13px/20px var(--mono); overflow-wrap: anywhere; white-space: pre-wrap; }
-      b { color: var(--who); }
-      .input:not(:first-child) { margin-top: var(--s1); }
-      .push { margin: var(--s1) 0; padding-left: var(--s2); border-left: 2px solid var(--who); }
-      .error { color: var(--brand); }
-      .notice { margin: 2px 0; color: var(--soft); font-size: 13px; overflow-wrap: anywhere; }
+      .entries {
+        flex: 1 0 auto;
+        padding: 0 var(--s3) var(--s2);
+      }
+      pre {
+        font: 13px/20px var(--mono);
+        overflow-wrap: anywhere;
+        white-space: pre-wrap;
+      }
+      b {
+        color: var(--who);
+      }
+      .input:not(:first-child) {
+        margin-top: var(--s1);
+      }
+      .push {
+        margin: var(--s1) 0;
+        padding-left: var(--s2);
+        border-left: 2px solid var(--who);
+      }
+      .error {
+        color: var(--brand);
+      }
+      .notice {
+        margin: 2px 0;
+        color: var(--soft);
+        font-size: 13px;
+        overflow-wrap: anywhere;
+      }
     `,
   ];
 }

@@ -106,7 +106,10 @@ export class Prompt extends View {
       <div class="scroller">
         <b aria-hidden="true">&gt;</b>
         <div class="stack">
-          <pre class="copy" aria-hidden="true"><span class="typed">${this.draft}</span><span class="hint">${hint}</span></pre>
+          <pre
+            class="copy"
+            aria-hidden="true"
+          ><span class="typed">${this.draft}</span><span class="hint">${hint}</span></pre>
           <textarea
             rows="1"
             aria-label=${this.label}
@@ -139,14 +142,48 @@ export class Prompt extends View {
   static override styles = [
     shapes,
     css`
-      :host { display: block; min-width: 0; font: 13px/20px var(--mono); }
-      .scroller { display: flex; gap: 1ch; max-height: 140px; padding: 10px var(--s3); overflow: hidden auto; }
-      b { color: var(--who); }
-      .stack { position: relative; flex: 1; align-self: start; min-width: 0; }
-      .copy, textarea { padding: 0; font: inherit; overflow-wrap: anywhere; white-space: pre-wrap; word-break: break-all; }
-      .copy { min-height: 20px; overflow: hidden; }
-      .typed { visibility: hidden; }
-      .hint { display: inline-block; width: 0; color: var(--soft); white-space: pre; }
+      :host {
+        display: block;
+        min-width: 0;
+        font: 13px/20px var(--mono);
+      }
+      .scroller {
+        display: flex;
+        gap: 1ch;
+        max-height: 140px;
+        padding: 10px var(--s3);
+        overflow: hidden auto;
+      }
+      b {
+        color: var(--who);
+      }
+      .stack {
+        position: relative;
+        flex: 1;
+        align-self: start;
+        min-width: 0;
+      }
+      .copy,
+      textarea {
+        padding: 0;
+        font: inherit;
+        overflow-wrap: anywhere;
+        white-space: pre-wrap;
+        word-break: break-all;
+      }
+      .copy {
+        min-height: 20px;
+        overflow: hidden;
+      }
+      .typed {
+        visibility: hidden;
+      }
+      .hint {
+        display: inline-block;
+        width: 0;
+        color: var(--soft);
+        white-space: pre;
+      }
       textarea {
         position: absolute;
         inset: 0;
@@ -159,8 +196,16 @@ export class Prompt extends View {
         caret-color: var(--who);
         resize: none;
       }
-      textarea:focus-visible { outline: none; }
-      textarea::placeholder { overflow: hidden; color: var(--soft); text-overflow: ellipsis; white-space: nowrap; opacity: 1; }
+      textarea:focus-visible {
+        outline: none;
+      }
+      textarea::placeholder {
+        overflow: hidden;
+        color: var(--soft);
+        text-overflow: ellipsis;
+        white-space: nowrap;
+        opacity: 1;
+      }
       .completions {
         position: absolute;
         inset: auto 0 100%;
@@ -172,11 +217,24 @@ export class Prompt extends View {
         background: var(--page);
         white-space: nowrap;
       }
-      :host(:not(:focus-within)) .completions { display: none; }
-      .completions button { padding: 2px var(--s2); color: var(--soft); font: inherit; }
-      .completions button:first-of-type { color: var(--ink); font-weight: 700; }
+      :host(:not(:focus-within)) .completions {
+        display: none;
+      }
+      .completions button {
+        padding: 2px var(--s2);
+        color: var(--soft);
+        font: inherit;
+      }
+      .completions button:first-of-type {
+        color: var(--ink);
+        font-weight: 700;
+      }
       /* iOS zooms in on a field whose text is smaller than this. */
-      @media (pointer: coarse) { :host { font-size: 16px; } }
+      @media (pointer: coarse) {
+        :host {
+          font-size: 16px;
+        }
+      }
     `,
   ];
 }

@@ -87,15 +87,19 @@ export class Terminal extends View {
     };
     const toggle = status === 'disconnected' ? 'reconnect' : 'disconnect';
     return html`<div class="heading">
-      ${this.isRenaming
-        ? nameField(words.rename(actor.name), actor.name, renamed)
-        : html`<h2 class="name clipped">${actor.name}</h2>`}
+      ${
+        this.isRenaming
+          ? nameField(words.rename(actor.name), actor.name, renamed)
+          : html`<h2 class="name clipped">${actor.name}</h2>`
+      }
       <span class="chips">${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span>
       ${iconButton('pencil', words.rename(actor.name), () => (this.isRenaming = true))}
       ${iconButton('power', words[toggle](actor.name), () => this.raise({ type: toggle, terminal }))}
-      ${this.isRemovable
-        ? iconButton('cross', words.remove(actor.name), () => this.raise({ type: 'remove', terminal }))
-        : nothing}
+      ${
+        this.isRemovable
+          ? iconButton('cross', words.remove(actor.name), () => this.raise({ type: 'remove', terminal }))
+          : nothing
+      }
     </div>`;
   }
 
@@ -117,7 +121,11 @@ export class Terminal extends View {
   static override styles = [
     shapes,
     css`
-      :host { display: block; min-width: 0; min-height: 0; }
+      :host {
+        display: block;
+        min-width: 0;
+        min-height: 0;
+      }
       section {
         display: grid;
         grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
@@ -125,15 +133,53 @@ export class Terminal extends View {
         overflow: hidden;
         box-shadow: inset 0 3px var(--who);
       }
-      section:has(.foot:focus-within) { border-color: var(--who); outline: 1px solid var(--who); }
-      section.disconnected { box-shadow: inset 0 3px var(--wire); }
-      .heading { display: flex; align-items: center; height: 44px; padding: var(--s1) var(--s1) 0 var(--s3); }
-      h2 { flex: none; max-width: 40%; font-size: 15px; }
-      input { min-width: 0; padding: 2px var(--s2); }
-      .chips { display: flex; flex: 1; gap: var(--s1); min-width: 0; margin-left: var(--s2); }
-      .foot { position: relative; display: flex; align-items: center; border-top: 1px solid var(--line); }
-      resplay-prompt { flex: 1; }
-      .foot button { flex: none; margin-right: var(--s2); padding: 3px var(--s2); font-size: 12px; }
+      section:has(.foot:focus-within) {
+        border-color: var(--who);
+      }
+      .foot:focus-within {
+        border-top-color: var(--who);
+        background: color-mix(in srgb, var(--who) 5%, var(--card));
+      }
+      section.disconnected {
+        box-shadow: inset 0 3px var(--wire);
+      }
+      .heading {
+        display: flex;
+        align-items: center;
+        height: 44px;
+        padding: var(--s1) var(--s1) 0 var(--s3);
+      }
+      h2 {
+        flex: none;
+        max-width: 40%;
+        font-size: 15px;
+      }
+      input {
+        min-width: 0;
+        padding: 2px var(--s2);
+      }
+      .chips {
+        display: flex;
+        flex: 1;
+        gap: var(--s1);
+        min-width: 0;
+        margin-left: var(--s2);
+      }
+      .foot {
+        position: relative;
+        display: flex;
+        align-items: center;
+        border-top: 1px solid var(--line);
+      }
+      resplay-prompt {
+        flex: 1;
+      }
+      .foot button {
+        flex: none;
+        margin-right: var(--s2);
+        padding: 3px var(--s2);
+        font-size: 12px;
+      }
     `,
   ];
 }

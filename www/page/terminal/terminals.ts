@@ -49,6 +49,7 @@ export class Terminals extends View {
     const terminal = this.renderRoot.querySelector<Terminal>('.current');
     await terminal?.updateComplete;
     terminal?.focus();
+    terminal?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
   override render(): TemplateResult {
@@ -82,29 +83,60 @@ export class Terminals extends View {
         title=${isFull ? words.full(MOST_CLIENTS) : words.add}
         ?disabled=${isFull}
         @click=${this.#add}
-      >${icon('plus')}</button>
+      >
+        ${icon('plus')}
+      </button>
     `;
   }
 
   static override styles = [
     shapes,
     css`
-      :host { display: grid; grid-template-columns: minmax(0, 1fr) auto; column-gap: var(--s2); }
-      [role='tablist'] { display: none; }
+      :host {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr) auto;
+        column-gap: var(--s2);
+      }
+      [role='tablist'] {
+        display: none;
+      }
       .grid {
         display: grid;
-        grid-auto-rows: clamp(230px, 36vh, 420px);
-        grid-template-columns: repeat(auto-fit, minmax(224px, 1fr));
+        grid: clamp(230px, 36vh, 420px) / auto-flow minmax(238px, 1fr);
         gap: var(--s3);
+        overflow-x: auto;
       }
-      button.add { width: 32px; height: auto; border: 1px dashed var(--wire); border-radius: 12px; background: none; }
-      button.add:hover:enabled { background: var(--card); color: var(--ink); }
+      button.add {
+        width: 32px;
+        height: auto;
+        border: 1px dashed var(--wire);
+        border-radius: 12px;
+        background: none;
+      }
+      button.add:hover:enabled {
+        background: var(--card);
+        color: var(--ink);
+      }
       @container lab (width < 760px) {
-        :host { row-gap: var(--s1); }
-        [role='tablist'] { display: flex; }
-        .grid { grid-area: 2 / 1 / 3 / 3; grid-auto-rows: 280px; grid-template-columns: minmax(0, 1fr); }
-        resplay-terminal:not(.current) { display: none; }
-        button.add { grid-area: 1 / 2; align-self: center; width: 44px; height: 36px; }
+        :host {
+          row-gap: var(--s1);
+        }
+        [role='tablist'] {
+          display: flex;
+        }
+        .grid {
+          grid-area: 2 / 1 / 3 / 3;
+          grid: 280px / minmax(0, 1fr);
+        }
+        resplay-terminal:not(.current) {
+          display: none;
+        }
+        button.add {
+          grid-area: 1 / 2;
+          align-self: center;
+          width: 44px;
+          height: 36px;
+        }
       }
     `,
   ];

@@ -18,7 +18,8 @@ const notices: NoticeWords = {
   interrupted: () => 'Ctrl-C: left, and connected afresh.',
   linesDropped: ({ count }) => `${counted(count, 'waiting line')} will not run.`,
   outputSkipped: ({ count }) => `Skipped ${counted(count, 'line')} without a prompt, as copied output.`,
-  pasteTooLarge: ({ limitBytes }) => `Nothing ran: a terminal takes ${counted(limitBytes, 'byte')} at a time. Up brings the text back.`,
+  pasteTooLarge: ({ limitBytes }) =>
+    `Nothing ran: a terminal takes ${counted(limitBytes, 'byte')} at a time. Up brings the text back.`,
   tooManyRepeats: ({ limit }) => `A command can be repeated ${counted(limit, 'time')} at most.`,
   unknownFile: ({ name }) => `There is no file ${name}. Add it in the Scripts view.`,
   unknownOption: ({ option }) => `redis-cli’s option ${option} does not work here. Try --eval FILE key , arg.`,
@@ -34,10 +35,12 @@ export const english = {
     dismiss: 'Dismiss',
     noWasm: {
       title: 'Resplay cannot start here',
-      advice: html`Its Redis runs as WebAssembly, which this browser or this site’s security policy does not allow. Try a current browser. If the site is yours, add <code>'wasm-unsafe-eval'</code> to <code>script-src</code>.`,
+      advice: html`Its Redis runs as WebAssembly, which this browser or this site’s security policy does not allow. Try
+        a current browser. If the site is yours, add <code>'wasm-unsafe-eval'</code> to <code>script-src</code>.`,
     },
     crashed: 'The engine has stopped because of a fault in Resplay. Copy what you want to keep, then reload the page.',
-    badClientName: 'That name will not do. Use a short one that no other client has: a letter or digit, then those, _, - or a dot.',
+    badClientName:
+      'That name will not do. Use a short one that no other client has: a letter or digit, then those, _, - or a dot.',
     takenFileName: 'Another file already has that name.',
   },
   terminal: {
@@ -83,7 +86,8 @@ export const english = {
   pubsub: {
     empty: {
       title: 'Nobody is listening yet',
-      advice: html`Press Play, or type <code>SUBSCRIBE news</code> in one terminal and <code>PUBLISH news hello</code> in another.`,
+      advice: html`Press Play, or type <code>SUBSCRIBE news</code> in one terminal and
+        <code>PUBLISH news hello</code> in another.`,
     },
     columns: { publishers: 'Publishers', topics: 'Channels and patterns', subscribers: 'Subscribers' },
     kinds: { channel: 'channel', pattern: 'pattern', shard: 'shard channel' },
@@ -110,7 +114,8 @@ export const english = {
   transactions: {
     empty: {
       title: 'No transaction yet',
-      advice: html`Type <code>WATCH seats</code>, <code>MULTI</code> and a few commands. Change the key from another terminal, then <code>EXEC</code>.`,
+      advice: html`Type <code>WATCH seats</code>, <code>MULTI</code> and a few commands. Change the key from another
+        terminal, then <code>EXEC</code>.`,
     },
     watched: 'Watched keys',
     queue: 'Queue',
@@ -130,7 +135,10 @@ export const english = {
     willAbort: 'Nothing would run: a command was refused.',
     willBeNil: 'Nothing would run: a watched key has changed.',
     executed: (commands: number, errors: number) =>
-      verdict(`${counted(commands, 'command')} ran`, errors > 0 ? `${number(errors)} failed. Nothing was undone.` : 'No other client came in between.'),
+      verdict(
+        `${counted(commands, 'command')} ran`,
+        errors > 0 ? `${number(errors)} failed. Nothing was undone.` : 'No other client came in between.',
+      ),
     discarded: verdict('Discarded', 'Nothing ran.'),
     aborted: verdict('EXECABORT', 'A command was refused, so nothing ran.'),
     watchBroken: verdict('EXEC answered nil', 'A watched key had changed, so nothing ran.'),
@@ -143,7 +151,7 @@ export const english = {
     title: (who: Part) => html`${who}’s script`,
     meter: 'Instruction budget',
     used: (used: number, budget: number | undefined) =>
-      budget ? `${number(used)} of ${counted(budget, 'instruction')}` : counted(used, 'instruction'),
+      budget ? `${counted(used, 'instruction')} · budget\u00a0${number(budget)}` : counted(used, 'instruction'),
     phases: { underBudget: 'under budget', busy: 'BUSY', parked: 'parked, still BUSY' },
     othersWait: 'others wait',
     othersBusy: 'others get BUSY',
@@ -158,14 +166,14 @@ export const english = {
     failedCall: 'failed',
     restart: {
       title: 'The server restarted',
-      before: 'keys before',
-      after: 'keys now',
-      lost: 'writes lost',
+      before: 'Keys before',
+      after: 'Keys now',
+      lost: 'Writes lost',
       detail: 'It came back with its last save. Connections, subscriptions, settings and cached scripts are gone.',
     },
   },
   files: {
-    title: 'Script files',
+    title: 'Files',
     none: 'No script files',
     add: 'New file',
     editor: (name: string) => `Lua source of ${name}`,
@@ -176,8 +184,11 @@ export const english = {
   },
   captions: {
     welcome: 'Each terminal below is a client of one Redis, which runs in this page.',
-    subscribed: (who: Part, channel: Part) => html`${who} subscribed to ${channel}, and hears what is published there from now on.`,
-    subscribedToPattern: (who: Part, pattern: Part) => html`${who} subscribed to ${pattern}, and hears every channel whose name fits it.`,
+    disconnected: (who: Part) => html`${who}’s connection closed. Any subscription, wait or transaction ended with it.`,
+    subscribed: (who: Part, channel: Part) =>
+      html`${who} subscribed to ${channel}, and hears what is published there from now on.`,
+    subscribedToPattern: (who: Part, pattern: Part) =>
+      html`${who} subscribed to ${pattern}, and hears every channel whose name fits it.`,
     unsubscribed: (who: Part, name: Part) => html`${who} no longer listens to ${name}.`,
     published: (who: Part, channel: Part, reception: Part) => html`${who} published to ${channel}. ${reception}`,
     unheard: 'Nobody was listening, and Redis keeps no copy: the message is gone.',
@@ -185,7 +196,8 @@ export const english = {
     heardByPattern: (who: Part, pattern: Part) => html`${who} got it, because the name fits ${pattern}.`,
     heardByTwo: (one: Part, other: Part) => html`${one} and ${other} were listening, so each got a copy.`,
     heardByMany: (count: number) => `${count} clients were listening, so each got a copy.`,
-    heardRepeatedly: (who: Part, times: number) => html`${who} got it ${times === 2 ? 'twice' : `${number(times)} times`}, once for each subscription that matched.`,
+    heardRepeatedly: (who: Part, times: number) =>
+      html`${who} got it ${times === 2 ? 'twice' : `${number(times)} times`}, once for each subscription that matched.`,
     keyChanged: (who: Part, key: Part) => html`${who} changed the key ${key}.`,
     expired: (key: Part) => html`${key} reached the end of its time to live, and is gone.`,
     databaseReplaced: (who: Part) => html`${who} emptied or swapped a whole database.`,
@@ -193,26 +205,32 @@ export const english = {
     served: (by: Part, key: Part, first: Part, count: number) =>
       count > 1
         ? html`${by} added to ${key}. ${count} clients were served in order of arrival, ${first} first.`
-        : html`${by} added to ${key}. ${first} was served, having waited longest.`,
+        : html`${by} added to ${key}. ${first} was first in line, and was served.`,
     gaveUpWaiting: (who: Part) => html`${who}’s wait ended before anything came.`,
     watched: (who: Part, key: Part) => html`${who} watches ${key}. If it changes before EXEC, nothing will run.`,
-    watchBroken: (who: Part, key: Part, by: Part, command: Part) => html`${by} changed ${key} with ${command}, which broke ${who}’s watch.`,
+    watchBroken: (who: Part, key: Part, by: Part, command: Part) =>
+      html`${by} changed ${key} with ${command}, which broke ${who}’s watch.`,
     watchExpired: (who: Part, key: Part) => html`${key} expired, which broke ${who}’s watch.`,
     transactionStarted: (who: Part) => html`${who} began a transaction. Commands now queue until EXEC.`,
     queued: (who: Part, command: Part) => html`${who} queued ${command}. It has not run yet.`,
-    queueRefused: (who: Part, command: Part) => html`Redis refused to queue ${command}, so ${who}’s EXEC will run nothing.`,
+    queueRefused: (who: Part, command: Part) =>
+      html`Redis refused to queue ${command}, so ${who}’s EXEC will run nothing.`,
     executed: (who: Part, commands: number, errors: number) =>
-      html`${who}’s EXEC ran ${counted(commands, 'command')} in one go.${errors > 0 ? ` ${number(errors)} failed, and Redis undoes nothing.` : ''}`,
+      html`${who}’s EXEC ran ${counted(commands, 'command')} in one
+      go.${errors > 0 ? ` ${number(errors)} failed, and Redis undoes nothing.` : ''}`,
     notExecuted: {
       discarded: (who: Part) => html`${who} discarded the transaction. Nothing in it ran.`,
       aborted: (who: Part) => html`${who}’s EXEC ran nothing, because a command had been refused.`,
       watchBroken: (who: Part) => html`${who}’s EXEC ran nothing and answered nil, because a watched key had changed.`,
     },
     scriptStarted: (who: Part) => html`${who}’s script has the server to itself. Every other client must wait.`,
-    scriptOverBudget: (who: Part) => html`${who}’s script has used up its budget. It runs on, and other clients now get BUSY.`,
-    scriptParked: (who: Part) => html`${who}’s script reached the ceiling after a write. It is parked, and Redis stays BUSY until SHUTDOWN NOSAVE.`,
+    scriptOverBudget: (who: Part) =>
+      html`${who}’s script has used up its budget. It runs on, and other clients now get BUSY.`,
+    scriptParked: (who: Part) =>
+      html`${who}’s script reached the ceiling after a write. It is parked, and Redis stays BUSY until SHUTDOWN NOSAVE.`,
     refusedBusy: (who: Part) => html`${who} got BUSY, because a script is over its budget and still running.`,
-    killRefused: (who: Part) => html`${who} cannot kill the script: it has written, and half its work would stay behind.`,
+    killRefused: (who: Part) =>
+      html`${who} cannot kill the script: it has written, and half its work would stay behind.`,
     killed: (who: Part, by: Part) => html`${by} killed ${who}’s script. It had written nothing, so no data changed.`,
     scriptEnded: {
       returned: (who: Part) => html`${who}’s script ran from start to finish, with no other client in between.`,
@@ -221,7 +239,8 @@ export const english = {
     },
     saved: (who: Part, keys: number) => html`${who} saved ${counted(keys, 'key')}. A restart comes back to this point.`,
     restarted: (who: Part, lost: number) =>
-      html`${who} shut the server down. It restarted from its last save, and lost ${lost > 0 ? counted(lost, 'write') : 'nothing'}.`,
+      html`${who} shut the server down. It restarted from its last save, and lost
+      ${lost > 0 ? counted(lost, 'write') : 'nothing'}.`,
   },
   guide: {
     title: 'Examples',
@@ -236,7 +255,8 @@ export const english = {
         title: 'Send a message',
         intro: 'Two clients listen to a channel, and a third speaks. Watch where the message goes.',
         moral: 'The publisher names a channel, never a receiver.',
-        task: html`Type <code>PUBLISH news bye</code> in the third terminal. Press Ctrl-C in the first, and send it again.`,
+        task: html`Type <code>PUBLISH news bye</code> in the third terminal. Press Ctrl-C in the first, and send it
+          again.`,
       },
       patterns: {
         title: 'Patterns',
@@ -258,13 +278,15 @@ export const english = {
       },
       file: {
         title: 'A script from a file',
-        intro: 'This rate limiter lets two visits through in twenty seconds. Keys go before the comma, arguments after it.',
+        intro:
+          'This rate limiter lets two visits through in twenty seconds. Keys go before the comma, arguments after it.',
         moral: 'A script reads, decides and writes as one step, so no visit slips between.',
         task: html`Edit <code>limit.lua</code> to return how many visits are left, and run it again.`,
       },
       runaway: {
         title: 'A runaway script',
-        intro: 'Redis does one thing at a time. An endless loop makes everyone wait, and after five seconds they get BUSY.',
+        intro:
+          'Redis does one thing at a time. An endless loop makes everyone wait, and after five seconds they get BUSY.',
         moral: 'The limit stops nothing by itself. It only lets SCRIPT KILL be heard.',
         task: html`Type <code>CONFIG SET lua-time-limit 500</code>, and play it again.`,
       },

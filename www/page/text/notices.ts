@@ -6,6 +6,9 @@ type NoticeOf = { [Type in Notice['type']]: Extract<Notice, { type: Type }> };
 
 export type NoticeWords = { [Type in keyof NoticeOf]: (notice: NoticeOf[Type]) => string };
 
-export function wordNotice<Type extends keyof NoticeOf>(words: NoticeWords, notice: NoticeOf[Type] & { type: Type }): string {
-  return words[notice.type as Type](notice);
+export function wordNotice<Type extends keyof NoticeOf>(
+  words: NoticeWords,
+  notice: NoticeOf[Type] & { type: Type },
+): string {
+  return words[notice.type](notice);
 }

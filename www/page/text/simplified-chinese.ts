@@ -14,7 +14,9 @@ export const simplifiedChinese: Catalogue = {
     dismiss: '关闭',
     noWasm: {
       title: 'Resplay 无法在这里启动',
-      advice: html`它的 Redis 以 WebAssembly 运行，而当前浏览器或本站的安全策略不允许这样做。请换用新版浏览器。如果这是你的网站，请在 <code>script-src</code> 中加入 <code>'wasm-unsafe-eval'</code>。`,
+      advice: html`它的 Redis 以 WebAssembly
+        运行，而当前浏览器或本站的安全策略不允许这样做。请换用新版浏览器。如果这是你的网站，请在
+        <code>script-src</code> 中加入 <code>'wasm-unsafe-eval'</code>。`,
     },
     crashed: 'Resplay 自身出错，引擎已停止。请先复制需要保留的内容，再刷新页面。',
     badClientName: '不能使用这个名字。名字要简短且不重复，以文字或数字开头，后面还可以用 _、- 或点。',
@@ -34,7 +36,15 @@ export const simplifiedChinese: Catalogue = {
     openQuote: '引号未闭合 · Shift+Enter 换行',
     pending: (lines) => `还有 ${number(lines)} 行`,
     omitted: (characters) => `……另有 ${number(characters)} 个字符未显示`,
-    status: { disconnected: '已断开', running: '运行中', blocked: '阻塞中', waiting: '等待中', queueing: '事务中', subscribed: '已订阅', watching: '监视中' },
+    status: {
+      disconnected: '已断开',
+      running: '运行中',
+      blocked: '阻塞中',
+      waiting: '等待中',
+      queueing: '事务中',
+      subscribed: '已订阅',
+      watching: '监视中',
+    },
     placeholder: {
       idle: '输入命令，或 HELP',
       disconnected: '输入命令即可重新连接',
@@ -67,7 +77,8 @@ export const simplifiedChinese: Catalogue = {
   pubsub: {
     empty: {
       title: '还没有人在收听',
-      advice: html`点击“播放”，或在一个终端输入 <code>SUBSCRIBE news</code>，再在另一个终端输入 <code>PUBLISH news 你好</code>。`,
+      advice: html`点击“播放”，或在一个终端输入 <code>SUBSCRIBE news</code>，再在另一个终端输入
+        <code>PUBLISH news 你好</code>。`,
     },
     columns: { publishers: '发布者', topics: '频道与模式', subscribers: '订阅者' },
     kinds: { channel: '频道', pattern: '模式', shard: '分片频道' },
@@ -94,7 +105,8 @@ export const simplifiedChinese: Catalogue = {
   transactions: {
     empty: {
       title: '还没有事务',
-      advice: html`输入 <code>WATCH seats</code>、<code>MULTI</code> 和几条命令。在另一个终端修改这个键，再输入 <code>EXEC</code>。`,
+      advice: html`输入 <code>WATCH seats</code>、<code>MULTI</code> 和几条命令。在另一个终端修改这个键，再输入
+        <code>EXEC</code>。`,
     },
     watched: '监视的键',
     queue: '队列',
@@ -113,7 +125,10 @@ export const simplifiedChinese: Catalogue = {
     willRun: '整个队列会一次执行完，其他客户端插不进来。',
     willAbort: '什么都不会执行：有命令被拒绝。',
     willBeNil: '什么都不会执行：监视的键已被修改。',
-    executed: (commands, errors) => [`执行了 ${number(commands)} 条命令`, errors > 0 ? `${number(errors)} 条出错，但不会回滚。` : '其间没有其他客户端插入。'],
+    executed: (commands, errors) => [
+      `执行了 ${number(commands)} 条命令`,
+      errors > 0 ? `${number(errors)} 条出错，但不会回滚。` : '其间没有其他客户端插入。',
+    ],
     discarded: ['已放弃', '什么都没有执行。'],
     aborted: ['EXECABORT', '有命令被拒绝，所以什么都没有执行。'],
     watchBroken: ['EXEC 返回 nil', '监视的键已被修改，所以什么都没有执行。'],
@@ -125,7 +140,7 @@ export const simplifiedChinese: Catalogue = {
     },
     title: (who) => html`${who} 的脚本`,
     meter: '指令预算',
-    used: (used, budget) => (budget ? `${number(used)} / ${number(budget)} 条指令` : `${number(used)} 条指令`),
+    used: (used, budget) => (budget ? `${number(used)} 条指令 · 预算 ${number(budget)}` : `${number(used)} 条指令`),
     phases: { underBudget: '预算之内', busy: 'BUSY', parked: '已挂起，仍为 BUSY' },
     othersWait: '其他客户端等待',
     othersBusy: '收到 BUSY',
@@ -147,7 +162,7 @@ export const simplifiedChinese: Catalogue = {
     },
   },
   files: {
-    title: '脚本文件',
+    title: '文件',
     none: '没有脚本文件',
     add: '新建文件',
     editor: (name) => `${name} 的 Lua 源代码`,
@@ -158,6 +173,7 @@ export const simplifiedChinese: Catalogue = {
   },
   captions: {
     welcome: '下面每个终端都是一个客户端，连着同一个在本页运行的 Redis。',
+    disconnected: (who) => html`${who} 的连接已关闭，它的订阅、等待和事务也随之结束。`,
     subscribed: (who, channel) => html`${who} 订阅了 ${channel}，此后发布到这里的消息都能收到。`,
     subscribedToPattern: (who, pattern) => html`${who} 订阅了 ${pattern}，名字与它匹配的频道都能收到。`,
     unsubscribed: (who, name) => html`${who} 不再收听 ${name}。`,
@@ -175,7 +191,7 @@ export const simplifiedChinese: Catalogue = {
     served: (by, key, first, count) =>
       count > 1
         ? html`${by} 向 ${key} 添加了元素。${count} 个客户端按先来后到取到，${first} 最先。`
-        : html`${by} 向 ${key} 添加了元素。${first} 等得最久，所以先取到。`,
+        : html`${by} 向 ${key} 添加了元素。${first} 排在最前，所以取到了。`,
     gaveUpWaiting: (who) => html`${who} 的等待结束了，什么也没有等到。`,
     watched: (who, key) => html`${who} 开始监视 ${key}。它若在 EXEC 之前被修改，事务就不会执行。`,
     watchBroken: (who, key, by, command) => html`${by} 用 ${command} 修改了 ${key}，破坏了 ${who} 的监视。`,
@@ -183,7 +199,9 @@ export const simplifiedChinese: Catalogue = {
     transactionStarted: (who) => html`${who} 开启了事务。之后的命令先排队，到 EXEC 时才执行。`,
     queued: (who, command) => html`${who} 把 ${command} 放入队列，它还没有执行。`,
     queueRefused: (who, command) => html`Redis 拒绝让 ${command} 入队，所以 ${who} 的 EXEC 什么都不会执行。`,
-    executed: (who, commands, errors) => html`${who} 的 EXEC 一次执行了 ${number(commands)} 条命令。${errors > 0 ? `其中 ${number(errors)} 条出错，Redis 不会回滚。` : ''}`,
+    executed: (who, commands, errors) =>
+      html`${who} 的 EXEC 一次执行了 ${number(commands)}
+      条命令。${errors > 0 ? `其中 ${number(errors)} 条出错，Redis 不会回滚。` : ''}`,
     notExecuted: {
       discarded: (who) => html`${who} 放弃了事务，其中的命令都没有执行。`,
       aborted: (who) => html`有命令被拒绝，所以 ${who} 的 EXEC 什么都没有执行。`,
@@ -191,7 +209,8 @@ export const simplifiedChinese: Catalogue = {
     },
     scriptStarted: (who) => html`${who} 的脚本独占了服务器，其他客户端都得等待。`,
     scriptOverBudget: (who) => html`${who} 的脚本用完了预算。它仍在运行，其他客户端现在会收到 BUSY。`,
-    scriptParked: (who) => html`${who} 的脚本在写入之后达到上限，已被挂起。在 SHUTDOWN NOSAVE 之前，Redis 一直是 BUSY。`,
+    scriptParked: (who) =>
+      html`${who} 的脚本在写入之后达到上限，已被挂起。在 SHUTDOWN NOSAVE 之前，Redis 一直是 BUSY。`,
     refusedBusy: (who) => html`有脚本超出预算且仍在运行，所以 ${who} 收到了 BUSY。`,
     killRefused: (who) => html`${who} 无法终止脚本：它已经写入，终止会留下做了一半的结果。`,
     killed: (who, by) => html`${by} 终止了 ${who} 的脚本。它没有写入过，数据没有变化。`,
@@ -201,7 +220,8 @@ export const simplifiedChinese: Catalogue = {
       stopped: (who) => html`${who} 的脚本达到了 Resplay 的上限，且没有写入过，已被停止。`,
     },
     saved: (who, keys) => html`${who} 保存了 ${number(keys)} 个键。重启后会回到这一刻。`,
-    restarted: (who, lost) => html`${who} 关闭了服务器。它从上次保存处重启，${lost > 0 ? `丢失了 ${number(lost)} 次写入` : '没有丢失数据'}。`,
+    restarted: (who, lost) =>
+      html`${who} 关闭了服务器。它从上次保存处重启，${lost > 0 ? `丢失了 ${number(lost)} 次写入` : '没有丢失数据'}。`,
   },
   guide: {
     title: '示例',

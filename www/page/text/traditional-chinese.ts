@@ -14,7 +14,9 @@ export const traditionalChinese: Catalogue = {
     dismiss: '關閉',
     noWasm: {
       title: 'Resplay 無法在這裡啟動',
-      advice: html`它的 Redis 以 WebAssembly 執行，但這個瀏覽器或本站的安全性政策不允許。請改用新版瀏覽器。如果這是你的網站，請在 <code>script-src</code> 中加入 <code>'wasm-unsafe-eval'</code>。`,
+      advice: html`它的 Redis 以 WebAssembly
+        執行，但這個瀏覽器或本站的安全性政策不允許。請改用新版瀏覽器。如果這是你的網站，請在
+        <code>script-src</code> 中加入 <code>'wasm-unsafe-eval'</code>。`,
     },
     crashed: 'Resplay 本身發生錯誤，引擎已停止。請先複製要保留的內容，再重新整理頁面。',
     badClientName: '無法使用這個名稱。名稱要簡短且不重複，以文字或數字開頭，後面還可以用 _、- 或點。',
@@ -34,7 +36,15 @@ export const traditionalChinese: Catalogue = {
     openQuote: '引號未成對 · Shift+Enter 換行',
     pending: (lines) => `還有 ${number(lines)} 行`,
     omitted: (characters) => `……另有 ${number(characters)} 個字元未顯示`,
-    status: { disconnected: '已斷線', running: '執行中', blocked: '阻塞中', waiting: '等待中', queueing: '交易中', subscribed: '已訂閱', watching: '監看中' },
+    status: {
+      disconnected: '已斷線',
+      running: '執行中',
+      blocked: '阻塞中',
+      waiting: '等待中',
+      queueing: '交易中',
+      subscribed: '已訂閱',
+      watching: '監看中',
+    },
     placeholder: {
       idle: '輸入指令，或 HELP',
       disconnected: '輸入指令即可重新連線',
@@ -67,7 +77,8 @@ export const traditionalChinese: Catalogue = {
   pubsub: {
     empty: {
       title: '還沒有人在收聽',
-      advice: html`按下「播放」，或在一個終端機輸入 <code>SUBSCRIBE news</code>，再到另一個輸入 <code>PUBLISH news 你好</code>。`,
+      advice: html`按下「播放」，或在一個終端機輸入 <code>SUBSCRIBE news</code>，再到另一個輸入
+        <code>PUBLISH news 你好</code>。`,
     },
     columns: { publishers: '發布者', topics: '頻道與模式', subscribers: '訂閱者' },
     kinds: { channel: '頻道', pattern: '模式', shard: '分片頻道' },
@@ -94,7 +105,8 @@ export const traditionalChinese: Catalogue = {
   transactions: {
     empty: {
       title: '還沒有交易',
-      advice: html`輸入 <code>WATCH seats</code>、<code>MULTI</code> 和幾個指令。到另一個終端機修改這個鍵，再輸入 <code>EXEC</code>。`,
+      advice: html`輸入 <code>WATCH seats</code>、<code>MULTI</code> 和幾個指令。到另一個終端機修改這個鍵，再輸入
+        <code>EXEC</code>。`,
     },
     watched: '監看的鍵',
     queue: '佇列',
@@ -113,7 +125,10 @@ export const traditionalChinese: Catalogue = {
     willRun: '整個佇列會一次執行完，其他用戶端無法插隊。',
     willAbort: '什麼都不會執行：有指令遭拒。',
     willBeNil: '什麼都不會執行：監看的鍵已被修改。',
-    executed: (commands, errors) => [`執行了 ${number(commands)} 個指令`, errors > 0 ? `${number(errors)} 個失敗，但不會復原。` : '其間沒有其他用戶端插隊。'],
+    executed: (commands, errors) => [
+      `執行了 ${number(commands)} 個指令`,
+      errors > 0 ? `${number(errors)} 個失敗，但不會復原。` : '其間沒有其他用戶端插隊。',
+    ],
     discarded: ['已捨棄', '什麼都沒有執行。'],
     aborted: ['EXECABORT', '有指令遭拒，所以什麼都沒有執行。'],
     watchBroken: ['EXEC 回傳 nil', '監看的鍵已被修改，所以什麼都沒有執行。'],
@@ -125,7 +140,8 @@ export const traditionalChinese: Catalogue = {
     },
     title: (who) => html`${who} 的腳本`,
     meter: 'Lua 指令預算',
-    used: (used, budget) => (budget ? `${number(used)} / ${number(budget)} 個 Lua 指令` : `${number(used)} 個 Lua 指令`),
+    used: (used, budget) =>
+      budget ? `${number(used)} 個 Lua 指令 · 預算 ${number(budget)}` : `${number(used)} 個 Lua 指令`,
     phases: { underBudget: '預算之內', busy: 'BUSY', parked: '已擱置，仍為 BUSY' },
     othersWait: '其他用戶端等待',
     othersBusy: '收到 BUSY',
@@ -147,7 +163,7 @@ export const traditionalChinese: Catalogue = {
     },
   },
   files: {
-    title: '腳本檔案',
+    title: '檔案',
     none: '沒有腳本檔案',
     add: '新增檔案',
     editor: (name) => `${name} 的 Lua 原始碼`,
@@ -158,6 +174,7 @@ export const traditionalChinese: Catalogue = {
   },
   captions: {
     welcome: '下方每個終端機都是一個用戶端，連到同一個在本頁執行的 Redis。',
+    disconnected: (who) => html`${who} 的連線已關閉，它的訂閱、等待和交易也隨之結束。`,
     subscribed: (who, channel) => html`${who} 訂閱了 ${channel}，之後發布到這裡的訊息都會收到。`,
     subscribedToPattern: (who, pattern) => html`${who} 訂閱了 ${pattern}，名稱符合它的頻道都會收到。`,
     unsubscribed: (who, name) => html`${who} 不再收聽 ${name}。`,
@@ -175,7 +192,7 @@ export const traditionalChinese: Catalogue = {
     served: (by, key, first, count) =>
       count > 1
         ? html`${by} 在 ${key} 加入了元素。${count} 個用戶端依先來後到取得，${first} 最先。`
-        : html`${by} 在 ${key} 加入了元素。${first} 等得最久，所以先取得。`,
+        : html`${by} 在 ${key} 加入了元素。${first} 排在最前面，所以取得了。`,
     gaveUpWaiting: (who) => html`${who} 的等待結束了，什麼也沒有等到。`,
     watched: (who, key) => html`${who} 開始監看 ${key}。它若在 EXEC 之前被修改，交易就不會執行。`,
     watchBroken: (who, key, by, command) => html`${by} 用 ${command} 修改了 ${key}，破壞了 ${who} 的監看。`,
@@ -183,7 +200,9 @@ export const traditionalChinese: Catalogue = {
     transactionStarted: (who) => html`${who} 開始了交易。之後的指令先排隊，到 EXEC 時才執行。`,
     queued: (who, command) => html`${who} 把 ${command} 排入佇列，它還沒有執行。`,
     queueRefused: (who, command) => html`Redis 拒絕把 ${command} 排入佇列，所以 ${who} 的 EXEC 什麼都不會執行。`,
-    executed: (who, commands, errors) => html`${who} 的 EXEC 一次執行了 ${number(commands)} 個指令。${errors > 0 ? `其中 ${number(errors)} 個失敗，Redis 不會復原。` : ''}`,
+    executed: (who, commands, errors) =>
+      html`${who} 的 EXEC 一次執行了 ${number(commands)}
+      個指令。${errors > 0 ? `其中 ${number(errors)} 個失敗，Redis 不會復原。` : ''}`,
     notExecuted: {
       discarded: (who) => html`${who} 捨棄了交易，其中的指令都沒有執行。`,
       aborted: (who) => html`有指令遭拒，所以 ${who} 的 EXEC 什麼都沒有執行。`,
@@ -191,7 +210,8 @@ export const traditionalChinese: Catalogue = {
     },
     scriptStarted: (who) => html`${who} 的腳本獨占了伺服器，其他用戶端都得等待。`,
     scriptOverBudget: (who) => html`${who} 的腳本用完了預算。它仍在執行，其他用戶端現在會收到 BUSY。`,
-    scriptParked: (who) => html`${who} 的腳本在寫入之後達到上限，已被擱置。在 SHUTDOWN NOSAVE 之前，Redis 一直是 BUSY。`,
+    scriptParked: (who) =>
+      html`${who} 的腳本在寫入之後達到上限，已被擱置。在 SHUTDOWN NOSAVE 之前，Redis 一直是 BUSY。`,
     refusedBusy: (who) => html`有腳本超出預算且仍在執行，所以 ${who} 收到了 BUSY。`,
     killRefused: (who) => html`${who} 無法終止腳本：它已經寫入，終止會留下做到一半的結果。`,
     killed: (who, by) => html`${by} 終止了 ${who} 的腳本。它沒有寫入過，資料沒有改變。`,
@@ -201,7 +221,8 @@ export const traditionalChinese: Catalogue = {
       stopped: (who) => html`${who} 的腳本達到 Resplay 的上限，且沒有寫入過，已被停止。`,
     },
     saved: (who, keys) => html`${who} 儲存了 ${number(keys)} 個鍵。重新啟動後會回到這一刻。`,
-    restarted: (who, lost) => html`${who} 關閉了伺服器。它從上次儲存處重新啟動，${lost > 0 ? `遺失了 ${number(lost)} 次寫入` : '沒有遺失資料'}。`,
+    restarted: (who, lost) =>
+      html`${who} 關閉了伺服器。它從上次儲存處重新啟動，${lost > 0 ? `遺失了 ${number(lost)} 次寫入` : '沒有遺失資料'}。`,
   },
   guide: {
     title: '範例',

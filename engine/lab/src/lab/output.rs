@@ -40,6 +40,7 @@ pub enum LabOutput {
         client: Option<ClientId>,
     },
     Event {
+        #[cfg_attr(feature = "typescript", tsify(type = "EngineEvent"))]
         event: Event,
     },
 }
