@@ -41,6 +41,10 @@ pub const MAX_VALUES: usize = 8000;
 /// slice, so that a run takes the same steps however it is sliced.
 const FUEL_BETWEEN_PAUSES: u64 = 4096;
 
+/// piccolo takes 12 units for a callback's step, far more than its time is worth beside a plain
+/// instruction's. One is kept, so that every step costs something.
+const INSTRUCTION_REFUND: i32 = 11;
+
 /// What happens after a step of a native function.
 pub enum Flow<'gc> {
     /// Returns the call's values.
@@ -185,6 +189,9 @@ impl<'gc> Context<'gc> {
 
     /// A function that compiled code calls to carry out one of its instructions.
     pub(crate) fn instruction(self, native: Native) -> Function<'gc> {
-        callback(self, Role::Instruction, StaticCollect(native), |native, call| (native.0)(call))
+        callback(self, Role::Instruction, StaticCollect(native), |native, call| {
+            call.execution.fuel().adjust(INSTRUCTION_REFUND);
+            (native.0)(call)
+        })
     }
 }
