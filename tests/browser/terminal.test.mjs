@@ -105,7 +105,7 @@ describe('a terminal', () => {
   test('says how much of a huge reply it leaves out, and CLEAR empties it', async (t) => {
     const { visitor } = await open(t);
     await visitor.run('ann', 'SETRANGE big 1000000 x', 'GET big');
-    await visitor.sees(log('ann'), /more bytes of this reply are not shown/);
+    await visitor.sees(log('ann'), /\d more characters, not shown$/);
     await visitor.run('ann', 'CLEAR');
     await visitor.seesExactly(log('ann'), ['']);
   });

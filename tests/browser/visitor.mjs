@@ -12,6 +12,7 @@ function inspect([selectors, want]) {
     [...(root.shadowRoot?.children ?? []), ...root.children].flatMap((child) => [child, ...within(child)]);
   const textOf = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (node.localName === 'br') return ' ';
     const text = [...(node.shadowRoot ?? node).childNodes].map(textOf).join('');
     return node.nodeType === Node.ELEMENT_NODE && getComputedStyle(node).display !== 'inline' ? ` ${text} ` : text;
   };

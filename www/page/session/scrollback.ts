@@ -3,7 +3,7 @@
 import type { Notice } from '../../engine/load';
 
 const KEPT = { lines: 1200, characters: 120_000 };
-/** The lab cuts replies a little shorter than this, so only typed text reaches it. */
+/** The lab cuts replies too, but escaped bytes and typed text can still come longer. */
 const PER_ENTRY = { lines: 2100, characters: 110_000 };
 /** The last command and its reply stay, however long they are. */
 const ALWAYS_KEPT = 2;
