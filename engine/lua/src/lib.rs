@@ -4,8 +4,6 @@
 //! supplies what makes the language 5.1: the compiler, tables, operators, errors and libraries.
 //! A host starts at [`Vm`]; the author of a library function starts at the `native` module.
 
-#![allow(dead_code, reason = "the compiler and the libraries are still to come")]
-
 mod compiler;
 mod context;
 mod error;

@@ -1,10 +1,10 @@
 //! Expressions with operators.
 
-use super::{Parser, operands::Expression};
+use super::{Parser, logic::ShortCircuit, operands::Expression};
 use crate::{
     compiler::{
         Result,
-        ir::{Comparison, Label, Op, Operand, Register, Relation, Source},
+        ir::{Comparison, Operand, Register, Relation, Source},
     },
     runtime::operators::Arithmetic,
 };
@@ -21,7 +21,6 @@ enum Binary {
         is_swapped: bool,
         is_negated: bool,
     },
-    /// `or` stops at a truthy value, `and` at one that is not.
     Logical {
         stops_at: bool,
     },
@@ -55,14 +54,8 @@ fn binary_operator(symbol: &str) -> Option<(Binary, u8, u8)> {
 enum Waiting {
     Arithmetic(Arithmetic, Left),
     Concatenate(Register),
-    Compare {
-        relation: Relation,
-        is_swapped: bool,
-        is_negated: bool,
-        left: Operand,
-    },
-    /// Both sides end up in one register. With no label, the left side could never stop it.
-    Logical(Option<Label>),
+    Compare { relation: Relation, is_swapped: bool, is_negated: bool, left: Operand },
+    Logical(Option<ShortCircuit>),
 }
 
 #[derive(Clone, Copy)]
@@ -109,11 +102,10 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self, operator: &str, operand: Expression) -> Result<Expression> {
-        let source = match (operator, operand, operand.constant_truth()) {
-            ("-", Expression::Number(number), _) => return Ok(Expression::Number(-number)),
-            ("not", _, Some(truth)) => return Ok(Expression::Boolean(!truth)),
-            ("not", ..) => Source::Not(self.spent_register(operand)?),
-            ("-", ..) => Source::Negate(self.spent_register(operand)?),
+        let source = match (operator, operand) {
+            ("not", _) => return self.not(operand),
+            ("-", Expression::Number(number)) => return Ok(Expression::Number(-number)),
+            ("-", _) => Source::Negate(self.spent_register(operand)?),
             _ => Source::Length(self.spent_register(operand)?),
         };
         Ok(self.computed(source))
@@ -131,15 +123,7 @@ impl Parser<'_> {
             (Binary::Compare { relation, is_swapped, is_negated }, _) => {
                 Waiting::Compare { relation, is_swapped, is_negated, left: self.operand(left)? }
             }
-            (Binary::Logical { stops_at }, _) if left.constant_truth() == Some(!stops_at) => {
-                Waiting::Logical(None)
-            }
-            (Binary::Logical { stops_at }, _) => {
-                let (value, target) = (self.push(left)?, self.new_label());
-                self.emit(Op::JumpIfTruthy { value, is_negated: !stops_at, target })?;
-                self.release(Operand::Register(value));
-                Waiting::Logical(Some(target))
-            }
+            (Binary::Logical { stops_at }, _) => Waiting::Logical(self.begin_logical(left, stops_at)?),
         })
     }
 
@@ -161,13 +145,7 @@ impl Parser<'_> {
                 let (left, right) = if is_swapped { (right, left) } else { (left, right) };
                 Ok(self.computed(Source::Compare(Comparison { relation, left, right, is_negated })))
             }
-            Waiting::Logical(None) => Ok(self.value(right)),
-            Waiting::Logical(Some(end)) => {
-                let register = self.push(right)?;
-                self.set_origin(register, None);
-                self.emit(Op::Label(end))?;
-                Ok(Expression::InRegister(register))
-            }
+            Waiting::Logical(jump) => self.finish_logical(jump, right),
         }
     }
 

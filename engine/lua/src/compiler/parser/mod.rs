@@ -3,6 +3,7 @@
 mod code;
 mod constructors;
 mod expressions;
+mod logic;
 mod loops;
 mod operands;
 mod scopes;

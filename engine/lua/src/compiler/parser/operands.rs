@@ -3,7 +3,7 @@
 //! The moment at which that happens can be seen from Lua. In `a + f()` a local `a` is read after the
 //! call, because it is used where it lives; a global `a` is read before it.
 
-use super::Parser;
+use super::{Parser, logic::Walk};
 use crate::compiler::{
     Result,
     ir::{Comparison, Constant, ConstantId, Count, Label, Op, Operand, Register, Source},
@@ -38,6 +38,8 @@ pub enum Expression {
         line: u32,
     },
     InRegister(Register),
+    /// The result of `and` or `or`, in a temporary register.
+    Logical(Register, Walk),
 }
 
 impl Expression {
@@ -63,9 +65,9 @@ impl Parser<'_> {
     /// Turns a variable or an open expression into one plain value.
     pub(super) fn value(&mut self, expression: Expression) -> Expression {
         match expression {
-            Expression::Local(register) | Expression::Call { function: register, .. } => {
-                Expression::InRegister(register)
-            }
+            Expression::Local(register)
+            | Expression::Logical(register, _)
+            | Expression::Call { function: register, .. } => Expression::InRegister(register),
             Expression::Upvalue(index) => self.computed(Source::Upvalue(index)),
             Expression::Global(name) => self.computed(Source::Global(name)),
             Expression::Varargs => self.computed(Source::FirstVararg),

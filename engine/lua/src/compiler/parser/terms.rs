@@ -42,7 +42,7 @@ impl Parser<'_> {
         let mut expression = if self.accept("(")? {
             let inner = self.expression()?;
             self.expect_closing(")", "(", line)?;
-            self.value(inner)
+            self.parenthesized(inner)
         } else if matches!(self.lexer.token, Token::Name(_)) {
             self.variable()?
         } else {
