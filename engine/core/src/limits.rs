@@ -22,6 +22,14 @@ pub const GENERATED_ELEMENTS: usize = 4_000_000;
 /// The source of one script or function library.
 pub const SCRIPT_BYTES: usize = 4 * MEGABYTE;
 
+/// The elements of a set, hash or sorted set in a compact encoding, whatever `*-max-*-entries` allows.
+/// Each change to one takes time in proportion to its size.
+pub const COMPACT_ELEMENTS: u64 = 10_000;
+
+/// The members that one union, intersection or difference goes through. Only naming a large key many times
+/// gets there.
+pub const COMBINED_MEMBERS: usize = 20_000_000;
+
 /// All keys and values together. Past it the server acts as it does past `maxmemory`.
 pub const DATA_BYTES: u64 = 512 * MEGABYTE as u64;
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Kind;
+use super::{Kind, fits_compactly};
 use crate::config::Config;
 use crate::keyspace::{Edit, EventClasses, Expiry};
 use crate::{Bytes, Dict, Millis};
@@ -53,7 +53,7 @@ impl Hash {
 
     /// Redis picks an encoding from all that a command offers, before it knows which fields are new.
     pub fn make_room(&mut self, pairs: &[[Bytes; 2]], config: &Config) {
-        if pairs.len() as u64 > config.hash_max_listpack_entries {
+        if !fits_compactly(pairs.len(), config.hash_max_listpack_entries) {
             self.encoding = Encoding::Hashtable;
         }
     }
@@ -76,7 +76,7 @@ impl Hash {
                 self.fields.insert(name.clone(), Field { value: value.clone(), expires_at: None });
             }
         }
-        if self.len() as u64 > config.hash_max_listpack_entries
+        if !fits_compactly(self.len(), config.hash_max_listpack_entries)
             || name.len().max(value.len()) as u64 > config.hash_max_listpack_value
         {
             self.encoding = Encoding::Hashtable;

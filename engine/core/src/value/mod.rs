@@ -46,6 +46,11 @@ pub trait Kind: Clone + Default {
     fn expire_parts(&mut self, _edit: &mut Edit) {}
 }
 
+/// Whether so many elements may have a compact encoding, under a setting such as `set-max-intset-entries`.
+fn fits_compactly(elements: usize, max_entries: u64) -> bool {
+    elements as u64 <= max_entries.min(crate::limits::COMPACT_ELEMENTS)
+}
+
 /// Gets a type into and out of a [`Value`].
 pub trait Stored: Kind + Into<Value> {
     fn of(value: &Value) -> Option<&Self>;

@@ -3,7 +3,7 @@
 //! Every encoding is the same table here. The encoding decides only the order of the members, which users
 //! can see: an intset is sorted by value, and a listpack keeps the order of arrival.
 
-use super::Kind;
+use super::{Kind, fits_compactly};
 use crate::config::Config;
 use crate::keyspace::EventClasses;
 use crate::number::parse_integer;
@@ -63,14 +63,13 @@ impl Set {
     /// Adds members as SADD does, and counts the new ones. Redis picks an encoding from how many are
     /// offered, before it knows how many of them are new.
     pub fn add(&mut self, members: &[Bytes], config: &Config) -> usize {
-        let offered = members.len() as u64;
-        let fits_intset = offered <= config.set_max_intset_entries;
+        let fits_intset = fits_compactly(members.len(), config.set_max_intset_entries);
         if self.members.is_empty() && !(fits_intset && members.first().is_some_and(is_integer)) {
             self.encoding = SetEncoding::Listpack;
         }
         match self.encoding {
             SetEncoding::Intset if fits_intset => {}
-            SetEncoding::Listpack if offered <= config.set_max_listpack_entries => {}
+            SetEncoding::Listpack if fits_compactly(members.len(), config.set_max_listpack_entries) => {}
             _ => self.encoding = SetEncoding::Hashtable,
         }
         members.iter().filter(|member| self.insert(member, config)).count()
@@ -106,7 +105,7 @@ impl Set {
 
     /// Turns a set of few enough integers back into an intset, which only SINTERSTORE does.
     pub fn prefer_intset(&mut self, config: &Config) {
-        if self.len() as u64 <= config.set_max_intset_entries && self.members.iter().all(is_integer) {
+        if fits_compactly(self.len(), config.set_max_intset_entries) && self.members.iter().all(is_integer) {
             let mut members: Vec<_> = self.members.drain(..).collect();
             members.sort_unstable_by_key(|member| parse_integer(member));
             self.members.extend(members);
@@ -115,7 +114,7 @@ impl Set {
     }
 
     fn encoding_with(&self, newcomer: &Bytes, config: &Config) -> SetEncoding {
-        let has_room = |limit| (self.len() as u64) < limit;
+        let has_room = |limit| fits_compactly(self.len() + 1, limit);
         let is_short = |member: &Bytes| member.len() as u64 <= config.set_max_listpack_value;
         let fits_listpack = has_room(config.set_max_listpack_entries) && is_short(newcomer);
         match self.encoding {

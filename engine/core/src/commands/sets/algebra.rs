@@ -4,6 +4,7 @@
 
 use crate::commands::prelude::*;
 use crate::config::Config;
+use crate::limits::COMBINED_MEMBERS;
 use crate::value::{Set, SetEncoding};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,11 +16,15 @@ pub enum Operation {
 
 impl Operation {
     /// About how many members it looks at, given the size of each input.
-    pub fn cost(self, sizes: impl ExactSizeIterator<Item = usize>) -> usize {
-        match self {
+    pub fn cost(self, sizes: impl ExactSizeIterator<Item = usize>) -> Result<usize> {
+        let members = match self {
             Self::Intersection => sizes.len().saturating_mul(sizes.min().unwrap_or(0)),
             Self::Union | Self::Difference => sizes.fold(0, usize::saturating_add),
+        };
+        if members > COMBINED_MEMBERS {
+            return Err(format!("ERR the inputs exceed Resplay's limit of {COMBINED_MEMBERS} members").into());
         }
+        Ok(members)
     }
 }
 
@@ -78,7 +83,7 @@ fn with_sets<T>(
     work: impl FnOnce(&[&Set], &Config) -> T,
 ) -> Result<T> {
     let sizes = ctx.read_all(keys)?.into_iter().map(|set| set.map_or(0, Set::len));
-    let cost = operation.cost(sizes);
+    let cost = operation.cost(sizes)?;
     ctx.charge(cost);
     let empty = Set::default();
     let sets: Result<Vec<_>> = keys.iter().map(|key| Ok(ctx.peek(key)?.unwrap_or(&empty))).collect();
@@ -98,8 +103,9 @@ fn intersection<'a>(sets: &[&'a Set]) -> impl Iterator<Item = &'a Bytes> {
 
 fn difference(sets: &[&Set], encoding: SetEncoding, config: &Config) -> Set {
     let [first, others @ ..] = sets else { return Set::default() };
-    let sizes = sets.iter().map(|set| set.len() as u64).filter(|&size| size > 0);
-    if sizes.clone().count() as u64 * first.len() as u64 / 2 <= sizes.sum() {
+    let others: Vec<_> = others.iter().filter(|set| set.len() > 0).collect();
+    let lookups = (others.len() as u64 + 1) * first.len() as u64;
+    if lookups / 2 <= sets.iter().map(|set| set.len() as u64).sum() {
         let kept = first.members().iter().filter(|member| !others.iter().any(|set| set.contains(member)));
         return Set::from_members(encoding, kept, config);
     }

@@ -119,7 +119,7 @@ fn read_inputs(ctx: &mut Context, args: &mut Args, operation: Operation) -> Resu
         }
         inputs.push(Input { value, weight: 1.0 });
     }
-    ctx.charge(operation.cost(inputs.iter().map(Input::len)));
+    ctx.charge(operation.cost(inputs.iter().map(Input::len))?);
     Ok(inputs)
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use ranked::Ranked;
 
-use super::Kind;
+use super::{Kind, fits_compactly};
 use crate::config::Config;
 use crate::keyspace::EventClasses;
 use crate::{Bytes, Dict};
@@ -77,7 +77,7 @@ impl SortedSet {
 
     /// Redis picks an encoding from how many members a command offers, before it knows how many are new.
     pub fn make_room(&mut self, members: usize, config: &Config) {
-        self.is_skiplist |= members as u64 > config.zset_max_listpack_entries;
+        self.is_skiplist |= !fits_compactly(members, config.zset_max_listpack_entries);
     }
 
     /// Adds the member, or moves it to a new score.
