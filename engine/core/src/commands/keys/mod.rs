@@ -3,5 +3,6 @@
 pub mod existence;
 pub mod expiry;
 pub mod object;
+mod quicksort;
 pub mod sort;
 pub mod transfer;

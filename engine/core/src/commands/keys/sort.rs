@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::quicksort;
 use crate::commands::prelude::*;
 use crate::context::Origin;
 use crate::error::until_nul;
@@ -199,7 +200,7 @@ fn sorted(
         return Err(Error::new("ERR One or more scores can't be converted into double"));
     }
     ctx.charge(rows.len() * rows.len().max(1).ilog2() as usize / 4);
-    rows.sort_by(|first, second| {
+    let compare = |first: &Weighed, second: &Weighed| {
         let order = if options.is_alphabetic {
             first.weight.cmp(&second.weight)
         } else {
@@ -207,6 +208,11 @@ fn sorted(
             by_score.then_with(|| first.element.cmp(&second.element))
         };
         if options.is_descending { order.reverse() } else { order }
-    });
+    };
+    if options.by.is_some() && (options.offset > 0 || options.count.is_some_and(|count| count < rows.len())) {
+        quicksort::sort(&mut rows, &compare, 0);
+    } else {
+        rows.sort_by(compare);
+    }
     Ok(rows.into_iter().map(|row| row.element).collect())
 }
