@@ -51,10 +51,12 @@ pub fn adds_at_current_time(step: &Step) -> bool {
 pub fn forks_state(step: &Step, is_queued: bool) -> bool {
     let has = |wanted| step.words.iter().any(|word| word.is(wanted));
     let sorts = has("SORT") || has("SORT_RO");
-    let sorts_a_set = sorts && step.words.iter().any(|word| word.starts_with(b"set"));
+    let sorts_a_set = sorts && step.words.iter().any(|word| word.windows(3).any(|part| part == b"set"));
     (is_queued && !is_exact(step))
         || (step.name() == "spop" && !has("0") && !has("1000"))
         || (sorts_a_set && has("BY"))
+        // Given a malformed digest, Redis answers twice: with the old value and then with the error.
+        || (has("SET") && has("GET") && (has("IFDEQ") || has("IFDNE")))
         || (step.name().ends_with("unsubscribe") && step.words.len() == 1)
 }
 
