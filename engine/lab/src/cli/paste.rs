@@ -23,7 +23,7 @@ impl Paste {
         while let Some(line) = source.lines.get(index) {
             let typed = match Prompt::find(line) {
                 _ if is_comment(line) || is_decoration(line) => None,
-                Some(prompt) if prompt.rest.is_empty() || is_comment(prompt.rest) => None,
+                Some(prompt) if prompt.is_blank() => None,
                 Some(prompt) => Some(source.command(index, prompt.rest, Some(prompt.client))),
                 None if has_prompts => {
                     paste.skipped += 1;

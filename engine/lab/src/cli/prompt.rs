@@ -1,5 +1,7 @@
 //! Recognises the prompts that come along when a session is copied.
 
+use super::is_comment;
+
 /// The client behind a prompt that has no name of its own, such as `127.0.0.1:6379>`.
 pub const DEFAULT_CLIENT: &str = "redis";
 pub const MAX_NAME_CHARS: usize = 24;
@@ -22,6 +24,11 @@ impl<'a> Prompt<'a> {
     pub fn find(line: &'a str) -> Option<Self> {
         let line = line.trim_start();
         Self::of_redis_cli(line).or_else(|| Self::of_shell(line))
+    }
+
+    /// Whether there is no command at it.
+    pub fn is_blank(&self) -> bool {
+        self.rest.is_empty() || is_comment(self.rest)
     }
 
     fn of_redis_cli(line: &'a str) -> Option<Self> {

@@ -24,17 +24,18 @@ impl Source {
         Self { lines: lines.map(clean).collect() }
     }
 
-    /// The line at `index`, less as much of the indentation of the line at `parent` as it has.
+    /// The line at `index`, less trailing spaces and as much of the indentation of the line at `parent` as it has.
     pub fn dedented(&self, index: usize, parent: usize) -> &str {
-        let line = &self.lines[index];
+        let line = self.lines[index].trim_ascii_end();
         let shared = line.bytes().zip(self.lines[parent].bytes());
         &line[shared.take_while(|(own, parents)| own == parents && b" \t".contains(own)).count()..]
     }
 
     /// Reads on from `first`, the end of the line at `index`, for as long as a quote is open.
     /// It stops at the next prompt of the same `client`, so that one stray quote does not swallow a session.
+    /// With no prompt the text was typed and not copied, so the spaces around its line breaks are meant.
     pub fn command(&self, index: usize, first: &str, client: Option<&str>) -> Typed {
-        let mut text = first.to_owned();
+        let mut text = String::from(if client.is_some() { first.trim_ascii_end() } else { first });
         let mut end = index + 1;
         let mut open = open_quote(first);
         while let Some(quote) = open.filter(|_| end < self.lines.len()) {
@@ -50,7 +51,7 @@ impl Source {
             open = open_quote(&format!("{quote}{line}"));
             end += 1;
         }
-        text.truncate(text.trim_end().len());
+        text.truncate(text.trim_ascii_end().len());
         Typed { text, end, is_closed: open.is_none() }
     }
 }

@@ -69,7 +69,8 @@ impl Parser<'_> {
     fn read(&mut self, index: usize) -> Result<usize, String> {
         let source = self.source;
         match Kind::of(&source.lines[index]) {
-            Kind::Ignored | Kind::Prompt(Prompt { rest: "", .. }) => {}
+            Kind::Ignored => {}
+            Kind::Prompt(prompt) if prompt.is_blank() => {}
             Kind::Directive(directive) => return self.directive(index, directive),
             Kind::Prompt(Prompt { client, rest }) => {
                 let typed = source.command(index, rest, Some(client));

@@ -1,0 +1,8 @@
+//! The lab, used as the page and the test runner use it.
+
+mod golden;
+mod printing;
+mod replay;
+mod session;
+mod terminals;
+mod transcripts;

@@ -1,0 +1,235 @@
+//! The same inputs give the same replies and events: in any slices, from a checkpoint, and from the journal.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestRunner};
+use resplay_core::Millis;
+use resplay_lab::{Input, Lab, LabOutput, LabSnapshot, limits};
+
+use crate::session::{ANN, BOB, CY, START, lab, submit};
+
+const RUNAWAY_IN_MULTI: &str = "MULTI\nINCR n\nEVAL 'while true do end' 0\nRPUSH q after\nEXEC";
+const LINES: &[&str] = &[
+    "SET k v",
+    "SET k v PX 30",
+    "GET k",
+    "3 INCR n",
+    "PEXPIRE n 20",
+    "DEL k q",
+    "KEYS *",
+    "RANDOMKEY",
+    "TIME",
+    "SELECT 1",
+    "SELECT 0",
+    "SADD s a b c d e f\nSPOP s 2",
+    "RPUSH q x y",
+    "BLPOP q 0.05",
+    "BLMOVE q r LEFT LEFT 0",
+    "BLPOP r 0\nGET k",
+    "SUBSCRIBE a",
+    "PSUBSCRIBE *",
+    "UNSUBSCRIBE\nPUNSUBSCRIBE",
+    "PUBLISH a hi",
+    "HELLO 3",
+    "RESET",
+    "QUIT",
+    "CONFIG SET notify-keyspace-events KA",
+    "WATCH k n",
+    "MULTI",
+    "EXEC",
+    "WATCH n\nMULTI\nINCR n\nEXEC",
+    "nosuch",
+    "EVAL \"redis.call('RPUSH', 'q', math.random(99)) return {tostring({}), os.clock() * 1e6}\" 0",
+    "EVAL \"for i = 1, 30000 do end return redis.call('PUBLISH', 'a', 'late')\" 0",
+    "EVAL \"redis.call('INCR', 'n') while true do end\" 0",
+    "EVAL \"cjson.encode_number_precision(3) return 1\" 0",
+    "EVAL \"return cjson.encode(1 / 3)\" 0",
+    "FUNCTION LOAD \"#!lua name=l\\nlocal n = 0 redis.register_function('f', function() n = n + 1 return n end)\"",
+    "FCALL f 0",
+    "redis-cli --eval f.lua",
+    RUNAWAY_IN_MULTI,
+    "SCRIPT KILL",
+    "SCRIPT KILL",
+    "SCRIPT KILL",
+    "SAVE",
+    "SHUTDOWN NOSAVE\nCONFIG SET lua-time-limit 1",
+];
+
+#[derive(Clone, Debug)]
+enum Move {
+    Apply(Input),
+    Advance(Millis),
+    Run(u64),
+}
+
+type History = Vec<Move>;
+
+fn history() -> impl Strategy<Value = History> {
+    let terminal = || select(&[ANN, BOB, CY][..]);
+    let file =
+        |number: u8| Input::SetFile { name: "f.lua".into(), source: format!("return {number}").into() };
+    let any_move = prop_oneof![
+        12 => (terminal(), select(LINES)).prop_map(|(terminal, line)| Move::Apply(submit(terminal, line))),
+        1 => terminal().prop_map(Input::Interrupt).prop_map(Move::Apply),
+        1 => prop_oneof![terminal().prop_map(Input::Disconnect), terminal().prop_map(Input::Reconnect), any::<u8>().prop_map(file)]
+            .prop_map(Move::Apply),
+        4 => (0..40i64).prop_map(Move::Advance),
+        4 => (1..600u64).prop_map(Move::Run),
+        6 => (1..40_000u64).prop_map(Move::Run),
+    ];
+    let opening = [Move::Apply(submit(ANN, "CONFIG SET lua-time-limit 1")), Move::Run(10_000)];
+    prop::collection::vec(any_move, 40..120).prop_map(move |moves| [&opening[..], &moves].concat())
+}
+
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    outputs: Vec<LabOutput>,
+    snapshot: LabSnapshot,
+    fuel_used: u64,
+}
+
+impl Outcome {
+    fn of(lab: &mut Lab, mut outputs: Vec<LabOutput>) -> Self {
+        outputs.extend(lab.drain());
+        Self { outputs, snapshot: lab.snapshot(), fuel_used: lab.fuel_used() }
+    }
+}
+
+/// `run` stands in for [`Lab::run`].
+fn play(history: &[Move], mut run: impl FnMut(&mut Lab, u64)) -> (Lab, Outcome) {
+    let (mut lab, mut now, mut outputs) = (lab(7), START, Vec::new());
+    for next in history {
+        outputs.extend(lab.drain());
+        match next {
+            Move::Apply(input) => lab.apply(input.clone()).unwrap(),
+            Move::Advance(span) => {
+                now += span;
+                lab.set_time(now);
+            }
+            Move::Run(fuel) => run(&mut lab, *fuel),
+        }
+    }
+    let outcome = Outcome::of(&mut lab, outputs);
+    (lab, outcome)
+}
+
+fn run_whole(lab: &mut Lab, fuel: u64) {
+    lab.run(fuel);
+}
+
+fn run_to(lab: &mut Lab, fuel_used: u64, slice: u64) {
+    while lab.fuel_used() < fuel_used && lab.run(slice.min(fuel_used - lab.fuel_used())) {}
+}
+
+/// Plays `history` in each of the other ways, and returns its outputs.
+fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
+    let (original, expected) = play(history, run_whole);
+
+    let (_, sliced) = play(history, |lab, fuel| run_to(lab, lab.fuel_used() + fuel, slice));
+    assert_eq!(sliced, expected, "in slices");
+
+    let (_, forked) = play(history, |lab, fuel| {
+        if let Some(fork) = lab.fork() {
+            // Whatever the original goes on to do must not show in the fork.
+            lab.apply(submit(CY, "FLUSHALL")).unwrap();
+            lab.run(1000);
+            *lab = fork;
+        }
+        lab.run(fuel);
+    });
+    assert_eq!(forked, expected, "from checkpoints");
+
+    let journal = original.journal();
+    let mut replayed = Lab::new(journal.seed, journal.start);
+    for entry in journal.entries() {
+        while !replayed.replay(entry, slice) {}
+    }
+    run_to(&mut replayed, original.fuel_used(), slice);
+    assert_eq!(Outcome::of(&mut replayed, Vec::new()), expected, "from the journal");
+    assert_eq!(replayed.journal(), journal);
+    expected.outputs
+}
+
+#[test]
+fn random_histories_come_out_the_same() {
+    let config = ProptestConfig {
+        cases: 60,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    let seen = RefCell::new(BTreeSet::new());
+    let result =
+        TestRunner::new(config).run(&(history(), prop_oneof![Just(1), 2..5000u64]), |(history, slice)| {
+            for output in assert_deterministic(&history, slice) {
+                if let LabOutput::Event { event } = output {
+                    seen.borrow_mut().extend(format!("{event:?}").split([' ', '"', '[']).map(String::from));
+                }
+            }
+            Ok(())
+        });
+    result.unwrap();
+    for word in [
+        "Delivery",
+        "Served",
+        "GaveUpWaiting",
+        "WatchBroken",
+        "expired",
+        "RefusedBusy",
+        "Killed",
+        "KillRefused",
+        "Restarted",
+    ] {
+        assert!(seen.borrow().contains(word), "no history had {word}");
+    }
+}
+
+#[test]
+fn a_script_killed_inside_multi_comes_out_the_same() {
+    let steps = [
+        (ANN, "CONFIG SET lua-time-limit 1"),
+        (CY, "BLPOP q 0"),
+        (ANN, RUNAWAY_IN_MULTI),
+        (BOB, "GET n\nSCRIPT KILL"),
+    ];
+    let history =
+        steps.map(|(terminal, text)| [Move::Apply(submit(terminal, text)), Move::Run(100_000)]).concat();
+    for slice in [1, 777, 50_000] {
+        let outputs = assert_deterministic(&history, slice);
+        let replies: Vec<&str> = outputs
+            .iter()
+            .filter_map(
+                |output| if let LabOutput::Reply { text, .. } = output { Some(&**text) } else { None },
+            )
+            .collect();
+        let [.., busy, "OK", exec, "1) \"q\"\n2) \"after\""] = replies[..] else { panic!("{replies:?}") };
+        assert!(
+            busy.starts_with("(error) BUSY") && exec.contains("\n2) (error) ERR Script killed"),
+            "{replies:?}"
+        );
+    }
+}
+
+#[test]
+fn an_idle_clock_and_an_edited_file_take_no_room_in_the_journal() {
+    let mut lab = lab(0);
+    for tick in 1..1000 {
+        lab.set_time(START + tick);
+        lab.apply(Input::SetFile { name: "f.lua".into(), source: format!("return {tick}").into() }).unwrap();
+        lab.run(1000);
+    }
+    assert_eq!(lab.journal().entries().len(), 4);
+}
+
+#[test]
+fn a_full_journal_says_where_it_stopped_and_the_lab_goes_on() {
+    let mut lab = lab(0);
+    for _ in 0..limits::JOURNAL_ENTRIES {
+        lab.apply(submit(ANN, "")).unwrap();
+    }
+    assert_eq!(crate::session::typed(&mut lab, ANN, "PING"), ["1> PING", "1: PONG"]);
+    assert_eq!((lab.journal().entries().len(), lab.journal().full_at()), (limits::JOURNAL_ENTRIES, Some(0)));
+}
