@@ -84,7 +84,6 @@ fn history() -> impl Strategy<Value = History> {
     prop::collection::vec(any_move, 40..120).prop_map(move |moves| [&opening[..], &moves].concat())
 }
 
-#[derive(Debug, PartialEq)]
 struct Outcome {
     outputs: Vec<LabOutput>,
     snapshot: LabSnapshot,
@@ -95,6 +94,13 @@ impl Outcome {
     fn of(lab: &mut Lab, mut outputs: Vec<LabOutput>) -> Self {
         outputs.extend(lab.drain());
         Self { outputs, snapshot: lab.snapshot(), fuel_used: lab.fuel_used() }
+    }
+
+    fn assert_same(&self, expected: &Self, way: &str) {
+        for at in 0..self.outputs.len().max(expected.outputs.len()) {
+            assert_eq!(self.outputs.get(at), expected.outputs.get(at), "{way}, output {at}");
+        }
+        assert_eq!((&self.snapshot, self.fuel_used), (&expected.snapshot, expected.fuel_used), "{way}");
     }
 }
 
@@ -129,7 +135,7 @@ fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
     let (original, expected) = play(history, run_whole);
 
     let (_, sliced) = play(history, |lab, fuel| run_to(lab, lab.fuel_used() + fuel, slice));
-    assert_eq!(sliced, expected, "in slices");
+    sliced.assert_same(&expected, "in slices");
 
     let (_, forked) = play(history, |lab, fuel| {
         if let Some(fork) = lab.fork() {
@@ -140,7 +146,7 @@ fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
         }
         lab.run(fuel);
     });
-    assert_eq!(forked, expected, "from checkpoints");
+    forked.assert_same(&expected, "from checkpoints");
 
     let journal = original.journal();
     let mut replayed = Lab::new(journal.seed, journal.start);
@@ -148,7 +154,7 @@ fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
         while !replayed.replay(entry, slice) {}
     }
     run_to(&mut replayed, original.fuel_used(), slice);
-    assert_eq!(Outcome::of(&mut replayed, Vec::new()), expected, "from the journal");
+    Outcome::of(&mut replayed, Vec::new()).assert_same(&expected, "from the journal");
     assert_eq!(replayed.journal(), journal);
     expected.outputs
 }
