@@ -85,9 +85,13 @@ impl<'gc> FrameTables<'gc> {
         self.sites.get_value(depth.into()).to_integer().unwrap_or(0)
     }
 
-    fn site(self, depth: i64) -> Option<(&'gc Chunk, &'gc Site)> {
+    fn chunk(self, depth: i64) -> Option<&'gc Chunk> {
         let piccolo::Value::UserData(chunk) = self.chunks.get_value(depth.into()) else { return None };
-        let chunk = chunk.downcast_static::<Chunk>().ok()?;
+        chunk.downcast_static::<Chunk>().ok()
+    }
+
+    fn site(self, depth: i64) -> Option<(&'gc Chunk, &'gc Site)> {
+        let chunk = self.chunk(depth)?;
         Some((chunk, chunk.sites.get((self.site_entry(depth) % TAIL_CALL) as usize)?))
     }
 }
@@ -153,7 +157,11 @@ impl<'gc> Context<'gc> {
     }
 
     pub(crate) fn reset_frames(self) {
-        self.state.frames.main.get().set_native(self.mutation(), 1);
+        let tables = self.state.frames.main.get();
+        // A run that is stopped in a frame that has made no call must not be placed by an earlier run's site.
+        for depth in 1..=tables.sites.length().max(1) {
+            tables.set_native(self.mutation(), depth);
+        }
         self.switch_to(None, 1, 1);
     }
 
@@ -215,8 +223,13 @@ impl<'gc> Context<'gc> {
 
     /// Where the running frame is: during a host call, the code that made it.
     pub fn location(self) -> Location {
-        match self.frame_tables().site(self.depth()) {
-            Some((chunk, site)) => Location { source: chunk.name.to_vec(), line: site.line as i32 },
+        let tables = self.frame_tables();
+        match tables.chunk(self.depth()) {
+            Some(chunk) => {
+                // A bare loop has no site at all.
+                let line = tables.site(self.depth()).map_or(1, |(_, site)| site.line as i32);
+                Location { source: chunk.name.to_vec(), line }
+            }
             None => Location { source: b"=[C]".to_vec(), line: -1 },
         }
     }
