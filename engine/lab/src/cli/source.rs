@@ -48,7 +48,9 @@ impl Source {
                 break;
             }
             text.extend(["\n", line]);
-            open = open_quote(&format!("{quote}{line}"));
+            if line.contains(quote) {
+                open = open_quote(&format!("{quote}{line}"));
+            }
             end += 1;
         }
         text.truncate(text.trim_ascii_end().len());
@@ -58,7 +60,8 @@ impl Source {
 
 fn open_quote(line: &str) -> Option<char> {
     let is_open = |line: &str| split_words(line.as_bytes()) == Err(UnbalancedQuotes::Unclosed);
-    is_open(line).then(|| if is_open(&format!("{line}\n\"")) { '\'' } else { '"' })
+    (line.contains(['"', '\'']) && is_open(line))
+        .then(|| if is_open(&format!("{line}\n\"")) { '\'' } else { '"' })
 }
 
 /// The first word of `line`, if it is the name of a command.
