@@ -1,6 +1,6 @@
 //! The Lua states, and the compiled code in them. They can be thrown away between scripts.
 
-use resplay_lua::{Carryover, Handle, Vm};
+use resplay_lua::{Handle, Vm};
 
 use super::{Realm, api, flags};
 use crate::error::{Error, Result};
@@ -95,9 +95,10 @@ impl Server {
         Ok(())
     }
 
-    /// Redis starts a new Lua state on a flush.
+    /// Redis starts a new Lua state on a flush. The random generator lives outside it.
     pub(super) fn reset_realm(&mut self, realm: Realm) {
         self.machines.0[realm as usize] = None;
-        self.state.sources.carryover[realm as usize] = Carryover::default();
+        let carryover = &mut self.state.sources.carryover[realm as usize];
+        carryover.random = std::mem::take(carryover).random;
     }
 }

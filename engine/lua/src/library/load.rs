@@ -36,7 +36,7 @@ fn give_failure<'gc>(call: &mut Call<'gc, '_>, error: Value<'gc>) -> Outcome<'gc
 struct Reading<'gc> {
     reader: Function<'gc>,
     name: Str<'gc>,
-    source: Buffer<'gc>,
+    source: Buffer,
     has_asked: bool,
 }
 

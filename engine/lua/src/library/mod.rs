@@ -28,7 +28,7 @@ use crate::{Context, Table};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carryover {
     collector: collector::Settings,
-    random: random::Generator,
+    pub random: random::Generator,
     cjson: cjson::Settings,
 }
 

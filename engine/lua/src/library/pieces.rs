@@ -23,7 +23,7 @@ impl Pieces {
     pub fn write<'gc>(
         &mut self,
         call: &Call<'gc, '_>,
-        output: &mut Buffer<'gc>,
+        output: &mut Buffer,
         rewrite: impl Fn(Range<usize>) -> Vec<u8>,
     ) -> Result<'gc, bool> {
         while !self.0.is_empty() {

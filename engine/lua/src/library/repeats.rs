@@ -46,7 +46,7 @@ impl Repeats {
         ctx: Context<'gc>,
         table: Table,
         depth: usize,
-        output: &mut Buffer<'gc>,
+        output: &mut Buffer,
     ) -> Result<'gc, bool> {
         let Some(written) = self.0.get(&place(table, depth)) else { return Ok(false) };
         output.push_again(ctx, written.clone())?;

@@ -2,9 +2,7 @@
 
 use resplay_lua::Status;
 
-use crate::{evaluate, start, values, vm};
-
-const OUT_OF_MEMORY: &str = "not enough memory (the limit is 256 MB)";
+use crate::{OUT_OF_MEMORY, evaluate, on_a_small_stack, start, values, vm};
 
 fn repeated(count: usize, piece: impl Fn(usize) -> String) -> String {
     (1..=count).map(piece).collect()
@@ -13,11 +11,6 @@ fn repeated(count: usize, piece: impl Fn(usize) -> String) -> String {
 fn syntax_error(source: &str) -> Option<String> {
     vm().enter(|ctx| ctx.compile(source.as_bytes(), b"@test").err())
         .map(|message| String::from_utf8(message).unwrap())
-}
-
-/// wasm has a stack of 1 MB.
-fn on_a_small_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(768 << 10).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]

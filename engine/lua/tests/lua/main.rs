@@ -3,9 +3,12 @@
 
 mod fuel;
 mod hosting;
+mod libraries;
 mod limits;
 
 use resplay_lua::{Status, Vm};
+
+const OUT_OF_MEMORY: &str = "not enough memory (the limit is 256 MB)";
 
 /// A VM with one host function, `ask`, whose id is 7.
 fn vm() -> Vm {
@@ -32,4 +35,9 @@ fn evaluate(vm: &mut Vm, source: &str) -> String {
     let status = vm.run(u64::MAX);
     assert!(matches!(status, Status::Finished | Status::Failed(_)), "{status:?}");
     values(vm)
+}
+
+/// wasm has a stack of 1 MB.
+fn on_a_small_stack(test: fn()) {
+    std::thread::Builder::new().stack_size(768 << 10).spawn(test).unwrap().join().unwrap();
 }

@@ -33,7 +33,7 @@ struct Encoding<'gc> {
     step: Step<'gc>,
     open: Vec<Container<'gc>>,
     repeats: Repeats,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 #[derive(Collect)]

@@ -47,7 +47,7 @@ pub struct Tokens<'gc> {
     /// Where the latest token began, or where its fault lies.
     start: usize,
     /// What has been read of a string that is still open.
-    string: Option<Buffer<'gc>>,
+    string: Option<Buffer>,
 }
 
 impl<'gc> Tokens<'gc> {
@@ -108,7 +108,7 @@ impl<'gc> Tokens<'gc> {
     fn continue_string(
         &mut self,
         ctx: Context<'gc>,
-        mut string: Buffer<'gc>,
+        mut string: Buffer,
         rest: &[u8],
     ) -> Result<'gc, Option<Token<'gc>>> {
         let mut utf8 = [0; 4];

@@ -31,7 +31,7 @@ struct Packing<'gc> {
     survey: Option<Survey<'gc>>,
     open: Vec<Container<'gc>>,
     repeats: Repeats,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 #[derive(Collect)]

@@ -30,7 +30,7 @@ struct Formatting<'gc> {
     argument: usize,
     /// The string that a `%q` is writing.
     quoting: Option<(Str<'gc>, Pieces)>,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 impl<'gc> Task<'gc> for Formatting<'gc> {

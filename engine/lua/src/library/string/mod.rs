@@ -114,7 +114,7 @@ struct Rewriting<'gc> {
     #[collect(require_static)]
     rewriter: Rewriter,
     pieces: Pieces,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 impl<'gc> Task<'gc> for Rewriting<'gc> {
@@ -140,7 +140,7 @@ fn rep<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 struct Repeating<'gc> {
     unit: Str<'gc>,
     left: usize,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 impl<'gc> Task<'gc> for Repeating<'gc> {

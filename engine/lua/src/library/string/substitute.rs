@@ -46,7 +46,7 @@ struct Substitution<'gc> {
     count: i32,
     /// The subject before this offset has been dealt with.
     copied: usize,
-    output: Buffer<'gc>,
+    output: Buffer,
     stage: Stage<'gc>,
 }
 

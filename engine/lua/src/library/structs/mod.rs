@@ -29,7 +29,7 @@ struct Packing<'gc> {
     layout: Layout<'gc>,
     /// The position of the last argument used.
     argument: usize,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 impl<'gc> Task<'gc> for Packing<'gc> {

@@ -45,7 +45,7 @@ struct Joining<'gc> {
     separator: Option<Str<'gc>>,
     index: i64,
     last: i64,
-    output: Buffer<'gc>,
+    output: Buffer,
 }
 
 impl<'gc> Task<'gc> for Joining<'gc> {
