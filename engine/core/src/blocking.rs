@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use crate::client::Mode;
 use crate::context::{Context, Origin, Sequel};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::keyspace::DbKey;
 use crate::protocol::Reply;
 use crate::snapshot::shown;
@@ -25,11 +25,17 @@ pub struct Wait {
     pub retry_as: Option<Vec<Bytes>>,
     /// When to try again even if no key changes: pending entries become idle enough to claim by themselves.
     pub retry_at: Option<Millis>,
+    pub on_timeout: Reply,
 }
 
 impl Wait {
     pub fn for_type<T: Kind>(keys: &[Bytes], deadline: Option<Millis>) -> Self {
-        Self { keys: keys.to_vec(), deadline, wanted_type: Some(T::NAME), retry_as: None, retry_at: None }
+        Self { keys: keys.to_vec(), wanted_type: Some(T::NAME), ..Self::in_vain(deadline, Reply::NilArray) }
+    }
+
+    /// A wait that no key can end.
+    pub fn in_vain(deadline: Option<Millis>, on_timeout: Reply) -> Self {
+        Self { keys: Vec::new(), deadline, wanted_type: None, retry_as: None, retry_at: None, on_timeout }
     }
 
     fn alarm(&self) -> Option<Millis> {
@@ -100,20 +106,21 @@ impl Server {
         self.client(id).mode = Mode::Blocked(Blocked { request, wait });
     }
 
-    /// Ends a wait that no key ended, with `reply`. Returns whether the client was blocked.
-    pub(crate) fn give_up_waiting(&mut self, id: ClientId, reply: &Reply) -> bool {
-        let was_blocked = self.leave_lines(id);
-        if was_blocked {
-            self.outbox.emit(|| Event::GaveUpWaiting { client: id });
-            self.finish_command(id, reply);
-        }
-        was_blocked
+    /// Ends a wait that no key ended, as a timeout or with `error`. Returns whether the client was blocked.
+    pub(crate) fn give_up_waiting(&mut self, id: ClientId, error: Option<Error>) -> bool {
+        let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
+            return false;
+        };
+        let reply = error.map_or_else(|| blocked.wait.on_timeout.clone(), Reply::Error);
+        self.leave_lines(id);
+        self.outbox.emit(|| Event::GaveUpWaiting { client: id });
+        self.finish_command(id, &reply);
+        true
     }
 
-    /// Returns whether the client was blocked.
-    pub(crate) fn leave_lines(&mut self, id: ClientId) -> bool {
-        let Some(client) = self.state.clients.get_mut(&id) else { return false };
-        let Mode::Blocked(Blocked { wait, .. }) = &client.mode else { return false };
+    pub(crate) fn leave_lines(&mut self, id: ClientId) {
+        let Some(client) = self.state.clients.get_mut(&id) else { return };
+        let Mode::Blocked(Blocked { wait, .. }) = &client.mode else { return };
         let waiting = &mut self.state.waiting;
         for key in &wait.keys {
             let key = (client.db, key.clone());
@@ -127,7 +134,6 @@ impl Server {
             waiting.alarms.remove(&(at, id));
         }
         client.mode = Mode::Idle;
-        true
     }
 
     /// Serving one client can make another key ready, as BLMOVE does.
@@ -182,7 +188,7 @@ impl Server {
             Mode::Blocked(Blocked { wait, .. }) if wait.alarm() != wait.deadline => {
                 self.retry(id, &(client.db, wait.keys[0].clone()), None);
             }
-            _ => _ = self.give_up_waiting(id, &Reply::NilArray),
+            _ => _ = self.give_up_waiting(id, None),
         }
     }
 }

@@ -1,18 +1,35 @@
 //! What the server remembers about one connection.
 
+use std::cell::Cell;
+
 use serde::Serialize;
 
-use crate::Bytes;
+use crate::activity::OpenCall;
 use crate::blocking::Blocked;
-use crate::protocol::{Input, Protocol};
+use crate::protocol::{Input, Protocol, Reply};
 use crate::pubsub::Subscriptions;
 use crate::table::Request;
+use crate::tracking::Tracking;
 use crate::watch::Watches;
+use crate::{Bytes, Millis};
 
 /// The number that CLIENT ID reports. It is never reused, not even after a restart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ClientId(pub u32);
+
+impl ClientId {
+    /// The engine has no sockets, so the id stands in for the port.
+    pub(crate) fn address(self) -> String {
+        format!("127.0.0.1:{}", self.0)
+    }
+}
+
+impl From<ClientId> for Reply {
+    fn from(id: ClientId) -> Self {
+        Self::Integer(id.0.into())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Client {
@@ -27,6 +44,53 @@ pub struct Client {
     pub input: Input,
     pub subscriptions: Subscriptions,
     pub watches: Watches,
+    pub tracking: Option<Tracking>,
+    pub replies: Replies,
+    /// Its next command waits for CLIENT PAUSE to end.
+    pub is_paused: bool,
+    /// Its reads leave the idle time of keys alone.
+    pub no_touch: bool,
+    /// Outermost first: a script inside EXEC makes two.
+    pub open_calls: Vec<OpenCall>,
+    pub profile: Profile,
+}
+
+/// What CLIENT LIST tells about a client beyond its state.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    pub library_name: Bytes,
+    pub library_version: Bytes,
+    pub no_evict: bool,
+    pub connected_at: Millis,
+    pub active_at: Millis,
+    pub last_command: Option<&'static str>,
+    pub commands_run: u64,
+    pub bytes_received: u64,
+    /// A cell, because one publisher's loop sends to many clients.
+    pub bytes_sent: Cell<u64>,
+}
+
+/// What CLIENT REPLY has set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Replies {
+    On,
+    Off,
+    /// This command is CLIENT REPLY SKIP.
+    SkipThisAndNext,
+    SkipThis,
+}
+
+impl Replies {
+    /// Returns whether the reply is sent, and moves on to the next command. Pushes are always sent.
+    pub fn let_through(&mut self, reply: &Reply) -> bool {
+        let is_on = *self == Self::On;
+        *self = match self {
+            Self::On | Self::SkipThis => Self::On,
+            Self::SkipThisAndNext => Self::SkipThis,
+            Self::Off => Self::Off,
+        };
+        is_on || matches!(reply, Reply::Push(_) | Reply::Sequence(_))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,11 +121,11 @@ pub struct Transaction {
 }
 
 impl Client {
-    pub fn new(id: ClientId) -> Self {
+    pub fn new(id: ClientId, now: Millis, is_authenticated: bool) -> Self {
         Self {
             id,
             name: Bytes::default(),
-            is_authenticated: true,
+            is_authenticated,
             db: 0,
             protocol: Protocol::Resp2,
             mode: Mode::Idle,
@@ -69,6 +133,12 @@ impl Client {
             input: Input::default(),
             subscriptions: Subscriptions::default(),
             watches: Watches::default(),
+            tracking: None,
+            replies: Replies::On,
+            is_paused: false,
+            no_touch: false,
+            open_calls: Vec::new(),
+            profile: Profile { connected_at: now, active_at: now, ..Profile::default() },
         }
     }
 
@@ -78,7 +148,35 @@ impl Client {
     }
 
     pub fn can_send(&self) -> bool {
-        matches!(self.mode, Mode::Idle | Mode::Queueing(_))
+        matches!(self.mode, Mode::Idle | Mode::Queueing(_)) && !self.is_paused
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        matches!(self.mode, Mode::Blocked(_)) || self.is_paused
+    }
+
+    pub fn unbroken_watch_count(&self) -> usize {
+        self.watches.values().filter(|is_broken| !**is_broken).count()
+    }
+
+    /// When `timeout` closes the connection. A client that waits for the server is not idle.
+    pub fn idle_deadline(&self, timeout_seconds: i64) -> Option<Millis> {
+        let is_idle = self.can_send() && self.subscriptions.is_empty() && !self.input.has_unread();
+        is_idle.then_some((self.profile.active_at / 1000 + timeout_seconds + 1) * 1000)
+    }
+
+    /// `name` is absent for an unknown command.
+    pub fn begin_command(&mut self, name: Option<&'static str>, now: Millis) {
+        (self.profile.last_command, self.profile.active_at) = (name, now);
+    }
+
+    /// The command is over, with all that held only for its duration.
+    pub fn end_command(&mut self, now: Millis) {
+        self.profile.active_at = now;
+        if let (Some(tracking), Mode::Idle) = (&mut self.tracking, &self.mode) {
+            tracking.has_exception &=
+                self.profile.last_command.is_some_and(|name| name.starts_with("client|"));
+        }
     }
 
     /// The bytes that count against [`crate::limits::INPUT_BYTES`].

@@ -17,6 +17,7 @@ impl Error {
     pub const NOT_FLOAT: Self = Self::new("ERR value is not a valid float");
     pub const NO_SUCH_KEY: Self = Self::new("ERR no such key");
     pub const OUT_OF_MEMORY: Self = Self::new("OOM command not allowed when used memory > 'maxmemory'.");
+    pub const NO_REPLICAS: Self = Self::new("NOREPLICAS Not enough good replicas to write.");
 
     pub const fn new(text: &'static str) -> Self {
         Self(Cow::Borrowed(text.as_bytes()))

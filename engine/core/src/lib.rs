@@ -3,6 +3,7 @@
 //! Start at [`Server`]: bytes, time and fuel go in, and [`Output`]s come out. To see how one command
 //! works, open its family under `commands/`.
 
+mod activity;
 mod blocking;
 mod bytes;
 mod client;
@@ -25,11 +26,13 @@ mod server;
 pub mod snapshot;
 mod stats;
 pub mod table;
+mod tracking;
 mod value;
 mod watch;
 
 pub use bytes::Bytes;
 pub use client::ClientId;
+pub use config::parameters;
 pub use event::Event;
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
 pub use scripting::INSTRUCTIONS_PER_MILLISECOND;

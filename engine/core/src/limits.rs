@@ -30,6 +30,12 @@ pub const COMPACT_ELEMENTS: u64 = 10_000;
 /// gets there.
 pub const COMBINED_MEMBERS: usize = 20_000_000;
 
+/// The entries of the slow log, whatever `slowlog-max-len` says.
+pub const SLOWLOG_ENTRIES: u64 = 100_000;
+
+/// The prefixes that one client may track with CLIENT TRACKING BCAST.
+pub const TRACKED_PREFIXES: usize = 1000;
+
 /// All keys and values together. Past it the server acts as it does past `maxmemory`.
 pub const DATA_BYTES: u64 = 512 * MEGABYTE as u64;
 

@@ -13,6 +13,10 @@ pub type Watches = Dict<DbKey, bool>;
 pub struct Watchers(Dict<DbKey, Vec<ClientId>>);
 
 impl Watchers {
+    pub fn key_count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn keys_in(&self, db: u8) -> Vec<Bytes> {
         self.0.keys().filter(|(watched_db, _)| *watched_db == db).map(|(_, key)| key.clone()).collect()
     }

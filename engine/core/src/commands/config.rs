@@ -74,6 +74,6 @@ fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn resetstat(ctx: &mut Context, _: Args) -> Result<Reply> {
-    ctx.server.state.stats = Default::default();
+    ctx.server.state.reset_stats();
     Ok(Reply::OK)
 }

@@ -1,7 +1,7 @@
 //! Commands about the connection itself.
 
 use super::prelude::*;
-use crate::client::Link;
+use crate::client::{Link, Replies};
 use crate::context::Origin;
 use crate::event::TransactionOutcome;
 use crate::protocol::Protocol;
@@ -57,7 +57,17 @@ fn reset(ctx: &mut Context, _: Args) -> Result<Reply> {
     let id = ctx.client_id();
     ctx.server.end_transaction(id, TransactionOutcome::Discarded);
     ctx.server.unsubscribe_all(id);
+    ctx.server.stop_tracking(id);
+    ctx.server.state.monitors.retain(|&monitor| monitor != id);
     ctx.db = 0;
-    ctx.client().protocol = Protocol::Resp2;
+    let is_authenticated = ctx.config().requirepass.is_empty();
+    let client = ctx.client();
+    client.protocol = Protocol::Resp2;
+    client.is_authenticated = is_authenticated;
+    client.name = Bytes::default();
+    (client.no_touch, client.profile.no_evict) = (false, false);
+    if client.replies == Replies::Off {
+        client.replies = Replies::On;
+    }
     Ok(Reply::status("RESET"))
 }

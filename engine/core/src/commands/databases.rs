@@ -19,6 +19,7 @@ fn dbsize(ctx: &mut Context, _: Args) -> Result<Reply> {
 fn flushdb(ctx: &mut Context, args: Args) -> Result<Reply> {
     args.flush_mode()?;
     ctx.flush();
+    ctx.server.invalidate_all();
     Ok(Reply::OK)
 }
 
@@ -27,6 +28,7 @@ fn flushall(ctx: &mut Context, args: Args) -> Result<Reply> {
     for db in 0..DATABASES {
         ctx.in_db(db, Context::flush);
     }
+    ctx.server.invalidate_all();
     // So a restart does not bring the keys back.
     if ctx.config().has_save_points {
         ctx.server.save(ctx.by);

@@ -1,5 +1,6 @@
 //! What a client says first: HELLO and AUTH. There is one user, `default`.
 
+use super::clients::client_name;
 use super::prelude::*;
 use crate::REDIS_VERSION;
 use crate::protocol::Protocol;
@@ -36,8 +37,9 @@ fn hello(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if let Some((user, password)) = login {
         log_in(ctx, user, password)?;
     }
+    let has_password = !ctx.config().requirepass.is_empty();
     let client = ctx.client();
-    if !client.is_authenticated {
+    if has_password && !client.is_authenticated {
         return Err(Error::new(
             "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> \
              AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol \
@@ -51,20 +53,12 @@ fn hello(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(Reply::map([
         ("server", "redis".into()),
         ("version", REDIS_VERSION.into()),
-        ("proto", Reply::Integer(if protocol == Protocol::Resp3 { 3 } else { 2 })),
-        ("id", Reply::Integer(client.id.0.into())),
+        ("proto", Reply::Integer(protocol as i64)),
+        ("id", client.id.into()),
         ("mode", "standalone".into()),
         ("role", "master".into()),
         ("modules", Reply::Array(Vec::new())),
     ]))
-}
-
-/// CLIENT LIST puts spaces between its fields and a line break between clients.
-pub fn client_name(name: &Bytes) -> Result<Bytes> {
-    if !name.iter().all(u8::is_ascii_graphic) {
-        return Err(Error::new("ERR Client names cannot contain spaces, newlines or special characters."));
-    }
-    Ok(name.clone())
 }
 
 fn auth(ctx: &mut Context, mut args: Args) -> Result<Reply> {

@@ -3,6 +3,7 @@
 //! A new command is one row, one function, and a transcript recorded from Redis under `tests/transcripts/`.
 
 mod bitmaps;
+mod clients;
 mod config;
 mod connection;
 mod databases;
@@ -12,8 +13,11 @@ mod handshake;
 mod hashes;
 mod help;
 mod hyperloglog;
+mod introspection;
 mod keys;
 mod lists;
+mod lone_server;
+mod out_of_scope;
 mod persistence;
 mod pubsub;
 mod sample;
@@ -27,6 +31,8 @@ mod transactions;
 
 use crate::table::Command;
 
+pub use out_of_scope::COMMANDS as OUT_OF_SCOPE;
+
 /// Each file's rows, under the name of their group in COMMAND DOCS.
 pub const GROUPS: &[(&str, &[Command])] = &[
     ("bitmap", bitmaps::bits::COMMANDS),
@@ -34,12 +40,16 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("bitmap", bitmaps::fields::COMMANDS),
     ("connection", connection::COMMANDS),
     ("connection", handshake::COMMANDS),
+    ("connection", clients::COMMANDS),
+    ("connection", clients::others::COMMANDS),
+    ("connection", clients::tracking::COMMANDS),
     ("generic", keys::existence::COMMANDS),
     ("generic", keys::expiry::COMMANDS),
     ("generic", keys::object::COMMANDS),
     ("generic", keys::sort::COMMANDS),
     ("generic", keys::transfer::COMMANDS),
     ("generic", scan::COMMANDS),
+    ("generic", lone_server::WAITS),
     ("geo", geo::COMMANDS),
     ("geo", geo::search::COMMANDS),
     ("hash", hashes::COMMANDS),
@@ -53,6 +63,12 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("server", config::COMMANDS),
     ("server", databases::COMMANDS),
     ("server", persistence::COMMANDS),
+    ("server", clients::others::MONITOR),
+    ("server", introspection::info::COMMANDS),
+    ("server", introspection::command::COMMANDS),
+    ("server", introspection::memory::COMMANDS),
+    ("server", introspection::slow::COMMANDS),
+    ("server", lone_server::COMMANDS),
     ("set", sets::COMMANDS),
     ("sorted-set", sorted_sets::COMMANDS),
     ("sorted-set", sorted_sets::add::COMMANDS),

@@ -8,6 +8,8 @@ pub const COMMANDS: &[Command] = &[
         .help("", "Keeps the data as it is now, for the server to restart from."),
     Command::new("bgsave", -1, "admin noscript no_async_loading", bgsave)
         .help("[SCHEDULE]", "Saves like SAVE. In Redis a child process does the work."),
+    Command::new("bgrewriteaof", 1, "admin noscript no_async_loading", bgrewriteaof)
+        .help("", "Does nothing here. Redis compacts its append-only file."),
     Command::new("lastsave", 1, "loading stale fast", lastsave)
         .help("", "Gives the Unix time of the last save."),
     Command::new("shutdown", -1, "admin noscript loading stale no_multi allow_busy", shutdown).help(
@@ -27,12 +29,16 @@ fn bgsave(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     args.keyword("SCHEDULE");
     args.finish()?;
     ctx.server.save(ctx.by);
-    let in_transaction = ctx.origin == Origin::Transaction;
-    Ok(Reply::status(if in_transaction {
-        "Background saving scheduled"
-    } else {
-        "Background saving started"
-    }))
+    Ok(in_background(ctx, "saving"))
+}
+
+fn bgrewriteaof(ctx: &mut Context, _: Args) -> Result<Reply> {
+    Ok(in_background(ctx, "append only file rewriting"))
+}
+
+fn in_background(ctx: &Context, work: &str) -> Reply {
+    let when = if ctx.origin == Origin::Transaction { "scheduled" } else { "started" };
+    Reply::Status(format!("Background {work} {when}").into())
 }
 
 fn lastsave(ctx: &mut Context, _: Args) -> Result<Reply> {
@@ -60,10 +66,10 @@ fn shutdown(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         ctx.server.save(ctx.by);
     }
     ctx.server.restart(ctx.by);
-    Ok(Reply::Sequence(Vec::new()))
+    Ok(Reply::NONE)
 }
 
 fn time(ctx: &mut Context, _: Args) -> Result<Reply> {
-    let micros = ctx.now() % 1000 * 1000 + i64::from(ctx.server.state.clock.micros);
-    Ok(Reply::array([ctx.now() / 1000, micros].map(Bytes::from)))
+    let (seconds, micros) = ctx.server.state.clock.seconds_and_micros();
+    Ok(Reply::array([seconds, micros].map(Bytes::from)))
 }

@@ -5,7 +5,7 @@ use super::prelude::*;
 use crate::scripting::{Invocation, Realm, sha_of};
 use crate::table::Flags;
 
-pub const RUN: &str = "noscript stale skip_monitor no_mandatory_keys";
+pub const RUN: &str = "noscript stale skip_monitor no_mandatory_keys may_replicate";
 pub const RUN_READ_ONLY: &str = "readonly noscript stale skip_monitor no_mandatory_keys";
 
 pub const COMMANDS: &[Command] = &[

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 pub use parameters::Parameter;
 
-use crate::keyspace::EventClasses;
+use crate::keyspace::{EventClasses, Policy};
 use crate::{Bytes, Dict, limits};
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,21 @@ pub struct Config {
     /// Empty if there is none.
     pub requirepass: Bytes,
     pub maxmemory: u64,
+    /// Absent for `noeviction`.
+    pub maxmemory_policy: Option<Policy>,
+    pub maxmemory_samples: u64,
+    pub lfu_decay_time: i64,
+    pub lfu_log_factor: u64,
+    pub maxclients: u64,
+    pub timeout: i64,
+    pub client_query_buffer_limit: u64,
+    pub tracking_table_max_keys: u64,
+    pub slowlog_log_slower_than: i64,
+    pub slowlog_max_len: u64,
+    pub slowlog_entry_max_argc: u64,
+    pub slowlog_entry_max_string_len: u64,
+    pub latency_monitor_threshold: u64,
+    pub latency_tracking: bool,
     pub proto_max_bulk_len: u64,
     pub list_max_listpack_size: i64,
     pub hash_max_listpack_entries: u64,
@@ -74,6 +89,20 @@ impl From<Settings> for Config {
             needs_replicas: count("min-replicas-to-write") > 0 && count("min-replicas-max-lag") > 0,
             requirepass: settings.text("requirepass"),
             maxmemory: count("maxmemory"),
+            maxmemory_policy: Policy::named(&settings.typed::<String>("maxmemory-policy")),
+            maxmemory_samples: count("maxmemory-samples"),
+            lfu_decay_time: settings.typed("lfu-decay-time"),
+            lfu_log_factor: count("lfu-log-factor"),
+            maxclients: count("maxclients"),
+            timeout: settings.typed("timeout"),
+            client_query_buffer_limit: count("client-query-buffer-limit"),
+            tracking_table_max_keys: count("tracking-table-max-keys"),
+            slowlog_log_slower_than: settings.typed("slowlog-log-slower-than"),
+            slowlog_max_len: count("slowlog-max-len"),
+            slowlog_entry_max_argc: count("slowlog-entry-max-argc"),
+            slowlog_entry_max_string_len: count("slowlog-entry-max-string-len"),
+            latency_monitor_threshold: count("latency-monitor-threshold"),
+            latency_tracking: settings.text("latency-tracking").is("yes"),
             proto_max_bulk_len: count("proto-max-bulk-len"),
             list_max_listpack_size: settings.typed("list-max-listpack-size"),
             hash_max_listpack_entries: count("hash-max-listpack-entries"),
@@ -110,6 +139,11 @@ impl Config {
             "notify-keyspace-events" => self.notify_keyspace_events.reported_letters().into(),
             _ => self.settings.text(name),
         }
+    }
+
+    /// What one client may have sent that has not run yet.
+    pub fn max_input_bytes(&self) -> usize {
+        self.client_query_buffer_limit.min(limits::INPUT_BYTES as u64) as usize
     }
 
     /// The longest argument or string value.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Usage;
 use crate::value::Value;
-use crate::{Bytes, Dict, Millis};
+use crate::{Bytes, Dict, DictSet, Millis};
 
 const KEY_OVERHEAD: u64 = 96;
 
@@ -12,6 +13,7 @@ pub struct Entry {
     pub value: Value,
     pub expires_at: Option<Millis>,
     pub used_at: Millis,
+    pub usage: Usage,
 }
 
 impl Entry {
@@ -27,15 +29,24 @@ impl Entry {
         }
     }
 
-    fn due_at(&self) -> Option<Millis> {
-        self.expires_at.into_iter().chain(self.value.next_deadline()).min()
+    fn schedule(&self) -> Schedule {
+        let due_at = self.expires_at.into_iter().chain(self.value.next_deadline()).min();
+        Schedule { due_at, is_volatile: self.expires_at.is_some() }
     }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Schedule {
+    due_at: Option<Millis>,
+    is_volatile: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Database {
     entries: Dict<Bytes, Entry>,
     due: BTreeSet<(Millis, Bytes)>,
+    /// The keys that expire as a whole, where eviction can pick one by chance.
+    volatile: DictSet<Bytes>,
     size: u64,
 }
 
@@ -53,6 +64,27 @@ impl Database {
         self.size
     }
 
+    pub fn key_count(&self, only_volatile: bool) -> usize {
+        if only_volatile { self.volatile.len() } else { self.entries.len() }
+    }
+
+    /// The entries that expire, in whole or in part.
+    pub fn expiring(&self) -> impl Iterator<Item = &Entry> {
+        self.due.iter().filter_map(|(_, key)| self.get(key))
+    }
+
+    pub(super) fn key_at(&self, place: usize, only_volatile: bool) -> Option<(&Bytes, &Entry)> {
+        if only_volatile {
+            self.entries.get_key_value(self.volatile.get_index(place)?)
+        } else {
+            self.entries.get_index(place)
+        }
+    }
+
+    pub(super) fn usage_mut(&mut self, key: &[u8]) -> Option<&mut Usage> {
+        self.entries.get_mut(key).map(|entry| &mut entry.usage)
+    }
+
     pub(super) fn next_due(&self) -> Option<&(Millis, Bytes)> {
         self.due.first()
     }
@@ -65,40 +97,45 @@ impl Database {
 
     /// Returns the entry that was there before.
     pub(super) fn insert(&mut self, key: &Bytes, entry: Entry) -> Option<Entry> {
-        let due_at = entry.due_at();
+        let schedule = entry.schedule();
         self.size += entry.size(key);
         let old = self.entries.insert(key.clone(), entry);
         self.size -= old.as_ref().map_or(0, |old| old.size(key));
-        self.reschedule(key, old.as_ref().and_then(Entry::due_at), due_at);
+        self.reschedule(key, old.as_ref().map(Entry::schedule).unwrap_or_default(), schedule);
         old
     }
 
     pub(super) fn remove(&mut self, key: &Bytes) -> Option<Entry> {
         let old = self.entries.swap_remove(key)?;
         self.size -= old.size(key);
-        self.reschedule(key, old.due_at(), None);
+        self.reschedule(key, old.schedule(), Schedule::default());
         Some(old)
     }
 
     pub(super) fn modify<T>(&mut self, key: &Bytes, change: impl FnOnce(&mut Entry) -> T) -> Option<T> {
         let entry = self.entries.get_mut(key)?;
-        let (old_size, was_due_at) = (entry.size(key), entry.due_at());
+        let (old_size, old_schedule) = (entry.size(key), entry.schedule());
         let result = change(entry);
         self.size = self.size - old_size + entry.size(key);
-        let due_at = entry.due_at();
-        self.reschedule(key, was_due_at, due_at);
+        let schedule = entry.schedule();
+        self.reschedule(key, old_schedule, schedule);
         Some(result)
     }
 
-    fn reschedule(&mut self, key: &Bytes, from: Option<Millis>, to: Option<Millis>) {
+    fn reschedule(&mut self, key: &Bytes, from: Schedule, to: Schedule) {
         if from == to {
             return;
         }
-        if let Some(at) = from {
+        if let Some(at) = from.due_at {
             self.due.remove(&(at, key.clone()));
         }
-        if let Some(at) = to {
+        if let Some(at) = to.due_at {
             self.due.insert((at, key.clone()));
+        }
+        if to.is_volatile {
+            self.volatile.insert(key.clone());
+        } else {
+            self.volatile.swap_remove(key);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The clock removes whatever is due before any command runs, so no lookup has to check for expiry.
 
 mod database;
+mod eviction;
 mod notify;
 mod read;
 mod transfer;
@@ -11,6 +12,7 @@ mod write;
 use std::rc::Rc;
 
 pub use database::{Database, Entry};
+pub use eviction::{Policy, STARTUP_MEMORY, Usage};
 pub use notify::EventClasses;
 pub use transfer::Transfer;
 pub use write::{Edit, Expiry};

@@ -37,10 +37,16 @@ impl Context<'_> {
     /// As [`Self::read`], for a key of any type.
     pub fn read_entry(&mut self, key: &Bytes) -> Option<&Entry> {
         let now = self.now();
-        if self.inspect(key)?.used_at != now {
+        let is_stale = self.inspect(key)?.used_at != now;
+        if (is_stale || self.config().maxmemory_policy.is_some()) && self.touches_keys() {
             self.server.state.keyspace.db_mut(self.db).mark_used(key, now);
+            self.note_usage(key, false);
         }
         self.database().get(key)
+    }
+
+    fn touches_keys(&mut self) -> bool {
+        !self.client().no_touch || self.argv[0].is("TOUCH")
     }
 
     /// Counts a hit or a miss but leaves the key's idle time alone, as TYPE, TTL and EXISTS do.

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::{Entry, EventClasses};
+use super::{Entry, EventClasses, Usage};
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -228,7 +228,10 @@ impl Context<'_> {
 
     fn put(&mut self, key: &Bytes, value: Value, expires_at: Option<Millis>) {
         let type_name = value.type_name();
-        let entry = Entry { value, expires_at, used_at: self.now() };
+        // A new value does not make the key any less popular.
+        let old = self.config().counts_frequency().then(|| self.database().get(key)).flatten();
+        let usage = old.map_or(Usage::new(self.now()), |old| old.usage);
+        let entry = Entry { value, expires_at, used_at: self.now(), usage };
         match self.server.state.keyspace.db_mut(self.db).insert(key, entry) {
             None => self.notify(EventClasses::NEW, "new", key),
             Some(old) => self.notify_overwritten(key, old.value.type_name() != type_name),
@@ -268,6 +271,7 @@ impl Context<'_> {
         let (by, db) = (self.by, self.db);
         self.server.state.disk.unsaved_changes += change.count as u64;
         self.server.state.waiting.signal(db, key, by);
+        self.note_usage(key, true);
         self.emit(|| Event::KeyChanged {
             by,
             db,
@@ -276,6 +280,7 @@ impl Context<'_> {
         });
         if change.breaks_watches {
             self.break_watches(key);
+            self.server.invalidate(key, by);
         }
         if let Some(event) = change.event {
             self.notify(change.class, event, key);

@@ -9,8 +9,8 @@ use crate::{Bytes, limits};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
     #[default]
-    Resp2,
-    Resp3,
+    Resp2 = 2,
+    Resp3 = 3,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,8 @@ pub enum Reply {
 
 impl Reply {
     pub const OK: Self = Self::status("OK");
+    /// Not a byte is sent.
+    pub const NONE: Self = Self::Sequence(Vec::new());
 
     pub const fn status(text: &'static str) -> Self {
         Self::Status(Cow::Borrowed(text))

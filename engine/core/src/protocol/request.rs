@@ -39,7 +39,16 @@ impl Input {
     }
 
     pub fn has_unread(&self) -> bool {
-        self.read < self.buffer.len()
+        self.read < self.buffer.len() || self.has_put_back()
+    }
+
+    /// Makes the command that was just taken the next one again.
+    pub fn put_back(&mut self, argv: Vec<Bytes>) {
+        self.argv = argv;
+    }
+
+    fn has_put_back(&self) -> bool {
+        self.missing == 0 && !self.argv.is_empty()
     }
 
     /// The bytes that were received and are not yet part of a whole command.
@@ -49,7 +58,7 @@ impl Input {
 
     /// The next whole command, which is never empty. After an error the connection must close.
     pub fn next_command(&mut self, max_bulk: usize) -> Result<Option<Vec<Bytes>>> {
-        while self.missing == 0 {
+        while self.missing == 0 && !self.has_put_back() {
             match self.buffer.get(self.read) {
                 None => return Ok(None),
                 Some(b'*') => {

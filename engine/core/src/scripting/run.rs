@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::event::ScriptOutcome;
 use crate::protocol::{Protocol, Reply};
 use crate::snapshot::shown;
-use crate::table::{self, Flags, Request};
+use crate::table::{self, Command, Flags, Request};
 use crate::{Bytes, ClientId, Event, Server};
 
 /// The most instructions in one step. It is fixed, so that where a script can stop does not depend on the host.
@@ -154,9 +154,14 @@ impl Server {
             }
             Wish::Command { argv, is_protected } => {
                 let command = if self.outbox.has_listener { shown(&argv) } else { Vec::new() };
-                let reply = match self.admit_from_script(script, argv) {
-                    Ok(request) => self.call(client, Origin::Script, &mut script.db, &request).0,
-                    Err(error) => error.into(),
+                let reply = match self.admit_from_script(script, &argv) {
+                    Ok(command) => {
+                        self.call(client, Origin::Script, &mut script.db, &Request { command, argv }).0
+                    }
+                    Err(error) => {
+                        self.count_refusal(client, table::resolve(&argv).ok(), &error);
+                        error.into()
+                    }
                 };
                 let failed = matches!(reply, Reply::Error(_));
                 self.outbox.emit(|| Event::ScriptCalled { client, command, failed });
@@ -171,9 +176,9 @@ impl Server {
         }
     }
 
-    fn admit_from_script(&self, script: &mut Script, argv: Vec<Bytes>) -> Result<Request> {
+    fn admit_from_script(&self, script: &mut Script, argv: &[Bytes]) -> Result<&'static Command> {
         let command =
-            table::resolve(&argv).map_err(|_| Error::new("ERR Unknown Redis command called from script"))?;
+            table::resolve(argv).map_err(|_| Error::new("ERR Unknown Redis command called from script"))?;
         if !command.accepts(argv.len()) {
             return Err(Error::new("ERR Wrong number of args calling Redis command from script"));
         }
@@ -183,11 +188,14 @@ impl Server {
         if script.is_read_only && command.flags.intersects(Flags::WRITE | Flags::MAY_REPLICATE) {
             return Err(Error::new("ERR Write commands are not allowed from read-only scripts."));
         }
+        if self.state.config.needs_replicas && command.flags.contains(Flags::WRITE) {
+            return Err(Error::NO_REPLICAS);
+        }
         let is_full = (script.must_not_grow && !script.has_written) || self.state.is_over_data_limit();
         if is_full && command.flags.contains(Flags::DENYOOM) {
             return Err(Error::OUT_OF_MEMORY);
         }
         script.has_written |= command.flags.contains(Flags::WRITE);
-        Ok(Request { command, argv })
+        Ok(command)
     }
 }

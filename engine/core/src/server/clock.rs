@@ -1,13 +1,14 @@
 //! Time passing: keys expire and blocked clients time out, in the order of their deadlines.
 
 use super::{Server, State};
-use crate::Millis;
 use crate::context::Context;
+use crate::{ClientId, Millis};
 
 const FUEL_PER_DEADLINE: u64 = 20;
 
 #[derive(Clone, Debug)]
 pub struct Clock {
+    pub started_at: Millis,
     /// The last time that the host gave.
     pub latest: Millis,
     /// The time that commands see. It catches up with `latest` only between them.
@@ -18,7 +19,12 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(now: Millis) -> Self {
-        Self { latest: now, now, micros: 0 }
+        Self { started_at: now, latest: now, now, micros: 0 }
+    }
+
+    /// The Unix time, as TIME gives it.
+    pub fn seconds_and_micros(&self) -> (i64, i64) {
+        (self.now / 1000, self.now % 1000 * 1000 + i64::from(self.micros))
     }
 
     pub fn count_command(&mut self) {
@@ -35,7 +41,15 @@ impl Clock {
 impl State {
     pub(super) fn next_deadline(&self) -> Option<Millis> {
         let expiry = self.keyspace.next_due().map(|(at, ..)| at);
-        expiry.into_iter().chain(self.waiting.next_alarm().map(|(at, _)| at)).min()
+        let alarm = self.waiting.next_alarm().map(|(at, _)| at);
+        let end_of_pause = self.pause.as_ref().map(|pause| pause.until);
+        [expiry, alarm, end_of_pause, self.next_idle_timeout().map(|(at, _)| at)].into_iter().flatten().min()
+    }
+
+    fn next_idle_timeout(&self) -> Option<(Millis, ClientId)> {
+        let timeout = Some(self.config.timeout).filter(|&seconds| seconds > 0)?;
+        let clients = self.clients.values().filter(|client| !self.monitors.contains(&client.id));
+        clients.filter_map(|client| Some((client.idle_deadline(timeout)?, client.id))).min()
     }
 }
 
@@ -52,8 +66,12 @@ impl Server {
         if let Some((_, db, key)) = self.state.keyspace.next_due().filter(|(at, ..)| *at == deadline) {
             let key = key.clone();
             Context::of_server(self, db).expire(&key);
-        } else if let Some((_, client)) = self.state.waiting.next_alarm() {
+        } else if let Some((_, client)) = self.state.waiting.next_alarm().filter(|(at, _)| *at == deadline) {
             self.ring_alarm(client);
+        } else if let Some((_, client)) = self.state.next_idle_timeout().filter(|(at, _)| *at == deadline) {
+            self.close(client);
+        } else {
+            self.unpause();
         }
         self.serve_ready_keys();
         true

@@ -2,8 +2,9 @@
 
 use super::Server;
 use crate::client::{Client, Link, Mode};
+use crate::error::Error;
 use crate::protocol::Reply;
-use crate::{ClientId, Event, limits};
+use crate::{ClientId, Event};
 
 impl Server {
     /// A client stays in the table for as long as anything in the server refers to it.
@@ -12,20 +13,33 @@ impl Server {
     }
 
     pub(super) fn open(&mut self) -> ClientId {
-        self.state.last_client_id.0 += 1;
-        let client = self.state.last_client_id;
-        self.state.clients.insert(client, Client::new(client));
-        self.outbox.emit(|| Event::Connected { client });
-        client
+        let state = &mut self.state;
+        state.last_client_id.0 += 1;
+        let id = state.last_client_id;
+        let client = Client::new(id, state.clock.latest, state.config.requirepass.is_empty());
+        self.outbox.emit(|| Event::Connected { client: id });
+        if state.clients.len() as u64 >= state.config.maxclients {
+            state.stats.rejected_connections += 1;
+            self.outbox.push(&client, &Error::new("ERR max number of clients reached").into(), None);
+            self.outbox.close(id);
+        } else {
+            state.stats.connections += 1;
+            state.clients.insert(id, client);
+        }
+        id
     }
 
     pub(super) fn buffer_input(&mut self, id: ClientId, bytes: &[u8]) {
         let Some(client) = self.state.clients.get_mut(&id).filter(|client| client.link == Link::Open) else {
             return;
         };
-        if client.backlog().saturating_add(bytes.len()) > limits::INPUT_BYTES {
-            let limit = limits::INPUT_BYTES >> 20;
-            let error = format!("ERR Protocol error: the input exceeds Resplay's limit of {limit} MB");
+        self.state.stats.input_bytes += bytes.len() as u64;
+        client.profile.bytes_received += bytes.len() as u64;
+        let limit = self.state.config.max_input_bytes();
+        if client.backlog().saturating_add(bytes.len()) > limit {
+            self.state.stats.input_overflows += 1;
+            let error =
+                format!("ERR Protocol error: the input exceeds Resplay's limit of {} MB", limit >> 20);
             self.outbox.reply(client, &Reply::Error(error.into()));
             self.close(id);
             return;
@@ -56,8 +70,11 @@ impl Server {
         self.leave_lines(id);
         self.unwatch_all(id);
         self.unsubscribe_all(id);
+        self.stop_tracking(id);
+        self.state.monitors.retain(|&monitor| monitor != id);
         self.state.runnable.retain(|&runnable| runnable != id);
-        self.state.clients.remove(&id);
+        let sent = self.state.clients.remove(&id).map_or(0, |client| client.profile.bytes_sent.get());
+        self.state.stats.output_offset = self.state.stats.output_offset.wrapping_add(sent);
         self.outbox.close(id);
     }
 
@@ -86,6 +103,7 @@ impl Server {
                 Ok(None) => drop(self.state.runnable.pop_front()),
                 Err(error) => {
                     client.link = Link::Closing;
+                    self.state.stats.count_error(&error);
                     self.finish_command(id, &error.into());
                 }
             }

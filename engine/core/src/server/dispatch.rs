@@ -4,7 +4,7 @@ use super::Server;
 use super::job::Job;
 use crate::client::{Link, Mode};
 use crate::context::{Context, Origin, Sequel};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::event::TransactionOutcome;
 use crate::protocol::Reply;
 use crate::snapshot::shown;
@@ -21,14 +21,16 @@ impl Server {
         if argv[0].is("POST") || argv[0].is("Host:") {
             return self.close(id);
         }
-        let command = match table::resolve(&argv) {
+        let (found, now) = (table::resolve(&argv), self.state.clock.now);
+        self.client(id).begin_command(found.as_ref().ok().map(|command| command.name), now);
+        let command = match found {
             Ok(command) => command,
             Err(error) => return self.refuse(id, None, &argv, error),
         };
-        if let Err(error) = self.admit(id, command, &argv) {
+        if let Err(error) = self.admit(id, command, argv.len()) {
             return self.refuse(id, Some(command), &argv, error);
         }
-        let request = Request { command, argv };
+        let Some(request) = self.hold_if_paused(id, Request { command, argv }) else { return };
         if matches!(self.client(id).mode, Mode::Queueing(_)) && !command.flags.contains(Flags::UNQUEUED) {
             return self.enqueue(id, request);
         }
@@ -49,34 +51,6 @@ impl Server {
         self.serve_ready_keys();
     }
 
-    /// The checks come in Redis's order, which decides the error when several apply.
-    fn admit(&mut self, id: ClientId, command: &Command, argv: &[Bytes]) -> Result<()> {
-        if !command.accepts(argv.len()) {
-            return Err(Error::arity(command.name));
-        }
-        let client = &self.state.clients[&id];
-        let mut grows = command.flags.contains(Flags::DENYOOM);
-        if let Mode::Queueing(transaction) = &client.mode {
-            if command.flags.contains(Flags::NO_MULTI) {
-                return Err(Error::new("ERR Command not allowed inside a transaction"));
-            }
-            grows |= command.name == "exec"
-                && transaction.queue.iter().any(|queued| queued.command.flags.contains(Flags::DENYOOM));
-        }
-        if grows && self.state.is_out_of_memory() {
-            return Err(Error::OUT_OF_MEMORY);
-        }
-        if self.state.config.needs_replicas && command.flags.contains(Flags::WRITE) {
-            return Err(Error::new("NOREPLICAS Not enough good replicas to write."));
-        }
-        if client.is_in_subscribed_mode() && !command.flags.contains(Flags::ALLOW_SUBSCRIBED) {
-            let allowed =
-                "only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
-            return Err(format!("ERR Can't execute '{}': {allowed}", command.name).into());
-        }
-        if command.flags.contains(Flags::ALLOW_BUSY) { Ok(()) } else { self.check_not_busy(id) }
-    }
-
     /// A refusal dooms an open transaction, and a refused EXEC discards it.
     fn refuse(&mut self, id: ClientId, command: Option<&Command>, argv: &[Bytes], mut error: Error) {
         if command.is_some_and(|command| command.name == "exec") {
@@ -87,6 +61,7 @@ impl Server {
             transaction.doomed = true;
             self.outbox.emit(|| Event::QueueRefused { client: id, command: shown(argv) });
         }
+        self.count_refusal(id, command, &error);
         self.charge_command(argv);
         self.finish_command(id, &error.into());
     }
@@ -133,16 +108,24 @@ impl Server {
         request: &Request,
     ) -> (Reply, Option<Sequel>) {
         let Request { command, argv } = request;
+        let call = self.begin_call(id, origin, *db, request);
         self.charge_command(argv);
         let mut ctx = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None };
         let reply = (command.handler)(&mut ctx, Args::new(command, argv)).unwrap_or_else(Reply::Error);
         *db = ctx.db;
-        (reply, ctx.sequel)
+        let sequel = ctx.sequel;
+        if let Some(call) = call {
+            self.after_handler(call, *db, request, &reply, sequel.as_ref());
+        }
+        (reply, sequel)
     }
 
     /// Sends the reply, and lets the client go on to its next command.
     pub(crate) fn finish_command(&mut self, id: ClientId, reply: &Reply) {
-        let Some(client) = self.state.clients.get(&id) else { return };
+        self.end_open_call(id, reply);
+        let Some(client) = self.state.clients.get_mut(&id) else { return };
+        client.end_command(self.state.clock.now);
+        let reply = if client.replies.let_through(reply) { reply } else { &Reply::NONE };
         let size = self.outbox.reply(client, reply);
         if client.link == Link::Closing {
             self.close(id);

@@ -86,6 +86,7 @@ impl Server {
         let reply = if let Some(script) = &mut job.script {
             let reply = self.step_script(script)?;
             job.script = None;
+            self.end_open_call(client, &reply);
             reply
         } else if let Some(request) = job.exec.as_mut()?.remaining.next() {
             match self.call_for(client, Origin::Transaction, &request) {

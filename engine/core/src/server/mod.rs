@@ -3,12 +3,14 @@
 //! Inputs ([`Server::connect`], [`Server::receive`], [`Server::disconnect`], [`Server::set_time`]) only
 //! take note. [`Server::run`] does the work, and [`Server::poll`] hands out what came of it.
 
+mod admission;
 mod clock;
 mod connections;
 mod disk;
 mod dispatch;
 mod job;
 mod outbox;
+mod pause;
 mod state;
 
 pub use outbox::Output;
@@ -110,7 +112,7 @@ impl Server {
         self.outbox.take()
     }
 
-    /// When a key next expires or a blocked client times out.
+    /// When something next happens by itself, such as a key expiring or a blocked client timing out.
     pub fn next_deadline(&self) -> Option<Millis> {
         if self.job.is_some() { None } else { self.state.next_deadline() }
     }
@@ -123,7 +125,7 @@ impl Server {
     fn step(&mut self) -> bool {
         match self.job {
             Some(_) => self.step_job(),
-            None => self.step_clock() || self.step_client(),
+            None => self.step_broadcasts() || self.step_clock() || self.step_eviction() || self.step_client(),
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::{ClientId, Event};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
-    /// The whole answer to one command, in RESP. That of SUBSCRIBE and its kin holds a frame for each name.
+    /// The whole answer to one command, in RESP. That of SUBSCRIBE and its kin holds a frame for each name,
+    /// and it is empty where Redis sends nothing, as after CLIENT REPLY OFF.
     Reply {
         client: ClientId,
         bytes: Vec<u8>,
@@ -48,7 +49,7 @@ impl Outbox {
 
     /// Returns the reply's size in bytes.
     pub fn reply(&mut self, client: &Client, reply: &Reply) -> usize {
-        let bytes = reply.encode(client.protocol);
+        let bytes = encode_for(client, reply);
         let size = bytes.len();
         self.send(Output::Reply { client: client.id, bytes });
         let released = self.held.extract_if(.., |(id, _)| *id == client.id);
@@ -58,7 +59,7 @@ impl Outbox {
 
     /// `by` is the client whose command is running.
     pub fn push(&mut self, client: &Client, push: &Reply, by: Option<ClientId>) {
-        let bytes = push.encode(client.protocol);
+        let bytes = encode_for(client, push);
         if by == Some(client.id) {
             self.held.push((client.id, bytes));
         } else {
@@ -75,4 +76,10 @@ impl Outbox {
     pub fn take(&mut self) -> Option<Output> {
         self.ready.pop_front()
     }
+}
+
+fn encode_for(client: &Client, reply: &Reply) -> Vec<u8> {
+    let bytes = reply.encode(client.protocol);
+    client.profile.bytes_sent.update(|sent| sent + bytes.len() as u64);
+    bytes
 }

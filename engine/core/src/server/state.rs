@@ -6,6 +6,8 @@ use std::rc::Rc;
 use super::Options;
 use super::clock::Clock;
 use super::disk::Disk;
+use super::pause::Pause;
+use crate::activity::slow::SlowCommands;
 use crate::blocking::Waiting;
 use crate::client::Client;
 use crate::config::Config;
@@ -14,8 +16,9 @@ use crate::pubsub::Subscribers;
 use crate::random::Random;
 use crate::scripting::Sources;
 use crate::stats::Stats;
+use crate::tracking::Trackers;
 use crate::watch::Watchers;
-use crate::{ClientId, Millis, limits};
+use crate::{ClientId, Millis};
 
 /// Cloning it is cheap: keys and values are shared until one side writes to them.
 #[derive(Clone, Debug)]
@@ -25,6 +28,7 @@ pub struct State {
     pub(crate) disk: Disk,
     pub(crate) config: Rc<Config>,
     pub(crate) stats: Stats,
+    pub(crate) slow: SlowCommands,
 
     pub(crate) clients: BTreeMap<ClientId, Client>,
     pub(crate) last_client_id: ClientId,
@@ -33,6 +37,9 @@ pub struct State {
     pub(crate) subscribers: Subscribers,
     pub(crate) watchers: Watchers,
     pub(crate) waiting: Waiting,
+    pub(crate) monitors: Vec<ClientId>,
+    pub(crate) trackers: Trackers,
+    pub(crate) pause: Option<Pause>,
 
     pub(crate) clock: Clock,
     pub(crate) random: Random,
@@ -48,25 +55,20 @@ impl State {
             disk: Disk::new(options.now),
             config: Rc::default(),
             stats: Stats::default(),
+            slow: SlowCommands::default(),
             clients: BTreeMap::new(),
             last_client_id: ClientId(0),
             runnable: VecDeque::new(),
             subscribers: Subscribers::default(),
             watchers: Watchers::default(),
             waiting: Waiting::default(),
+            monitors: Vec::new(),
+            trackers: Trackers::default(),
+            pause: None,
             clock: Clock::new(options.now),
             random: Random::new(options.seed),
             fuel_used: 0,
             script_ceiling: options.script_ceiling,
         }
-    }
-
-    pub(crate) fn is_out_of_memory(&self) -> bool {
-        self.is_over_data_limit() || (1..self.keyspace.size()).contains(&self.config.maxmemory)
-    }
-
-    /// Unlike `maxmemory`, this stops even a script that has written or says `allow-oom`.
-    pub(crate) fn is_over_data_limit(&self) -> bool {
-        self.keyspace.size() > limits::DATA_BYTES
     }
 }

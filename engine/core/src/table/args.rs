@@ -142,6 +142,15 @@ impl<'a> Args<'a> {
         self.finish()
     }
 
+    /// As [`Self::deadline`], for a timeout in whole milliseconds.
+    pub fn deadline_in_millis(&mut self, now: Millis) -> Result<Option<Millis>> {
+        match self.integer().map_err(|_| Error::new("ERR timeout is not an integer or out of range"))? {
+            ..0 => Err(Error::new("ERR timeout is negative")),
+            0 => Ok(None),
+            span => now.checked_add(span).map(Some).ok_or(Error::new("ERR timeout is out of range")),
+        }
+    }
+
     /// Anything left over is a syntax error.
     pub fn finish(&self) -> Result<()> {
         if self.is_empty() { Ok(()) } else { Err(Error::SYNTAX) }

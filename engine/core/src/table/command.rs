@@ -110,6 +110,11 @@ impl Command {
 }
 
 impl Keys {
+    /// Where the number of keys stands, and how many words apart they are.
+    pub(crate) fn counted(&self) -> Option<(usize, usize)> {
+        if let Movable::Counted { at, step } = self.movable { Some((at, step)) } else { None }
+    }
+
     /// The positions of the keys in `argv`, or nothing if the words make no sense.
     pub fn positions(&self, argv: &[Bytes]) -> Option<Vec<usize>> {
         let mut positions = Vec::new();

@@ -29,13 +29,15 @@ bitflags::bitflags! {
         const ALLOW_SUBSCRIBED = 1 << 25;
         /// Counts as a write for read-only scripts and CLIENT PAUSE, as PUBLISH does.
         const MAY_REPLICATE = 1 << 26;
+        /// Refused unless the configuration file allows it, as DEBUG is.
+        const PROTECTED = 1 << 27;
     }
 }
 
 impl Flags {
     /// The names that COMMAND INFO lists.
     pub fn reported(self) -> impl Iterator<Item = String> {
-        let unreported = Self::UNQUEUED | Self::ALLOW_SUBSCRIBED | Self::MAY_REPLICATE;
+        let unreported = Self::UNQUEUED | Self::ALLOW_SUBSCRIBED | Self::MAY_REPLICATE | Self::PROTECTED;
         self.difference(unreported).iter_names().map(|(name, _)| name.to_lowercase())
     }
 

@@ -12,7 +12,7 @@ pub(crate) use args::Args;
 pub use command::{Command, Keys};
 pub use flags::Flags;
 
-use crate::commands::GROUPS;
+use crate::commands::{GROUPS, OUT_OF_SCOPE};
 use crate::error::{Error, Result, until_nul};
 use crate::{Bytes, Dict};
 
@@ -21,12 +21,19 @@ const NAME_BYTES: usize = 48;
 /// Redis quotes this much of what it does not know.
 const QUOTED_BYTES: usize = 128;
 
-static BY_NAME: LazyLock<Dict<&[u8], &Command>> =
-    LazyLock::new(|| all().map(|(_, command)| (command.name.as_bytes(), command)).collect());
+static BY_NAME: LazyLock<Dict<&[u8], &Command>> = LazyLock::new(|| {
+    let rows = all().map(|(_, command)| command).chain(out_of_scope());
+    rows.map(|command| (command.name.as_bytes(), command)).collect()
+});
 
 /// Every row, with the name of its group as COMMAND DOCS gives it.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static Command)> {
     GROUPS.iter().flat_map(|&(group, commands)| commands.iter().map(move |command| (group, command)))
+}
+
+/// The commands of Redis that only answer that they are not supported. A summary names the missing feature.
+pub fn out_of_scope() -> impl Iterator<Item = &'static Command> {
+    OUT_OF_SCOPE.iter().copied().flatten()
 }
 
 /// Finds a row by its name in any letter case, such as `GET` or `config|set`.

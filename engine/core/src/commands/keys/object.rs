@@ -1,5 +1,7 @@
 //! OBJECT: how Redis would hold a value. Asking does not count as using the key.
 
+use std::rc::Rc;
+
 use crate::commands::help;
 use crate::commands::prelude::*;
 use crate::keyspace::Entry;
@@ -45,13 +47,25 @@ fn encoding(ctx: &mut Context, args: Args) -> Result<Reply> {
 }
 
 fn freq(ctx: &mut Context, args: Args) -> Result<Reply> {
-    describe(ctx, args, |_, _| {
-        Err(format!("ERR An LFU maxmemory policy is not selected, access frequency not tracked. {SWITCHING}")
-            .into())
+    let (now, config) = (ctx.now(), Rc::clone(&ctx.server.state.config));
+    describe(ctx, args, |_, entry| {
+        if !config.counts_frequency() {
+            return Err(not_tracked("is not selected, access frequency"));
+        }
+        Ok(Reply::Integer(entry.usage.frequency(&config, now).into()))
     })
 }
 
+fn not_tracked(what: &str) -> Error {
+    format!("ERR An LFU maxmemory policy {what} not tracked. {SWITCHING}").into()
+}
+
 fn idletime(ctx: &mut Context, args: Args) -> Result<Reply> {
-    let now = ctx.now();
-    describe(ctx, args, |_, entry| Ok(((now - entry.used_at) / 1000).into()))
+    let (now, counts_frequency) = (ctx.now(), ctx.config().counts_frequency());
+    describe(ctx, args, |_, entry| {
+        if counts_frequency {
+            return Err(not_tracked("is selected, idle time"));
+        }
+        Ok(((now - entry.used_at) / 1000).into())
+    })
 }

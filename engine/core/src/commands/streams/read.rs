@@ -86,7 +86,7 @@ impl<'a> Read<'a> {
             } else if left > 1 && args.keyword("COUNT") {
                 read.count = at_most(args.integer()?);
             } else if left > 1 && args.keyword("BLOCK") {
-                read.block = Some(read_deadline(&mut args, now)?);
+                read.block = Some(args.deadline_in_millis(now)?);
             } else if left > 1 && args.keyword("CLAIM") {
                 for_groups("CLAIM")?;
                 let span = args.integer_in(
@@ -117,14 +117,6 @@ impl<'a> Read<'a> {
             .into());
         }
         Ok(read)
-    }
-}
-
-fn read_deadline(args: &mut Args, now: Millis) -> Result<Option<Millis>> {
-    match args.integer_in(i64::MIN..=i64::MAX, Error::new("ERR timeout is not an integer or out of range"))? {
-        ..0 => Err(Error::new("ERR timeout is negative")),
-        0 => Ok(None),
-        span => now.checked_add(span).map(Some).ok_or(Error::new("ERR timeout is out of range")),
     }
 }
 

@@ -1,0 +1,37 @@
+//! MONITOR's feed: a line for each command that runs, except those for administration.
+
+use super::{Call, redacted};
+use crate::Server;
+use crate::context::Origin;
+use crate::protocol::Reply;
+use crate::table::{Flags, Request};
+
+impl Server {
+    pub(super) fn feed_monitors(&mut self, call: Call, db: u8, request: &Request) {
+        if self.state.monitors.is_empty() || request.command.flags.contains(Flags::ADMIN) {
+            return;
+        }
+        let (seconds, micros) = self.state.clock.seconds_and_micros();
+        let source = if call.origin == Origin::Script { "lua".into() } else { call.client.address() };
+        let mut line = format!("{seconds}.{micros:06} [{db} {source}]");
+        for word in redacted(request) {
+            line.push_str(" \"");
+            word.iter().for_each(|&byte| escape(byte, &mut line));
+            line.push('"');
+        }
+        self.charge_bytes(line.len().saturating_mul(self.state.monitors.len()));
+        let line = Reply::Status(line.into());
+        for monitor in &self.state.monitors {
+            self.outbox.push(&self.state.clients[monitor], &line, Some(call.client));
+        }
+    }
+}
+
+fn escape(byte: u8, line: &mut String) {
+    match byte {
+        b'\'' => line.push('\''),
+        0x07 => line.push_str("\\a"),
+        0x08 => line.push_str("\\b"),
+        _ => line.extend(byte.escape_ascii().map(char::from)),
+    }
+}

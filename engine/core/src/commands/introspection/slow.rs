@@ -1,0 +1,133 @@
+//! SLOWLOG and LATENCY. Durations are counted in work, not measured: see `crate::activity`.
+
+use crate::activity::slow::SlowEntry;
+use crate::commands::help;
+use crate::commands::prelude::*;
+use crate::stats::CommandStats;
+
+const LOG: &str = "admin loading stale";
+const LATENCY: &str = "admin noscript loading stale";
+
+pub const COMMANDS: &[Command] = &[
+    Command::container("slowlog", "Looks at the commands that took long."),
+    Command::new("slowlog|get", -2, LOG, get)
+        .help("[count]", "Gives the latest slow commands, newest first."),
+    Command::new("slowlog|len", 2, LOG, |ctx, _| Ok(ctx.server.state.slow.log.len().into()))
+        .help("", "Counts the entries of the slow log."),
+    Command::new("slowlog|reset", 2, LOG, reset_log).help("", "Empties the slow log."),
+    help::row("slowlog|help"),
+    Command::container("latency", "Looks at how long commands take."),
+    Command::new("latency|latest", 2, LATENCY, latest).help(
+        "",
+        "Gives the latest and the longest delay of each kind, once `latency-monitor-threshold` is set.",
+    ),
+    Command::new("latency|history", 3, LATENCY, history).help("event", "Lists the delays of one kind."),
+    Command::new("latency|graph", 3, LATENCY, graph).help("event", "Draws the delays of one kind as bars."),
+    Command::new("latency|doctor", 2, LATENCY, doctor).help("", "Sums up the delays in words."),
+    Command::new("latency|reset", -2, LATENCY, reset_spikes)
+        .help("[event [event ...]]", "Forgets the delays of some kinds, or of all."),
+    Command::new("latency|histogram", -2, LATENCY, histogram)
+        .help("[command [command ...]]", "Counts each command's calls by how long they took."),
+    help::row("latency|help"),
+];
+
+fn get(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let count = match args.unread().len() {
+        0 => 10,
+        1 => args.integer_in(-1..=i64::MAX, Error::new("ERR count should be greater than or equal to -1"))?,
+        _ => return Err(args.subcommand_error(&ctx.argv[1])),
+    };
+    let entries = ctx.server.state.slow.log.iter().take(count.try_into().unwrap_or(usize::MAX));
+    Ok(Reply::array(entries.map(|entry| log_entry(entry))))
+}
+
+fn log_entry(entry: &SlowEntry) -> Reply {
+    Reply::Array(vec![
+        entry.id.into(),
+        entry.second.into(),
+        entry.micros.into(),
+        Reply::array(&entry.words),
+        entry.client.address().into(),
+        Reply::bulk(&entry.client_name),
+    ])
+}
+
+fn reset_log(ctx: &mut Context, _: Args) -> Result<Reply> {
+    ctx.server.state.slow.log.clear();
+    Ok(Reply::OK)
+}
+
+fn latest(ctx: &mut Context, _: Args) -> Result<Reply> {
+    Ok(Reply::array(ctx.server.state.slow.spikes.iter().filter_map(|(&event, spikes)| {
+        let &(second, millis) = spikes.samples.back()?;
+        Some(Reply::Array(vec![event.into(), second.into(), millis.into(), spikes.longest.into()]))
+    })))
+}
+
+fn samples(ctx: &Context, event: &[u8]) -> Vec<(i64, u64)> {
+    let spikes = str::from_utf8(event).ok().and_then(|event| ctx.server.state.slow.spikes.get(event));
+    spikes.map_or(Vec::new(), |spikes| spikes.samples.clone().into())
+}
+
+fn history(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let samples = samples(ctx, args.next()?).into_iter();
+    Ok(Reply::array(samples.map(|(second, millis)| Reply::Array(vec![second.into(), millis.into()]))))
+}
+
+fn graph(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let event = args.next()?;
+    let samples = samples(ctx, event);
+    let longest = samples.iter().map(|&(_, millis)| millis).max();
+    let longest =
+        longest.ok_or_else(|| Error::quoting("ERR No samples available for event '", event, "'"))?;
+    let bars = samples.iter().map(|(second, millis)| {
+        let (age, bar) = (ctx.now() / 1000 - second, "#".repeat((millis * 50).div_ceil(longest) as usize));
+        format!("{age:>6}s ago {bar} {millis} ms\n")
+    });
+    Ok(Reply::Verbatim(bars.collect::<String>().into()))
+}
+
+fn doctor(ctx: &mut Context, _: Args) -> Result<Reply> {
+    let findings = ctx.server.state.slow.spikes.iter().map(|(event, spikes)| {
+        format!(
+            "{event}: delays in {} different seconds, the longest of {} ms.\n",
+            spikes.samples.len(),
+            spikes.longest
+        )
+    });
+    let report = match (findings.collect::<String>(), ctx.config().latency_monitor_threshold) {
+        (findings, _) if !findings.is_empty() => findings + "SLOWLOG GET names the commands.\n",
+        (_, 0) => {
+            "Delays are not being recorded. CONFIG SET latency-monitor-threshold 100 starts that.\n".into()
+        }
+        (_, threshold) => format!("No command has taken {threshold} ms.\n"),
+    };
+    Ok(Reply::Verbatim(report.into()))
+}
+
+fn reset_spikes(ctx: &mut Context, args: Args) -> Result<Reply> {
+    let spikes = &mut ctx.server.state.slow.spikes;
+    let before = spikes.len();
+    spikes.retain(|event, _| !args.is_empty() && !args.unread().iter().any(|named| named.is(event)));
+    Ok((before - spikes.len()).into())
+}
+
+fn histogram(ctx: &mut Context, args: Args) -> Result<Reply> {
+    let is_wanted = |name: &str| {
+        let container = name.split('|').next().unwrap_or_default();
+        args.is_empty() || args.unread().iter().any(|named| named.is(name) || named.is(container))
+    };
+    let commands = ctx.server.state.stats.commands.iter();
+    let timed = commands.filter(|(name, counters)| !counters.histogram.is_empty() && is_wanted(name));
+    Ok(Reply::map(timed.map(|(&name, counters)| (name, cumulative_counts(counters)))))
+}
+
+fn cumulative_counts(counters: &CommandStats) -> Reply {
+    let mut calls = 0;
+    let filled = counters.histogram.iter().enumerate().filter(|(_, count)| **count > 0);
+    let buckets = Reply::map(filled.map(|(power, count)| {
+        calls += count;
+        (1u64 << power, calls)
+    }));
+    Reply::map([("calls", calls.into()), ("histogram_usec", buckets)])
+}
