@@ -49,7 +49,8 @@ pub fn is_negative(number: f64) -> bool {
 
 /// The NaN that prints as `-nan` or as `nan`.
 pub fn nan(negative: bool) -> f64 {
-    let of_this_cpu = black_box(0.0_f64) / black_box(0.0);
+    // The optimizer cares nothing for a NaN's sign: it would move the negation into the division.
+    let of_this_cpu = black_box(black_box(0.0_f64) / black_box(0.0));
     if negative { of_this_cpu } else { -of_this_cpu }
 }
 
