@@ -23,9 +23,12 @@ impl Error {
         Self(Cow::Borrowed(text.as_bytes()))
     }
 
-    /// An error that repeats what the user sent. Redis formats these in C, so a NUL ends the quote.
+    /// An error that repeats what the user sent. Redis formats these in C, so a NUL ends the quote,
+    /// and it drops line breaks from the very end.
     pub fn quoting(before: &str, quoted: &[u8], after: &str) -> Self {
-        [before.as_bytes(), until_nul(quoted), after.as_bytes()].concat().into()
+        let mut text = [before.as_bytes(), until_nul(quoted), after.as_bytes()].concat();
+        while text.pop_if(|byte| matches!(byte, b'\r' | b'\n')).is_some() {}
+        text.into()
     }
 
     /// Redis leaves a script's line breaks in its error. A CR goes all the same: it would end the reply early.

@@ -51,7 +51,9 @@ pub fn adds_at_current_time(step: &Step) -> bool {
 pub fn forks_state(step: &Step, is_queued: bool) -> bool {
     let has = |wanted| step.words.iter().any(|word| word.is(wanted));
     let sorts = has("SORT") || has("SORT_RO");
-    let sorts_a_set = sorts && step.words.iter().any(|word| word.windows(3).any(|part| part == b"set"));
+    let is_a_set =
+        |word: &[u8]| ["set", "sorted-set", "geo"].iter().any(|kind| word.starts_with(kind.as_bytes()));
+    let sorts_a_set = sorts && step.words.iter().any(|word| is_a_set(word));
     (is_queued && !is_exact(step))
         || (step.name() == "spop" && !has("0") && !has("1000"))
         || (sorts_a_set && has("BY"))
@@ -79,8 +81,13 @@ pub fn replies_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -
         }
         Rule::Scanned => {
             let found = |frame: Frame| frame.elements().nth(1).map(|found| sorted(found, 1));
+            // Any other cursor than 0 stands for a different place on each server.
+            let resumes = step.name() == "scan" && !step.words[1].is("0");
             real[0] == ours[0]
-                && (!is_whole(real_frame) || !is_whole(our_frame) || found(real_frame) == found(our_frame))
+                && (resumes
+                    || !is_whole(real_frame)
+                    || !is_whole(our_frame)
+                    || found(real_frame) == found(our_frame))
         }
         Rule::Sampled => match (real_frame.token, our_frame.token) {
             (Token::Bulk(_), Token::Bulk(_)) => true,

@@ -35,7 +35,7 @@ fn type_of(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn keys(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let pattern = args.next()?;
-    ctx.charge(ctx.database().entries().len());
+    ctx.charge(ctx.database().entries().keys().map(|key| 1 + key.len() / 16).sum());
     Ok(Reply::array(ctx.database().entries().keys().filter(|key| glob::selects(pattern, key))))
 }
 
