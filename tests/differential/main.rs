@@ -3,6 +3,7 @@
 mod histories;
 mod printing;
 mod protocol;
+mod scripts;
 
 /// A number from the environment, with which a run is made longer or repeated.
 fn setting(name: &str, default: u64) -> u64 {

@@ -14,7 +14,7 @@ const DATA_GROUPS: &str = "string bitmap hyperloglog list set hash sorted-set ge
 /// From the other groups, the commands whose replies do not describe the process.
 const EXTRAS: &str = "multi exec exec discard watch watch unwatch select swapdb dbsize flushdb ping echo";
 /// Their replies are about replicas, Redis's internals or the clock, or are payloads in another format.
-const LEFT_OUT: &str = "migrate wait waitaof pfdebug pfselftest dump restore object|idletime";
+const LEFT_OUT: &str = "migrate wait waitaof pfdebug pfselftest dump restore xidmprecord object|idletime";
 
 const DATA: &[&str] = &[
     "MSET string1 foobar string2 10 stringa 3",

@@ -43,6 +43,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("connection", clients::COMMANDS),
     ("connection", clients::others::COMMANDS),
     ("connection", clients::tracking::COMMANDS),
+    ("generic", keys::dump::COMMANDS),
     ("generic", keys::existence::COMMANDS),
     ("generic", keys::expiry::COMMANDS),
     ("generic", keys::object::COMMANDS),

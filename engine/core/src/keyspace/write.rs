@@ -35,13 +35,14 @@ pub(super) struct Change {
     event: Option<&'static str>,
     count: usize,
     breaks_watches: bool,
+    wakes: bool,
     /// The hash fields that changed, if a notification will name them.
     fields: Vec<Bytes>,
 }
 
 impl Change {
     pub(super) fn new(class: EventClasses, event: &'static str, count: usize) -> Self {
-        Self { class, event: Some(event), count, breaks_watches: true, fields: Vec::new() }
+        Self { class, event: Some(event), count, breaks_watches: true, wakes: true, fields: Vec::new() }
     }
 }
 
@@ -81,6 +82,7 @@ impl Edit<'_> {
             event,
             count,
             breaks_watches: false,
+            wakes: true,
             fields: Vec::new(),
         });
     }
@@ -192,9 +194,19 @@ impl Context<'_> {
             database.modify(key, |entry| (entry.expires_at, entry.used_at) = (expires_at, now)).is_some();
         if exists {
             let event = if expires_at.is_some() { "expire" } else { "persist" };
-            self.record(key, Change::new(EventClasses::GENERIC, event, 0));
+            self.record(key, Change { wakes: false, ..Change::new(EventClasses::GENERIC, event, 0) });
         }
         exists
+    }
+
+    /// Gives a key that was just restored the idle time or the frequency that it had before.
+    pub fn backdate(&mut self, key: &Bytes, idle_seconds: Option<i64>, frequency: Option<u8>) {
+        let (now, counts_frequency) = (self.now(), self.config().counts_frequency());
+        self.server.state.keyspace.db_mut(self.db).modify(key, |entry| match (idle_seconds, frequency) {
+            (Some(seconds), _) if !counts_frequency => entry.used_at = now - seconds.min(now / 1000) * 1000,
+            (_, Some(frequency)) if counts_frequency => entry.usage = entry.usage.with_frequency(frequency),
+            _ => {}
+        });
     }
 
     pub fn flush(&mut self) {
@@ -251,7 +263,11 @@ impl Context<'_> {
         let (result, changes, is_spent) = state.keyspace.db_mut(self.db).modify(key, |entry| {
             let mut edit = Edit { now, config, random, class: entry.value.events(), changes: Vec::new() };
             entry.used_at = now;
-            (work(&mut entry.value, &mut edit), edit.changes, entry.value.is_spent())
+            let result = work(&mut entry.value, &mut edit);
+            for change in &mut edit.changes {
+                change.wakes = change.event.is_some_and(|event| entry.value.waking_events().contains(&event));
+            }
+            (result, edit.changes, entry.value.is_spent())
         })?;
         self.settle(key, changes, is_spent);
         Some(result)
@@ -270,8 +286,10 @@ impl Context<'_> {
     pub(super) fn record(&mut self, key: &Bytes, change: Change) {
         let (by, db) = (self.by, self.db);
         self.server.state.disk.unsaved_changes += change.count as u64;
-        self.server.state.waiting.signal(db, key, by);
         self.note_usage(key, true);
+        if change.wakes {
+            self.server.state.waiting.signal(db, key, by);
+        }
         self.emit(|| Event::KeyChanged {
             by,
             db,

@@ -12,12 +12,22 @@ const STACK_SLOTS: usize = 7995;
 /// The text of an error that the script did not catch.
 pub fn error_text<'gc>(lua: Lua<'gc>, error: Value<'gc>) -> Vec<u8> {
     match error {
-        Value::Table(table) => match lua.to_string(table.field(lua, "err")) {
+        Value::Table(table) => match lua.to_string(inherited(lua, table, "err")) {
             Some(text) => until_nul(&text).to_vec(),
             None => b"ERR unknown error".into(),
         },
         other => [b"ERR ", until_nul(&lua.describe(other))].concat(),
     }
+}
+
+/// An error object may get its text from its class. No Lua code can run any more, so only tables are followed.
+fn inherited<'gc>(lua: Lua<'gc>, object: Table<'gc>, name: &str) -> Value<'gc> {
+    let class = |table: &Table<'gc>| match table.metatable()?.field(lua, "__index") {
+        Value::Table(class) => Some(class),
+        _ => None,
+    };
+    let fields = std::iter::successors(Some(object), class).map(|table| table.field(lua, name));
+    fields.take(100).find(|field| !field.is_nil()).unwrap_or_default()
 }
 
 /// Adds which script failed, and where.

@@ -95,10 +95,9 @@ impl Server {
         Ok(())
     }
 
-    /// Redis starts a new Lua state on a flush. The random generator lives outside it.
+    /// Redis starts a new Lua state on a flush.
     pub(super) fn reset_realm(&mut self, realm: Realm) {
         self.machines.0[realm as usize] = None;
-        let carryover = &mut self.state.sources.carryover[realm as usize];
-        carryover.random = std::mem::take(carryover).random;
+        self.state.sources.reset_carryover(realm);
     }
 }

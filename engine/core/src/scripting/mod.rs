@@ -38,3 +38,16 @@ pub struct Sources {
     pub libraries: Rc<Libraries>,
     carryover: [Carryover; 2],
 }
+
+impl Sources {
+    /// The two realms share one random generator, and nothing else.
+    fn carry_over(&mut self, realm: Realm, left: Carryover) {
+        self.carryover.iter_mut().for_each(|carryover| carryover.random.clone_from(&left.random));
+        self.carryover[realm as usize] = left;
+    }
+
+    fn reset_carryover(&mut self, realm: Realm) {
+        let old = std::mem::take(&mut self.carryover[realm as usize]);
+        self.carryover[realm as usize].random = old.random;
+    }
+}

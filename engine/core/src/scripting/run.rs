@@ -105,9 +105,7 @@ impl Server {
             },
         };
         let carryover = self.machines.get(script.realm).vm.enter(|lua| lua.carryover().clone());
-        // Scripts and functions draw from one random generator.
-        self.state.sources.carryover.iter_mut().for_each(|realm| realm.random = carryover.random);
-        self.state.sources.carryover[script.realm as usize] = carryover;
+        self.state.sources.carry_over(script.realm, carryover);
         let (client, instructions) = (script.client, script.budget.used(&self.state));
         self.outbox.emit(|| Event::ScriptEnded { client, outcome, instructions });
         Some(reply)

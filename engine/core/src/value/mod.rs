@@ -3,6 +3,7 @@
 mod hash;
 mod list;
 mod listpack;
+mod packing;
 mod set;
 mod sorted_set;
 pub mod stream;
@@ -25,6 +26,8 @@ pub trait Kind: Clone + Default {
     /// As TYPE reports it.
     const NAME: &'static str;
     const EVENTS: EventClasses;
+    /// The edits that a blocked client may be waiting for. A key that comes or goes always counts.
+    const WAKING_EVENTS: &[&str] = &[];
 
     /// As OBJECT ENCODING reports it.
     fn encoding(&self) -> &'static str;
@@ -71,6 +74,10 @@ macro_rules! values {
 
             pub fn events(&self) -> EventClasses {
                 match self { $(Self::$kind(_) => $kind::EVENTS,)* }
+            }
+
+            pub fn waking_events(&self) -> &'static [&'static str] {
+                match self { $(Self::$kind(_) => $kind::WAKING_EVENTS,)* }
             }
 
             pub fn encoding(&self) -> &'static str {

@@ -28,6 +28,7 @@ use crate::{Context, Table};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carryover {
     collector: collector::Settings,
+    /// In Redis this belongs to the process, so a host with several VMs passes it between them.
     pub random: random::Generator,
     cjson: cjson::Settings,
 }

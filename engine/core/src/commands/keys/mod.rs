@@ -1,5 +1,6 @@
 //! Commands that work on a key of any type.
 
+pub mod dump;
 pub mod existence;
 pub mod expiry;
 pub mod object;

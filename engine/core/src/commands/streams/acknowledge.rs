@@ -1,6 +1,6 @@
 //! Being done with entries: acknowledging them, deleting them, or giving them back.
 
-use super::{REFERENCES, no_key_or_group, parse_ids, report_pending, update_group};
+use super::{REFERENCES, has_group, no_key_or_group, parse_ids, report_pending, update_group};
 use crate::commands::prelude::*;
 use crate::value::stream::{References, Stream};
 
@@ -30,10 +30,6 @@ pub const COMMANDS: &[Command] = &[
 const NOT_FOUND: i64 = -1;
 const DELETED: i64 = 1;
 const STILL_NEEDED: i64 = 2;
-
-fn has_group(ctx: &mut Context, key: &Bytes, name: &Bytes) -> Result<bool> {
-    Ok(ctx.read::<Stream>(key)?.is_some_and(|stream| stream.groups.contains_key(name)))
-}
 
 fn xack(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, name) = (args.next()?, args.next()?);

@@ -262,8 +262,10 @@ fn xsetid(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn xcfgset(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    const SETTINGS: [(&str, i64, &str); 2] =
-        [("IDMP-DURATION", 86_400, "seconds"), ("IDMP-MAXSIZE", 10_000, "entries")];
+    const SETTINGS: [(&str, u64, &str); 2] = [
+        ("IDMP-DURATION", Producers::MAX_SECONDS, "seconds"),
+        ("IDMP-MAXSIZE", Producers::MAX_CAPACITY, "entries"),
+    ];
     let done = ctx.update(args.next()?, |Stream { producers, .. }, edit| {
         let mut values = [None; 2];
         while let Some(word) = args.optional() {
@@ -272,9 +274,9 @@ fn xcfgset(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             if values[index].is_some() {
                 return Err(format!("ERR {name} specified multiple times").into());
             }
-            let value = Some(args.integer()?).filter(|value| (1..=max).contains(value));
+            let value = u64::try_from(args.integer()?).ok().filter(|value| (1..=max).contains(value));
             values[index] =
-                Some(value.ok_or_else(|| format!("ERR {name} must be between 1 and {max} {unit}"))? as u64);
+                Some(value.ok_or_else(|| format!("ERR {name} must be between 1 and {max} {unit}"))?);
         }
         if values == [None; 2] {
             return Err(Error::new("ERR At least one parameter must be specified"));

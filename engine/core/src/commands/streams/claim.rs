@@ -1,7 +1,8 @@
 //! Finding the entries that a consumer took and never acknowledged, and handing them to another.
 
 use super::{
-    entry_reply, parse_end, parse_id, parse_start, read_group, report_pending, see_consumer, update_group,
+    entry_reply, has_group, no_key_or_group, parse_end, parse_id, parse_start, read_group, report_pending,
+    see_consumer, update_group,
 };
 use crate::Millis;
 use crate::commands::prelude::*;
@@ -154,6 +155,7 @@ fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, name) = (args.next()?, args.next()?);
+    let has_group = has_group(ctx, key, name)?;
     let mut claim = Claim::read(&mut args, ctx.now())?;
     let (start, mut count) = (parse_start(args.next()?)?, 100);
     while !args.is_empty() {
@@ -165,7 +167,9 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             return Err(Error::SYNTAX);
         }
     }
-    read_group(ctx, key, name)?;
+    if !has_group {
+        return Err(no_key_or_group(key, name, ""));
+    }
     let mut attempts = 0;
     let reply = update_group(ctx, key, name, |log, group, edit| {
         see_consumer(group, claim.consumer, edit);

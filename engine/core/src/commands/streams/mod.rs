@@ -82,6 +82,10 @@ fn no_group(key: &[u8], group: &[u8]) -> Error {
     [start.text(), Error::quoting("", key, "'").text()].concat().into()
 }
 
+fn has_group(ctx: &mut Context, key: &Bytes, name: &Bytes) -> Result<bool> {
+    Ok(ctx.read::<Stream>(key)?.is_some_and(|stream| stream.groups.contains_key(name)))
+}
+
 /// Looks a group up on the user's behalf. Redis does so before it reads the other arguments.
 fn read_group<'a>(ctx: &'a mut Context, key: &Bytes, name: &Bytes) -> Result<&'a Group> {
     ctx.read::<Stream>(key)?

@@ -156,7 +156,7 @@ fn xread(ctx: &mut Context, args: Args) -> Result<Reply> {
 }
 
 fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
-    let read = Read::parse(args, ctx.now())?;
+    let mut read = Read::parse(args, ctx.now())?;
     let (name, consumer) = read.member.ok_or(Error::new("ERR Missing GROUP option for XREADGROUP"))?;
     let mut starts = Vec::new();
     for (key, id) in read.keys.iter().zip(read.ids) {
@@ -170,6 +170,8 @@ fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
     }
     let (mut found, mut retry_at, mut looked_at) = (Vec::new(), None, 0);
     for (key, start) in read.keys.iter().zip(starts) {
+        // In Redis, reading one stream's history switches CLAIM off for the streams after it too.
+        read.claim_after = read.claim_after.filter(|_| start.is_none());
         let entries = update_group(ctx, key, name, |log, group, edit| {
             see_consumer(group, consumer, edit);
             let mut reader = Reader { read: &read, log, group, consumer, now: edit.now };

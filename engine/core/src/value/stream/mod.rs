@@ -103,6 +103,7 @@ impl Stream {
 impl Kind for Stream {
     const NAME: &'static str = "stream";
     const EVENTS: EventClasses = EventClasses::STREAM;
+    const WAKING_EVENTS: &[&str] = &["xadd", "xgroup-destroy"];
 
     fn encoding(&self) -> &'static str {
         "stream"

@@ -19,6 +19,9 @@ pub struct Producers {
 }
 
 impl Producers {
+    pub const MAX_SECONDS: u64 = 86_400;
+    pub const MAX_CAPACITY: u64 = 10_000;
+
     pub fn new(config: &Config) -> Self {
         Self { seconds: config.stream_idmp_duration, capacity: config.stream_idmp_maxsize, ..Self::default() }
     }

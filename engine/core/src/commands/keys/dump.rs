@@ -1,0 +1,60 @@
+//! DUMP and RESTORE. The payload is Resplay's own, so it cannot be exchanged with a real Redis.
+
+use crate::commands::prelude::*;
+use crate::keyspace::{EventClasses, Expiry};
+use crate::value::Value;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new("dump", 2, "readonly", dump)
+        .key()
+        .help("key", "Packs a key's value into one string, for RESTORE."),
+    Command::new("restore", -4, "write denyoom", restore).key().help(
+        "key ttl serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds] [FREQ frequency]",
+        "Makes a key from what DUMP gave. The TTL is in milliseconds, and 0 means none.",
+    ),
+];
+
+fn dump(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let now = ctx.now();
+    Ok(ctx.read_entry(args.next()?).map(|entry| entry.value.pack(now)).into())
+}
+
+fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let (key, mut ttl) = (args.next()?, args.clone());
+    let payload = &args.take(2)?[1];
+    let (mut replace, mut is_absolute, mut idle_seconds, mut frequency) = (false, false, None, None);
+    while !args.is_empty() {
+        if args.keyword("REPLACE") {
+            replace = true;
+        } else if args.keyword("ABSTTL") {
+            is_absolute = true;
+        } else if frequency.is_none() && args.keyword("IDLETIME") {
+            let seconds = Some(args.integer()?).filter(|&seconds| seconds >= 0);
+            idle_seconds = Some(seconds.ok_or(Error::new("ERR Invalid IDLETIME value, must be >= 0"))?);
+        } else if idle_seconds.is_none() && args.keyword("FREQ") {
+            let count = u8::try_from(args.integer()?);
+            frequency =
+                Some(count.map_err(|_| Error::new("ERR Invalid FREQ value, must be >= 0 and <= 255"))?);
+        } else {
+            return Err(Error::SYNTAX);
+        }
+    }
+    if !replace && ctx.database().get(key).is_some() {
+        return Err(Error::new("BUSYKEY Target key name already exists."));
+    }
+    let expiry = match ttl.integer()? {
+        ..0 => return Err(Error::new("ERR Invalid TTL value, must be >= 0")),
+        0 => Expiry::Never,
+        at if is_absolute => Expiry::At(at),
+        span => Expiry::At(ctx.now().wrapping_add(span)),
+    };
+    let value = Value::unpack(payload, ctx.config())?;
+    ctx.charge(payload.len());
+    if matches!(expiry, Expiry::At(at) if at <= ctx.now()) {
+        ctx.delete(key);
+    } else {
+        ctx.store_as(key, EventClasses::GENERIC, value, expiry, "restore");
+        ctx.backdate(key, idle_seconds, frequency);
+    }
+    Ok(Reply::OK)
+}
