@@ -1,0 +1,8 @@
+//! The command table, the configuration and the manual's lists, and what else a transcript cannot hold.
+
+mod client_ids;
+mod configuration;
+mod engine;
+mod eviction;
+mod manual;
+mod table;
