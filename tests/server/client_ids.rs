@@ -18,7 +18,9 @@ fn on_redis(steps: &[Step]) -> Vec<String> {
     let mut heard = Vec::new();
     for &(sender, line, readers) in steps {
         clients[sender].send(&with_id(line, &id)).unwrap();
-        while readers.is_empty() && !text_of(&clients[2].call(&["INFO"]).unwrap()).contains("blocked_clients:1") {}
+        while readers.is_empty()
+            && !text_of(&clients[2].call(&["INFO"]).unwrap()).contains("blocked_clients:1")
+        {}
         heard.extend(readers.iter().map(|&reader| text_of(&clients[reader].read_frame().unwrap())));
     }
     heard

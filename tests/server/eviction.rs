@@ -23,11 +23,16 @@ fn each_policy_picks_its_own_victim() {
     for (policy, victim) in victims {
         let mut engine = Engine::start();
         run(&mut engine, &format!("CONFIG SET maxmemory-policy {policy} lfu-log-factor 0"));
-        let history = "SET a 1,SET b 1,GET b,GET b,SET d 1 EX 900,GET d,GET d,SET e 1 EX 100,GET e,GET e,SET c 1,GET a";
+        let history =
+            "SET a 1,SET b 1,GET b,GET b,SET d 1 EX 900,GET d,GET d,SET e 1 EX 100,GET e,GET e,SET c 1,GET a";
         history.split(',').for_each(|line| drop(run(&mut engine, line)));
         let limit = figure(&mut engine, "used_memory") - 1;
         run(&mut engine, &format!("CONFIG SET maxmemory {limit}"));
-        assert_eq!([run(&mut engine, "DBSIZE"), run(&mut engine, &format!("EXISTS {victim}"))], ["4", "0"], "{policy}");
+        assert_eq!(
+            [run(&mut engine, "DBSIZE"), run(&mut engine, &format!("EXISTS {victim}"))],
+            ["4", "0"],
+            "{policy}"
+        );
     }
 }
 

@@ -8,7 +8,8 @@ use std::path::Path;
 use resplay_core::{parameters, table};
 use resplay_tests::files::read;
 
-const MARK: &str = "<!-- The rest is generated: REGENERATE=1 cargo test -p resplay-tests --test server manual -->\n";
+const MARK: &str =
+    "<!-- The rest is generated: REGENERATE=1 cargo test -p resplay-tests --test server manual -->\n";
 
 /// Holds the page's text after the mark to `generated`, and returns the text before it.
 fn check(page: &str, generated: &str) -> String {
@@ -36,7 +37,11 @@ fn the_list_of_commands_is_up_to_date() {
     let mut groups: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     for (group, command) in table::all() {
         let usage = format!("{} {}", typed(command.name), command.syntax);
-        let row = format!("| `{}` | {} |\n", usage.trim_end().replace('|', "\\|"), command.summary.replace('|', "\\|"));
+        let row = format!(
+            "| `{}` | {} |\n",
+            usage.trim_end().replace('|', "\\|"),
+            command.summary.replace('|', "\\|")
+        );
         groups.entry(group).or_default().insert(command.name, row);
     }
     let mut features: BTreeMap<_, Vec<_>> = BTreeMap::new();

@@ -34,7 +34,8 @@ fn differences(describe: fn(&[Frame]) -> String, skip: fn(&str) -> bool) -> Vec<
     let (ours, real) = (Engine::start().call(&["COMMAND"]), real_table());
     let (ours, real) = (rows(frame(&ours)), rows(frame(&real)));
     assert_eq!(ours.len(), table::all().count());
-    let described = ours.iter().map(|(name, row)| (name, describe(row), real.get(name).map(|row| describe(row))));
+    let described =
+        ours.iter().map(|(name, row)| (name, describe(row), real.get(name).map(|row| describe(row))));
     described
         .filter(|(_, ours, real)| Some(ours) != real.as_ref() && !skip(ours))
         .map(|(name, ours, real)| format!("{name}: {ours}, but Redis has {real:?}"))
@@ -51,7 +52,9 @@ fn arity_flags_key_positions_and_categories_are_those_of_redis() {
 #[test]
 fn key_specifications_are_those_of_redis_unless_they_say_unknown() {
     let describe = |row: &[Frame]| {
-        let fields = row[KEY_SPECS].elements().flat_map(|spec| spec.elements().map(text).skip_while(|name| name != "flags"));
+        let fields = row[KEY_SPECS]
+            .elements()
+            .flat_map(|spec| spec.elements().map(text).skip_while(|name| name != "flags"));
         fields.collect::<Vec<_>>().join(" ")
     };
     let differences = differences(describe, |ours| ours.contains("unknown"));
@@ -72,7 +75,10 @@ fn every_command_of_redis_is_here_or_declared_out_of_scope() {
 #[test]
 fn a_command_that_is_out_of_scope_says_so_and_is_not_listed() {
     let mut engine = Engine::start();
-    assert_eq!(text_of(&engine.call(&["arset", "k", "0", "v"])), "ERR ARSET is not supported: Resplay has no arrays");
+    assert_eq!(
+        text_of(&engine.call(&["arset", "k", "0", "v"])),
+        "ERR ARSET is not supported: Resplay has no arrays"
+    );
     let reply = engine.call(&["ACL", "SETUSER", "bob"]);
     assert_eq!(text_of(&reply), "ERR ACL SETUSER is not supported: Resplay has no ACL users");
     for command in table::out_of_scope() {
@@ -93,6 +99,7 @@ fn every_row_has_a_recorded_transcript() {
             }
         }
     }
-    let unplayed: Vec<_> = table::all().map(|(_, row)| row.name).filter(|&name| !played.contains(name)).collect();
+    let unplayed: Vec<_> =
+        table::all().map(|(_, row)| row.name).filter(|&name| !played.contains(name)).collect();
     assert!(unplayed.is_empty(), "{unplayed:?}");
 }

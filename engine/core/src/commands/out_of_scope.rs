@@ -31,7 +31,7 @@ pub const COMMANDS: &[&[Command]] = &[
         "acl|setuser"),
     unsupported!(REPLICATION => "psync" "replconf" "sync"),
     unsupported!("links to other servers" => "migrate" "restore-asking"),
-    unsupported!(INTERNALS => "hotkeys" "pfdebug" "pfselftest"),
+    unsupported!(INTERNALS => "hotkeys"),
     &[
         Command::new("replicaof", 3, "admin noscript", replicaof).help("", REPLICATION),
         Command::new("slaveof", 3, "admin noscript", replicaof).help("", REPLICATION),

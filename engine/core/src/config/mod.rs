@@ -62,7 +62,7 @@ pub struct Settings(Dict<&'static str, Bytes>);
 impl Settings {
     /// The error says what is wrong with the value.
     pub fn set(&mut self, parameter: &'static Parameter, value: &Bytes) -> Result<(), String> {
-        let value = rule::check(parameter, value, &self.typed::<String>(parameter.name))?;
+        let value = rule::check(parameter, value, self)?;
         self.0.insert(parameter.name, value);
         Ok(())
     }

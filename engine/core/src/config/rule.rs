@@ -1,6 +1,6 @@
 //! Checks a parameter's new value, and gives it the spelling that CONFIG GET reports.
 
-use super::Parameter;
+use super::{Parameter, Settings};
 use crate::Bytes;
 use crate::keyspace::EventClasses;
 use crate::number::{parse_float, parse_integer};
@@ -8,7 +8,7 @@ use crate::number::{parse_float, parse_integer};
 /// The error is the reason alone, without the name of the parameter.
 type Checked<T = String> = Result<T, String>;
 
-pub fn check(parameter: &Parameter, value: &Bytes, current: &str) -> Checked<Bytes> {
+pub fn check(parameter: &Parameter, value: &Bytes, settings: &Settings) -> Checked<Bytes> {
     let text = &*String::from_utf8_lossy(value);
     let (rule, details) = parameter.rule.split_once(' ').unwrap_or((parameter.rule, ""));
     let checked = match rule {
@@ -21,12 +21,12 @@ pub fn check(parameter: &Parameter, value: &Bytes, current: &str) -> Checked<Byt
         "any-of" => choices(text, details),
         "event-classes" => Ok(EventClasses::from_letters(value).ok_or(NOT_A_CLASS)?.letters()),
         "save-points" => save_points(text),
-        "buffer-limits" => buffer_limits(text, current),
+        "buffer-limits" => buffer_limits(text, &settings.typed::<String>(parameter.name)),
         "oom-scores" => oom_scores(text),
         "percentiles" => percentiles(text),
         _ => return text_fault(rule, text).map_or(Ok(value.clone()), |fault| Err(fault.into())),
     };
-    Ok(adjust(parameter.name, checked?)?.into())
+    Ok(adjust(parameter.name, checked?, settings)?.into())
 }
 
 const NOT_INTEGER: &str = "argument couldn't be parsed into an integer";
@@ -34,16 +34,28 @@ const NOT_MEMORY: &str = "argument must be a memory value";
 const NOT_A_CLASS: &str = "Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.";
 
 /// What a single parameter adds to its rule.
-fn adjust(name: &str, value: String) -> Checked {
+fn adjust(name: &str, value: String, settings: &Settings) -> Checked {
     let number = value.parse::<u64>().unwrap_or_default();
     match name {
         "hz" => Ok(number.clamp(1, 500).to_string()),
+        "repl-backlog-size" => Ok(number.max(16_384).to_string()),
+        "tls-cluster" | "tls-replication" if value == "yes" => {
+            Err("Unable to update TLS configuration. Check server logs.".into())
+        }
+        "array-sparse-kmax" if (1..=settings.typed("array-sparse-kmin")).contains(&number) => {
+            Err(format!("{name} must be greater than array-sparse-kmin when non-zero"))
+        }
+        "array-sparse-kmin" if (1..=number).contains(&settings.typed("array-sparse-kmax")) => {
+            Err(format!("{name} must be less than array-sparse-kmax"))
+        }
         "oom-score-adj" if value == "relative" => Ok("yes".into()),
         "array-slice-size" if !number.is_power_of_two() => Err(format!("{name} must be a power of two")),
         "shutdown-on-sigint" | "shutdown-on-sigterm" if value.starts_with("save nosave") => {
             Err("shutdown options SAVE and NOSAVE can't be used simultaneously".into())
         }
-        "cluster-slot-stats-enabled" if value.contains("yes") || value.contains("mem") => {
+        "cluster-slot-stats-enabled" | "key-memory-histograms"
+            if value.contains("yes") || value.contains("mem") =>
+        {
             Err("memory tracking cannot be enabled at runtime".into())
         }
         _ => Ok(value),
@@ -84,14 +96,18 @@ fn size(text: &str) -> Option<u64> {
     Some(if digits.is_empty() { 0 } else { digits.parse().unwrap_or(u64::MAX).wrapping_mul(unit) })
 }
 
+/// Redis keeps a percentage as a negative size, and takes a size that overflows for one.
 fn size_or_percent(text: &str) -> Checked {
     let percent = text.strip_suffix('%').and_then(|digits| parse_integer(digits.as_bytes()));
-    match (size(text), percent) {
-        (Some(size), _) => Ok(size.to_string()),
-        (_, Some(0)) => Ok("0".into()),
-        (_, Some(1..=100)) => Ok(text.into()),
-        (_, Some(101..)) => Err("percentage argument must be less or equal to 100".into()),
-        _ => Err("argument must be a memory or percent value".into()),
+    let negated = percent.filter(|&percent| percent >= 0).map(|percent| -percent);
+    match size(text)
+        .map(|size| size as i64)
+        .or(negated)
+        .ok_or("argument must be a memory or percent value")?
+    {
+        size @ 0.. => Ok(size.to_string()),
+        negated @ -100.. => Ok(format!("{}%", -negated)),
+        _ => Err("percentage argument must be less or equal to 100".into()),
     }
 }
 
@@ -144,7 +160,10 @@ fn oom_scores(text: &str) -> Checked {
     if words.len() != 3 {
         return Err("wrong number of arguments".into());
     }
-    let score = |word: &&str| word.parse::<i64>().ok().filter(|score| (-2000..=2000).contains(score));
+    let score = |word: &&str| {
+        let score = if word.is_empty() { 0 } else { word.parse().ok()? };
+        (-2000..=2000).contains(&score).then_some(score)
+    };
     let scores: Option<Vec<_>> = words.iter().map(|word| Some(score(word)?.to_string())).collect();
     Ok(scores.ok_or("Invalid oom-score-adj-values, elements must be between -2000 and 2000.")?.join(" "))
 }
@@ -177,5 +196,6 @@ fn is_title_template(text: &str) -> bool {
     let variables = "title listen-addr server-mode config-file port tls-port unixsocket";
     let names_a_variable =
         |rest: &str| rest.split_once('}').is_some_and(|(name, _)| words(variables).contains(&name));
-    !text.trim().is_empty() && text.replace("{{", "").split('{').skip(1).all(names_a_variable)
+    !text.replace("{title}", "").trim().is_empty()
+        && text.replace("{{", "").split('{').skip(1).all(names_a_variable)
 }

@@ -20,7 +20,7 @@ const ACCESS: &[(&str, Option<&str>, &str)] = &[
     ),
     (READS, None, "xreadgroup"),
     (READS, Some(REPLACES), "copy georadius georadiusbymember sort"),
-    ("RW access", None, "pfcount"),
+    ("RW access", None, "pfcount pfdebug"),
     ("RW access insert", Some(READS), "pfmerge"),
     (
         "RW insert",
