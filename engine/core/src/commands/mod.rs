@@ -20,6 +20,7 @@ mod lone_server;
 mod out_of_scope;
 mod persistence;
 mod pubsub;
+mod quicksort;
 mod sample;
 mod scan;
 mod scripts;

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::prelude::*;
 use crate::glob;
+use crate::number::parse_integer;
 
 pub const COMMANDS: &[Command] = &[Command::new("scan", -2, "readonly", scan).help(
     "cursor [MATCH pattern] [COUNT count] [TYPE type]",
@@ -24,9 +25,7 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Reads the cursor alone: for a missing key, Redis answers without looking at the options.
     pub fn start(args: &mut Args) -> Result<Self> {
-        let cursor =
-            str::from_utf8(args.next()?.trim_ascii_start()).ok().and_then(|digits| digits.parse().ok());
-        let cursor = cursor.ok_or(Error::new("ERR invalid cursor"))?;
+        let cursor = parse_cursor(args.next()?).ok_or(Error::new("ERR invalid cursor"))?;
         Ok(Self { cursor, count: 10, pattern: None, type_name: None, no_values: false })
     }
 
@@ -65,6 +64,15 @@ impl<'a> Scan<'a> {
     pub fn reply(next_cursor: usize, found: Vec<Reply>) -> Reply {
         Reply::Array(vec![Reply::bulk(next_cursor as i64), Reply::Array(found)])
     }
+}
+
+/// Redis refuses a plain negative integer, and leaves other spellings to C's `strtoull`, which wraps around.
+fn parse_cursor(text: &[u8]) -> Option<u64> {
+    if let Some(number) = parse_integer(text) {
+        return number.try_into().ok();
+    }
+    let number: i128 = str::from_utf8(text.trim_ascii_start()).ok()?.parse().ok()?;
+    (number.unsigned_abs() <= u64::MAX.into()).then_some(number as u64)
 }
 
 fn scan(ctx: &mut Context, mut args: Args) -> Result<Reply> {

@@ -3,6 +3,7 @@
 use super::query::{Form, Query};
 use super::{format_distance, grid};
 use crate::commands::prelude::*;
+use crate::commands::quicksort;
 use crate::commands::sorted_sets::ranges::store;
 use crate::value::SortedSet;
 
@@ -81,7 +82,12 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
     let implied_order = (query.count.is_some() && !query.takes_any).then_some(true);
     if let Some(nearest_first) = query.nearest_first.or(implied_order) {
         let sign = if nearest_first { 1.0 } else { -1.0 };
-        found.sort_by(|a, b| (sign * a.distance).total_cmp(&(sign * b.distance)));
+        let compare = |a: &Found, b: &Found| (sign * a.distance).total_cmp(&(sign * b.distance));
+        if query.count.is_some_and(|count| count < found.len()) {
+            quicksort::sort(&mut found, &compare, 0);
+        } else {
+            found.sort_by(compare);
+        }
     }
     let found = found.into_iter().take(query.count.unwrap_or(usize::MAX));
 
@@ -91,7 +97,7 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
     let scored =
         |place: Found| (place.member, if query.stores_distance { place.distance } else { place.score });
     let event = if form == Form::Options { "geosearchstore" } else { "georadiusstore" };
-    Ok(store(ctx, destination, found.map(scored).collect(), event))
+    Ok(store(ctx, destination, SortedSet::from_members(found.map(scored), ctx.config()), event))
 }
 
 /// Also counts the places that it had to look at.

@@ -4,6 +4,5 @@ pub mod dump;
 pub mod existence;
 pub mod expiry;
 pub mod object;
-mod quicksort;
 pub mod sort;
 pub mod transfer;

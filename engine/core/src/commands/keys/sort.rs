@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::quicksort;
 use crate::commands::prelude::*;
+use crate::commands::quicksort;
 use crate::context::Origin;
 use crate::error::until_nul;
 use crate::limits;

@@ -59,8 +59,10 @@ pub const COMMANDS: &[Command] = &[
     .help("source destination timeout", "Moves the tail of a list to the head of another, or waits for it."),
 ];
 
+const ENDS: &[(&str, End)] = &[("LEFT", Left), ("RIGHT", Right)];
+
 fn read_end(args: &mut Args) -> Result<End> {
-    args.choice(&[("LEFT", Left), ("RIGHT", Right)]).ok_or(Error::SYNTAX)
+    args.choice(ENDS).ok_or(Error::SYNTAX)
 }
 
 fn push_event(end: End) -> &'static str {
@@ -141,12 +143,8 @@ struct MultiPop<'a> {
 
 impl<'a> MultiPop<'a> {
     fn read(mut args: Args<'a>) -> Result<Self> {
-        let key_count = args.count(1, Error::new("ERR numkeys should be greater than 0"))?;
-        let mut pop = Self { keys: args.take(key_count)?, end: read_end(&mut args)?, count: 1 };
-        if args.keyword("COUNT") {
-            pop.count = args.count(1, Error::new("ERR count should be greater than 0"))?;
-        }
-        args.finish().and(Ok(pop))
+        let (keys, end, count) = args.multi_pop(ENDS)?;
+        Ok(Self { keys, end, count })
     }
 
     fn run(&self, ctx: &mut Context) -> Result<Option<Reply>> {

@@ -8,7 +8,7 @@ use crate::commands::prelude::*;
 use crate::commands::sets::algebra::Operation::{self, Difference, Intersection, Union};
 use crate::commands::sets::algebra::read_limit;
 use crate::number::parse_float;
-use crate::value::{Scored, Value};
+use crate::value::{Scored, SortedSet, Value};
 
 const LISTING: &str =
     "numkeys key [key ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX|COUNT>] [WITHSCORES]";
@@ -162,7 +162,9 @@ fn combine(
     };
     members.sort_unstable_by(|a, b| (a.1, &a.0).partial_cmp(&(b.1, &b.0)).unwrap_or(Ordering::Equal));
     Ok(match destination {
-        Some(destination) => store(ctx, destination, members, args.command.name),
+        Some(destination) => {
+            store(ctx, destination, SortedSet::from_members(members, ctx.config()), args.command.name)
+        }
         None => Reply::pairs_if(with_scores, members.into_iter()),
     })
 }

@@ -87,10 +87,9 @@ fn zmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn bzmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     // The timeout stands first, but Redis checks it last.
-    let mut timeout = args.clone();
-    args.next()?;
+    let deadline = args.deadline(ctx.now());
     let (keys, order, count) = args.multi_pop(ENDS)?;
-    let deadline = timeout.deadline(ctx.now())?;
+    let deadline = deadline?;
     match pop(ctx, keys, order, count)? {
         Some(popped) => Ok(nested(popped)),
         None => ctx.block(Wait::for_type::<SortedSet>(keys, deadline), Reply::NilArray),

@@ -112,15 +112,22 @@ fn list(ctx: &mut Context, mut args: Args, fixed: Option<(By, Order)>) -> Result
 
 fn zrangestore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (destination, source) = (args.next()?, args.next()?);
-    let members = Query::read(args, None)?.run(ctx, source)?;
-    Ok(store(ctx, destination, members, "zrangestore"))
+    let query = Query::read(args, None)?;
+    let members = query.run(ctx, source)?;
+    // Unless ranks tell it the size, Redis starts with a listpack, which drops the sign of a zero.
+    let mut set = SortedSet::default();
+    if let Interval::Ranks(..) = query.interval {
+        set.make_room(members.len(), ctx.config());
+    }
+    members.iter().for_each(|(member, score)| set.insert(member, *score, ctx.config()));
+    Ok(store(ctx, destination, set, "zrangestore"))
 }
 
-/// Saves members as a new sorted set, and answers with their number.
-pub fn store(ctx: &mut Context, destination: &Bytes, members: Vec<Scored>, event: &'static str) -> Reply {
-    let len = members.len();
+/// Saves a result, and answers with its size.
+pub fn store(ctx: &mut Context, destination: &Bytes, set: SortedSet, event: &'static str) -> Reply {
+    let len = set.len();
     ctx.charge(len);
-    ctx.store_result(destination, SortedSet::from_members(members, ctx.config()), event);
+    ctx.store_result(destination, set, event);
     len.into()
 }
 

@@ -1,6 +1,7 @@
 //! Bentley and McIlroy's quicksort ("Engineering a Sort Function", 1993).
 //!
-//! SORT uses it for BY with LIMIT, as Redis does, because the algorithm decides the order of equal weights.
+//! As in Redis, it serves SORT with BY and LIMIT and geo searches with COUNT, because the algorithm decides
+//! the order of equal weights and distances.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
