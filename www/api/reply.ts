@@ -28,10 +28,20 @@ export function decodeReply(bytes: Uint8Array, start: number, end: number, asByt
   return frames;
 }
 
+/** Only a script can put an array or a map where text belongs, and those have none. */
 export function textOf(reply: Reply | undefined): string {
   if (reply instanceof Uint8Array) return decoder.decode(reply);
-  // eslint-disable-next-line @typescript-eslint/no-base-to-string -- only a script can make a key of a map
-  return String(reply);
+  return typeof reply === 'object' ? '' : String(reply);
+}
+
+/** An array or a map that is being read. */
+class Aggregate {
+  readonly items: Reply[] = [];
+
+  constructor(
+    readonly length: number,
+    readonly isMap: boolean,
+  ) {}
 }
 
 class Reader {
@@ -41,7 +51,23 @@ class Reader {
     private readonly asBytes: boolean,
   ) {}
 
+  /** Not recursive: a script's reply can nest deeper than JavaScript's stack allows. */
   value(): Reply {
+    const open: Aggregate[] = [];
+    for (;;) {
+      let next = this.element();
+      while (!(next instanceof Aggregate) || next.items.length === next.length) {
+        const value = next instanceof Aggregate ? this.complete(next) : next;
+        const parent = open.pop();
+        if (!parent) return value;
+        parent.items.push(value);
+        next = parent;
+      }
+      open.push(next);
+    }
+  }
+
+  private element(): Reply | Aggregate {
     const marker = String.fromCharCode(this.bytes[this.at]!);
     const start = this.at + 1;
     let end = start;
@@ -58,13 +84,13 @@ class Reader {
       case '*':
       case '~':
       case '>':
-        return this.array(this.integer(start, end));
+        return this.bytes[start] === MINUS ? null : new Aggregate(this.integer(start, end), false);
       case '-':
         return new ReplyError(this.text(start, end));
       case '_':
         return null;
       case '%':
-        return this.map(this.integer(start, end));
+        return new Aggregate(2 * this.integer(start, end), true);
       case ',':
         return Number(this.text(start, end).replace('inf', 'Infinity'));
       case '#':
@@ -86,18 +112,11 @@ class Reader {
     return this.asBytes ? this.bytes.slice(start, end) : this.text(start, end);
   }
 
-  private array(length: number): Reply {
-    if (length < 0) return null;
-    const items = [];
-    while (items.length < length) items.push(this.value());
-    return items;
-  }
-
-  /** An object's keys cannot be bytes, so bytes come as pairs. */
-  private map(size: number): Reply {
-    const pairs: [Reply, Reply][] = [];
-    while (pairs.length < size) pairs.push([this.value(), this.value()]);
-    return this.asBytes ? pairs : Object.fromEntries(pairs.map(([key, value]) => [textOf(key), value]));
+  /** An object's keys cannot be bytes, so in bytes a map comes as pairs. */
+  private complete({ items, isMap }: Aggregate): Reply {
+    if (!isMap) return items;
+    const pairs = Array.from({ length: items.length / 2 }, (_, pair) => items.slice(2 * pair, 2 * pair + 2));
+    return this.asBytes ? pairs : Object.fromEntries(pairs.map(([key, value]) => [textOf(key), value!]));
   }
 
   private integer(start: number, end: number): number {
