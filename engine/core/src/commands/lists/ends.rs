@@ -135,33 +135,23 @@ fn blocking_pop(ctx: &mut Context, mut args: Args, end: End) -> Result<Reply> {
     }
 }
 
-struct MultiPop<'a> {
-    keys: &'a [Bytes],
-    end: End,
-    count: usize,
+fn nested((key, taken): (&Bytes, Vec<Bytes>)) -> Reply {
+    Reply::Array(vec![key.into(), Reply::array(taken)])
 }
 
-impl<'a> MultiPop<'a> {
-    fn read(mut args: Args<'a>) -> Result<Self> {
-        let (keys, end, count) = args.multi_pop(ENDS)?;
-        Ok(Self { keys, end, count })
-    }
-
-    fn run(&self, ctx: &mut Context) -> Result<Option<Reply>> {
-        let found = take_from_first(ctx, self.keys, self.end, self.count)?;
-        Ok(found.map(|(key, taken)| Reply::Array(vec![key.into(), Reply::array(taken)])))
-    }
-}
-
-fn lmpop(ctx: &mut Context, args: Args) -> Result<Reply> {
-    Ok(MultiPop::read(args)?.run(ctx)?.unwrap_or(Reply::NilArray))
+fn lmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let (keys, end, count) = args.multi_pop(ENDS)?;
+    Ok(take_from_first(ctx, keys, end, count)?.map_or(Reply::NilArray, nested))
 }
 
 fn blmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     // The timeout comes first, but is checked last.
     let deadline = args.deadline(ctx.now());
-    let (pop, deadline) = (MultiPop::read(args)?, deadline?);
-    pop.run(ctx)?.map_or_else(|| ctx.block(Wait::for_type::<List>(pop.keys, deadline), Reply::NilArray), Ok)
+    let ((keys, end, count), deadline) = (args.multi_pop(ENDS)?, deadline?);
+    match take_from_first(ctx, keys, end, count)? {
+        Some(found) => Ok(nested(found)),
+        None => ctx.block(Wait::for_type::<List>(keys, deadline), Reply::NilArray),
+    }
 }
 
 /// Serves the blocking forms too, which are those with a timeout after the ends.
