@@ -1,5 +1,6 @@
 //! When two replies count as the same. It is byte for byte, except where two real servers would differ too.
 
+use resplay_core::Bytes;
 use resplay_lab::resp::{Frame, Token, frames};
 
 use super::Step;
@@ -50,15 +51,16 @@ pub fn adds_at_current_time(step: &Step) -> bool {
 /// Whether the command would leave the two servers with different data, both being right.
 pub fn forks_state(step: &Step, is_queued: bool) -> bool {
     let has = |wanted| step.words.iter().any(|word| word.is(wanted));
-    let sorts = has("SORT") || has("SORT_RO");
-    let is_a_set =
-        |word: &[u8]| ["set", "sorted-set", "geo"].iter().any(|kind| word.starts_with(kind.as_bytes()));
-    let sorts_a_set = sorts && step.words.iter().any(|word| is_a_set(word));
+    let mut from_sort = step.words.iter().skip_while(|word| !word.is("SORT") && !word.is("SORT_RO"));
+    let may_sort_a_set = from_sort.nth(1).is_some_and(|key| !key.starts_with(b"list"));
+    let is_long_past = |pair: &[Bytes]| (pair[0].is("EXAT") || pair[0].is("PXAT")) && pair[1].len() < 10;
     (is_queued && !is_exact(step))
         || (step.name() == "spop" && !has("0") && !has("1000"))
-        || (sorts_a_set && has("BY"))
+        || (may_sort_a_set && has("BY"))
         // Given a malformed digest, Redis answers twice: with the old value and then with the error.
         || (has("SET") && has("GET") && (has("IFDEQ") || has("IFDNE")))
+        // Redis stores these keys although their time has come, and notices a little later.
+        || (has("MSETEX") && step.words.windows(2).any(is_long_past))
         || (step.name().ends_with("unsubscribe") && step.words.len() == 1)
 }
 

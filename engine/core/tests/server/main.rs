@@ -2,6 +2,7 @@
 
 mod budget;
 mod events;
+mod large_values;
 mod limits;
 mod payloads;
 
