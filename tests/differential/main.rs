@@ -2,6 +2,7 @@
 
 mod histories;
 mod printing;
+mod programs;
 mod protocol;
 mod scripts;
 
