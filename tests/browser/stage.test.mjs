@@ -146,9 +146,12 @@ describe('the stage', () => {
     await visitor.sees(log('ann'), /3\) "\d{4,}"/);
     await visitor.page.getByRole('tab', { name: 'Pub/Sub' }).click();
     await visitor.seesCount('.topic', 12);
-    assert.ok((await visitor.texts([terminal('ann'), 'pre'])).length < 500);
     assert.equal(await visitor.page.locator('.work').evaluate((work) => work.scrollWidth - work.clientWidth), 0);
     await visitor.run('bob', 'SCRIPT KILL');
     await visitor.sees(log('cy'), 'Script killed by user');
+    await eventually(async () => {
+      const kept = (await visitor.texts([terminal('ann'), 'pre'])).length;
+      assert.ok(kept > 100 && kept < 500, `the scrollback has ${kept} entries`);
+    });
   });
 });

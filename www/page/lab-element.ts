@@ -180,7 +180,7 @@ export class LabElement extends LitElement {
         border-color: var(--brand);
         box-shadow: 0 4px 16px #0003;
       }
-      @container lab (width < 1040px) {
+      @container lab (width < 1000px) {
         header {
           padding: 0 var(--s3);
         }

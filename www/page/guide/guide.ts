@@ -226,7 +226,7 @@ export class Guide extends View {
       nav button[aria-current='true'] {
         font-weight: 600;
       }
-      @container lab (width < 1040px) {
+      @container lab (width < 1000px) {
         /* The ending goes below the terminals, where it cannot push the stage away in mid-flight. */
         :host {
           display: contents;
@@ -257,6 +257,18 @@ export class Guide extends View {
         article h2 {
           position: absolute;
           clip-path: inset(50%);
+        }
+      }
+      @container lab (600px <= width < 1000px) {
+        nav {
+          flex-wrap: wrap;
+        }
+        article {
+          grid-template: auto 1fr / 1fr 1fr;
+          align-items: start;
+        }
+        ol {
+          grid-area: 1 / 2 / 3;
         }
       }
     `,

@@ -2,8 +2,6 @@
 
 import { remainingSyntax } from './syntax';
 
-/** Past this many characters a line is pasted data, which needs no help. */
-const LONGEST_ASSISTED = 2000;
 const WORD = /(?:"(?:\\.|[^"\\])*"?|'(?:\\'|[^'])*'?|[^\s"'])+/gs;
 
 export interface Advice {
@@ -29,7 +27,7 @@ export class Assistant {
   }
 
   advise(line: string): Advice {
-    if (line.length > LONGEST_ASSISTED || line.includes('\n')) return NO_ADVICE;
+    if (line.includes('\n')) return NO_ADVICE;
     const words = line.match(WORD) ?? [];
     const [first, second] = words.map((word) => word.toUpperCase());
     if (first === undefined) return NO_ADVICE;

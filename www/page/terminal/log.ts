@@ -1,7 +1,7 @@
 // A terminal's past: commands, replies in redis-cli's format, and the page's own notices.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { customElement, query } from 'lit/decorators.js';
+import { customElement, query, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Entry } from '../session/scrollback';
@@ -14,11 +14,30 @@ const FRAMING = /^( *(?:\d+[)#~] +)+(?:\(integer\) )?|\(integer\) )/m;
 /** Greying costs two nodes a line, which only a reply of a readable length is worth. */
 const MOST_GREYED_LINES = 100;
 
+/** More new entries than this in one frame are a flood. So many also fill the pane. */
+const SCREENFUL = 20;
+const CALM_MILLIS = 1000;
+
 @customElement('resplay-log')
 export class Log extends View {
   @given entries: readonly Entry[] = [];
   @given label = '';
   @query('[role=log]') private scroller!: HTMLElement;
+
+  /** Entries before this serial are held back until a flood is over: laying them out would cost most of each frame. */
+  @state() private firstShown = 0;
+  #lastSerial = -1;
+  #calm: ReturnType<typeof setTimeout> | undefined;
+
+  override willUpdate(): void {
+    const serial = this.entries.at(-1)?.serial ?? this.#lastSerial;
+    if (serial - this.#lastSerial > SCREENFUL) {
+      this.firstShown = serial - SCREENFUL;
+      clearTimeout(this.#calm);
+      this.#calm = setTimeout(() => (this.firstShown = 0), CALM_MILLIS);
+    }
+    this.#lastSerial = serial;
+  }
 
   scrollToEnd(): void {
     this.scroller.scrollTop = 0;
@@ -26,7 +45,7 @@ export class Log extends View {
 
   override render(): TemplateResult {
     const entries = repeat(
-      this.entries,
+      this.entries.filter((entry) => entry.serial >= this.firstShown),
       (entry) => entry.serial,
       (entry) => guard([this.text], () => this.#renderEntry(entry)),
     );

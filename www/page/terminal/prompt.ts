@@ -10,6 +10,8 @@ import { type Advice, type Assistant, NO_ADVICE } from './assistant';
 import { History } from './history';
 
 const OFFERED_COMPLETIONS = 6;
+/** A longer text gets no copy behind it, which would double the cost of laying out a big paste. */
+const LONGEST_COPIED = 2000;
 
 @customElement('resplay-prompt')
 export class Prompt extends View {
@@ -100,16 +102,17 @@ export class Prompt extends View {
   }
 
   override render(): TemplateResult {
-    const { hint, completions } = this.#advice();
+    const isLong = this.draft.length > LONGEST_COPIED;
+    const { hint, completions } = isLong ? NO_ADVICE : this.#advice();
     return html`
       ${completions.length > 0 ? this.#renderCompletions(completions) : nothing}
       <div class="scroller">
         <b aria-hidden="true">&gt;</b>
-        <div class="stack">
+        <div class="stack ${isLong ? 'long' : ''}">
           <pre
             class="copy"
             aria-hidden="true"
-          ><span class="typed">${this.draft}</span><span class="hint">${hint}</span></pre>
+          ><span class="typed">${isLong ? '' : this.draft}</span><span class="hint">${hint}</span></pre>
           <textarea
             rows="1"
             aria-label=${this.label}
@@ -195,6 +198,13 @@ export class Prompt extends View {
         color: inherit;
         caret-color: var(--who);
         resize: none;
+      }
+      .long {
+        height: 120px;
+      }
+      .long textarea {
+        overflow: auto;
+        white-space: pre;
       }
       textarea:focus-visible {
         outline: none;

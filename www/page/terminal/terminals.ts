@@ -102,7 +102,7 @@ export class Terminals extends View {
       }
       .grid {
         display: grid;
-        grid: clamp(230px, 36vh, 420px) / auto-flow minmax(238px, 1fr);
+        grid: clamp(230px, 36vh, 420px) / auto-flow minmax(min(238px, 31%), 1fr);
         gap: var(--s3);
         overflow-x: auto;
       }
