@@ -69,7 +69,7 @@ export const english = {
     placeholder: {
       idle: 'type a command, or HELP',
       disconnected: 'a command reconnects',
-      running: 'the script is running',
+      running: 'script running',
       blocked: 'waiting for a push',
       waiting: 'waiting for the server',
       queueing: 'a command, EXEC or DISCARD',
@@ -228,7 +228,7 @@ export const english = {
       html`${who}’s script has used up its budget. It runs on, and other clients now get BUSY.`,
     scriptParked: (who: Part) =>
       html`${who}’s script reached the ceiling after a write. It is parked, and Redis stays BUSY until SHUTDOWN NOSAVE.`,
-    refusedBusy: (who: Part) => html`${who} got BUSY, because a script is over its budget and still running.`,
+    refusedBusy: (who: Part) => html`${who} got BUSY, because a script is over its budget and has not ended.`,
     killRefused: (who: Part) =>
       html`${who} cannot kill the script: it has written, and half its work would stay behind.`,
     killed: (who: Part, by: Part) => html`${by} killed ${who}’s script. It had written nothing, so no data changed.`,

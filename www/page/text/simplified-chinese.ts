@@ -211,7 +211,7 @@ export const simplifiedChinese: Catalogue = {
     scriptOverBudget: (who) => html`${who} 的脚本用完了预算。它仍在运行，其他客户端现在会收到 BUSY。`,
     scriptParked: (who) =>
       html`${who} 的脚本在写入之后达到上限，已被挂起。在 SHUTDOWN NOSAVE 之前，Redis 一直是 BUSY。`,
-    refusedBusy: (who) => html`有脚本超出预算且仍在运行，所以 ${who} 收到了 BUSY。`,
+    refusedBusy: (who) => html`有脚本超出预算且尚未结束，所以 ${who} 收到了 BUSY。`,
     killRefused: (who) => html`${who} 无法终止脚本：它已经写入，终止会留下做了一半的结果。`,
     killed: (who, by) => html`${by} 终止了 ${who} 的脚本。它没有写入过，数据没有变化。`,
     scriptEnded: {

@@ -212,7 +212,7 @@ export const traditionalChinese: Catalogue = {
     scriptOverBudget: (who) => html`${who} 的腳本用完了預算。它仍在執行，其他用戶端現在會收到 BUSY。`,
     scriptParked: (who) =>
       html`${who} 的腳本在寫入之後達到上限，已被擱置。在 SHUTDOWN NOSAVE 之前，Redis 一直是 BUSY。`,
-    refusedBusy: (who) => html`有腳本超出預算且仍在執行，所以 ${who} 收到了 BUSY。`,
+    refusedBusy: (who) => html`有腳本超出預算且尚未結束，所以 ${who} 收到了 BUSY。`,
     killRefused: (who) => html`${who} 無法終止腳本：它已經寫入，終止會留下做到一半的結果。`,
     killed: (who, by) => html`${by} 終止了 ${who} 的腳本。它沒有寫入過，資料沒有改變。`,
     scriptEnded: {
