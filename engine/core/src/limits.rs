@@ -30,6 +30,9 @@ pub const COMPACT_ELEMENTS: u64 = 10_000;
 /// gets there.
 pub const COMBINED_MEMBERS: usize = 20_000_000;
 
+/// The names or patterns in one CONFIG GET, COMMAND INFO or the like, each of which searches a table.
+pub const LOOKUPS: usize = 5000;
+
 /// The entries of the slow log, whatever `slowlog-max-len` says.
 pub const SLOWLOG_ENTRIES: u64 = 100_000;
 

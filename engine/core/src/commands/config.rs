@@ -26,7 +26,7 @@ pub const COMMANDS: &[Command] = &[
 fn get(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     // A name without wildcards comes back as it was typed.
     let mut found: Dict<Vec<u8>, (Bytes, &Parameter)> = Dict::default();
-    for typed in args.rest() {
+    for typed in args.lookups()? {
         let pattern = typed.to_ascii_lowercase();
         let is_plain = !pattern.iter().any(|byte| b"*?[".contains(byte));
         for parameter in parameters::all() {

@@ -6,7 +6,7 @@ use super::Command;
 use crate::error::{Error, Result};
 use crate::keyspace::DATABASES;
 use crate::number::{parse_float, parse_integer};
-use crate::{Bytes, Millis};
+use crate::{Bytes, Millis, limits};
 
 #[derive(Clone)]
 pub struct Args<'a> {
@@ -43,6 +43,14 @@ impl<'a> Args<'a> {
 
     pub fn rest(&mut self) -> &'a [Bytes] {
         std::mem::take(&mut self.unread)
+    }
+
+    /// The rest, as names that are each looked for in a whole table.
+    pub fn lookups(&mut self) -> Result<&'a [Bytes]> {
+        if self.unread.len() > limits::LOOKUPS {
+            return Err(format!("ERR the arguments exceed Resplay's limit of {}", limits::LOOKUPS).into());
+        }
+        Ok(self.rest())
     }
 
     /// The rest, two at a time. An odd one out is an arity error, as for MSET and HSET.

@@ -70,9 +70,17 @@ fn item(symbols: &mut Peekable<impl Iterator<Item = &'static str>>) -> (Vec<Argu
             while symbols.next_if_eq(&"|").is_some() {
                 choices.push(sequence(symbols, false));
             }
-            let content = match choices.len() {
-                1 => choices.remove(0),
-                _ => vec![Argument::new(Shape::OneOf(choices.into_iter().map(Argument::joining).collect()))],
+            let count = choices.len();
+            let repeats_all_choices = |last: &mut Argument| {
+                last.repeats && matches!(&last.shape, Shape::OneOf(again) if again.len() == count)
+            };
+            // In `[a|b [a|b ...]]` the inner brackets say it all.
+            let content = match choices[count - 1].pop_if(repeats_all_choices) {
+                Some(repeated) => vec![repeated],
+                None if count == 1 => choices.remove(0),
+                None => {
+                    vec![Argument::new(Shape::OneOf(choices.into_iter().map(Argument::joining).collect()))]
+                }
             };
             let repeats = symbols.next_if_eq(&"...").is_some();
             symbols.next();
@@ -185,8 +193,8 @@ mod tests {
 
     #[test]
     fn repeated_words_become_one_argument_under_their_keyword() {
-        let [streams] = &parse("FIELDS field value [field value ...]")[..] else { panic!("one argument") };
-        assert_eq!((streams.token, streams.repeats, streams.repeats_token), (Some("FIELDS"), true, false));
-        assert_eq!(streams.name(), "field-value");
+        let [pairs] = &parse("FIELDS field value [field value ...]")[..] else { panic!("one argument") };
+        assert_eq!((pairs.token, pairs.repeats, pairs.repeats_token), (Some("FIELDS"), true, false));
+        assert_eq!(pairs.name(), "field-value");
     }
 }

@@ -41,20 +41,18 @@ fn subcommands(command: &Command) -> Vec<Row> {
 }
 
 /// The rows of the named commands, or of all.
-fn chosen(ctx: &mut Context, names: &[Bytes]) -> Result<Vec<Option<Row>>> {
+fn chosen(ctx: &mut Context, mut args: Args) -> Result<Vec<Option<Row>>> {
+    let names = args.lookups()?;
     if names.is_empty() {
         return Ok(children(None).map(Some).collect());
     }
     let rows: Dict<_, _> = table::all().map(|row| (row.1.name, row)).collect();
-    if names.len() > 10 * rows.len() {
-        return Err(Error::new("ERR too many command names for Resplay"));
-    }
     ctx.charge(rows.len());
     Ok(names.iter().map(|name| rows.get(table::find(name)?.name).copied()).collect())
 }
 
 fn info(ctx: &mut Context, args: Args) -> Result<Reply> {
-    Ok(Reply::array(chosen(ctx, args.unread())?.into_iter().map(|row| row.map(row_info))))
+    Ok(Reply::array(chosen(ctx, args)?.into_iter().map(|row| row.map(row_info))))
 }
 
 fn row_info((group, command): Row) -> Reply {
@@ -76,7 +74,7 @@ fn row_info((group, command): Row) -> Reply {
 }
 
 fn docs(ctx: &mut Context, args: Args) -> Result<Reply> {
-    Ok(Reply::map(chosen(ctx, args.unread())?.into_iter().flatten().map(row_docs)))
+    Ok(Reply::map(chosen(ctx, args)?.into_iter().flatten().map(row_docs)))
 }
 
 fn row_docs((group, command): Row) -> (&'static str, Reply) {
@@ -114,8 +112,8 @@ pub fn in_category(wanted: &Bytes) -> Reply {
     Reply::array(rows.map(|(_, command)| command.name))
 }
 
-fn keys(args: Args, with_flags: bool) -> Result<Reply> {
-    let argv = args.unread();
+fn keys(mut args: Args, with_flags: bool) -> Result<Reply> {
+    let argv = if with_flags { args.lookups()? } else { args.rest() };
     let command = table::resolve(argv).map_err(|_| Error::new("ERR Invalid command specified"))?;
     if !key_specs::has_keys(command) {
         return Err(Error::new("ERR The command has no key arguments"));

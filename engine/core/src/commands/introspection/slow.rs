@@ -112,10 +112,11 @@ fn reset_spikes(ctx: &mut Context, args: Args) -> Result<Reply> {
     Ok((before - spikes.len()).into())
 }
 
-fn histogram(ctx: &mut Context, args: Args) -> Result<Reply> {
+fn histogram(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+    let wanted = args.lookups()?;
     let is_wanted = |name: &str| {
         let container = name.split('|').next().unwrap_or_default();
-        args.is_empty() || args.unread().iter().any(|named| named.is(name) || named.is(container))
+        wanted.is_empty() || wanted.iter().any(|named| named.is(name) || named.is(container))
     };
     let commands = ctx.server.state.stats.commands.iter();
     let timed = commands.filter(|(name, counters)| !counters.histogram.is_empty() && is_wanted(name));
