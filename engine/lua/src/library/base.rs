@@ -34,7 +34,6 @@ const FUNCTIONS: &[(&str, Native)] = &[
 
 pub fn open(ctx: Context) -> Table {
     let globals = ctx.library(FUNCTIONS);
-    globals.define(ctx, "_G", globals);
     globals.define(ctx, "_VERSION", "Lua 5.1");
     // `pairs` has a `next` of its own, which is not equal to the global one.
     let (next_entry, next_item) = (ctx.function(next), ctx.function(next_item));

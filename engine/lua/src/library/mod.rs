@@ -21,7 +21,7 @@ mod table;
 
 pub use self::base::{next, next_item};
 pub use self::os::FUEL_PER_MILLISECOND;
-use crate::{Context, Table};
+use crate::{Context, Table, Value};
 
 /// What one script leaves the next. The host can copy it out and put it back, through
 /// [`Context::carryover`], so that a VM holds nothing that cannot be rebuilt.
@@ -35,7 +35,7 @@ pub struct Carryover {
 
 type Opener = for<'gc> fn(Context<'gc>) -> Table<'gc>;
 
-/// Each library's global name, and the function that builds its table.
+/// Each library's global name, and the function that builds its table. The name goes in the list below too.
 const LIBRARIES: &[(&str, Opener)] = &[
     ("coroutine", coroutine::open),
     ("table", table::open),
@@ -48,15 +48,28 @@ const LIBRARIES: &[(&str, Opener)] = &[
     ("bit", bit::open),
 ];
 
+/// The order in which Redis sets its globals, which decides that of `pairs(_G)`. The names that it
+/// refuses to set count too, since each takes a node.
+const GLOBALS_IN_ORDER: &str = "_G assert collectgarbage dofile error gcinfo getfenv getmetatable loadfile load \
+    loadstring next pcall print rawequal rawget rawset select setfenv setmetatable tonumber tostring type unpack \
+    xpcall _VERSION ipairs pairs newproxy coroutine table string math debug os cjson struct cmsgpack bit";
+
 /// Builds the table of globals. The caller freezes it, and the libraries with it.
 pub fn open(ctx: Context) -> Table {
-    let globals = base::open(ctx);
+    let (values, globals) = (base::open(ctx), Table::new(ctx));
+    values.define(ctx, "_G", globals);
     for &(name, open) in LIBRARIES {
         let library = open(ctx);
-        globals.define(ctx, name, library);
+        values.define(ctx, name, library);
         if name == "string" {
             ctx.set_string_methods(library);
         }
     }
+    // Redis loads `debug` for its own error handler, and then removes it.
+    values.define(ctx, "debug", true);
+    for name in GLOBALS_IN_ORDER.split(' ') {
+        globals.define(ctx, name, values.field(ctx, name));
+    }
+    globals.define(ctx, "debug", Value::Nil);
     globals
 }
