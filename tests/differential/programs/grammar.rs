@@ -8,8 +8,12 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-const SOURCES: [&str; 3] =
-    [include_str!("language.grammar"), include_str!("tables.grammar"), include_str!("libraries.grammar")];
+const SOURCES: [&str; 4] = [
+    include_str!("language.grammar"),
+    include_str!("tables.grammar"),
+    include_str!("libraries.grammar"),
+    include_str!("calls.grammar"),
+];
 const MAX_DEPTH: usize = 14;
 const MAX_LENGTH: usize = 500;
 

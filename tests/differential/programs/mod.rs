@@ -2,6 +2,7 @@
 //!
 //! `PROGRAMS` says how many, and `SEED` is the seed of the first. Each further one takes the next seed.
 
+mod calls;
 mod grammar;
 mod program;
 
@@ -65,13 +66,17 @@ fn without_address(reply: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn random_programs_get_the_reply_that_redis_gives() {
-    let (first_seed, count) = (setting("SEED", 0), setting("PROGRAMS", QUICK_BATCH));
+    compare(setting("PROGRAMS", QUICK_BATCH), Program::generate);
+}
+
+fn compare(count: u64, generate: fn(&Grammar, u64) -> Program) {
+    let first_seed = setting("SEED", 0);
     let (grammar, redis) = (Grammar::load(), Redis::start().unwrap());
     let mut ours = Server::new(Options::default());
     let mut servers = Servers { client: ours.connect(), ours, real: redis.connect().unwrap() };
     let (mut differences, mut failures) = (0, 0);
     for seed in first_seed..first_seed + count {
-        let program = Program::generate(&grammar, seed);
+        let program = generate(&grammar, seed);
         let [real, ours] = servers.run(&program);
         failures += u64::from(real.starts_with(b"-"));
         if real != ours {

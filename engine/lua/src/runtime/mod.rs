@@ -7,4 +7,5 @@ pub mod globals;
 mod instructions;
 pub mod links;
 pub mod operators;
+mod power;
 pub mod sites;

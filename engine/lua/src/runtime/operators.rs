@@ -147,13 +147,7 @@ impl Arithmetic {
             Arithmetic::Multiply => left * right,
             Arithmetic::Divide => left / right,
             Arithmetic::Modulo => left - (left / right).floor() * right,
-            // The platform's `pow` differs between native and wasm in its last digit.
-            Arithmetic::Power => match libm::pow(left, right) {
-                power if power.is_nan() && !left.is_nan() && !right.is_nan() => crate::number::nan(true),
-                // glibc negates its result for a negative base and an odd exponent, even a NaN.
-                _ if left.is_nan() && libm::fmod(right, 2.0).abs() == 1.0 => crate::number::nan(false),
-                power => power,
-            },
+            Arithmetic::Power => super::power::power(left, right),
         }
     }
 

@@ -13,26 +13,27 @@ pub fn unpack<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 }
 
 pub fn unpack_one<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
-    begin(call, 1, call.optional(2, Call::int)?.unwrap_or(0), 1)
+    begin(call, 1, call.optional(2, Call::integer)?.unwrap_or(0), 1)
 }
 
 pub fn unpack_limit<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
-    begin(call, call.int(2)?, call.optional(3, Call::int)?.unwrap_or(0), 1)
+    begin(call, call.integer(2)?, call.optional(3, Call::integer)?.unwrap_or(0), 1)
 }
 
-fn begin<'gc>(call: &mut Call<'gc, '_>, limit: i32, offset: i32, arguments: usize) -> Outcome<'gc> {
+fn begin<'gc>(call: &mut Call<'gc, '_>, limit: i64, offset: i64, arguments: usize) -> Outcome<'gc> {
     let data = call.string(1)?;
-    let length = data.len();
+    // Messages show only the low 32 bits of the offset.
+    let (length, shown) = (data.len(), offset as i32);
     if limit < 0 || offset < 0 {
         // Redis prints the length where it says "limit".
         return Err(Error::message(format!(
-            "Invalid request to unpack with offset of {offset} and limit of {length}."
+            "Invalid request to unpack with offset of {shown} and limit of {length}."
         )));
     }
-    if offset as usize > length {
-        return Err(Error::message(format!("Start offset {offset} greater than input length {length}.")));
+    if offset > length as i64 {
+        return Err(Error::message(format!("Start offset {shown} greater than input length {length}.")));
     }
-    let limit = ((limit, offset) != (0, 0)).then_some(limit as usize);
+    let limit = ((limit, offset) != (0, 0)).then_some(limit);
     call.start(Unpacking {
         data,
         offset: offset as usize,
@@ -49,7 +50,7 @@ struct Unpacking<'gc> {
     data: Str<'gc>,
     offset: usize,
     /// With a limit, the results begin with the offset to go on from.
-    limit: Option<usize>,
+    limit: Option<i64>,
     arguments: usize,
     open: Vec<Container<'gc>>,
     results: Vec<Value<'gc>>,
@@ -82,7 +83,7 @@ impl<'gc> Task<'gc> for Unpacking<'gc> {
             let is_at_end = self.offset == self.data.len();
             if let Some(full) = self.open.pop_if(|container| container.stored == container.length) {
                 self.store(ctx, Value::Table(full.table))?;
-            } else if self.open.is_empty() && (is_at_end || self.limit == Some(self.results.len())) {
+            } else if self.open.is_empty() && (is_at_end || self.limit == Some(self.results.len() as i64)) {
                 if self.limit.is_some() {
                     self.make_room(self.held(), "in function mp_unpack_full")?;
                     self.results

@@ -20,9 +20,8 @@ pub enum Kind {
     Bytes,
     /// `s`
     Terminated,
-    /// A space, or an option that changes the byte order or the alignment.
-    Setting,
-    Unknown(u8),
+    /// Anything else is for [`Layout::apply`].
+    Setting(u8),
 }
 
 #[derive(Clone, Copy)]
@@ -50,14 +49,13 @@ impl<'gc> Layout<'gc> {
     /// The next field, for data that is `position` bytes long so far.
     pub fn next(&mut self, call: &Call<'gc, '_>, position: u64) -> Result<'gc, Option<Field>> {
         let Some(&option @ 1..) = self.format.get(self.offset) else { return Ok(None) };
-        let start = self.offset;
         self.offset += 1;
         let integer = if option.is_ascii_lowercase() { Kind::Signed } else { Kind::Unsigned };
         let (kind, size) = match option {
             b'b' | b'B' => (integer, 1),
             b'h' | b'H' => (integer, 2),
             b'l' | b'L' | b'T' => (integer, 8),
-            b'i' | b'I' => match self.number(4)? {
+            b'i' | b'I' => match self.number(call, 4)? {
                 size @ ..=MAX_INTEGER_SIZE => (integer, size),
                 size => {
                     let message = format!("integral size {size} is larger than limit of {MAX_INTEGER_SIZE}");
@@ -67,15 +65,11 @@ impl<'gc> Layout<'gc> {
             b'f' => (Kind::Float, 4),
             b'd' => (Kind::Float, 8),
             b'x' => (Kind::Padding, 1),
-            b'c' => (Kind::Bytes, self.number(1)?),
+            b'c' => (Kind::Bytes, self.number(call, 1)?),
             b's' => (Kind::Terminated, 0),
-            b' ' | b'<' | b'>' | b'!' => {
-                self.apply(option)?;
-                (Kind::Setting, 0)
-            }
-            _ => (Kind::Unknown(option), 0),
+            _ => (Kind::Setting(option), 0),
         };
-        call.ctx.charge(3 + (self.offset - start) / 4);
+        call.ctx.charge(3);
         // For a size such as 3 these masks give no true alignment, but they give Redis's.
         let unit = if kind == Kind::Bytes { 1 } else { size.clamp(1, self.alignment) };
         Ok(Some(Field { kind, size, gap: (unit - (position & (unit - 1))) & (unit - 1) }))
@@ -89,23 +83,28 @@ impl<'gc> Layout<'gc> {
         bytes
     }
 
-    fn apply(&mut self, setting: u8) -> Result<'gc, ()> {
+    /// Changes the byte order or the alignment.
+    pub fn apply(&mut self, call: &Call<'gc, '_>, setting: u8) -> Result<'gc, ()> {
         match setting {
             b'<' | b'>' => self.is_big_endian = setting == b'>',
-            b'!' => match self.number(NATIVE_ALIGNMENT)? {
+            b'!' => match self.number(call, NATIVE_ALIGNMENT)? {
                 alignment if alignment.is_power_of_two() => self.alignment = alignment,
                 alignment => {
                     return Err(Error::message(format!("alignment {alignment} is not a power of 2")));
                 }
             },
-            _ => {}
+            b' ' => {}
+            _ => {
+                return Err(call.bad_argument(1, [b"invalid format option '", &[setting][..], b"'"].concat()));
+            }
         }
         Ok(())
     }
 
-    fn number(&mut self, default: u64) -> Result<'gc, u64> {
+    fn number(&mut self, call: &Call, default: u64) -> Result<'gc, u64> {
         let mut number = None;
         while let Some(digit @ b'0'..=b'9') = self.format.get(self.offset) {
+            call.ctx.charge(1);
             self.offset += 1;
             number = Some(number.unwrap_or(0) * 10 + u64::from(digit - b'0'));
             if number > Some(i32::MAX as u64) {
@@ -114,8 +113,4 @@ impl<'gc> Layout<'gc> {
         }
         Ok(number.unwrap_or(default))
     }
-}
-
-pub fn invalid_option<'gc>(call: &Call<'gc, '_>, option: u8) -> Error<'gc> {
-    call.bad_argument(1, [b"invalid format option '", &[option][..], b"'"].concat())
 }

@@ -4,7 +4,7 @@ mod layout;
 
 use gc_arena::Collect;
 
-use self::layout::{Field, Kind, Layout, invalid_option};
+use self::layout::{Field, Kind, Layout};
 use super::casts;
 use crate::{
     Context, IntoValue, Str, Table, Value,
@@ -74,8 +74,7 @@ impl<'gc> Packing<'gc> {
                 }
             }
             Kind::Padding => self.output.push(ctx, [0])?,
-            Kind::Setting => {}
-            Kind::Unknown(option) => return Err(invalid_option(call, option)),
+            Kind::Setting(setting) => self.layout.apply(call, setting)?,
         }
         Ok(())
     }
@@ -132,8 +131,8 @@ impl<'gc> Unpacking<'gc> {
             Kind::Unsigned => return Ok(Some(Value::Number(bits() as f64))),
             Kind::Signed => return Ok(Some(with_sign(bits(), bytes.len()).into_value(ctx))),
             Kind::Float => return Ok(Some(Value::Number(casts::from_bits(bits(), bytes.len())))),
-            Kind::Padding | Kind::Setting => return Ok(None),
-            Kind::Unknown(option) => return Err(invalid_option(call, option)),
+            Kind::Padding => return Ok(None),
+            Kind::Setting(setting) => return self.layout.apply(call, setting).map(|()| None),
             Kind::Bytes if field.size > 0 => bytes,
             Kind::Bytes => {
                 let size = self.results.pop().and_then(|previous| ctx.to_number(previous));
@@ -181,8 +180,8 @@ impl<'gc> Task<'gc> for Measuring<'gc> {
                 (Kind::Terminated, _) => return Err(call.bad_argument(1, "option 's' has no fixed size")),
                 (Kind::Bytes, 0) => return Err(call.bad_argument(1, "option 'c0' has no fixed size")),
                 // Only `size` passes over unknown letters and digits.
-                (Kind::Unknown(option), _) if !option.is_ascii_alphanumeric() => {
-                    return Err(invalid_option(call, option));
+                (Kind::Setting(setting), _) if !setting.is_ascii_alphanumeric() => {
+                    self.layout.apply(call, setting)?
                 }
                 _ => self.size += field.gap + field.size,
             }
