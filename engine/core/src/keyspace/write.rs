@@ -75,6 +75,11 @@ impl Edit<'_> {
         self.changes.push(Change { event: None, ..Change::new(self.class, "", 1) });
     }
 
+    /// Keeps every report but the first `counted` out of the changes since the last save.
+    pub fn count_only(&mut self, counted: usize) {
+        self.changes.iter_mut().skip(counted).for_each(|change| change.count = 0);
+    }
+
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
     pub fn changed_unwatched(&mut self, event: Option<&'static str>, count: usize) {
         self.changes.push(Change {

@@ -154,5 +154,6 @@ impl Kind for Hash {
             self.remove(name);
         }
         edit.changed_fields("hexpired", &due);
+        edit.count_only(0);
     }
 }

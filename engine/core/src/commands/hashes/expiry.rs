@@ -182,6 +182,7 @@ fn hsetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
                 rescheduling.apply(hash, name);
             }
             rescheduling.report(edit);
+            edit.count_only(1);
         } else {
             for [name, value] in pairs {
                 hash.insert(name, value, expiry.unwrap_or(Expiry::Never), edit.config);
