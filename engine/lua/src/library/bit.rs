@@ -1,5 +1,6 @@
 //! The `bit` library: operations on 32 bits, with signed results.
 
+use super::numerals;
 use crate::{
     Context, Table,
     native::{Call, Native, Outcome, Result},
@@ -8,9 +9,9 @@ use crate::{
 const FUNCTIONS: &[(&str, Native)] = &[
     ("tobit", |call| call.give(bits(call, 1)?)),
     ("bnot", |call| call.give(!bits(call, 1)?)),
-    ("band", |call| combine(call, |left, right| left & right)),
-    ("bor", |call| combine(call, |left, right| left | right)),
-    ("bxor", |call| combine(call, |left, right| left ^ right)),
+    ("band", |call| numerals::read_first(call, |call| combine(call, |left, right| left & right))),
+    ("bor", |call| numerals::read_first(call, |call| combine(call, |left, right| left | right))),
+    ("bxor", |call| numerals::read_first(call, |call| combine(call, |left, right| left ^ right))),
     ("lshift", |call| shift(call, i32::wrapping_shl)),
     ("rshift", |call| shift(call, |bits, count| (bits as u32).wrapping_shr(count) as i32)),
     ("arshift", |call| shift(call, i32::wrapping_shr)),
@@ -36,7 +37,6 @@ fn combine<'gc>(call: &mut Call<'gc, '_>, operation: fn(i32, i32) -> i32) -> Out
     for position in (2..=call.count()).rev() {
         result = operation(result, bits(call, position)?);
     }
-    call.ctx.charge(call.count() / 4);
     call.give(result)
 }
 

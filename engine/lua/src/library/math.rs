@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::random;
+use super::{numerals, random};
 use crate::{
     Context, Table, Value,
     native::{Call, Native, Outcome},
@@ -29,8 +29,8 @@ const FUNCTIONS: &[(&str, Native)] = &[
     ("ldexp", ldexp),
     ("log10", |call| unary(call, libm::log10, Undefined::Nan)),
     ("log", |call| unary(call, libm::log, Undefined::Nan)),
-    ("max", |call| extreme(call, |number, best| number > best)),
-    ("min", |call| extreme(call, |number, best| number < best)),
+    ("max", |call| numerals::read_first(call, |call| extreme(call, |number, best| number > best))),
+    ("min", |call| numerals::read_first(call, |call| extreme(call, |number, best| number < best))),
     ("modf", modf),
     ("pow", pow),
     ("rad", |call| call.give(call.number(1)? * RADIANS_PER_DEGREE)),
@@ -118,6 +118,5 @@ fn extreme<'gc>(call: &mut Call<'gc, '_>, beats: fn(f64, f64) -> bool) -> Outcom
             best = number;
         }
     }
-    call.ctx.charge(call.count() / 4);
     call.give(best)
 }

@@ -9,6 +9,7 @@ mod collector;
 mod coroutine;
 mod load;
 mod math;
+mod numerals;
 mod os;
 mod pieces;
 mod protected;

@@ -24,6 +24,7 @@ fn slices(setup: &str, work: &str, most: u64) -> Vec<u64> {
 fn long_work_is_paid_for_and_pauses() {
     let text = "local s = ('a'):rep(2e6)";
     let list = "local t = {} for i = 1, 6e4 do t[i] = -i end";
+    let numerals = "local s, t = ('0'):rep(2000), {} for i = 1, 100 do t[i] = s end";
     let none = "";
     for (setup, work) in [
         (none, "('ab'):rep(1e8)"),
@@ -40,6 +41,9 @@ fn long_work_is_paid_for_and_pauses() {
         (text, "('a'):gsub('a', s)"),
         (text, "s:format()"),
         (text, "('%q'):format(s)"),
+        (numerals, "string.char(unpack(t))"),
+        (numerals, "math.max(unpack(t))"),
+        (numerals, "bit.bor(unpack(t))"),
         (list, "table.sort(t)"),
         (list, "table.concat(t)"),
         (list, "table.maxn(t)"),

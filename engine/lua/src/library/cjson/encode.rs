@@ -173,7 +173,9 @@ impl<'gc> Encoding<'gc> {
         match sparse_ratio > 0 && length > longest as usize {
             true if converts_sparse => Ok(None),
             true => Err(refusal("table", "excessively sparse array")),
-            false if length - survey.entries >= MEMORY_LIMIT / "null,".len() => Err(Error::OutOfMemory),
+            false if length.saturating_sub(survey.entries) >= MEMORY_LIMIT / "null,".len() => {
+                Err(Error::OutOfMemory)
+            }
             false => Ok(Some(length)),
         }
     }

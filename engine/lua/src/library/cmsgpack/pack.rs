@@ -153,7 +153,9 @@ impl<'gc> Packing<'gc> {
 
     fn open(&mut self, ctx: Context<'gc>, survey: Survey<'gc>) -> Result<'gc, ()> {
         let (cursor, short_tag, long_tag) = match survey.largest_index {
-            Some(length) if length == survey.entries => (Cursor::Array { written: 0, length }, 0x90, 0xdc),
+            Some(length) if length == survey.entries && !survey.has_huge_index => {
+                (Cursor::Array { written: 0, length }, 0x90, 0xdc)
+            }
             _ => (Cursor::Map { key: Value::Nil, value: None }, 0x80, 0xde),
         };
         self.open.push(Container { table: survey.table, start: self.output.len(), cursor });

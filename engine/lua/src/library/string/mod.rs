@@ -11,7 +11,10 @@ use std::ops::Range;
 
 use gc_arena::Collect;
 
-use super::pieces::{PIECE, Pieces};
+use super::{
+    numerals,
+    pieces::{PIECE, Pieces},
+};
 use crate::{
     Context, MEMORY_LIMIT, Str, Table, Value,
     native::{Buffer, Call, Error, Flow, Native, Outcome, Result, Task},
@@ -19,7 +22,7 @@ use crate::{
 
 const FUNCTIONS: &[(&str, Native)] = &[
     ("byte", byte),
-    ("char", char),
+    ("char", |call| numerals::read_first(call, char)),
     ("dump", dump),
     ("find", search::find),
     ("format", format::format),
@@ -75,7 +78,6 @@ fn byte<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 }
 
 fn char<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
-    call.ctx.charge(call.count());
     let byte = |position| {
         u8::try_from(call.int(position)?).map_err(|_| call.bad_argument(position, "invalid value"))
     };
