@@ -8,6 +8,6 @@ pub mod resp;
 pub mod transcript;
 
 pub use lab::{
-    Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, TerminalError, TerminalId, TerminalSnapshot,
-    limits,
+    Change, Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, Seek,
+    Step, TerminalError, TerminalId, TerminalSnapshot, limits,
 };

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use crate::host;
 
 #[wasm_bindgen]
-pub struct Lab(resplay_lab::Lab);
+pub struct Lab(pub(crate) resplay_lab::Lab);
 
 /// A call that names a terminal throws if there is no such terminal.
 #[wasm_bindgen]
@@ -55,6 +55,26 @@ impl Lab {
     #[wasm_bindgen(js_name = removeFile)]
     pub fn remove_file(&mut self, name: String) -> Result<(), JsError> {
         self.apply(Input::RemoveFile { name })
+    }
+
+    /// `{n}` in the line stands for a running number. A rate of 0 stops it. Throws above 1,000 a second.
+    pub fn repeat(&mut self, terminal: u32, line: &str, per_second: u32) -> Result<(), JsError> {
+        self.apply(Input::Repeat { terminal: TerminalId(terminal), line: line.into(), per_second })
+    }
+
+    /// With a rate of 0, messages are read as they come. Throws above 1,000 a second.
+    #[wasm_bindgen(js_name = readSlowly)]
+    pub fn read_slowly(&mut self, terminal: u32, per_second: u32) -> Result<(), JsError> {
+        self.apply(Input::ReadSlowly { terminal: TerminalId(terminal), per_second })
+    }
+
+    pub fn jump(&mut self, millis: f64) -> Result<(), JsError> {
+        self.apply(Input::Jump { millis: millis as Millis })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "[name: string, source: string][]")]
+    pub fn files(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.files().iter().collect::<Vec<_>>())
     }
 
     #[wasm_bindgen(js_name = setTime)]

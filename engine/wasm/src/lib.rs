@@ -3,6 +3,7 @@
 mod engine;
 mod host;
 mod lab;
+mod time;
 
 pub use engine::{Engine, OutputKind};
 pub use lab::Lab;

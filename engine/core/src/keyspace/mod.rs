@@ -45,6 +45,15 @@ impl Keyspace {
         self.0.iter().map(|db| db.size()).sum()
     }
 
+    pub fn bytes_apart_from(&self, other: &Self) -> u64 {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .filter(|(own, other)| !Rc::ptr_eq(own, other))
+            .map(|(db, _)| db.size())
+            .sum()
+    }
+
     /// The key that expires next, in whole or in part.
     pub fn next_due(&self) -> Option<(Millis, u8, &Bytes)> {
         (0..DATABASES).filter_map(|db| self.db(db).next_due().map(|(at, key)| (*at, db, key))).min()

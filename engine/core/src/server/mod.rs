@@ -64,6 +64,16 @@ impl Server {
         (self.job.is_none() && self.machines.can_be_rebuilt()).then(|| self.state.clone())
     }
 
+    /// A copy for queries, also where there is no [`Self::checkpoint`]. A server resumed from it must not be run.
+    pub fn state_to_look_at(&self) -> State {
+        self.state.clone()
+    }
+
+    /// Whether a script is over its budget.
+    pub fn is_busy(&self) -> bool {
+        self.running_script().is_some_and(|script| script.budget.is_spent())
+    }
+
     /// Whether [`Output::Event`]s are wanted. At first they are not.
     pub fn listen(&mut self, has_listener: bool) {
         self.outbox.has_listener = has_listener;

@@ -48,6 +48,11 @@ pub struct State {
 }
 
 impl State {
+    /// At most how much data this holds that `other` does not share.
+    pub fn bytes_apart_from(&self, other: &Self) -> u64 {
+        self.keyspace.bytes_apart_from(&other.keyspace)
+    }
+
     pub(super) fn new(options: Options) -> Self {
         Self {
             keyspace: Keyspace::default(),

@@ -4,8 +4,9 @@ use std::fmt;
 
 use resplay_core::Bytes;
 
+use super::simulated::{Backlog, Repeater, Rhythm};
 use super::terminal::{Connection, Terminal};
-use super::{Input, Lab, LabOutput, Notice, TerminalId, limits};
+use super::{Change, Entry, Input, Lab, LabOutput, Notice, Step, TerminalId, limits};
 use crate::cli::{MAX_NAME_CHARS, MAX_PASTE_BYTES, Paste, is_usable_name};
 
 /// Why an input was refused. The lab is then as it was.
@@ -16,6 +17,8 @@ pub enum TerminalError {
     UnusableName,
     TakenName(String),
     TooMany,
+    TooFast,
+    LongRepeat,
     Unknown(TerminalId),
 }
 
@@ -32,6 +35,8 @@ impl fmt::Display for TerminalError {
             }
             Self::TakenName(name) => write!(out, "There is a terminal named {name} already."),
             Self::TooMany => write!(out, "A lab has {} terminals at most.", limits::TERMINALS),
+            Self::TooFast => write!(out, "A terminal acts {} times a second at most.", limits::PER_SECOND),
+            Self::LongRepeat => write!(out, "A repeated line has {} bytes at most.", limits::REPEATED_BYTES),
             Self::Unknown(TerminalId(id)) => write!(out, "There is no terminal {id}."),
         }
     }
@@ -46,44 +51,122 @@ impl Lab {
     }
 
     pub fn apply(&mut self, input: Input) -> Result<(), TerminalError> {
-        match &input {
-            Input::AddTerminal { name } => self.open_terminal(name)?,
+        let at = self.check(&input)?;
+        if let Input::Submit { text, .. } = &input
+            && self.desk.terminals[at].pending_bytes() + text.len() > MAX_PASTE_BYTES
+        {
+            self.notify(at, Notice::PasteTooLarge { limit_bytes: MAX_PASTE_BYTES as u32 });
+            // It changes nothing, and would use up the journal.
+            return Ok(());
+        }
+        self.coast();
+        let step = self.step_for(&input);
+        if step.is_some() || !self.is_opening() || matches!(input, Input::Submit { .. }) {
+            self.end_step();
+        }
+        let now = self.now();
+        self.move_clock(now);
+        self.history.journal.record(Entry { fuel_used: self.fuel_used(), now, input: input.clone() });
+        if let Some(step) = step {
+            let span = if let Input::Jump { millis } = input { millis.max(0) } else { 0 };
+            self.desk.horizon = self.desk.horizon.saturating_add(span);
+            self.begin_step(step, now.saturating_add(span));
+            self.outputs.push(LabOutput::Turn);
+        }
+        self.carry_out(input, at);
+        Ok(())
+    }
+
+    /// Returns the place of the terminal that the input is for, or where a new one would go.
+    fn check(&self, input: &Input) -> Result<usize, TerminalError> {
+        let count = self.desk.terminals.len();
+        match input {
+            Input::AddTerminal { .. } if count == limits::TERMINALS => Err(TerminalError::TooMany),
+            Input::AddTerminal { name } => self.check_name(name, None).map(|()| count),
             Input::Rename { terminal, name } => {
-                let at = self.place_of(*terminal)?;
-                self.desk.terminals[at].name = self.free_name(name, Some(*terminal))?;
+                self.check_name(name, Some(*terminal)).and(self.place_of(*terminal))
             }
+            Input::Repeat { per_second, .. } | Input::ReadSlowly { per_second, .. }
+                if *per_second > limits::PER_SECOND =>
+            {
+                Err(TerminalError::TooFast)
+            }
+            Input::Repeat { line, .. } if line.len() > limits::REPEATED_BYTES => {
+                Err(TerminalError::LongRepeat)
+            }
+            Input::Remove(terminal)
+            | Input::Submit { terminal, .. }
+            | Input::Interrupt(terminal)
+            | Input::Disconnect(terminal)
+            | Input::Reconnect(terminal)
+            | Input::Repeat { terminal, .. }
+            | Input::ReadSlowly { terminal, .. }
+            | Input::DropLines(terminal) => self.place_of(*terminal),
+            Input::SetFile { .. } | Input::RemoveFile { .. } | Input::Jump { .. } => Ok(count),
+        }
+    }
+
+    /// Submitted text is none, since each of its lines is a step when the terminal gets to it.
+    fn step_for(&self, input: &Input) -> Option<Step> {
+        let (terminal, change) = match *input {
+            Input::Jump { millis } => return Some(Step::Jump { millis: millis as f64 }),
+            Input::Submit { .. } | Input::SetFile { .. } | Input::RemoveFile { .. } | Input::DropLines(_) => {
+                return None;
+            }
+            Input::AddTerminal { .. } if self.is_opening() => return None,
+            Input::AddTerminal { .. } => (TerminalId(self.desk.last_terminal_id.0 + 1), Change::Added),
+            Input::Rename { terminal, .. } => (terminal, Change::Renamed),
+            Input::Remove(terminal) => (terminal, Change::Removed),
+            Input::Interrupt(terminal) => (terminal, Change::Interrupted),
+            Input::Disconnect(terminal) => (terminal, Change::Disconnected),
+            Input::Reconnect(terminal) => (terminal, Change::Reconnected),
+            Input::Repeat { terminal, .. } => (terminal, Change::Repeating),
+            Input::ReadSlowly { terminal, .. } => (terminal, Change::Reading),
+        };
+        Some(Step::Change { terminal, change })
+    }
+
+    fn carry_out(&mut self, input: Input, at: usize) {
+        let now = self.desk.now;
+        match input {
+            Input::AddTerminal { name } => {
+                self.desk.last_terminal_id.0 += 1;
+                self.desk.terminals.push(Terminal::new(self.desk.last_terminal_id));
+                self.name(at, &name);
+                self.connect(at, 0);
+            }
+            Input::Rename { name, .. } => self.name(at, &name),
             Input::Remove(terminal) => {
-                let at = self.place_of(*terminal)?;
                 self.hang_up(at);
                 self.desk.terminals.remove(at);
+                self.outputs.push(LabOutput::Removed { terminal });
             }
-            Input::Submit { terminal, text } => {
-                let at = self.place_of(*terminal)?;
-                if self.desk.terminals[at].pending_bytes() + text.len() > MAX_PASTE_BYTES {
-                    self.notify(at, Notice::PasteTooLarge { limit_bytes: MAX_PASTE_BYTES as u32 });
-                    // It changed nothing, and would use up the journal.
-                    return Ok(());
-                }
-                self.take_text(at, text);
-            }
-            Input::Interrupt(terminal) => self.interrupt(self.place_of(*terminal)?),
-            Input::Disconnect(terminal) => self.disconnect(self.place_of(*terminal)?),
-            Input::Reconnect(terminal) => {
-                let at = self.place_of(*terminal)?;
-                self.drop_pending(at);
+            Input::Submit { text, .. } => self.take_text(at, &text),
+            Input::Interrupt(_) => self.interrupt(at),
+            Input::Disconnect(_) => self.disconnect(at),
+            Input::Reconnect(_) => {
+                self.stop_sending(at);
                 self.hang_up(at);
                 self.reconnect(at);
             }
-            Input::SetFile { name, source } => drop(self.desk.files.insert(name.clone(), source.to_string())),
-            Input::RemoveFile { name } => drop(self.desk.files.remove(name)),
+            Input::SetFile { name, source } => drop(self.desk.files.insert(name, source.to_string())),
+            Input::RemoveFile { name } => drop(self.desk.files.remove(&name)),
+            Input::Repeat { line, per_second, .. } => {
+                self.desk.terminals[at].repeater =
+                    Rhythm::new(now, per_second).map(|rhythm| Repeater::new(&line, rhythm));
+            }
+            Input::ReadSlowly { per_second, .. } => {
+                self.desk.terminals[at].reading = Rhythm::new(now, per_second)
+            }
+            Input::DropLines(_) => self.drop_pending(at),
+            Input::Jump { .. } => {}
         }
-        self.record(Some(input));
-        Ok(())
     }
 
     /// For transcripts, whose lines were read already. The journal does not hold it.
     pub(crate) fn send(&mut self, terminal: TerminalId, command: &[Bytes]) -> Result<(), TerminalError> {
         let at = self.place_of(terminal)?;
+        self.move_clock(self.now());
         self.desk.terminals[at].add_command(command.to_vec());
         Ok(())
     }
@@ -92,7 +175,7 @@ impl Lab {
         self.desk.terminals.iter().position(|terminal| terminal.id == id).ok_or(TerminalError::Unknown(id))
     }
 
-    fn free_name(&self, name: &str, owner: Option<TerminalId>) -> Result<String, TerminalError> {
+    fn check_name(&self, name: &str, owner: Option<TerminalId>) -> Result<(), TerminalError> {
         let is_taken =
             |name| self.desk.terminals.iter().any(|other| other.name == name && Some(other.id) != owner);
         match name.trim() {
@@ -100,20 +183,14 @@ impl Lab {
             name if name.chars().count() > MAX_NAME_CHARS => Err(TerminalError::LongName),
             name if !is_usable_name(name) => Err(TerminalError::UnusableName),
             name if is_taken(name) => Err(TerminalError::TakenName(name.into())),
-            name => Ok(name.into()),
+            _ => Ok(()),
         }
     }
 
-    fn open_terminal(&mut self, name: &str) -> Result<(), TerminalError> {
-        let name = self.free_name(name, None)?;
-        let at = self.desk.terminals.len();
-        if at == limits::TERMINALS {
-            return Err(TerminalError::TooMany);
-        }
-        self.desk.last_terminal_id.0 += 1;
-        self.desk.terminals.push(Terminal::new(self.desk.last_terminal_id, name));
-        self.connect(at, 0);
-        Ok(())
+    fn name(&mut self, at: usize, name: &str) {
+        let terminal = &mut self.desk.terminals[at];
+        terminal.name = name.trim().into();
+        self.outputs.push(LabOutput::Named { terminal: terminal.id, name: terminal.name.clone() });
     }
 
     fn take_text(&mut self, at: usize, text: &str) {
@@ -125,7 +202,7 @@ impl Lab {
     }
 
     fn interrupt(&mut self, at: usize) {
-        self.drop_pending(at);
+        self.stop_sending(at);
         let Some(connection) = &self.desk.terminals[at].connection else { return };
         let clients = self.server.snapshot().clients;
         let Some(client) = clients.iter().find(|client| client.id == connection.client) else { return };
@@ -137,11 +214,16 @@ impl Lab {
     }
 
     fn disconnect(&mut self, at: usize) {
-        self.drop_pending(at);
+        self.stop_sending(at);
         if self.desk.terminals[at].connection.is_some() {
             self.hang_up(at);
             self.notify(at, Notice::Disconnected);
         }
+    }
+
+    fn stop_sending(&mut self, at: usize) {
+        self.desk.terminals[at].repeater = None;
+        self.drop_pending(at);
     }
 
     fn drop_pending(&mut self, at: usize) {
@@ -157,11 +239,13 @@ impl Lab {
 
     fn connect(&mut self, at: usize, db: u8) {
         let client = self.server.connect_in(db);
-        self.set_connection(at, Some(Connection { client, awaited: None, is_monitoring: false }));
+        let connection =
+            Connection { client, awaited: None, is_monitoring: false, backlog: Backlog::default() };
+        self.set_connection(at, Some(connection));
         self.collect();
     }
 
-    fn hang_up(&mut self, at: usize) {
+    pub(super) fn hang_up(&mut self, at: usize) {
         if let Some(client) = self.desk.terminals[at].client() {
             self.set_connection(at, None);
             self.server.disconnect(client);

@@ -1,4 +1,8 @@
 //! The inputs that a lab was given, from which another can be brought to the very same state.
+//!
+//! To repeat an entry by its time alone: [`Lab::set_time`] to its `now`, [`Lab::run`] until nothing is left (or
+//! the script is BUSY), and [`Lab::apply`] its input. After the last one, go on to the original's [`Lab::now`].
+//! Only an input that came while the lab was working needs its `fuel_used` to land on the very same point.
 
 use std::rc::Rc;
 
@@ -6,7 +10,7 @@ use resplay_core::Millis;
 
 use super::{Lab, TerminalId, limits};
 
-/// Everything that can be done to a lab, other than letting it run and moving its clock.
+/// Everything that can be done to a lab, other than letting it run and letting time pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     AddTerminal {
@@ -34,15 +38,34 @@ pub enum Input {
     RemoveFile {
         name: String,
     },
+    /// Sends `line` (or a block of lines) at once, and then so many times a second, but only ever after the last
+    /// reply. `{n}` stands for a running number. A rate of 0, Ctrl-C, `Disconnect` or `Reconnect` stops it.
+    Repeat {
+        terminal: TerminalId,
+        line: Rc<str>,
+        per_second: u32,
+    },
+    /// Reads only so many pushed messages a second, so that the rest form a backlog. With 0, reads them as they come.
+    ReadSlowly {
+        terminal: TerminalId,
+        per_second: u32,
+    },
+    /// Moves [`Lab::horizon`] on, as a step of the timeline. The next entry's `now` includes as much of it as had
+    /// passed by then, so a replay that keeps to each entry's `now` must not add it again.
+    Jump {
+        millis: Millis,
+    },
+    /// Drops the lines that wait, and nothing else. It comes from rewinding into the middle of a pasted block.
+    DropLines(TerminalId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// How much work was done before it. Slices leave no other trace.
     pub fuel_used: u64,
+    /// The lab's clock when the input was taken. Time that merely passes has no entry.
     pub now: Millis,
-    /// With none, only the clock moved.
-    pub input: Option<Input>,
+    pub input: Input,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,33 +75,35 @@ pub struct Journal {
     entries: Vec<Entry>,
     text_bytes: usize,
     full_at: Option<u64>,
+    /// The timeline counts on this many entries staying as they are.
+    sealed: usize,
 }
 
 impl Entry {
     fn text_bytes(&self) -> usize {
         match &self.input {
-            Some(Input::Submit { text, .. }) => text.len(),
-            Some(Input::SetFile { name, source }) => name.len() + source.len(),
-            Some(Input::AddTerminal { name } | Input::Rename { name, .. } | Input::RemoveFile { name }) => {
+            Input::Submit { text, .. } | Input::Repeat { line: text, .. } => text.len(),
+            Input::SetFile { name, source } => name.len() + source.len(),
+            Input::AddTerminal { name } | Input::Rename { name, .. } | Input::RemoveFile { name } => {
                 name.len()
             }
             _ => 0,
         }
     }
 
-    /// A clock that ticks and a file that is being edited would otherwise fill the journal.
+    /// A file that is being edited would otherwise fill the journal.
     fn is_superseded_by(&self, next: &Self) -> bool {
         self.fuel_used == next.fuel_used
-            && match (&self.input, &next.input) {
-                (Some(Input::SetFile { name, .. }), Some(Input::SetFile { name: next, .. })) => name == next,
-                (input, _) => input.is_none(),
-            }
+            && matches!(
+                (&self.input, &next.input),
+                (Input::SetFile { name, .. }, Input::SetFile { name: next, .. }) if name == next
+            )
     }
 }
 
 impl Journal {
     pub(super) fn new(seed: u64, start: Millis) -> Self {
-        Self { seed, start, entries: Vec::new(), text_bytes: 0, full_at: None }
+        Self { seed, start, entries: Vec::new(), text_bytes: 0, full_at: None, sealed: 0 }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -90,18 +115,36 @@ impl Journal {
         self.full_at
     }
 
+    pub(super) fn first(&self, count: usize) -> Self {
+        let entries = self.entries[..count].to_vec();
+        let text_bytes = entries.iter().map(Entry::text_bytes).sum();
+        Self { entries, text_bytes, full_at: None, sealed: count, ..*self }
+    }
+
+    /// Returns how many entries there are.
+    pub(super) fn seal(&mut self) -> usize {
+        self.sealed = self.entries.len();
+        self.sealed
+    }
+
+    pub(super) fn close(&mut self, fuel_used: u64) {
+        self.full_at.get_or_insert(fuel_used);
+    }
+
     pub(super) fn record(&mut self, entry: Entry) {
         if self.full_at.is_some() {
             return;
         }
-        while let Some(old) = self.entries.pop_if(|last| last.is_superseded_by(&entry)) {
+        if self.entries.len() > self.sealed
+            && let Some(old) = self.entries.pop_if(|last| last.is_superseded_by(&entry))
+        {
             self.text_bytes -= old.text_bytes();
         }
         self.text_bytes += entry.text_bytes();
         if self.entries.len() < limits::JOURNAL_ENTRIES && self.text_bytes <= limits::JOURNAL_BYTES {
             self.entries.push(entry);
         } else {
-            self.full_at = Some(entry.fuel_used);
+            self.close(entry.fuel_used);
         }
     }
 }
@@ -110,15 +153,18 @@ impl Lab {
     /// Works towards the point where `entry` was recorded, for about `fuel` at most, and takes the entry if it
     /// gets there. Returns whether it did, so that a replay can be spread over slices like any other work.
     pub fn replay(&mut self, entry: &Entry, fuel: u64) -> bool {
-        let has_more = self.run(fuel.min(entry.fuel_used.saturating_sub(self.fuel_used())));
-        if has_more && self.fuel_used() < entry.fuel_used {
-            return false;
-        }
-        self.set_time(entry.now);
-        if let Some(input) = &entry.input {
+        let has_arrived = self.run_to(entry.fuel_used, entry.now, fuel);
+        if has_arrived {
             // Only inputs that were accepted are in a journal.
-            let _ = self.apply(input.clone());
+            let _ = self.apply(entry.input.clone());
         }
-        true
+        has_arrived
+    }
+
+    /// Works for about `fuel` at most, and returns whether it got to that point.
+    pub(super) fn run_to(&mut self, fuel_used: u64, now: Millis, fuel: u64) -> bool {
+        self.desk.horizon = now.max(self.desk.now);
+        let has_more = self.run(fuel.min(fuel_used.saturating_sub(self.fuel_used())));
+        !has_more || self.fuel_used() >= fuel_used
     }
 }

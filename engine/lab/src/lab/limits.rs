@@ -12,6 +12,15 @@ pub const REPLY: Cap = Cap { lines: 2000, bytes: 100_000 };
 /// The budget after which a script is stopped or, if it has written, parked.
 pub const SCRIPT_CEILING: Millis = 60_000;
 
-/// The journal stops at whichever of these comes first.
+/// How often a simulated client can send or read in a second.
+pub const PER_SECOND: u32 = 1000;
+pub const REPEATED_BYTES: usize = 10_000;
+
+/// A slow reader is dropped when more than this waits for it. Redis's own limit for a subscriber is 32 MB, which
+/// short messages would take a quarter of an hour to reach.
+pub const BACKLOG_BYTES: usize = 1 << 20;
+
+/// The journal and the timeline stop at whichever of these comes first.
+pub const STEPS: usize = 100_000;
 pub const JOURNAL_ENTRIES: usize = 200_000;
 pub const JOURNAL_BYTES: usize = 32 << 20;

@@ -3,26 +3,37 @@
 //! As with the server, inputs ([`Lab::apply`], [`Lab::set_time`]) only take note. [`Lab::run`] does the work,
 //! and [`Lab::drain`] hands out what came of it.
 
+mod checkpoints;
+mod clock;
 mod inputs;
 mod journal;
 pub mod limits;
 mod output;
+mod simulated;
 mod terminal;
+mod timeline;
 mod work;
 
-use resplay_core::{Millis, Options, Server};
+use resplay_core::{Millis, Options, Server, Snapshot};
 
 pub use inputs::TerminalError;
 pub use journal::{Entry, Input, Journal};
-pub use output::{LabOutput, LabSnapshot, Notice, TerminalId, TerminalSnapshot};
+pub use output::{
+    LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, TerminalId, TerminalSnapshot,
+};
 use terminal::Terminal;
+use timeline::History;
+pub use timeline::{Change, Seek, Step};
 
 use crate::cli::Files;
 
 pub struct Lab {
     server: Server,
     desk: Desk,
+    history: History,
     outputs: Vec<LabOutput>,
+    /// See [`Lab::is_still`].
+    still: Option<Snapshot>,
 }
 
 /// All that later outputs depend on, besides the server.
@@ -32,10 +43,22 @@ struct Desk {
     last_terminal_id: TerminalId,
     files: Files,
     now: Millis,
+    /// The time that the host has allowed the clock to reach.
+    horizon: Millis,
+    /// While a step lasts, the time up to which all that is due belongs to it.
+    step_ends_at: Option<Millis>,
     /// What the terminals' work cost. Every step costs something, so the fuel used names one point in time.
     fuel_used: u64,
     server_has_work: bool,
-    journal: Journal,
+}
+
+impl Desk {
+    /// Roughly what a copy takes.
+    fn bytes(&self) -> u64 {
+        let files = self.files.values().map(String::len);
+        let terminals = self.terminals.iter().map(Terminal::backlog_bytes);
+        files.chain(terminals).map(|bytes| bytes as u64).sum()
+    }
 }
 
 impl Lab {
@@ -46,43 +69,34 @@ impl Lab {
             last_terminal_id: TerminalId(0),
             files: Files::new(),
             now,
+            horizon: now,
+            step_ends_at: Some(Millis::MAX),
             fuel_used: 0,
             server_has_work: false,
-            journal: Journal::new(seed, now),
         };
-        Self::around(server, desk)
+        Self::around(server, desk, History::new(seed, now))
     }
 
     /// A lab that carries on from here by itself, if the server has a [`Server::checkpoint`] now.
     pub fn fork(&self) -> Option<Self> {
-        Some(Self::around(Server::resume(self.server.checkpoint()?), self.desk.clone()))
+        Some(Self::around(Server::resume(self.server.checkpoint()?), self.desk.clone(), self.history.clone()))
     }
 
-    fn around(mut server: Server, desk: Desk) -> Self {
+    fn around(mut server: Server, desk: Desk, history: History) -> Self {
         server.listen(true);
-        Self { server, desk, outputs: Vec::new() }
-    }
-
-    /// Time never goes back: an earlier `now` is ignored.
-    pub fn set_time(&mut self, now: Millis) {
-        if now > self.desk.now {
-            self.desk.now = now;
-            self.server.set_time(now);
-            self.desk.server_has_work |= self.next_deadline().is_some_and(|deadline| deadline <= now);
-            self.record(None);
-        }
+        Self { server, desk, history, outputs: Vec::new(), still: None }
     }
 
     /// Works until it has used about `fuel`, and returns whether there is more to do.
     pub fn run(&mut self, fuel: u64) -> bool {
         let limit = self.fuel_used().saturating_add(fuel);
         while self.fuel_used() < limit && self.step() {}
-        self.desk.server_has_work || self.desk.terminals.iter().any(Terminal::is_ready)
+        self.coast();
+        self.is_working() || self.next_deadline().is_some_and(|deadline| deadline <= self.desk.now)
     }
 
-    /// When time alone next gives the server something to do.
-    pub fn next_deadline(&self) -> Option<Millis> {
-        self.server.next_deadline()
+    fn is_working(&self) -> bool {
+        self.desk.server_has_work || self.desk.terminals.iter().any(Terminal::is_ready)
     }
 
     pub fn drain(&mut self) -> Vec<LabOutput> {
@@ -92,7 +106,7 @@ impl Lab {
     pub fn snapshot(&self) -> LabSnapshot {
         LabSnapshot {
             terminals: self.desk.terminals.iter().map(Terminal::snapshot).collect(),
-            server: self.server.snapshot(),
+            server: self.still.clone().unwrap_or_else(|| self.server.snapshot()),
         }
     }
 
@@ -101,11 +115,10 @@ impl Lab {
     }
 
     pub fn journal(&self) -> &Journal {
-        &self.desk.journal
+        &self.history.journal
     }
 
-    fn record(&mut self, input: Option<Input>) {
-        let entry = Entry { fuel_used: self.fuel_used(), now: self.desk.now, input };
-        self.desk.journal.record(entry);
+    pub fn files(&self) -> &Files {
+        &self.desk.files
     }
 }

@@ -17,6 +17,25 @@ pub enum LabOutput {
         terminal: TerminalId,
         text: String,
     },
+    /// A line that the terminal sends by itself, because of [`Input::Repeat`](super::Input::Repeat).
+    Repeated {
+        terminal: TerminalId,
+        text: String,
+    },
+    /// What follows has a new cause that is not a line: a deadline, a jump of the clock or a change to a terminal.
+    Turn,
+    /// The terminal was added or renamed.
+    Named {
+        terminal: TerminalId,
+        name: String,
+    },
+    Removed {
+        terminal: TerminalId,
+    },
+    /// The lab kept a copy of itself here. Whoever folds these outputs should keep one of the result.
+    Checkpoint {
+        step: u32,
+    },
     /// What redis-cli would print. A push is what no command of this terminal asked for, such as a message.
     Reply {
         terminal: TerminalId,
@@ -55,6 +74,10 @@ pub enum Notice {
     /// After QUIT, CLIENT KILL or SHUTDOWN. The next command opens a new connection.
     ClosedByServer,
     Reconnected,
+    /// The terminal read too slowly, and lost its connection and its backlog.
+    BacklogOverflowed {
+        limit_bytes: u32,
+    },
     /// Ctrl-C swapped the connection for a new one in the same database.
     Interrupted,
     /// Lines that were waiting for their turn will not run.
@@ -100,4 +123,29 @@ pub struct TerminalSnapshot {
     pub client: Option<ClientId>,
     /// The lines and repeats that wait for a reply to the one before.
     pub pending_lines: u32,
+    pub repeat: Option<RepeatSnapshot>,
+    /// Present while the terminal reads its messages at a set rate.
+    pub reader: Option<ReaderSnapshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct RepeatSnapshot {
+    pub line: String,
+    pub per_second: u32,
+    /// How many times it was sent so far.
+    pub rounds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ReaderSnapshot {
+    pub per_second: u32,
+    /// The messages that the server has sent and the terminal has not read.
+    pub backlog: u32,
+    pub backlog_bytes: u32,
+    /// Past this many bytes the connection is closed.
+    pub limit_bytes: u32,
 }

@@ -1,26 +1,33 @@
-//! One step of a lab's work: a terminal takes its next line, or else the server takes a step.
+//! One step of a lab's work: a terminal takes its next line, or else the server takes a step, or else
+//! the clock moves on to the next thing that is due.
 
 use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
 
 use super::terminal::{Pending, Terminal};
-use super::{Lab, LabOutput, Notice, limits};
+use super::{Lab, LabOutput, Notice, Step, limits};
 use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, print};
 
 /// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
 const FUEL_PER_OUTPUT: u64 = 100;
 const FUEL_PER_HELP: u64 = 20_000;
 const BYTES_PER_FUEL: usize = 2;
+/// How much of a line the timeline keeps, to name its step.
+const STEP_CHARS: usize = 60;
 
 impl Lab {
     /// Returns whether there was anything to do.
     pub(super) fn step(&mut self) -> bool {
+        self.coast();
         let outputs_before = self.outputs.len();
         if let Some(at) = self.desk.terminals.iter().position(Terminal::is_ready) {
             self.step_terminal(at);
         } else if self.desk.server_has_work {
             self.desk.server_has_work = self.server.run(1) == Activity::Working;
             self.collect();
-        } else {
+        } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.desk.now) {
+            self.outputs.push(LabOutput::Turn);
+            self.desk.server_has_work = true;
+        } else if !self.step_simulated() {
             return false;
         }
         self.desk.fuel_used += 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>();
@@ -29,12 +36,21 @@ impl Lab {
 
     fn step_terminal(&mut self, at: usize) {
         let terminal = self.desk.terminals[at].id;
+        if self.desk.terminals[at].is_about_to_take_a_line() {
+            self.end_step();
+        }
         let line = match self.desk.terminals[at].take_next() {
             None => return,
             Some(Pending::Command { command, times }) => Ok(Line::Send { command, times }),
             Some(Pending::Line(text)) => {
+                let step = Step::Line { terminal, text: text.chars().take(STEP_CHARS).collect() };
+                self.begin_step(step, self.desk.now);
+                self.outputs.push(LabOutput::Input { terminal, text: text.to_string() });
+                Line::parse(&text, &self.desk.files)
+            }
+            Some(Pending::Repeated(text)) => {
                 let line = Line::parse(&text, &self.desk.files);
-                self.outputs.push(LabOutput::Input { terminal, text });
+                self.outputs.push(LabOutput::Repeated { terminal, text });
                 line
             }
         };
@@ -80,16 +96,12 @@ impl Lab {
         let (mut closed, mut has_restarted) = (Vec::new(), false);
         while let Some(output) = self.server.poll() {
             match output {
-                Output::Reply { client, bytes } => self.show(client, bytes, false),
-                Output::Push { client, bytes } => self.show(client, bytes, true),
+                Output::Reply { client, bytes } => self.pass_on(client, bytes, false),
+                Output::Push { client, bytes } => self.pass_on(client, bytes, true),
                 Output::Event(event) => self.outputs.push(LabOutput::Event { event }),
                 Output::Shutdown => has_restarted = true,
                 Output::Closed { client } => {
-                    let Some(at) =
-                        self.desk.terminals.iter().position(|terminal| terminal.client() == Some(client))
-                    else {
-                        continue;
-                    };
+                    let Some(at) = self.place_of_client(client) else { continue };
                     self.set_connection(at, None);
                     self.notify(at, Notice::ClosedByServer);
                     closed.push(at);
@@ -100,11 +112,21 @@ impl Lab {
             closed.sort_unstable();
             closed.into_iter().for_each(|at| self.reconnect(at));
         }
+        self.drop_overflowing_readers();
     }
 
-    fn show(&mut self, client: ClientId, resp: Vec<u8>, is_push: bool) {
-        let owner = self.desk.terminals.iter_mut().find(|terminal| terminal.client() == Some(client));
-        let Some(Terminal { id, connection: Some(connection), .. }) = owner else { return };
+    fn place_of_client(&self, client: ClientId) -> Option<usize> {
+        self.desk.terminals.iter().position(|terminal| terminal.client() == Some(client))
+    }
+
+    fn pass_on(&mut self, client: ClientId, resp: Vec<u8>, is_push: bool) {
+        if let Some(at) = self.place_of_client(client) {
+            self.deliver(at, resp, is_push);
+        }
+    }
+
+    pub(super) fn show(&mut self, at: usize, resp: Vec<u8>, is_push: bool) {
+        let Terminal { id, connection: Some(connection), .. } = &mut self.desk.terminals[at] else { return };
         let is_error = resp.starts_with(b"-");
         let command = connection.awaited.take_if(|_| !is_push).unwrap_or_default();
         match command.first() {
@@ -120,8 +142,12 @@ impl Lab {
 }
 
 fn fuel_for(output: &LabOutput) -> u64 {
-    let (LabOutput::Input { text, .. } | LabOutput::Reply { text, .. }) = output else {
-        return FUEL_PER_OUTPUT;
-    };
-    FUEL_PER_OUTPUT + (text.len() / BYTES_PER_FUEL) as u64
+    match output {
+        LabOutput::Input { text, .. } | LabOutput::Repeated { text, .. } | LabOutput::Reply { text, .. } => {
+            FUEL_PER_OUTPUT + (text.len() / BYTES_PER_FUEL) as u64
+        }
+        // Which steps get one depends on those that were thinned out, and must not change what follows.
+        LabOutput::Checkpoint { .. } => 0,
+        _ => FUEL_PER_OUTPUT,
+    }
 }

@@ -153,6 +153,7 @@ fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
     for entry in journal.entries() {
         while !replayed.replay(entry, slice) {}
     }
+    replayed.set_time(original.horizon());
     run_to(&mut replayed, original.fuel_used(), slice);
     Outcome::of(&mut replayed, Vec::new()).assert_same(&expected, "from the journal");
     assert_eq!(replayed.journal(), journal);

@@ -27,11 +27,13 @@ pub fn shown(lab: &mut Lab, input: Input) -> Vec<String> {
     lab.apply(input).unwrap();
     lab.run(FUEL);
     let line = |output| match output {
-        LabOutput::Input { terminal, text } => Some(format!("{}> {text}", terminal.0)),
+        LabOutput::Input { terminal, text } | LabOutput::Repeated { terminal, text } => {
+            Some(format!("{}> {text}", terminal.0))
+        }
         LabOutput::Reply { terminal, text, .. } => Some(format!("{}: {text}", terminal.0)),
         LabOutput::Notice { terminal, notice } => Some(format!("{}! {notice:?}", terminal.0)),
         LabOutput::Clear { terminal } => Some(format!("{} is cleared", terminal.0)),
-        LabOutput::Connection { .. } | LabOutput::Event { .. } => None,
+        _ => None,
     };
     lab.drain().into_iter().filter_map(line).collect()
 }

@@ -1,0 +1,92 @@
+//! Copies of a lab at the ends of some steps, so that a seek has little to replay.
+
+use std::rc::Rc;
+
+use resplay_core::{Server, Snapshot, State};
+
+use super::timeline::{History, Moment};
+use super::{Desk, Lab};
+
+/// A step gets a checkpoint if more than this would have to be replayed to reach its end: about 200 commands.
+const FUEL_APART: u64 = 100_000;
+const MOST: usize = 200;
+/// Counts the data that a checkpoint does not share with the one before, as if every such value had been copied.
+const MOST_BYTES: u64 = 128 << 20;
+/// The first and the last, and two between them, stay however large they are.
+const FEWEST: usize = 4;
+
+pub struct Checkpoint {
+    pub step: usize,
+    state: State,
+    desk: Desk,
+    /// Where the server has no [`Server::checkpoint`], the state can only be looked at, along with this.
+    still: Option<Snapshot>,
+}
+
+impl Checkpoint {
+    pub fn restore(&self, history: History) -> Lab {
+        let lab = Lab::around(Server::resume(self.state.clone()), self.desk.clone(), history);
+        Lab { still: self.still.clone(), ..lab }
+    }
+}
+
+/// In the order of their steps.
+#[derive(Clone, Default)]
+pub struct Checkpoints(Vec<Rc<Checkpoint>>);
+
+impl Checkpoints {
+    pub fn steps(&self) -> Vec<usize> {
+        self.0.iter().map(|checkpoint| checkpoint.step).collect()
+    }
+
+    pub fn up_to(&self, step: usize) -> Self {
+        Self(self.0.iter().take_while(|checkpoint| checkpoint.step <= step).cloned().collect())
+    }
+
+    pub fn nearest(&self, step: usize, may_be_still: bool) -> Option<&Checkpoint> {
+        let fits = |checkpoint: &&Checkpoint| match checkpoint.still {
+            None => checkpoint.step <= step,
+            Some(_) => may_be_still && checkpoint.step == step,
+        };
+        self.0.iter().map(|checkpoint| &**checkpoint).rfind(fits)
+    }
+
+    /// Called at the end of each step, which is the last of `ends`. Returns whether it took a checkpoint.
+    pub fn consider(&mut self, server: &Server, desk: &Desk, ends: &[Moment]) -> bool {
+        let step = ends.len() - 1;
+        let last = self.nearest(step, false);
+        if last.is_some_and(|last| ends[step].fuel_used - ends[last.step].fuel_used <= FUEL_APART) {
+            return false;
+        }
+        let (state, still) = match server.checkpoint() {
+            Some(state) => (state, None),
+            None => (server.state_to_look_at(), Some(server.snapshot())),
+        };
+        self.0.push(Rc::new(Checkpoint { step, state, desk: desk.clone(), still }));
+        while self.0.len() > FEWEST && (self.0.len() > MOST || self.bytes() > MOST_BYTES) {
+            self.0.remove(self.least_missed(ends));
+        }
+        true
+    }
+
+    fn bytes(&self) -> u64 {
+        let added =
+            |pair: &[Rc<Checkpoint>]| pair[1].state.bytes_apart_from(&pair[0].state) + pair[1].desk.bytes();
+        self.0.windows(2).map(added).sum()
+    }
+
+    /// The one without which the longest replay to any of its steps is shortest. So those after a runaway stay.
+    fn least_missed(&self, ends: &[Moment]) -> usize {
+        let mut base = 0;
+        let mut least = (u64::MAX, 1);
+        for (at, pair) in self.0.windows(2).enumerate().skip(1) {
+            let is_still = pair[0].still.is_some();
+            let last_served = if is_still { pair[0].step } else { pair[1].step - 1 };
+            least = least.min((ends[last_served].fuel_used - ends[base].fuel_used, at));
+            if !is_still {
+                base = pair[0].step;
+            }
+        }
+        least.1
+    }
+}

@@ -1,0 +1,184 @@
+//! The steps that a lab has been through, and the way back to each.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use resplay_core::Millis;
+use serde::Serialize;
+
+use super::checkpoints::Checkpoints;
+use super::{Entry, Input, Journal, Lab, LabOutput, TerminalId, limits};
+
+/// What the user did. A step lasts until the lab has nothing left to do for it, or the next one begins.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Step {
+    /// `text` is the start of the line.
+    Line {
+        terminal: TerminalId,
+        text: String,
+    },
+    Jump {
+        millis: f64,
+    },
+    /// Something was done to a terminal, such as Ctrl-C.
+    Change {
+        terminal: TerminalId,
+        change: Change,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Change {
+    Added,
+    Renamed,
+    Removed,
+    Interrupted,
+    Disconnected,
+    Reconnected,
+    Repeating,
+    Reading,
+}
+
+/// One point in a lab's life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub fuel_used: u64,
+    now: Millis,
+    /// How many of the journal's entries had been taken.
+    entries: usize,
+}
+
+#[derive(Clone)]
+pub struct History {
+    pub journal: Journal,
+    steps: Vec<Rc<Step>>,
+    /// Where each step ended. The first is the end of step 0: the terminals and files that the lab opened with.
+    ends: Vec<Moment>,
+    checkpoints: Checkpoints,
+}
+
+impl History {
+    pub fn new(seed: u64, start: Millis) -> Self {
+        let journal = Journal::new(seed, start);
+        Self { journal, steps: Vec::new(), ends: Vec::new(), checkpoints: Checkpoints::default() }
+    }
+
+    fn until_end_of(&self, step: usize) -> Self {
+        Self {
+            journal: self.journal.first(self.ends[step].entries),
+            steps: self.steps[..step].to_vec(),
+            ends: self.ends[..=step].to_vec(),
+            checkpoints: self.checkpoints.up_to(step),
+        }
+    }
+}
+
+/// A way from a checkpoint to the end of a step, which can be gone in slices.
+pub struct Seek {
+    /// The step at whose end the checkpoint was taken.
+    pub from: usize,
+    entries: VecDeque<Entry>,
+    end: Moment,
+}
+
+impl Seek {
+    /// Works for about `fuel` on the lab that came with this, and returns whether there is more to do.
+    pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> bool {
+        let limit = lab.fuel_used().saturating_add(fuel);
+        while let Some(entry) = self.entries.front() {
+            if lab.fuel_used() >= limit || !lab.replay(entry, limit - lab.fuel_used()) {
+                return true;
+            }
+            self.entries.pop_front();
+        }
+        if !lab.run_to(self.end.fuel_used, self.end.now, limit.saturating_sub(lab.fuel_used())) {
+            return true;
+        }
+        lab.end_step();
+        false
+    }
+}
+
+impl Lab {
+    pub fn step_count(&self) -> usize {
+        self.history.steps.len()
+    }
+
+    /// Steps count from 1.
+    pub fn step_at(&self, number: usize) -> Option<&Step> {
+        self.history.steps.get(number.checked_sub(1)?).map(|step| &**step)
+    }
+
+    /// The steps for which a [`LabOutput::Checkpoint`] came, and has not been thinned out since.
+    pub fn checkpoint_steps(&self) -> Vec<usize> {
+        self.history.checkpoints.steps()
+    }
+
+    /// A second lab, and the way that brings it to the end of `step`, if that has ended. This one stays as it is.
+    ///
+    /// What comes back may be a [still](Self::is_still), which shows a step inside a long script at once.
+    pub fn look_back(&self, step: usize) -> Option<(Self, Seek)> {
+        self.seek(step, true)
+    }
+
+    /// As [`Self::look_back`], but the second lab can always carry on from there.
+    pub fn go_back(&self, step: usize) -> Option<(Self, Seek)> {
+        self.seek(step, false)
+    }
+
+    /// A still answers queries and snapshots, but must not be given inputs or be run.
+    pub fn is_still(&self) -> bool {
+        self.still.is_some()
+    }
+
+    /// Makes the past a present: the rest of a pasted block would otherwise run, just as it did before.
+    pub fn branch_off(&mut self) {
+        let ready = self.desk.terminals.iter().filter(|terminal| terminal.is_about_to_take_a_line());
+        for terminal in ready.map(|terminal| terminal.id).collect::<Vec<_>>() {
+            // The terminal exists, so this cannot be refused.
+            let _ = self.apply(Input::DropLines(terminal));
+        }
+    }
+
+    fn seek(&self, step: usize, may_be_still: bool) -> Option<(Self, Seek)> {
+        let history = &self.history;
+        let end = *history.ends.get(step)?;
+        let checkpoint = history.checkpoints.nearest(step, may_be_still)?;
+        let from = checkpoint.step;
+        let entries =
+            history.journal.entries()[history.ends[from].entries..end.entries].iter().cloned().collect();
+        Some((checkpoint.restore(history.until_end_of(from)), Seek { from, entries, end }))
+    }
+
+    /// The step lasts at least until the clock says `until`.
+    pub(super) fn begin_step(&mut self, step: Step, until: Millis) {
+        self.end_step();
+        if self.step_count() == limits::STEPS {
+            self.history.journal.close(self.fuel_used());
+        }
+        if self.history.journal.full_at().is_none() {
+            self.history.steps.push(Rc::new(step));
+            self.desk.step_ends_at = Some(until);
+        }
+    }
+
+    pub(super) fn end_step(&mut self) {
+        if self.desk.step_ends_at.take().is_none() {
+            return;
+        }
+        let entries = self.history.journal.seal();
+        self.history.ends.push(Moment { fuel_used: self.fuel_used(), now: self.desk.now, entries });
+        let History { checkpoints, ends, .. } = &mut self.history;
+        if checkpoints.consider(&self.server, &self.desk, ends) {
+            self.outputs.push(LabOutput::Checkpoint { step: self.step_count() as u32 });
+        }
+    }
+
+    pub(super) fn is_opening(&self) -> bool {
+        self.history.ends.is_empty()
+    }
+}

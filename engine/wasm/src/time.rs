@@ -1,0 +1,101 @@
+//! A lab's clock and timeline, for the page. [`resplay_lab::Lab`] says what each call does.
+
+use wasm_bindgen::prelude::*;
+
+use crate::{Lab, host};
+
+#[wasm_bindgen]
+impl Lab {
+    #[wasm_bindgen(js_name = startedAt)]
+    pub fn started_at(&self) -> f64 {
+        self.0.journal().start as f64
+    }
+
+    pub fn now(&self) -> f64 {
+        self.0.now() as f64
+    }
+
+    pub fn horizon(&self) -> f64 {
+        self.0.horizon() as f64
+    }
+
+    #[wasm_bindgen(js_name = nextBeat)]
+    pub fn next_beat(&self) -> Option<f64> {
+        self.0.next_beat().map(|beat| beat as f64)
+    }
+
+    #[wasm_bindgen(js_name = stopCatchingUp)]
+    pub fn stop_catching_up(&mut self) {
+        self.0.stop_catching_up();
+    }
+
+    #[wasm_bindgen(js_name = stepCount)]
+    pub fn step_count(&self) -> usize {
+        self.0.step_count()
+    }
+
+    #[wasm_bindgen(js_name = stepAt, unchecked_return_type = "Step | undefined")]
+    pub fn step_at(&self, number: usize) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.step_at(number))
+    }
+
+    /// Whether the journal has stopped, so that later steps can be neither rewound nor shared.
+    #[wasm_bindgen(js_name = isFull)]
+    pub fn is_full(&self) -> bool {
+        self.0.journal().full_at().is_some()
+    }
+
+    #[wasm_bindgen(js_name = checkpointSteps)]
+    pub fn checkpoint_steps(&self) -> Vec<usize> {
+        self.0.checkpoint_steps()
+    }
+
+    #[wasm_bindgen(js_name = lookBack)]
+    pub fn look_back(&self, step: usize) -> Option<Seek> {
+        self.0.look_back(step).map(Seek::new)
+    }
+
+    #[wasm_bindgen(js_name = goBack)]
+    pub fn go_back(&self, step: usize) -> Option<Seek> {
+        self.0.go_back(step).map(Seek::new)
+    }
+
+    #[wasm_bindgen(js_name = isStill)]
+    pub fn is_still(&self) -> bool {
+        self.0.is_still()
+    }
+
+    #[wasm_bindgen(js_name = branchOff)]
+    pub fn branch_off(&mut self) {
+        self.0.branch_off();
+    }
+}
+
+#[wasm_bindgen]
+pub struct Seek {
+    lab: Option<Lab>,
+    way: resplay_lab::Seek,
+}
+
+#[wasm_bindgen]
+impl Seek {
+    fn new((lab, way): (resplay_lab::Lab, resplay_lab::Seek)) -> Self {
+        Self { lab: Some(Lab(lab)), way }
+    }
+
+    /// The lab to run this on. It can be taken once.
+    #[wasm_bindgen(js_name = takeLab)]
+    pub fn take_lab(&mut self) -> Option<Lab> {
+        self.lab.take()
+    }
+
+    #[wasm_bindgen(js_name = checkpointStep)]
+    pub fn checkpoint_step(&self) -> usize {
+        self.way.from
+    }
+
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> bool {
+        self.way.run(&mut lab.0, fuel as u64)
+    }
+}
