@@ -14,4 +14,13 @@ export default defineConfig(
     // Lit calls an event listener with its element as `this`.
     rules: { '@typescript-eslint/unbound-method': 'off' },
   },
+  {
+    files: ['www/page/recap/**', 'www/page/session/{story,cast,scrollback}.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'PrivateIdentifier', message: 'Rewinding copies this, and cannot see #names. Use `private`.' },
+      ],
+    },
+  },
 );

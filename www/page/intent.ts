@@ -7,6 +7,11 @@ export type Intent =
   | { type: 'submit'; terminal: TerminalId; text: string }
   | { type: 'interrupt' | 'disconnect' | 'reconnect' | 'remove'; terminal: TerminalId }
   | { type: 'rename'; terminal: TerminalId; name: string }
+  | { type: 'repeat'; terminal: TerminalId; line: string; perSecond: number }
+  | { type: 'readSlowly'; terminal: TerminalId; perSecond: number }
+  | { type: 'jump'; millis: number }
+  | { type: 'seek'; step: number }
+  | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'stopReplaying' }
   | { type: 'addClient' }
   | { type: 'beginExample'; example: Example }
   | { type: 'playStep'; seat: number; line: string }

@@ -16,6 +16,8 @@ import type { Terminals } from './terminal/terminals';
 import type { Catalogue } from './text/english';
 import { type Language, LANGUAGES, preferredLanguage } from './text/languages';
 import { shapes, tokens } from './theme';
+import './time/clock';
+import './time/timeline';
 
 @customElement('resplay-lab')
 export class LabElement extends LitElement {
@@ -70,11 +72,15 @@ export class LabElement extends LitElement {
       <header>
         <h1>${icon('play')}Resplay</h1>
         <span class="tagline soft clipped">${text.page.tagline}</span>
+        ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
         ${this.#renderLanguages(text)}
       </header>
       <main>
         ${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}
       </main>
+      <footer>
+        ${this.frame ? html`<resplay-timeline .text=${text} .time=${this.frame.time}></resplay-timeline>` : nothing}
+      </footer>
       <div role="alert">
         ${
           this.problem
@@ -117,7 +123,7 @@ export class LabElement extends LitElement {
       }
       .page {
         display: grid;
-        grid-template: 52px minmax(0, 1fr) / minmax(0, 1fr);
+        grid-template: minmax(52px, auto) minmax(0, 1fr) auto / minmax(0, 1fr);
         height: 100%;
         background: var(--page);
       }
@@ -141,8 +147,13 @@ export class LabElement extends LitElement {
         color: var(--brand);
         fill: currentColor;
       }
-      select {
-        margin-left: auto;
+      .tagline {
+        flex: 1;
+      }
+      footer {
+        padding: 0 20px;
+        border-top: 1px solid var(--line);
+        background: var(--card);
       }
       main {
         display: grid;
@@ -181,7 +192,8 @@ export class LabElement extends LitElement {
         box-shadow: 0 4px 16px #0003;
       }
       @container lab (width < 1000px) {
-        header {
+        header,
+        footer {
           padding: 0 var(--s3);
         }
         main {
@@ -199,8 +211,20 @@ export class LabElement extends LitElement {
         }
       }
       @container lab (width < 760px) {
+        header {
+          flex-wrap: wrap;
+          gap: var(--s1) var(--s2);
+          padding-block: var(--s2);
+        }
+        h1 {
+          margin-right: auto;
+        }
         .tagline {
           display: none;
+        }
+        resplay-clock {
+          flex-basis: 100%;
+          order: 1;
         }
         .work {
           gap: var(--s1);

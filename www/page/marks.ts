@@ -35,6 +35,8 @@ const ICONS = {
   pencil: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3z',
   check: 'M3 8.5l3.2 3L13 4.5',
   play: 'M5 3v10l8-5z',
+  back: 'M11 3v10L3 8z',
+  last: 'M3 3.5v9L10 8zM13 3.5v9',
   pause: 'M5.5 3v10M10.5 3v10',
   next: 'M3 8h10M9 4l4 4-4 4',
 };

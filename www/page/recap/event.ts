@@ -8,10 +8,10 @@ export type EventOf<Type extends EngineEvent['type']> = Extract<EngineEvent, { t
 export class Tail<Item> {
   readonly items: Item[] = [];
   total = 0;
-  readonly #kept: number;
+  private readonly kept: number;
 
   constructor(kept: number) {
-    this.#kept = kept;
+    this.kept = kept;
   }
 
   get omitted(): number {
@@ -20,6 +20,6 @@ export class Tail<Item> {
 
   add(item: Item): void {
     this.total++;
-    if (this.items.push(item) > this.#kept) this.items.shift();
+    if (this.items.push(item) > this.kept) this.items.shift();
   }
 }

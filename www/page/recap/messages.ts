@@ -19,20 +19,20 @@ export class MessageRecap {
         for (const { client } of event.deliveries) count(this.received, client);
         break;
       case 'disconnected':
-        if ([this.sent.delete(event.client), this.received.delete(event.client)].includes(true)) this.#forget();
+        if ([this.sent.delete(event.client), this.received.delete(event.client)].includes(true)) this.forget();
         break;
       case 'restarted':
         this.sent.clear();
         this.received.clear();
-        this.#forget();
+        this.forget();
         break;
       case 'subscribed':
       case 'unsubscribed':
-        this.#forget();
+        this.forget();
     }
   }
 
-  #forget(): void {
+  private forget(): void {
     this.recent = new Tail(RECENT);
   }
 }

@@ -1,4 +1,5 @@
 // What lately happened, folded from the engine's events. How things stand now is the snapshot's to say.
+// It is part of the `Story`, which rewinding copies: no `#private` fields here, and events are frozen.
 
 import type { EngineEvent } from '../../engine/load';
 import { type EventOf, Tail } from './event';
@@ -46,40 +47,42 @@ export class Recap {
   headline: EngineEvent | undefined;
   /** A new object only when the stage should turn, so that a flood does not undo the reader's own choice. */
   spotlight: { topic: Topic; step: number } | undefined;
-  #step = 0;
-  #weight = 0;
-  #handoverStep = 0;
+  private step = 0;
+  private weight = 0;
+  private isRepeated = false;
+  private handoverStep = 0;
 
-  /** A step is a command or a deadline, with all that follows from it. */
-  beginStep(): void {
-    this.#step++;
-    this.#weight = 0;
+  /** A step is a command or a deadline, with all that follows from it. A repeated one never turns the stage. */
+  beginStep(isRepeated = false): void {
+    this.isRepeated = isRepeated;
+    this.step++;
+    this.weight = 0;
   }
 
   /** Starts a new story in that view, with nothing said yet. */
   turnTo(topic: Topic): void {
     this.headline = undefined;
-    this.spotlight = { topic, step: this.#step };
+    this.spotlight = { topic, step: this.step };
   }
 
   take(event: EngineEvent): void {
     this.messages.take(event);
     this.transactions.take(event);
     this.scripts.take(event);
-    this.#takeHandover(event);
-    this.#weigh(event);
+    this.takeHandover(event);
+    this.weigh(event);
   }
 
-  #takeHandover(event: EngineEvent): void {
-    const isNewPush = event.type === 'served' && this.#handoverStep !== this.#step;
+  private takeHandover(event: EngineEvent): void {
+    const isNewPush = event.type === 'served' && this.handoverStep !== this.step;
     if (isNewPush || event.type === 'blocked' || event.type === 'gaveUpWaiting' || event.type === 'restarted') {
       this.handovers = new Tail(SHOWN_HANDOVERS);
-      this.#handoverStep = this.#step;
+      this.handoverStep = this.step;
     }
     if (event.type === 'served') this.handovers.add(event);
   }
 
-  #weigh(event: EngineEvent): void {
+  private weigh(event: EngineEvent): void {
     const news = NEWS[event.type];
     if (!news) return;
     const [weight, topic] = news;
@@ -88,11 +91,11 @@ export class Recap {
     const isRoutine = !topic && this.scripts.isRunning;
     // A keyspace notification that nobody hears would otherwise bury the command that caused it.
     const isUnheardNotification = event.type === 'published' && event.by == null && event.deliveries.length === 0;
-    if ((weight < this.#weight && !endsBusy) || isRoutine || isUnheardNotification) return;
-    this.#weight = Math.max(weight, this.#weight);
+    if ((weight < this.weight && !endsBusy) || isRoutine || isUnheardNotification) return;
+    this.weight = Math.max(weight, this.weight);
     this.headline = event;
-    if (topic && (topic !== this.spotlight?.topic || this.#step !== this.spotlight.step)) {
-      this.spotlight = { topic, step: this.#step };
+    if (topic && !this.isRepeated && (topic !== this.spotlight?.topic || this.step !== this.spotlight.step)) {
+      this.spotlight = { topic, step: this.step };
     }
   }
 }

@@ -21,22 +21,22 @@ export class TransactionRecap {
   take(event: EngineEvent): void {
     switch (event.type) {
       case 'watched':
-        this.#open(event.client);
+        this.open(event.client);
         break;
       case 'transactionStarted':
-        this.#open(event.client).queue = new Tail(SHOWN_COMMANDS);
+        this.open(event.client).queue = new Tail(SHOWN_COMMANDS);
         break;
       case 'watchBroken': {
-        const record = this.#open(event.client);
+        const record = this.open(event.client);
         record.breaks = [...record.breaks.filter((old) => !isSameKey(old, event)), event].slice(-SHOWN_BREAKS);
         break;
       }
       case 'queued':
       case 'queueRefused':
-        this.#open(event.client).queue.add(event);
+        this.open(event.client).queue.add(event);
         break;
       case 'transactionEnded':
-        this.#open(event.client).outcome = event.outcome;
+        this.open(event.client).outcome = event.outcome;
         break;
       case 'disconnected':
         this.records.delete(event.client);
@@ -54,7 +54,7 @@ export class TransactionRecap {
     }
   }
 
-  #open(client: ClientId): TransactionRecord {
+  private open(client: ClientId): TransactionRecord {
     let record = this.records.get(client);
     if (!record || record.outcome) this.records.set(client, (record = { queue: new Tail(SHOWN_COMMANDS), breaks: [] }));
     return record;

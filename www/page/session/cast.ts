@@ -12,35 +12,38 @@ export interface Actor {
 const SERVER: Actor = { name: 'Redis' };
 
 export class Cast {
-  readonly #byTerminal = new Map<TerminalId, Actor>();
-  readonly #byClient = new Map<ClientId, Actor>();
+  private readonly byTerminal = new Map<TerminalId, Actor>();
+  private readonly byClient = new Map<ClientId, Actor>();
+  private readonly present = new Set<Actor>();
 
-  /** Gives the newcomer the first of the least used colours. */
-  enter(terminal: TerminalId, name: string): void {
-    const actors = [...this.#byTerminal.values()];
-    const uses = Array.from({ length: COLOURS }, (_, colour) => actors.filter((it) => it.colour === colour).length);
-    this.#byTerminal.set(terminal, { name, colour: uses.indexOf(Math.min(...uses)) });
+  /** Renames a terminal, or gives a newcomer the first of the least used colours. */
+  name(terminal: TerminalId, name: string): void {
+    const actor = this.byTerminal.get(terminal) ?? { name, colour: this.freestColour() };
+    actor.name = name;
+    this.byTerminal.set(terminal, actor);
+    this.present.add(actor);
   }
 
-  rename(terminal: TerminalId, name: string): void {
-    const actor = this.#byTerminal.get(terminal);
-    if (actor) actor.name = name;
-  }
-
-  /** Its connections keep their name, since a script can outlive the client that sent it. */
+  /** It keeps its name, since its steps stay on the timeline and its script can outlive it. */
   leave(terminal: TerminalId): void {
-    this.#byTerminal.delete(terminal);
+    this.present.delete(this.at(terminal));
   }
 
   connect(terminal: TerminalId, client: ClientId): void {
-    this.#byClient.set(client, this.at(terminal));
+    this.byClient.set(client, this.at(terminal));
   }
 
   at(terminal: TerminalId): Actor {
-    return this.#byTerminal.get(terminal) ?? SERVER;
+    return this.byTerminal.get(terminal) ?? SERVER;
   }
 
   of(client: ClientId | null | undefined): Actor {
-    return (client != null && this.#byClient.get(client)) || SERVER;
+    return (client != null && this.byClient.get(client)) || SERVER;
+  }
+
+  private freestColour(): number {
+    const actors = [...this.present];
+    const uses = Array.from({ length: COLOURS }, (_, colour) => actors.filter((it) => it.colour === colour).length);
+    return uses.indexOf(Math.min(...uses));
   }
 }

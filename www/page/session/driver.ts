@@ -1,50 +1,78 @@
-// Keeps the engine running against the wall clock, and hands on what it puts out.
+// Keeps the engine running in slices: the present against the clock, or else a replay.
 
 import type { Lab, LabOutput, LabSnapshot } from '../../engine/load';
 import { Slices, type Work } from '../../engine/slices';
+import { Clock } from './clock';
 import { Pace } from './pace';
+import type { Worlds } from './worlds';
 
 /** How often a blocked client's countdown is brought up to date. */
 const COUNTDOWN_MILLIS = 250;
+/** Deadlines that come thick and fast are dealt with in batches. */
+const SHORTEST_SLEEP_MILLIS = 8;
 
 export interface Audience {
-  take(output: LabOutput): void;
-  /** Time alone is about to expire a key or end a wait. */
-  deadlineReached(): void;
   changed(): void;
   crashed(error: unknown): void;
 }
 
 export class Driver implements Work {
-  readonly #lab: Lab;
+  readonly clock = new Clock();
+  readonly #worlds: Worlds;
   readonly #audience: Audience;
   readonly #pace: Pace;
   readonly #slices = new Slices(this);
+  /** Inputs that wait for a replay to end. */
+  #inputs: ((lab: Lab) => void)[] = [];
   #hasCountdown = false;
   #isResting = false;
   #isStopped = false;
 
-  constructor(lab: Lab, instructionsPerMillisecond: number, audience: Audience) {
-    this.#lab = lab;
+  constructor(worlds: Worlds, instructionsPerMillisecond: number, audience: Audience) {
+    this.#worlds = worlds;
     this.#audience = audience;
     this.#pace = new Pace(instructionsPerMillisecond);
+    document.addEventListener('visibilitychange', () => this.#slices.wake());
   }
 
-  /** Gives the engine an input at the present time. A refusal, such as of a name, is thrown on to the caller. */
-  act<Result>(input: (lab: Lab) => Result): Result {
-    try {
-      this.#lab.setTime(Date.now());
-      return input(this.#lab);
-    } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) this.#crash(error);
-      throw error;
-    } finally {
-      this.#slices.wake();
-    }
+  /** Gives the engine an input at the time that is shown, which forks the past. It waits for a replay to end. */
+  act(input: (lab: Lab) => void): void {
+    this.#inputs.push(input);
+    this.#guard(() => {
+      this.#worlds.fork();
+      this.#giveInputs();
+    });
+    this.#slices.wake();
+  }
+
+  /** Changes which world is shown. Inputs that were waiting for another are dropped. */
+  travel(move: () => void): void {
+    this.#inputs = [];
+    this.#guard(() => {
+      this.#tick();
+      move();
+    });
+    this.#slices.wake();
+  }
+
+  /** Pausing also gives up the rest of a jump that simulated clients are still getting through. */
+  setPaused(isPaused: boolean): void {
+    this.#guard(() => {
+      this.#tick();
+      this.clock.isPaused = isPaused;
+      if (isPaused && this.#worlds.isLive) this.#worlds.present.lab.stopCatchingUp();
+    });
+    this.#slices.wake();
+  }
+
+  /** Call when another world is shown. */
+  restart(): void {
+    this.clock.hold();
+    this.#pace.stop();
   }
 
   snapshot(): LabSnapshot {
-    const snapshot = this.#lab.snapshot();
+    const snapshot = this.#worlds.shown.lab.snapshot();
     const { script, clients } = snapshot.server;
     if (script) this.#pace.correct(script.instructions);
     const hadCountdown = this.#hasCountdown;
@@ -54,21 +82,7 @@ export class Driver implements Work {
   }
 
   run(fuel: number): boolean {
-    this.#isResting = this.#pace.restMillis !== undefined;
-    if (this.#isResting || this.#isStopped) return false;
-    try {
-      const now = Date.now();
-      if ((this.#lab.nextDeadline() ?? Infinity) <= now) this.#audience.deadlineReached();
-      this.#lab.setTime(now);
-      const remains = this.#lab.run(fuel);
-      if (remains) this.#pace.spend(fuel);
-      // Draining can cost more than running, so it happens here, where the slice's clock counts it.
-      for (const output of this.#lab.drain()) this.#pass(output);
-      return remains;
-    } catch (error) {
-      this.#crash(error);
-      return false;
-    }
+    return this.#guard(() => (this.#worlds.isReplaying ? this.#replay(fuel) : this.#live(fuel))) ?? false;
   }
 
   flush(): void {
@@ -76,22 +90,62 @@ export class Driver implements Work {
   }
 
   idleFor(): number | undefined {
-    if (this.#isStopped) return undefined;
+    if (this.#isStopped || !this.#worlds.isLive) return undefined;
     if (this.#isResting) return this.#pace.restMillis ?? 0;
-    const deadline = this.#lab.nextDeadline();
-    if (deadline == null) return undefined;
-    return Math.min(deadline - Date.now(), this.#hasCountdown ? COUNTDOWN_MILLIS : Infinity);
+    if (!this.clock.isRunning) return undefined;
+    const { lab } = this.#worlds.present;
+    const now = lab.horizon();
+    const nextSecond = 1000 - ((now - lab.startedAt()) % 1000);
+    const nextDrawing = document.hidden ? Infinity : this.#hasCountdown ? COUNTDOWN_MILLIS : nextSecond;
+    const millis = Math.min((lab.nextDeadline() ?? Infinity) - now, nextDrawing);
+    return millis === Infinity ? undefined : Math.max(millis, SHORTEST_SLEEP_MILLIS);
   }
 
-  #pass(output: LabOutput): void {
+  #replay(fuel: number): boolean {
+    this.clock.hold();
+    return this.#worlds.replay(fuel) || this.#worlds.isLive;
+  }
+
+  #live(fuel: number): boolean {
+    if (!this.#worlds.isLive) return false;
+    this.#giveInputs();
+    this.#tick();
+    this.#isResting = this.#pace.restMillis !== undefined;
+    const world = this.#worlds.present;
+    const remains = !this.#isResting && world.lab.run(fuel);
+    if (remains) this.#pace.spend(fuel);
+    // Draining can cost more than running, so it happens here, where the slice's clock counts it.
+    for (const output of world.drain()) this.#watchScripts(output);
+    return remains;
+  }
+
+  #giveInputs(): void {
+    if (!this.#worlds.isLive) return;
+    for (const input of this.#inputs.splice(0)) {
+      this.#tick();
+      input(this.#worlds.present.lab);
+      this.#worlds.present.drain();
+    }
+  }
+
+  #tick(): void {
+    if (this.#worlds.isLive) this.clock.tick(this.#worlds.present.lab);
+  }
+
+  #watchScripts(output: LabOutput): void {
     const type = output.type === 'event' && output.event.type;
     if (type === 'scriptStarted') this.#pace.start();
     else if (type === 'scriptEnded' || type === 'scriptParked' || type === 'restarted') this.#pace.stop();
-    this.#audience.take(output);
   }
 
-  #crash(error: unknown): void {
-    this.#isStopped = true;
-    this.#audience.crashed(error);
+  /** After a trap the engine's memory is in no known state, so any error that gets this far stops it for good. */
+  #guard<Result>(work: () => Result): Result | undefined {
+    try {
+      return this.#isStopped ? undefined : work();
+    } catch (error) {
+      this.#isStopped = true;
+      this.#audience.crashed(error);
+      return undefined;
+    }
   }
 }

@@ -41,6 +41,34 @@ export class Files {
     this.open = this.all.at(-1)?.name;
   }
 
+  /** Shows the files that another lab has, apart from edits that no lab was given yet. */
+  followEdited(lab: Lab): void {
+    const edited = this.all.filter((file) => !this.#handedOver.includes(file));
+    const removed = this.#handedOver.filter(({ name }) => !this.#has(name));
+    const isUntouched = ({ name }: ScriptFile) => ![...edited, ...removed].some((file) => file.name === name);
+    this.stayFor(lab);
+    this.#show([...this.#handedOver.filter(isUntouched), ...edited]);
+  }
+
+  /** Shows just the files that another lab has. */
+  follow(lab: Lab): void {
+    this.stayFor(lab);
+    this.#show(this.#handedOver);
+  }
+
+  /** The files stay as they are, and another lab will be given what it lacks. */
+  stayFor(lab: Lab): void {
+    this.#handedOver = lab
+      .files()
+      .map(([name, source]) => this.all.find((it) => it.name === name && it.source === source) ?? { name, source });
+  }
+
+  #show(files: ScriptFile[]): void {
+    const place = (file: ScriptFile) => this.all.findIndex(({ name }) => name === file.name) + 1 || files.length + 1;
+    this.all = [...files].sort((a, b) => place(a) - place(b));
+    if (this.open === undefined || !this.#has(this.open)) this.open = this.all[0]?.name;
+  }
+
   /** Done before a command and not at each keystroke, because the lab's journal keeps every version it is given. */
   handOver(lab: Lab): void {
     for (const { name } of this.#handedOver) if (!this.#has(name)) lab.removeFile(name);

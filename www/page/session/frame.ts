@@ -1,7 +1,8 @@
 // All that the views draw at one moment.
 
-import type { ClientSnapshot, Snapshot, TerminalId } from '../../engine/load';
+import type { ClientSnapshot, Lab, Snapshot, TerminalId, TerminalSnapshot } from '../../engine/load';
 import type { Recap } from '../recap/recap';
+import type { Time } from '../time/time';
 import type { Actor, Cast } from './cast';
 import type { Entry } from './scrollback';
 
@@ -12,6 +13,9 @@ export interface Frame {
   recap: Recap;
   files: ScriptFile[];
   openFile: string | undefined;
+  time: Time;
+  /** Puts a query to the lab that is shown. The lab must not be kept or given inputs. */
+  ask<Answer>(query: (lab: Lab) => Answer): Answer;
 }
 
 /** A terminal, with the server's side of its connection if it has one. */
@@ -21,6 +25,8 @@ export interface Seat {
   client: ClientSnapshot | undefined;
   /** Lines that were entered, and will be sent when the current command has its reply. */
   pendingLines: number;
+  repeat: TerminalSnapshot['repeat'];
+  reader: TerminalSnapshot['reader'];
   entries: readonly Entry[];
 }
 

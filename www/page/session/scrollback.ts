@@ -16,44 +16,41 @@ type Content = { kind: TextKind; text: string; omitted: number } | { kind: 'noti
 export type Entry = Content & { serial: number; lines: number; characters: number };
 
 export class Scrollback {
-  #entries: Entry[] = [];
-  #copy: readonly Entry[] | undefined;
-  #size = { lines: 0, characters: 0 };
-  #serial = 0;
+  private kept: Entry[] = [];
+  private copy: readonly Entry[] | undefined;
+  private size = { lines: 0, characters: 0 };
+  private serial = 0;
 
   /** The same array until something changes. */
   get entries(): readonly Entry[] {
-    return (this.#copy ??= [...this.#entries]);
+    return (this.copy ??= Object.freeze([...this.kept]));
   }
 
   addText(kind: TextKind, whole: string): void {
     const lines = whole.slice(0, PER_ENTRY.characters).split('\n', PER_ENTRY.lines);
     const text = lines.join('\n');
-    this.#add({ kind, text, omitted: whole.length - text.length }, lines.length, text.length);
+    this.add({ kind, text, omitted: whole.length - text.length }, lines.length, text.length);
   }
 
   addNotice(notice: Notice): void {
-    this.#add({ kind: 'notice', notice }, 1, 0);
+    this.add({ kind: 'notice', notice }, 1, 0);
   }
 
   clear(): void {
-    this.#entries = [];
-    this.#copy = undefined;
-    this.#size = { lines: 0, characters: 0 };
+    this.kept = [];
+    this.copy = undefined;
+    this.size = { lines: 0, characters: 0 };
   }
 
-  #add(content: Content, lines: number, characters: number): void {
-    this.#entries.push({ ...content, serial: this.#serial++, lines, characters });
-    this.#copy = undefined;
-    this.#size.lines += lines;
-    this.#size.characters += characters;
-    while (
-      this.#entries.length > ALWAYS_KEPT &&
-      (this.#size.lines > KEPT.lines || this.#size.characters > KEPT.characters)
-    ) {
-      const oldest = this.#entries.shift() as Entry;
-      this.#size.lines -= oldest.lines;
-      this.#size.characters -= oldest.characters;
+  private add(content: Content, lines: number, characters: number): void {
+    this.kept.push(Object.freeze({ ...content, serial: this.serial++, lines, characters }));
+    this.copy = undefined;
+    this.size.lines += lines;
+    this.size.characters += characters;
+    while (this.kept.length > ALWAYS_KEPT && (this.size.lines > KEPT.lines || this.size.characters > KEPT.characters)) {
+      const oldest = this.kept.shift() as Entry;
+      this.size.lines -= oldest.lines;
+      this.size.characters -= oldest.characters;
     }
   }
 }

@@ -31,7 +31,8 @@ export class Log extends View {
 
   override willUpdate(): void {
     const serial = this.entries.at(-1)?.serial ?? this.#lastSerial;
-    if (serial - this.#lastSerial > SCREENFUL) {
+    this.firstShown = Math.min(this.firstShown, Math.max(serial - SCREENFUL, 0));
+    if (Math.abs(serial - this.#lastSerial) > SCREENFUL) {
       this.firstShown = serial - SCREENFUL;
       clearTimeout(this.#calm);
       this.#calm = setTimeout(() => (this.firstShown = 0), CALM_MILLIS);
@@ -47,7 +48,7 @@ export class Log extends View {
     const entries = repeat(
       this.entries.filter((entry) => entry.serial >= this.firstShown),
       (entry) => entry.serial,
-      (entry) => guard([this.text], () => this.#renderEntry(entry)),
+      (entry) => guard([this.text, entry], () => this.#renderEntry(entry)),
     );
     return html`<div role="log" aria-label=${this.label} tabindex="0"><div class="entries">${entries}</div></div>`;
   }

@@ -2,6 +2,7 @@
 
 import { html, type TemplateResult } from 'lit';
 import type { NoticeWords } from './notices';
+import { englishTime, englishTimeNotices } from './time';
 
 /** A name, key or command, already marked up. */
 export type Part = TemplateResult | string;
@@ -12,6 +13,7 @@ const counted = (count: number, noun: string) => `${number(count)} ${noun}${coun
 const verdict = (title: string, detail: Part): Verdict => [title, detail];
 
 const notices: NoticeWords = {
+  ...englishTimeNotices,
   disconnected: () => 'Disconnected.',
   closedByServer: () => 'The server closed the connection.',
   reconnected: () => 'Connected afresh.',
@@ -28,10 +30,12 @@ const notices: NoticeWords = {
 
 export const english = {
   number,
+  time: englishTime,
   earlier: (count: number) => `${number(count)} earlier, not shown`,
   page: {
     tagline: 'A Redis you can watch',
     language: 'Language',
+    badRepeat: 'A simulated client acts 1,000 times a second at most, and repeats up to 10,000 bytes.',
     dismiss: 'Dismiss',
     noWasm: {
       title: 'Resplay cannot start here',

@@ -2,15 +2,18 @@
 
 import { html } from 'lit';
 import type { Catalogue } from './english';
+import { simplifiedChineseTime, simplifiedChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hans').format;
 
 export const simplifiedChinese: Catalogue = {
   number,
+  time: simplifiedChineseTime,
   earlier: (count) => `更早的 ${number(count)} 条未显示`,
   page: {
     tagline: '看得见的 Redis',
     language: '语言',
+    badRepeat: '模拟客户端每秒最多 1,000 次，重复的内容最多 10,000 字节。',
     dismiss: '关闭',
     noWasm: {
       title: 'Resplay 无法在这里启动',
@@ -57,6 +60,7 @@ export const simplifiedChinese: Catalogue = {
     },
   },
   notices: {
+    ...simplifiedChineseTimeNotices,
     disconnected: () => '已断开连接。',
     closedByServer: () => '服务器关闭了连接。',
     reconnected: () => '已重新连接。',

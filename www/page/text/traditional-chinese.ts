@@ -2,15 +2,18 @@
 
 import { html } from 'lit';
 import type { Catalogue } from './english';
+import { traditionalChineseTime, traditionalChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hant').format;
 
 export const traditionalChinese: Catalogue = {
   number,
+  time: traditionalChineseTime,
   earlier: (count) => `較早的 ${number(count)} 筆未顯示`,
   page: {
     tagline: '看得見的 Redis',
     language: '語言',
+    badRepeat: '模擬用戶端每秒最多 1,000 次，重複的內容最多 10,000 位元組。',
     dismiss: '關閉',
     noWasm: {
       title: 'Resplay 無法在這裡啟動',
@@ -57,6 +60,7 @@ export const traditionalChinese: Catalogue = {
     },
   },
   notices: {
+    ...traditionalChineseTimeNotices,
     disconnected: () => '已中斷連線。',
     closedByServer: () => '伺服器關閉了連線。',
     reconnected: () => '已重新連線。',

@@ -1,0 +1,73 @@
+// The clock in the header: the time since the lab began, and buttons to pause it and to jump ahead.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { shapes } from '../theme';
+import { given, View } from '../view';
+import { stopwatch, type Time } from './time';
+
+const JUMPS = [
+  ['second', 1000],
+  ['minute', 60_000],
+  ['hour', 3_600_000],
+] as const;
+
+@customElement('resplay-clock')
+export class ClockView extends View {
+  @given time!: Time;
+
+  override render(): TemplateResult {
+    const words = this.text.time;
+    const { elapsedMillis, catchUpMillis, isPaused, isPast } = this.time;
+    // Running tenths would have an idle page draw ten times a second.
+    const tenths = isPaused || isPast ? `.${Math.floor(elapsedMillis / 100) % 10}` : '';
+    return html`<div role="group" aria-label=${words.clock}>
+      ${catchUpMillis > 0 ? html`<span class="note clipped">${words.catchingUp(stopwatch(catchUpMillis))}</span>` : nothing}
+      <span role="timer" class=${tenths ? '' : 'soft'}>${stopwatch(elapsedMillis)}${tenths}</span>
+      <button
+        class="toggle ${isPaused ? 'main' : ''}"
+        @click=${() => this.raise({ type: isPaused ? 'resume' : 'pause' })}
+      >
+        ${isPaused ? words.resume : words.pause}
+      </button>
+      ${JUMPS.map(
+        ([name, millis]) =>
+          html`<button @click=${() => this.raise({ type: 'jump', millis })}>${words.jumps[name]}</button>`,
+      )}
+    </div>`;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      div {
+        display: flex;
+        align-items: center;
+        justify-content: end;
+        gap: var(--s2);
+        white-space: nowrap;
+      }
+      [role='timer'] {
+        font-family: var(--mono);
+        font-size: 0.87em;
+      }
+      .toggle {
+        min-width: 5.9em;
+      }
+      @container lab (width < 760px) {
+        div {
+          gap: var(--s1);
+        }
+        [role='timer'] {
+          margin-right: auto;
+        }
+        button {
+          padding-inline: var(--s2);
+        }
+        .note {
+          display: none;
+        }
+      }
+    `,
+  ];
+}
