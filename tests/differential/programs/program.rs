@@ -28,7 +28,7 @@ impl Program {
         let kind = KINDS[(seed % KINDS.len() as u64) as usize];
         let rng = &mut Rng::with_seed(seed);
         let step = |_| match kind {
-            "language" => break_lines(&grammar.write("language_step", rng), rng),
+            "language" => crowd_constants(break_lines(&grammar.write("language_step", rng), rng), rng),
             "syntax" => compile_damaged(break_lines(&grammar.write("language_step", rng), rng), rng),
             _ => grammar.write(&format!("{kind}_step"), rng),
         };
@@ -48,6 +48,15 @@ fn break_lines(code: &str, rng: &mut Rng) -> String {
         lines.push_str(word);
     }
     lines
+}
+
+/// Code is compiled differently once its function has 256 constants, so now and then it starts close to that.
+fn crowd_constants(code: String, rng: &mut Rng) -> String {
+    if rng.u8(..20) > 0 {
+        return code;
+    }
+    let constants: String = (0..rng.u32(245..260)).map(|index| format!("{index}.25,")).collect();
+    code.replacen("function(...)", &format!("function(...) local _ = {{{constants}}}"), 1)
 }
 
 /// Damaged code may well loop for ever, so it is only compiled.
