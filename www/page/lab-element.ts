@@ -4,6 +4,7 @@ import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
 import './guide/guide';
+import type { Guide } from './guide/guide';
 import type { IntentEvent } from './intent';
 import { emptyPanel, icon, iconButton } from './marks';
 import type { Frame } from './session/frame';
@@ -25,6 +26,7 @@ export class LabElement extends LitElement {
   @state() private frame: Frame | undefined;
   @state() private problem: Problem | undefined;
   @state() private lacksWasm = false;
+  @query('resplay-guide') private guide!: Guide;
   @query('resplay-stage') private stage!: Stage;
   @query('resplay-terminals') private terminals!: Terminals;
   #session: Session | undefined;
@@ -63,6 +65,8 @@ export class LabElement extends LitElement {
       this.stage.scrollIntoView({ block: 'nearest' });
     } else if (intent.type === 'playStep') {
       this.terminals.show(intent.seat);
+    } else if (['seek', 'undo', 'reset', 'bringBack'].includes(intent.type)) {
+      this.guide.leaveOff(intent.type === 'reset');
     }
   }
 

@@ -43,6 +43,12 @@ export class Guide extends View {
     }
   }
 
+  /** Its next step would otherwise fork the past that the reader has just gone to. */
+  leaveOff(startsOver: boolean): void {
+    this.#pause();
+    if (startsOver) this.done = 0;
+  }
+
   /** Only where the examples are a row that scrolls. */
   #revealChoice(): void {
     const row = this.renderRoot.querySelector('nav');

@@ -46,7 +46,9 @@ export class Editor extends View {
 
   override updated(changed: PropertyValues): void {
     const { name, source } = this.file;
-    if (name === this.#showing && !changed.has('text')) return;
+    // Rewinding can bring another source under the same name.
+    const isShown = name === this.#showing && (!changed.has('file') || source === this.#editor?.state.doc.toString());
+    if (isShown && !changed.has('text')) return;
     this.#showing = name;
     const extensions = [
       LUA_EDITING,

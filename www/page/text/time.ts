@@ -38,7 +38,8 @@ export const englishTime = {
   stop: 'Stop replaying',
   undo: 'Undo',
   reset: 'Reset',
-  bringBack: (steps: number) => `Bring back ${number(steps)} ${steps === 1 ? 'step' : 'steps'}`,
+  bringBack: 'Bring back',
+  putAside: (steps: number) => `Return to the work that was put aside, at its step ${number(steps)}`,
   full: (steps: number) =>
     `The timeline is full. What comes after step ${number(steps)} can be neither rewound nor shared. Reset starts a new one.`,
 };
@@ -72,7 +73,8 @@ export const simplifiedChineseTime: typeof englishTime = {
   stop: '停止重放',
   undo: '撤销',
   reset: '重置',
-  bringBack: (steps) => `找回 ${number(steps)} 步`,
+  bringBack: '找回',
+  putAside: (steps) => `回到先前被换下的内容（共 ${number(steps)} 步）`,
   full: (steps) => `时间线已满。第 ${number(steps)} 步之后的内容无法回退，也无法分享。重置可开始新的时间线。`,
 };
 
@@ -105,7 +107,8 @@ export const traditionalChineseTime: typeof englishTime = {
   stop: '停止重播',
   undo: '復原',
   reset: '重設',
-  bringBack: (steps) => `找回 ${number(steps)} 步`,
+  bringBack: '找回',
+  putAside: (steps) => `回到先前被換下的內容（共 ${number(steps)} 步）`,
   full: (steps) => `時間軸已滿。第 ${number(steps)} 步之後的內容無法倒轉，也無法分享。重設可開始新的時間軸。`,
 };
 

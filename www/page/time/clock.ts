@@ -64,6 +64,9 @@ export class ClockView extends View {
         button {
           padding-inline: var(--s2);
         }
+        .toggle {
+          min-width: 0;
+        }
         .note {
           display: none;
         }

@@ -31,10 +31,11 @@ export class Timeline extends View {
           ${this.#renderMove('last', words.toPresent, steps, step < steps)}
         </div>
         ${this.#renderSlider(position)}
-        <span class="position soft clipped">${position}</span>
+        <span class="position soft">${position}</span>
+        <span class="brief soft clipped" aria-hidden="true">${step}/${steps}</span>
         <div class="buttons">
           ${isReplaying ? this.#renderButton(words.stop, { type: 'stopReplaying' }, 'stop') : nothing}
-          ${lostSteps ? this.#renderButton(words.bringBack(lostSteps), { type: 'bringBack' }) : nothing}
+          ${lostSteps ? this.#renderBringBack(lostSteps) : nothing}
           ${this.#renderButton(words.undo, step > 0 ? { type: 'undo' } : undefined)}
           ${this.#renderButton(words.reset, steps > 0 ? { type: 'reset' } : undefined)}
         </div>
@@ -45,6 +46,12 @@ export class Timeline extends View {
   #renderButton(label: string, intent: Intent | undefined, kind = ''): TemplateResult {
     const press = () => intent && this.raise(intent);
     return html`<button class=${kind} aria-disabled=${!intent} @click=${press}>${label}</button>`;
+  }
+
+  #renderBringBack(steps: number): TemplateResult {
+    const words = this.text.time;
+    const press = () => this.raise({ type: 'bringBack' });
+    return html`<button title=${words.putAside(steps)} @click=${press}>${words.bringBack}</button>`;
   }
 
   #renderMove(picture: Icon, label: string, step: number, isPossible: boolean): TemplateResult {
@@ -159,7 +166,11 @@ export class Timeline extends View {
         font-variant-numeric: tabular-nums;
         text-align: right;
       }
+      .brief {
+        display: none;
+      }
       .slider {
+        padding-bottom: var(--s1);
         flex: 1;
         min-width: 0;
       }
@@ -271,10 +282,12 @@ export class Timeline extends View {
           order: -1;
         }
         .position {
+          display: none;
+        }
+        .brief {
+          display: block;
           flex: 1 1 0;
-          min-width: 0;
           font-size: 0.87em;
-          text-align: left;
         }
         .past {
           max-width: 100%;
