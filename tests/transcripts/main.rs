@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use resplay_lab::transcript::{LabStage, Transcript, Unstated};
+use resplay_lab::transcript::{Transcript, Unstated};
 use resplay_tests::files::{read, report, transcripts_folder, transcripts_in};
 
 /// One fault tends to spoil the steps after it, so only the first few are worth reading.
@@ -21,7 +21,7 @@ fn main() {
 
 fn play(path: &Path) -> Result<(), Failed> {
     let transcript = Transcript::parse(&read(path)?).map_err(|problem| report(path, &[problem]))?;
-    let heard = transcript.play(&mut LabStage::default()).map_err(|problem| report(path, &[problem]))?;
+    let heard = transcript.play_here().map_err(|problem| report(path, &[problem]))?;
     let problems = transcript.compare(&heard, Unstated::Nothing);
     match problems.len() {
         0 => Ok(()),

@@ -36,7 +36,7 @@ pub use config::parameters;
 pub use event::Event;
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
 pub use scripting::INSTRUCTIONS_PER_MILLISECOND;
-pub use server::{Activity, Options, Output, Server, State};
+pub use server::{Activity, JobProgress, Options, Output, Server, State};
 pub use snapshot::Snapshot;
 
 /// The release of Redis whose replies this server gives.

@@ -31,6 +31,12 @@ pub struct Trackers {
     unsent: BTreeMap<(ClientId, Bytes), BTreeSet<Bytes>>,
 }
 
+impl Trackers {
+    pub fn has_unsent(&self) -> bool {
+        !self.unsent.is_empty()
+    }
+}
+
 impl Server {
     pub(crate) fn stop_tracking(&mut self, id: ClientId) {
         self.client(id).tracking = None;

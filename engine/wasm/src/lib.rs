@@ -2,6 +2,7 @@
 
 mod engine;
 mod host;
+mod keep;
 mod lab;
 mod time;
 

@@ -4,7 +4,7 @@ use super::{Realm, Script};
 use crate::error::{Error, Result};
 use crate::event::ScriptOutcome;
 use crate::snapshot::{ScriptPhase, ScriptSnapshot};
-use crate::{ClientId, Event, Millis, Server, State};
+use crate::{ClientId, Event, JobProgress, Millis, Server, State};
 
 /// The rate at which a limit in milliseconds becomes one in instructions. See `docs/budget.md`.
 pub const INSTRUCTIONS_PER_MILLISECOND: u64 = resplay_lua::FUEL_PER_MILLISECOND;
@@ -50,6 +50,10 @@ impl Script {
         let kill = if self.realm == Realm::Scripts { "SCRIPT" } else { "FUNCTION" };
         format!("BUSY Redis is busy running a script. You can only call {kill} KILL or SHUTDOWN NOSAVE.")
             .into()
+    }
+
+    pub fn progress(&self) -> JobProgress {
+        JobProgress { phase: self.budget.phase, has_written: self.has_written, is_killed: self.killed_by.is_some() }
     }
 
     pub fn snapshot(&self, state: &State) -> ScriptSnapshot {

@@ -94,6 +94,7 @@ impl Server {
             let next = if client.can_send() { client.input.next_command(max_bulk) } else { Ok(None) };
             match next {
                 Ok(Some(argv)) => {
+                    self.state.moves += 1;
                     self.dispatch(id, argv);
                     return true;
                 }

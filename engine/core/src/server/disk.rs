@@ -45,8 +45,8 @@ impl Server {
         state.keyspace = old.disk.keyspace.clone();
         state.sources.libraries = Rc::clone(&old.disk.libraries);
         (state.disk.keyspace, state.disk.libraries) = (old.disk.keyspace, old.disk.libraries);
-        (state.last_client_id, state.random, state.fuel_used) =
-            (old.last_client_id, old.random, old.fuel_used);
+        (state.last_client_id, state.random, state.fuel_used, state.moves) =
+            (old.last_client_id, old.random, old.fuel_used, old.moves);
         self.outbox.emit(|| Event::Restarted {
             by,
             keys_before: old.keyspace.key_count(),

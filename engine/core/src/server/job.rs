@@ -72,6 +72,7 @@ impl Server {
         match self.advance_job(&mut job) {
             None => self.job = Some(job),
             Some(reply) => {
+                self.state.moves += 1;
                 self.client(job.client).mode = Mode::Idle;
                 self.finish_command(job.client, &reply);
                 self.end_turn();

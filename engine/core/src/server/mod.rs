@@ -11,9 +11,11 @@ mod dispatch;
 mod job;
 mod outbox;
 mod pause;
+mod progress;
 mod state;
 
 pub use outbox::Output;
+pub use progress::JobProgress;
 pub use state::State;
 
 use crate::keyspace::DATABASES;

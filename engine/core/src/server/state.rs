@@ -44,6 +44,8 @@ pub struct State {
     pub(crate) clock: Clock,
     pub(crate) random: Random,
     pub(crate) fuel_used: u64,
+    /// See [`crate::Server::moves`].
+    pub(crate) moves: u64,
     pub(crate) script_ceiling: Option<Millis>,
 }
 
@@ -73,6 +75,7 @@ impl State {
             clock: Clock::new(options.now),
             random: Random::new(options.seed),
             fuel_used: 0,
+            moves: 0,
             script_ceiling: options.script_ceiling,
         }
     }

@@ -26,6 +26,11 @@ impl Lab {
         beat.unwrap_or(Millis::MAX).clamp(self.desk.now, self.desk.horizon)
     }
 
+    /// The time of the last piece of work, or of the pause after it.
+    pub(crate) fn clock(&self) -> Millis {
+        self.desk.now
+    }
+
     /// The time that the clock is on its way to.
     pub fn horizon(&self) -> Millis {
         self.desk.horizon
@@ -51,6 +56,7 @@ impl Lab {
 
     pub(super) fn move_clock(&mut self, now: Millis) {
         if now > self.desk.now {
+            self.note_time(now);
             self.desk.now = now;
             self.server.set_time(now);
         }

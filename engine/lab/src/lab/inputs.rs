@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use resplay_core::Bytes;
-
 use super::simulated::{Backlog, Repeater, Rhythm};
 use super::terminal::{Connection, Terminal};
 use super::{Change, Entry, Input, Lab, LabOutput, Notice, Step, TerminalId, limits};
@@ -66,6 +64,7 @@ impl Lab {
         }
         let now = self.now();
         self.move_clock(now);
+        self.note_input(&input, at);
         self.history.journal.record(Entry { fuel_used: self.fuel_used(), now, input: input.clone() });
         if let Some(step) = step {
             let span = if let Input::Jump { millis } = input { millis.max(0) } else { 0 };
@@ -102,7 +101,7 @@ impl Lab {
             | Input::Repeat { terminal, .. }
             | Input::ReadSlowly { terminal, .. }
             | Input::DropLines(terminal) => self.place_of(*terminal),
-            Input::SetFile { .. } | Input::RemoveFile { .. } | Input::Jump { .. } => Ok(count),
+            Input::SetFile { .. } | Input::RemoveFile { .. } | Input::Jump { .. } | Input::Tick => Ok(count),
         }
     }
 
@@ -110,7 +109,7 @@ impl Lab {
     fn step_for(&self, input: &Input) -> Option<Step> {
         let (terminal, change) = match *input {
             Input::Jump { millis } => return Some(Step::Jump { millis: millis as f64 }),
-            Input::Submit { .. } | Input::SetFile { .. } | Input::RemoveFile { .. } | Input::DropLines(_) => {
+            Input::Submit { .. } | Input::SetFile { .. } | Input::RemoveFile { .. } | Input::DropLines(_) | Input::Tick => {
                 return None;
             }
             Input::AddTerminal { .. } if self.is_opening() => return None,
@@ -159,16 +158,12 @@ impl Lab {
                 self.desk.terminals[at].reading = Rhythm::new(now, per_second)
             }
             Input::DropLines(_) => self.drop_pending(at),
-            Input::Jump { .. } => {}
+            Input::Jump { .. } | Input::Tick => {}
         }
     }
 
-    /// For transcripts, whose lines were read already. The journal does not hold it.
-    pub(crate) fn send(&mut self, terminal: TerminalId, command: &[Bytes]) -> Result<(), TerminalError> {
-        let at = self.place_of(terminal)?;
-        self.move_clock(self.now());
-        self.desk.terminals[at].add_command(command.to_vec());
-        Ok(())
+    pub(crate) fn terminal_named(&self, name: &str) -> Option<TerminalId> {
+        self.desk.terminals.iter().find(|terminal| terminal.name == name).map(|terminal| terminal.id)
     }
 
     fn place_of(&self, id: TerminalId) -> Result<usize, TerminalError> {

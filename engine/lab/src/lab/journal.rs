@@ -57,6 +57,8 @@ pub enum Input {
     },
     /// Drops the lines that wait, and nothing else. It comes from rewinding into the middle of a pasted block.
     DropLines(TerminalId),
+    /// Brings the clock up to [`Lab::now`] in the middle of work, as every input does, and nothing else.
+    Tick,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

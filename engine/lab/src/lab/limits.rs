@@ -24,3 +24,6 @@ pub const BACKLOG_BYTES: usize = 1 << 20;
 pub const STEPS: usize = 100_000;
 pub const JOURNAL_ENTRIES: usize = 200_000;
 pub const JOURNAL_BYTES: usize = 32 << 20;
+
+/// The most that a lab writes of itself, and that a page opens or saves.
+pub const TRANSCRIPT_BYTES: usize = 4 << 20;

@@ -8,6 +8,7 @@ mod clock;
 mod inputs;
 mod journal;
 pub mod limits;
+mod minutes;
 mod output;
 mod simulated;
 mod terminal;
@@ -21,6 +22,7 @@ pub use journal::{Entry, Input, Journal};
 pub use output::{
     LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, TerminalId, TerminalSnapshot,
 };
+use minutes::Minutes;
 use terminal::Terminal;
 use timeline::History;
 pub use timeline::{Change, Seek, Step};
@@ -50,6 +52,7 @@ struct Desk {
     /// What the terminals' work cost. Every step costs something, so the fuel used names one point in time.
     fuel_used: u64,
     server_has_work: bool,
+    minutes: Minutes,
 }
 
 impl Desk {
@@ -73,6 +76,7 @@ impl Lab {
             step_ends_at: Some(Millis::MAX),
             fuel_used: 0,
             server_has_work: false,
+            minutes: Minutes::new(now),
         };
         Self::around(server, desk, History::new(seed, now))
     }

@@ -3,6 +3,8 @@
 use resplay_core::{ClientId, Event, Snapshot};
 use serde::Serialize;
 
+use crate::cli::Style;
+
 /// It stays the same through renaming and reconnecting, and is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -45,6 +47,8 @@ pub enum LabOutput {
         /// As the server sent it. Empty if the terminal itself answered.
         #[serde(skip)]
         resp: Vec<u8>,
+        #[serde(skip)]
+        style: Style,
     },
     Notice {
         terminal: TerminalId,

@@ -91,8 +91,8 @@ impl Terminal {
         self.pending.extend(lines.into_iter().map(Pending::Repeated));
     }
 
-    pub fn add_command(&mut self, command: Vec<Bytes>) {
-        self.pending.push_back(Pending::Command { command, times: 1 });
+    pub fn waiting_lines(&self) -> impl Iterator<Item = &str> {
+        self.pending.iter().filter_map(|pending| if let Pending::Line(line) = pending { Some(&**line) } else { None })
     }
 
     /// Puts the command ahead of all that waits.

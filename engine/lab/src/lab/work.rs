@@ -30,6 +30,7 @@ impl Lab {
         } else if !self.step_simulated() {
             return false;
         }
+        self.outputs[outputs_before..].iter().for_each(|output| self.desk.minutes.observe(output));
         self.desk.fuel_used += 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>();
         true
     }
@@ -38,6 +39,7 @@ impl Lab {
         let terminal = self.desk.terminals[at].id;
         if self.desk.terminals[at].is_about_to_take_a_line() {
             self.end_step();
+            self.note_line(at);
         }
         let line = match self.desk.terminals[at].take_next() {
             None => return,
@@ -55,7 +57,7 @@ impl Lab {
             }
         };
         let answer =
-            |text, is_error| LabOutput::Reply { terminal, text, is_error, is_push: false, resp: Vec::new() };
+            |text, is_error| LabOutput::Reply { terminal, text, is_error, is_push: false, resp: Vec::new(), style: Style::default() };
         match line {
             Ok(Line::Empty) => {}
             Ok(Line::Send { command, times }) => self.send_command(at, command, times),
@@ -85,6 +87,7 @@ impl Lab {
         terminal.repeat(&command, times - 1);
         if let Some(connection) = &mut terminal.connection {
             self.server.receive(connection.client, &encode_request(&command));
+            self.desk.minutes.count_sent(terminal.id);
             connection.awaited = Some(command);
             self.desk.server_has_work = true;
             self.collect();
@@ -135,8 +138,9 @@ impl Lab {
             _ => {}
         }
         if !resp.is_empty() {
-            let text = print(&resp, Style::of(&command), limits::REPLY);
-            self.outputs.push(LabOutput::Reply { terminal: *id, text, is_error, is_push, resp });
+            let style = Style::of(&command);
+            let text = print(&resp, style, limits::REPLY);
+            self.outputs.push(LabOutput::Reply { terminal: *id, text, is_error, is_push, resp, style });
         }
     }
 }

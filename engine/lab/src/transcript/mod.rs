@@ -1,14 +1,22 @@
 //! The transcript: steps, and the output expected of each. `docs/transcripts.md` is its reference.
 //!
-//! [`Transcript::parse`] reads one and [`Transcript::play`] runs it on a [`Stage`]. What was heard then goes
-//! to [`Transcript::compare`] or [`Transcript::rewrite`].
+//! [`Transcript::parse`] reads one. [`Transcript::play_here`] runs it on our engine, and [`Transcript::play`] on
+//! another [`Stage`]. What was heard then goes to [`Transcript::compare`] or [`Transcript::rewrite`].
+//!
+//! A page gets one from [`crate::Lab::transcript`], opens one with a [`Playback`], and saves with an [`Export`].
 
 mod compare;
+mod directive;
 mod expected;
+mod export;
+mod hearing;
 mod parse;
 mod play;
+mod playback;
+mod point;
 mod rewrite;
-mod stage;
+mod shell;
+pub(crate) mod spell;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,12 +25,16 @@ use resplay_core::Millis;
 
 pub use compare::Unstated;
 use expected::{AnyOrder, Expected};
+pub use export::{Export, Exported, Format};
 pub use play::{CLOSED, Received, Settled, Stage, Until};
-pub use stage::LabStage;
+pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
+pub use playback::{Playback, Purpose};
+pub(crate) use point::Point;
 
 use crate::cli::Source;
 
 pub struct Transcript {
+    pub opening: Opening,
     source: Source,
     line_ending: &'static str,
     steps: Vec<Step>,
@@ -36,13 +48,38 @@ struct Step {
     modifiers: Modifiers,
 }
 
-enum Action {
-    Type { client: String, text: String },
+/// What a lab starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opening {
+    pub seed: u64,
+    pub start: Millis,
+    /// Whether a page keeps its clock paused after the last step.
+    pub is_paused: bool,
+}
+
+pub(crate) enum Action {
+    /// With `is_verbatim`, a line that the terminal refuses is no mistake.
+    Type { client: String, text: String, is_verbatim: bool },
     Wait(Millis),
-    Until(Until),
-    Disconnect(String),
+    /// A wait that is a step on the timeline.
+    Jump(Millis),
+    Until(Point),
+    Clients(Vec<String>),
+    Control { client: String, control: Control },
     Fresh,
     File { name: String, source: String },
+    RemoveFile(String),
+}
+
+/// What can be done to a client other than typing.
+pub(crate) enum Control {
+    Disconnect,
+    Reconnect,
+    Interrupt,
+    Remove,
+    Rename(String),
+    Repeat { line: String, per_second: u32 },
+    Read { per_second: u32 },
 }
 
 /// What the directives just above a step say about its output.

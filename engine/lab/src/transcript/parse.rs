@@ -1,14 +1,14 @@
 //! Reads a transcript's text.
 
-use resplay_core::Millis;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::{Action, AnyOrder, Expected, Modifiers, Problem, Step, Transcript, Until};
+use super::{Action, Control, Expected, Modifiers, Opening, Problem, Step, Transcript};
 use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name, leading_command};
 
-const VERSION: &str = "1";
-const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
-/// A hundred years.
-const LONGEST_WAIT: f64 = 36_500.0 * 8.64e7;
+pub const VERSION: &str = "1";
+/// The clock starts on 15 January 2027, 08:00 UTC.
+const DEFAULT_OPENING: Opening = Opening { seed: 0, start: 1_800_000_000_000, is_paused: false };
 
 /// What a line is, going by its looks alone.
 pub enum Kind<'a> {
@@ -36,30 +36,47 @@ impl<'a> Kind<'a> {
 }
 
 impl Transcript {
-    pub fn parse(text: &str) -> Result<Self, Problem> {
+    /// A test with no command would pass for nothing, so that is a problem.
+    pub fn parse(text: &str) -> Result<Rc<Self>, Problem> {
+        Self::read(text, |action| matches!(action, Action::Type { .. }))
+    }
+
+    /// A lab may have been shared before its first command.
+    pub fn parse_to_open(text: &str) -> Result<Rc<Self>, Problem> {
+        Self::read(text, |action| matches!(action, Action::Type { .. } | Action::Clients(_)))
+    }
+
+    fn read(text: &str, is_enough: fn(&Action) -> bool) -> Result<Rc<Self>, Problem> {
+        if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+            return Err(Problem::at(index, "this is not UTF-8 text: save the file as UTF-8, and write a NUL as \\x00"));
+        }
         let source = Source::new(text);
-        let mut parser = Parser { source: &source, steps: Vec::new(), modifiers: None };
+        let mut parser = Parser { source: &source, opening: DEFAULT_OPENING, steps: Vec::new(), clients: BTreeSet::new(), modifiers: None };
         let mut index = 0;
         while index < source.lines.len() {
             index = parser.read(index).map_err(|message| Problem::at(index, message))?;
         }
-        let Parser { steps, modifiers, .. } = parser;
+        let Parser { opening, steps, modifiers, .. } = parser;
         if let Some((index, _)) = modifiers {
             return Err(Problem::at(index, "this directive is about the next step, and no step follows it"));
         }
-        if !steps.iter().any(|step| step.client().is_some()) {
+        if !steps.iter().any(|step| is_enough(&step.action)) {
             return Err(Problem::at(
                 0,
                 "there is no command here: a command follows a prompt, as in `ann> PING`",
             ));
         }
-        Ok(Self { source, steps, line_ending: if text.contains("\r\n") { "\r\n" } else { "\n" } })
+        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        Ok(Rc::new(Self { opening, source, steps, line_ending }))
     }
 }
 
-struct Parser<'a> {
-    source: &'a Source,
-    steps: Vec<Step>,
+pub(super) struct Parser<'a> {
+    pub source: &'a Source,
+    pub opening: Opening,
+    pub steps: Vec<Step>,
+    /// Those that a directive can name.
+    pub clients: BTreeSet<String>,
     /// Those that wait for their step, and the index of the first.
     modifiers: Option<(usize, Modifiers)>,
 }
@@ -80,7 +97,7 @@ impl Parser<'_> {
                 return Ok(self.step(
                     index,
                     typed.end,
-                    Action::Type { client: client.into(), text: typed.text },
+                    Action::Type { client: client.into(), text: typed.text, is_verbatim: false },
                 ));
             }
             Kind::OutputOf(client, output) => self.output(index, client.into(), output)?,
@@ -96,7 +113,14 @@ impl Parser<'_> {
         Ok(index + 1)
     }
 
-    fn step(&mut self, start: usize, end: usize, action: Action) -> usize {
+    pub fn step(&mut self, start: usize, end: usize, action: Action) -> usize {
+        match &action {
+            Action::Type { client, .. } | Action::Control { control: Control::Rename(client), .. } => {
+                self.clients.insert(client.clone());
+            }
+            Action::Clients(names) => self.clients.extend(names.iter().cloned()),
+            _ => {}
+        }
         let (_, modifiers) = self.modifiers.take().unwrap_or_default();
         self.steps.push(Step { action, lines: start..end, outputs: Default::default(), modifiers });
         end
@@ -114,49 +138,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn modifiers(&mut self, index: usize) -> &mut Modifiers {
+    pub fn modifiers(&mut self, index: usize) -> &mut Modifiers {
         &mut self.modifiers.get_or_insert((index, Modifiers::default())).1
-    }
-
-    fn directive(&mut self, index: usize, directive: &str) -> Result<usize, String> {
-        let words: Vec<&str> = directive.split_whitespace().collect();
-        let (name, arguments) = words.split_first().unwrap_or((&"", &[]));
-        let name = name.to_ascii_lowercase();
-        let action = match (&*name, arguments) {
-            ("version", [VERSION]) => None,
-            ("version", [other]) => {
-                return Err(format!(
-                    "this is version {other} of the format, and only version {VERSION} is known here"
-                ));
-            }
-            ("raw", []) => {
-                self.modifiers(index).is_raw = true;
-                None
-            }
-            ("any-order", _) => {
-                let order = AnyOrder::parse(arguments).ok_or_else(|| usage(&name))?;
-                self.modifiers(index).any_order.push(order);
-                None
-            }
-            ("wait", _) => Some(Action::Wait(duration(&arguments.concat()).ok_or_else(|| usage(&name))?)),
-            ("until", [point]) if point.eq_ignore_ascii_case("busy") => Some(Action::Until(Until::Busy)),
-            ("until", [point]) if point.eq_ignore_ascii_case("idle") => Some(Action::Until(Until::Idle)),
-            ("fresh", []) => Some(Action::Fresh),
-            ("disconnect", [client]) if self.steps.iter().rev().any(|step| step.client() == Some(client)) => {
-                Some(Action::Disconnect((*client).into()))
-            }
-            ("file", [name]) => return self.file(index, name),
-            _ => return Err(usage(&name)),
-        };
-        Ok(action.map_or(index + 1, |action| self.step(index, index + 1, action)))
-    }
-
-    fn file(&mut self, index: usize, name: &str) -> Result<usize, String> {
-        let lines = &self.source.lines;
-        let end = (index..lines.len()).find(|&at| lines[at].trim().eq_ignore_ascii_case("@end"));
-        let end = end.ok_or("this file has no `@end` line")?;
-        let source = (index + 1..end).flat_map(|at| [self.source.dedented(at, index), "\n"]).collect();
-        Ok(self.step(index, end + 1, Action::File { name: name.into(), source }))
     }
 }
 
@@ -168,28 +151,4 @@ fn check_title(line: &str) -> Result<(), String> {
         }
         None => Ok(()),
     }
-}
-
-fn duration(text: &str) -> Option<Millis> {
-    let text = text.to_ascii_lowercase();
-    let (count, unit) = UNITS.iter().find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))?;
-    let millis = count.parse::<f64>().ok()? * unit;
-    (0.0..=LONGEST_WAIT).contains(&millis).then(|| millis.round() as Millis)
-}
-
-fn usage(directive: &str) -> String {
-    let form = match directive {
-        "version" => "`@version 1`",
-        "raw" | "fresh" => "no more than its name",
-        "any-order" => {
-            "`@any-order`, then `pairs` or `frames` if need be, then a place such as `2` or `3.2` if need be"
-        }
-        "wait" => "`@wait 6s`, with one of the units ms, s, m, h and d",
-        "until" => "`@until busy` or `@until idle`",
-        "disconnect" => "`@disconnect ann`, for a client that has had a prompt",
-        "file" => "`@file name.lua`, then the script, then `@end`",
-        "end" => return "this `@end` has no `@file` above it".into(),
-        _ => return format!("`@{directive}` is not a directive; if it is output, put `\\` before it"),
-    };
-    format!("`@{directive}` is written as {form}")
 }

@@ -1,15 +1,15 @@
-//! Runs a transcript's steps on some server, ours or a real one.
+//! Runs a transcript's steps on a server that is not ours, which cannot be stopped at just any point.
 
 use std::collections::BTreeMap;
 
 use resplay_core::{Bytes, Millis};
 
-use super::{Action, Heard, Problem, Step, Transcript};
+use super::{Action, Control, Heard, Point, Problem, Step, Transcript};
 use crate::cli::{Cap, Files, Line, MAX_REPEAT, Refusal, Style, print};
 
 /// The line of output that stands for the server's hanging up.
 pub const CLOSED: &str = "(connection closed)";
-const CAP: Cap = Cap { lines: 100_000, bytes: 16 << 20 };
+pub const CAP: Cap = Cap { lines: 100_000, bytes: 16 << 20 };
 
 /// A server and its clients, known by name. An error says why the transcript cannot go on.
 pub trait Stage {
@@ -57,7 +57,7 @@ impl Transcript {
         };
         let play = |(at, step): (usize, &Step)| {
             let next = self.steps.get(at + 1).map(|next| &next.action);
-            let runs_away = matches!(next, Some(Action::Until(Until::Busy)));
+            let runs_away = matches!(next, Some(Action::Until(Point::Busy | Point::Unkillable)));
             player.step(step, runs_away).map_err(|message| Problem::at(step.lines.start, message))?;
             Ok(std::mem::take(&mut player.heard))
         };
@@ -77,34 +77,28 @@ struct Player<'a> {
 impl Player<'_> {
     fn step(&mut self, step: &Step, runs_away: bool) -> Result<(), String> {
         match &step.action {
-            Action::Type { client, text } => return self.type_line(step, client, text, runs_away),
+            Action::Type { client, text, .. } => return self.type_line(step, client, text, runs_away),
             Action::File { name, source } => drop(self.files.insert(name.clone(), source.clone())),
-            Action::Wait(span) => self.stage.wait(*span)?,
-            Action::Disconnect(client) => self.stage.disconnect(client)?,
+            Action::RemoveFile(name) => drop(self.files.remove(name)),
+            Action::Clients(_) => {}
+            Action::Wait(span) | Action::Jump(span) => self.stage.wait(*span)?,
+            Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => self.stage.disconnect(client)?,
             Action::Fresh => self.stage.fresh()?,
-            Action::Until(Until::Idle) => self.is_busy = false,
-            Action::Until(Until::Busy) if self.is_busy => {}
-            Action::Until(Until::Busy) => return Err("no script has made the server BUSY".into()),
+            Action::Until(Point::Idle) => self.is_busy = false,
+            Action::Until(Point::Busy | Point::Unkillable) if self.is_busy => {}
+            Action::Until(Point::Busy | Point::Unkillable) => return Err("no script has made the server BUSY".into()),
+            Action::Until(_) | Action::Control { .. } => return Err("this directive works on Resplay only".into()),
         }
         self.settle(step, runs_away)
     }
 
     fn type_line(&mut self, step: &Step, client: &str, text: &str, runs_away: bool) -> Result<(), String> {
-        let (command, times) = match Line::parse(text, &self.files) {
+        let (command, times) = match check_line(text, &self.files)? {
             Ok(Line::Send { command, times }) => (command, times),
             Ok(Line::Empty | Line::Help(_) | Line::Clear) => return Ok(()),
-            Err(Refusal::Invalid(complaint)) => {
-                self.hear(client, complaint);
+            Err(complaint) => {
+                hear(&mut self.heard, client, complaint);
                 return Ok(());
-            }
-            Err(Refusal::TooManyRepeats) => {
-                return Err(format!("a command repeats at most {MAX_REPEAT} times"));
-            }
-            Err(Refusal::UnknownFile(name)) => {
-                return Err(format!("there is no `@file {name}` above this line"));
-            }
-            Err(Refusal::UnknownOption(option)) => {
-                return Err(format!("redis-cli's `{option}` does not work here"));
             }
         };
         for _ in 0..times {
@@ -129,16 +123,27 @@ impl Player<'_> {
             let style = self.styles.remove(&client).unwrap_or_default();
             let style = if step.modifiers.is_raw { Style::Wire } else { style };
             match received {
-                Received::Frames(frames) => self.hear(&client, &print(&frames, style, CAP)),
-                Received::Closed => self.hear(&client, CLOSED),
+                Received::Frames(frames) => hear(&mut self.heard, &client, &print(&frames, style, CAP)),
+                Received::Closed => hear(&mut self.heard, &client, CLOSED),
             }
         }
         Ok(())
     }
+}
 
-    /// Blank lines and trailing spaces do not survive copying, so they are never compared.
-    fn hear(&mut self, client: &str, text: &str) {
-        let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
-        self.heard.entry(client.into()).or_default().extend(lines.map(String::from));
+/// The inner error is redis-cli's own complaint, which is output. The outer one is a mistake in the transcript.
+pub fn check_line(text: &str, files: &Files) -> Result<Result<Line, &'static str>, String> {
+    match Line::parse(text, files) {
+        Ok(line) => Ok(Ok(line)),
+        Err(Refusal::Invalid(complaint)) => Ok(Err(complaint)),
+        Err(Refusal::TooManyRepeats) => Err(format!("a command repeats at most {MAX_REPEAT} times")),
+        Err(Refusal::UnknownFile(name)) => Err(format!("there is no `@file {name}` above this line")),
+        Err(Refusal::UnknownOption(option)) => Err(format!("redis-cli's `{option}` does not work here")),
     }
+}
+
+/// Blank lines and trailing spaces do not survive copying, so they are never compared.
+pub fn hear(heard: &mut Heard, client: &str, text: &str) {
+    let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
+    heard.entry(client.into()).or_default().extend(lines.map(String::from));
 }

@@ -1,12 +1,12 @@
 //! Reading, comparing and rewriting transcripts.
 
-use resplay_lab::transcript::{LabStage, Problem, Transcript, Unstated};
+use resplay_lab::transcript::{Problem, Transcript, Unstated};
 
 const SAMPLE: &str = include_str!("samples/version-1.redis");
 
 pub fn differences(text: &str, unstated: Unstated) -> Vec<Problem> {
     let transcript = Transcript::parse(text).unwrap();
-    transcript.compare(&transcript.play(&mut LabStage::default()).unwrap(), unstated)
+    transcript.compare(&transcript.play_here().unwrap(), unstated)
 }
 
 fn holds(text: &str) -> bool {
@@ -15,7 +15,7 @@ fn holds(text: &str) -> bool {
 
 fn rewritten(text: &str) -> String {
     let transcript = Transcript::parse(text).unwrap();
-    transcript.rewrite(&transcript.play(&mut LabStage::default()).unwrap())
+    transcript.rewrite(&transcript.play_here().unwrap())
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_problem_names_its_line_and_cause() {
         ("ann> PING\n@until busy", 2, "no script"),
     ] {
         let problem = Transcript::parse(text)
-            .and_then(|transcript| transcript.play(&mut LabStage::default()))
+            .and_then(|transcript| transcript.play_here())
             .unwrap_err();
         assert!(problem.line == line && problem.message.contains(cause), "{text:?} gave {problem}");
     }

@@ -1,7 +1,7 @@
 //! The native tests' transcripts again, where sizes have 32 bits and the stack is small.
 
 use include_dir::{Dir, include_dir};
-use resplay_lab::transcript::{LabStage, Problem, Transcript, Unstated};
+use resplay_lab::transcript::{Problem, Transcript, Unstated};
 use wasm_bindgen_test::{console_log, wasm_bindgen_test};
 
 static TRANSCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../tests/transcripts");
@@ -25,6 +25,6 @@ fn every_transcript_gives_what_redis_gave() {
 /// Fails with the first difference.
 fn play(text: &str) -> Result<(), Problem> {
     let transcript = Transcript::parse(text)?;
-    let heard = transcript.play(&mut LabStage::default())?;
+    let heard = transcript.play_here()?;
     transcript.compare(&heard, Unstated::Nothing).into_iter().next().map_or(Ok(()), Err)
 }

@@ -1,0 +1,267 @@
+//! The transcript that a lab writes of itself as it goes.
+//!
+//! The journal names the point of each input by fuel, which holds in one build only. Here it is named by what a
+//! user could see: the time, the phase of the running script and, if need be, the number of moves since the step
+//! before. [`crate::transcript::Playback`] finds those points again, so the two must agree on when a step is over.
+
+use std::rc::Rc;
+
+use resplay_core::event::ScriptOutcome;
+use resplay_core::snapshot::ScriptPhase;
+use resplay_core::{Bytes, Event, JobProgress, Millis};
+
+use super::{Input, Lab, LabOutput, TerminalId, limits};
+use crate::transcript::{Action, Control, LONGEST_UNANNOUNCED_JOB, Point, spell};
+
+#[derive(Clone, Default)]
+pub struct Minutes {
+    /// Shared with the checkpoints, so going back in time takes the later text away.
+    last: Option<Rc<Passage>>,
+    bytes: usize,
+    /// The terminals' own moves: the commands that they sent and the replies that they read.
+    moves: u64,
+    /// See [`Lab::just_sent`].
+    sender: Option<TerminalId>,
+    step: OpenStep,
+    /// The point at which the step before left a job running.
+    left_at: Option<Point>,
+}
+
+struct Passage {
+    text: String,
+    before: Option<Rc<Passage>>,
+}
+
+/// Dropping a long list link by link would overflow the stack.
+impl Drop for Passage {
+    fn drop(&mut self) {
+        let mut next = self.before.take();
+        while let Some(mut passage) = next.and_then(Rc::into_inner) {
+            next = passage.before.take();
+        }
+    }
+}
+
+/// The step whose end is not known yet.
+#[derive(Clone, Copy, Default)]
+struct OpenStep {
+    start: Standing,
+    wait: Option<Wait>,
+    scripts_started: u32,
+    has_pushes: bool,
+    has_ended_script: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wait {
+    /// It began with nothing to do, and grows for as long as the clock goes on that way.
+    Smooth,
+    /// The clock was set while there was work to do.
+    Abrupt,
+    Jump(Millis),
+}
+
+/// Where a lab stands.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    now: Millis,
+    moves: u64,
+    fuel_used: u64,
+    job: Option<JobProgress>,
+    is_calm: bool,
+}
+
+impl Minutes {
+    pub fn new(now: Millis) -> Self {
+        let start = Standing { now, ..Standing::default() };
+        Self { step: OpenStep { start, ..OpenStep::default() }, ..Self::default() }
+    }
+
+    pub fn count_sent(&mut self, sender: TerminalId) {
+        self.sender = Some(sender);
+        self.moves += 1;
+    }
+
+    pub fn observe(&mut self, output: &LabOutput) {
+        match output {
+            LabOutput::Reply { is_push, .. } => {
+                self.moves += 1;
+                self.step.has_pushes |= is_push;
+            }
+            LabOutput::Event { event: Event::ScriptStarted { .. } } => self.step.scripts_started += 1,
+            LabOutput::Event {
+                event: Event::ScriptEnded { outcome: ScriptOutcome::Killed { .. }, .. } | Event::Restarted { .. },
+            } => self.step.has_ended_script = true,
+            _ => {}
+        }
+    }
+
+    fn write(&mut self, text: String) {
+        self.bytes = self.bytes.saturating_add(text.len());
+        if self.bytes <= limits::TRANSCRIPT_BYTES {
+            self.last = Some(Rc::new(Passage { text, before: self.last.take() }));
+        }
+    }
+
+    /// Writes how the open step ended, and opens the next.
+    fn turn(&mut self, at: Standing, wait: Option<Wait>) {
+        let span = at.now - self.step.start.now;
+        match self.step.wait {
+            Some(Wait::Jump(millis)) if millis == span => self.write(spell::action(&Action::Jump(span))),
+            Some(_) => self.write(spell::action(&Action::Wait(span))),
+            None => {}
+        }
+        let phase = at.job.filter(|job| !job.is_killed).map(Point::of);
+        for point in self.points(at, phase).into_iter().flatten() {
+            self.write(spell::action(&Action::Until(point)));
+        }
+        self.left_at = phase;
+        self.step = OpenStep { start: at, wait, ..OpenStep::default() };
+    }
+
+    /// None are needed for a step that ran until there was nothing to do.
+    fn points(&self, at: Standing, phase: Option<Point>) -> [Option<Point>; 2] {
+        let (step, moves) = (self.step, at.moves - self.step.start.moves);
+        let was_left = self.left_at.is_some();
+        let phase_tells_all = match phase {
+            None => true,
+            // A step's own command is sent and, unless another job is in the way, started.
+            Some(Point::Running) => moves <= if was_left { 1 } else { 2 },
+            Some(_) => !step.has_pushes && step.scripts_started <= u32::from(!was_left),
+        };
+        let is_news = phase != self.left_at || step.scripts_started > 0;
+        if !at.is_calm || !phase_tells_all {
+            return [Some(Point::Moves(moves)), phase.filter(|&phase| is_news && phase != Point::Running)];
+        }
+        let needs_idle = match self.left_at {
+            Some(point) => point == Point::Running || !step.has_ended_script,
+            None => false,
+        } || at.fuel_used - step.start.fuel_used > LONGEST_UNANNOUNCED_JOB / 2;
+        [phase.map_or(needs_idle.then_some(Point::Idle), |phase| is_news.then_some(phase)), None]
+    }
+
+    fn text(&self, heading: String) -> Option<String> {
+        let passages = std::iter::successors(self.last.as_deref(), |passage| passage.before.as_deref());
+        let mut texts: Vec<&str> = passages.map(|passage| &*passage.text).collect();
+        texts.push(&heading);
+        texts.reverse();
+        (self.bytes + heading.len() <= limits::TRANSCRIPT_BYTES).then(|| texts.concat())
+    }
+}
+
+impl Lab {
+    /// All that was done so far, without the replies. There is none past [`limits::TRANSCRIPT_BYTES`] or the
+    /// journal's limits. `is_paused` says whether it should open with the clock paused.
+    pub fn transcript(&self, is_paused: bool) -> Option<String> {
+        let journal = self.journal();
+        let mut minutes = self.desk.minutes.clone();
+        minutes.turn(self.standing(None), None);
+        for terminal in &self.desk.terminals {
+            for line in terminal.waiting_lines() {
+                minutes.write(spell::line(&terminal.name, line, &self.desk.files));
+            }
+        }
+        let text = minutes.text(spell::heading(journal.seed, journal.start, is_paused));
+        text.filter(|_| journal.full_at().is_none())
+    }
+
+    /// A client sends a command, the server starts one, a job ends, or a client reads a reply or a message.
+    pub(crate) fn moves(&self) -> u64 {
+        self.desk.minutes.moves + self.server.moves()
+    }
+
+    /// The last command that a terminal sent, if it has no reply yet and this has not told of it before.
+    pub(crate) fn just_sent(&mut self) -> Option<(TerminalId, &[Bytes])> {
+        let sender = self.desk.minutes.sender.take()?;
+        let terminal = self.desk.terminals.iter().find(|terminal| terminal.id == sender)?;
+        Some((sender, terminal.connection.as_ref()?.awaited.as_ref()?))
+    }
+
+    pub(crate) fn job(&self) -> Option<JobProgress> {
+        self.server.job_progress()
+    }
+
+    pub(crate) fn has_line_to_take(&self) -> bool {
+        self.desk.terminals.iter().any(|terminal| terminal.is_about_to_take_a_line())
+    }
+
+    /// Whether there is nothing to do at this time but to run the job, if there is one, and for the terminal at
+    /// `acting` to take its line.
+    pub(crate) fn is_calm(&self, acting: Option<usize>) -> bool {
+        let (terminals, now) = (&self.desk.terminals, self.desk.now);
+        let actor = acting.map(|at| &terminals[at]);
+        if terminals.iter().enumerate().any(|(at, terminal)| Some(at) != acting && terminal.is_ready()) {
+            return false;
+        }
+        let owes_a_turn = self.server.owes_a_turn(actor.and_then(|actor| actor.client()));
+        // A waiting line hides its terminal's next round from `next_deadline`.
+        let round = actor.and_then(|actor| Some(actor.repeater.as_ref()?.rhythm.next));
+        match self.job() {
+            Some(JobProgress { phase: ScriptPhase::UnderBudget, .. }) => true,
+            Some(JobProgress { phase: ScriptPhase::Busy, is_killed, .. }) => !is_killed && !owes_a_turn,
+            _ => !owes_a_turn && [self.next_deadline(), round].into_iter().flatten().all(|due| due > now),
+        }
+    }
+
+    fn standing(&self, acting: Option<usize>) -> Standing {
+        Standing {
+            now: self.desk.now,
+            moves: self.moves(),
+            fuel_used: self.fuel_used(),
+            job: self.job(),
+            is_calm: self.is_calm(acting),
+        }
+    }
+
+    /// Called before the clock moves on to `next`.
+    pub(super) fn note_time(&mut self, next: Millis) {
+        let mut at = self.standing(None);
+        let is_running = at.job.is_some_and(|job| job.phase != ScriptPhase::Parked);
+        at.is_calm &= is_running || self.next_deadline().is_none_or(|due| due >= next);
+        let is_smooth = at.is_calm && !is_running;
+        let minutes = &mut self.desk.minutes;
+        let goes_on = match minutes.step.wait {
+            Some(Wait::Smooth) => is_smooth,
+            Some(Wait::Jump(millis)) => is_smooth && next - minutes.step.start.now <= millis,
+            Some(Wait::Abrupt) | None => false,
+        };
+        if !goes_on {
+            minutes.turn(at, Some(if is_smooth { Wait::Smooth } else { Wait::Abrupt }));
+        }
+    }
+
+    /// Called before the terminal at `at` takes its next line.
+    pub(super) fn note_line(&mut self, at: usize) {
+        let (standing, terminal) = (self.standing(Some(at)), &self.desk.terminals[at]);
+        let Some(line) = terminal.waiting_lines().next() else { return };
+        self.desk.minutes.turn(standing, None);
+        self.desk.minutes.write(spell::line(&terminal.name, line, &self.desk.files));
+    }
+
+    /// Called before `input`, which is for the terminal at `at` if for any, is carried out.
+    pub(super) fn note_input(&mut self, input: &Input, at: usize) {
+        let control = |control| Action::Control { client: self.desk.terminals[at].name.clone(), control };
+        let action = match input {
+            Input::Submit { .. } | Input::DropLines(_) | Input::Tick => return,
+            Input::Jump { millis } => {
+                let standing = self.standing(None);
+                return self.desk.minutes.turn(standing, Some(Wait::Jump(*millis)));
+            }
+            Input::AddTerminal { name } => Action::Clients(vec![name.trim().into()]),
+            Input::SetFile { name, source } => Action::File { name: name.clone(), source: source.to_string() },
+            Input::RemoveFile { name } => Action::RemoveFile(name.clone()),
+            Input::Rename { name, .. } => control(Control::Rename(name.trim().into())),
+            Input::Remove(_) => control(Control::Remove),
+            Input::Interrupt(_) => control(Control::Interrupt),
+            Input::Disconnect(_) => control(Control::Disconnect),
+            Input::Reconnect(_) => control(Control::Reconnect),
+            Input::Repeat { line, per_second, .. } => {
+                control(Control::Repeat { line: line.to_string(), per_second: *per_second })
+            }
+            Input::ReadSlowly { per_second, .. } => control(Control::Read { per_second: *per_second }),
+        };
+        let standing = self.standing(None);
+        self.desk.minutes.turn(standing, None);
+        self.desk.minutes.write(spell::action(&action));
+    }
+}

@@ -1,0 +1,146 @@
+//! Reads the lines that start with `@`.
+
+use resplay_core::{Millis, split_words};
+
+use super::parse::{Parser, VERSION};
+use super::{Action, AnyOrder, Control, Point};
+use crate::cli::is_usable_name;
+use crate::limits;
+
+const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
+/// A hundred years.
+const LONGEST_WAIT: f64 = 36_500.0 * 8.64e7;
+/// The end of the year 9999.
+const LATEST_START: Millis = 253_402_300_799_999;
+
+impl Parser<'_> {
+    /// Returns the index of the line after the directive.
+    pub fn directive(&mut self, index: usize, directive: &str) -> Result<usize, String> {
+        let (name, rest) = directive.trim().split_once(char::is_whitespace).unwrap_or((directive.trim(), ""));
+        let name = name.to_ascii_lowercase();
+        let words = split_words(rest.as_bytes()).map_err(|_| usage(&name))?;
+        let words: Vec<_> = words.iter().map(|word| String::from_utf8_lossy(word)).collect();
+        let arguments: Vec<&str> = words.iter().map(|word| &**word).collect();
+        match (&*name, &arguments[..]) {
+            ("version", [other]) if *other != VERSION => Err(format!(
+                "this is version {other} of the format, and only version {VERSION} is known here"
+            )),
+            ("file", [name]) => self.file(index, name),
+            _ if self.setting(index, &name, &arguments).is_some() => Ok(index + 1),
+            _ => {
+                let action = self.action(&name, &arguments).ok_or_else(|| usage(&name))?;
+                Ok(self.step(index, index + 1, action))
+            }
+        }
+    }
+
+    /// The directives that are not steps.
+    fn setting(&mut self, index: usize, name: &str, arguments: &[&str]) -> Option<()> {
+        match (name, arguments) {
+            ("version", [_]) => {}
+            ("pause", []) => self.opening.is_paused = true,
+            ("seed", [seed]) if self.steps.is_empty() => self.opening.seed = seed.parse().ok()?,
+            ("start", [time]) if self.steps.is_empty() => {
+                self.opening.start = time.parse().ok().filter(|time| (0..=LATEST_START).contains(time))?;
+            }
+            ("raw", []) => self.modifiers(index).is_raw = true,
+            ("any-order", _) => {
+                let order = AnyOrder::parse(arguments)?;
+                self.modifiers(index).any_order.push(order);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn action(&self, name: &str, arguments: &[&str]) -> Option<Action> {
+        let is_moves = |word: &str| word.eq_ignore_ascii_case("moves") || word.eq_ignore_ascii_case("move");
+        Some(match (name, arguments) {
+            ("wait", _) => Action::Wait(duration(&arguments.concat())?),
+            ("jump", _) => Action::Jump(duration(&arguments.concat())?),
+            ("until", [point]) => Action::Until(Point::named(point)?),
+            ("until", [count, unit]) if is_moves(unit) => Action::Until(Point::Moves(count.parse().ok()?)),
+            ("fresh", []) => Action::Fresh,
+            ("file", [name, source]) => Action::File { name: (*name).into(), source: (*source).into() },
+            ("remove-file", [name]) => Action::RemoveFile((*name).into()),
+            ("clients", [_, ..]) if arguments.iter().all(|name| is_usable_name(name)) => {
+                Action::Clients(arguments.iter().map(|&name| name.into()).collect())
+            }
+            ("type", [client, text]) if is_usable_name(client) => {
+                Action::Type { client: (*client).into(), text: (*text).into(), is_verbatim: true }
+            }
+            (_, [client, rest @ ..]) if self.clients.contains(*client) => {
+                Action::Control { client: (*client).into(), control: control(name, rest)? }
+            }
+            _ => return None,
+        })
+    }
+
+    fn file(&mut self, index: usize, name: &str) -> Result<usize, String> {
+        let lines = &self.source.lines;
+        let has_newline = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [end] if end.eq_ignore_ascii_case("@end") => Some(true),
+            [end, how] if end.eq_ignore_ascii_case("@end") && how.eq_ignore_ascii_case("no-newline") => Some(false),
+            _ => None,
+        };
+        let end = (index..lines.len()).find_map(|at| Some((at, has_newline(&lines[at])?)));
+        let (end, has_newline) = end.ok_or("this file has no `@end` line")?;
+        let mut source: String = (index + 1..end).flat_map(|at| [self.source.dedented(at, index), "\n"]).collect();
+        if !has_newline {
+            source.pop();
+        }
+        Ok(self.step(index, end + 1, Action::File { name: name.into(), source }))
+    }
+}
+
+fn control(name: &str, arguments: &[&str]) -> Option<Control> {
+    Some(match (name, arguments) {
+        ("disconnect", []) => Control::Disconnect,
+        ("reconnect", []) => Control::Reconnect,
+        ("interrupt", []) => Control::Interrupt,
+        ("remove", []) => Control::Remove,
+        ("rename", [name]) if is_usable_name(name) => Control::Rename((*name).into()),
+        ("repeat", [per_second, line]) => Control::Repeat { line: (*line).into(), per_second: rate(per_second)? },
+        ("repeat", [per_second]) if rate(per_second)? == 0 => Control::Repeat { line: String::new(), per_second: 0 },
+        ("read", [per_second]) => Control::Read { per_second: rate(per_second)? },
+        _ => return None,
+    })
+}
+
+fn rate(text: &str) -> Option<u32> {
+    text.to_ascii_lowercase().strip_suffix("/s")?.parse().ok().filter(|&rate| rate <= limits::PER_SECOND)
+}
+
+fn duration(text: &str) -> Option<Millis> {
+    let text = text.to_ascii_lowercase();
+    let (count, unit) = UNITS.iter().find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))?;
+    let millis = count.parse::<f64>().ok()? * unit;
+    (0.0..=LONGEST_WAIT).contains(&millis).then(|| millis.round() as Millis)
+}
+
+fn usage(directive: &str) -> String {
+    const KNOWN: &str = "for a client that has had a prompt or is in `@clients`";
+    let most = limits::PER_SECOND;
+    let form = match directive {
+        "version" => "`@version 1`",
+        "seed" => "`@seed 42`, above the first step",
+        "start" => "`@start 1800000000000`, in milliseconds since 1970, above the first step",
+        "raw" | "fresh" | "pause" => "no more than its name",
+        "any-order" => {
+            "`@any-order`, then `pairs` or `frames` if need be, then a place such as `2` or `3.2` if need be"
+        }
+        "wait" | "jump" => &format!("`@{directive} 6s`, with one of the units ms, s, m, h and d"),
+        "until" => "`@until` and one of running, busy, unkillable, parked and idle, or as `@until 3 moves`",
+        "clients" => "`@clients ann bob`, with names of up to 24 letters, digits, `_`, `-` and `.`",
+        "type" => "`@type ann \"GET k\"`",
+        "disconnect" | "reconnect" | "interrupt" | "remove" => &format!("`@{directive} ann`, {KNOWN}"),
+        "rename" => &format!("`@rename ann amy`, {KNOWN}"),
+        "repeat" => &format!("`@repeat ann 5/s \"INCR n\"`, at up to {most}/s, {KNOWN}"),
+        "read" => &format!("`@read ann 5/s`, at up to {most}/s, {KNOWN}"),
+        "file" => "`@file name.lua`, then the script, then `@end`",
+        "remove-file" => "`@remove-file name.lua`",
+        "end" => return "this `@end` has no `@file` above it".into(),
+        _ => return format!("`@{directive}` is not a directive; if it is output, put `\\` before it"),
+    };
+    format!("`@{directive}` is written as {form}")
+}

@@ -1,0 +1,66 @@
+//! Makes a file to take away, by playing a transcript on a lab of its own, in slices.
+
+use std::rc::Rc;
+
+use super::hearing::Ears;
+use super::shell::Shell;
+use super::{Playback, Problem, Purpose, Transcript};
+use crate::{Lab, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// The transcript with every reply written in, so that it is a test too.
+    Replies,
+    /// A Bash script that gives the same commands to a real Redis.
+    Shell,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Exported {
+    Unfinished,
+    Done(String),
+    /// It would pass [`limits::TRANSCRIPT_BYTES`].
+    TooLarge,
+}
+
+pub struct Export {
+    transcript: Rc<Transcript>,
+    lab: Lab,
+    playback: Playback,
+    writer: Writer,
+}
+
+enum Writer {
+    Replies(Ears),
+    Shell(Shell),
+}
+
+impl Export {
+    pub fn new(transcript: Rc<Transcript>, format: Format) -> Self {
+        let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
+        let writer = match format {
+            Format::Replies => Writer::Replies(Ears::new(transcript.clone())),
+            Format::Shell => Writer::Shell(Shell::new(lab.now())),
+        };
+        Self { transcript, lab, playback, writer }
+    }
+
+    pub fn run(&mut self, fuel: u64) -> Result<Exported, Problem> {
+        let Self { transcript, lab, playback, writer } = self;
+        let has_more = playback.run_watched(lab, fuel, &mut |step, lab| match writer {
+            Writer::Replies(ears) => ears.listen(step, lab),
+            Writer::Shell(shell) => shell.follow(lab),
+        })?;
+        let bytes = match writer {
+            Writer::Replies(ears) => ears.bytes,
+            Writer::Shell(shell) => shell.bytes(),
+        };
+        let text = match writer {
+            _ if bytes > limits::TRANSCRIPT_BYTES => return Ok(Exported::TooLarge),
+            _ if has_more => return Ok(Exported::Unfinished),
+            Writer::Replies(ears) => transcript.rewrite(&ears.heard),
+            Writer::Shell(shell) => shell.finish(),
+        };
+        Ok(if text.len() > limits::TRANSCRIPT_BYTES { Exported::TooLarge } else { Exported::Done(text) })
+    }
+}

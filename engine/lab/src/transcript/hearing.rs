@@ -1,0 +1,53 @@
+//! Plays a transcript on our own engine, and notes what each client is shown.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::play::{CAP, hear};
+use super::{CLOSED, Heard, Playback, Problem, Purpose, Transcript};
+use crate::cli::{Style, print};
+use crate::{Lab, LabOutput, Notice, TerminalId};
+
+pub(super) struct Ears {
+    transcript: Rc<Transcript>,
+    names: BTreeMap<TerminalId, String>,
+    pub heard: Vec<Heard>,
+    pub bytes: usize,
+}
+
+impl Ears {
+    pub fn new(transcript: Rc<Transcript>) -> Self {
+        Self { heard: vec![Heard::new(); transcript.steps.len()], transcript, names: BTreeMap::new(), bytes: 0 }
+    }
+
+    pub fn listen(&mut self, step: usize, lab: &mut Lab) {
+        let is_raw = self.transcript.steps[step].modifiers.is_raw;
+        for output in lab.drain() {
+            let (terminal, text) = match output {
+                LabOutput::Named { terminal, name } => {
+                    self.names.insert(terminal, name);
+                    continue;
+                }
+                LabOutput::Reply { terminal, resp, style, .. } if !resp.is_empty() => {
+                    (terminal, print(&resp, if is_raw { Style::Wire } else { style }, CAP))
+                }
+                // The terminal's own complaint counts, and its HELP does not.
+                LabOutput::Reply { terminal, text, is_error: true, .. } => (terminal, text),
+                LabOutput::Notice { terminal, notice: Notice::ClosedByServer } => (terminal, CLOSED.into()),
+                _ => continue,
+            };
+            self.bytes += text.len();
+            hear(&mut self.heard[step], &self.names[&terminal], &text);
+        }
+    }
+}
+
+impl Transcript {
+    /// As [`Self::play`], through the same [`Lab`] that the page drives.
+    pub fn play_here(self: &Rc<Self>) -> Result<Vec<Heard>, Problem> {
+        let (mut lab, mut playback) = Playback::new(self.clone(), Purpose::Test);
+        let mut ears = Ears::new(self.clone());
+        playback.run_watched(&mut lab, u64::MAX, &mut |step, lab| ears.listen(step, lab))?;
+        Ok(ears.heard)
+    }
+}

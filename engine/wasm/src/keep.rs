@@ -1,0 +1,89 @@
+//! Transcripts in and out of a lab, for the page. [`resplay_lab::transcript`] says what each call does.
+
+use resplay_lab::limits;
+use resplay_lab::transcript::{self, Exported, Format, Problem, Purpose, Transcript};
+use wasm_bindgen::prelude::*;
+
+use crate::Lab;
+
+#[wasm_bindgen]
+impl Lab {
+    pub fn transcript(&self, is_paused: bool) -> Option<String> {
+        self.0.transcript(is_paused)
+    }
+}
+
+#[wasm_bindgen(js_name = mostTranscriptBytes)]
+pub fn most_transcript_bytes() -> usize {
+    limits::TRANSCRIPT_BYTES
+}
+
+#[wasm_bindgen]
+pub struct Playback {
+    lab: Option<Lab>,
+    way: transcript::Playback,
+    #[wasm_bindgen(readonly, js_name = isPaused)]
+    pub is_paused: bool,
+}
+
+#[wasm_bindgen]
+impl Playback {
+    /// Throws an error that names the line and the cause, as `run` does.
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str) -> Result<Self, JsError> {
+        let transcript = Transcript::parse_to_open(text)?;
+        let is_paused = transcript.opening.is_paused;
+        let (lab, way) = transcript::Playback::new(transcript, Purpose::Open);
+        Ok(Self { lab: Some(Lab(lab)), way, is_paused })
+    }
+
+    /// The lab to run this on. It can be taken once.
+    #[wasm_bindgen(js_name = takeLab)]
+    pub fn take_lab(&mut self) -> Option<Lab> {
+        self.lab.take()
+    }
+
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> Result<bool, JsError> {
+        Ok(self.way.run(&mut lab.0, fuel as u64)?)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Export {
+    export: transcript::Export,
+    text: Option<String>,
+}
+
+#[wasm_bindgen]
+impl Export {
+    #[wasm_bindgen(js_name = withReplies)]
+    pub fn with_replies(text: &str) -> Result<Self, JsError> {
+        Ok(Self::new(text, Format::Replies)?)
+    }
+
+    #[wasm_bindgen(js_name = forShell)]
+    pub fn for_shell(text: &str) -> Result<Self, JsError> {
+        Ok(Self::new(text, Format::Shell)?)
+    }
+
+    fn new(text: &str, format: Format) -> Result<Self, Problem> {
+        Ok(Self { export: transcript::Export::new(Transcript::parse_to_open(text)?, format), text: None })
+    }
+
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, fuel: f64) -> Result<bool, JsError> {
+        match self.export.run(fuel as u64)? {
+            Exported::Unfinished => return Ok(true),
+            Exported::Done(text) => self.text = Some(text),
+            Exported::TooLarge => {}
+        }
+        Ok(false)
+    }
+
+    /// There is none if it would be too large.
+    #[wasm_bindgen(js_name = takeText)]
+    pub fn take_text(&mut self) -> Option<String> {
+        self.text.take()
+    }
+}
