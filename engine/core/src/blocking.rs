@@ -107,13 +107,18 @@ impl Server {
     }
 
     /// Ends a wait that no key ended, as a timeout or with `error`. Returns whether the client was blocked.
-    pub(crate) fn give_up_waiting(&mut self, id: ClientId, error: Option<Error>) -> bool {
+    pub(crate) fn give_up_waiting(
+        &mut self,
+        id: ClientId,
+        by: Option<ClientId>,
+        error: Option<Error>,
+    ) -> bool {
         let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
             return false;
         };
         let reply = error.map_or_else(|| blocked.wait.on_timeout.clone(), Reply::Error);
         self.leave_lines(id);
-        self.outbox.emit(|| Event::GaveUpWaiting { client: id });
+        self.outbox.emit(|| Event::GaveUpWaiting { client: id, by });
         self.finish_command(id, &reply);
         true
     }
@@ -188,7 +193,7 @@ impl Server {
             Mode::Blocked(Blocked { wait, .. }) if wait.alarm() != wait.deadline => {
                 self.retry(id, &(client.db, wait.keys[0].clone()), None);
             }
-            _ => _ = self.give_up_waiting(id, None),
+            _ => _ = self.give_up_waiting(id, None, None),
         }
     }
 }

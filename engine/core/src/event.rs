@@ -24,6 +24,10 @@ pub enum Event {
         client: ClientId,
         from: Subscription,
     },
+    /// The command is not one of the few that a subscribed RESP2 client may send.
+    RefusedSubscribed {
+        client: ClientId,
+    },
     /// With no deliveries, nobody heard it.
     Published {
         by: Option<ClientId>,
@@ -38,6 +42,7 @@ pub enum Event {
         db: u8,
         key: Bytes,
         change: &'static str,
+        effect: KeyEffect,
     },
     /// Every key of a database went or came at once: FLUSHDB, FLUSHALL or SWAPDB.
     DatabaseReplaced {
@@ -56,9 +61,10 @@ pub enum Event {
         key: Bytes,
         by: Option<ClientId>,
     },
-    /// The timeout passed, or CLIENT UNBLOCK ended the wait.
+    /// The timeout passed, or `by` ended the wait with CLIENT UNBLOCK.
     GaveUpWaiting {
         client: ClientId,
+        by: Option<ClientId>,
     },
 
     Watched {
@@ -117,6 +123,10 @@ pub enum Event {
         outcome: ScriptOutcome,
         instructions: u64,
     },
+    /// `client` got NOSCRIPT.
+    ScriptNotCached {
+        client: ClientId,
+    },
     /// `client` got BUSY because of the running script.
     RefusedBusy {
         client: ClientId,
@@ -137,6 +147,15 @@ pub enum Event {
         keys_after: u64,
         lost_changes: u64,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum KeyEffect {
+    Created,
+    Changed,
+    Removed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -5,6 +5,7 @@
 
 mod activity;
 mod blocking;
+pub mod browse;
 mod bytes;
 mod client;
 mod commands;

@@ -3,6 +3,7 @@
 mod engine;
 mod host;
 mod keep;
+mod keys;
 mod lab;
 mod time;
 

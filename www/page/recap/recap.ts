@@ -3,18 +3,19 @@
 
 import type { EngineEvent } from '../../engine/load';
 import { type EventOf, Tail } from './event';
+import { KeyRecap } from './keys';
 import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
-export type Topic = 'pubsub' | 'lines' | 'transactions' | 'scripts';
+export type Topic = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts';
 
 const SHOWN_HANDOVERS = 12;
 
 /** One command can cause many events. The weightiest gets the caption, and brings up its topic's view. */
 const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>> = {
-  keyChanged: [1],
-  databaseReplaced: [1],
+  keyChanged: [1, 'keys'],
+  databaseReplaced: [1, 'keys'],
   saved: [1],
   unsubscribed: [2, 'pubsub'],
   subscribed: [2, 'pubsub'],
@@ -39,6 +40,7 @@ const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>
 };
 
 export class Recap {
+  readonly keys = new KeyRecap();
   readonly messages = new MessageRecap();
   readonly transactions = new TransactionRecap();
   readonly scripts = new ScriptRecap();
@@ -66,6 +68,7 @@ export class Recap {
   }
 
   take(event: EngineEvent): void {
+    this.keys.take(event, this.step);
     this.messages.take(event);
     this.transactions.take(event);
     this.scripts.take(event);
@@ -88,13 +91,19 @@ export class Recap {
     const [weight, topic] = news;
     // While the server was BUSY the caption said so, and must now say that it is over.
     const endsBusy = event.type === 'scriptEnded' && this.scripts.run?.wasOverBudget;
-    const isRoutine = !topic && this.scripts.isRunning;
+    const isRoutine = weight === 1 && this.scripts.isRunning;
+    const isExpiry = event.type === 'keyChanged' && event.by == null;
     // A keyspace notification that nobody hears would otherwise bury the command that caused it.
     const isUnheardNotification = event.type === 'published' && event.by == null && event.deliveries.length === 0;
     if ((weight < this.weight && !endsBusy) || isRoutine || isUnheardNotification) return;
     this.weight = Math.max(weight, this.weight);
     this.headline = event;
-    if (topic && !this.isRepeated && (topic !== this.spotlight?.topic || this.step !== this.spotlight.step)) {
+    if (
+      topic &&
+      !this.isRepeated &&
+      !isExpiry &&
+      (topic !== this.spotlight?.topic || this.step !== this.spotlight.step)
+    ) {
       this.spotlight = { topic, step: this.step };
     }
   }

@@ -2,12 +2,13 @@
 
 import type { TemplateResult } from 'lit';
 import type { ClientId } from '../../engine/load';
+import { keyCaption } from '../keys/caption';
 import { command, literal, nameOf } from '../marks';
 import type { EventOf } from '../recap/event';
 import type { Frame } from '../session/frame';
 import type { Catalogue } from '../text/english';
 
-export function caption({ captions: say }: Catalogue, frame: Frame): TemplateResult | string {
+export function caption({ captions: say, keys }: Catalogue, frame: Frame): TemplateResult | string {
   const event = frame.recap.headline;
   const who = (client: ClientId | undefined) => nameOf(frame.cast.of(client));
   switch (event?.type) {
@@ -21,8 +22,7 @@ export function caption({ captions: say }: Catalogue, frame: Frame): TemplateRes
     case 'published':
       return say.published(who(event.by), literal(event.channel), reception(say, event, who));
     case 'keyChanged':
-      if (event.change === 'expired') return say.expired(literal(event.key));
-      return say.keyChanged(who(event.by), literal(event.key));
+      return keyCaption(keys.captions, event, frame);
     case 'databaseReplaced':
       return say.databaseReplaced(who(event.by));
     case 'blocked':

@@ -3,6 +3,7 @@
 import { css, html, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { cache } from 'lit/directives/cache.js';
+import '../keys/keys';
 import type { Recap, Topic } from '../recap/recap';
 import { tabs } from '../tabs';
 import { shapes } from '../theme';
@@ -14,7 +15,7 @@ import './pubsub';
 import './script-run';
 import './transactions';
 
-const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts'];
+const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys'];
 
 @customElement('resplay-stage')
 export class Stage extends Panel {
@@ -44,6 +45,8 @@ export class Stage extends Panel {
   #renderView(): TemplateResult {
     const { text, frame } = this;
     switch (this.topic) {
+      case 'keys':
+        return html`<resplay-keys .text=${text} .frame=${frame}></resplay-keys>`;
       case 'pubsub':
         return html`<resplay-pubsub .text=${text} .frame=${frame}></resplay-pubsub>`;
       case 'lines':

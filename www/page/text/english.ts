@@ -1,6 +1,7 @@
 // Every sentence of the interface. The other languages must have this shape, and the compiler holds them to it.
 
 import { html, type TemplateResult } from 'lit';
+import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
 import { englishTime, englishTimeNotices } from './time';
 
@@ -82,10 +83,11 @@ export const english = {
     },
   },
   notices,
+  keys: englishKeys,
   stage: {
     title: 'What the server is doing',
     views: 'Views',
-    topics: { pubsub: 'Pub/Sub', lines: 'Queues', transactions: 'Transactions', scripts: 'Scripts' },
+    topics: { keys: 'Keys', pubsub: 'Pub/Sub', lines: 'Queues', transactions: 'Transactions', scripts: 'Scripts' },
   },
   pubsub: {
     empty: {
@@ -202,8 +204,6 @@ export const english = {
     heardByMany: (count: number) => `${count} clients were listening, so each got a copy.`,
     heardRepeatedly: (who: Part, times: number) =>
       html`${who} got it ${times === 2 ? 'twice' : `${number(times)} times`}, once for each subscription that matched.`,
-    keyChanged: (who: Part, key: Part) => html`${who} changed the key ${key}.`,
-    expired: (key: Part) => html`${key} reached the end of its time to live, and is gone.`,
     databaseReplaced: (who: Part) => html`${who} emptied or swapped a whole database.`,
     blocked: (who: Part, keys: Part) => html`${who} found nothing in ${keys}, and waits in line for it.`,
     served: (by: Part, key: Part, first: Part, count: number) =>

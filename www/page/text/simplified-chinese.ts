@@ -2,6 +2,7 @@
 
 import { html } from 'lit';
 import type { Catalogue } from './english';
+import { simplifiedKeys } from './keys';
 import { simplifiedChineseTime, simplifiedChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hans').format;
@@ -73,10 +74,11 @@ export const simplifiedChinese: Catalogue = {
     unknownOption: ({ option }) => `这里不支持 redis-cli 的 ${option} 选项。可以用 --eval 文件 键 , 参数。`,
     unknownHelpTopic: ({ topic }) => `没有关于 ${topic} 的帮助。输入 HELP 查看主题。`,
   },
+  keys: simplifiedKeys,
   stage: {
     title: '服务器在做什么',
     views: '视图',
-    topics: { pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本' },
+    topics: { keys: '键', pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本' },
   },
   pubsub: {
     empty: {
@@ -188,8 +190,6 @@ export const simplifiedChinese: Catalogue = {
     heardByTwo: (one, other) => html`${one} 和 ${other} 都在收听，各收到一份。`,
     heardByMany: (count) => `${count} 个客户端在收听，各收到一份。`,
     heardRepeatedly: (who, times) => html`${who} 收到了 ${number(times)} 次，每个匹配的订阅各一次。`,
-    keyChanged: (who, key) => html`${who} 修改了键 ${key}。`,
-    expired: (key) => html`${key} 已过期，被删除了。`,
     databaseReplaced: (who) => html`${who} 清空或交换了整个数据库。`,
     blocked: (who, keys) => html`${keys} 里没有可取的元素，${who} 开始排队等待。`,
     served: (by, key, first, count) =>

@@ -2,6 +2,7 @@
 
 import { html } from 'lit';
 import type { Catalogue } from './english';
+import { traditionalKeys } from './keys';
 import { traditionalChineseTime, traditionalChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hant').format;
@@ -73,10 +74,11 @@ export const traditionalChinese: Catalogue = {
     unknownOption: ({ option }) => `這裡不支援 redis-cli 的 ${option} 選項。可以用 --eval 檔案 鍵 , 引數。`,
     unknownHelpTopic: ({ topic }) => `沒有關於 ${topic} 的說明。輸入 HELP 查看主題。`,
   },
+  keys: traditionalKeys,
   stage: {
     title: '伺服器正在做什麼',
     views: '檢視',
-    topics: { pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本' },
+    topics: { keys: '鍵', pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本' },
   },
   pubsub: {
     empty: {
@@ -189,8 +191,6 @@ export const traditionalChinese: Catalogue = {
     heardByTwo: (one, other) => html`${one} 和 ${other} 都在收聽，各收到一份。`,
     heardByMany: (count) => `${count} 個用戶端在收聽，各收到一份。`,
     heardRepeatedly: (who, times) => html`${who} 收到了 ${number(times)} 次，每個符合的訂閱各一次。`,
-    keyChanged: (who, key) => html`${who} 修改了鍵 ${key}。`,
-    expired: (key) => html`${key} 已過期，被刪除了。`,
     databaseReplaced: (who) => html`${who} 清空或交換了整個資料庫。`,
     blocked: (who, keys) => html`${keys} 裡沒有可取的元素，${who} 開始排隊等待。`,
     served: (by, key, first, count) =>

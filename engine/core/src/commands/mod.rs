@@ -12,7 +12,7 @@ mod geo;
 mod handshake;
 mod hashes;
 mod help;
-mod hyperloglog;
+pub mod hyperloglog;
 mod introspection;
 mod keys;
 mod lists;

@@ -38,7 +38,11 @@ pub const COMMANDS: &[Command] = &[
     help::row("script|help"),
 ];
 
-const NO_SCRIPT: Error = Error::new("NOSCRIPT No matching script. Please use EVAL.");
+fn no_script(ctx: &mut Context) -> Error {
+    let client = ctx.client_id();
+    ctx.emit(|| crate::Event::ScriptNotCached { client });
+    Error::new("NOSCRIPT No matching script. Please use EVAL.")
+}
 
 /// Splits what follows `numkeys` into keys and other arguments.
 pub fn keys_and_args<'a>(key_count: i64, args: &Args<'a>) -> Result<(&'a [Bytes], &'a [Bytes])> {
@@ -60,7 +64,7 @@ fn eval(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn evalsha(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    let sha = Some(args.next()?).filter(|sha| sha.len() == 40).ok_or(NO_SCRIPT)?;
+    let sha = Some(args.next()?).filter(|sha| sha.len() == 40).ok_or_else(|| no_script(ctx))?;
     run(ctx, args, sha.to_ascii_lowercase().into(), None)
 }
 
@@ -72,7 +76,7 @@ fn run(ctx: &mut Context, mut args: Args, sha: Bytes, source: Option<&Bytes>) ->
         server.cache_script(&sha, source, true)?;
     }
     server.mark_script_used(&sha);
-    let script = server.state.sources.cache.get(&sha).ok_or(NO_SCRIPT)?;
+    let Some(script) = server.state.sources.cache.get(&sha) else { return Err(no_script(ctx)) };
     let (function, flags) = (server.machines.get(Realm::Scripts).script(&sha, &script.source)?, script.flags);
     ctx.run_script(Invocation {
         realm: Realm::Scripts,

@@ -30,7 +30,7 @@ impl Context<'_> {
             self.record(source, Change::new(EventClasses::GENERIC, event, 0));
         }
         self.in_db(*db, |ctx| {
-            ctx.record(target, Change::new(EventClasses::GENERIC, arrival, 1));
+            ctx.record(target, Change::new(EventClasses::GENERIC, arrival, 1).creating(old.is_none()));
             if let Some(old) = old {
                 ctx.notify_overwritten(target, old.value.type_name() != type_name);
             }

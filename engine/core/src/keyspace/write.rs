@@ -9,9 +9,10 @@ use super::{Entry, EventClasses, Usage};
 use crate::config::Config;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::event::KeyEffect;
 use crate::random::Random;
 use crate::value::{Stored, Value};
-use crate::{Bytes, Event, Millis};
+use crate::{Bytes, Event, Millis, Server};
 
 /// What happens to a key's deadline when its value is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,13 +37,26 @@ pub(super) struct Change {
     count: usize,
     breaks_watches: bool,
     wakes: bool,
+    creates: bool,
     /// The hash fields that changed, if a notification will name them.
     fields: Vec<Bytes>,
 }
 
 impl Change {
     pub(super) fn new(class: EventClasses, event: &'static str, count: usize) -> Self {
-        Self { class, event: Some(event), count, breaks_watches: true, wakes: true, fields: Vec::new() }
+        Self {
+            class,
+            event: Some(event),
+            count,
+            breaks_watches: true,
+            wakes: true,
+            creates: false,
+            fields: Vec::new(),
+        }
+    }
+
+    pub(super) fn creating(self, creates: bool) -> Self {
+        Self { creates, ..self }
     }
 }
 
@@ -82,14 +96,7 @@ impl Edit<'_> {
 
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
     pub fn changed_unwatched(&mut self, event: Option<&'static str>, count: usize) {
-        self.changes.push(Change {
-            class: self.class,
-            event,
-            count,
-            breaks_watches: false,
-            wakes: true,
-            fields: Vec::new(),
-        });
+        self.changes.push(Change { event, breaks_watches: false, ..Change::new(self.class, "", count) });
     }
 }
 
@@ -117,10 +124,10 @@ impl Context<'_> {
         let mut edit = Edit { now, config, random, class: T::EVENTS, changes: Vec::new() };
         let mut value = T::default();
         let result = work(&mut value, &mut edit)?;
-        let changes = edit.changes;
-        if !changes.is_empty() {
+        let mut changes = edit.changes;
+        if let Some(first) = changes.first_mut() {
             let is_spent = value.is_spent();
-            self.put(key, value.into(), None);
+            first.creates = self.put(key, value.into(), None);
             self.settle(key, changes, is_spent);
         }
         Ok(result)
@@ -146,16 +153,16 @@ impl Context<'_> {
             Expiry::Keep => self.expires_at(key),
             Expiry::At(at) => Some(at),
         };
-        self.put(key, value, expires_at);
-        self.record(key, Change::new(class, event, 1));
+        let creates = self.put(key, value, expires_at);
+        self.record(key, Change::new(class, event, 1).creating(creates));
     }
 
     /// Stores as MSETEX does: `expire` is announced first, and a deadline that has come expires the key.
     pub fn store_expiring(&mut self, key: &Bytes, value: Value, at: Millis, event: &'static str) {
         let class = value.events();
-        self.put(key, value, Some(at));
+        let creates = self.put(key, value, Some(at));
         self.notify(EventClasses::GENERIC, "expire", key);
-        self.record(key, Change::new(class, event, 1));
+        self.record(key, Change::new(class, event, 1).creating(creates));
         if at <= self.now() {
             self.expire(key);
         }
@@ -243,16 +250,19 @@ impl Context<'_> {
         }
     }
 
-    fn put(&mut self, key: &Bytes, value: Value, expires_at: Option<Millis>) {
+    /// Returns whether the key is new.
+    fn put(&mut self, key: &Bytes, value: Value, expires_at: Option<Millis>) -> bool {
         let type_name = value.type_name();
         // A new value does not make the key any less popular.
         let old = self.config().counts_frequency().then(|| self.database().get(key)).flatten();
         let usage = old.map_or(Usage::new(self.now()), |old| old.usage);
         let entry = Entry { value, expires_at, used_at: self.now(), usage };
-        match self.server.state.keyspace.db_mut(self.db).insert(key, entry) {
+        let replaced = self.server.state.keyspace.db_mut(self.db).insert(key, entry);
+        match &replaced {
             None => self.notify(EventClasses::NEW, "new", key),
             Some(old) => self.notify_overwritten(key, old.value.type_name() != type_name),
         }
+        replaced.is_none()
     }
 
     pub fn notify_overwritten(&mut self, key: &Bytes, type_changed: bool) {
@@ -295,11 +305,17 @@ impl Context<'_> {
         if change.wakes {
             self.server.state.waiting.signal(db, key, by);
         }
-        self.emit(|| Event::KeyChanged {
+        let Server { state, outbox, .. } = &mut *self.server;
+        outbox.emit(|| Event::KeyChanged {
             by,
             db,
             key: key.clone(),
             change: change.event.unwrap_or("changed"),
+            effect: match state.keyspace.db(db).get(key) {
+                None => KeyEffect::Removed,
+                Some(_) if change.creates => KeyEffect::Created,
+                Some(_) => KeyEffect::Changed,
+            },
         });
         if change.breaks_watches {
             self.break_watches(key);

@@ -1,10 +1,10 @@
 //! Whether a command may run now. The checks come in Redis's order, which decides the error when several apply.
 
 use super::Server;
-use crate::ClientId;
 use crate::client::{Client, Mode};
 use crate::error::{Error, Result};
 use crate::table::{Command, Flags};
+use crate::{ClientId, Event};
 
 impl Server {
     pub(super) fn admit(&mut self, id: ClientId, command: &Command, words: usize) -> Result<()> {
@@ -31,6 +31,7 @@ impl Server {
             return Err(Error::NO_REPLICAS);
         }
         if client.is_in_subscribed_mode() && !flags.contains(Flags::ALLOW_SUBSCRIBED) {
+            self.outbox.emit(|| Event::RefusedSubscribed { client: id });
             let allowed =
                 "only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
             return Err(format!("ERR Can't execute '{}': {allowed}", command.name).into());

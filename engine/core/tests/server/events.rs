@@ -1,4 +1,4 @@
-use resplay_core::event::{SubscriptionKind, TransactionOutcome};
+use resplay_core::event::{KeyEffect, SubscriptionKind, TransactionOutcome};
 use resplay_core::{Bytes, Event, Output};
 
 use crate::{ANN, BOB, Bench};
@@ -51,8 +51,17 @@ fn deadlines_pass_in_their_own_order_however_far_the_clock_jumps() {
     bench.events();
     bench.server.set_time(60_000);
     bench.run(u64::MAX);
-    let expired = |key: &str| Event::KeyChanged { by: None, db: 0, key: key.into(), change: "expired" };
-    assert_eq!(bench.events(), [expired("early"), Event::GaveUpWaiting { client: BOB }, expired("late")]);
+    let expired = |key: &str| Event::KeyChanged {
+        by: None,
+        db: 0,
+        key: key.into(),
+        change: "expired",
+        effect: KeyEffect::Removed,
+    };
+    assert_eq!(
+        bench.events(),
+        [expired("early"), Event::GaveUpWaiting { client: BOB, by: None }, expired("late")]
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What Resplay promises beyond Redis's replies, which the transcripts hold: its budget, limits and payloads.
 
+mod browse;
 mod budget;
 mod events;
 mod large_values;

@@ -118,6 +118,11 @@ impl Lab {
         self.server.fuel_used() + self.desk.fuel_used
     }
 
+    /// For queries.
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
     pub fn journal(&self) -> &Journal {
         &self.history.journal
     }

@@ -170,7 +170,7 @@ fn unblock(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let error = is_second_mode(ctx, &args, ["TIMEOUT", "ERROR"], bad_reason)?
         .then_some(Error::new("UNBLOCKED client unblocked via CLIENT UNBLOCK"));
     let id = find(&ctx.server.state, args.integer()?).map(|client| client.id);
-    Ok(id.is_some_and(|id| ctx.server.give_up_waiting(id, error)).into())
+    Ok(id.is_some_and(|id| ctx.server.give_up_waiting(id, ctx.by, error)).into())
 }
 
 fn pause(ctx: &mut Context, mut args: Args) -> Result<Reply> {

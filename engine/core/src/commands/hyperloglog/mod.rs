@@ -33,6 +33,12 @@ pub const COMMANDS: &[Command] = &[
         .help("", "Checks that a HyperLogLog's two encodings agree, and that its estimate is close."),
 ];
 
+/// What PFCOUNT would answer, if the string is a HyperLogLog.
+pub fn estimate_of(string: &[u8]) -> Option<i64> {
+    let sketch = Sketch::new(string).ok()?;
+    sketch.cached_count().or_else(|| Some(cardinality(&sketch.registers().ok()?)))
+}
+
 fn view(text: Option<&Text>) -> Result<Option<Sketch<&[u8]>>> {
     text.map(|text| Sketch::new(&text[..])).transpose()
 }

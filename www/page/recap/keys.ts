@@ -1,0 +1,55 @@
+// The keys that changed in the last step that changed any.
+
+import type { ClientId, EngineEvent } from '../../engine/load';
+import type { EventOf } from './event';
+
+const KEPT_MARKS = 12;
+
+export type Fate = 'created' | 'changed' | 'deleted' | 'expired' | 'evicted';
+
+export interface Mark {
+  db: number;
+  key: string;
+  fate: Fate;
+  by: ClientId | undefined;
+  /** The first change's name in keyspace notifications, such as `lpush`. */
+  change: string;
+}
+
+export class KeyRecap {
+  marks: Mark[] = [];
+  /** More keys changed than have a mark. */
+  hasMore = false;
+  /** Where a client last wrote. A new object for each step, so that the view follows only once. */
+  written: { db: number } | undefined;
+  /** Goes up whenever a key comes or goes. */
+  arrivalsAndDepartures = 0;
+  private step = -1;
+
+  take(event: EngineEvent, step: number): void {
+    if (event.type !== 'keyChanged' && event.type !== 'databaseReplaced' && event.type !== 'restarted') return;
+    if (step !== this.step || event.type !== 'keyChanged') {
+      this.marks = [];
+      this.hasMore = false;
+      this.step = step;
+    }
+    if (event.type !== 'keyChanged' || event.effect !== 'changed') this.arrivalsAndDepartures++;
+    if (event.type === 'keyChanged') this.mark(event);
+  }
+
+  private mark(event: EventOf<'keyChanged'>): void {
+    const { db, key, by, change } = event;
+    const fate = fateOf(event);
+    if (by != null && this.marks.length === 0) this.written = { db };
+    const earlier = this.marks.find((mark) => mark.db === db && mark.key === key);
+    if (!earlier && this.marks.length < KEPT_MARKS) this.marks.push({ db, key, fate, by, change });
+    else if (!earlier) this.hasMore = true;
+    // SET with EX creates a key and then changes it, which is still a creation.
+    else if (fate !== 'changed') Object.assign(earlier, { fate, by });
+  }
+}
+
+export function fateOf({ effect, change }: EventOf<'keyChanged'>): Fate {
+  if (effect !== 'removed') return effect;
+  return change === 'expired' || change === 'evicted' ? change : 'deleted';
+}
