@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 use std::sync::Mutex;
 use std::thread;
 
@@ -57,7 +58,7 @@ fn count_failures(files: &[PathBuf], job: fn(&Path) -> Result<(), String>) -> us
     })
 }
 
-fn play(path: &Path) -> Result<(Transcript, Vec<Heard>), String> {
+fn play(path: &Path) -> Result<(Rc<Transcript>, Vec<Heard>), String> {
     let transcript = Transcript::parse(&read(path)?).map_err(|problem| report(path, &[problem]))?;
     let mut stage = RedisStage::start().map_err(|error| error.to_string())?;
     let heard = transcript.play(&mut stage).map_err(|problem| report(path, &[problem]))?;
