@@ -13,8 +13,6 @@ use resplay_lab::transcript::{Received, Settled, Stage, Until};
 
 use crate::redis::{Connection, Redis, TIMEOUT};
 
-/// Waiting takes real time here.
-const LONGEST_WAIT: Millis = 60_000;
 const LONGEST_SCRIPT: Duration = Duration::from_secs(30);
 
 pub struct RedisStage {
@@ -220,9 +218,6 @@ impl Stage for RedisStage {
     }
 
     fn wait(&mut self, span: Millis) -> Result<(), String> {
-        if span > LONGEST_WAIT {
-            return Err(format!("on a real Redis, a wait is real and may be {LONGEST_WAIT} ms at most"));
-        }
         sleep(Duration::from_millis(span.unsigned_abs()));
         Ok(())
     }

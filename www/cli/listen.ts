@@ -2,9 +2,7 @@
 
 import { once } from 'node:events';
 import type { AddressInfo, Server } from 'node:net';
-
-/** The system would not give us the port. */
-export class Refusal extends Error {}
+import { Refusal } from './refusal';
 
 const LOOPBACK = '127.0.0.1';
 const REASONS: Record<string, string> = { EADDRINUSE: 'is already in use', EACCES: 'needs more privileges' };

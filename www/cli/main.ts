@@ -1,8 +1,10 @@
 // The `resplay` command.
 
 import { parseArgs } from 'node:util';
-import { Refusal } from './listen';
+import { check } from './check/check';
+import type { Address } from './check/connection';
 import { servePage } from './page';
+import { Refusal } from './refusal';
 import { serveResp } from './serve';
 
 /** The build puts in the version from package.json. */
@@ -13,14 +15,29 @@ const USAGE = `Resplay: a Redis you can watch.
 Usage:
   resplay [--port N]         Serve the page, and print its address
   resplay serve [--port N]   Be a Redis server for redis-cli and any other client
+  resplay check FILE...      Run transcripts, and the redis blocks of Markdown files,
+                             and fail if an expected output does not hold.
+                             A folder stands for the .redis and .md files under it
 
 Options:
-  -p, --port N    The port, on 127.0.0.1 only; 0 picks a free one.
-                  By default 7379 for the page, and 6379 for serve
-  -h, --help      Print this text
-  -v, --version   Print the version`;
+  -p, --port N          The port, on 127.0.0.1 only; 0 picks a free one.
+                        By default 7379 for the page, and 6379 for serve
+  -h, --help            Print this text
+  -v, --version         Print the version
+
+Options of check:
+  --update              Write the true output into the files
+  --against HOST:PORT   Run on a real Redis, which must hold no data
+  --flush               With --against: erase all of its data before each transcript`;
+
+const CHECK_OPTIONS = {
+  update: { type: 'boolean' },
+  against: { type: 'string' },
+  flush: { type: 'boolean' },
+} as const;
 
 const OPTIONS = {
+  ...CHECK_OPTIONS,
   port: { type: 'string', short: 'p' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
@@ -31,17 +48,31 @@ class BadUsage extends Error {}
 async function main(): Promise<void> {
   // In strict mode, Node's own messages would advise things that do not apply here.
   const { values, positionals, tokens } = parseArgs({ options: OPTIONS, strict: false, tokens: true });
-  for (const token of tokens) {
-    if (token.kind === 'option' && !Object.hasOwn(OPTIONS, token.name)) {
-      throw new BadUsage(`unknown option ${token.rawName}`);
-    }
+  const options = tokens.filter((token) => token.kind === 'option');
+  for (const { name, rawName } of options) {
+    if (!Object.hasOwn(OPTIONS, name)) throw new BadUsage(`unknown option ${rawName}`);
   }
   if (values.help) return console.log(USAGE);
   if (values.version) return console.log(RESPLAY_VERSION);
 
-  const [command, extra] = positionals;
-  if (command !== undefined && command !== 'serve') throw new BadUsage(`unknown command "${command}"`);
-  if (extra !== undefined) throw new BadUsage(`unexpected argument "${extra}"`);
+  const [command, ...paths] = positionals;
+  const isCheck = command === 'check';
+  if (command !== undefined && command !== 'serve' && !isCheck) throw new BadUsage(`unknown command "${command}"`);
+  for (const { name, rawName, value } of options) {
+    if (Object.hasOwn(CHECK_OPTIONS, name) !== isCheck) {
+      throw new BadUsage(`${rawName} is ${isCheck ? 'not' : 'only'} an option of check`);
+    }
+    // `--flush=false` must not pass for leave to flush.
+    if (value !== undefined && ['update', 'flush'].includes(name)) throw new BadUsage(`${rawName} takes no value`);
+  }
+  if (isCheck) {
+    const against = values.against === undefined ? undefined : parseAddress(values.against);
+    if (paths.length === 0) throw new BadUsage('check needs a file');
+    if (values.flush && !against) throw new BadUsage('--flush needs --against');
+    if (!(await check(paths, { isUpdate: !!values.update, against, mayFlush: !!values.flush }))) process.exitCode = 1;
+    return;
+  }
+  if (paths.length > 0) throw new BadUsage(`unexpected argument "${paths[0]}"`);
   const port = values.port === undefined ? undefined : parsePort(values.port);
   await (command === 'serve' ? serveResp(port) : servePage(port));
 }
@@ -49,6 +80,13 @@ async function main(): Promise<void> {
 function parsePort(text: string | boolean): number {
   if (typeof text === 'string' && /^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new BadUsage(`--port needs a number from 0 to 65535${typeof text === 'string' ? `, not "${text}"` : ''}`);
+}
+
+function parseAddress(text: string | boolean): Address {
+  const [, name, ipv6, port] = /^(?:([\w.-]+)|\[([\da-f:.]+)\]):(\d+)$/i.exec(String(text)) ?? [];
+  const host = name ?? ipv6;
+  if (host && Number(port) >= 1 && Number(port) <= 65535) return { host, port: Number(port) };
+  throw new BadUsage(`--against needs HOST:PORT${typeof text === 'string' ? `, not "${text}"` : ''}`);
 }
 
 try {

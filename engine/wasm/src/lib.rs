@@ -1,5 +1,6 @@
 //! The boundary between the engine and JavaScript. It converts and forwards, and decides nothing.
 
+mod check;
 mod engine;
 mod host;
 mod keep;

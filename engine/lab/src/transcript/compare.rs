@@ -22,12 +22,15 @@ impl Transcript {
     /// `heard` is what [`Self::play`] returned.
     pub fn compare(&self, heard: &[Heard], unstated: Unstated) -> Vec<Problem> {
         let mut problems = Vec::new();
+        let mut has_wrapped_script = false;
         for (step, heard) in self.steps.iter().zip(heard) {
+            has_wrapped_script |= step.client().is_some() && step.lines.len() > 1;
             for outcome in step.outcomes(heard) {
                 if !outcome.holds && (unstated == Unstated::Nothing || !outcome.expected.is_empty()) {
                     let title = self.source.lines[step.lines.start].trim();
-                    problems
-                        .push(Problem::at(step.lines.start, format!("{title}\n{}", outcome.difference())));
+                    let hint = outcome.hint(has_wrapped_script);
+                    let message = format!("{title}\n{}{hint}", outcome.difference());
+                    problems.push(Problem::at(step.lines.start, message));
                 }
             }
         }
@@ -59,10 +62,30 @@ impl Step {
 }
 
 impl Outcome<'_> {
+    /// The usual causes in a session that was copied from a page.
+    fn hint(&self, has_wrapped_script: bool) -> &'static str {
+        let is_about_sha = |line: &String| {
+            let digits = line.trim_matches('"');
+            (digits.len() == 40 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+                || line.contains("NOSCRIPT")
+        };
+        if has_wrapped_script && self.actual.iter().any(is_about_sha) {
+            "\n  hint: a line break inside quotes is part of the script, and changes its SHA. If a page wrapped the command, join its lines."
+        } else if (1..self.expected.len()).contains(&self.actual.len())
+            && self.lines_alike() == self.actual.len()
+        {
+            "\n  hint: all text under a command is read as its output. Put `# ` before a remark."
+        } else {
+            ""
+        }
+    }
+
+    fn lines_alike(&self) -> usize {
+        self.expected.iter().zip(self.actual).take_while(|(expected, actual)| expected.fits(actual)).count()
+    }
+
     fn difference(&self) -> String {
-        let alike =
-            self.expected.iter().zip(self.actual).take_while(|(expected, actual)| expected.fits(actual));
-        let skipped = alike.count().saturating_sub(CONTEXT_LINES);
+        let skipped = self.lines_alike().saturating_sub(CONTEXT_LINES);
         let expected = excerpt(self.expected.iter().map(|line| &line.text), skipped);
         format!("  {} should see:{expected}\n  but saw:{}", self.client, excerpt(self.actual.iter(), skipped))
     }

@@ -5,6 +5,7 @@
 //!
 //! A page gets one from [`crate::Lab::transcript`], opens one with a [`Playback`], and saves with an [`Export`].
 
+mod check;
 mod compare;
 mod directive;
 mod expected;
@@ -23,6 +24,7 @@ use std::fmt;
 
 use resplay_core::Millis;
 
+pub use check::{Check, Errand, Verdict};
 pub use compare::Unstated;
 use expected::{AnyOrder, Expected};
 pub use export::{Export, Exported, Format};
@@ -99,7 +101,8 @@ impl Step {
 pub type Heard = BTreeMap<String, Vec<String>>;
 
 /// Something wrong with a transcript: it cannot be read, it cannot be run, or its output does not hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Problem {
     /// Counted from 1.
     pub line: usize,

@@ -127,11 +127,8 @@ impl Parser<'_> {
     }
 
     fn output(&mut self, index: usize, client: String, text: &str) -> Result<(), String> {
-        if let Some((directive, _)) = self.modifiers {
-            return Err(format!(
-                "the directive on line {} goes above its step, not above the output",
-                directive + 1
-            ));
+        if self.modifiers.is_some() {
+            return Err("the directive before this line goes above its step, not above the output".into());
         }
         let step = self.steps.last_mut().ok_or("there is output here, but no step before it")?;
         step.outputs.entry(client).or_default().push(Expected::new(index, text));

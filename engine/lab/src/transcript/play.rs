@@ -1,6 +1,7 @@
 //! Runs a transcript's steps on a server that is not ours, which cannot be stopped at just any point.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use resplay_core::{Bytes, Millis};
 
@@ -10,6 +11,7 @@ use crate::cli::{Cap, Files, Line, MAX_REPEAT, Refusal, Style, print};
 /// The line of output that stands for the server's hanging up.
 pub const CLOSED: &str = "(connection closed)";
 pub const CAP: Cap = Cap { lines: 100_000, bytes: 16 << 20 };
+const LONGEST_WAIT: Millis = 60_000;
 
 /// A server and its clients, known by name. An error says why the transcript cannot go on.
 pub trait Stage {
@@ -47,88 +49,156 @@ pub enum Received {
 
 impl Transcript {
     /// Returns what was heard during each step.
-    pub fn play(&self, stage: &mut dyn Stage) -> Result<Vec<Heard>, Problem> {
-        let mut player = Player {
-            stage,
-            files: Files::new(),
-            styles: BTreeMap::new(),
-            is_busy: false,
-            heard: Heard::new(),
-        };
-        let play = |(at, step): (usize, &Step)| {
-            let next = self.steps.get(at + 1).map(|next| &next.action);
-            let runs_away = matches!(next, Some(Action::Until(Point::Busy | Point::Unkillable)));
-            player.step(step, runs_away).map_err(|message| Problem::at(step.lines.start, message))?;
-            Ok(std::mem::take(&mut player.heard))
-        };
-        self.steps.iter().enumerate().map(play).collect()
+    pub fn play(self: &Rc<Self>, stage: &mut dyn Stage) -> Result<Vec<Heard>, Problem> {
+        let mut player = Player::new(self.clone())?;
+        while let Some((deed, until)) = player.cue()? {
+            let done = match &deed {
+                Deed::Send { client, command } => stage.send(client, command),
+                Deed::Disconnect(client) => stage.disconnect(client),
+                Deed::Wait(span) => stage.wait(*span),
+                Deed::Fresh => stage.fresh(),
+                Deed::Nothing => Ok(()),
+            };
+            let settled = done.and_then(|()| stage.settle(until)).map_err(|cause| player.problem(cause))?;
+            player.hear(settled);
+        }
+        Ok(player.heard)
     }
 }
 
-struct Player<'a> {
-    stage: &'a mut dyn Stage,
-    files: Files,
+/// One call to a [`Stage`]. The stage is left to settle after each.
+#[derive(Clone)]
+pub enum Deed {
+    Send { client: String, command: Vec<Bytes> },
+    Disconnect(String),
+    Wait(Millis),
+    Fresh,
+    Nothing,
+}
+
+/// Says what to do next, and is told what came of it. So it also serves a host that cannot wait for its sockets.
+pub struct Player {
+    transcript: Rc<Transcript>,
+    /// For each step, its deed and how many times that is still to be done.
+    deeds: Vec<(Deed, u32)>,
+    at: usize,
     /// How each client prints the reply to its last command.
     styles: BTreeMap<String, Style>,
     is_busy: bool,
-    heard: Heard,
+    pub heard: Vec<Heard>,
 }
 
-impl Player<'_> {
-    fn step(&mut self, step: &Step, runs_away: bool) -> Result<(), String> {
-        match &step.action {
-            Action::Type { client, text, .. } => return self.type_line(step, client, text, runs_away),
-            Action::File { name, source } => drop(self.files.insert(name.clone(), source.clone())),
-            Action::RemoveFile(name) => drop(self.files.remove(name)),
-            Action::Clients(_) => {}
-            Action::Wait(span) | Action::Jump(span) => self.stage.wait(*span)?,
-            Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => self.stage.disconnect(client)?,
-            Action::Fresh => self.stage.fresh()?,
-            Action::Until(Point::Idle) => self.is_busy = false,
-            Action::Until(Point::Busy | Point::Unkillable) if self.is_busy => {}
-            Action::Until(Point::Busy | Point::Unkillable) => return Err("no script has made the server BUSY".into()),
-            Action::Until(_) | Action::Control { .. } => return Err("this directive works on Resplay only".into()),
+impl Player {
+    /// A step that no other server can play is found here, before anything is sent.
+    pub fn new(transcript: Rc<Transcript>) -> Result<Self, Problem> {
+        let mut heard = vec![Heard::new(); transcript.steps.len()];
+        let (mut files, mut deeds) = (Files::new(), Vec::new());
+        for (step, heard) in transcript.steps.iter().zip(&mut heard) {
+            deeds.push(plan(step, &mut files, heard).map_err(|cause| Problem::at(step.lines.start, cause))?);
         }
-        self.settle(step, runs_away)
+        Ok(Self { transcript, deeds, at: 0, styles: BTreeMap::new(), is_busy: false, heard })
     }
 
-    fn type_line(&mut self, step: &Step, client: &str, text: &str, runs_away: bool) -> Result<(), String> {
-        let (command, times) = match check_line(text, &self.files)? {
-            Ok(Line::Send { command, times }) => (command, times),
-            Ok(Line::Empty | Line::Help(_) | Line::Clear) => return Ok(()),
-            Err(complaint) => {
-                hear(&mut self.heard, client, complaint);
-                return Ok(());
+    /// The next deed, and how long to let the server work after it. [`Self::hear`] comes before the next call.
+    pub fn cue(&mut self) -> Result<Option<(Deed, Until)>, Problem> {
+        let deed = loop {
+            let Some((deed, times)) = self.deeds.get_mut(self.at) else { return Ok(None) };
+            if *times > 0 {
+                *times -= 1;
+                break deed.clone();
             }
+            // A script ends a moment after the OK to SCRIPT KILL or FUNCTION KILL, and its error belongs to this step.
+            if self.is_busy && self.has_killed() {
+                self.is_busy = false;
+                break Deed::Nothing;
+            }
+            self.at += 1;
         };
-        for _ in 0..times {
-            self.styles.insert(client.into(), Style::of(&command));
-            self.stage.send(client, &command)?;
-            self.settle(step, runs_away)?;
+        let steps = &self.transcript.steps;
+        let awaits_busy = |at: usize| {
+            steps
+                .get(at)
+                .is_some_and(|step| matches!(step.action, Action::Until(Point::Busy | Point::Unkillable)))
+        };
+        if awaits_busy(self.at) && !self.is_busy {
+            return Err(self.problem("no script has made the server BUSY".into()));
         }
-        // A script ends a moment after the OK to SCRIPT KILL or FUNCTION KILL, and its error belongs to this step.
-        let was_accepted =
-            self.heard.get(client).is_some_and(|lines| lines == &["OK"] || lines == &["+OK\\r\\n"]);
-        if self.is_busy && was_accepted && command.get(1).is_some_and(|word| word.is("kill")) {
-            self.is_busy = false;
-            self.settle(step, runs_away)?;
+        self.is_busy &= !matches!(steps[self.at].action, Action::Until(Point::Idle));
+        if let Deed::Send { client, command } = &deed {
+            self.styles.insert(client.clone(), Style::of(command));
         }
-        Ok(())
+        Ok(Some((deed, if self.is_busy || awaits_busy(self.at + 1) { Until::Busy } else { Until::Idle })))
     }
 
-    fn settle(&mut self, step: &Step, runs_away: bool) -> Result<(), String> {
-        let settled = self.stage.settle(if runs_away || self.is_busy { Until::Busy } else { Until::Idle })?;
+    fn has_killed(&self) -> bool {
+        let (Deed::Send { client, command }, _) = &self.deeds[self.at] else { return false };
+        command.get(1).is_some_and(|word| word.is("kill"))
+            && self.heard[self.at]
+                .get(client)
+                .is_some_and(|lines| lines == &["OK"] || lines == &["+OK\\r\\n"])
+    }
+
+    pub fn hear(&mut self, settled: Settled) {
         self.is_busy = settled.is_busy;
+        let (step, heard) = (&self.transcript.steps[self.at], &mut self.heard[self.at]);
         for (client, received) in settled.received {
             let style = self.styles.remove(&client).unwrap_or_default();
             let style = if step.modifiers.is_raw { Style::Wire } else { style };
             match received {
-                Received::Frames(frames) => hear(&mut self.heard, &client, &print(&frames, style, CAP)),
-                Received::Closed => hear(&mut self.heard, &client, CLOSED),
+                Received::Frames(frames) => hear(heard, &client, &print(&frames, style, CAP)),
+                Received::Closed => hear(heard, &client, CLOSED),
             }
         }
-        Ok(())
     }
+
+    /// At the step that is under way.
+    pub fn problem(&self, cause: String) -> Problem {
+        Problem::at(self.transcript.steps[self.at].lines.start, cause)
+    }
+
+    /// The index of the first step that sends this command.
+    pub(super) fn first_to_send(&self, name: &str) -> Option<usize> {
+        self.deeds
+            .iter()
+            .position(|(deed, _)| matches!(deed, Deed::Send { command, .. } if command[0].is(name)))
+    }
+}
+
+/// Output that needs no server goes straight to `heard`.
+fn plan(step: &Step, files: &mut Files, heard: &mut Heard) -> Result<(Deed, u32), String> {
+    let deed = match &step.action {
+        Action::Type { client, text, .. } => match check_line(text, files)? {
+            Ok(Line::Send { command, times }) => {
+                return Ok((Deed::Send { client: client.clone(), command }, times));
+            }
+            Ok(Line::Empty | Line::Help(_) | Line::Clear) => Deed::Nothing,
+            Err(complaint) => {
+                hear(heard, client, complaint);
+                Deed::Nothing
+            }
+        },
+        Action::File { name, source } => {
+            files.insert(name.clone(), source.clone());
+            Deed::Nothing
+        }
+        Action::RemoveFile(name) => {
+            files.remove(name);
+            Deed::Nothing
+        }
+        Action::Wait(span @ ..=LONGEST_WAIT) | Action::Jump(span @ ..=LONGEST_WAIT) => Deed::Wait(*span),
+        Action::Wait(_) | Action::Jump(_) => {
+            return Err("on a real Redis a wait is real, and may last a minute at most".into());
+        }
+        Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
+            Deed::Disconnect(client.clone())
+        }
+        Action::Fresh => Deed::Fresh,
+        Action::Clients(_) | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => Deed::Nothing,
+        Action::Until(_) | Action::Control { .. } => {
+            return Err("this directive works on Resplay only".into());
+        }
+    };
+    Ok((deed, 1))
 }
 
 /// The inner error is redis-cli's own complaint, which is output. The outer one is a mistake in the transcript.

@@ -1,15 +1,37 @@
 //! Writes what was heard into a transcript, and leaves all that still holds as it is.
 
+use serde::Serialize;
+
 use super::compare::Outcome;
 use super::expected::looks_special;
 use super::parse::Kind;
 use super::{Heard, Transcript};
 
+/// What becomes of one line. A host that applies these itself can leave every other byte of a file as it is.
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct LineEdit {
+    pub is_removed: bool,
+    /// The lines that go under it.
+    pub added: Vec<String>,
+}
+
 impl Transcript {
     /// `heard` is what [`Self::play`] returned.
     pub fn rewrite(&self, heard: &[Heard]) -> String {
-        // What each line becomes: itself, nothing, or itself and the output under it.
-        let mut lines: Vec<Vec<String>> = self.source.lines.iter().map(|line| vec![line.clone()]).collect();
+        let mut text = String::new();
+        for (line, edit) in self.source.lines.iter().zip(self.edits(heard)) {
+            for line in (!edit.is_removed).then_some(line).into_iter().chain(&edit.added) {
+                text.extend([line, self.line_ending]);
+            }
+        }
+        text
+    }
+
+    /// One for each line.
+    pub fn edits(&self, heard: &[Heard]) -> Vec<LineEdit> {
+        let mut edits = vec![LineEdit::default(); self.source.lines.len()];
         for (step, heard) in self.steps.iter().zip(heard) {
             let outcomes = step.outcomes(heard);
             if outcomes.iter().all(|outcome| outcome.holds) {
@@ -18,14 +40,14 @@ impl Transcript {
             let first = &self.source.lines[step.lines.start];
             let indentation = &first[..first.len() - first.trim_start().len()];
             for outcome in outcomes {
-                outcome.expected.iter().for_each(|old| lines[old.index].clear());
+                outcome.expected.iter().for_each(|old| edits[old.index].is_removed = true);
                 let is_own = Some(outcome.client) == step.client();
                 let address = if is_own { String::new() } else { format!("{}< ", outcome.client) };
                 let output = outcome.lines().into_iter().map(|line| format!("{indentation}{address}{line}"));
-                lines[step.lines.end - 1].extend(output);
+                edits[step.lines.end - 1].added.extend(output);
             }
         }
-        lines.iter().flatten().flat_map(|line| [line, self.line_ending]).collect()
+        edits
     }
 }
 

@@ -1,0 +1,114 @@
+//! What `resplay check` asks about one transcript. Its host reads the files, and holds the sockets to a real Redis.
+
+use std::rc::Rc;
+
+use resplay_core::{Millis, encode_request};
+use serde::Serialize;
+
+use super::play::{Deed, Player};
+use super::rewrite::LineEdit;
+use super::{Heard, Playback, Problem, Purpose, Received, Settled, Transcript, Unstated, Until};
+
+pub struct Check {
+    pub transcript: Rc<Transcript>,
+    /// Only while it is played on a real Redis.
+    player: Option<Player>,
+    settled: Settled,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Verdict {
+    pub commands: usize,
+    /// How many outputs the transcript states: one for each step and client.
+    pub outputs: usize,
+    pub differences: Vec<Problem>,
+    pub edits: Vec<LineEdit>,
+}
+
+/// A [`Deed`], for a host that speaks to Redis in bytes.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Errand {
+    #[cfg_attr(feature = "typescript", tsify(type = "'send' | 'disconnect' | 'wait' | 'fresh'"))]
+    pub kind: &'static str,
+    pub client: String,
+    pub request: Vec<u8>,
+    pub millis: Millis,
+    /// Whether a script that has made the server BUSY is left running.
+    pub leaves_busy: bool,
+}
+
+impl Check {
+    pub fn new(text: &str) -> Result<Self, Problem> {
+        Ok(Self { transcript: Transcript::parse_to_open(text)?, player: None, settled: Settled::default() })
+    }
+
+    pub fn on_resplay(&self) -> Result<Verdict, Problem> {
+        Ok(self.verdict(&self.transcript.play_here()?))
+    }
+
+    /// What to do next on a real Redis. Once that has settled, tell [`Self::receive`] what came, and ask again.
+    pub fn errand(&mut self, is_busy: bool) -> Result<Option<Errand>, Problem> {
+        let player = match &mut self.player {
+            Some(player) => {
+                player.hear(Settled { is_busy, ..std::mem::take(&mut self.settled) });
+                player
+            }
+            None => self.player.insert(harmless_player(&self.transcript)?),
+        };
+        let Some((deed, until)) = player.cue()? else { return Ok(None) };
+        let (kind, client, request, millis) = match deed {
+            Deed::Send { client, command } => ("send", client, encode_request(&command), 0),
+            Deed::Disconnect(client) => ("disconnect", client, Vec::new(), 0),
+            Deed::Fresh => ("fresh", String::new(), Vec::new(), 0),
+            Deed::Wait(span) => ("wait", String::new(), Vec::new(), span),
+            Deed::Nothing => ("wait", String::new(), Vec::new(), 0),
+        };
+        Ok(Some(Errand { kind, client, request, millis, leaves_busy: until == Until::Busy }))
+    }
+
+    pub fn receive(&mut self, client: String, received: Received) {
+        self.settled.received.push((client, received));
+    }
+
+    /// The line of the errand that is under way.
+    pub fn line(&self) -> usize {
+        self.player.as_ref().map_or(1, |player| player.problem(String::new()).line)
+    }
+
+    /// After the last errand.
+    pub fn on_redis(&self) -> Verdict {
+        self.verdict(self.player.as_ref().map_or(&[], |player| &player.heard))
+    }
+
+    fn verdict(&self, heard: &[Heard]) -> Verdict {
+        let steps = &self.transcript.steps;
+        Verdict {
+            commands: steps.iter().filter(|step| step.client().is_some()).count(),
+            outputs: steps.iter().map(|step| step.outputs.len()).sum(),
+            differences: self.transcript.compare(heard, Unstated::Anything),
+            edits: self.transcript.edits(heard),
+        }
+    }
+}
+
+/// Someone's Redis must still answer afterwards, so the transcript is rehearsed on our own engine first.
+fn harmless_player(transcript: &Rc<Transcript>) -> Result<Player, Problem> {
+    let player = Player::new(transcript.clone())?;
+    let refusal = |step: usize, cause| Err(Problem::at(transcript.steps[step].lines.start, cause));
+    if let Some(step) = player.first_to_send("shutdown") {
+        return refusal(step, "SHUTDOWN is never sent to a real Redis, which `check` could not start again");
+    }
+    let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Open);
+    let mut unkillable = None;
+    playback.run_watched(&mut lab, u64::MAX, &mut |step, lab| {
+        lab.drain();
+        unkillable = lab.job().filter(|job| job.has_written).map(|_| unkillable.unwrap_or(step));
+    })?;
+    match unkillable {
+        Some(step) => refusal(step, "this script writes and is left running, which would hang a real Redis"),
+        None => Ok(player),
+    }
+}

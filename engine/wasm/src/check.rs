@@ -1,0 +1,54 @@
+//! What `resplay check` asks of the engine. [`resplay_lab::transcript::Check`] says what each call does.
+//!
+//! A call that fails throws a `Problem`.
+
+use resplay_lab::resp;
+use resplay_lab::transcript::{self, Problem, Received};
+use wasm_bindgen::prelude::*;
+
+use crate::host;
+
+#[wasm_bindgen]
+pub struct Check(transcript::Check);
+
+#[wasm_bindgen]
+impl Check {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str) -> Result<Self, JsValue> {
+        transcript::Check::new(text).map(Self).map_err(thrown)
+    }
+
+    #[wasm_bindgen(js_name = onResplay, unchecked_return_type = "Verdict")]
+    pub fn on_resplay(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.on_resplay().map_err(thrown)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Errand | undefined")]
+    pub fn errand(&mut self, is_busy: bool) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.errand(is_busy).map_err(thrown)?)
+    }
+
+    /// With no frames, the server has closed the connection.
+    pub fn receive(&mut self, client: String, frames: Option<Vec<u8>>) {
+        self.0.receive(client, frames.map_or(Received::Closed, Received::Frames));
+    }
+
+    pub fn line(&self) -> usize {
+        self.0.line()
+    }
+
+    #[wasm_bindgen(js_name = onRedis, unchecked_return_type = "Verdict")]
+    pub fn on_redis(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.on_redis())
+    }
+}
+
+/// The length of the whole frames of RESP that `bytes` starts with.
+#[wasm_bindgen(js_name = wholeFrames)]
+pub fn whole_frames(bytes: &[u8]) -> usize {
+    resp::frames(bytes).map(|frame| frame.bytes.len()).sum()
+}
+
+fn thrown(problem: Problem) -> JsValue {
+    host::to_js(&problem).unwrap_or_else(|error| error)
+}

@@ -1,0 +1,115 @@
+// `resplay check`: plays the transcripts in some files, and reports or corrects the output that does not hold.
+
+import { statSync } from 'node:fs';
+import { instantiate, type Instance, type Problem, type Verdict } from '../../engine/load';
+import type { Address } from './connection';
+import { Document, filesUnder, isMarkdown, type Line } from './document';
+import { Fault } from './fault';
+import { Redis } from './redis';
+import { playOnRedis } from './stage';
+
+export interface CheckOptions {
+  isUpdate: boolean;
+  against: Address | undefined;
+  mayFlush: boolean;
+}
+
+const REASONS: Record<string, string> = { ENOENT: 'there is no such file', EACCES: 'permission denied' };
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Returns whether all is well. */
+export async function check(paths: string[], { isUpdate, against, mayFlush }: CheckOptions): Promise<boolean> {
+  const engine = await instantiate();
+  const redis = against && (await Redis.borrow(against, mayFlush, engine.wholeFrames));
+  const run = new Run(engine, redis, isUpdate);
+  try {
+    for (const path of paths) await run.checkPath(path);
+  } finally {
+    redis?.leave();
+  }
+  console.log(run.summary());
+  return run.problems === 0;
+}
+
+class Run {
+  problems = 0;
+  #files = 0;
+  #commands = 0;
+  #outputs = 0;
+
+  constructor(
+    private engine: Instance,
+    private readonly redis: Redis | undefined,
+    private readonly isUpdate: boolean,
+  ) {}
+
+  summary(): string {
+    const done = `${counted(this.#commands, 'command')} in ${counted(this.#files, 'file')}`;
+    const where = this.redis ? ` on Redis ${this.redis.version}` : '';
+    if (this.problems > 0) return `Ran ${done}${where}: ${counted(this.problems, 'problem')}.`;
+    if (this.isUpdate) return `Ran ${done}${where}: the output is up to date.`;
+    if (this.#outputs === 0) return `Ran ${done}${where}, with no expected output. --update writes it in.`;
+    return `Ran ${done}${where}: ${counted(this.#outputs, 'expected output')}, and no difference.`;
+  }
+
+  async checkPath(path: string): Promise<void> {
+    const [commands, problems] = [this.#commands, this.problems];
+    await this.#reporting(path, async () => {
+      for (const file of statSync(path).isDirectory() ? filesUnder(path) : [path]) {
+        await this.#reporting(file, () => this.#checkFile(file));
+      }
+    });
+    if (this.#commands > commands || this.problems > problems) return;
+    const where = isMarkdown(path) ? 'in a block fenced as `redis`' : 'as in `ann> PING`';
+    this.#report(path, `there is no command here: a command follows a prompt, ${where}`);
+  }
+
+  async #checkFile(path: string): Promise<void> {
+    const document = new Document(path, this.engine.mostTranscriptBytes());
+    if (document.blocks.length > 0) this.#files++;
+    for (const lines of document.blocks) {
+      const verdict = await this.#reporting(path, () => this.#play(lines), lines);
+      if (!verdict) continue;
+      this.#commands += verdict.commands;
+      this.#outputs += verdict.outputs;
+      if (this.isUpdate) document.edit(lines, verdict.edits);
+      else
+        for (const difference of verdict.differences) this.#report(place(path, difference, lines), difference.message);
+    }
+    if (document.save()) console.log(`Updated ${path}`);
+  }
+
+  async #play(lines: Line[]): Promise<Verdict> {
+    const check = new this.engine.Check(lines.map(({ text }) => `${text}\n`).join(''));
+    try {
+      return this.redis ? await playOnRedis(check, this.redis) : check.onResplay();
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      this.engine = await instantiate();
+      throw new Fault(`the engine crashed (${error.message}), which is a bug in Resplay`);
+    }
+  }
+
+  /** A problem with one file or block does not stop the others. */
+  async #reporting<T>(path: string, work: () => Promise<T>, lines?: Line[]): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      const { line, message = '', code, syscall } = error as Partial<Problem & NodeJS.ErrnoException>;
+      if (line !== undefined) this.#report(place(path, { line, message }, lines), message);
+      else if (syscall) this.#report(path, REASONS[code ?? ''] ?? message);
+      else throw error;
+      return undefined;
+    }
+  }
+
+  #report(where: string, message: string): void {
+    this.problems++;
+    console.error(`${where}: ${message}`);
+  }
+}
+
+/** As `file:line`, which editors can follow. */
+function place(path: string, { line }: Problem, lines?: Line[]): string {
+  return `${path}:${(lines?.[line - 1]?.at ?? line - 1) + 1}`;
+}

@@ -1,0 +1,102 @@
+// A connection to a real Redis.
+
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { decodeReply, type Reply } from '../../api/reply';
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** The length of the whole frames that some bytes start with. */
+export type WholeFrames = (bytes: Uint8Array) => number;
+
+/** Long enough for a machine under heavy load. Nothing waits for it when all is well. */
+export const PATIENCE_MILLIS = 60_000;
+const MOST_UNREAD = 64 * 2 ** 20;
+
+/** The server cannot be reached, has gone or says nothing. */
+export class Silence extends Error {}
+
+export class Connection {
+  bytesSent = 0;
+  bytesReceived = 0;
+  #unread: Buffer[] = [];
+  #unreadBytes = 0;
+  #onChange = (): void => {};
+  /** As CLIENT LIST shows it, unless something on the way translates it. */
+  readonly address: string;
+
+  static async open(address: Address, wholeFrames: WholeFrames): Promise<Connection> {
+    const socket = connect({ ...address, noDelay: true });
+    try {
+      await once(socket, 'connect', { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+    } catch (error) {
+      socket.destroy();
+      const { code } = error as NodeJS.ErrnoException;
+      throw new Silence(`there is no connection to the server (${code === 'ABORT_ERR' ? 'timed out' : code})`);
+    }
+    return new Connection(socket, wholeFrames);
+  }
+
+  private constructor(
+    private readonly socket: Socket,
+    private readonly wholeFrames: WholeFrames,
+  ) {
+    const host = socket.localFamily === 'IPv6' ? `[${socket.localAddress}]` : socket.localAddress;
+    this.address = `${host}:${socket.localPort}`;
+    socket.on('data', (bytes: Buffer) => {
+      this.#unread.push(bytes);
+      this.bytesReceived += bytes.length;
+      this.#unreadBytes += bytes.length;
+      if (this.#unreadBytes > MOST_UNREAD) socket.destroy();
+      this.#onChange();
+    });
+    socket.on('close', () => this.#onChange());
+    // A reset is one more way to hang up, and `close` follows it.
+    socket.on('error', () => {});
+  }
+
+  get isOpen(): boolean {
+    return !this.socket.destroyed;
+  }
+
+  send(request: Uint8Array): void {
+    this.bytesSent += request.length;
+    this.socket.write(request);
+  }
+
+  /** Sends a command and gives its reply, in which an error is a value. */
+  async call(...words: (string | Uint8Array)[]): Promise<Reply> {
+    const bulks = words.flatMap((word) => [`$${Buffer.byteLength(word)}\r\n`, word, '\r\n']);
+    this.send(Buffer.concat([`*${words.length}\r\n`, ...bulks].map((part) => Buffer.from(part))));
+    let isLate = false;
+    const timer = setTimeout(() => ((isLate = true), this.close()), PATIENCE_MILLIS);
+    try {
+      for (;;) {
+        const frames = this.takeFrames();
+        if (frames.length > 0) return decodeReply(frames, 0, frames.length, false);
+        if (isLate) throw new Silence(`the server has not answered for ${PATIENCE_MILLIS / 1000} seconds`);
+        if (!this.isOpen) throw new Silence('the server closed the connection');
+        await new Promise<void>((resolve) => (this.#onChange = resolve));
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** The whole frames that have come and were not taken yet. */
+  takeFrames(): Buffer {
+    if (this.#unreadBytes > MOST_UNREAD) throw new Silence(`the server sent over ${MOST_UNREAD / 2 ** 20} MB at once`);
+    const bytes = Buffer.concat(this.#unread);
+    const length = this.wholeFrames(bytes);
+    this.#unread = [bytes.subarray(length)];
+    this.#unreadBytes = bytes.length - length;
+    return bytes.subarray(0, length);
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+}

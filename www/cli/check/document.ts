@@ -1,0 +1,99 @@
+// A file that holds transcripts, cut into lines so that all but their output can be written back unchanged.
+
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import MarkdownIt from 'markdown-it';
+import type { LineEdit } from '../../engine/load';
+import { Fault } from './fault';
+
+const MARKDOWN = /\.(md|markdown|mdx)$/i;
+const TRANSCRIPT = /\.redis$/i;
+/** Doc tools put options after the language, or put it in braces. */
+const REDIS_FENCE = /^\s*(\{\s*\.)?redis(?![\w-])/i;
+const LINE_ENDING = /\r*\n|\r/;
+
+// An indented fence is still a fence in MkDocs's admonitions and reveal.js's slides.
+const markdown = new MarkdownIt().disable('code');
+
+/** One line of a transcript. */
+export interface Line {
+  /** Its index in the file. */
+  at: number;
+  text: string;
+  /** What the list or quotation around its block puts before every line. */
+  margin: string;
+}
+
+export const isMarkdown = (path: string): boolean => MARKDOWN.test(path);
+
+/** The transcripts and Markdown files under a folder, by name. */
+export function filesUnder(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return entries.flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+    if (entry.isDirectory()) return filesUnder(path);
+    return isMarkdown(path) || TRANSCRIPT.test(path) ? [path] : [];
+  });
+}
+
+export class Document {
+  /** A transcript file is one block. */
+  readonly blocks: Line[][];
+  readonly #path: string;
+  readonly #bom: string;
+  readonly #lines: string[];
+  readonly #endings: string[];
+  readonly #edits = new Map<number, LineEdit>();
+
+  constructor(path: string, mostBytes: number) {
+    if (statSync(path).size > mostBytes) throw new Fault(`this file is over ${mostBytes / 2 ** 20} MB`);
+    const bytes = readFileSync(path);
+    const text = bytes.toString();
+    this.#path = path;
+    this.#bom = text.startsWith('\ufeff') ? '\ufeff' : '';
+    this.#lines = text.slice(this.#bom.length).split(LINE_ENDING);
+    this.#endings = text.match(new RegExp(LINE_ENDING, 'g')) ?? [];
+    if (!isUtf8(bytes) || bytes.includes(0)) {
+      const at = this.#lines.findIndex((line) => line.includes('\ufffd') || line.includes('\0'));
+      throw new Fault('this is not UTF-8 text: save the file as UTF-8', at + 1);
+    }
+    this.blocks = isMarkdown(path)
+      ? redisBlocks(this.#lines)
+      : [this.#lines.map((text, at) => ({ at, text, margin: '' }))];
+  }
+
+  /** Notes an edit for each of `lines`. */
+  edit(lines: Line[], edits: LineEdit[]): void {
+    for (const [index, { at, margin }] of lines.entries()) {
+      const { isRemoved = false, added = [] } = edits[index] ?? {};
+      if (isRemoved || added.length > 0) this.#edits.set(at, { isRemoved, added: added.map((line) => margin + line) });
+    }
+  }
+
+  /** Returns whether there was anything to change. */
+  save(): boolean {
+    if (this.#edits.size === 0) return false;
+    const lines = this.#lines.map((line, at) => {
+      const edit = this.#edits.get(at);
+      if (!edit) return line + (this.#endings[at] ?? '');
+      const ending = this.#endings[at] ?? this.#endings[0] ?? '\n';
+      return [...(edit.isRemoved ? [] : [line]), ...edit.added].map((text) => text + ending).join('');
+    });
+    writeFileSync(this.#path, this.#bom + lines.join(''));
+    return true;
+  }
+}
+
+function redisBlocks(lines: string[]): Line[][] {
+  // Pasted from a page, a fence may be indented with no-break spaces.
+  const tokens = markdown.parse(lines.join('\n').replaceAll('\u00a0', ' '), {});
+  return tokens.flatMap(({ type, info, map, markup, content }) => {
+    if (type !== 'fence' || !map || !REDIS_FENCE.test(info)) return [];
+    const [opening] = map;
+    const margin = (lines[opening]?.split(markup)[0] ?? '').replace(/[^>\t]/g, ' ');
+    const texts = content.replace(/\n$/, '').split('\n');
+    return [texts.map((text, index) => ({ at: opening + 1 + index, text, margin }))];
+  });
+}
