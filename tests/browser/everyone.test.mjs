@@ -112,6 +112,7 @@ describe('the page', () => {
     const visitor = await open(t);
     const { page } = visitor;
     await page.getByRole('tab', { name: 'Pub/Sub' }).press('ArrowLeft');
+    await page.keyboard.press('ArrowLeft');
     await visitor.seesCount('.cm-content', 1);
     const stops = [];
     while (stops.length < 40 && stops.at(-1) !== 'Add a client') {

@@ -39,7 +39,6 @@ export class Keys extends Panel {
     this.#followed = written;
     cancelAnimationFrame(this.#nextStretch);
     if (this.#search.advance(this.frame, this.db, this.filter)) {
-      // The frame that it holds may be of a lab that is gone, once the stage has turned away.
       this.#nextStretch = requestAnimationFrame(() => this.isConnected && this.requestUpdate());
     }
   }

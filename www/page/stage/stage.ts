@@ -101,12 +101,13 @@ export class Stage extends Panel {
           grid-template-rows: auto minmax(260px, auto) auto;
         }
         [role='tablist'] {
-          justify-content: space-between;
+          flex-wrap: wrap;
+          justify-content: space-around;
           padding: 0 var(--s1);
         }
         [role='tab'] {
-          padding-inline: 6px;
-          font-size: 14px;
+          padding-inline: 3px;
+          font-size: 13px;
         }
         [role='status'] {
           min-height: 84px;
