@@ -4,6 +4,7 @@
 //! supplies what makes the language 5.1: the compiler, tables, operators, errors and libraries.
 //! A host starts at [`Vm`]; the author of a library function starts at the `native` module.
 
+mod captured;
 mod compiler;
 mod context;
 mod error;
@@ -18,6 +19,7 @@ mod table;
 mod value;
 mod vm;
 
+pub use captured::Captured;
 pub use context::Context;
 pub use host::Handle;
 pub use library::{Carryover, FUEL_PER_MILLISECOND};

@@ -68,6 +68,10 @@ impl<'gc> Serials<'gc> {
         slot.get()
     }
 
+    pub fn has_function(&self, address: usize) -> bool {
+        self.functions.borrow().contains_key(&address)
+    }
+
     pub fn of_function(&self, mc: &Mutation<'gc>, function: Function<'gc>, lifetime: Lifetime) -> u32 {
         let (address, weak) = match function.0 {
             piccolo::Function::Closure(closure) => {

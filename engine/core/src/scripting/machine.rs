@@ -1,6 +1,6 @@
 //! The Lua states, and the compiled code in them. They can be thrown away between scripts.
 
-use resplay_lua::{Handle, Vm};
+use resplay_lua::{Captured, Handle, Vm};
 
 use super::{Realm, api, flags};
 use crate::error::{Error, Result};
@@ -20,6 +20,12 @@ struct Unit {
     /// A script's one chunk, or a library's functions in the order that it registered them.
     functions: Vec<Handle>,
     has_run: bool,
+    /// The local variables that the functions could reach before any of them ran.
+    captured: Option<Captured>,
+}
+
+fn captured_by(functions: &[Handle], vm: &mut Vm) -> Option<Captured> {
+    vm.enter(|lua| lua.captured_by(functions.iter().map(|function| lua.fetch(function))))
 }
 
 impl Machines {
@@ -32,11 +38,12 @@ impl Machines {
     }
 
     /// A function that has run may have changed its library's local variables, which its source does not show.
-    pub fn can_be_rebuilt(&self) -> bool {
-        self.0[Realm::Functions as usize]
-            .iter()
-            .flat_map(|machine| machine.units.values())
-            .all(|unit| !unit.has_run)
+    pub fn can_be_rebuilt(&mut self) -> bool {
+        let Some(Machine { vm, units }) = &mut self.0[Realm::Functions as usize] else { return true };
+        units
+            .values()
+            .filter(|unit| unit.has_run)
+            .all(|unit| unit.captured.is_some() && unit.captured == captured_by(&unit.functions, vm))
     }
 }
 
@@ -66,7 +73,8 @@ impl Machine {
     }
 
     pub fn keep(&mut self, unit: &Bytes, functions: Vec<Handle>) {
-        self.units.insert(unit.clone(), Unit { functions, has_run: false });
+        let captured = captured_by(&functions, &mut self.vm);
+        self.units.insert(unit.clone(), Unit { functions, has_run: false, captured });
     }
 
     /// A function that is about to run.

@@ -62,7 +62,7 @@ impl Server {
     ///
     /// There is none in the middle of a script or EXEC, nor while a library holds what its functions left in
     /// its local variables. To get to such a point, replay from an earlier checkpoint.
-    pub fn checkpoint(&self) -> Option<State> {
+    pub fn checkpoint(&mut self) -> Option<State> {
         (self.job.is_none() && self.machines.can_be_rebuilt()).then(|| self.state.clone())
     }
 

@@ -116,3 +116,30 @@ fn there_is_no_checkpoint_while_a_library_holds_state() {
     bench.server = resplay_core::Server::resume(loaded);
     assert_eq!(bench.call(ANN, "FCALL next 0"), ":1");
 }
+
+#[test]
+fn a_library_that_leaves_its_locals_as_they_were_has_checkpoints() {
+    let has_checkpoint_after = |body: &str| {
+        let mut bench = Bench::start();
+        let locals = "local n, t = 1, {a = {}} local function get() return n + #t.a end";
+        let source =
+            format!("#!lua name=l\\n{locals} redis.register_function('f', function() {body} return 7 end)");
+        bench.call(ANN, &format!("FUNCTION LOAD \"{source}\""));
+        assert_eq!(bench.call(ANN, "FCALL f 0"), ":7");
+        bench.server.checkpoint().is_some()
+    };
+    for body in ["redis.call('SET', 'k', get())", "local own = {t.a} own[2] = n", "n = 2 n = 1"] {
+        assert!(has_checkpoint_after(body), "{body}");
+    }
+    for body in [
+        "n = 2",
+        "t.a[1] = 1",
+        "t.b = 1 t.b = nil",
+        "t = {a = {}}",
+        "tostring(t)",
+        "tostring(get)",
+        "get = pcall",
+    ] {
+        assert!(!has_checkpoint_after(body), "{body}");
+    }
+}

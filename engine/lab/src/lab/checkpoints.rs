@@ -52,7 +52,7 @@ impl Checkpoints {
     }
 
     /// Called at the end of each step, which is the last of `ends`. Returns whether it took a checkpoint.
-    pub fn consider(&mut self, server: &Server, desk: &Desk, ends: &[Moment]) -> bool {
+    pub fn consider(&mut self, server: &mut Server, desk: &Desk, ends: &[Moment]) -> bool {
         let step = ends.len() - 1;
         let last = self.nearest(step, false);
         if last.is_some_and(|last| ends[step].fuel_used - ends[last.step].fuel_used <= FUEL_APART) {

@@ -82,7 +82,7 @@ impl Lab {
     }
 
     /// A lab that carries on from here by itself, if the server has a [`Server::checkpoint`] now.
-    pub fn fork(&self) -> Option<Self> {
+    pub fn fork(&mut self) -> Option<Self> {
         Some(Self::around(Server::resume(self.server.checkpoint()?), self.desk.clone(), self.history.clone()))
     }
 

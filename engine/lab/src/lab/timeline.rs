@@ -173,7 +173,7 @@ impl Lab {
         let entries = self.history.journal.seal();
         self.history.ends.push(Moment { fuel_used: self.fuel_used(), now: self.desk.now, entries });
         let History { checkpoints, ends, .. } = &mut self.history;
-        if checkpoints.consider(&self.server, &self.desk, ends) {
+        if checkpoints.consider(&mut self.server, &self.desk, ends) {
             self.outputs.push(LabOutput::Checkpoint { step: self.step_count() as u32 });
         }
     }

@@ -4,5 +4,7 @@ mod golden;
 mod printing;
 mod replay;
 mod session;
+mod simulated;
 mod terminals;
+mod timeline;
 mod transcripts;

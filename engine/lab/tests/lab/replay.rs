@@ -1,4 +1,5 @@
-//! The same inputs give the same replies and events: in any slices, from a checkpoint, and from the journal.
+//! The same inputs give the same replies and events: in any slices, from a checkpoint, from the journal, and
+//! when seeking to any step.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -9,7 +10,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use resplay_core::Millis;
 use resplay_lab::{Input, Lab, LabOutput, LabSnapshot, limits};
 
-use crate::session::{ANN, BOB, CY, START, lab, submit};
+use crate::session::{ANN, BOB, CY, START, lab, repeat, submit};
 
 const RUNAWAY_IN_MULTI: &str = "MULTI\nINCR n\nEVAL 'while true do end' 0\nRPUSH q after\nEXEC";
 const LINES: &[&str] = &[
@@ -49,6 +50,10 @@ const LINES: &[&str] = &[
     "EVAL \"return cjson.encode(1 / 3)\" 0",
     "FUNCTION LOAD \"#!lua name=l\\nlocal n = 0 redis.register_function('f', function() n = n + 1 return n end)\"",
     "FCALL f 0",
+    "FUNCTION LOAD \"#!lua name=m\\nlocal t = {7} redis.register_function('g', function() return t[1] end)\"",
+    "FCALL g 0",
+    "FUNCTION DELETE l",
+    "HELP get\nHELP set\nHELP del",
     "redis-cli --eval f.lua",
     RUNAWAY_IN_MULTI,
     "SCRIPT KILL",
@@ -58,8 +63,18 @@ const LINES: &[&str] = &[
     "SHUTDOWN NOSAVE\nCONFIG SET lua-time-limit 1",
 ];
 
+const REPEATED: &[&str] = &[
+    "PUBLISH a {n}",
+    "BLPOP q 0.01",
+    "RPUSH q {n}\nTIME",
+    "SET k {n} PX 3",
+    "FCALL f 0",
+    "EVAL 'return math.random(99)' 0",
+];
+
 #[derive(Clone, Debug)]
 enum Move {
+    StopCatchingUp,
     Apply(Input),
     Advance(Millis),
     Run(u64),
@@ -76,6 +91,12 @@ fn history() -> impl Strategy<Value = History> {
         1 => terminal().prop_map(Input::Interrupt).prop_map(Move::Apply),
         1 => prop_oneof![terminal().prop_map(Input::Disconnect), terminal().prop_map(Input::Reconnect), any::<u8>().prop_map(file)]
             .prop_map(Move::Apply),
+        2 => (terminal(), select(REPEATED), select(&[0, 30, 300, 1000][..]))
+            .prop_map(|(terminal, line, rate)| Move::Apply(repeat(terminal, line, rate))),
+        1 => (terminal(), select(&[0, 20, 300][..]))
+            .prop_map(|(terminal, per_second)| Move::Apply(Input::ReadSlowly { terminal, per_second })),
+        1 => (0..200i64).prop_map(|millis| Move::Apply(Input::Jump { millis })),
+        1 => Just(Move::StopCatchingUp),
         4 => (0..40i64).prop_map(Move::Advance),
         4 => (1..600u64).prop_map(Move::Run),
         6 => (1..40_000u64).prop_map(Move::Run),
@@ -92,6 +113,8 @@ struct Outcome {
 
 impl Outcome {
     fn of(lab: &mut Lab, mut outputs: Vec<LabOutput>) -> Self {
+        // A step that has nothing left to do ends when the lab is next run.
+        lab.run(0);
         outputs.extend(lab.drain());
         Self { outputs, snapshot: lab.snapshot(), fuel_used: lab.fuel_used() }
     }
@@ -106,15 +129,13 @@ impl Outcome {
 
 /// `run` stands in for [`Lab::run`].
 fn play(history: &[Move], mut run: impl FnMut(&mut Lab, u64)) -> (Lab, Outcome) {
-    let (mut lab, mut now, mut outputs) = (lab(7), START, Vec::new());
+    let (mut lab, mut outputs) = (lab(7), Vec::new());
     for next in history {
         outputs.extend(lab.drain());
         match next {
             Move::Apply(input) => lab.apply(input.clone()).unwrap(),
-            Move::Advance(span) => {
-                now += span;
-                lab.set_time(now);
-            }
+            Move::Advance(span) => lab.set_time(lab.horizon() + span),
+            Move::StopCatchingUp => lab.stop_catching_up(),
             Move::Run(fuel) => run(&mut lab, *fuel),
         }
     }
@@ -156,14 +177,47 @@ fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
     replayed.set_time(original.horizon());
     run_to(&mut replayed, original.fuel_used(), slice);
     Outcome::of(&mut replayed, Vec::new()).assert_same(&expected, "from the journal");
-    assert_eq!(replayed.journal(), journal);
+    assert_eq!(replayed.journal().entries(), journal.entries());
+
+    assert_seeks_agree(&original, &expected.outputs, slice);
     expected.outputs
+}
+
+/// A seek must give the outputs that followed its checkpoint the first time, and end as a replay from the start does.
+fn assert_seeks_agree(original: &Lab, outputs: &[LabOutput], slice: u64) {
+    let mut shown_so_far = 0;
+    for step in 0..original.step_count() {
+        let (mut lab, mut seek) = original.go_back(step).unwrap();
+        while seek.run(&mut lab, slice.max(100)) {}
+        let marker = LabOutput::Checkpoint { step: seek.from as u32 };
+        let from = outputs.iter().position(|output| *output == marker).unwrap() + 1;
+        let replayed = lab.drain();
+        assert_eq!(replayed, outputs[from..from + replayed.len()], "outputs up to step {step}");
+        assert!(lab.step_count() == step && from + replayed.len() >= shown_so_far);
+        shown_so_far = from + replayed.len();
+
+        let (mut looked_at, mut look) = original.look_back(step).unwrap();
+        while look.run(&mut looked_at, u64::MAX) {}
+        assert_eq!(looked_at.snapshot(), lab.snapshot(), "looking at step {step}");
+
+        // Whatever the outputs do not show must be right too, for the rest to come out the same from here.
+        if step % 10 == 0 {
+            for entry in &original.journal().entries()[lab.journal().entries().len()..] {
+                while !lab.replay(entry, u64::MAX) {}
+            }
+            lab.set_time(original.horizon());
+            run_to(&mut lab, original.fuel_used(), u64::MAX);
+            let rest = Outcome::of(&mut lab, Vec::new()).outputs;
+            assert_eq!(rest, outputs[shown_so_far..], "going on from step {step}");
+        }
+    }
 }
 
 #[test]
 fn random_histories_come_out_the_same() {
     let config = ProptestConfig {
         cases: 60,
+        max_shrink_iters: 100,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
@@ -172,8 +226,8 @@ fn random_histories_come_out_the_same() {
     let result =
         TestRunner::new(config).run(&(history(), prop_oneof![Just(1), 2..5000u64]), |(history, slice)| {
             for output in assert_deterministic(&history, slice) {
-                if let LabOutput::Event { event } = output {
-                    seen.borrow_mut().extend(format!("{event:?}").split([' ', '"', '[']).map(String::from));
+                if !matches!(output, LabOutput::Reply { .. }) {
+                    seen.borrow_mut().extend(format!("{output:?}").split([' ', '"', '[']).map(String::from));
                 }
             }
             Ok(())
@@ -189,6 +243,7 @@ fn random_histories_come_out_the_same() {
         "Killed",
         "KillRefused",
         "Restarted",
+        "Repeated",
     ] {
         assert!(seen.borrow().contains(word), "no history had {word}");
     }

@@ -22,6 +22,10 @@ pub fn submit(terminal: TerminalId, text: &str) -> Input {
     Input::Submit { terminal, text: text.into() }
 }
 
+pub fn repeat(terminal: TerminalId, line: &str, per_second: u32) -> Input {
+    Input::Repeat { terminal, line: line.into(), per_second }
+}
+
 /// What the terminals show after `input`: `1> line`, `1: reply` and `1! notice`.
 pub fn shown(lab: &mut Lab, input: Input) -> Vec<String> {
     lab.apply(input).unwrap();

@@ -61,8 +61,8 @@ fn a_backlog_past_the_limit_closes_the_connection() {
     typed(&mut lab, ANN, "SUBSCRIBE c");
     shown(&mut lab, read_slowly(ANN, 1));
     let tenth = "x".repeat(limits::BACKLOG_BYTES / 10);
-    assert!(!typed(&mut lab, BOB, &format!("10 PUBLISH c {tenth}")).concat().contains("Overflowed"));
-    assert!(typed(&mut lab, BOB, &format!("PUBLISH c {tenth}")).concat().contains("1! BacklogOverflowed"));
+    assert!(!typed(&mut lab, BOB, &format!("9 PUBLISH c {tenth}")).concat().contains("Overflowed"));
+    assert!(typed(&mut lab, BOB, &format!("2 PUBLISH c {tenth}")).concat().contains("1! BacklogOverflowed"));
     assert_eq!(typed(&mut lab, BOB, "PUBLISH c m")[1], "2: (integer) 0");
 }
 

@@ -68,7 +68,8 @@ fn checkpoints_are_thinned_out_evenly() {
 #[test]
 fn large_data_gets_fewer_checkpoints() {
     let mut lab = lab(0);
-    lab.apply(submit(ANN, &format!("SETRANGE big 20000000 x\n{}", "HELP get\nINCR n\n".repeat(200)))).unwrap();
+    lab.apply(submit(ANN, &format!("SETRANGE big 20000000 x\n{}", "HELP get\nINCR n\n".repeat(200))))
+        .unwrap();
     while lab.run(1_000_000) {}
     assert!((4..=7).contains(&lab.checkpoint_steps().len()), "{:?}", lab.checkpoint_steps());
 }

@@ -1,6 +1,6 @@
 //! The hidden upvalues through which compiled code reaches the runtime.
 
-use gc_arena::{Collect, Mutation};
+use gc_arena::{Collect, Gc, Mutation};
 use piccolo::closure::{UpValue, UpValueState};
 
 use super::instructions;
@@ -72,6 +72,10 @@ impl<'gc> Context<'gc> {
     #[inline]
     pub(crate) fn link_upvalue(self, link: Link) -> UpValue<'gc> {
         self.state.links.0[link as usize]
+    }
+
+    pub(crate) fn is_link(self, upvalue: UpValue<'gc>) -> bool {
+        self.state.links.0.iter().any(|link| Gc::ptr_eq(link.into_inner(), upvalue.into_inner()))
     }
 
     #[inline]

@@ -50,6 +50,8 @@ impl From<OutOfMemory> for TableError {
 struct Inner<'gc> {
     storage: RefLock<Storage<'gc>>,
     serial: Cell<u32>,
+    /// A key that came and went leaves no entry, but can change the order of later ones.
+    writes: Cell<u32>,
     frozen: Cell<bool>,
 }
 
@@ -67,6 +69,7 @@ impl<'gc> Table<'gc> {
         let inner = Inner {
             storage: RefLock::new(Storage::new(ctx)),
             serial: Cell::new(0),
+            writes: Cell::new(0),
             frozen: Cell::new(false),
         };
         let data = UserData::new::<InnerRoot>(ctx.mutation(), inner);
@@ -187,6 +190,10 @@ impl<'gc> Table<'gc> {
         self.0
     }
 
+    pub(crate) fn writes(self) -> u32 {
+        self.inner().writes.get()
+    }
+
     pub(crate) fn serial_slot(self) -> &'gc Cell<u32> {
         &self.inner().serial
     }
@@ -209,6 +216,7 @@ impl<'gc> Table<'gc> {
     #[inline]
     fn write_even_if_frozen(self, ctx: Context<'gc>) -> RefMut<'gc, Storage<'gc>> {
         let inner = self.0.downcast_write::<InnerRoot>(ctx.mutation()).expect("a Table wraps a table");
+        inner.writes.set(inner.writes.get().wrapping_add(1));
         barrier::unlock!(inner, Inner, storage).borrow_mut()
     }
 }

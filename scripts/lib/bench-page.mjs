@@ -1,0 +1,198 @@
+// Measures the built page in Chromium: seeking, a flood of messages, and rest. docs/performance.md has the method.
+
+import assert from 'node:assert/strict';
+import { loadavg } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DIST, launchChromium } from '../../tests/browser/browsers.mjs';
+
+const STEPS = 10_000;
+const SEEKS = 40;
+const FLOOD = { periods: 6, millis: 15_000 };
+const REST_MILLIS = 5000;
+const PATIENCE_MILLIS = 600_000;
+const [ANN, BOB, CY] = [1, 2, 3];
+
+/** Runs in the page before it loads. `lab.frame` is what the views were last given. */
+function installProbe() {
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...parts) => (window.engine = await instantiate(...parts));
+  Object.defineProperty(window, 'lab', { get: () => document.querySelector('resplay-lab') });
+  window.raise = (intent) =>
+    window.lab.shadowRoot
+      .querySelector('main')
+      .dispatchEvent(Object.assign(new Event('intent', { bubbles: true }), { intent }));
+}
+
+class Probe {
+  static async open(browser) {
+    const probe = new Probe();
+    probe.page = await browser.newPage({ viewport: { width: 1440, height: 860 }, locale: 'en-US' });
+    probe.page.setDefaultTimeout(PATIENCE_MILLIS);
+    probe.page.on('pageerror', assert.ifError);
+    await probe.page.addInitScript(installProbe);
+    await probe.page.goto(new URL('index.html', DIST).href);
+    await probe.page.waitForFunction(() => window.lab.frame);
+    probe.devtools = await probe.page.context().newCDPSession(probe.page);
+    await probe.devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    return probe;
+  }
+
+  raise(intent) {
+    return this.page.evaluate((intent) => window.raise(intent), intent);
+  }
+
+  /** Sends the lines, and waits until the terminal's last entry has `awaited` in it. */
+  async run(terminal, lines, awaited) {
+    await this.raise({ type: 'submit', terminal, text: lines.join('\n') });
+    const hasCome = ([terminal, awaited]) => {
+      const { pendingLines, entries } = window.lab.frame.seats[terminal - 1];
+      return pendingLines === 0 && entries.at(-1)?.text.includes(awaited);
+    };
+    await this.page.waitForFunction(hasCome, [terminal, awaited], { polling: 100 });
+  }
+
+  /** The main thread's own processor time, which other programs on the machine hardly change. */
+  async cpuMillis() {
+    const { metrics } = await this.devtools.send('Performance.getMetrics');
+    return 1000 * metrics.find(({ name }) => name === 'ThreadTime').value;
+  }
+
+  async megabytes() {
+    await this.devtools.send('HeapProfiler.collectGarbage');
+    const { usedSize } = await this.devtools.send('Runtime.getHeapUsage');
+    const wasm = await this.page.evaluate(() => window.engine.exports.memory.buffer.byteLength);
+    return { 'JS MB': round(usedSize / 2 ** 20), 'wasm MB': round(wasm / 2 ** 20) };
+  }
+}
+
+const round = (number) => Math.round(number * 10) / 10;
+const quantile = (numbers, share) => round(numbers.toSorted((a, b) => a - b)[Math.ceil(share * numbers.length) - 1]);
+const load = () => round(loadavg()[0]);
+
+const ordinaryLines = (count) =>
+  Array.from({ length: count }, (_, n) => {
+    const script = `EVAL "return redis.call('INCR', KEYS[1])" 1 n`;
+    return [`SET key:${n} ${n}`, `RPUSH list ${n}`, `PUBLISH news ${n}`, script, `ECHO done`][n % 5];
+  });
+
+const addKeys = (probe) =>
+  probe.run(ANN, [`EVAL "for n = 1, 100000 do redis.call('SET', 'user:' .. n, n) end return 'filled'" 0`], 'filled');
+
+async function runaway(probe) {
+  await probe.run(ANN, [`EVAL "while true do end" 0`], 'EVAL');
+  await probe.run(BOB, ['GET key:0'], 'BUSY');
+  await probe.run(BOB, ['SCRIPT KILL'], 'OK');
+}
+
+/** Runs in the page: the time from the wish until the frame with that step has been painted. */
+async function timeSeek(step) {
+  const began = performance.now();
+  window.raise({ type: 'seek', step });
+  const isShown = ({ time }) => time.step === step && !time.isReplaying;
+  do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  while (!isShown(window.lab.frame));
+  return performance.now() - began;
+}
+
+async function measureSeeks(probe, inTheMiddle) {
+  await probe.run(CY, ['SUBSCRIBE news'], 'subscribe');
+  await probe.run(ANN, ordinaryLines(STEPS / 2), 'done');
+  await inTheMiddle?.(probe);
+  await probe.run(BOB, ordinaryLines(STEPS / 2), 'done');
+  const scattered = Array.from({ length: SEEKS }, (_, n) => (n * 6181 + 97) % STEPS);
+  const aroundTheMiddle = [1, 2, 3, 4, 5].map((n) => STEPS / 2 + n);
+  const [wall, cpu] = [[], []];
+  for (const step of [...scattered, ...aroundTheMiddle]) {
+    // Lets what the seek before has set in motion come to rest.
+    await sleep(200);
+    const before = await probe.cpuMillis();
+    wall.push(await probe.page.evaluate(timeSeek, step));
+    cpu.push((await probe.cpuMillis()) - before);
+  }
+  return {
+    'median ms': quantile(wall, 0.5),
+    'longest ms': quantile(wall, 1),
+    'median CPU ms': quantile(cpu, 0.5),
+    'most CPU ms': quantile(cpu, 1),
+    ...(await probe.megabytes()),
+    load: load(),
+  };
+}
+
+/** Runs in the page. */
+async function watchFrames(millis) {
+  const [gaps, tasks] = [[], [0]];
+  const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)));
+  observer.observe({ type: 'longtask' });
+  const sent = () => window.lab.frame.seats[0].repeat.rounds;
+  const [began, sentBefore] = [performance.now(), sent()];
+  for (let last = began; last - began < millis;) {
+    await new Promise(requestAnimationFrame);
+    gaps.push(performance.now() - last);
+    last += gaps.at(-1);
+  }
+  observer.disconnect();
+  return { gaps, longestTask: Math.max(...tasks), perSecond: ((sent() - sentBefore) * 1000) / millis };
+}
+
+async function measureFlood(probe) {
+  await addKeys(probe);
+  for (let terminal = 3; terminal <= 12; terminal++) {
+    if (terminal > CY) await probe.raise({ type: 'addClient' });
+    await probe.raise({ type: 'submit', terminal, text: 'SUBSCRIBE news' });
+  }
+  await probe.raise({ type: 'repeat', terminal: ANN, line: 'PUBLISH news "message {n}"', perSecond: 1000 });
+  await probe.raise({ type: 'repeat', terminal: BOB, line: 'INCR user:1', perSecond: 10 });
+  const rows = [];
+  while (rows.length < FLOOD.periods) {
+    const view = rows.length % 2 ? 'Keys' : 'Pub/Sub';
+    await probe.page.getByRole('tab', { name: view }).click();
+    const before = await probe.cpuMillis();
+    const { gaps, longestTask, perSecond } = await probe.page.evaluate(watchFrames, FLOOD.millis);
+    rows.push({
+      view,
+      'sent a second': Math.round(perSecond),
+      'median frame ms': quantile(gaps, 0.5),
+      '95% of frames ms': quantile(gaps, 0.95),
+      'longest task ms': longestTask || 'under 50',
+      'CPU %': round((100 * ((await probe.cpuMillis()) - before)) / FLOOD.millis),
+      ...(await probe.megabytes()),
+      load: load(),
+    });
+  }
+  return rows;
+}
+
+async function measureRest(probe) {
+  const rows = {};
+  for (const [name, type] of Object.entries({ 'clock running': 'resume', 'clock paused': 'pause' })) {
+    await probe.raise({ type });
+    await sleep(REST_MILLIS);
+    const before = await probe.cpuMillis();
+    await sleep(REST_MILLIS);
+    rows[name] = { 'CPU %': round((100 * ((await probe.cpuMillis()) - before)) / REST_MILLIS), load: load() };
+  }
+  return rows;
+}
+
+const browser = await launchChromium();
+
+async function onFreshPage(measure, ...parts) {
+  const probe = await Probe.open(browser);
+  return measure(probe, ...parts).finally(() => probe.page.close());
+}
+
+try {
+  console.log(`\nChromium ${browser.version()}\n\nSeeking within ${STEPS} steps`);
+  console.table({
+    'ordinary commands': await onFreshPage(measureSeeks),
+    'with a runaway script': await onFreshPage(measureSeeks, runaway),
+    'with 100,000 keys': await onFreshPage(measureSeeks, addKeys),
+  });
+  console.log(`12 clients, 1,000 messages a second to ten of them, 100,000 keys: ${FLOOD.millis / 1000} s a row`);
+  console.table(await onFreshPage(measureFlood));
+  console.log('An idle page');
+  console.table(await onFreshPage(measureRest));
+} finally {
+  await browser.close();
+}
