@@ -16,6 +16,12 @@ pub enum Event {
         client: ClientId,
     },
 
+    /// It comes before the reply that it explains.
+    Hindered {
+        client: ClientId,
+        cause: crate::cause::Cause,
+    },
+
     Subscribed {
         client: ClientId,
         to: Subscription,

@@ -7,6 +7,7 @@ mod activity;
 mod blocking;
 pub mod browse;
 mod bytes;
+pub mod cause;
 mod client;
 mod commands;
 mod config;

@@ -1,6 +1,7 @@
 //! Whether a command may run now. The checks come in Redis's order, which decides the error when several apply.
 
 use super::Server;
+use crate::cause::Cause;
 use crate::client::{Client, Mode};
 use crate::error::{Error, Result};
 use crate::table::{Command, Flags};
@@ -11,6 +12,7 @@ impl Server {
         let (state, flags) = (&self.state, command.flags);
         let client = &state.clients[&id];
         if !command.accepts(words) {
+            self.outbox.emit(|| Event::Hindered { client: id, cause: Cause::usage(command) });
             return Err(Error::arity(command.name));
         }
         if flags.contains(Flags::PROTECTED) {

@@ -114,6 +114,9 @@ impl Server {
         let reply = (command.handler)(&mut ctx, Args::new(command, argv)).unwrap_or_else(Reply::Error);
         *db = ctx.db;
         let sequel = ctx.sequel;
+        if sequel.is_none() {
+            self.report_cause(id, origin, *db, request, &reply);
+        }
         if let Some(call) = call {
             self.after_handler(call, *db, request, &reply, sequel.as_ref());
         }

@@ -2,6 +2,7 @@
 
 mod browse;
 mod budget;
+mod causes;
 mod events;
 mod large_values;
 mod limits;

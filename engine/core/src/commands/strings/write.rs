@@ -3,8 +3,11 @@
 use super::conditions::Comparison;
 use super::lifetime::Lifetime;
 use super::read::get;
+use crate::Event;
+use crate::cause::Cause;
 use crate::commands::keys::expiry::TimeFormat;
 use crate::commands::prelude::*;
+use crate::context::Origin;
 use crate::keyspace::{EventClasses, Expiry};
 use crate::value::Text;
 
@@ -89,6 +92,9 @@ fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         && condition.map_or(Ok(true), |(comparison, operand)| comparison.holds(ctx, key, operand))?;
     if passes {
         store(ctx, key, value, expiry);
+    } else if ctx.origin == Origin::Direct && presence.0 == Some(false) && !presence.holds(ctx, key) {
+        let client = ctx.client_id();
+        ctx.emit(|| Event::Hindered { client, cause: Cause::KeyExists { key: key.clone() } });
     }
     Ok(if passes && !wants_old { Reply::OK } else { old.into() })
 }
