@@ -52,7 +52,9 @@ impl Server {
             _ if !self.outbox.has_listener => None,
             Reply::Error(error) if *error == Error::WRONG_TYPE => self.wrong_type(db, request),
             _ if origin != Origin::Direct => None,
-            Reply::Error(error) if *error == Error::SYNTAX || *error == Error::arity(request.command.name) => {
+            Reply::Error(error)
+                if *error == Error::SYNTAX || *error == Error::arity(request.command.name) =>
+            {
                 Some(Cause::usage(request.command))
             }
             Reply::Nil | Reply::NilArray => self.no_key(db, request),

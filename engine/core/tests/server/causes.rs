@@ -26,7 +26,10 @@ fn a_wrong_type_names_one_key_of_each_type() {
 #[test]
 fn arguments_that_do_not_fit_bring_the_syntax() {
     for (command, expected) in [("GET", "get"), ("SET k v SOON", "set"), ("MSET a 1 b", "mset")] {
-        assert!(matches!(causes(&[command])[..], [Cause::Usage { name, .. }] if name == expected), "{command}");
+        assert!(
+            matches!(causes(&[command])[..], [Cause::Usage { name, .. }] if name == expected),
+            "{command}"
+        );
     }
 }
 
