@@ -8,7 +8,7 @@ import { createServer } from 'node:http';
 import { describe, test } from 'node:test';
 import axe from 'axe-core';
 import { DIST, useChromium } from './browsers.mjs';
-import { CAPTION, log } from './visitor.mjs';
+import { CAPTION, eventually, log } from './visitor.mjs';
 
 /** Serves the page under a policy that allows its one style sheet, its icon and `scriptSources`. */
 async function serve(t, scriptSources) {
@@ -93,6 +93,57 @@ describe('the page', () => {
       await visitor.page.getByRole('combobox').selectOption('zh-Hans');
       await visitor.sees('.page[lang=zh-Hans]', '发布/订阅');
     }
+  });
+
+  test('has large type and chosen colours, by keyboard, and remembers them with the language', async (t) => {
+    const visitor = await open(t);
+    const { page } = visitor;
+    const lookOf = () =>
+      page.locator('.page').evaluate((it) => ({
+        colour: getComputedStyle(it).backgroundColor,
+        height: Math.round(it.getBoundingClientRect().height),
+        heading: it.querySelector('h1').getBoundingClientRect().height,
+      }));
+    const before = await lookOf();
+    await page.getByLabel('Settings').press('Enter');
+    for (const key of ['Tab', 'ArrowDown', 'ArrowDown', 'Tab', 'Space']) await page.keyboard.press(key);
+    await page.evaluate(axe.source);
+    assert.deepEqual((await page.evaluate('axe.run()')).violations, []);
+    await page.keyboard.press('Escape');
+    await visitor.seesCount(['resplay-settings', 'details:not([open]) :focus'], 1);
+    await page.getByRole('combobox').selectOption('zh-Hant');
+    await page.reload();
+    await visitor.sees('.page[lang=zh-Hant]', '佇列');
+    const after = await lookOf();
+    assert.deepEqual([after.colour, after.height], ['rgb(18, 19, 23)', before.height]);
+    assert.ok(after.heading > 1.3 * before.heading);
+  });
+
+  test('announces replies and deliveries by client, a flood in brief, and the past not at all', async (t) => {
+    const visitor = await open(t, { viewport: { width: 360, height: 740 } });
+    const { page } = visitor;
+    await page.locator('resplay-announcer [aria-live=polite]').evaluate((region) => {
+      window.said = [];
+      const hear = ({ addedNodes }) => addedNodes.forEach((it) => it.innerText && window.said.push(it.textContent));
+      new MutationObserver((changes) => changes.forEach(hear)).observe(region, { childList: true });
+    });
+    const said = async () => (await page.evaluate('said')).map((line) => line.replace(/\s+/g, ' ').trim());
+    const hears = (line) => eventually(async () => assert.equal((await said()).filter((it) => it === line).length, 1));
+    await visitor.run('ann', 'SUBSCRIBE c');
+    await hears('ann: 1) "subscribe" 2) "c" 3) (integer) 1');
+    await page.getByRole('tab', { name: 'bob' }).click();
+    await visitor.run('bob', 'PUBLISH c hi');
+    await hears('ann: 1) "message" 2) "c" 3) "hi"');
+    await hears('bob: (integer) 1');
+    await visitor.run('bob', `EVAL "for n = 1, 50 do redis.call('PUBLISH', 'c', n) end return 7" 0`);
+    await hears('bob: (integer) 7');
+    await eventually(async () => assert.match((await said()).join('\n'), /"50" \d+ more before that/));
+    const count = (await said()).length;
+    await page.getByRole('button', { name: 'One step back' }).click();
+    await visitor.sees(log('bob'), /\(integer\) 1$/);
+    await page.getByRole('button', { name: 'Back to now' }).click();
+    await visitor.sees(log('bob'), '(integer) 7');
+    assert.equal((await said()).length, count);
   });
 
   test('fits a 360 px phone, where clients are tabs and a button stands for Ctrl-C', async (t) => {

@@ -9,26 +9,28 @@ import type { IntentEvent } from './intent';
 import { emptyPanel, icon, iconButton } from './marks';
 import type { Frame } from './session/frame';
 import { type Problem, Session } from './session/session';
+import './settings/menu';
+import { Settings } from './settings/settings';
 import './stage/stage';
 import type { Stage } from './stage/stage';
 import { Assistant } from './terminal/assistant';
 import './terminal/terminals';
 import type { Terminals } from './terminal/terminals';
 import type { Catalogue } from './text/english';
-import { type Language, LANGUAGES, preferredLanguage } from './text/languages';
+import { LANGUAGES, preferredLanguage } from './text/languages';
 import { shapes, tokens } from './theme';
 import './time/clock';
 import './time/timeline';
 
 @customElement('resplay-lab')
 export class LabElement extends LitElement {
-  @state() private language: Language = preferredLanguage(navigator.languages);
   @state() private frame: Frame | undefined;
   @state() private problem: Problem | undefined;
   @state() private lacksWasm = false;
   @query('resplay-guide') private guide!: Guide;
   @query('resplay-stage') private stage!: Stage;
   @query('resplay-terminals') private terminals!: Terminals;
+  readonly #settings = new Settings(this);
   #session: Session | undefined;
   #assistant: Assistant | undefined;
 
@@ -71,13 +73,14 @@ export class LabElement extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { text } = LANGUAGES[this.language];
-    return html`<div class="page" lang=${this.language} @intent=${this.#onIntent}>
+    const language = this.#settings.choices.language ?? preferredLanguage(navigator.languages);
+    const { text } = LANGUAGES[language];
+    return html`<div class="page" lang=${language} @intent=${this.#onIntent}>
       <header>
         <h1>${icon('play')}Resplay</h1>
         <span class="tagline soft clipped">${text.page.tagline}</span>
         ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
-        ${this.#renderLanguages(text)}
+        <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>
       </header>
       <main>
         ${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}
@@ -96,15 +99,6 @@ export class LabElement extends LitElement {
         }
       </div>
     </div>`;
-  }
-
-  #renderLanguages(text: Catalogue): TemplateResult {
-    const choose = ({ target }: { target: HTMLSelectElement }) => (this.language = target.value as Language);
-    return html`<select aria-label=${text.page.language} @change=${choose}>
-      ${Object.entries(LANGUAGES).map(
-        ([tag, { name }]) => html`<option value=${tag} lang=${tag} ?selected=${tag === this.language}>${name}</option>`,
-      )}
-    </select>`;
   }
 
   #renderPanes(text: Catalogue, frame: Frame): TemplateResult {

@@ -31,10 +31,29 @@ export const tokens = css`
     --s3: 12px;
     --s4: 16px;
     --s5: 24px;
+    --zoom: 1;
+    --large: 1;
+    zoom: var(--zoom);
     color: var(--ink);
     font:
       15px/1.5 system-ui,
       sans-serif;
+  }
+  /* Large type is as large as leaves the wide layout its room. */
+  @media (width >= 600px) {
+    :host {
+      --large: 1.25;
+    }
+  }
+  @media (width >= 1400px) {
+    :host {
+      --large: 1.35;
+    }
+  }
+  @media (width >= 1800px) {
+    :host {
+      --large: 1.55;
+    }
   }
 `;
 

@@ -1,17 +1,21 @@
 // What a terminal has shown, capped so that neither a flood nor one huge reply can swamp the page.
 
 import type { Notice } from '../../engine/load';
+import type { Cause } from '../terminal/causes';
 
 const KEPT = { lines: 1200, characters: 120_000 };
 /** The lab cuts replies too, but escaped bytes and typed text can still come longer. */
 const PER_ENTRY = { lines: 2100, characters: 110_000 };
-/** The last command and its reply stay, however long they are. */
-const ALWAYS_KEPT = 2;
+/** The last command, its reply and the cause of that stay, however long they are. */
+const ALWAYS_KEPT = 3;
 
 export type TextKind = 'input' | 'reply' | 'push' | 'error';
 
 /** `omitted` counts the characters that were cut from the end. */
-type Content = { kind: TextKind; text: string; omitted: number } | { kind: 'notice'; notice: Notice };
+type Content =
+  | { kind: TextKind; text: string; omitted: number }
+  | { kind: 'notice'; notice: Notice }
+  | { kind: 'cause'; cause: Cause };
 
 export type Entry = Content & { serial: number; lines: number; characters: number };
 
@@ -34,6 +38,10 @@ export class Scrollback {
 
   addNotice(notice: Notice): void {
     this.add({ kind: 'notice', notice }, 1, 0);
+  }
+
+  addCause(cause: Cause): void {
+    this.add({ kind: 'cause', cause }, 1, 0);
   }
 
   clear(): void {

@@ -3,6 +3,7 @@
 
 import type { LabOutput, TerminalId } from '../../engine/load';
 import { Recap } from '../recap/recap';
+import { Causes } from '../terminal/causes';
 import { Cast } from './cast';
 import { Scrollback } from './scrollback';
 
@@ -10,18 +11,26 @@ export class Story {
   readonly cast = new Cast();
   readonly recap = new Recap();
   readonly scrollbacks = new Map<TerminalId, Scrollback>();
+  private readonly causes = new Causes(this.cast);
 
   take(output: Exclude<LabOutput, { type: 'checkpoint' }>): void {
-    if (output.type === 'event') return this.recap.take(Object.freeze(output.event));
+    if (output.type === 'event') {
+      this.causes.take(output.event);
+      return this.recap.take(Object.freeze(output.event));
+    }
     if (output.type === 'turn') return this.recap.beginStep();
     const scrollback = this.scrollbacks.get(output.terminal);
     switch (output.type) {
       case 'input':
       case 'repeated':
         this.recap.beginStep(output.type === 'repeated');
+        this.causes.beginLine(this.cast.at(output.terminal), output.text);
         return scrollback?.addText('input', output.text);
-      case 'reply':
-        return scrollback?.addText(output.isError ? 'error' : output.isPush ? 'push' : 'reply', output.text);
+      case 'reply': {
+        scrollback?.addText(output.isError ? 'error' : output.isPush ? 'push' : 'reply', output.text);
+        const cause = !output.isPush && this.causes.explain(this.cast.at(output.terminal), output.isError);
+        return cause ? scrollback?.addCause(cause) : undefined;
+      }
       case 'notice':
         return scrollback?.addNotice(output.notice);
       case 'clear':

@@ -8,6 +8,7 @@ import type { Entry } from '../session/scrollback';
 import { wordNotice } from '../text/notices';
 import { shapes } from '../theme';
 import { given, View } from '../view';
+import { explain } from './explain';
 
 /** What redis-cli adds to a value: its place in an array, and its type. */
 const FRAMING = /^( *(?:\d+[)#~] +)+(?:\(integer\) )?|\(integer\) )/m;
@@ -50,11 +51,14 @@ export class Log extends View {
       (entry) => entry.serial,
       (entry) => guard([this.text, entry], () => this.#renderEntry(entry)),
     );
-    return html`<div role="log" aria-label=${this.label} tabindex="0"><div class="entries">${entries}</div></div>`;
+    return html`<div role="log" aria-live="off" aria-label=${this.label} tabindex="0">
+      <div class="entries">${entries}</div>
+    </div>`;
   }
 
   #renderEntry(entry: Entry): TemplateResult {
     if (entry.kind === 'notice') return html`<p class="notice">${wordNotice(this.text.notices, entry.notice)}</p>`;
+    if (entry.kind === 'cause') return html`<p class="cause">${explain(this.text.causes, entry.cause)}</p>`;
     const isGreyed = entry.kind !== 'input' && entry.lines <= MOST_GREYED_LINES;
     const body = isGreyed
       ? entry.text.split(FRAMING).map((part, index) => (index % 2 ? html`<span class="soft">${part}</span>` : part))
@@ -104,6 +108,14 @@ export class Log extends View {
       .error {
         color: var(--brand);
       }
+      .cause {
+        padding-left: var(--s2);
+        border-left: 2px solid var(--line);
+      }
+      .cause code {
+        font-size: 12px;
+      }
+      .cause,
       .notice {
         margin: 2px 0;
         color: var(--soft);

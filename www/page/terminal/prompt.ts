@@ -7,7 +7,9 @@ import type { TerminalId } from '../../engine/load';
 import { shapes } from '../theme';
 import { given, isComposing, View } from '../view';
 import { type Advice, type Assistant, NO_ADVICE } from './assistant';
+import { nameLookalike } from './explain';
 import { History } from './history';
+import { type Lookalike, lookalikeIn, straighten } from './lookalikes';
 
 const OFFERED_COMPLETIONS = 6;
 /** A longer text gets no copy behind it, which would double the cost of laying out a big paste. */
@@ -104,6 +106,7 @@ export class Prompt extends View {
   override render(): TemplateResult {
     const isLong = this.draft.length > LONGEST_COPIED;
     const { hint, completions } = isLong ? NO_ADVICE : this.#advice();
+    const found = lookalikeIn(this.draft);
     return html`
       ${completions.length > 0 ? this.#renderCompletions(completions) : nothing}
       <div class="scroller">
@@ -129,7 +132,19 @@ export class Prompt extends View {
           ></textarea>
         </div>
       </div>
+      <div aria-live="polite">${found?.isSuspect ? this.#renderLookalike(found) : nothing}</div>
     `;
+  }
+
+  #renderLookalike(found: Lookalike): TemplateResult {
+    const words = this.text.causes;
+    const replace = () => {
+      this.#replace(straighten(this.draft, found));
+      this.focus();
+    };
+    return html`<p class="lookalike">
+      ${nameLookalike(words, found)}<button @click=${replace}>${words.straighten}</button>
+    </p>`;
   }
 
   #renderCompletions(words: string[]): TemplateResult {
@@ -216,7 +231,8 @@ export class Prompt extends View {
         white-space: nowrap;
         opacity: 1;
       }
-      .completions {
+      .completions,
+      .lookalike {
         position: absolute;
         inset: auto 0 100%;
         display: flex;
@@ -226,6 +242,19 @@ export class Prompt extends View {
         border-block: 1px solid var(--line);
         background: var(--page);
         white-space: nowrap;
+      }
+      .lookalike {
+        justify-content: space-between;
+        gap: var(--s2);
+        padding-left: var(--s3);
+        font:
+          13px/1.4 system-ui,
+          sans-serif;
+        white-space: normal;
+      }
+      .lookalike button {
+        flex: none;
+        font-size: inherit;
       }
       :host(:not(:focus-within)) .completions {
         display: none;

@@ -11,6 +11,7 @@ import { MOST_CLIENTS } from '../session/session';
 import { tabs } from '../tabs';
 import { shapes } from '../theme';
 import { given, View } from '../view';
+import './announcer';
 import type { Assistant } from './assistant';
 import './terminal';
 import type { Terminal } from './terminal';
@@ -86,13 +87,18 @@ export class Terminals extends View {
       >
         ${icon('plus')}
       </button>
+      <resplay-announcer .text=${this.text} .seats=${this.seats}></resplay-announcer>
     `;
   }
 
   static override styles = [
     shapes,
     css`
+      resplay-announcer {
+        position: absolute;
+      }
       :host {
+        position: relative;
         display: grid;
         grid-template-columns: minmax(0, 1fr) auto;
         column-gap: var(--s2);
@@ -102,7 +108,7 @@ export class Terminals extends View {
       }
       .grid {
         display: grid;
-        grid: clamp(230px, 36vh, 420px) / auto-flow minmax(min(238px, 31%), 1fr);
+        grid: clamp(230px / var(--zoom), 36vh / var(--zoom), 420px) / auto-flow minmax(min(238px, 31%), 1fr);
         gap: var(--s3);
         overflow-x: auto;
       }

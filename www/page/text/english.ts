@@ -1,8 +1,10 @@
 // Every sentence of the interface. The other languages must have this shape, and the compiler holds them to it.
 
 import { html, type TemplateResult } from 'lit';
+import { englishCauses } from './causes';
 import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
+import { englishSettings } from './settings';
 import { englishTime, englishTimeNotices } from './time';
 
 /** A name, key or command, already marked up. */
@@ -48,6 +50,8 @@ export const english = {
       'That name will not do. Use a short one that no other client has: a letter or digit, then those, _, - or a dot.',
     takenFileName: 'Another file already has that name.',
   },
+  causes: englishCauses,
+  settings: englishSettings,
   terminal: {
     clients: 'Clients',
     add: 'Add a client',

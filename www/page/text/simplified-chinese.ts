@@ -1,8 +1,10 @@
 // The interface in Simplified Chinese, with the terms of mainland China. Model-written.
 
 import { html } from 'lit';
+import { simplifiedChineseCauses } from './causes';
 import type { Catalogue } from './english';
 import { simplifiedKeys } from './keys';
+import { simplifiedChineseSettings } from './settings';
 import { simplifiedChineseTime, simplifiedChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hans').format;
@@ -26,6 +28,8 @@ export const simplifiedChinese: Catalogue = {
     badClientName: '不能使用这个名字。名字要简短且不重复，以文字或数字开头，后面还可以用 _、- 或点。',
     takenFileName: '已有同名文件。',
   },
+  causes: simplifiedChineseCauses,
+  settings: simplifiedChineseSettings,
   terminal: {
     clients: '客户端',
     add: '添加客户端',

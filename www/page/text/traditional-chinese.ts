@@ -1,8 +1,10 @@
 // The interface in Traditional Chinese, with the terms of Taiwan. Model-written.
 
 import { html } from 'lit';
+import { traditionalChineseCauses } from './causes';
 import type { Catalogue } from './english';
 import { traditionalKeys } from './keys';
+import { traditionalChineseSettings } from './settings';
 import { traditionalChineseTime, traditionalChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hant').format;
@@ -26,6 +28,8 @@ export const traditionalChinese: Catalogue = {
     badClientName: '無法使用這個名稱。名稱要簡短且不重複，以文字或數字開頭，後面還可以用 _、- 或點。',
     takenFileName: '已有同名的檔案。',
   },
+  causes: traditionalChineseCauses,
+  settings: traditionalChineseSettings,
   terminal: {
     clients: '用戶端',
     add: '新增用戶端',

@@ -1,0 +1,107 @@
+// The quiet line under a reply, and what a screen reader hears of the terminals. The Chinese is model-written.
+
+import { html } from 'lit';
+import { join } from 'lit/directives/join.js';
+import type { Part } from './english';
+
+export const englishCauses = {
+  usage: (syntax: Part) => html`The form is ${syntax}`,
+  wrongType: (keys: Part[]) => html`${join(keys, ', and ')}. A command works only on its own type.`,
+  holds: (key: Part, kind: string) => html`${key} holds a ${kind}`,
+  keyExists: (key: Part) => html`${key} exists already, so NX stored nothing.`,
+  expired: (key: Part) => html`${key} has expired.`,
+  evicted: (key: Part) => html`${key} was evicted to stay within maxmemory.`,
+  removed: (who: Part, key: Part) => html`${key} is gone: ${who} removed it.`,
+  elsewhere: (key: Part, db: number, here: number) => html`${key} is in database ${db}. This client is in ${here}.`,
+  subscribed: 'A subscribed client only listens. Use another terminal, or leave with Ctrl-C.',
+  timedOut: 'The timeout passed before anything came.',
+  unblocked: (who: Part) => html`${who} ended the wait with CLIENT UNBLOCK.`,
+  watchBroken: (who: Part, key: Part, command: Part) =>
+    html`Nothing ran: ${who} changed the watched key ${key} with ${command}.`,
+  watchExpired: (key: Part) => html`Nothing ran: Redis itself removed the watched key ${key}, as on expiry.`,
+  refusedInQueue: 'Not queued, so EXEC will now run nothing. DISCARD starts over.',
+  aborted: (command: Part) => html`Nothing ran: ${command} was refused while queueing.`,
+  partlyFailed: (errors: number) => `${errors} failed while running. Any others ran, and nothing is undone.`,
+  noScript: 'No cached script has this SHA. A restart or SCRIPT FLUSH empties the cache; EVAL or SCRIPT LOAD fills it.',
+  busy: (who: Part) => html`${who}’s script is over its budget, and Redis does one thing at a time.`,
+  unkillable: (who: Part) => html`${who}’s script has written, and killing it would leave half its work.`,
+  killed: (who: Part) => html`${who} killed this script.`,
+  stopped: 'Resplay stopped this script at its ceiling. Real Redis would let it run on.',
+  lookalikes: {
+    quote: (it: string, plain: string) => `${it} is a curly or full-width quote. Redis needs the straight ${plain}`,
+    dash: (it: string, plain: string) => `${it} is a typographic dash. Redis needs the plain ${plain}`,
+    fullWidth: (it: string, plain: string) => `${it} is a full-width character. To Redis it is not ${plain}`,
+    space: (it: string) => `${it} is a full-width or typographic space. Redis does not split words at it.`,
+    invisible: (it: string) => `${it} is an invisible character. Redis takes it as part of the word.`,
+  },
+  straighten: 'Replace',
+  unannounced: (count: number) => `${count} more before that`,
+};
+
+export type CauseWords = typeof englishCauses;
+
+export const simplifiedChineseCauses: CauseWords = {
+  usage: (syntax) => html`格式为 ${syntax}`,
+  wrongType: (keys) => html`${join(keys, '，')}。命令只能用于对应的类型。`,
+  holds: (key, kind) => html`${key} 的类型是 ${kind}`,
+  keyExists: (key) => html`${key} 已存在，所以 NX 没有写入。`,
+  expired: (key) => html`${key} 已过期。`,
+  evicted: (key) => html`为了不超过 maxmemory，${key} 已被淘汰。`,
+  removed: (who, key) => html`${key} 已被 ${who} 移除。`,
+  elsewhere: (key, db, here) => html`${key} 在数据库 ${db} 中，而这个客户端在数据库 ${here}。`,
+  subscribed: '订阅中的客户端只能收听。请换一个终端，或按 Ctrl-C 退出。',
+  timedOut: '直到超时也没有等到数据。',
+  unblocked: (who) => html`${who} 用 CLIENT UNBLOCK 结束了等待。`,
+  watchBroken: (who, key, command) => html`什么都没执行：${who} 用 ${command} 修改了被监视的键 ${key}。`,
+  watchExpired: (key) => html`什么都没执行：被监视的键 ${key} 已被 Redis 自行移除，例如因为过期。`,
+  refusedInQueue: '没有入队，所以 EXEC 将什么都不执行。可用 DISCARD 重来。',
+  aborted: (command) => html`什么都没执行：${command} 在入队时被拒绝。`,
+  partlyFailed: (errors) => `有 ${errors} 条命令执行失败。其余命令照常执行，不会回滚。`,
+  noScript: '缓存中没有这个 SHA 的脚本。重启或 SCRIPT FLUSH 会清空缓存；EVAL 或 SCRIPT LOAD 可将脚本放入缓存。',
+  busy: (who) => html`${who} 的脚本已超出预算，而 Redis 一次只做一件事。`,
+  unkillable: (who) => html`${who} 的脚本已经写入数据，终止它会留下做了一半的工作。`,
+  killed: (who) => html`${who} 终止了这个脚本。`,
+  stopped: '脚本达到 Resplay 的上限，已被停止。真正的 Redis 会让它继续运行。',
+  lookalikes: {
+    quote: (it, plain) => `${it} 是弯引号或全角引号。Redis 需要半角的 ${plain}`,
+    dash: (it, plain) => `${it} 是排版用的横线。Redis 需要半角的 ${plain}`,
+    fullWidth: (it, plain) => `${it} 是全角字符。对 Redis 来说它不是 ${plain}`,
+    space: (it) => `${it} 是全角或排版用的空格。Redis 不会用它分隔参数。`,
+    invisible: (it) => `${it} 是不可见字符。Redis 会把它当作参数的一部分。`,
+  },
+  straighten: '替换',
+  unannounced: (count) => `此前还有 ${count} 条`,
+};
+
+export const traditionalChineseCauses: CauseWords = {
+  usage: (syntax) => html`格式為 ${syntax}`,
+  wrongType: (keys) => html`${join(keys, '，')}。指令只能用於對應的型別。`,
+  holds: (key, kind) => html`${key} 的型別是 ${kind}`,
+  keyExists: (key) => html`${key} 已存在，所以 NX 沒有寫入。`,
+  expired: (key) => html`${key} 已過期。`,
+  evicted: (key) => html`為了不超過 maxmemory，${key} 已被淘汰。`,
+  removed: (who, key) => html`${key} 已被 ${who} 移除。`,
+  elsewhere: (key, db, here) => html`${key} 在資料庫 ${db} 中，而這個用戶端在資料庫 ${here}。`,
+  subscribed: '訂閱中的用戶端只能收聽。請換一個終端機，或按 Ctrl-C 離開。',
+  timedOut: '直到逾時也沒有等到資料。',
+  unblocked: (who) => html`${who} 用 CLIENT UNBLOCK 結束了等待。`,
+  watchBroken: (who, key, command) => html`什麼都沒執行：${who} 用 ${command} 修改了被監視的鍵 ${key}。`,
+  watchExpired: (key) => html`什麼都沒執行：被監視的鍵 ${key} 已被 Redis 自行移除，例如因為過期。`,
+  refusedInQueue: '沒有排入佇列，所以 EXEC 將什麼都不執行。可用 DISCARD 重來。',
+  aborted: (command) => html`什麼都沒執行：${command} 在排入佇列時被拒絕。`,
+  partlyFailed: (errors) => `有 ${errors} 個指令執行失敗。其餘指令照常執行，不會復原。`,
+  noScript: '快取中沒有這個 SHA 的腳本。重新啟動或 SCRIPT FLUSH 會清空快取；EVAL 或 SCRIPT LOAD 可將腳本放入快取。',
+  busy: (who) => html`${who} 的腳本已超出預算，而 Redis 一次只做一件事。`,
+  unkillable: (who) => html`${who} 的腳本已經寫入資料，終止它會留下做到一半的工作。`,
+  killed: (who) => html`${who} 終止了這個腳本。`,
+  stopped: '腳本達到 Resplay 的上限，已被停止。真正的 Redis 會讓它繼續執行。',
+  lookalikes: {
+    quote: (it, plain) => `${it} 是彎引號或全形引號。Redis 需要半形的 ${plain}`,
+    dash: (it, plain) => `${it} 是排版用的橫線。Redis 需要半形的 ${plain}`,
+    fullWidth: (it, plain) => `${it} 是全形字元。對 Redis 來說它不是 ${plain}`,
+    space: (it) => `${it} 是全形或排版用的空格。Redis 不會用它分隔參數。`,
+    invisible: (it) => `${it} 是不可見字元。Redis 會把它當作參數的一部分。`,
+  },
+  straighten: '取代',
+  unannounced: (count) => `此前還有 ${count} 則`,
+};
