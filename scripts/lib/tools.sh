@@ -43,7 +43,8 @@ need_npm_packages() {
 
 npm_ci() {
   say "Installing the npm packages of $1/package.json"
-  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2) ||
+  # As `prepare`, this inherits the options of the npm that runs it.
+  (cd "$1" && npm ci --include=dev --no-global --no-dry-run --ignore-scripts --no-audit --no-fund --loglevel=error >&2) ||
     give_up 'the npm packages' "Run 'npm ci' in $1 once npm can reach its registry."
 }
 

@@ -13,6 +13,7 @@ test('--help names every command', () => {
   const { status, stdout } = run('--help');
   assert.equal(status, 0);
   assert.match(stdout, /resplay serve \[--port N\]/);
+  assert.match(stdout, /resplay check FILE/);
 });
 
 test("--version is the package's", () => {
@@ -27,6 +28,13 @@ test('a bad argument is named, and the status is 2', () => {
     [['serve', '--port'], '--port needs a number from 0 to 65535'],
     [['serve', '--port', '65536'], '--port needs a number from 0 to 65535, not "65536"'],
     [['--port=http'], '--port needs a number from 0 to 65535, not "http"'],
+    [['check'], 'check needs a file'],
+    [['check', 'a.redis', '--against'], '--against needs HOST:PORT'],
+    [['check', 'a.redis', '--against', '7000'], '--against needs HOST:PORT, not "7000"'],
+    [['check', 'a.redis', '--flush'], '--flush needs --against'],
+    [['check', 'a.redis', '--flush=false'], '--flush takes no value'],
+    [['check', 'a.redis', '-p', '7000'], '-p is not an option of check'],
+    [['serve', '--update'], '--update is only an option of check'],
   ]) {
     const { status, stderr } = run(...args);
     assert.equal(stderr, `resplay: ${message}\nTry resplay --help\n`);

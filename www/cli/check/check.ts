@@ -3,8 +3,9 @@
 import { statSync } from 'node:fs';
 import { instantiate, type Instance, type Problem, type Verdict } from '../../engine/load';
 import type { Address } from './connection';
-import { Document, filesUnder, isMarkdown, type Line } from './document';
+import { Document, filesUnder, isMarkdown } from './document';
 import { Fault } from './fault';
+import type { Line } from './fences';
 import { Redis } from './redis';
 import { playOnRedis } from './stage';
 

@@ -3,27 +3,13 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import MarkdownIt from 'markdown-it';
 import type { LineEdit } from '../../engine/load';
 import { Fault } from './fault';
+import { type Line, redisBlocks } from './fences';
 
 const MARKDOWN = /\.(md|markdown|mdx)$/i;
 const TRANSCRIPT = /\.redis$/i;
-/** Doc tools put options after the language, or put it in braces. */
-const REDIS_FENCE = /^\s*(\{\s*\.)?redis(?![\w-])/i;
 const LINE_ENDING = /\r*\n|\r/;
-
-// An indented fence is still a fence in MkDocs's admonitions and reveal.js's slides.
-const markdown = new MarkdownIt().disable('code');
-
-/** One line of a transcript. */
-export interface Line {
-  /** Its index in the file. */
-  at: number;
-  text: string;
-  /** What the list or quotation around its block puts before every line. */
-  margin: string;
-}
 
 export const isMarkdown = (path: string): boolean => MARKDOWN.test(path);
 
@@ -84,16 +70,4 @@ export class Document {
     writeFileSync(this.#path, this.#bom + lines.join(''));
     return true;
   }
-}
-
-function redisBlocks(lines: string[]): Line[][] {
-  // Pasted from a page, a fence may be indented with no-break spaces.
-  const tokens = markdown.parse(lines.join('\n').replaceAll('\u00a0', ' '), {});
-  return tokens.flatMap(({ type, info, map, markup, content }) => {
-    if (type !== 'fence' || !map || !REDIS_FENCE.test(info)) return [];
-    const [opening] = map;
-    const margin = (lines[opening]?.split(markup)[0] ?? '').replace(/[^>\t]/g, ' ');
-    const texts = content.replace(/\n$/, '').split('\n');
-    return [texts.map((text, index) => ({ at: opening + 1 + index, text, margin }))];
-  });
 }

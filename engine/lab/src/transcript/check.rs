@@ -101,7 +101,7 @@ fn harmless_player(transcript: &Rc<Transcript>) -> Result<Player, Problem> {
     if let Some(step) = player.first_to_send("shutdown") {
         return refusal(step, "SHUTDOWN is never sent to a real Redis, which `check` could not start again");
     }
-    let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Open);
+    let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
     let mut unkillable = None;
     playback.run_watched(&mut lab, u64::MAX, &mut |step, lab| {
         lab.drain();

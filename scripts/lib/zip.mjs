@@ -1,0 +1,10 @@
+// Packs the site into dist/resplay.zip. Course systems look for index.html at its root.
+
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { zipSync } from 'fflate';
+
+const site = readdirSync('dist').filter((name) => /\.(html|js)$/.test(name));
+const files = Object.fromEntries(site.map((name) => [name, readFileSync(`dist/${name}`)]));
+files['LICENSE.txt'] = readFileSync('LICENSE');
+// With a fixed date, the same sources give the same bytes.
+writeFileSync('dist/resplay.zip', zipSync(files, { level: 9, mtime: new Date(2000, 0, 1) }));
