@@ -8,7 +8,7 @@ import puppeteer from 'puppeteer-core';
 import { PATIENCE_MILLIS, Visitor } from './visitor.mjs';
 
 export const DIST = new URL('../../dist/', import.meta.url);
-const PAGE = new URL('index.html', DIST).href;
+export const PAGE = new URL('index.html', DIST).href;
 const WIDE = { width: 1440, height: 860 };
 
 function find(...names) {
@@ -33,21 +33,25 @@ const launchFirefox = () =>
     timeout: PATIENCE_MILLIS,
   });
 
-/** Gives a suite one browser, and a function that opens a fresh page for a test. An uncaught error fails the test. */
+/**
+ * Gives a suite one browser, and a function that opens a page in a fresh profile for a test. An uncaught error
+ * fails the test, unless it matches `mayThrow`. `prepare` gets the page before it loads.
+ */
 function useBrowser(launch, newPage) {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser?.close());
-  return async (test, { url = PAGE, isReady = true, ...options } = {}) => {
+  return async (test, { url = PAGE, isReady = true, mayThrow, prepare, ...options } = {}) => {
     const page = await newPage(browser, options);
     const errors = [];
     page.setDefaultTimeout(PATIENCE_MILLIS);
-    page.on('pageerror', (error) => errors.push(error));
+    page.on('pageerror', (error) => mayThrow?.test(error) || errors.push(error));
     page.on('console', (message) => isReady && message.type() === 'error' && errors.push(message.text()));
     test.after(async () => {
       await page.close();
       assert.deepEqual(errors, []);
     });
+    await prepare?.(page);
     await page.goto(url);
     const visitor = new Visitor(page);
     if (isReady) await visitor.seesCount('textarea', 3);
@@ -56,6 +60,9 @@ function useBrowser(launch, newPage) {
 }
 
 export const useChromium = () =>
-  useBrowser(launchChromium, (browser, options) => browser.newPage({ viewport: WIDE, locale: 'en-US', ...options }));
+  useBrowser(launchChromium, async (browser, options) =>
+    (await browser.newContext({ viewport: WIDE, locale: 'en-US', ...options })).newPage(),
+  );
 
-export const useFirefox = () => useBrowser(launchFirefox, (browser) => browser.newPage());
+export const useFirefox = () =>
+  useBrowser(launchFirefox, async (browser) => (await browser.createBrowserContext()).newPage());

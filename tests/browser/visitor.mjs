@@ -20,7 +20,7 @@ function inspect([selectors, want]) {
     (roots, selector) => roots.flatMap(within).filter((element) => element.matches(selector)),
     [document.body],
   );
-  if (want === 'focus') return found[0].focus();
+  if (want === 'focus' || want === 'click') return found[0][want]();
   return found.map((element) => textOf(element).replace(/\s+/g, ' ').trim());
 }
 
@@ -53,6 +53,10 @@ export class Visitor {
 
   focus(name) {
     return this.page.evaluate(inspect, [[terminal(name), 'textarea'], 'focus']);
+  }
+
+  click(where) {
+    return this.page.evaluate(inspect, [[where].flat(), 'click']);
   }
 
   async run(name, ...lines) {

@@ -5,4 +5,5 @@ mod configuration;
 mod engine;
 mod eviction;
 mod manual;
+mod shell_export;
 mod table;

@@ -15,6 +15,7 @@ export type Intent =
   | { type: 'addClient' }
   | { type: 'beginExample'; example: Example }
   | { type: 'playStep'; seat: number; line: string }
+  | { type: 'dismissCrash' }
   | { type: 'addFile' }
   | { type: 'editFile'; name: string; source: string }
   | { type: 'renameFile'; name: string; to: string }

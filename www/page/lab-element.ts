@@ -6,6 +6,9 @@ import { instantiate } from '../engine/load';
 import './guide/guide';
 import type { Guide } from './guide/guide';
 import type { IntentEvent } from './intent';
+import './keep/crash';
+import './keep/keep';
+import { Keeper } from './keep/keeper';
 import { emptyPanel, icon, iconButton } from './marks';
 import type { Frame } from './session/frame';
 import { type Problem, Session } from './session/session';
@@ -33,6 +36,7 @@ export class LabElement extends LitElement {
   readonly #settings = new Settings(this);
   #session: Session | undefined;
   #assistant: Assistant | undefined;
+  #keeper: Keeper | undefined;
 
   constructor() {
     super();
@@ -49,12 +53,14 @@ export class LabElement extends LitElement {
     const engine = await instantiate().catch((error: unknown) => console.error(error));
     this.lacksWasm = !engine;
     if (!engine) return;
-    this.#assistant = new Assistant(engine.commandTable(), engine.isComplete);
-    this.#session = new Session(engine, {
+    const session = (this.#session = new Session(engine, {
       draw: (frame) => (this.frame = frame),
       report: (problem) => (this.problem = problem),
-    });
-    this.frame = this.#session.frame();
+    }));
+    this.#assistant = new Assistant(engine.commandTable(), (text) => session.engine.isComplete(text));
+    this.#keeper = new Keeper(session);
+    await this.#keeper.start();
+    this.frame = session.frame();
   }
 
   #onIntent(event: IntentEvent): void {
@@ -80,12 +86,14 @@ export class LabElement extends LitElement {
         <h1>${icon('play')}Resplay</h1>
         <span class="tagline soft clipped">${text.page.tagline}</span>
         ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
+        ${this.#keeper ? html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>` : nothing}
         <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>
       </header>
       <main>
         ${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}
       </main>
       <footer>
+        <resplay-crash .text=${text} .crash=${this.frame?.crash}></resplay-crash>
         ${this.frame ? html`<resplay-timeline .text=${text} .time=${this.frame.time}></resplay-timeline>` : nothing}
       </footer>
       <div role="alert">

@@ -4,13 +4,26 @@ use resplay_lab::limits;
 use resplay_lab::transcript::{self, Exported, Format, Problem, Purpose, Transcript};
 use wasm_bindgen::prelude::*;
 
-use crate::Lab;
+use crate::{Lab, host};
 
 #[wasm_bindgen]
 impl Lab {
     pub fn transcript(&self, is_paused: bool) -> Option<String> {
         self.0.transcript(is_paused)
     }
+
+    #[wasm_bindgen(
+        js_name = transcriptAfter,
+        unchecked_return_type = "[settled: string, mark: number, ending: string] | undefined"
+    )]
+    pub fn transcript_after(&self, mark: usize) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.transcript_after(mark))
+    }
+}
+
+#[wasm_bindgen(js_name = fileChange)]
+pub fn file_change(name: String, source: Option<String>) -> String {
+    transcript::file_change(name, source)
 }
 
 #[wasm_bindgen(js_name = mostTranscriptBytes)]
@@ -28,7 +41,7 @@ pub struct Playback {
 
 #[wasm_bindgen]
 impl Playback {
-    /// Throws an error that names the line and the cause, as `run` does.
+    /// Throws an error that names the line and the cause, as `runStep` does.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsError> {
         let transcript = Transcript::parse_to_open(text)?;
@@ -43,9 +56,20 @@ impl Playback {
         self.lab.take()
     }
 
-    /// Returns whether there is more to do.
-    pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> Result<bool, JsError> {
-        Ok(self.way.run(&mut lab.0, fuel as u64)?)
+    #[wasm_bindgen(getter)]
+    pub fn steps(&self) -> usize {
+        self.way.steps()
+    }
+
+    #[wasm_bindgen(getter, js_name = lastStep)]
+    pub fn last_step(&self) -> usize {
+        self.way.last_step()
+    }
+
+    /// Returns whether there is more to do up to the end of that step.
+    #[wasm_bindgen(js_name = runStep)]
+    pub fn run_step(&mut self, lab: &mut Lab, index: usize, fuel: f64) -> Result<bool, JsError> {
+        Ok(self.way.run_through(&mut lab.0, index, fuel as u64)?)
     }
 }
 

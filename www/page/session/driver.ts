@@ -26,19 +26,27 @@ export class Driver implements Work {
   #inputs: ((lab: Lab) => void)[] = [];
   #hasCountdown = false;
   #isResting = false;
-  #isStopped = false;
+  readonly #life = new AbortController();
 
   constructor(worlds: Worlds, instructionsPerMillisecond: number, audience: Audience) {
     this.#worlds = worlds;
     this.#audience = audience;
     this.#pace = new Pace(instructionsPerMillisecond);
-    document.addEventListener('visibilitychange', () => this.#slices.wake());
+    document.addEventListener('visibilitychange', () => this.#slices.wake(), { signal: this.#life.signal });
+  }
+
+  get isStopped(): boolean {
+    return this.#life.signal.aborted;
+  }
+
+  stop(): void {
+    this.#life.abort();
   }
 
   /** Gives the engine an input at the time that is shown, which forks the past. It waits for a replay to end. */
   act(input: (lab: Lab) => void): void {
     this.#inputs.push(input);
-    this.#guard(() => {
+    this.guard(() => {
       this.#worlds.fork();
       this.#giveInputs();
     });
@@ -48,7 +56,7 @@ export class Driver implements Work {
   /** Changes which world is shown. Inputs that were waiting for another are dropped. */
   travel(move: () => void): void {
     this.#inputs = [];
-    this.#guard(() => {
+    this.guard(() => {
       this.#tick();
       move();
     });
@@ -57,7 +65,7 @@ export class Driver implements Work {
 
   /** Pausing also gives up the rest of a jump that simulated clients are still getting through. */
   setPaused(isPaused: boolean): void {
-    this.#guard(() => {
+    this.guard(() => {
       this.#tick();
       this.clock.isPaused = isPaused;
       if (isPaused && this.#worlds.isLive) this.#worlds.present.lab.stopCatchingUp();
@@ -82,15 +90,15 @@ export class Driver implements Work {
   }
 
   run(fuel: number): boolean {
-    return this.#guard(() => (this.#worlds.isReplaying ? this.#replay(fuel) : this.#live(fuel))) ?? false;
+    return this.guard(() => (this.#worlds.isReplaying ? this.#replay(fuel) : this.#live(fuel))) ?? false;
   }
 
   flush(): void {
-    if (!this.#isStopped) this.#audience.changed();
+    if (!this.isStopped) this.#audience.changed();
   }
 
   idleFor(): number | undefined {
-    if (this.#isStopped || !this.#worlds.isLive) return undefined;
+    if (this.isStopped || !this.#worlds.isLive) return undefined;
     if (this.#isResting) return this.#pace.restMillis ?? 0;
     if (!this.clock.isRunning) return undefined;
     const { lab } = this.#worlds.present;
@@ -139,11 +147,11 @@ export class Driver implements Work {
   }
 
   /** After a trap the engine's memory is in no known state, so any error that gets this far stops it for good. */
-  #guard<Result>(work: () => Result): Result | undefined {
+  guard<Result>(work: () => Result): Result | undefined {
     try {
-      return this.#isStopped ? undefined : work();
+      return this.isStopped ? undefined : work();
     } catch (error) {
-      this.#isStopped = true;
+      this.stop();
       this.#audience.crashed(error);
       return undefined;
     }

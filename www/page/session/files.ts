@@ -47,13 +47,13 @@ export class Files {
     const removed = this.#handedOver.filter(({ name }) => !this.#has(name));
     const isUntouched = ({ name }: ScriptFile) => ![...edited, ...removed].some((file) => file.name === name);
     this.stayFor(lab);
-    this.#show([...this.#handedOver.filter(isUntouched), ...edited]);
+    this.show([...this.#handedOver.filter(isUntouched), ...edited]);
   }
 
   /** Shows just the files that another lab has. */
   follow(lab: Lab): void {
     this.stayFor(lab);
-    this.#show(this.#handedOver);
+    this.show(this.#handedOver);
   }
 
   /** The files stay as they are, and another lab will be given what it lacks. */
@@ -63,16 +63,24 @@ export class Files {
       .map(([name, source]) => this.all.find((it) => it.name === name && it.source === source) ?? { name, source });
   }
 
-  #show(files: ScriptFile[]): void {
+  show(files: ScriptFile[]): void {
     const place = (file: ScriptFile) => this.all.findIndex(({ name }) => name === file.name) + 1 || files.length + 1;
     this.all = [...files].sort((a, b) => place(a) - place(b));
     if (this.open === undefined || !this.#has(this.open)) this.open = this.all[0]?.name;
   }
 
-  /** Done before a command and not at each keystroke, because the lab's journal keeps every version it is given. */
+  /** What the lab has not been given yet. A file with no source was removed. */
+  get changes(): { name: string; source?: string }[] {
+    const removed = this.#handedOver.filter(({ name }) => !this.#has(name)).map(({ name }) => ({ name }));
+    return [...removed, ...this.all.filter((file) => !this.#handedOver.includes(file))];
+  }
+
+  /** Done before a command and not at each keystroke, because the lab's transcript keeps every version it is given. */
   handOver(lab: Lab): void {
-    for (const { name } of this.#handedOver) if (!this.#has(name)) lab.removeFile(name);
-    for (const file of this.all) if (!this.#handedOver.includes(file)) lab.setFile(file.name, file.source);
+    for (const { name, source } of this.changes) {
+      if (source === undefined) lab.removeFile(name);
+      else lab.setFile(name, source);
+    }
     this.#handedOver = this.all;
   }
 }

@@ -3,6 +3,7 @@
 import type { ClientSnapshot, Lab, Snapshot, TerminalId, TerminalSnapshot } from '../../engine/load';
 import type { Recap } from '../recap/recap';
 import type { Time } from '../time/time';
+import type { Crash } from './black-box';
 import type { Actor, Cast } from './cast';
 import type { Entry } from './scrollback';
 
@@ -14,6 +15,7 @@ export interface Frame {
   files: ScriptFile[];
   openFile: string | undefined;
   time: Time;
+  crash: Crash | undefined;
   /** Puts a query to the lab that is shown. The lab must not be kept or given inputs. */
   ask<Answer>(query: (lab: Lab) => Answer): Answer;
 }

@@ -1,14 +1,16 @@
 // One server with its terminals and files. It carries out intents, and makes the frames that views draw.
 
-import type { Instance, Lab, TerminalId } from '../../engine/load';
+import { type Instance, instantiate, type Lab, type TerminalId } from '../../engine/load';
 import { type Example, LIMIT_FILE } from '../guide/examples';
 import type { Intent } from '../intent';
 import { timeOf } from '../time/time';
+import { BlackBox } from './black-box';
 import { Driver } from './driver';
 import { Files } from './files';
 import { type Frame, type Seat, statusOf } from './frame';
+import { causeOf, Opening } from './opening';
 import { Painter } from './painter';
-import { type Replay, World } from './world';
+import { World } from './world';
 import { type Loss, Worlds } from './worlds';
 
 const NAMES = ['ann', 'bob', 'cy', 'dee', 'eve', 'fay', 'gus', 'hal', 'ivy', 'jo', 'kim', 'lee'];
@@ -20,32 +22,55 @@ export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'crashed
 export interface Screen {
   draw(frame: Frame): void;
   report(problem: Problem): void;
-  /** There may be something new to save. It is not called for time that merely passes. */
-  workChanged?(): void;
 }
 
+/**
+ * `changed`: there may be something new to save; time that merely passes does not count.
+ * `leaving`: other work is about to take the place of this. `opened`: a transcript has been replayed.
+ */
+export type Moment = 'changed' | 'leaving' | 'opened';
+
 export class Session {
-  readonly #engine: Instance;
   readonly #screen: Screen;
-  readonly #worlds: Worlds;
-  readonly #driver: Driver;
   readonly #files = new Files();
-  readonly #painter = new Painter(() => this.#screen.draw(this.frame()));
+  readonly #blackBox = new BlackBox();
+  readonly #moments = new EventTarget();
+  readonly #painter = new Painter(() => this.#draw());
+  #engine!: Instance;
+  #worlds!: Worlds;
+  #driver!: Driver;
   #isLoading = false;
+  #isClosed = false;
 
   constructor(engine: Instance, screen: Screen) {
-    this.#engine = engine;
     this.#screen = screen;
     this.#files.provide(LIMIT_FILE);
-    this.#worlds = new Worlds(this.#newWorld(), (world, loss) => this.#onShow(world, loss));
-    this.#driver = new Driver(this.#worlds, engine.instructionsPerMillisecond(), {
-      changed: () => this.#onChange(),
-      crashed: (error) => {
-        reportError(error);
-        screen.report('crashed');
-      },
-    });
-    this.#driver.act((lab) => this.#files.handOver(lab));
+    this.#startOn(engine);
+  }
+
+  /** It is another one after a trap, so neither it nor its functions may be kept. */
+  get engine(): Instance {
+    return this.#engine;
+  }
+
+  /** A transcript is being replayed, or is about to be after a trap. */
+  get isLoading(): boolean {
+    return this.#isLoading || this.#driver.isStopped;
+  }
+
+  /** In the present, even while the past is shown. */
+  get steps(): number {
+    return this.#driver.guard(() => this.#worlds.present.lab.stepCount()) ?? 0;
+  }
+
+  on(moment: Moment, listener: () => void): void {
+    this.#moments.addEventListener(moment, listener);
+  }
+
+  /** Stops for good, and leaves no timer or listener behind. */
+  close(): void {
+    this.#isClosed = true;
+    this.#driver.stop();
   }
 
   frame(): Frame {
@@ -69,36 +94,53 @@ export class Session {
       files: this.#files.all,
       openFile: this.#files.open,
       time: timeOf(this.#worlds, this.#driver.clock),
+      crash: this.#blackBox.crash,
       ask: (query) => query(this.#worlds.shown.lab),
     };
   }
 
-  /**
-   * The lab that holds all the work, for saving or sharing: the present, even while the past is shown. It must not be
-   * kept. There is none while one is being loaded.
-   */
+  /** The present lab with the editor's files, even while the past is shown. It must not be kept. */
   work(): Lab | undefined {
     const { present, isLive } = this.#worlds;
     if (isLive) this.#files.handOver(present.lab);
     return this.#isLoading ? undefined : present.lab;
   }
 
-  /**
-   * Takes over a lab whose outputs nobody has drained, and runs `replay` on it in slices while the page shows how it
-   * goes. Inputs wait until then. The user can stop the replay, and can bring back the work that it displaced.
-   */
-  load(lab: Lab, replay: Replay): void {
-    this.work();
-    this.#driver.travel(() => {
-      this.#worlds.replace(new World(lab, replay), 'load');
-      this.#isLoading = true;
+  /** All the work, even while the past is shown. There is none while it is being loaded, or past the lab's limits. */
+  transcript(): string | undefined {
+    return this.#driver.guard(() => {
+      const steps = this.#isLoading ? undefined : this.#worlds.present.lab.transcript(this.#driver.clock.isPaused);
+      const edits = this.#files.changes.map(({ name, source }) => this.#engine.fileChange(name, source)).join('');
+      const isTooLarge = edits && new Blob([steps ?? '', edits]).size > this.#engine.mostTranscriptBytes();
+      return steps && !isTooLarge ? steps + edits : undefined;
     });
   }
 
+  /**
+   * Replays a transcript on a new lab, while the page shows how it goes.
+   * Inputs wait until then. The user can stop the replay, and can bring back the work that it displaced.
+   * It throws if the transcript cannot be read, and settles with the cause if it could not be played to its end.
+   */
+  open(transcript: string): Promise<string | undefined> {
+    const opening = new Opening(this.#engine, transcript, Infinity, this.#blackBox);
+    this.#announce('leaving');
+    return this.#load(opening);
+  }
+
+  #load(opening: Opening): Promise<string | undefined> {
+    this.#travelWithFiles(() => {
+      this.#driver.clock.isPaused = opening.isPaused;
+      this.#isLoading = true;
+      this.#worlds.replace(new World(opening.lab, opening), 'load');
+    });
+    return opening.ended;
+  }
+
   carryOut(intent: Intent): void {
+    if (intent.type === 'reset' || intent.type === 'bringBack') this.#announce('leaving');
     this.#dispatch(intent);
     this.#painter.request();
-    if (intent.type !== 'seek') this.#screen.workChanged?.();
+    if (intent.type !== 'seek') this.#announce('changed');
   }
 
   #dispatch(intent: Intent): void {
@@ -133,11 +175,12 @@ export class Session {
       case 'undo':
       case 'bringBack':
       case 'stopReplaying':
-        this.work();
-        return driver.travel(worlds[intent.type].bind(worlds));
+        return this.#travelWithFiles(worlds[intent.type].bind(worlds));
       case 'reset':
-        this.work();
-        return driver.travel(() => worlds.replace(this.#newWorld(), 'reset'));
+        return this.#travelWithFiles(() => worlds.replace(this.#newWorld(), 'reset'));
+      case 'dismissCrash':
+        this.#blackBox.crash = undefined;
+        return;
       case 'addFile':
         return this.#files.add();
       case 'openFile':
@@ -156,11 +199,12 @@ export class Session {
   #act(input: (lab: Lab) => void, problem?: Problem): void {
     this.#driver.act((lab) => {
       this.#finishLoading();
+      this.#blackBox.expectInput();
       try {
         input(lab);
+        this.#blackBox.note(lab);
       } catch (error) {
-        if (error instanceof WebAssembly.RuntimeError) throw error;
-        if (problem) this.#screen.report(problem);
+        if (causeOf(error) && problem) this.#screen.report(problem);
       }
     });
   }
@@ -172,6 +216,50 @@ export class Session {
     }, problem);
   }
 
+  /** The work that is put aside keeps the editor's latest edits. */
+  #travelWithFiles(move: () => void): void {
+    this.#driver.travel(() => {
+      this.work();
+      move();
+    });
+  }
+
+  #startOn(engine: Instance): void {
+    this.#engine = engine;
+    this.#isLoading = false;
+    this.#worlds = new Worlds(this.#newWorld(), (world, loss) => this.#onShow(world, loss));
+    this.#driver = new Driver(this.#worlds, engine.instructionsPerMillisecond(), {
+      changed: () => this.#onChange(),
+      crashed: (error) => void this.#rebuild(error).catch(() => this.#screen.report('crashed')),
+    });
+    this.#files.stayFor(this.#worlds.present.lab);
+    this.#driver.act((lab) => this.#files.handOver(lab));
+  }
+
+  /** Nothing in the old instance is touched again, not even to free it. */
+  async #rebuild(error: unknown): Promise<void> {
+    reportError(error);
+    const remains = this.#blackBox.noteTrap(error);
+    const engine = await instantiate();
+    if (this.#isClosed) return;
+    this.#announce('leaving');
+    const [{ isPaused }, files] = [this.#driver.clock, this.#files.all];
+    this.#startOn(engine);
+    if (!remains) return;
+    void this.#load(new Opening(engine, remains.transcript, remains.before, this.#blackBox));
+    this.#driver.setPaused(isPaused);
+    this.#files.show(files);
+  }
+
+  #draw(): void {
+    const frame = this.#driver.guard(() => this.frame());
+    if (frame) this.#screen.draw(frame);
+  }
+
+  #announce(moment: Moment): void {
+    this.#moments.dispatchEvent(new Event(moment));
+  }
+
   #newWorld(): World {
     const world = new World(new this.#engine.Lab(Math.floor(Math.random() * 2 ** 32), Date.now()));
     seat(world.lab, FIRST_CLIENTS - 1);
@@ -180,12 +268,14 @@ export class Session {
   }
 
   /** Undo and reset are about commands, and leave the editor's files alone. */
-  #onShow({ lab }: World, loss: Loss | undefined): void {
+  #onShow({ lab, isReplaying }: World, loss: Loss | undefined): void {
     this.#driver.restart();
     if (loss === 'load') this.#files.follow(lab);
     else if (loss === 'undo' || loss === 'reset') this.#files.stayFor(lab);
     else this.#files.followEdited(lab);
-    if (loss) this.#screen.workChanged?.();
+    if (!loss) return;
+    if (!isReplaying) this.#blackBox.note(lab);
+    this.#announce('changed');
   }
 
   #onChange(): void {
@@ -197,7 +287,8 @@ export class Session {
     if (this.#isLoading && !this.#worlds.present.isReplaying) {
       this.#isLoading = false;
       this.#files.followEdited(this.#worlds.present.lab);
-      this.#screen.workChanged?.();
+      this.#announce('opened');
+      this.#announce('changed');
     }
   }
 

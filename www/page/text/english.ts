@@ -2,6 +2,7 @@
 
 import { html, type TemplateResult } from 'lit';
 import { englishCauses } from './causes';
+import { englishKeep } from './keep';
 import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
 import { englishSettings } from './settings';
@@ -34,6 +35,7 @@ const notices: NoticeWords = {
 export const english = {
   number,
   time: englishTime,
+  keep: englishKeep,
   earlier: (count: number) => `${number(count)} earlier, not shown`,
   page: {
     tagline: 'A Redis you can watch',

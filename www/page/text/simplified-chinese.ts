@@ -5,6 +5,7 @@ import { simplifiedChineseCauses } from './causes';
 import type { Catalogue } from './english';
 import { simplifiedKeys } from './keys';
 import { simplifiedChineseSettings } from './settings';
+import { simplifiedChineseKeep } from './keep';
 import { simplifiedChineseTime, simplifiedChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hans').format;
@@ -12,6 +13,7 @@ const number = new Intl.NumberFormat('zh-Hans').format;
 export const simplifiedChinese: Catalogue = {
   number,
   time: simplifiedChineseTime,
+  keep: simplifiedChineseKeep,
   earlier: (count) => `更早的 ${number(count)} 条未显示`,
   page: {
     tagline: '看得见的 Redis',

@@ -5,6 +5,7 @@ import { traditionalChineseCauses } from './causes';
 import type { Catalogue } from './english';
 import { traditionalKeys } from './keys';
 import { traditionalChineseSettings } from './settings';
+import { traditionalChineseKeep } from './keep';
 import { traditionalChineseTime, traditionalChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hant').format;
@@ -12,6 +13,7 @@ const number = new Intl.NumberFormat('zh-Hant').format;
 export const traditionalChinese: Catalogue = {
   number,
   time: traditionalChineseTime,
+  keep: traditionalChineseKeep,
   earlier: (count) => `較早的 ${number(count)} 筆未顯示`,
   page: {
     tagline: '看得見的 Redis',

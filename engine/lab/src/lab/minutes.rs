@@ -140,12 +140,17 @@ impl Minutes {
         [phase.map_or(needs_idle.then_some(Point::Idle), |phase| is_news.then_some(phase)), None]
     }
 
-    fn text(&self, heading: String) -> Option<String> {
+    /// `bytes` is a length that the text once had.
+    fn text_after(&self, bytes: usize) -> String {
         let passages = std::iter::successors(self.last.as_deref(), |passage| passage.before.as_deref());
-        let mut texts: Vec<&str> = passages.map(|passage| &*passage.text).collect();
-        texts.push(&heading);
+        let mut length = self.bytes;
+        let is_later = |text: &&str| {
+            length -= text.len();
+            length >= bytes
+        };
+        let mut texts: Vec<&str> = passages.map(|passage| &*passage.text).take_while(is_later).collect();
         texts.reverse();
-        (self.bytes + heading.len() <= limits::TRANSCRIPT_BYTES).then(|| texts.concat())
+        texts.concat()
     }
 }
 
@@ -153,16 +158,40 @@ impl Lab {
     /// All that was done so far, without the replies. There is none past [`limits::TRANSCRIPT_BYTES`] or the
     /// journal's limits. `is_paused` says whether it should open with the clock paused.
     pub fn transcript(&self, is_paused: bool) -> Option<String> {
-        let journal = self.journal();
+        Some(self.heading(is_paused) + &self.closed_minutes(0)?.text_after(0))
+    }
+
+    /// For a host that keeps a copy as it goes. It gets the text that has become final since the mark `after`
+    /// (0 at first), the next mark, and an ending that holds the work which the lab has yet to do.
+    pub fn transcript_after(&self, after: usize) -> Option<(String, usize, String)> {
+        let (minutes, heading) = (&self.desk.minutes, self.heading(false));
+        let ending = self.closed_minutes(self.horizon() - self.desk.now)?.text_after(minutes.bytes);
+        let mark = heading.len() + minutes.bytes;
+        let settled = match after.checked_sub(heading.len()) {
+            Some(bytes) => minutes.text_after(bytes),
+            None => heading + &minutes.text_after(0),
+        };
+        Some((settled, mark, ending))
+    }
+
+    fn heading(&self, is_paused: bool) -> String {
+        spell::heading(self.journal().seed, self.journal().start, is_paused)
+    }
+
+    /// With the open step ended, a last wait if there is one, and the lines that wait for their turn.
+    fn closed_minutes(&self, wait: Millis) -> Option<Minutes> {
         let mut minutes = self.desk.minutes.clone();
         minutes.turn(self.standing(None), None);
+        if wait > 0 {
+            minutes.write(spell::action(&Action::Wait(wait)));
+        }
         for terminal in &self.desk.terminals {
             for line in terminal.waiting_lines() {
                 minutes.write(spell::line(&terminal.name, line, &self.desk.files));
             }
         }
-        let text = minutes.text(spell::heading(journal.seed, journal.start, is_paused));
-        text.filter(|_| journal.full_at().is_none())
+        let fits = minutes.bytes.saturating_add(self.heading(true).len()) <= limits::TRANSCRIPT_BYTES;
+        (fits && self.journal().full_at().is_none()).then_some(minutes)
     }
 
     /// A client sends a command, the server starts one, a job ends, or a client reads a reply or a message.

@@ -32,6 +32,7 @@ pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
 pub(crate) use point::Point;
+pub use spell::file_change;
 
 use crate::cli::Source;
 

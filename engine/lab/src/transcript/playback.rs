@@ -27,6 +27,8 @@ pub struct Playback {
     /// The index of the step that is under way, and of the one after it and its `@until` lines.
     at: usize,
     next: usize,
+    /// It stops before the step with this index.
+    end: usize,
     goal: Option<Goal>,
     now: Millis,
     /// A job was left running, and steps do not wait for it.
@@ -49,6 +51,7 @@ impl Playback {
     pub fn new(transcript: Rc<Transcript>, purpose: Purpose) -> (Lab, Self) {
         let (seed, now) = (transcript.opening.seed, transcript.opening.start);
         let playback = Self {
+            end: transcript.steps.len(),
             transcript,
             purpose,
             at: 0,
@@ -60,6 +63,21 @@ impl Playback {
             job_fuel: 0,
         };
         (Lab::new(seed, now), playback)
+    }
+
+    pub fn steps(&self) -> usize {
+        self.transcript.steps.len()
+    }
+
+    /// The index of the last step that does something, and does not merely wait for a point.
+    pub fn last_step(&self) -> usize {
+        self.transcript.steps.iter().rposition(|step| !matches!(step.action, Action::Until(_))).unwrap_or(0)
+    }
+
+    /// As [`Self::run`], but it goes no further than the step at `index` and the `@until` lines after it.
+    pub fn run_through(&mut self, lab: &mut Lab, index: usize, fuel: u64) -> Result<bool, Problem> {
+        self.end = self.steps().min(index.saturating_add(1));
+        self.run(lab, fuel)
     }
 
     /// Works for about `fuel`, and returns whether there is more to do. After a problem the lab is as far as it got.
@@ -80,7 +98,7 @@ impl Playback {
             let before = lab.fuel_used();
             let (outcome, cost) = match self.goal {
                 Some(goal) => (self.advance(lab, goal), 1),
-                None if self.next == self.transcript.steps.len() => return Ok(false),
+                None if self.next >= self.end => return Ok(false),
                 None => (self.begin(lab), FUEL_PER_STEP),
             };
             watch(self.at, lab);

@@ -55,6 +55,14 @@ pub fn action(action: &Action) -> String {
     text + "\n"
 }
 
+/// The step that gives a script file this source or, with none, removes it.
+pub fn file_change(name: String, source: Option<String>) -> String {
+    action(&match source {
+        Some(source) => Action::File { name, source },
+        None => Action::RemoveFile(name),
+    })
+}
+
 /// A script's SHA depends on its every byte.
 fn file(name: &str, source: &str) -> String {
     let survives = |line: &str| !line.ends_with([' ', '\t']) && !line.trim_start().starts_with('@');

@@ -13,7 +13,7 @@ use resplay_lab::{Input, Lab, LabOutput, LabSnapshot, limits};
 use crate::session::{ANN, BOB, CY, START, lab, repeat, submit};
 
 const RUNAWAY_IN_MULTI: &str = "MULTI\nINCR n\nEVAL 'while true do end' 0\nRPUSH q after\nEXEC";
-const LINES: &[&str] = &[
+pub const LINES: &[&str] = &[
     "SET k v",
     "SET k v PX 30",
     "GET k",
@@ -73,7 +73,7 @@ const REPEATED: &[&str] = &[
 ];
 
 #[derive(Clone, Debug)]
-enum Move {
+pub enum Move {
     StopCatchingUp,
     Apply(Input),
     Advance(Millis),

@@ -1,0 +1,157 @@
+// Saved work, and transcripts as files.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { describe, test } from 'node:test';
+import axe from 'axe-core';
+import { PAGE, useChromium } from './browsers.mjs';
+import { log, Visitor } from './visitor.mjs';
+
+const NEWS = ['resplay-keep', '.news'];
+const sample = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url), 'utf8').trim();
+const press = ({ page }, name) => page.getByRole('button', { name, exact: true }).click();
+
+const stored = ({ page }) =>
+  page.evaluate(() => Object.keys(localStorage).flatMap((key) => (/work/.test(key) ? localStorage[key] : [])));
+const hasStored = ({ page }, text) =>
+  page.waitForFunction((text) => Object.values(localStorage).join().includes(text), text);
+
+async function anotherTab({ page }, url = PAGE) {
+  const tab = await page.context().newPage();
+  await tab.goto(url);
+  return new Visitor(tab);
+}
+
+async function download(visitor, button) {
+  await press(visitor, 'Files');
+  const [file] = await Promise.all([visitor.page.waitForEvent('download'), press(visitor, button)]);
+  return readFileSync(await file.path(), 'utf8');
+}
+
+const upload = ({ page }, content) =>
+  page
+    .locator('resplay-keep-files input')
+    .setInputFiles({ name: 'a.redis', mimeType: 'text/plain', buffer: Buffer.from(content) });
+
+describe('work', () => {
+  const open = useChromium();
+
+  test('survives a reload, and a second tab does not overwrite it', async (t) => {
+    const first = await open(t);
+    await first.run('ann', 'SET k shared');
+    await first.page.reload();
+    await first.sees(log('ann'), 'SET k shared OK');
+
+    const second = await anotherTab(first);
+    await second.sees(log('ann'), 'SET k shared OK');
+    await second.run('ann', 'SET k second');
+    await hasStored(second, 'SET k second');
+    await first.run('ann', 'SET k first');
+    await hasStored(first, 'SET k first');
+    for (const [name, tab] of Object.entries({ first, second })) {
+      await tab.page.reload();
+      await tab.seesExactly(log('ann'), [`> SET k shared OK > SET k ${name} OK`]);
+    }
+    assert.equal((await stored(first)).length, 2);
+  });
+
+  test('is not overwritten by a link or a reset', async (t) => {
+    const visitor = await open(t);
+    await visitor.run('ann', 'SET mine 1');
+    await hasStored(visitor, 'SET mine 1');
+    const guest = await anotherTab(visitor, PAGE + sample('link-1.txt'));
+    await guest.sees(NEWS, 'Your own work is kept.');
+    await guest.run('bob', 'SET theirs 1');
+    await hasStored(guest, 'SET theirs 1');
+    await (await anotherTab(visitor)).sees(log('ann'), 'SET mine 1');
+    await press(guest, 'Back to my work');
+    await guest.sees(log('ann'), 'SET mine 1');
+
+    await press(guest, 'Reset');
+    await guest.page.reload();
+    await guest.seesExactly(log('ann'), ['']);
+    assert.match((await stored(guest)).join(), /^(?=.*SET mine 1)(?=.*SET theirs 1)/);
+  });
+
+  test('saved by version 1 still opens, and that of a later version is left alone', async (t) => {
+    const entries = { 'resplay.work.1': sample('work-1.json'), 'resplay.work.2': '{"version":2}' };
+    const visitor = await open(t);
+    await visitor.page.evaluate((entries) => void Object.assign(localStorage, entries), entries);
+    await visitor.page.reload();
+    await visitor.sees(NEWS, 'Some saved work cannot be read');
+    await visitor.run('bob', 'TTL k');
+    await visitor.sees(log('bob'), '(integer) 30');
+    await hasStored(visitor, 'TTL k');
+    assert.ok((await stored(visitor)).includes('{"version":2}'));
+  });
+
+  test('goes on where storage is denied or full, and the page says that it is not saving', async (t) => {
+    const deny = () =>
+      ['localStorage', 'sessionStorage'].forEach((name) =>
+        Object.defineProperty(window, name, {
+          get() {
+            throw new DOMException('Access is denied', 'SecurityError');
+          },
+        }),
+      );
+    const fill = () => {
+      for (let size = 1 << 22, key = 0; size > 0; key++) {
+        try {
+          localStorage.setItem(key, 'x'.repeat(size));
+        } catch {
+          size >>= 1;
+        }
+      }
+    };
+    for (const [script, reason] of [
+      [deny, 'does not let the page store'],
+      [fill, 'storage is full'],
+    ]) {
+      const visitor = await open(t, { prepare: (page) => page.addInitScript(script) });
+      await visitor.run('ann', 'PING');
+      await visitor.sees(log('ann'), 'PONG');
+      await press(visitor, 'Not saving');
+      await visitor.sees('dialog[open]', reason);
+    }
+  });
+
+  test('is saved as a transcript with its replies, which opens again, and as a shell script', async (t) => {
+    const visitor = await open(t);
+    await visitor.run('ann', 'SUBSCRIBE news');
+    await visitor.run('bob', `PUBLISH news "it's $(here)"`);
+    const transcript = await download(visitor, 'Save a transcript');
+    assert.match(transcript, /^bob> PUBLISH .*\n\(integer\) 1\nann< 1\) "message"\n/m);
+    assert.match(await download(visitor, 'Export a shell script'), /^#!.*bash[^]*^send 2 'PUBLISH news /m);
+
+    const reader = await open(t);
+    await upload(reader, `\ufeff${transcript.replaceAll('\n', '\r\n')}`);
+    await reader.sees(log('ann'), `3) "it's $(here)"`);
+  });
+
+  test('stays as it is when a file cannot be opened', async (t) => {
+    const visitor = await open(t);
+    await visitor.run('ann', 'SET mine 1');
+    for (const [content, message] of [
+      ['ann> PING\n@wait soon', 'line 2: `@wait` is written as'],
+      ['', 'there is no command here'],
+      [Buffer.from('\ufeffann> PING', 'utf16le'), 'not UTF-8'],
+      ['ann> PING\n'.repeat(1 << 20), '4 MB at most'],
+    ]) {
+      await upload(visitor, content);
+      await visitor.sees(NEWS, message);
+    }
+    await visitor.seesExactly(log('ann'), ['> SET mine 1 OK']);
+  });
+
+  test('has dialogs in which axe-core finds no fault', async (t) => {
+    const visitor = await open(t, { reducedMotion: 'reduce' });
+    await visitor.page.evaluate(axe.source);
+    await visitor.run('ann', 'PING');
+    for (const button of ['Share', 'Files']) {
+      await press(visitor, button);
+      await visitor.seesCount('dialog[open]', 1);
+      assert.deepEqual((await visitor.page.evaluate('axe.run()')).violations, []);
+      await visitor.page.keyboard.press('Escape');
+    }
+  });
+});

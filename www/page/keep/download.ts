@@ -1,0 +1,30 @@
+// Files for the user to take away.
+
+import type { Export } from '../../engine/load';
+import { Slices } from '../../engine/slices';
+
+/** Long enough for any browser to have begun the download. */
+const URL_LIFE_MILLIS = 60_000;
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MILLIS);
+}
+
+/** Runs an export in slices, and frees it. There is no text if it is too large, or once `signal` is aborted. */
+export function finish(job: Export, signal: AbortSignal): Promise<string | undefined> {
+  const done = new Promise<string | undefined>((resolve, reject: (error: unknown) => void) => {
+    const run = (fuel: number) => {
+      try {
+        if (!signal.aborted && job.run(fuel)) return true;
+        resolve(job.takeText());
+      } catch (error) {
+        reject(error);
+      }
+      return false;
+    };
+    new Slices({ run, flush: () => undefined, idleFor: () => undefined }).wake();
+  });
+  return done.finally(() => job.free());
+}
