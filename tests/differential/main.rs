@@ -4,6 +4,7 @@ mod histories;
 mod printing;
 mod programs;
 mod protocol;
+mod races;
 mod scripts;
 
 /// A number from the environment, with which a run is made longer or repeated.

@@ -37,7 +37,7 @@ pub use client::ClientId;
 pub use config::parameters;
 pub use event::Event;
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
-pub use scripting::INSTRUCTIONS_PER_MILLISECOND;
+pub use scripting::{INSTRUCTIONS_PER_MILLISECOND, client_side};
 pub use server::{Activity, JobProgress, Options, Output, Server, State};
 pub use snapshot::Snapshot;
 

@@ -4,6 +4,7 @@
 
 pub mod cli;
 mod lab;
+pub mod race;
 pub mod resp;
 pub mod transcript;
 

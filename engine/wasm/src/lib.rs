@@ -6,6 +6,7 @@ mod host;
 mod keep;
 mod keys;
 mod lab;
+mod race;
 mod time;
 
 pub use engine::{Engine, OutputKind};

@@ -36,6 +36,7 @@ class Run {
   problems = 0;
   #files = 0;
   #commands = 0;
+  #races = 0;
   #outputs = 0;
 
   constructor(
@@ -45,7 +46,8 @@ class Run {
   ) {}
 
   summary(): string {
-    const done = `${counted(this.#commands, 'command')} in ${counted(this.#files, 'file')}`;
+    const races = this.#races > 0 ? ` and ${counted(this.#races, 'race')}` : '';
+    const done = `${counted(this.#commands, 'command')}${races} in ${counted(this.#files, 'file')}`;
     const where = this.redis ? ` on Redis ${this.redis.version}` : '';
     if (this.problems > 0) return `Ran ${done}${where}: ${counted(this.problems, 'problem')}.`;
     if (this.isUpdate) return `Ran ${done}${where}: the output is up to date.`;
@@ -54,13 +56,13 @@ class Run {
   }
 
   async checkPath(path: string): Promise<void> {
-    const [commands, problems] = [this.#commands, this.problems];
+    const [steps, problems] = [this.#commands + this.#races, this.problems];
     await this.#reporting(path, async () => {
       for (const file of statSync(path).isDirectory() ? filesUnder(path) : [path]) {
         await this.#reporting(file, () => this.#checkFile(file));
       }
     });
-    if (this.#commands > commands || this.problems > problems) return;
+    if (this.#commands + this.#races > steps || this.problems > problems) return;
     const where = isMarkdown(path) ? 'in a block fenced as `redis`' : 'as in `ann> PING`';
     this.#report(path, `there is no command here: a command follows a prompt, ${where}`);
   }
@@ -73,6 +75,8 @@ class Run {
       if (!verdict) continue;
       this.#commands += verdict.commands;
       this.#outputs += verdict.outputs;
+      this.#races += verdict.races.length;
+      for (const race of verdict.races) console.log(`${place(path, race, lines)}: ${race.message}`);
       if (this.isUpdate) document.edit(lines, verdict.edits);
       else
         for (const difference of verdict.differences) this.#report(place(path, difference, lines), difference.message);

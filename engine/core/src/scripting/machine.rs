@@ -30,11 +30,12 @@ fn captured_by(functions: &[Handle], vm: &mut Vm) -> Option<Captured> {
 
 impl Machines {
     pub fn get(&mut self, realm: Realm) -> &mut Machine {
-        self.0[realm as usize].get_or_insert_with(|| {
-            let mut vm = Vm::new(missing_global);
-            vm.enter(|lua| api::install(lua, realm));
-            Machine { vm, units: Dict::default() }
-        })
+        self.0[realm as usize].get_or_insert_with(|| Machine::new(realm))
+    }
+
+    /// A library's name may stand for other code in another state. A script's SHA cannot.
+    pub fn forget_libraries(&mut self) {
+        self.0[Realm::Functions as usize] = None;
     }
 
     /// A function that has run may have changed its library's local variables, which its source does not show.
@@ -55,6 +56,12 @@ fn missing_global(name: Option<&[u8]>) -> Vec<u8> {
 }
 
 impl Machine {
+    pub(super) fn new(realm: Realm) -> Self {
+        let mut vm = Vm::new(missing_global);
+        vm.enter(|lua| api::install(lua, realm));
+        Self { vm, units: Dict::default() }
+    }
+
     /// The script's chunk, compiled now if this machine has not seen it.
     pub fn script(&mut self, sha: &Bytes, source: &[u8]) -> Result<Handle> {
         if let Some(chunk) = self.function(sha, 0) {

@@ -6,6 +6,7 @@
 mod api;
 mod budget;
 mod cache;
+pub mod client_side;
 mod flags;
 mod from_lua;
 mod library;

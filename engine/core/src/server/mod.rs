@@ -58,6 +58,12 @@ impl Server {
         Self { state, outbox: Outbox::default(), job: None, machines: Machines::default() }
     }
 
+    /// As [`Self::resume`], in place. It is quicker, because compiled scripts are kept.
+    pub fn restore(&mut self, state: State) {
+        self.machines.forget_libraries();
+        (self.state, self.outbox, self.job) = (state, Outbox::default(), None);
+    }
+
     /// A copy of everything that later replies depend on.
     ///
     /// There is none in the middle of a script or EXEC, nor while a library holds what its functions left in

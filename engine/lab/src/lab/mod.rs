@@ -10,6 +10,7 @@ mod journal;
 pub mod limits;
 mod minutes;
 mod output;
+mod race;
 mod simulated;
 mod terminal;
 mod timeline;

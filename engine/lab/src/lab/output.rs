@@ -62,6 +62,12 @@ pub enum LabOutput {
         terminal: TerminalId,
         client: Option<ClientId>,
     },
+    /// [`Lab::race`](super::Lab::race) has changed.
+    RaceSet,
+    /// What the search of a race counted, as a transcript that is played as a test says it.
+    Raced {
+        text: String,
+    },
     Event {
         #[cfg_attr(feature = "typescript", tsify(type = "EngineEvent"))]
         event: Event,

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::play::{Deed, Player};
 use super::rewrite::LineEdit;
-use super::{Heard, Playback, Problem, Purpose, Received, Settled, Transcript, Unstated, Until};
+use super::{Action, Heard, Playback, Problem, Purpose, Received, Settled, Transcript, Unstated, Until};
+use crate::race::HEARER;
 
 pub struct Check {
     pub transcript: Rc<Transcript>,
@@ -22,6 +23,8 @@ pub struct Verdict {
     pub commands: usize,
     /// How many outputs the transcript states: one for each step and client.
     pub outputs: usize,
+    /// What each race counted, at its line.
+    pub races: Vec<Problem>,
     pub differences: Vec<Problem>,
     pub edits: Vec<LineEdit>,
 }
@@ -85,8 +88,12 @@ impl Check {
 
     fn verdict(&self, heard: &[Heard]) -> Verdict {
         let steps = &self.transcript.steps;
+        let races = steps.iter().zip(heard).filter(|(step, _)| matches!(step.action, Action::Race(_)));
         Verdict {
-            commands: steps.iter().filter(|step| step.client().is_some()).count(),
+            commands: steps.iter().filter(|step| matches!(step.action, Action::Type { .. })).count(),
+            races: races
+                .map(|(step, heard)| Problem::at(step.lines.start, heard[HEARER].join("; ")))
+                .collect(),
             outputs: steps.iter().map(|step| step.outputs.len()).sum(),
             differences: self.transcript.compare(heard, Unstated::Anything),
             edits: self.transcript.edits(heard),

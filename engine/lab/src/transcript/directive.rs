@@ -26,6 +26,7 @@ impl Parser<'_> {
                 "this is version {other} of the format, and only version {VERSION} is known here"
             )),
             ("file", [name]) => self.file(index, name),
+            ("race", _) => self.race(index, &arguments),
             _ if self.setting(index, &name, &arguments).is_some() => Ok(index + 1),
             _ => {
                 let action = self.action(&name, &arguments).ok_or_else(|| usage(&name))?;
@@ -139,6 +140,7 @@ fn usage(directive: &str) -> String {
         "read" => &format!("`@read ann 5/s`, at up to {most}/s, {KNOWN}"),
         "file" => "`@file name.lua`, then the script, then `@end`",
         "remove-file" => "`@remove-file name.lua`",
+        "client" | "condition" => return format!("this `@{directive}` has no `@race` above it"),
         "end" => return "this `@end` has no `@file` above it".into(),
         _ => return format!("`@{directive}` is not a directive; if it is output, put `\\` before it"),
     };

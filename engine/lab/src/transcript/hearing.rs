@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::play::{CAP, hear};
 use super::{CLOSED, Heard, Playback, Problem, Purpose, Transcript};
 use crate::cli::{Style, print};
+use crate::race::HEARER;
 use crate::{Lab, LabOutput, Notice, TerminalId};
 
 pub(super) struct Ears {
@@ -26,6 +27,10 @@ impl Ears {
             let (terminal, text) = match output {
                 LabOutput::Named { terminal, name } => {
                     self.names.insert(terminal, name);
+                    continue;
+                }
+                LabOutput::Raced { text } => {
+                    hear(&mut self.heard[step], HEARER, &text);
                     continue;
                 }
                 LabOutput::Reply { terminal, resp, style, .. } if !resp.is_empty() => {

@@ -15,12 +15,14 @@ mod parse;
 mod play;
 mod playback;
 mod point;
+mod race;
 mod rewrite;
 mod shell;
 pub(crate) mod spell;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::rc::Rc;
 
 use resplay_core::Millis;
 
@@ -28,6 +30,7 @@ pub use check::{Check, Errand, Verdict};
 pub use compare::Unstated;
 use expected::{AnyOrder, Expected};
 pub use export::{Export, Exported, Format};
+pub(crate) use parse::DEFAULT_OPENING;
 pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
@@ -35,6 +38,7 @@ pub(crate) use point::Point;
 pub use spell::file_change;
 
 use crate::cli::Source;
+use crate::race::{HEARER, Race};
 
 pub struct Transcript {
     pub opening: Opening,
@@ -72,6 +76,7 @@ pub(crate) enum Action {
     Fresh,
     File { name: String, source: String },
     RemoveFile(String),
+    Race(Rc<Race>),
 }
 
 /// What can be done to a client other than typing.
@@ -94,7 +99,11 @@ struct Modifiers {
 
 impl Step {
     fn client(&self) -> Option<&str> {
-        if let Action::Type { client, .. } = &self.action { Some(client) } else { None }
+        match &self.action {
+            Action::Type { client, .. } => Some(client),
+            Action::Race(_) => Some(HEARER),
+            _ => None,
+        }
     }
 }
 

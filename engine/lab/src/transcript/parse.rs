@@ -8,7 +8,7 @@ use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name, lead
 
 pub const VERSION: &str = "1";
 /// The clock starts on 15 January 2027, 08:00 UTC.
-const DEFAULT_OPENING: Opening = Opening { seed: 0, start: 1_800_000_000_000, is_paused: false };
+pub const DEFAULT_OPENING: Opening = Opening { seed: 0, start: 1_800_000_000_000, is_paused: false };
 
 /// What a line is, going by its looks alone.
 pub enum Kind<'a> {
@@ -38,12 +38,12 @@ impl<'a> Kind<'a> {
 impl Transcript {
     /// A test with no command would pass for nothing, so that is a problem.
     pub fn parse(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text, |action| matches!(action, Action::Type { .. }))
+        Self::read(text, |action| matches!(action, Action::Type { .. } | Action::Race(_)))
     }
 
     /// A lab may have been shared before its first command.
     pub fn parse_to_open(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text, |action| matches!(action, Action::Type { .. } | Action::Clients(_)))
+        Self::read(text, |action| matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_)))
     }
 
     fn read(text: &str, is_enough: fn(&Action) -> bool) -> Result<Rc<Self>, Problem> {

@@ -7,6 +7,7 @@ use resplay_core::{Bytes, Millis};
 
 use super::{Action, Control, Heard, Point, Problem, Step, Transcript};
 use crate::cli::{Cap, Files, Line, MAX_REPEAT, Refusal, Style, print};
+use crate::race::HEARER;
 
 /// The line of output that stands for the server's hanging up.
 pub const CLOSED: &str = "(connection closed)";
@@ -191,6 +192,11 @@ fn plan(step: &Step, files: &mut Files, heard: &mut Heard) -> Result<(Deed, u32)
         }
         Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
             Deed::Disconnect(client.clone())
+        }
+        // No other server can be taken back a step, so the count is our engine's.
+        Action::Race(race) => {
+            hear(heard, HEARER, &race.search().map_err(|fault| fault.to_string())?.tally().to_string());
+            Deed::Nothing
         }
         Action::Fresh => Deed::Fresh,
         Action::Clients(_) | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => Deed::Nothing,

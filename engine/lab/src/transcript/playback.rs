@@ -8,6 +8,7 @@ use resplay_core::snapshot::ScriptPhase;
 use super::play::check_line;
 use super::{Action, Control, Point, Problem, Transcript};
 use crate::cli::{MAX_PASTE_BYTES, Paste};
+use crate::race::{Fault, Search};
 use crate::{Input, Lab, TerminalId};
 
 /// Three times the default budget. A longer script needs an `@until` after its step.
@@ -36,6 +37,8 @@ pub struct Playback {
     /// The last step was left with work to do.
     was_cut: bool,
     job_fuel: u64,
+    /// Of the race that is the step under way. A page does its own.
+    search: Option<Result<Search, Fault>>,
 }
 
 /// Where a step ends.
@@ -61,6 +64,7 @@ impl Playback {
             leaves_job: false,
             was_cut: false,
             job_fuel: 0,
+            search: None,
         };
         (Lab::new(seed, now), playback)
     }
@@ -69,9 +73,10 @@ impl Playback {
         self.transcript.steps.len()
     }
 
-    /// The index of the last step that does something, and does not merely wait for a point.
+    /// The index of the last step that does something to the lab's server, and does not merely wait for a point.
     pub fn last_step(&self) -> usize {
-        self.transcript.steps.iter().rposition(|step| !matches!(step.action, Action::Until(_))).unwrap_or(0)
+        let is_idle = |action: &Action| matches!(action, Action::Until(_) | Action::Race(_));
+        self.transcript.steps.iter().rposition(|step| !is_idle(&step.action)).unwrap_or(0)
     }
 
     /// As [`Self::run`], but it goes no further than the step at `index` and the `@until` lines after it.
@@ -95,6 +100,13 @@ impl Playback {
         /// So that a slice also ends among steps that cost the lab nothing.
         const FUEL_PER_STEP: u64 = 100;
         while fuel > 0 {
+            if self.search.is_some() {
+                self.search_on(lab, fuel)?;
+                watch(self.at, lab);
+                if self.search.is_some() {
+                    break;
+                }
+            }
             let before = lab.fuel_used();
             let (outcome, cost) = match self.goal {
                 Some(goal) => (self.advance(lab, goal), 1),
@@ -106,6 +118,20 @@ impl Playback {
             fuel = fuel.saturating_sub(lab.fuel_used().saturating_sub(before).max(cost));
         }
         Ok(true)
+    }
+
+    fn search_on(&mut self, lab: &mut Lab, fuel: u64) -> Result<(), Problem> {
+        let step = &self.transcript.steps[self.at];
+        let problem = |fault: Fault| self.transcript.problem_in_race(step, &fault);
+        let mut search = self.search.take().transpose().map_err(problem)?;
+        if let Some(search) = &mut search
+            && !search.run(fuel).map_err(problem)?
+        {
+            lab.tell_tally(search.tally());
+        } else {
+            self.search = search.map(Ok);
+        }
+        Ok(())
     }
 
     fn begin(&mut self, lab: &mut Lab) -> Result<(), String> {
@@ -169,6 +195,12 @@ impl Playback {
                 return names.iter().try_for_each(|name| apply(lab, Input::AddTerminal { name: name.clone() }));
             }
             Action::File { name, source } => Input::SetFile { name: name.clone(), source: source.as_str().into() },
+            Action::Race(race) => {
+                // A race has a server of its own, so the lab has no work to do for it.
+                self.goal = None;
+                self.search = (self.purpose == Purpose::Test).then(|| Search::new(race));
+                return lab.set_race(race.clone());
+            }
             Action::RemoveFile(name) => Input::RemoveFile { name: name.clone() },
             Action::Control { client, control } => control.input(terminal(lab, client)?),
         };

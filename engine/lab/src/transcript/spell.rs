@@ -37,6 +37,7 @@ pub fn action(action: &Action) -> String {
         Action::Until(Point::Moves(count)) => format!("@until {count} moves"),
         Action::Until(point) => format!("@until {}", point.name()),
         Action::Clients(names) => format!("@clients {}", names.join(" ")),
+        Action::Race(race) => race.to_string(),
         Action::Fresh => "@fresh".into(),
         Action::File { name, source } => file(&word(name.as_bytes()), source),
         Action::RemoveFile(name) => format!("@remove-file {}", word(name.as_bytes())),

@@ -3,6 +3,8 @@
 mod golden;
 mod keeping;
 mod printing;
+mod race_model;
+mod races;
 mod replay;
 mod session;
 mod simulated;

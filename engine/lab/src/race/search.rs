@@ -1,0 +1,144 @@
+//! Walks the tree of schedules depth first, in slices. Schedules that begin alike share the work of that beginning.
+
+use super::track::{Saved, Track};
+use super::{Ending, Fault, Race, Tally, limits};
+
+pub struct Search {
+    track: Track,
+    /// The schedule that is being tried. The track has taken its first `track.steps` steps.
+    path: Vec<Choice>,
+    /// Points on the path to go back to, the start first.
+    saved: Vec<Saved>,
+    tally: Tally,
+    shortest_bad: Option<Vec<u8>>,
+    /// With the number of times that it changes from one client to another.
+    most_mixed_good: Option<(usize, Vec<u8>)>,
+    is_over: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    /// Those who could move, one bit for each.
+    movers: u32,
+    client: u32,
+}
+
+impl Choice {
+    fn next(self) -> Option<Self> {
+        let later = self.movers & (u32::MAX << (self.client + 1));
+        (later != 0).then_some(Self { client: later.trailing_zeros(), ..self })
+    }
+}
+
+impl Search {
+    pub fn new(race: &Race) -> Result<Self, Fault> {
+        let mut track = Track::new(race)?;
+        let (saved, tally) = (track.save().into_iter().collect(), Tally::default());
+        Ok(Self {
+            track,
+            path: Vec::new(),
+            saved,
+            tally,
+            shortest_bad: None,
+            most_mixed_good: None,
+            is_over: false,
+        })
+    }
+
+    /// Works for about `fuel`, and returns whether there is more to do. A fault ends the search.
+    pub fn run(&mut self, fuel: u64) -> Result<bool, Fault> {
+        let limit = self.fuel_used().saturating_add(fuel);
+        while !self.is_over && self.fuel_used() < limit {
+            self.advance().inspect_err(|_| {
+                self.shortest_bad = Some(self.schedule());
+                self.is_over = true;
+            })?;
+            self.is_over |= self.tally.schedules >= limits::SCHEDULES
+                || self.fuel_used() >= limits::FUEL
+                || self.track.remembered_bytes() >= limits::REMEMBERED_BYTES;
+        }
+        Ok(!self.is_over)
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// The first of the shortest schedules that break the condition or hang. After a fault, the one that met it.
+    pub fn shortest_bad(&self) -> Option<&[u8]> {
+        self.shortest_bad.as_deref()
+    }
+
+    /// Of the schedules that keep the condition, the one that best shows what the programs can stand.
+    pub fn most_mixed_good(&self) -> Option<&[u8]> {
+        self.most_mixed_good.as_ref().map(|(_, schedule)| &schedule[..])
+    }
+
+    /// From 0 to 1. It is a guess, which takes all the branches at a choice to be of one size.
+    pub fn progress(&self) -> f64 {
+        let walked = self.path.iter().rev().fold(0.0, |within, choice| {
+            let before = (choice.movers & !(u32::MAX << choice.client)).count_ones();
+            (f64::from(before) + within) / f64::from(choice.movers.count_ones())
+        });
+        let tried = f64::from(self.tally.schedules) / f64::from(limits::SCHEDULES);
+        walked.max(tried).max(self.fuel_used() as f64 / limits::FUEL as f64).min(1.0)
+    }
+
+    pub fn fuel_used(&self) -> u64 {
+        self.track.fuel_used()
+    }
+
+    fn advance(&mut self) -> Result<(), Fault> {
+        if let Some(choice) = self.path.get(self.track.steps) {
+            return self.track.step(choice.client as usize);
+        }
+        let movers = self.track.movers();
+        if let Some(ending) = self.track.ending(movers)? {
+            self.count(ending);
+            self.go_back();
+            return Ok(());
+        }
+        if movers.count_ones() > 1 && !self.path.is_empty() {
+            self.saved.extend(self.track.save());
+        }
+        self.path.push(Choice { movers, client: movers.trailing_zeros() });
+        Ok(())
+    }
+
+    fn count(&mut self, ending: Ending) {
+        self.tally.schedules += 1;
+        match ending {
+            Ending::Holds => return self.note_good(),
+            Ending::Unfinished => return self.tally.unfinished += 1,
+            Ending::Broken => self.tally.broken += 1,
+            Ending::Hung => self.tally.hung += 1,
+        }
+        if self.shortest_bad.as_ref().is_none_or(|shortest| self.path.len() < shortest.len()) {
+            self.shortest_bad = Some(self.schedule());
+        }
+    }
+
+    fn note_good(&mut self) {
+        let changes = self.path.windows(2).filter(|pair| pair[0].client != pair[1].client).count();
+        if self.most_mixed_good.as_ref().is_none_or(|(most, _)| changes > *most) {
+            self.most_mixed_good = Some((changes, self.schedule()));
+        }
+    }
+
+    /// Makes the last choice that can be made another way, from the nearest point before it.
+    fn go_back(&mut self) {
+        let Some(choice) = std::iter::from_fn(|| self.path.pop()).find_map(Choice::next) else {
+            (self.is_over, self.tally.is_complete) = (true, self.tally.unfinished == 0);
+            return;
+        };
+        while self.saved.pop_if(|saved| saved.steps > self.path.len()).is_some() {}
+        self.path.push(choice);
+        if let Some(saved) = self.saved.last() {
+            self.track.restore(saved);
+        }
+    }
+
+    fn schedule(&self) -> Vec<u8> {
+        self.path.iter().map(|choice| choice.client as u8).collect()
+    }
+}

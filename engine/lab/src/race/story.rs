@@ -1,0 +1,178 @@
+//! One schedule, or the beginning of one, with all that a view draws of it.
+
+use resplay_core::browse::{KeyQuery, KeySnapshot};
+use resplay_core::{Bytes, Millis};
+use serde::Serialize;
+
+use super::program::Next;
+use super::track::{Move, Phase, Track};
+use super::{Ending, Fault, Race};
+use crate::cli::{Cap, Files, Style, print};
+use crate::transcript::spell;
+
+const SHOWN_REPLY: Cap = Cap { lines: 6, bytes: 200 };
+const SHOWN_WORDS: usize = 12;
+const SHOWN_CALLS: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceStory"))]
+pub struct Story {
+    /// The newest keys of database 0 before the first step, the oldest of them first.
+    pub keys: Vec<KeySnapshot>,
+    pub turns: Vec<Turn>,
+    /// Of each client, after the last turn.
+    pub standings: Vec<Standing>,
+    pub ending: Option<Ending>,
+    /// What the last turn, or the condition after it, ran into.
+    pub fault: Option<Fault>,
+    /// The race, and then the starting state and these turns as ordinary steps.
+    pub transcript: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceTurn"))]
+pub struct Turn {
+    pub client: usize,
+    pub act: Act,
+    /// The first few commands that scripts ran meanwhile.
+    pub calls: Vec<Vec<Bytes>>,
+    /// To the client that moved unless it is blocked, and to those that it woke.
+    pub answers: Vec<Answer>,
+    /// The clients that crashed or were dropped.
+    pub gone: Vec<usize>,
+    pub keys: Vec<KeySnapshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceAct"))]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Act {
+    Command {
+        words: Vec<Bytes>,
+    },
+    Sleep {
+        millis: f64,
+    },
+    /// It waits out the timeout of the command that it is blocked in.
+    Timeout,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceAnswer"))]
+pub struct Answer {
+    pub client: usize,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceStanding"))]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Standing {
+    Ready { act: Act },
+    Blocked,
+    Finished,
+    Gone,
+}
+
+impl Story {
+    /// It stops at a client that cannot move.
+    pub fn tell(race: &Race, schedule: &[u8]) -> Result<Self, Fault> {
+        let mut track = Track::new(race)?;
+        track.server.listen(true);
+        let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
+        let mut story = Self {
+            keys: keys(&track),
+            turns: Vec::new(),
+            standings: Vec::new(),
+            ending: None,
+            fault: None,
+            transcript: format!("{race}\n{}", opening(&track, &names)),
+        };
+        for client in schedule.iter().take(super::limits::STEPS).map(|&client| usize::from(client)) {
+            let Some(act) = act_of(&track, client).filter(|_| story.fault.is_none()) else { break };
+            story.take_turn(&mut track, &names, client, act);
+        }
+        story.standings = (0..names.len()).map(|client| standing(&track, client)).collect();
+        if story.fault.is_none() {
+            match track.ending(track.movers()) {
+                Ok(ending) => story.ending = ending,
+                Err(fault) => story.fault = Some(fault),
+            }
+        }
+        Ok(story)
+    }
+
+    fn take_turn(&mut self, track: &mut Track, names: &[&str], client: usize, act: Act) {
+        let (before, then) = (track.runners.clone(), track.now);
+        if let (Act::Command { .. }, Next::Command { words, .. }) = (&act, &track.node(client).next) {
+            let words: Vec<String> = words.iter().map(|word| spell::word(word)).collect();
+            self.transcript += &spell::line(names[client], &words.join(" "), &Files::new());
+        }
+        self.fault = track.step(client).err();
+        self.write_wait(track.now - then);
+        let has_gone =
+            |at: &usize| track.runners[*at].phase == Phase::Gone && before[*at].phase != Phase::Gone;
+        let gone: Vec<usize> = (0..names.len()).filter(has_gone).collect();
+        self.transcript.extend(gone.iter().flat_map(|&at| ["@disconnect ", names[at], "\n"]));
+        let answer = |(client, reply): &(usize, Vec<u8>)| Answer {
+            client: *client,
+            text: print(reply, Style::default(), SHOWN_REPLY),
+        };
+        self.turns.push(Turn {
+            client,
+            act,
+            calls: track.calls.iter().take(SHOWN_CALLS).map(|words| shown(words)).collect(),
+            answers: track.replies.iter().map(answer).collect(),
+            gone,
+            keys: keys(track),
+        });
+    }
+
+    fn write_wait(&mut self, span: Millis) {
+        if span > 0 {
+            self.transcript += &spell::action(&crate::transcript::Action::Jump(span));
+        }
+    }
+}
+
+/// The starting state has a connection of its own, as in the search, under a name that no client has.
+fn opening(track: &Track, names: &[&str]) -> String {
+    let mut text = format!("@pause\n@clients {}\n", names.join(" "));
+    let mut name = String::from("setup");
+    while names.contains(&&*name) {
+        name.push('_');
+    }
+    text.extend(track.setup.iter().map(|command| spell::line(&name, command, &Files::new())));
+    if !track.setup.is_empty() {
+        text.extend(["@remove ", &name, "\n"]);
+    }
+    text
+}
+
+fn act_of(track: &Track, client: usize) -> Option<Act> {
+    Some(match (track.move_of(client)?, &track.node(client).next) {
+        (Move::Send, Next::Command { words, .. }) => Act::Command { words: shown(words) },
+        (_, Next::Sleep(millis)) => Act::Sleep { millis: *millis as f64 },
+        _ => Act::Timeout,
+    })
+}
+
+fn standing(track: &Track, client: usize) -> Standing {
+    match (act_of(track, client), track.runners[client].phase) {
+        (Some(act), _) => Standing::Ready { act },
+        (None, Phase::Finished) => Standing::Finished,
+        (None, Phase::Gone) => Standing::Gone,
+        (None, _) => Standing::Blocked,
+    }
+}
+
+fn shown(words: &[Bytes]) -> Vec<Bytes> {
+    let rest = (words.len() > SHOWN_WORDS).then(|| "…".into());
+    words.iter().take(SHOWN_WORDS).cloned().chain(rest).collect()
+}
+
+fn keys(track: &Track) -> Vec<KeySnapshot> {
+    let mut places = track.server.search_keys(0, "", u32::MAX).places;
+    places.reverse();
+    track.server.list_keys(&KeyQuery { places: &places, ..KeyQuery::default() }).keys
+}

@@ -1,0 +1,102 @@
+//! A race's text: the lines from `@race` to `@end`.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::parse::Parser;
+use super::{Action, Problem, Step, Transcript};
+use crate::race::{Fault, Part, Program, Race};
+
+/// The name of the directive on this line, in lower case, and the words after it.
+fn directive(line: &str) -> Option<(String, &str)> {
+    let line = line.trim().strip_prefix('@')?;
+    let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    Some((name.to_ascii_lowercase(), rest.trim()))
+}
+
+/// A line of Lua can start with `@` inside a long string. It is written with one more `\` before it.
+fn needs_escape(line: &str) -> bool {
+    line.trim_start_matches(|character: char| character == '\\' || character.is_whitespace()).starts_with('@')
+}
+
+impl Parser<'_> {
+    /// Returns the index of the line after the race.
+    pub fn race(&mut self, start: usize, arguments: &[&str]) -> Result<usize, String> {
+        let is_eval = match arguments {
+            [] => false,
+            [word] if word.eq_ignore_ascii_case("eval") => true,
+            _ => return Err("`@race` is written alone, or as `@race eval`".into()),
+        };
+        let mut race = Race { is_eval, ..Race::default() };
+        let mut has_condition = false;
+        for index in start + 1..self.source.lines.len() {
+            let line = self.source.dedented(index, start);
+            let Some((name, rest)) = directive(line) else {
+                let body = match race.programs.last_mut() {
+                    _ if has_condition => &mut race.condition,
+                    Some(program) => &mut program.source,
+                    None => &mut race.setup,
+                };
+                body.extend([line.strip_prefix('\\').filter(|_| needs_escape(line)).unwrap_or(line), "\n"]);
+                continue;
+            };
+            match (&*name, has_condition) {
+                ("client" | "clients", false) => {
+                    let names = rest.split([' ', '\t', ',']).filter(|name| !name.is_empty());
+                    race.programs
+                        .push(Program { clients: names.map(String::from).collect(), source: String::new() });
+                }
+                ("condition", false) => (has_condition, race.claim) = (true, rest.into()),
+                ("end", true) => {
+                    race.check_form()?;
+                    let sources = race.programs.iter_mut().map(|program| &mut program.source);
+                    for body in sources.chain([&mut race.setup, &mut race.condition]) {
+                        body.truncate(body.trim_end().len());
+                    }
+                    return Ok(self.step(start, index + 1, Action::Race(Rc::new(race))));
+                }
+                _ => {
+                    let (line, order) = (index + 1, "`@client` lines, then `@condition`, then `@end`");
+                    return Err(format!("a race has {order}, so `@{name}` on line {line} is out of place"));
+                }
+            }
+        }
+        Err("this race has no `@end` line".into())
+    }
+}
+
+impl fmt::Display for Race {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut section = |heading: &str, body: &str| {
+            writeln!(out, "{}", heading.replace(char::is_control, " ").trim_end())?;
+            let body = body.trim_end().replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\\0");
+            body.lines()
+                .try_for_each(|line| writeln!(out, "{}{line}", if needs_escape(line) { "\\" } else { "" }))
+        };
+        section(if self.is_eval { "@race eval" } else { "@race" }, &self.setup)?;
+        for program in &self.programs {
+            section(&format!("@client {}", program.clients.join(" ")), &program.source)?;
+        }
+        section(&format!("@condition {}", self.claim), &self.condition)?;
+        out.write_str("@end")
+    }
+}
+
+impl Transcript {
+    pub fn races(&self) -> impl Iterator<Item = &Rc<Race>> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Action::Race(race) = &step.action { Some(race) } else { None })
+    }
+
+    /// Points at the line of the file that the fault is on.
+    pub(super) fn problem_in_race(&self, step: &Step, fault: &Fault) -> Problem {
+        let mut headings = step.lines.clone().filter(|&index| directive(&self.source.lines[index]).is_some());
+        let heading = match fault.part {
+            Part::Whole | Part::Setup => headings.next(),
+            Part::Program { place, .. } => headings.nth(place + 1),
+            Part::Condition => headings.nth_back(1),
+        };
+        Problem::at(heading.unwrap_or(step.lines.start) + fault.line.unwrap_or(0) as usize, fault.to_string())
+    }
+}

@@ -1,0 +1,222 @@
+//! Races as a transcript writes them, and what the explorer makes of them.
+
+use resplay_lab::race::{Ending, Race, Search, Story, limits};
+use resplay_lab::transcript::{Playback, Purpose, Transcript, Unstated};
+use resplay_lab::{Lab, race};
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples");
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(format!("{EXAMPLES}/{name}.redis")).unwrap()
+}
+
+fn race_in(text: &str) -> Race {
+    Race::clone(Transcript::parse(text).unwrap().races().next().unwrap())
+}
+
+/// What the transcript's race counts, or the problem that it meets.
+fn outcome(text: &str) -> String {
+    match Transcript::parse(text).and_then(|transcript| transcript.play_here()) {
+        Ok(heard) => heard.iter().find_map(|heard| heard.get(race::HEARER)).unwrap().join("\n"),
+        Err(problem) => problem.to_string(),
+    }
+}
+
+fn two_clients(program: &str, condition: &str) -> String {
+    format!("@race\n@client ann bob\n{program}\n@condition\n{condition}\n@end\n")
+}
+
+fn opened(text: &str) -> Lab {
+    let (mut lab, mut playback) = Playback::new(Transcript::parse_to_open(text).unwrap(), Purpose::Open);
+    while playback.run(&mut lab, 10_000).unwrap() {}
+    lab
+}
+
+#[test]
+fn the_counts_are_those_of_an_independent_enumeration() {
+    assert_eq!(outcome(&example("dedupe-race")), "12 of 16 schedules break the condition");
+    let three = example("dedupe-race").replace("@client ann bob", "@client ann bob cy");
+    assert_eq!(outcome(&three), "684 of 702 schedules break the condition");
+    assert_eq!(outcome(&example("lost-update")), "84 of 90 schedules break the condition");
+}
+
+#[test]
+fn every_example_states_its_count() {
+    let mut problems = Vec::new();
+    for file in std::fs::read_dir(EXAMPLES).unwrap() {
+        let transcript = Transcript::parse(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+        problems.extend(transcript.compare(&transcript.play_here().unwrap(), Unstated::Nothing));
+    }
+    assert_eq!(problems, []);
+}
+
+#[test]
+fn one_eval_mends_the_races_between_commands() {
+    for name in ["dedupe-race", "lost-update", "oversold-stock", "lock-never-released", "lock-wrong-owner"] {
+        let race = race_in(&example(name));
+        assert!(race.search().unwrap().tally().broken > 0, "{name}");
+        assert!(Race { is_eval: true, ..race }.search().unwrap().tally().is_proof(), "{name}");
+    }
+}
+
+#[test]
+fn a_wrong_count_is_reported_and_rewritten() {
+    let right = example("dedupe-race");
+    let transcript = Transcript::parse(&right.replace("\n12 of 16", "\n0 of 16")).unwrap();
+    let heard = transcript.play_here().unwrap();
+    assert_eq!(transcript.compare(&heard, Unstated::Anything).len(), 1);
+    assert_eq!(transcript.rewrite(&heard), right);
+}
+
+#[test]
+fn a_race_neither_sees_nor_changes_the_transcripts_data() {
+    let race = two_clients("redis.call('INCR', 'n')", "return redis.call('GET', 'n') == '2'");
+    let text = format!("ann> SET n 40\nOK\n{race}0 of 2 schedules break the condition\nann> GET n\n\"40\"\n");
+    let transcript = Transcript::parse(&text).unwrap();
+    assert_eq!(transcript.compare(&transcript.play_here().unwrap(), Unstated::Nothing), []);
+}
+
+#[test]
+fn a_retry_loop_without_end_is_cut_short_and_is_no_proof() {
+    let text = "@race\n@client ann\nwhile not redis.call('GET', 'go') do end\n\
+                @client bob\nredis.call('SET', 'go', 1)\n@condition\nreturn true\n@end";
+    assert!(!race_in(text).search().unwrap().tally().is_proof());
+    assert_eq!(
+        outcome(text),
+        "cut short after 101 schedules, so this is no proof\n2 had not ended after 100 steps"
+    );
+}
+
+#[test]
+fn a_search_that_would_remember_too_much_is_cut_short() {
+    let program = "for i = 1, 6 do redis.call('INCR', 'n') end redis.call('EXISTS', ('x'):rep(1e6))";
+    let text = two_clients(program, "return true");
+    assert!(outcome(&text).starts_with("cut short after "));
+}
+
+#[test]
+fn a_search_under_way_is_no_proof_and_its_progress_grows() {
+    let mut search = Search::new(&race_in(&example("lost-update-watch"))).unwrap();
+    let mut progress = vec![search.progress()];
+    while search.run(20_000).unwrap() {
+        assert!(!search.tally().is_proof());
+        progress.push(search.progress());
+    }
+    assert!(
+        search.tally().is_proof() && progress.is_sorted() && progress.last() > Some(&0.5),
+        "{progress:?}"
+    );
+}
+
+#[test]
+fn a_mistake_names_its_client_and_its_line() {
+    let budget = format!("it used up its budget of {} instructions", limits::BUDGET);
+    let cases = [
+        ("local n\nn = = 1", "line 4: ann's program, line 2: unexpected symbol near '='".into()),
+        (
+            "redis.call('PING')\nif ARGV[1] == 'bob' then error('no') end",
+            "line 4: bob's program, line 2: no".into(),
+        ),
+        (
+            "\nlocal n = redis.call('GET', 'n') + 1",
+            "line 4: ann's program, line 2: attempt to perform arithmetic on a boolean value".into(),
+        ),
+        (
+            "redis.call('SET', 'k', 'v')\nredis.call('INCR', 'k')",
+            "line 4: ann's program, line 2: ERR value is not an integer or out of range".into(),
+        ),
+        ("while true do end", format!("line 2: ann's program: {budget}")),
+    ];
+    for (program, problem) in cases {
+        let text = two_clients(program, "return true");
+        assert_eq!(outcome(&text), problem);
+        assert_eq!(outcome(&text.replace("@race", "@race eval")), problem);
+    }
+    let endless = two_clients("\nredis.call('EVAL', 'while true do end', 0)", "return true");
+    assert_eq!(outcome(&endless), format!("line 4: ann's program, line 2: {budget}"));
+
+    for (condition, problem) in [
+        ("local a\nreturn a.b", "line 6: the condition, line 2: attempt to index local 'a' (a nil value)"),
+        ("return return", "line 5: the condition, line 1: unexpected symbol near 'return'"),
+        ("return 'yes'", "line 4: the condition: it must return true or false"),
+        ("", "line 4: the condition: it is empty, and must return true or false"),
+        ("while true do end", &format!("line 4: the condition: {budget}")),
+    ] {
+        assert_eq!(outcome(&two_clients("redis.call('PING')", condition)), problem);
+    }
+    let setup =
+        |commands| outcome(&two_clients("", "return true").replace("@race", &format!("@race\n{commands}")));
+    assert_eq!(
+        setup("SET a b\nINCR a"),
+        "line 3: the starting state, line 2: ERR value is not an integer or out of range"
+    );
+    assert_eq!(
+        setup("BLPOP q 0"),
+        "line 2: the starting state, line 1: this command blocks, or takes too long"
+    );
+}
+
+#[test]
+fn a_race_in_the_wrong_form_says_what_is_missing() {
+    for (text, problem) in [
+        ("@race\n@client ann\n@condition\n", "has no `@end` line"),
+        ("@race\n@client ann\n@end", "`@end` on line 3 is out of place"),
+        ("@race\n@condition\n@end", "needs a program"),
+        ("@race\n@client ann ann\n@condition\n@end", "ann is in this race twice"),
+        ("@race\n@client a b c d e f g h i\n@condition\n@end", "8 clients at most"),
+        ("@race fast\n", "`@race eval`"),
+        ("@condition\n", "has no `@race` above it"),
+    ] {
+        assert!(outcome(text).contains(problem), "{}", outcome(text));
+    }
+}
+
+#[test]
+fn a_race_reads_the_same_however_it_was_saved() {
+    let clean = example("lost-update");
+    let indented: String = clean.lines().map(|line| format!("    {line}  \r\n")).collect();
+    let shouted = clean.replace("@race", "@RACE").replace("@client ann bob", "@Client ann, bob,");
+    for text in [format!("\u{feff}{indented}"), format!("A title\n```redis\n{shouted}```\n")] {
+        assert_eq!(race_in(&text), race_in(&clean));
+    }
+    let prompted = clean.replace("SET counter 0", "127.0.0.1:6379> SET counter 0\nOK");
+    assert_eq!(outcome(&prompted), outcome(&clean));
+}
+
+#[test]
+fn a_lab_writes_its_race_into_its_transcript_and_keeps_it_in_the_past() {
+    let mut race = race_in(&example("lock-wrong-owner"));
+    race.programs[0].source += "\nlocal text = [[\n@end\n  \\@client\n]]";
+    let mut lab = opened("ann> SET a 1\nann> SET a 2");
+    lab.set_race(race.clone().into()).unwrap();
+    assert_eq!(**opened(&lab.transcript(false).unwrap()).race().unwrap(), race);
+    assert_eq!(**lab.go_back(1).unwrap().0.race().unwrap(), race);
+}
+
+#[test]
+fn what_a_function_library_remembers_stays_within_one_schedule() {
+    let library =
+        "#!lua name=l\\nlocal n = 0 redis.register_function('next', function() n = n + 1 return n end)";
+    let program = "for i = 1, 2 do redis.call('SADD', 'got', redis.call('FCALL', 'next', 0)) end";
+    let text = two_clients(program, "return table.concat(redis.call('SORT', 'got')) == '1234'");
+    let text = text.replace("@race", &format!("@race\nFUNCTION LOAD \"{library}\""));
+    assert_eq!(outcome(&text), "0 of 70 schedules break the condition");
+}
+
+#[test]
+fn each_client_has_its_own_random_numbers() {
+    let text =
+        two_clients("redis.call('SADD', 's', math.random(1e9))", "return redis.call('SCARD', 's') == 2");
+    assert_eq!(outcome(&text), "0 of 2 schedules break the condition");
+}
+
+#[test]
+fn a_story_tells_who_woke_whom_and_stops_at_a_client_that_cannot_move() {
+    let race = race_in(&example("deadlock"));
+    let story = Story::tell(&race, &[0, 0, 1, 0, 0]).unwrap();
+    let answered = |turn: &race::Turn| turn.answers.iter().map(|answer| answer.client).collect::<Vec<_>>();
+    assert_eq!(story.turns.iter().map(answered).collect::<Vec<_>>(), [&[0][..], &[0], &[], &[0], &[0, 1]]);
+    assert_eq!(story.ending, None);
+    let stuck = Story::tell(&race, &[0, 1, 0, 1, 0]).unwrap();
+    assert_eq!((stuck.turns.len(), stuck.ending), (4, Some(Ending::Hung)));
+}

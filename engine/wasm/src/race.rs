@@ -1,0 +1,97 @@
+//! The race explorer, for the page. [`resplay_lab::race`] says what each call does.
+
+use resplay_lab::race::{Fault, Program, Race, Search, Story};
+use resplay_lab::transcript::Transcript;
+use wasm_bindgen::prelude::*;
+
+use crate::{Lab, host};
+
+#[wasm_bindgen]
+impl Lab {
+    #[wasm_bindgen(unchecked_return_type = "Race | undefined")]
+    pub fn race(&self) -> Result<JsValue, JsValue> {
+        self.0.race().map_or(Ok(JsValue::UNDEFINED), |race| host::to_js(&**race))
+    }
+
+    /// `clients` has the names for each of the `sources`, with spaces between them. Throws if a limit is passed.
+    #[wasm_bindgen(js_name = setRace)]
+    pub fn set_race(
+        &mut self,
+        setup: String,
+        clients: Vec<String>,
+        sources: Vec<String>,
+        claim: String,
+        condition: String,
+        is_eval: bool,
+    ) -> Result<(), JsError> {
+        let program = |(names, source): (String, String)| Program {
+            clients: names.split_whitespace().map(String::from).collect(),
+            source,
+        };
+        let programs = clients.into_iter().zip(sources).map(program).collect();
+        let race = Race { setup, programs, claim, condition, is_eval };
+        self.0.set_race(race.into()).map_err(|message| JsError::new(&message))
+    }
+
+    /// Takes the races of a transcript, and nothing else of it.
+    #[wasm_bindgen(js_name = openRace)]
+    pub fn open_race(&mut self, text: &str) -> Result<(), JsError> {
+        let transcript = Transcript::parse(text)?;
+        let outcome = transcript.races().try_for_each(|race| self.0.set_race(race.clone()));
+        outcome.map_err(|message| JsError::new(&message))
+    }
+
+    #[wasm_bindgen(js_name = exploreRace)]
+    pub fn explore_race(&self) -> Option<RaceSearch> {
+        let race = Race::clone(self.0.race()?);
+        let search = Search::new(&race);
+        Some(RaceSearch { race, fault: search.as_ref().err().cloned(), search: search.ok() })
+    }
+}
+
+/// It does not depend on the lab that made it.
+#[wasm_bindgen]
+pub struct RaceSearch {
+    race: Race,
+    search: Option<Search>,
+    fault: Option<Fault>,
+}
+
+#[wasm_bindgen]
+impl RaceSearch {
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, fuel: f64) -> bool {
+        let outcome = self.search.as_mut().map_or(Ok(false), |search| search.run(fuel as u64));
+        outcome.map_err(|fault| self.fault = Some(fault)).unwrap_or(false)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "RaceTally")]
+    pub fn tally(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.search.as_ref().map(Search::tally).unwrap_or_default())
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.search.as_ref().map_or(0.0, Search::progress)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "RaceFault | undefined")]
+    pub fn fault(&self) -> Result<JsValue, JsValue> {
+        self.fault.as_ref().map_or(Ok(JsValue::UNDEFINED), host::to_js)
+    }
+
+    #[wasm_bindgen(js_name = shortestBad)]
+    pub fn shortest_bad(&self) -> Option<Vec<u8>> {
+        self.search.as_ref()?.shortest_bad().map(Vec::from)
+    }
+
+    /// There is none if the race cannot start.
+    #[wasm_bindgen(unchecked_return_type = "RaceStory | undefined")]
+    pub fn tell(&self, schedule: &[u8]) -> Result<JsValue, JsValue> {
+        Story::tell(&self.race, schedule).map_or(Ok(JsValue::UNDEFINED), |story| host::to_js(&story))
+    }
+
+    #[wasm_bindgen(js_name = mostMixedGood)]
+    pub fn most_mixed_good(&self) -> Option<Vec<u8>> {
+        self.search.as_ref()?.most_mixed_good().map(Vec::from)
+    }
+}

@@ -1,0 +1,43 @@
+//! The schedules that the race explorer shows, played on real Redis.
+
+use resplay_lab::race::{Ending, Race, Story};
+use resplay_lab::transcript::{Heard, Transcript, Unstated};
+use resplay_tests::stage::RedisStage;
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples");
+
+/// Plays the story, and then asks the condition and reads every key. Both servers must give the same replies.
+fn replay(race: &Race, story: &Story) -> Vec<Heard> {
+    let steps = story.transcript.strip_prefix(&race.to_string()).unwrap();
+    let mut text = format!("{steps}judge> DBSIZE\n");
+    for key in &story.turns.last().unwrap().keys {
+        text += &match key.kind {
+            "string" => format!("judge> GET {}\n", key.name),
+            _ => format!("judge> SORT {} ALPHA\n", key.name),
+        };
+    }
+    text += &format!("@file holds.lua\n{}\n@end\njudge> redis-cli --eval holds.lua\n", race.condition);
+    let transcript = Transcript::parse(&text).unwrap();
+    let heard = transcript.play(&mut RedisStage::start().unwrap()).unwrap();
+    let recorded = Transcript::parse(&transcript.rewrite(&heard)).unwrap();
+    assert_eq!(recorded.compare(&recorded.play_here().unwrap(), Unstated::Nothing), [], "{text}");
+    heard
+}
+
+#[test]
+fn each_examples_schedule_ends_the_same_way_on_redis() {
+    let mut endings = Vec::new();
+    for file in std::fs::read_dir(EXAMPLES).unwrap() {
+        let transcript = Transcript::parse(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+        for race in transcript.races() {
+            let search = race.search().unwrap();
+            let story =
+                Story::tell(race, search.shortest_bad().or(search.most_mixed_good()).unwrap()).unwrap();
+            let heard = replay(race, &story);
+            let verdict = if story.ending == Some(Ending::Holds) { "(integer) 1" } else { "(nil)" };
+            assert_eq!(heard.last().unwrap()["judge"], [verdict], "{race}");
+            endings.extend(story.ending);
+        }
+    }
+    assert!([Ending::Holds, Ending::Broken, Ending::Hung].iter().all(|ending| endings.contains(ending)));
+}
