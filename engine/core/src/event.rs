@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Bytes, ClientId};
+use crate::{Bytes, ClientId, ShortReply};
 
 /// In every variant `by` is the client that caused it, or nothing if the server did, as on expiry.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,6 +40,10 @@ pub enum Event {
         channel: Bytes,
         message: Bytes,
         deliveries: Vec<Delivery>,
+        /// How many patterns were tried. Shard channels try none.
+        patterns: u32,
+        /// What [`explain_trial`](crate::explain_trial) needs. Empty for a shard channel or a very long name.
+        trial: String,
     },
 
     /// `change` is the name that keyspace notifications use, such as `lpush`, `del` or `expired`.
@@ -97,21 +101,30 @@ pub enum Event {
     QueueRefused {
         client: ClientId,
         command: Vec<Bytes>,
+        reply: ShortReply,
+    },
+    /// EXEC ran the command at `place` in the queue, counted from 0.
+    QueuedRan {
+        client: ClientId,
+        place: u32,
+        reply: ShortReply,
     },
     TransactionEnded {
         client: ClientId,
         outcome: TransactionOutcome,
     },
 
-    /// `name` is a script's SHA or a function's name.
+    /// `name` is a script's SHA or a function's name. `sha` is that of the script, or of the function's library.
     ScriptStarted {
         client: ClientId,
         name: Bytes,
+        sha: Bytes,
     },
     ScriptCalled {
         client: ClientId,
         command: Vec<Bytes>,
-        failed: bool,
+        reply: ShortReply,
+        line: Option<u32>,
     },
     ScriptLogged {
         client: ClientId,
@@ -128,6 +141,9 @@ pub enum Event {
         client: ClientId,
         outcome: ScriptOutcome,
         instructions: u64,
+        reply: ShortReply,
+        /// Where it failed or was ended, if that was in its own source.
+        line: Option<u32>,
     },
     /// `client` got NOSCRIPT.
     ScriptNotCached {

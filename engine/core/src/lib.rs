@@ -25,6 +25,7 @@ mod pubsub;
 mod random;
 mod scripting;
 mod server;
+mod short_reply;
 pub mod snapshot;
 mod stats;
 pub mod table;
@@ -36,9 +37,11 @@ pub use bytes::Bytes;
 pub use client::ClientId;
 pub use config::parameters;
 pub use event::Event;
+pub use glob::{MissReason, PatternVerdict, explain_trial};
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
-pub use scripting::{INSTRUCTIONS_PER_MILLISECOND, client_side};
 pub use server::{Activity, JobProgress, Options, Output, Server, State};
+pub use scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
+pub use short_reply::ShortReply;
 pub use snapshot::Snapshot;
 
 /// The release of Redis whose replies this server gives.

@@ -101,8 +101,15 @@ impl Context<'_> {
             }
         }
         let (by, work) = (self.by, patterns.len() + count * (1 + message.len() / 16));
+        outbox.emit(|| Event::Published {
+            by,
+            channel: channel.clone(),
+            message: message.clone(),
+            deliveries,
+            patterns: if kind == Channel { patterns.len() as u32 } else { 0 },
+            trial: if kind == Channel { glob::trial(channel, patterns.keys()) } else { String::new() },
+        });
         self.charge(work);
-        self.emit(|| Event::Published { by, channel: channel.clone(), message: message.clone(), deliveries });
         count
     }
 }

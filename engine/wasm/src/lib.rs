@@ -8,6 +8,7 @@ mod keys;
 mod lab;
 mod race;
 mod time;
+mod views;
 
 pub use engine::{Engine, OutputKind};
 pub use lab::Lab;

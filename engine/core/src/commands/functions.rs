@@ -54,6 +54,7 @@ fn fcall(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     ctx.run_script(Invocation {
         realm: Realm::Functions,
         name,
+        sha: library.sha.clone(),
         function,
         flags,
         is_read_only_command,

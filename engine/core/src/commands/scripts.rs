@@ -80,7 +80,8 @@ fn run(ctx: &mut Context, mut args: Args, sha: Bytes, source: Option<&Bytes>) ->
     let (function, flags) = (server.machines.get(Realm::Scripts).script(&sha, &script.source)?, script.flags);
     ctx.run_script(Invocation {
         realm: Realm::Scripts,
-        name: sha,
+        name: sha.clone(),
+        sha,
         function,
         flags,
         is_read_only_command,

@@ -33,6 +33,10 @@ impl ScriptCache {
         self.scripts.get(sha)
     }
 
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Bytes, &CachedScript)> {
+        self.scripts.iter()
+    }
+
     pub fn len(&self) -> usize {
         self.scripts.len()
     }

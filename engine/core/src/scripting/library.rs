@@ -5,7 +5,7 @@ use std::rc::Rc;
 use resplay_lua::Handle;
 
 use super::flags::shebang;
-use super::{Realm, ScriptFlags};
+use super::{Realm, ScriptFlags, sha_of};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::{Bytes, Dict, Server};
@@ -22,6 +22,7 @@ pub fn is_valid_name(name: &[u8]) -> bool {
 pub struct Library {
     pub name: Bytes,
     pub source: Bytes,
+    pub sha: Bytes,
     pub functions: Vec<Function>,
 }
 
@@ -40,7 +41,7 @@ pub struct Libraries {
 }
 
 impl Libraries {
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Library> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Library> + DoubleEndedIterator {
         self.by_name.values().map(Rc::as_ref)
     }
 
@@ -68,7 +69,7 @@ impl Libraries {
 }
 
 /// Reads `#!lua name=…`.
-fn library_name(source: &[u8]) -> Result<Bytes> {
+pub(super) fn library_name(source: &[u8]) -> Result<Bytes> {
     if !source.starts_with(b"#!") {
         return Err(Error::new("ERR Missing library metadata"));
     }
@@ -117,7 +118,7 @@ impl Context<'_> {
                 self.emit(|| crate::Event::ScriptLogged { client, level, message });
             }
             let (functions, handles) = registration.functions?.into_iter().unzip();
-            base.add(Library { name: name.clone(), source: source.clone(), functions })?;
+            base.add(Library { name: name.clone(), source: source.clone(), sha: sha_of(source), functions })?;
             compiled.push(handles);
         }
         self.server.set_libraries(base);

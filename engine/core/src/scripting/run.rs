@@ -1,6 +1,6 @@
 //! A running script: it advances a step at a time, and each `redis.call` comes out to the server between steps.
 
-use resplay_lua::{Handle, Status, Value};
+use resplay_lua::{Handle, Location, Status, Value};
 
 use super::api::{Api, Wish};
 use super::budget::Budget;
@@ -11,7 +11,7 @@ use crate::event::ScriptOutcome;
 use crate::protocol::{Protocol, Reply};
 use crate::snapshot::shown;
 use crate::table::{self, Command, Flags, Request};
-use crate::{Bytes, ClientId, Event, Server};
+use crate::{Bytes, ClientId, Event, Server, ShortReply};
 
 /// The most instructions in one step. It is fixed, so that where a script can stop does not depend on the host.
 const STEP_FUEL: u64 = 4096;
@@ -21,6 +21,8 @@ pub struct Invocation<'a> {
     pub realm: Realm,
     /// The script's SHA or the function's name.
     pub name: Bytes,
+    /// That of the script, or of the function's library.
+    pub sha: Bytes,
     pub function: Handle,
     pub flags: Option<ScriptFlags>,
     pub is_read_only_command: bool,
@@ -36,6 +38,8 @@ pub struct Script {
     pub budget: Budget,
     pub has_written: bool,
     pub killed_by: Option<ClientId>,
+    /// The line on which it failed or was ended.
+    last_line: Option<u32>,
     db: u8,
     protocol: Protocol,
     is_read_only: bool,
@@ -46,7 +50,7 @@ pub struct Script {
 impl Context<'_> {
     /// Gives the server over to a script, whose result will take the place of the handler's reply.
     pub fn run_script(&mut self, invocation: Invocation) -> Result<Reply> {
-        let Invocation { realm, name, function, flags, is_read_only_command, keys, args } = invocation;
+        let Invocation { realm, name, sha, function, flags, is_read_only_command, keys, args } = invocation;
         let declares = |flag| flags.is_some_and(|flags: ScriptFlags| flags.intersects(flag));
         let must_not_grow = self.server.state.is_out_of_memory()
             && !declares(ScriptFlags::ALLOW_OOM | ScriptFlags::NO_WRITES);
@@ -70,7 +74,7 @@ impl Context<'_> {
         started.map_err(|error: resplay_lua::TableError| format!("ERR {}", error.message()))?;
 
         let client = self.client_id();
-        self.emit(|| Event::ScriptStarted { client, name: name.clone() });
+        self.emit(|| Event::ScriptStarted { client, name: name.clone(), sha });
         self.sequel = Some(Sequel::Script(Box::new(Script {
             client,
             realm,
@@ -79,6 +83,7 @@ impl Context<'_> {
             budget: Budget::new(&self.server.state),
             has_written: false,
             killed_by: None,
+            last_line: None,
             db: self.db,
             protocol: Protocol::Resp2,
             is_read_only: is_read_only_command || declares(ScriptFlags::NO_WRITES),
@@ -86,6 +91,11 @@ impl Context<'_> {
         })));
         Ok(Reply::Nil)
     }
+}
+
+/// Code made by `loadstring` has lines too, but they are not the script's.
+fn own_line(Location { source, line }: &Location) -> Option<u32> {
+    u32::try_from(*line).ok().filter(|_| matches!(&source[..], b"@user_script" | b"@user_function"))
 }
 
 impl Server {
@@ -96,6 +106,7 @@ impl Server {
                 let vm = &mut self.machines.get(script.realm).vm;
                 let location = vm.enter(|lua| lua.location());
                 vm.stop();
+                script.last_line = own_line(&location);
                 (outcome, from_lua::located(text.as_bytes(), &script.name, &location).into())
             }
             None if script.budget.is_parked() => return None,
@@ -107,7 +118,13 @@ impl Server {
         let carryover = self.machines.get(script.realm).vm.enter(|lua| lua.carryover().clone());
         self.state.sources.carry_over(script.realm, carryover);
         let (client, instructions) = (script.client, script.budget.used(&self.state));
-        self.outbox.emit(|| Event::ScriptEnded { client, outcome, instructions });
+        self.outbox.emit(|| Event::ScriptEnded {
+            client,
+            outcome,
+            instructions,
+            reply: ShortReply::of(&reply),
+            line: script.last_line,
+        });
         Some(reply)
     }
 
@@ -133,6 +150,7 @@ impl Server {
                 )
             })),
             Status::Failed(location) => {
+                script.last_line = location.as_ref().and_then(own_line);
                 let text = vm.enter(|lua| from_lua::error_text(lua, lua.values().pop().unwrap_or_default()));
                 Some(Err(match location {
                     Some(location) => from_lua::located(&text, &script.name, &location),
@@ -162,8 +180,13 @@ impl Server {
                     }
                 };
                 let failed = matches!(reply, Reply::Error(_));
-                self.outbox.emit(|| Event::ScriptCalled { client, command, failed });
                 self.machines.get(script.realm).vm.enter(|lua| {
+                    self.outbox.emit(|| Event::ScriptCalled {
+                        client,
+                        command,
+                        reply: ShortReply::of(&reply),
+                        line: own_line(&lua.location()),
+                    });
                     match to_lua::reply(lua, &reply, script.protocol) {
                         Ok(error @ Value::Table(_)) if failed && !is_protected => lua.raise(error),
                         Ok(value) => lua.answer(&[value]),

@@ -9,7 +9,7 @@ use crate::event::TransactionOutcome;
 use crate::protocol::Reply;
 use crate::snapshot::shown;
 use crate::table::{self, Args, Command, Flags, Request};
-use crate::{Bytes, ClientId, Event};
+use crate::{Bytes, ClientId, Event, ShortReply};
 
 /// What a command costs before its size is counted, next to Lua instructions at 1 each.
 const FUEL_PER_COMMAND: u64 = 20;
@@ -59,7 +59,11 @@ impl Server {
             error = Error::quoting("EXECABORT Transaction discarded because of: ", reason, "");
         } else if let Mode::Queueing(transaction) = &mut self.client(id).mode {
             transaction.doomed = true;
-            self.outbox.emit(|| Event::QueueRefused { client: id, command: shown(argv) });
+            self.outbox.emit(|| Event::QueueRefused {
+                client: id,
+                command: shown(argv),
+                reply: ShortReply::of(&Reply::Error(error.clone())),
+            });
         }
         self.count_refusal(id, command, &error);
         self.charge_command(argv);

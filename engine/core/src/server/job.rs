@@ -11,7 +11,7 @@ use crate::event::TransactionOutcome;
 use crate::protocol::{Reply, write_header};
 use crate::scripting::Script;
 use crate::table::Request;
-use crate::{ClientId, Event};
+use crate::{ClientId, Event, ShortReply};
 
 pub struct Job {
     client: ClientId,
@@ -104,6 +104,8 @@ impl Server {
             return Some(replies.map_or_else(Reply::Error, Reply::Encoded));
         };
         let Some(exec) = &mut job.exec else { return Some(reply) };
+        let place = exec.commands - exec.remaining.len() as u32 - 1;
+        self.outbox.emit(|| Event::QueuedRan { client, place, reply: ShortReply::of(&reply) });
         exec.errors += u32::from(matches!(reply, Reply::Error(_)));
         if let Ok(replies) = &mut exec.replies
             && let Err(too_large) = reply.write(self.client(client).protocol, replies)

@@ -7,6 +7,7 @@ mod events;
 mod large_values;
 mod limits;
 mod payloads;
+mod views;
 
 use resplay_core::{ClientId, Event, Options, Output, Server, encode_request, split_words};
 

@@ -37,7 +37,17 @@ impl Line {
             [name] if name.is("clear") => return Ok(Self::Clear),
             [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
             [program, arguments @ ..] if program.ends_with(b"redis-cli") => {
-                return from_shell(arguments, files);
+                return match arguments {
+                    [arguments @ .., arrow, path] if arrow.is("<") => {
+                        from_shell(arguments, Some(path), files)
+                    }
+                    _ => from_shell(arguments, None, files),
+                };
+            }
+            [cat, path, pipe, program, arguments @ ..]
+                if cat.is("cat") && pipe.is("|") && program.ends_with(b"redis-cli") =>
+            {
+                return from_shell(arguments, Some(path), files);
             }
             [count, command @ ..] if !command.is_empty() && is_integer(count) => {
                 (repeat_count(count)?, command)
@@ -63,9 +73,15 @@ fn repeat_count(word: &Bytes) -> Result<u32, Refusal> {
 }
 
 /// `redis-cli --eval FILE KEY… , ARG…` or `redis-cli COMMAND…`, as copied from a shell.
-fn from_shell(mut words: &[Bytes], files: &Files) -> Result<Line, Refusal> {
-    let (mut script, mut times) = (None, 1);
+/// With `-x`, the file that is its `input` becomes the last argument.
+fn from_shell(mut words: &[Bytes], input: Option<&Bytes>, files: &Files) -> Result<Line, Refusal> {
+    let (mut script, mut times, mut last) = (None, 1, None);
     while let Some(option) = words.first().filter(|word| word.starts_with(b"-")) {
+        if let (b"-x", Some(path)) = (&option[..], input) {
+            last = Some(find_file(&path.to_string(), files)?.into());
+            words = &words[1..];
+            continue;
+        }
         match (&option[..], words.get(1)) {
             (b"--eval", Some(path)) => script = Some(find_file(&path.to_string(), files)?),
             (b"-r", Some(count)) => times = repeat_count(count)?,
@@ -75,9 +91,12 @@ fn from_shell(mut words: &[Bytes], files: &Files) -> Result<Line, Refusal> {
         }
         words = &words[2..];
     }
+    if input.is_some() && (last.is_none() || script.is_some()) {
+        return Err(Refusal::UnknownOption("<".into()));
+    }
     let command = match script {
         None if words.is_empty() => return Ok(Line::Empty),
-        None => words.to_vec(),
+        None => words.iter().cloned().chain(last).collect(),
         Some(source) => {
             let mut halves = words.splitn(2, |word| word.is(","));
             let (keys, arguments) = (halves.next().unwrap_or_default(), halves.next().unwrap_or_default());

@@ -120,6 +120,17 @@ fn eval_runs_a_file_as_it_is_when_the_line_gets_its_turn() {
 }
 
 #[test]
+fn x_takes_the_last_argument_from_a_file() {
+    let lab = &mut lab(0);
+    shown(lab, Input::SetFile { name: "a.lua".into(), source: "two\nlines".into() });
+    for line in ["redis-cli -x ECHO < a.lua", "cat a.lua | redis-cli -x ECHO"] {
+        assert_eq!(typed(lab, ANN, line)[1], r#"1: "two\nlines""#);
+    }
+    assert_eq!(typed(lab, ANN, "redis-cli -x ECHO")[1], "1! UnknownOption { option: \"-x\" }");
+    assert_eq!(typed(lab, ANN, "redis-cli ECHO < a.lua")[1], "1! UnknownOption { option: \"<\" }");
+}
+
+#[test]
 fn ctrl_c_leaves_any_wait_and_stays_in_the_database() {
     for wait in
         ["BLPOP jobs 0", "SUBSCRIBE a", "MONITOR", "CONFIG SET lua-time-limit 1\nEVAL 'while true do end' 0"]

@@ -2,7 +2,11 @@
 //!
 //! They work on bytes, so `?` does not match one Chinese character.
 
+mod explain;
+
 use std::ops::Range;
+
+pub use explain::{MissReason, PatternVerdict, explain_trial, trial};
 
 pub fn matches(pattern: &[u8], text: &[u8]) -> bool {
     search(pattern, text, |_, _| {})
