@@ -82,6 +82,10 @@ pub enum Event {
         db: u8,
         key: Bytes,
     },
+    /// UNWATCH or RESET dropped the client's watches outside a transaction.
+    Unwatched {
+        client: ClientId,
+    },
     /// `command` is empty if the server itself changed the key.
     WatchBroken {
         client: ClientId,
@@ -114,6 +118,18 @@ pub enum Event {
         outcome: TransactionOutcome,
     },
 
+    /// SCRIPT LOAD cached a script without running it.
+    ScriptLoaded {
+        client: ClientId,
+        sha: Bytes,
+    },
+    ScriptsFlushed {
+        client: ClientId,
+    },
+    LibraryLoaded {
+        client: ClientId,
+        name: Bytes,
+    },
     /// `name` is a script's SHA or a function's name. `sha` is that of the script, or of the function's library.
     ScriptStarted {
         client: ClientId,

@@ -44,6 +44,13 @@ impl Context<'_> {
 }
 
 impl Server {
+    pub(crate) fn give_up_watches(&mut self, client: ClientId) {
+        if !self.client(client).watches.is_empty() {
+            self.unwatch_all(client);
+            self.outbox.emit(|| Event::Unwatched { client });
+        }
+    }
+
     /// Returns whether any of the client's watches was broken.
     pub(crate) fn unwatch_all(&mut self, id: ClientId) -> bool {
         let watches = std::mem::take(&mut self.client(id).watches);

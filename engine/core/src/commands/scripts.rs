@@ -2,6 +2,7 @@
 
 use super::help;
 use super::prelude::*;
+use crate::Event;
 use crate::scripting::{Invocation, Realm, sha_of};
 use crate::table::Flags;
 
@@ -94,6 +95,8 @@ fn load(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let source = args.next()?;
     let sha = sha_of(source);
     ctx.server.cache_script(&sha, source, false)?;
+    let client = ctx.client_id();
+    ctx.emit(|| Event::ScriptLoaded { client, sha: sha.clone() });
     Ok(sha.into())
 }
 
@@ -105,6 +108,8 @@ fn exists(ctx: &mut Context, args: Args) -> Result<Reply> {
 fn flush(ctx: &mut Context, args: Args) -> Result<Reply> {
     args.flush_mode().map_err(|_| Error::new("ERR SCRIPT FLUSH only support SYNC|ASYNC option"))?;
     ctx.server.flush_scripts();
+    let client = ctx.client_id();
+    ctx.emit(|| Event::ScriptsFlushed { client });
     Ok(Reply::OK)
 }
 

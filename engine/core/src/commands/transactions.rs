@@ -64,6 +64,6 @@ fn watch(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn unwatch(ctx: &mut Context, _: Args) -> Result<Reply> {
-    ctx.server.unwatch_all(ctx.client_id());
+    ctx.server.give_up_watches(ctx.client_id());
     Ok(Reply::OK)
 }

@@ -124,6 +124,8 @@ impl Context<'_> {
         self.server.set_libraries(base);
         for (name, handles) in names.iter().zip(compiled) {
             self.server.machines.get(Realm::Functions).keep(name, handles);
+            let client = self.client_id();
+            self.emit(|| crate::Event::LibraryLoaded { client, name: name.clone() });
         }
         Ok(names)
     }

@@ -82,9 +82,11 @@ impl Server {
 
     /// Drops the client's queue and watches without running anything.
     pub(crate) fn end_transaction(&mut self, id: ClientId, outcome: TransactionOutcome) {
-        self.unwatch_all(id);
         if self.client(id).take_transaction().is_some() {
+            self.unwatch_all(id);
             self.outbox.emit(|| Event::TransactionEnded { client: id, outcome });
+        } else {
+            self.give_up_watches(id);
         }
     }
 

@@ -38,14 +38,19 @@ impl Line {
             [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
             [program, arguments @ ..] if program.ends_with(b"redis-cli") => {
                 return match arguments {
-                    [arguments @ .., arrow, path] if arrow.is("<") => {
+                    [arguments @ .., arrow, path]
+                        if arrow.is("<") && arguments.iter().any(|word| word.is("-x")) =>
+                    {
                         from_shell(arguments, Some(path), files)
                     }
                     _ => from_shell(arguments, None, files),
                 };
             }
             [cat, path, pipe, program, arguments @ ..]
-                if cat.is("cat") && pipe.is("|") && program.ends_with(b"redis-cli") =>
+                if cat.is("cat")
+                    && arguments.iter().any(|word| word.is("-x"))
+                    && pipe.is("|")
+                    && program.ends_with(b"redis-cli") =>
             {
                 return from_shell(arguments, Some(path), files);
             }
@@ -90,9 +95,6 @@ fn from_shell(mut words: &[Bytes], input: Option<&Bytes>, files: &Files) -> Resu
             _ => return Err(Refusal::UnknownOption(option.to_string())),
         }
         words = &words[2..];
-    }
-    if input.is_some() && (last.is_none() || script.is_some()) {
-        return Err(Refusal::UnknownOption("<".into()));
     }
     let command = match script {
         None if words.is_empty() => return Ok(Line::Empty),

@@ -127,7 +127,7 @@ fn x_takes_the_last_argument_from_a_file() {
         assert_eq!(typed(lab, ANN, line)[1], r#"1: "two\nlines""#);
     }
     assert_eq!(typed(lab, ANN, "redis-cli -x ECHO")[1], "1! UnknownOption { option: \"-x\" }");
-    assert_eq!(typed(lab, ANN, "redis-cli ECHO < a.lua")[1], "1! UnknownOption { option: \"<\" }");
+    assert_eq!(typed(lab, ANN, "redis-cli RPUSH signs '<' '>'")[1], "1: (integer) 2");
 }
 
 #[test]
