@@ -106,8 +106,10 @@ describe('the stage', () => {
     const endings = [
       'each got a copy',
       'got it twice',
+      'backlog of unread',
       'ann was first in line',
       'answered nil',
+      'failed',
       'start to finish',
       'bob killed',
       'lost 1 write',

@@ -20,7 +20,8 @@ function inspect([selectors, want]) {
     (roots, selector) => roots.flatMap(within).filter((element) => element.matches(selector)),
     [document.body],
   );
-  if (want === 'focus' || want === 'click') return found[0][want]();
+  if (want === 'click') return found[0].click();
+  if (typeof want === 'number') return found[want].focus();
   return found.map((element) => textOf(element).replace(/\s+/g, ' ').trim());
 }
 
@@ -52,7 +53,11 @@ export class Visitor {
   }
 
   focus(name) {
-    return this.page.evaluate(inspect, [[terminal(name), 'textarea'], 'focus']);
+    return this.focusOn([terminal(name), 'textarea']);
+  }
+
+  focusOn(where, index = 0) {
+    return eventually(() => this.page.evaluate(inspect, [[where].flat(), index]));
   }
 
   click(where) {

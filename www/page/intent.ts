@@ -2,6 +2,7 @@
 
 import type { TerminalId } from '../engine/load';
 import type { Example } from './guide/examples';
+import type { ScriptFile } from './session/frame';
 
 export type Intent =
   | { type: 'submit'; terminal: TerminalId; text: string }
@@ -14,9 +15,9 @@ export type Intent =
   | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'stopReplaying' }
   | { type: 'addClient' }
   | { type: 'beginExample'; example: Example }
-  | { type: 'playStep'; seat: number; line: string }
   | { type: 'dismissCrash' }
-  | { type: 'addFile' }
+  | { type: 'playStep'; seat: number; line: string; perSecond?: number }
+  | { type: 'addFile'; file?: ScriptFile }
   | { type: 'editFile'; name: string; source: string }
   | { type: 'renameFile'; name: string; to: string }
   | { type: 'openFile' | 'removeFile'; name: string };

@@ -34,6 +34,7 @@ const ICONS = {
   power: 'M8 2v6M4.7 4.3a5 5 0 1 0 6.6 0',
   pencil: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3z',
   sliders: 'M2 5h3m3 0h6M2 11h6m3 0h3M5 3.5h3v3H5zM8 9.5h3v3H8z',
+  folder: 'M2 4h4l1.5 1.5H14V12.5H2z',
   check: 'M3 8.5l3.2 3L13 4.5',
   play: 'M5 3v10l8-5z',
   back: 'M11 3v10L3 8z',

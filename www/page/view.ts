@@ -20,3 +20,8 @@ export class View extends LitElement {
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
 }
+
+/** A field's answer to Enter. It is no form's, because forms never submit in a sandbox. */
+export const onEnter = (act: () => void) => (event: KeyboardEvent) => {
+  if (event.key === 'Enter' && !isComposing(event)) act();
+};

@@ -39,8 +39,8 @@ pub use config::parameters;
 pub use event::Event;
 pub use glob::{MissReason, PatternVerdict, explain_trial};
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
-pub use server::{Activity, JobProgress, Options, Output, Server, State};
 pub use scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
+pub use server::{Activity, JobProgress, Options, Output, Server, State};
 pub use short_reply::ShortReply;
 pub use snapshot::Snapshot;
 

@@ -3,10 +3,14 @@
 import type { Topic } from '../recap/recap';
 import type { ScriptFile } from '../session/frame';
 
-export type ExampleId = 'message' | 'patterns' | 'queue' | 'watch' | 'file' | 'runaway' | 'unkillable';
+export type ExampleId =
+  'message' | 'patterns' | 'slow' | 'queue' | 'watch' | 'errors' | 'file' | 'runaway' | 'unkillable';
 
-/** `seat` counts terminals from the left, whatever they are called by now. */
-export type Step = [seat: number, line: string];
+/**
+ * `seat` counts terminals from the left, whatever they are called by now. With a rate the terminal repeats the line
+ * or, if that is empty, reads its messages at that rate.
+ */
+export type Step = [seat: number, line: string, perSecond?: number];
 
 export interface Example {
   id: ExampleId;
@@ -24,6 +28,15 @@ if visits == 1 then
 end
 redis.log(redis.LOG_NOTICE, 'visit ' .. visits)
 return visits <= allowed and 1 or 0`,
+};
+
+export const LIBRARY_FILE: ScriptFile = {
+  name: 'counters.lua',
+  source: `#!lua name=counters
+local function add(keys, args)
+  return redis.call('INCRBY', keys[1], args[1])
+end
+redis.register_function('add', add)`,
 };
 
 export const EXAMPLES: [Example, ...Example[]] = [
@@ -47,6 +60,16 @@ export const EXAMPLES: [Example, ...Example[]] = [
     ],
   },
   {
+    id: 'slow',
+    topic: 'pubsub',
+    steps: [
+      [0, 'SUBSCRIBE news'],
+      [1, 'SUBSCRIBE news'],
+      [1, '', 1],
+      [2, 'PUBLISH news tick-{n}', 5],
+    ],
+  },
+  {
     id: 'queue',
     topic: 'lines',
     steps: [
@@ -66,6 +89,20 @@ export const EXAMPLES: [Example, ...Example[]] = [
       [0, 'DECR seats'],
       [1, 'DECR seats'],
       [0, 'EXEC'],
+    ],
+  },
+  {
+    id: 'errors',
+    topic: 'transactions',
+    steps: [
+      [0, 'MULTI'],
+      [0, 'SET first one'],
+      [0, 'INCR'],
+      [0, 'EXEC'],
+      [1, 'MULTI'],
+      [1, 'SET second two'],
+      [1, 'INCR second'],
+      [1, 'EXEC'],
     ],
   },
   {

@@ -81,8 +81,8 @@ export class Guide extends View {
     this.#cancelBeat();
     if (this.#isFinished) this.done = 0;
     if (this.done === 0) this.raise({ type: 'beginExample', example: this.example });
-    const [seat, line] = this.example.steps[this.done++] as Step;
-    this.raise({ type: 'playStep', seat, line });
+    const [seat, line, perSecond] = this.example.steps[this.done++] as Step;
+    this.raise({ type: 'playStep', seat, line, perSecond });
     if (this.#isFinished) this.isPlaying = false;
   }
 
@@ -139,11 +139,15 @@ export class Guide extends View {
     </div>`;
   }
 
-  #renderStep([seat, line]: Step, index: number): TemplateResult {
+  #renderStep([seat, line, perSecond]: Step, index: number): TemplateResult {
     const actor = this.seats[seat]?.actor;
     const mark = index < this.done ? icon('check') : index === this.done ? icon('play') : nothing;
+    const pace = perSecond ? this.text.simulated[line ? 'sends' : 'reads'].step(perSecond) : '';
+    const action = pace
+      ? html`<div><code>${line}</code> <span class="note">${pace}</span></div>`
+      : html`<code>${line}</code>`;
     return html`<li aria-current=${index === this.done ? 'step' : nothing}>
-      <span>${mark}</span><span class="clipped">${actor ? nameOf(actor) : '+'}</span><code>${line}</code>
+      <span>${mark}</span><span class="clipped">${actor ? nameOf(actor) : '+'}</span>${action}
     </li>`;
   }
 

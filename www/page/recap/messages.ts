@@ -4,10 +4,20 @@ import type { ClientId, EngineEvent } from '../../engine/load';
 import { type EventOf, Tail } from './event';
 
 const RECENT = 4;
+const LOGGED = 500;
+const LOGGED_DELIVERIES = 48;
+
+export interface LoggedMessage extends EventOf<'published'> {
+  /** Counts from 1. */
+  number: number;
+  /** How many deliveries there were. Only the first few are kept. */
+  copies: number;
+}
 
 export class MessageRecap {
   /** Emptied when subscriptions change, because their paths may then no longer exist. */
   recent = new Tail<EventOf<'published'>>(RECENT);
+  readonly log = new Tail<LoggedMessage>(LOGGED);
   readonly sent = new Map<ClientId, number>();
   readonly received = new Map<ClientId, number>();
 
@@ -15,6 +25,7 @@ export class MessageRecap {
     switch (event.type) {
       case 'published':
         this.recent.add(event);
+        this.log.add(logged(event, this.log.total + 1));
         if (event.by != null) count(this.sent, event.by);
         for (const { client } of event.deliveries) count(this.received, client);
         break;
@@ -35,6 +46,16 @@ export class MessageRecap {
   private forget(): void {
     this.recent = new Tail(RECENT);
   }
+}
+
+function logged(event: EventOf<'published'>, number: number): LoggedMessage {
+  const { deliveries } = event;
+  return Object.freeze({
+    ...event,
+    number,
+    copies: deliveries.length,
+    deliveries: deliveries.slice(0, LOGGED_DELIVERIES),
+  });
 }
 
 function count(counts: Map<ClientId, number>, client: ClientId): void {

@@ -20,9 +20,13 @@ const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>
   unsubscribed: [2, 'pubsub'],
   subscribed: [2, 'pubsub'],
   watched: [2, 'transactions'],
+  unwatched: [2],
   transactionStarted: [2, 'transactions'],
   queued: [2, 'transactions'],
   queueRefused: [2, 'transactions'],
+  scriptLoaded: [2, 'scripts'],
+  scriptsFlushed: [2, 'scripts'],
+  libraryLoaded: [2, 'scripts'],
   scriptStarted: [2, 'scripts'],
   scriptEnded: [2, 'scripts'],
   disconnected: [3],
@@ -71,7 +75,7 @@ export class Recap {
     this.keys.take(event, this.step);
     this.messages.take(event);
     this.transactions.take(event);
-    this.scripts.take(event);
+    this.scripts.take(event, this.isRepeated);
     this.takeHandover(event);
     this.weigh(event);
   }

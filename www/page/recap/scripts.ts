@@ -5,9 +5,21 @@ import { type EventOf, Tail } from './event';
 
 const SHOWN_TRACE = 30;
 
+export type Shelf = 'run' | 'cache' | 'libraries';
+
+const SHELVES: Partial<Record<EngineEvent['type'], Shelf>> = {
+  scriptStarted: 'run',
+  restarted: 'run',
+  scriptLoaded: 'cache',
+  scriptsFlushed: 'cache',
+  libraryLoaded: 'libraries',
+};
+
 export interface ScriptRun {
   client: ClientId;
   name: string;
+  /** That of the script, or of the function's library. */
+  sha: string;
   /** Kept apart from the calls, so that a loop of calls cannot push the log out of sight. */
   log: Tail<EventOf<'scriptLogged'>>;
   calls: Tail<EventOf<'scriptCalled'>>;
@@ -19,21 +31,25 @@ export interface ScriptRun {
 export class ScriptRecap {
   run: ScriptRun | undefined;
   restart: EventOf<'restarted'> | undefined;
+  /** A new object whenever the Scripts view should turn. */
+  spotlight: { shelf: Shelf } | undefined;
 
   get isRunning(): boolean {
     return this.run !== undefined && !this.run.end;
   }
 
-  take(event: EngineEvent): void {
+  take(event: EngineEvent, isRepeated: boolean): void {
+    const shelf = SHELVES[event.type];
+    if (shelf && !isRepeated) this.spotlight = { shelf };
     if (event.type === 'scriptStarted') {
-      const { client, name } = event;
+      const { client, name, sha } = event;
       const [log, calls] = [new Tail<never>(SHOWN_TRACE), new Tail<never>(SHOWN_TRACE)];
-      this.run = { client, name, log, calls, refused: new Map(), wasOverBudget: false };
+      this.run = { client, name, sha, log, calls, refused: new Map(), wasOverBudget: false };
       this.restart = undefined;
     } else if (event.type === 'restarted') {
       this.run = undefined;
       this.restart = event;
-    } else if (this.run) {
+    } else if (this.run && !this.run.end) {
       extend(this.run, event);
     }
   }

@@ -1,62 +1,87 @@
-// Each client's latest transaction, kept after EXEC so that its ending can be read beside its queue.
+// Each client's latest transaction and the one before, kept after EXEC so that endings can be read and compared.
 
-import type { ClientId, EngineEvent, Snapshot, TransactionOutcome } from '../../engine/load';
+import type { ClientId, EngineEvent, ShortReply, TransactionOutcome } from '../../engine/load';
 import { type EventOf, Tail } from './event';
 
 const SHOWN_COMMANDS = 30;
-const SHOWN_BREAKS = 30;
+const SHOWN_KEYS = 12;
+
+export interface QueuedCommand {
+  command: string[];
+  isRefused: boolean;
+  /** Why it was refused, or what it answered in EXEC. */
+  reply?: ShortReply;
+}
+
+export interface WatchBreak {
+  event: EventOf<'watchBroken'>;
+  /** How many commands were queued by then. Absent before MULTI. */
+  after: number | undefined;
+}
 
 export interface TransactionRecord {
-  queue: Tail<EventOf<'queued' | 'queueRefused'>>;
-  breaks: EventOf<'watchBroken'>[];
+  watches: Tail<EventOf<'watched'>>;
+  breaks: Tail<WatchBreak>;
+  /** Absent before MULTI. */
+  queue?: Tail<QueuedCommand>;
   outcome?: TransactionOutcome;
 }
 
-export const isSameKey = (a: { db: number; key: string }, b: { db: number; key: string }): boolean =>
-  a.db === b.db && a.key === b.key;
-
 export class TransactionRecap {
   readonly records = new Map<ClientId, TransactionRecord>();
+  readonly earlier = new Map<ClientId, TransactionRecord>();
 
   take(event: EngineEvent): void {
     switch (event.type) {
       case 'watched':
-        this.open(event.client);
+        this.open(event.client).watches.add(event);
+        break;
+      case 'unwatched':
+        this.records.delete(event.client);
         break;
       case 'transactionStarted':
         this.open(event.client).queue = new Tail(SHOWN_COMMANDS);
         break;
       case 'watchBroken': {
-        const record = this.open(event.client);
-        record.breaks = [...record.breaks.filter((old) => !isSameKey(old, event)), event].slice(-SHOWN_BREAKS);
+        const { breaks, queue } = this.open(event.client);
+        breaks.add({ event, after: queue?.total });
         break;
       }
       case 'queued':
-      case 'queueRefused':
-        this.open(event.client).queue.add(event);
+        this.open(event.client).queue?.add({ command: event.command, isRefused: false });
         break;
+      case 'queueRefused':
+        this.open(event.client).queue?.add({ command: event.command, isRefused: true, reply: event.reply });
+        break;
+      case 'queuedRan': {
+        const { queue } = this.open(event.client);
+        const queued = queue?.items[event.place - queue.omitted];
+        if (queued) queued.reply = event.reply;
+        break;
+      }
       case 'transactionEnded':
         this.open(event.client).outcome = event.outcome;
         break;
       case 'disconnected':
         this.records.delete(event.client);
+        this.earlier.delete(event.client);
         break;
       case 'restarted':
         this.records.clear();
-    }
-  }
-
-  /** Drops the breaks that UNWATCH has made harmless. */
-  reconcile({ clients }: Snapshot): void {
-    for (const { id, watches, activity } of clients) {
-      const record = this.records.get(id);
-      if (record && !record.outcome && activity.type !== 'running' && watches.length === 0) record.breaks = [];
+        this.earlier.clear();
     }
   }
 
   private open(client: ClientId): TransactionRecord {
-    let record = this.records.get(client);
-    if (!record || record.outcome) this.records.set(client, (record = { queue: new Tail(SHOWN_COMMANDS), breaks: [] }));
+    const latest = this.records.get(client);
+    if (latest && !latest.outcome) return latest;
+    if (latest) this.earlier.set(client, latest);
+    const record: TransactionRecord = { watches: new Tail(SHOWN_KEYS), breaks: new Tail(SHOWN_KEYS) };
+    this.records.set(client, record);
     return record;
   }
 }
+
+type Key = { db: number; key: string };
+
+export const isSameKey = (a: Key, b: Key): boolean => a.db === b.db && a.key === b.key;

@@ -18,10 +18,14 @@ export class Files {
     if (!this.#has(file.name)) this.all = [...this.all, file];
   }
 
-  add(): void {
-    let number = 1;
-    while (this.#has(`script${number}.lua`)) number++;
-    this.provide({ name: `script${number}.lua`, source: '' });
+  /** Never replaces a file: where the name is taken by other text, the newcomer's gets a number. */
+  add(file?: ScriptFile): void {
+    const { name, source } = file ?? { name: 'script.lua', source: '' };
+    const numbered = (number: number) => name.replace(/(\.[^.]*)?$/, (ending) => number + ending);
+    if (file && this.all.every((old) => old.name !== name || old.source === source)) return this.provide(file);
+    let number = file ? 2 : 1;
+    while (this.#has(numbered(number))) number++;
+    this.provide({ name: numbered(number), source });
   }
 
   edit(name: string, change: Partial<ScriptFile>): void {

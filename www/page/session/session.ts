@@ -76,7 +76,6 @@ export class Session {
   frame(): Frame {
     const { terminals, server } = this.#driver.snapshot();
     const { cast, recap, scrollbacks } = this.#worlds.shown.story;
-    recap.transactions.reconcile(server);
     const seats = terminals.map(({ id, client, pendingLines, repeat, reader }): Seat => ({
       terminal: id,
       actor: cast.at(id),
@@ -164,7 +163,7 @@ export class Session {
       case 'beginExample':
         return this.#act((lab) => this.#prepare(lab, intent.example));
       case 'playStep':
-        return this.#actWithFiles((lab) => lab.submit(seat(lab, intent.seat), intent.line));
+        return this.#actWithFiles((lab) => playStep(lab, intent));
       case 'jump':
         return this.#act((lab) => lab.jump(intent.millis));
       case 'pause':
@@ -182,7 +181,7 @@ export class Session {
         this.#blackBox.crash = undefined;
         return;
       case 'addFile':
-        return this.#files.add();
+        return this.#files.add(intent.file);
       case 'openFile':
         this.#files.open = intent.name;
         return;
@@ -302,6 +301,13 @@ export class Session {
     this.#worlds.present.drain();
     this.#worlds.present.story.recap.turnTo(topic);
   }
+}
+
+function playStep(lab: Lab, { seat: index, line, perSecond }: Extract<Intent, { type: 'playStep' }>): void {
+  const terminal = seat(lab, index);
+  if (!perSecond) lab.submit(terminal, line);
+  else if (line) lab.repeat(terminal, line, perSecond);
+  else lab.readSlowly(terminal, perSecond);
 }
 
 /** The terminal at that place from the left, which is added if need be. */

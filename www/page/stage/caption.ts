@@ -8,7 +8,8 @@ import type { EventOf } from '../recap/event';
 import type { Frame } from '../session/frame';
 import type { Catalogue } from '../text/english';
 
-export function caption({ captions: say, keys }: Catalogue, frame: Frame): TemplateResult | string {
+export function caption(text: Catalogue, frame: Frame): TemplateResult | string {
+  const say = text.captions;
   const event = frame.recap.headline;
   const who = (client: ClientId | undefined) => nameOf(frame.cast.of(client));
   switch (event?.type) {
@@ -19,10 +20,15 @@ export function caption({ captions: say, keys }: Catalogue, frame: Frame): Templ
       );
     case 'unsubscribed':
       return say.unsubscribed(who(event.client), literal(event.from.name));
-    case 'published':
-      return say.published(who(event.by), literal(event.channel), reception(say, event, who));
+    case 'published': {
+      const isBehind = (client: ClientId) =>
+        frame.seats.some((seat) => seat.client?.id === client && seat.reader?.backlog);
+      const late = event.deliveries.find(({ client }) => isBehind(client));
+      const fate = late ? text.simulated.heardLate(who(late.client)) : reception(say, event, who);
+      return say.published(who(event.by), literal(event.channel), fate);
+    }
     case 'keyChanged':
-      return keyCaption(keys.captions, event, frame);
+      return keyCaption(text.keys.captions, event, frame);
     case 'databaseReplaced':
       return say.databaseReplaced(who(event.by));
     case 'blocked':
@@ -33,6 +39,8 @@ export function caption({ captions: say, keys }: Catalogue, frame: Frame): Templ
     }
     case 'watched':
       return say.watched(who(event.client), literal(event.key));
+    case 'unwatched':
+      return text.queue.unwatched(who(event.client));
     case 'watchBroken':
       if (event.command.length === 0) return say.watchExpired(who(event.client), literal(event.key));
       return say.watchBroken(who(event.client), literal(event.key), who(event.by), command(event.command));
@@ -44,6 +52,12 @@ export function caption({ captions: say, keys }: Catalogue, frame: Frame): Templ
       if (outcome.type === 'executed') return say.executed(who(event.client), outcome.commands, outcome.errors);
       return say.notExecuted[outcome.type](who(event.client));
     }
+    case 'scriptLoaded':
+      return text.workbench.captions.scriptLoaded(who(event.client), literal(event.sha));
+    case 'scriptsFlushed':
+      return text.workbench.captions.scriptsFlushed(who(event.client));
+    case 'libraryLoaded':
+      return text.workbench.captions.libraryLoaded(who(event.client), literal(event.name));
     case 'scriptEnded': {
       const { outcome } = event;
       if (outcome.type === 'killed') return say.killed(who(event.client), who(outcome.by));

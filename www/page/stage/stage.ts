@@ -8,11 +8,10 @@ import type { Recap, Topic } from '../recap/recap';
 import { tabs } from '../tabs';
 import { shapes } from '../theme';
 import { caption } from './caption';
-import './files';
 import './lines';
 import { Panel } from './panel';
-import './pubsub';
-import './script-run';
+import './pubsub/pubsub';
+import './scripts/scripts';
 import './transactions';
 
 const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys'];
@@ -20,7 +19,7 @@ const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys'];
 @customElement('resplay-stage')
 export class Stage extends Panel {
   @state() private topic: Topic = 'pubsub';
-  @query('resplay-files:focus-within') private filesInUse!: Element | null;
+  @query('resplay-scripts:focus-within') private filesInUse!: Element | null;
   #followed: Recap['spotlight'];
 
   override willUpdate(): void {
@@ -48,14 +47,13 @@ export class Stage extends Panel {
       case 'keys':
         return html`<resplay-keys .text=${text} .frame=${frame}></resplay-keys>`;
       case 'pubsub':
-        return html`<resplay-pubsub .text=${text} .frame=${frame}></resplay-pubsub>`;
+        return html`<resplay-messages .text=${text} .frame=${frame}></resplay-messages>`;
       case 'lines':
         return html`<resplay-lines .text=${text} .frame=${frame}></resplay-lines>`;
       case 'transactions':
         return html`<resplay-transactions .text=${text} .frame=${frame}></resplay-transactions>`;
       case 'scripts':
-        return html`<resplay-script-run tabindex="0" .text=${text} .frame=${frame}></resplay-script-run>
-          <resplay-files .text=${text} .files=${frame.files} .openFile=${frame.openFile}></resplay-files>`;
+        return html`<resplay-scripts .text=${text} .frame=${frame}></resplay-scripts>`;
     }
   }
 
@@ -76,8 +74,7 @@ export class Stage extends Panel {
         padding: 0 var(--s2);
         box-shadow: inset 0 -1px var(--line);
       }
-      [role='tabpanel'],
-      resplay-script-run {
+      [role='tabpanel'] {
         overflow: hidden auto;
         outline-offset: -2px;
         scrollbar-width: thin;
@@ -88,13 +85,6 @@ export class Stage extends Panel {
         padding: 10px 20px;
         border-top: 1px solid var(--line);
         overflow-wrap: anywhere;
-      }
-      .scripts {
-        display: grid;
-        grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
-      }
-      resplay-files {
-        border-left: 1px solid var(--line);
       }
       @container lab (width < 760px) {
         section {
@@ -114,21 +104,13 @@ export class Stage extends Panel {
           padding-inline: var(--s3);
           font-size: 14px;
         }
-        .scripts {
-          grid-template: minmax(260px, auto) 240px / minmax(0, 1fr);
-        }
+        .pubsub,
         .scripts,
-        .transactions,
-        resplay-script-run {
-          max-height: 640px;
+        .transactions {
           contain: none;
         }
-        resplay-script-run {
-          max-height: 400px;
-        }
-        resplay-files {
-          border-top: 1px solid var(--line);
-          border-left: 0;
+        .transactions {
+          max-height: 640px;
         }
       }
     `,

@@ -4,84 +4,102 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { ClientSnapshot, TransactionOutcome } from '../../engine/load';
 import { colourOf, command, emptyPanel, literal } from '../marks';
-import { isSameKey, type TransactionRecord } from '../recap/transactions';
+import { isSameKey, type QueuedCommand, type TransactionRecord } from '../recap/transactions';
 import { shapes } from '../theme';
 import { Panel } from './panel';
-
-const MOST_WATCHES = 12;
+import { replyStyles, shortReply } from './reply';
 
 @customElement('resplay-transactions')
 export class Transactions extends Panel {
   override render(): TemplateResult {
-    const rows = this.frame.server.clients.flatMap((client) => {
-      const record = this.frame.recap.transactions.records.get(client.id);
-      const isLive = client.watches.length > 0 || client.activity.type === 'queueing' || Boolean(record?.queue.total);
-      return record && (isLive || record.outcome) ? [this.#renderClient(client, record)] : [];
-    });
+    const { records, earlier } = this.frame.recap.transactions;
+    const rows = [records, earlier].flatMap((group) =>
+      this.frame.server.clients.flatMap((client) => {
+        const record = group.get(client.id);
+        return record ? [this.#renderClient(client, record, group === earlier)] : [];
+      }),
+    );
     return rows.length > 0 ? html`<div class="rows">${rows}</div>` : emptyPanel(this.text.transactions.empty);
   }
 
-  #renderClient(client: ClientSnapshot, record: TransactionRecord): TemplateResult {
+  #renderClient(client: ClientSnapshot, record: TransactionRecord, isEarlier: boolean): TemplateResult {
     const words = this.text.transactions;
     return html`<div class="row ${colourOf(this.frame.cast.of(client.id))}">
-      <h3 class="clipped">${this.nameOf(client.id)}</h3>
+      <h3 class="clipped">
+        ${this.nameOf(client.id)} ${isEarlier ? html`<span class="note">${this.text.queue.before}</span>` : nothing}
+      </h3>
       <div>
         <h4 class="note">${words.watched}</h4>
-        ${this.#renderWatches(client, record)}
+        ${this.#renderWatches(record)}
       </div>
       <div>
         <h4 class="note">${words.queue}</h4>
-        ${this.#renderQueue(client, record)}
+        ${this.#renderQueue(record)}
       </div>
       <div>
         <h4 class="note">${record.outcome ? words.ending : words.forecast}</h4>
-        ${record.outcome ? this.#renderOutcome(record.outcome) : this.#renderForecast(client)}
+        ${record.outcome ? this.#renderOutcome(record.outcome) : this.#renderForecast(client, record)}
       </div>
     </div>`;
   }
 
-  #renderWatches({ watches }: ClientSnapshot, { breaks, outcome }: TransactionRecord): TemplateResult {
+  #renderWatches({ watches, breaks }: TransactionRecord): TemplateResult {
     const words = this.text.transactions;
-    const intact = watches.filter((watch) => !watch.broken && !breaks.some((event) => isSameKey(event, watch)));
-    if (breaks.length + intact.length === 0)
-      return html`<p class="none note">${outcome ? words.noneBroken : words.noWatch}</p>`;
+    if (watches.total === 0) return html`<p class="none note">${words.noWatch}</p>`;
+    const broken = breaks.items.map(({ event }) => event);
+    // Once a break is forgotten, no key is known to be unchanged.
+    const candidates = breaks.omitted > 0 ? [] : watches.items;
+    const intact = candidates.filter((watch) => !broken.some((event) => isSameKey(event, watch)));
     return html`<ul>
-      ${breaks.map(
+      ${broken.map(
         ({ key, by, command: cause }) =>
           html`<li class="verdict bad">
             <b>✗</b>
             ${literal(key)}<br />${cause.length > 0 ? words.brokenBy(this.nameOf(by), command(cause)) : words.expired}
           </li>`,
       )}
-      ${intact.slice(0, MOST_WATCHES).map(({ key }) => html`<li class="verdict good"><b>✓</b> ${literal(key)}<br />${words.unchanged}</li>`)}
-      ${intact.length > MOST_WATCHES ? html`<li class="note">${words.moreWatches}</li>` : nothing}
+      ${intact.map(({ key }) => html`<li class="verdict good"><b>✓</b> ${literal(key)} ${words.unchanged}</li>`)}
+      ${watches.total > broken.length + intact.length ? html`<li class="note">${words.moreWatches}</li>` : nothing}
     </ul>`;
   }
 
-  #renderQueue({ activity }: ClientSnapshot, { queue, outcome }: TransactionRecord): TemplateResult {
+  #renderQueue({ queue, breaks, outcome }: TransactionRecord): TemplateResult {
     const words = this.text.transactions;
-    if (queue.total === 0) {
-      return html`<p class="none note">
-        ${outcome || activity.type === 'queueing' ? words.emptyQueue : words.beforeMulti}
-      </p>`;
-    }
-    return html`<ol class="queue ${outcome && outcome.type !== 'executed' ? 'dropped' : ''}">
+    if (!queue) return html`<p class="none note">${words.beforeMulti}</p>`;
+    const isDropped = outcome !== undefined && outcome.type !== 'executed';
+    const moment = (place: number | undefined) => {
+      const keys = breaks.items.filter(({ after }) => after === place).map(({ event }) => event.key);
+      const say = this.text.queue[place === undefined ? 'brokeEarlier' : 'brokeHere'];
+      return keys.length > 0 ? html`<li class="moment">${say(literal(keys.join(' ')))}</li>` : nothing;
+    };
+    return html`<ol class="queue ${isDropped ? 'dropped' : ''}">
+      ${moment(undefined)}
       ${queue.omitted > 0 ? html`<li class="note">${this.text.earlier(queue.omitted)}</li>` : nothing}
-      ${queue.items.map(
-        (event, index) =>
-          html`<li>
-            <span class="note">${queue.omitted + index + 1}</span>${command(event.command)}
-            ${event.type === 'queueRefused' ? html`<span class="chip bad">${words.refused}</span>` : nothing}
-          </li>`,
-      )}
+      ${moment(queue.omitted)} ${queue.total === 0 ? html`<li class="none note">${words.emptyQueue}</li>` : nothing}
+      ${queue.items.map((queued, index) => {
+        const place = queue.omitted + index + 1;
+        return [this.#renderQueued(queued, place, isDropped), moment(place)];
+      })}
     </ol>`;
   }
 
-  #renderForecast({ activity, watches }: ClientSnapshot): TemplateResult {
+  #renderQueued(
+    { command: words, isRefused, reply }: QueuedCommand,
+    place: number,
+    isDropped: boolean,
+  ): TemplateResult {
+    return html`<li>
+      <span class="note">${place}</span><span class="command">${command(words)}</span>
+      ${isRefused ? html`<span class="fate chip bad">${this.text.transactions.refused}</span>` : nothing}
+      ${reply ? shortReply(reply) : html`<span class="fate note">${isDropped ? this.text.queue.notRun : 'QUEUED'}</span>`}
+    </li>`;
+  }
+
+  #renderForecast({ activity }: ClientSnapshot, { breaks }: TransactionRecord): TemplateResult {
     const words = this.text.transactions;
     if (activity.type === 'running') return html`<p class="verdict">${words.running}</p>`;
     if (activity.type === 'queueing' && activity.doomed) return html`<p class="verdict bad">${words.willAbort}</p>`;
-    if (watches.some((watch) => watch.broken)) return html`<p class="verdict bad">${words.willBeNil}</p>`;
+    if (breaks.total > 0) return html`<p class="verdict bad">${words.willBeNil}</p>`;
     return html`<p class="verdict">${words.willRun}</p>`;
   }
 
@@ -96,6 +114,7 @@ export class Transactions extends Panel {
 
   static override styles = [
     shapes,
+    replyStyles,
     css`
       :host {
         display: block;
@@ -104,23 +123,27 @@ export class Transactions extends Panel {
       }
       .rows {
         display: grid;
-        gap: var(--s3);
+        gap: var(--s2);
         max-width: 1100px;
         margin: auto;
-        padding: var(--s4) 20px;
+        padding: var(--s3) 20px;
       }
       .row {
         display: grid;
-        grid-template-columns: minmax(0, 4fr) minmax(0, 5fr) minmax(0, 4fr);
+        grid-template-columns: 72px minmax(0, 3fr) minmax(0, 6fr) minmax(0, 3fr);
         gap: var(--s1) var(--s4);
-        padding: var(--s2) var(--s4) var(--s4);
+        padding: var(--s2) var(--s4) var(--s3);
         border: 1px solid var(--line);
         border-radius: 12px;
         box-shadow: inset 3px 0 var(--who);
       }
       h3 {
-        grid-column: 1 / -1;
         font-size: 18px;
+      }
+      h3 .note {
+        display: block;
+        font-weight: 400;
+        white-space: normal;
       }
       h4 {
         margin-bottom: var(--s1);
@@ -145,19 +168,29 @@ export class Transactions extends Panel {
       }
       .queue li {
         display: flex;
+        flex-wrap: wrap;
         align-items: baseline;
-        gap: var(--s2);
-        padding-block: 6px;
+        gap: 0 var(--s2);
+        padding-block: 3px;
       }
-      .queue .chip {
-        flex: none;
+      .queue .fate {
         margin-left: auto;
       }
-      .dropped code {
+      .queue .moment {
+        display: block;
+        padding-block: 0;
+        border: 0;
+        color: var(--brand);
+        font-size: 13px;
+      }
+      .moment::before {
+        content: '▸ ' / '';
+      }
+      .dropped .command code {
         color: var(--soft);
         text-decoration: line-through;
       }
-      @container (width < 560px) {
+      @container (width < 700px) {
         .rows {
           padding: var(--s2);
         }

@@ -6,6 +6,10 @@ import { englishKeep } from './keep';
 import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
 import { englishSettings } from './settings';
+import { englishMessages } from './messages';
+import { englishWorkbench } from './scripts';
+import { englishSimulated } from './simulated';
+import { englishQueue } from './transactions';
 import { englishTime, englishTimeNotices } from './time';
 
 /** A name, key or command, already marked up. */
@@ -109,6 +113,10 @@ export const english = {
     unheard: 'nobody listens',
     more: (shown: number) => `Only ${shown} are drawn. PUBSUB CHANNELS lists every channel.`,
   },
+  messages: englishMessages,
+  simulated: englishSimulated,
+  queue: englishQueue,
+  workbench: englishWorkbench,
   lines: {
     empty: {
       title: 'Nobody is waiting',
@@ -134,7 +142,6 @@ export const english = {
     forecast: 'If EXEC came now',
     ending: 'How it ended',
     noWatch: 'None',
-    noneBroken: 'No watch was broken',
     unchanged: 'unchanged',
     expired: 'expired',
     brokenBy: (who: Part, command: Part) => html`broken by ${who} with ${command}`,
@@ -175,7 +182,6 @@ export const english = {
     failed: 'Ended with an error.',
     stopped: 'Stopped at the ceiling.',
     killed: (name: string) => `Killed by ${name}.`,
-    failedCall: 'failed',
     restart: {
       title: 'The server restarted',
       before: 'Keys before',
@@ -192,7 +198,6 @@ export const english = {
     rename: (name: string) => `Rename ${name}`,
     remove: (name: string) => `Delete ${name}`,
     confirmRemove: (name: string) => `Delete ${name}? This cannot be undone.`,
-    usage: (command: Part) => html`In a terminal: ${command}`,
   },
   captions: {
     welcome: 'Each terminal below is a client of one Redis, which runs in this page.',
@@ -261,6 +266,8 @@ export const english = {
     next: 'Next example',
     yourTurn: 'Your turn',
     examples: {
+      slow: englishSimulated.example,
+      errors: englishQueue.example,
       message: {
         title: 'Send a message',
         intro: 'Two clients listen to a channel, and a third speaks. Watch where the message goes.',

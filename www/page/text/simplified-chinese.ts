@@ -6,6 +6,10 @@ import type { Catalogue } from './english';
 import { simplifiedKeys } from './keys';
 import { simplifiedChineseSettings } from './settings';
 import { simplifiedChineseKeep } from './keep';
+import { simplifiedChineseMessages } from './messages';
+import { simplifiedChineseWorkbench } from './scripts';
+import { simplifiedChineseSimulated } from './simulated';
+import { simplifiedChineseQueue } from './transactions';
 import { simplifiedChineseTime, simplifiedChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hans').format;
@@ -100,6 +104,10 @@ export const simplifiedChinese: Catalogue = {
     unheard: '无人收听',
     more: (shown) => `只画出了 ${shown} 个。PUBSUB CHANNELS 可列出全部频道。`,
   },
+  messages: simplifiedChineseMessages,
+  simulated: simplifiedChineseSimulated,
+  queue: simplifiedChineseQueue,
+  workbench: simplifiedChineseWorkbench,
   lines: {
     empty: {
       title: '没有人在等待',
@@ -125,7 +133,6 @@ export const simplifiedChinese: Catalogue = {
     forecast: '如果现在 EXEC',
     ending: '结果',
     noWatch: '无',
-    noneBroken: '没有监视被破坏',
     unchanged: '未被修改',
     expired: '已过期',
     brokenBy: (who, command) => html`被 ${who} 用 ${command} 修改`,
@@ -164,7 +171,6 @@ export const simplifiedChinese: Catalogue = {
     failed: '因错误而结束。',
     stopped: '达到上限，已停止。',
     killed: (name) => `被 ${name} 终止。`,
-    failedCall: '出错',
     restart: {
       title: '服务器已重启',
       before: '重启前的键',
@@ -181,7 +187,6 @@ export const simplifiedChinese: Catalogue = {
     rename: (name) => `重命名 ${name}`,
     remove: (name) => `删除 ${name}`,
     confirmRemove: (name) => `删除 ${name}？此操作无法撤销。`,
-    usage: (command) => html`在终端运行：${command}`,
   },
   captions: {
     welcome: '下面每个终端都是一个客户端，连着同一个在本页运行的 Redis。',
@@ -242,6 +247,8 @@ export const simplifiedChinese: Catalogue = {
     next: '下一个示例',
     yourTurn: '轮到你了',
     examples: {
+      slow: simplifiedChineseSimulated.example,
+      errors: simplifiedChineseQueue.example,
       message: {
         title: '发一条消息',
         intro: '两个客户端收听同一个频道，第三个发言。看看消息去了哪里。',

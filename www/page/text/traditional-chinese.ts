@@ -6,6 +6,10 @@ import type { Catalogue } from './english';
 import { traditionalKeys } from './keys';
 import { traditionalChineseSettings } from './settings';
 import { traditionalChineseKeep } from './keep';
+import { traditionalChineseMessages } from './messages';
+import { traditionalChineseWorkbench } from './scripts';
+import { traditionalChineseSimulated } from './simulated';
+import { traditionalChineseQueue } from './transactions';
 import { traditionalChineseTime, traditionalChineseTimeNotices } from './time';
 
 const number = new Intl.NumberFormat('zh-Hant').format;
@@ -100,6 +104,10 @@ export const traditionalChinese: Catalogue = {
     unheard: '無人收聽',
     more: (shown) => `只畫出 ${shown} 個。PUBSUB CHANNELS 可列出所有頻道。`,
   },
+  messages: traditionalChineseMessages,
+  simulated: traditionalChineseSimulated,
+  queue: traditionalChineseQueue,
+  workbench: traditionalChineseWorkbench,
   lines: {
     empty: {
       title: '沒有人在等待',
@@ -125,7 +133,6 @@ export const traditionalChinese: Catalogue = {
     forecast: '如果現在 EXEC',
     ending: '結果',
     noWatch: '無',
-    noneBroken: '沒有監看被破壞',
     unchanged: '未被修改',
     expired: '已過期',
     brokenBy: (who, command) => html`被 ${who} 用 ${command} 修改`,
@@ -165,7 +172,6 @@ export const traditionalChinese: Catalogue = {
     failed: '因錯誤而結束。',
     stopped: '達到上限，已停止。',
     killed: (name) => `被 ${name} 終止。`,
-    failedCall: '失敗',
     restart: {
       title: '伺服器已重新啟動',
       before: '原有的鍵',
@@ -182,7 +188,6 @@ export const traditionalChinese: Catalogue = {
     rename: (name) => `重新命名 ${name}`,
     remove: (name) => `刪除 ${name}`,
     confirmRemove: (name) => `要刪除 ${name} 嗎？刪除後無法復原。`,
-    usage: (command) => html`在終端機執行：${command}`,
   },
   captions: {
     welcome: '下方每個終端機都是一個用戶端，連到同一個在本頁執行的 Redis。',
@@ -243,6 +248,8 @@ export const traditionalChinese: Catalogue = {
     next: '下一個範例',
     yourTurn: '換你試試',
     examples: {
+      slow: traditionalChineseSimulated.example,
+      errors: traditionalChineseQueue.example,
       message: {
         title: '傳送一則訊息',
         intro: '兩個用戶端收聽同一個頻道，第三個發言。看看訊息去了哪裡。',

@@ -1,8 +1,8 @@
 // Where the Pub/Sub picture's parts go: publishers left, channels and patterns between, subscribers right.
 
-import type { ClientId, Snapshot, Subscription } from '../../engine/load';
-import type { EventOf } from '../recap/event';
-import type { MessageRecap } from '../recap/messages';
+import type { ClientId, Snapshot, Subscription } from '../../../engine/load';
+import type { EventOf } from '../../recap/event';
+import type { MessageRecap } from '../../recap/messages';
 
 type Publication = EventOf<'published'>;
 

@@ -2,13 +2,15 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import type { ScriptSnapshot } from '../../engine/load';
-import { colourOf, command, emptyPanel, literal } from '../marks';
-import type { EventOf, Tail } from '../recap/event';
-import type { ScriptRun } from '../recap/scripts';
-import { statusOf } from '../session/frame';
-import { shapes } from '../theme';
-import { Panel } from './panel';
+import type { ScriptSnapshot } from '../../../engine/load';
+import { colourOf, command, emptyPanel, literal } from '../../marks';
+import type { EventOf, Tail } from '../../recap/event';
+import type { ScriptRun } from '../../recap/scripts';
+import { statusOf } from '../../session/frame';
+import { shapes } from '../../theme';
+import { Panel } from '../panel';
+import { replyStyles, shortReply } from '../reply';
+import { fileWith } from './facts';
 
 /** The share of the meter that stands for the budget. The rest reaches to the ceiling, on a scale of its own. */
 const BUDGET_SHARE = 0.6;
@@ -32,14 +34,24 @@ export class ScriptRunView extends Panel {
     return html`<div class="run ${colourOf(this.frame.cast.of(run.client))}">
       <div class="spread">
         <h3 class="clipped">
-          ${words.title(this.nameOf(run.client))} <span class="note" title=${run.name}>${literal(run.name, 8)}</span>
+          ${words.title(this.nameOf(run.client))} <span class="note" title=${run.name}>${this.#nameOfRun(run)}</span>
         </h3>
         ${script ? html`<b class="chip ${script.phase === 'underBudget' ? '' : 'bad'}">${words.phases[script.phase]}</b>` : nothing}
       </div>
       ${script ? this.#renderRunning(script) : run.end ? this.#renderEnd(run.end) : nothing} ${this.#renderOthers(run)}
+      ${this.#renderTrace('redis.call', run.calls, (call) => this.#renderCall(call))}
       ${this.#renderTrace('redis.log', run.log, ({ level, message }) => html`<span class="chip">${LOG_LEVELS[level]}</span>${literal(message, 400)}`)}
-      ${this.#renderTrace('redis.call', run.calls, (call) => html`${command(call.command)}${call.failed ? html`<span class="chip bad">${words.failedCall}</span>` : nothing}`)}
     </div>`;
+  }
+
+  #nameOfRun({ name, sha }: ScriptRun): TemplateResult {
+    const file = name === sha ? fileWith(this.frame, sha) : undefined;
+    return literal(file?.name ?? name, file || name !== sha ? 24 : 8);
+  }
+
+  #renderCall({ command: words, reply, line }: EventOf<'scriptCalled'>): TemplateResult {
+    return html`<span class="line note">${line ? this.text.workbench.line(line) : ''}</span>
+      <span>${command(words)} ${shortReply(reply)}</span>`;
   }
 
   #renderRunning(script: ScriptSnapshot): TemplateResult {
@@ -69,11 +81,11 @@ export class ScriptRunView extends Panel {
       <p class="verdict ${script.hasWritten ? 'bad' : 'good'}"><b>${title}</b> ${detail}</p>`;
   }
 
-  #renderEnd({ outcome, instructions }: EventOf<'scriptEnded'>): TemplateResult {
+  #renderEnd({ outcome, instructions, reply }: EventOf<'scriptEnded'>): TemplateResult {
     const words = this.text.scripts;
     const title = outcome.type === 'killed' ? words.killed(this.frame.cast.of(outcome.by).name) : words[outcome.type];
     return html`<p class="verdict ${outcome.type === 'returned' ? 'good' : 'bad'}">
-      <b>${title}</b> ${words.used(Number(instructions), undefined)}
+      <b>${title}</b> ${words.used(Number(instructions), undefined)}<br />${shortReply(reply)}
     </p>`;
   }
 
@@ -126,16 +138,18 @@ export class ScriptRunView extends Panel {
 
   static override styles = [
     shapes,
+    replyStyles,
     css`
       :host {
         display: block;
+        height: 100%;
         container-type: inline-size;
       }
       .run {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
-        gap: var(--s3);
-        padding: var(--s4) 20px;
+        gap: var(--s2);
+        padding: var(--s2) 20px var(--s3);
       }
       .spread {
         display: flex;
@@ -149,7 +163,7 @@ export class ScriptRunView extends Panel {
         font-weight: 600;
       }
       h3 {
-        font-size: 18px;
+        font-size: 16px;
       }
       h3 .note,
       h4 {
@@ -207,6 +221,10 @@ export class ScriptRunView extends Panel {
         padding: 2px 0;
         border-top: 1px solid var(--line);
       }
+      .trace .line {
+        min-width: 40px;
+      }
+      .trace .line,
       .trace .chip {
         flex: none;
       }

@@ -1,13 +1,14 @@
-// The Pub/Sub view: who listens to what, and each message on its way to each receiver.
+// The Pub/Sub picture: who listens to what, and each message on its way to each receiver.
 
 import { css, html, nothing, svg, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { colourOf, disc, emptyPanel } from '../marks';
-import type { EventOf } from '../recap/event';
-import { shapes } from '../theme';
-import { Panel } from './panel';
+import type { PatternVerdict } from '../../../engine/load';
+import { colourOf, disc, emptyPanel } from '../../marks';
+import type { EventOf } from '../../recap/event';
+import { shapes } from '../../theme';
+import { Panel } from '../panel';
 import {
   type ClientNode,
   idOf,
@@ -19,7 +20,7 @@ import {
   type Point,
   routesOf,
   type TopicNode,
-} from './pubsub-layout';
+} from './layout';
 
 type Publication = EventOf<'published'>;
 
@@ -28,6 +29,8 @@ const STAGGER_MILLIS = 160;
 /** In a flood only a sample of the messages flies. */
 const MOST_FLIGHTS = 8;
 const MOST_COPIES = 24;
+/** The width of one unread message in a slow reader's pile. */
+const PILE_STEP = 5;
 
 /** One copy of a message, as far as it got. */
 interface Trip {
@@ -102,15 +105,15 @@ export class PubSub extends Panel {
     if (this.size.width === 0) return nothing;
     const last = recap.messages.recent.items.at(-1);
     const trips = last ? tripsOf(layout, last) : [];
-    const { sent, received } = recap.messages;
+    const verdicts = last?.patterns ? this.frame.ask((lab) => lab.explainTrial(last.trial, undefined)) : [];
     const sizes = `height:${layout.height}px;--disc:${layout.discSize}px;--box-width:${layout.box.width}px;--box-height:${layout.box.height}px`;
     const heading = (column: keyof Layout['columns']) =>
       html`<h3 class="placed note" .style=${at({ x: layout.columns[column], y: 20 })}>${words.columns[column]}</h3>`;
     return html`<div class="picture ${colourOf(cast.of(last?.by))}" .style=${sizes}>
         ${this.#renderWires(layout, trips)} ${heading('publishers')}
-        ${layout.publishers.map((node) => this.#renderClient(node, sent, words.sent))} ${heading('topics')}
-        ${layout.topics.map((topic) => this.#renderTopic(topic, last, trips))} ${heading('subscribers')}
-        ${layout.subscribers.map((node) => this.#renderClient(node, received, words.received))}
+        ${layout.publishers.map((node) => this.#renderPublisher(node))} ${heading('topics')}
+        ${layout.topics.map((topic) => this.#renderTopic(topic, last, trips, verdicts))} ${heading('subscribers')}
+        ${layout.subscribers.map((node) => this.#renderSubscriber(node))}
         ${last ? keyed(last, this.#renderRestingCopies(layout, last, trips)) : nothing}
         ${repeat(
           this.#flights,
@@ -133,20 +136,43 @@ export class PubSub extends Panel {
     </svg>`;
   }
 
-  #renderClient(node: ClientNode, counts: Map<number, number>, word: (count: number) => string): TemplateResult {
-    const note = node.client === undefined ? '' : word(counts.get(node.client) ?? 0);
+  #renderPublisher(node: ClientNode): TemplateResult {
+    const { sent } = this.frame.recap.messages;
+    return this.#renderClient(node, node.client === undefined ? '' : this.text.pubsub.sent(sent.get(node.client) ?? 0));
+  }
+
+  #renderSubscriber(node: ClientNode): TemplateResult {
+    const words = this.text.simulated;
+    const received = (node.client !== undefined && this.frame.recap.messages.received.get(node.client)) || 0;
+    const unread = this.frame.seats.find(({ client }) => client?.id === node.client)?.reader?.backlog;
+    if (!unread) return this.#renderClient(node, this.text.pubsub.received(received));
+    const pile = html`<span class="pile" .style=${`width:${unread * PILE_STEP}px`}></span>
+      <b class="backlog chip bad">${words.unread(unread)}</b>`;
+    return this.#renderClient(node, words.read(Math.max(received - unread, 0)), pile);
+  }
+
+  #renderClient(node: ClientNode, note: string, pile?: TemplateResult): TemplateResult {
     return html`<div class="placed client" .style=${at(node)}>
-      ${disc(this.frame.cast.of(node.client))}<span class="under note">${note}</span>
+      ${disc(this.frame.cast.of(node.client))}<span class="under note">${note}</span>${pile}
     </div>`;
   }
 
-  #renderTopic(topic: TopicNode, last: Publication | undefined, trips: Trip[]): TemplateResult {
+  #renderTopic(
+    topic: TopicNode,
+    last: Publication | undefined,
+    trips: Trip[],
+    verdicts: PatternVerdict[],
+  ): TemplateResult {
     const words = this.text.pubsub;
     const isLit = trips.some((trip) => trip.topic === topic);
     const isUnheard = isLit && last?.deliveries.length === 0;
     const wildcards = (isLit && last?.deliveries.find(({ via }) => idOf(via) === idOf(topic))?.wildcards) || [];
     const matches = wildcards.slice(0, 6).map(({ token, matched }) => words.stoodFor(token, matched));
-    const note = isUnheard ? words.unheard : matches.join(' · ') || words.kinds[topic.kind];
+    const miss = topic.kind === 'pattern' && verdicts.find(({ pattern }) => pattern === topic.name)?.miss;
+    const why = miss
+      ? `✗ ${this.text.messages.misses[miss.reason](miss.patternLeft, miss.nameLeft)}`
+      : matches.join(' · ');
+    const note = isUnheard ? words.unheard : why || words.kinds[topic.kind];
     return html`<div class="placed topic ${topic.kind} ${isUnheard ? 'unheard' : ''}" .style=${at(topic)}>
       <div class="box ${isLit ? 'lit' : ''}" title=${topic.name}><code class="clipped">${topic.name}</code></div>
       <span class="under note clipped" title=${note}>${note}</span>
@@ -237,6 +263,23 @@ export class PubSub extends Panel {
       .unheard .under {
         color: var(--brand);
         font-weight: 600;
+      }
+      .backlog {
+        position: absolute;
+        bottom: calc(100% - 10px);
+        left: 50%;
+        translate: -50%;
+        background: var(--card);
+        font-weight: 600;
+        font-variant-numeric: tabular-nums;
+      }
+      .pile {
+        position: absolute;
+        right: calc(100% + 4px);
+        top: calc(50% - 11px);
+        height: 22px;
+        max-width: 12cqw;
+        background: repeating-linear-gradient(to left, var(--brand) 0 3px, var(--card) 3px 5px);
       }
       .more {
         padding-bottom: var(--s2);

@@ -1,0 +1,254 @@
+// Under the editor: the open file's KEYS, ARGV and SHA, and buttons that each type one line into a terminal.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import type { StoredLibrary } from '../../../engine/load';
+import { LIBRARY_FILE, LIMIT_FILE } from '../../guide/examples';
+import { icon } from '../../marks';
+import type { ScriptFile } from '../../session/frame';
+import { shapes } from '../../theme';
+import { given, onEnter } from '../../view';
+import { choice, freeSeat, seatChoice } from '../choice';
+import { Panel } from '../panel';
+import { factsOf } from './facts';
+
+interface Inputs {
+  KEYS: string;
+  ARGV: string;
+}
+
+interface Action {
+  label: string;
+  line: string | undefined;
+}
+
+/** One argument, in redis-cli's quoting. A terminal would read an unescaped no-break space as a plain one. */
+function quoted(word: string): string {
+  if (/^[\p{L}\p{N}_.-]+$/u.test(word)) return word;
+  const escaped = (character: string) => encodeURIComponent(character).replaceAll('%', '\\x');
+  return `"${word.replace(/["\\]|[^\S ]/g, escaped)}"`;
+}
+
+const joined = (...parts: (string | number)[]): string => parts.filter((part) => part !== '').join(' ');
+
+@customElement('resplay-launcher')
+export class Launcher extends Panel {
+  @given file!: ScriptFile;
+  @state() private inputs = new Map<string, Inputs>([
+    [LIMIT_FILE.name, { KEYS: 'visits', ARGV: '20 2' }],
+    [LIBRARY_FILE.name, { KEYS: 'hits', ARGV: '5' }],
+  ]);
+  @state() private terminal: number | undefined;
+  @state() private functionName: string | undefined;
+
+  get #inputs(): Inputs {
+    return this.inputs.get(this.file.name) ?? { KEYS: '', ARGV: '' };
+  }
+
+  /** The library on the server that has this file's name in it, whatever its code. */
+  get #library(): StoredLibrary | undefined {
+    const { libraryName } = factsOf(this.frame, this.file);
+    return libraryName ? this.frame.ask((lab) => lab.libraryNamed(libraryName)) : undefined;
+  }
+
+  /** The functions that can be called as they stand in this file. */
+  get #functions(): string[] {
+    const library = this.#library;
+    return library?.sha === factsOf(this.frame, this.file).sha ? library.functions.map(({ name }) => name) : [];
+  }
+
+  get #function(): string | undefined {
+    const all = this.#functions;
+    return all.find((name) => name === this.functionName) ?? all[0];
+  }
+
+  get #problem(): 'openQuote' | 'comma' | undefined {
+    const { KEYS, ARGV } = this.#inputs;
+    if ([KEYS, ARGV].some((text) => this.#count(text) === undefined)) return 'openQuote';
+    // `redis-cli --eval` would take it for the end of the keys.
+    return this.#count(KEYS.replace(/(?<!\S)(,|","|',')(?!\S)/g, '')) === this.#count(KEYS) ? undefined : 'comma';
+  }
+
+  #count(text: string): number | undefined {
+    return this.frame.ask((lab) => lab.countWords(text));
+  }
+
+  /** The main action comes first. One that needs the fields has no line while they have a problem. */
+  #actions(): [Action, ...Action[]] {
+    const words = this.text.workbench;
+    const { sha, isLibrary } = factsOf(this.frame, this.file);
+    const [name, keys, args] = [quoted(this.file.name), this.#inputs.KEYS.trim(), this.#inputs.ARGV.trim()];
+    const checked = (line: string) => (this.#problem ? undefined : line);
+    const call = (...head: string[]) => checked(joined(...head, this.#count(keys) ?? 0, keys, args));
+    if (!isLibrary) {
+      return [
+        { label: words.run, line: checked(joined('redis-cli --eval', name, keys, args && ',', args)) },
+        { label: 'SCRIPT LOAD', line: `redis-cli -x SCRIPT LOAD < ${name}` },
+        { label: 'EVALSHA', line: call('EVALSHA', sha) },
+      ];
+    }
+    if (this.#function) return [{ label: words.call, line: call('FCALL', this.#function) }];
+    return [
+      { label: words.load, line: joined('redis-cli -x FUNCTION LOAD', this.#library ? 'REPLACE' : '', '<', name) },
+    ];
+  }
+
+  run(): void {
+    this.#send(this.#actions()[0]);
+  }
+
+  #send({ line }: Action): void {
+    const seat = freeSeat(this.frame.seats, this.terminal);
+    if (seat && line) this.raise({ type: 'playStep', seat: this.frame.seats.indexOf(seat), line });
+  }
+
+  override render(): TemplateResult {
+    const words = this.text.workbench;
+    const [main, ...others] = this.#actions();
+    const { seats } = this.frame;
+    const problem = this.#problem;
+    const button = (action: Action, kind: string, mark?: TemplateResult) =>
+      html`<button
+        class=${kind}
+        title=${action.line ?? nothing}
+        ?disabled=${!action.line || seats.length === 0}
+        @click=${() => this.#send(action)}
+      >
+        ${mark}${action.label}
+      </button>`;
+    return html`<div class="row fields">
+        ${this.#renderField('KEYS')} ${this.#renderField('ARGV')}
+        ${seatChoice(words.runAs, seats, freeSeat(seats, this.terminal), (terminal) => (this.terminal = terminal))}
+        ${button(main, 'main', icon('play'))}
+      </div>
+      <p class="problem" aria-live="polite">${problem ? words.problems[problem] : nothing}</p>
+      <div class="row">${this.#renderStanding()} ${others.map((action) => button(action, 'quiet'))}</div>`;
+  }
+
+  #renderField(name: keyof Inputs): TemplateResult {
+    const edit = ({ target }: { target: HTMLInputElement }) =>
+      (this.inputs = new Map(this.inputs).set(this.file.name, { ...this.#inputs, [name]: target.value }));
+    return html`<label>
+      <code class="soft">${name}</code>
+      <input
+        spellcheck="false"
+        autocapitalize="off"
+        placeholder=${name === 'KEYS' ? 'key1 key2' : 'a "b c"'}
+        .value=${live(this.#inputs[name])}
+        @input=${edit}
+        @keydown=${onEnter(() => this.run())}
+      />
+    </label>`;
+  }
+
+  #renderStanding(): TemplateResult {
+    const words = this.text.workbench;
+    const { sha, isLibrary } = factsOf(this.frame, this.file);
+    const chip = (standing: keyof typeof words.standings, isHeld: boolean) =>
+      html`<span class="chip standing ${isHeld ? 'good' : ''}">${words.standings[standing]}</span>`;
+    if (!isLibrary) {
+      const isCached = this.frame.ask((lab) => lab.hasScript(sha));
+      return html`<span class="note">SHA</span
+        ><code class="sha clipped" title=${sha}>${sha}</code> ${chip(isCached ? 'cached' : 'uncached', isCached)}`;
+    }
+    const options = this.#functions.map((name): [string, string] => [name, name]);
+    return options.length > 0
+      ? html`${chip('loaded', true)}<span class="note">${words.function}</span>
+          ${choice(words.function, options, this.#function, (name) => (this.functionName = name))}`
+      : html`${chip(this.#library ? 'outdated' : 'unloaded', false)}<span class="note clipped"
+            >${words.loadFirst}</span
+          >`;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host {
+        display: block;
+        padding: 6px var(--s3) var(--s1);
+        border-top: 1px solid var(--line);
+        container-type: inline-size;
+      }
+      .row,
+      label,
+      .main {
+        display: flex;
+        align-items: center;
+        gap: var(--s2);
+      }
+      .row {
+        min-height: 28px;
+      }
+      .fields {
+        margin-bottom: 2px;
+      }
+      label {
+        flex: 1;
+        min-width: 0;
+        gap: var(--s1);
+      }
+      label code,
+      .sha {
+        font-size: 12px;
+      }
+      label code,
+      .row > :is(button, .chip, select, .note:not(.clipped)) {
+        flex: none;
+      }
+      input {
+        width: 100%;
+        padding-inline: var(--s2);
+        font: 13px/21px var(--mono);
+      }
+      select {
+        max-width: 30cqw;
+        padding-inline: var(--s1);
+      }
+      .chip ~ select {
+        padding-block: 0;
+      }
+      .main {
+        gap: var(--s1);
+      }
+      .main:disabled {
+        opacity: 0.4;
+      }
+      .sha {
+        user-select: all;
+      }
+      .chip + button {
+        margin-left: auto;
+      }
+      .quiet {
+        padding: 3px var(--s1);
+        font: 12px/18px var(--mono);
+        text-decoration: underline var(--wire);
+        text-underline-offset: 3px;
+      }
+      .problem {
+        color: var(--brand);
+        font-size: 13px;
+      }
+      @container (width < 440px) {
+        .row {
+          flex-wrap: wrap;
+          row-gap: var(--s1);
+        }
+        label {
+          flex-basis: 40%;
+        }
+        .fields .main {
+          flex: 1;
+          justify-content: center;
+        }
+        .sha {
+          flex: 1 0 45%;
+        }
+        .chip + button {
+          margin-left: 0;
+        }
+      }
+    `,
+  ];
+}
