@@ -64,6 +64,21 @@ pub fn forks_state(step: &Step, is_queued: bool) -> bool {
         || (step.name().ends_with("unsubscribe") && step.words.len() == 1)
 }
 
+/// Whether, after this step, a set or hash may have left its compact encoding, or a sorted set its listpack.
+pub fn may_lose_order(step: &Step) -> bool {
+    let has = |wanted| step.words.iter().any(|word| word.is(wanted));
+    has("CONFIG") || (has("HINCRBYFLOAT") && has("1e308"))
+}
+
+/// Among mixed scores, where a skip list finds a name depends on its random levels.
+pub fn is_lexical(step: &Step) -> bool {
+    step.words.iter().any(|word| {
+        word.to_ascii_uppercase().windows(3).any(|part| part == b"LEX")
+            && !word.is("DELEX")
+            && !word.is("XDELEX")
+    })
+}
+
 /// `keeps_order` says that every set and hash is in a compact encoding, whose order is fixed.
 pub fn replies_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -> bool {
     let (Some(real_frame), Some(our_frame)) = (frames(real).next(), frames(ours).next()) else {
@@ -71,8 +86,9 @@ pub fn replies_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -
     };
     let is_whole =
         |frame: Frame| frame.elements().next().is_some_and(|cursor| cursor.token == Token::Bulk(b"0"));
-    let has_order =
-        keeps_order && step.name().starts_with(['s', 'h', 'z']) && !["spop", "scan"].contains(&&*step.name());
+    let has_order = keeps_order
+        && step.name().starts_with(['s', 'h', 'z'])
+        && !["spop", "scan", "sunion", "sdiff"].contains(&&*step.name());
     match rule(step) {
         _ if real == ours => true,
         _ if matches!(real_frame.token, Token::Error(_)) => false,
@@ -84,7 +100,7 @@ pub fn replies_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -
         Rule::Scanned => {
             let found = |frame: Frame| frame.elements().nth(1).map(|found| sorted(found, 1));
             // Any other cursor than 0 stands for a different place on each server.
-            let resumes = step.name() == "scan" && !step.words[1].is("0");
+            let resumes = !step.words[if step.name() == "scan" { 1 } else { 2 }].is("0");
             real[0] == ours[0]
                 && (resumes
                     || !is_whole(real_frame)

@@ -8,7 +8,9 @@ use resplay_core::{Bytes, ClientId, Millis, Options, Output, Server, encode_requ
 use resplay_lab::resp::{Token, frames};
 use resplay_tests::redis::{Connection, Redis, TIMEOUT};
 
-use super::agreement::{adds_at_current_time, forks_state, messages_agree, replies_agree};
+use super::agreement::{
+    adds_at_current_time, forks_state, is_lexical, may_lose_order, messages_agree, replies_agree,
+};
 use super::{CLIENTS, Step};
 
 /// After the history's own clients: one that hears every keyspace notification, and one that runs the servers.
@@ -113,6 +115,12 @@ impl Duel {
         {
             return Ok(false);
         }
+        // A hash table decides which key's waiters SWAPDB serves first.
+        let wakes_by_chance = before.waiting_lines.len() > 1
+            && step.words.iter().any(|word| word.is("SWAPDB") || word.is("EXEC"));
+        if wakes_by_chance || (!self.keeps_order && is_lexical(step)) {
+            return Ok(false);
+        }
         let now = wall_clock();
         self.engine.set_time(now);
         let checkpoint = self.engine.checkpoint().unwrap();
@@ -124,7 +132,7 @@ impl Duel {
             self.engine = Server::resume(checkpoint);
             return Ok(false);
         }
-        self.keeps_order &= step.name() != "config";
+        self.keeps_order &= !may_lose_order(step);
         let seat = &mut self.seats[step.client];
         seat.last = step.clone();
         seat.real.send(&step.words).unwrap();
@@ -172,7 +180,7 @@ impl Duel {
             while client != OBSERVER
                 && !timed_out
                 && frames(&real).count() < frames(ours).count()
-                && !real.starts_with(b"-")
+                && (!real.starts_with(b"-") || ours.starts_with(&real))
             {
                 match seat.real.read_frame() {
                     Err(error) if error.kind() == ErrorKind::WouldBlock => timed_out = true,

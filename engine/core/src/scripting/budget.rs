@@ -53,7 +53,11 @@ impl Script {
     }
 
     pub fn progress(&self) -> JobProgress {
-        JobProgress { phase: self.budget.phase, has_written: self.has_written, is_killed: self.killed_by.is_some() }
+        JobProgress {
+            phase: self.budget.phase,
+            has_written: self.has_written,
+            is_killed: self.killed_by.is_some(),
+        }
     }
 
     pub fn snapshot(&self, state: &State) -> ScriptSnapshot {

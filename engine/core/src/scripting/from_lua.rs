@@ -6,7 +6,8 @@ use crate::error::{Error, Result, until_nul};
 use crate::limits;
 use crate::protocol::{Protocol, Reply, check_size, write_bulk, write_header, write_line};
 
-/// Redis walks a result on the Lua stack, where a list takes one of these, and a map or a set three.
+/// Redis walks a result on the Lua stack, where a list takes one of these, a set or a map's value three, and a
+/// map's key four.
 const STACK_SLOTS: usize = 7995;
 
 /// The text of an error that the script did not catch.
@@ -46,8 +47,9 @@ pub fn reply<'gc>(lua: Lua<'gc>, result: Value<'gc>, script: Protocol, client: P
     }
     let mut encoder = Encoder { lua, script, client, out: Vec::new(), open: Vec::new(), elements: 0 };
     encoder.write(result, 0)?;
-    while let Some(Open { items, slots }) = encoder.open.last_mut() {
-        match (items.next(), *slots) {
+    while let Some(Open { items, slots, is_map }) = encoder.open.last_mut() {
+        let is_key = *is_map && items.len() % 2 == 0;
+        match (items.next(), *slots + usize::from(is_key)) {
             (Some(item), slots) => encoder.write(item, slots)?,
             (None, _) => drop(encoder.open.pop()),
         }
@@ -68,6 +70,7 @@ struct Encoder<'gc> {
 struct Open<'gc> {
     items: std::vec::IntoIter<Value<'gc>>,
     slots: usize,
+    is_map: bool,
 }
 
 impl<'gc> Encoder<'gc> {
@@ -112,14 +115,19 @@ impl<'gc> Encoder<'gc> {
             self.write_verbatim(until_nul(&format), &text);
         } else if let Value::Table(map) = field("map") {
             let items: Vec<_> = map.entries(lua).flat_map(<[Value; 2]>::from).collect();
-            self.open(if resp3 { (b'%', items.len() / 2) } else { (b'*', items.len()) }, items, slots + 3)?;
+            let header = if resp3 { (b'%', items.len() / 2) } else { (b'*', items.len()) };
+            self.open(header, Open { items: items.into_iter(), slots: slots + 3, is_map: true })?;
         } else if let Value::Table(set) = field("set") {
             let items: Vec<_> = set.entries(lua).map(|(member, _)| member).collect();
-            self.open((if resp3 { b'~' } else { b'*' }, items.len()), items, slots + 3)?;
+            let header = (if resp3 { b'~' } else { b'*' }, items.len());
+            self.open(header, Open { items: items.into_iter(), slots: slots + 3, is_map: false })?;
         } else {
             let items: Vec<_> =
                 (1_usize..).map(|index| table.get(lua, index)).take_while(|item| !item.is_nil()).collect();
-            self.open((b'*', items.len()), items, slots + 1)?;
+            self.open(
+                (b'*', items.len()),
+                Open { items: items.into_iter(), slots: slots + 1, is_map: false },
+            )?;
         }
         Ok(())
     }
@@ -134,14 +142,14 @@ impl<'gc> Encoder<'gc> {
         }
     }
 
-    fn open(&mut self, (marker, count): (u8, usize), items: Vec<Value<'gc>>, slots: usize) -> Result<()> {
-        self.elements += items.len();
+    fn open(&mut self, (marker, count): (u8, usize), open: Open<'gc>) -> Result<()> {
+        self.elements += open.items.len();
         if self.elements > limits::GENERATED_ELEMENTS {
             let limit = limits::GENERATED_ELEMENTS;
             return Err(format!("ERR the script's result exceeds Resplay's limit of {limit} elements").into());
         }
         write_header(&mut self.out, marker, count as i64);
-        self.open.push(Open { items: items.into_iter(), slots });
+        self.open.push(open);
         Ok(())
     }
 }

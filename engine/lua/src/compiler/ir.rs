@@ -140,6 +140,8 @@ pub enum Op {
     },
     /// Closes the upvalues of this register and those above it.
     Close(Register),
+    /// Notes the line, so that a run stopped in a loop that calls nothing is placed in that loop.
+    EnterLoop,
     /// The target of jumps from earlier code.
     Label(Label),
     /// The target of exactly one jump, from later code.

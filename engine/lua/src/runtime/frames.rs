@@ -226,7 +226,7 @@ impl<'gc> Context<'gc> {
         let tables = self.frame_tables();
         match tables.chunk(self.depth()) {
             Some(chunk) => {
-                // A bare loop has no site at all.
+                // A frame that has only just begun has no site yet.
                 let line = tables.site(self.depth()).map_or(1, |(_, site)| site.line as i32);
                 Location { source: chunk.name.to_vec(), line }
             }

@@ -155,7 +155,8 @@ fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, name) = (args.next()?, args.next()?);
-    let has_group = has_group(ctx, key, name)?;
+    // Redis looks the key up first, but complains of its type only after the other arguments.
+    let has_group = has_group(ctx, key, name);
     let mut claim = Claim::read(&mut args, ctx.now())?;
     let (start, mut count) = (parse_start(args.next()?)?, 100);
     while !args.is_empty() {
@@ -167,7 +168,7 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             return Err(Error::SYNTAX);
         }
     }
-    if !has_group {
+    if !has_group? {
         return Err(no_key_or_group(key, name, ""));
     }
     let mut attempts = 0;

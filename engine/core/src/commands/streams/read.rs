@@ -185,7 +185,7 @@ fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
                     group.pending().values().map(|pending| pending.delivered_at.saturating_add(span));
                 retry_at = idle_enough_at.filter(|&at| at > edit.now).chain(retry_at).min();
             }
-            report_pending(edit, entries.is_some().into());
+            report_pending(edit, (start.is_none() && entries.is_some()).into());
             entries
         })?;
         found.extend(entries.map(|entries| (key.into(), Reply::Array(entries))));

@@ -77,7 +77,7 @@ impl Lowering<'_, '_> {
         self.emit(Operation::TailCall { func: function, args: var_count(arguments) });
     }
 
-    fn record_site(&mut self) {
+    pub(super) fn record_site(&mut self) {
         let value = self.readable(Key::Integer(self.site.into()).into(), SPARE);
         let table = self.upvalue(Hidden::Link(Link::Sites));
         self.emit(Operation::SetUpTable { table, key: DEPTH.into(), value });

@@ -196,6 +196,7 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
             Op::Close(first) => {
                 self.emit(Operation::Jump { offset: 0, close_upvalues: Opt254::some(slot(first).0) })
             }
+            Op::EnterLoop => self.record_site(),
             Op::Label(label) => self.assembler.place_label(label),
             Op::LoopHead(label) => self.assembler.place_loop_head(label),
             Op::Jump(target) => self.jump_to(target),

@@ -59,6 +59,7 @@ impl Parser<'_> {
             Op::Set(_, Source::Global(_) | Source::Compare(_))
             | Op::JumpIf(..)
             | Op::SetGlobal
+            | Op::EnterLoop
             | Op::PrepareCount(_) => Box::new([]),
             _ => return None,
         })

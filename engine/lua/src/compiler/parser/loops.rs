@@ -14,10 +14,11 @@ const GENERIC_STATE: [&str; 3] = ["(for generator)", "(for state)", "(for contro
 
 impl Parser<'_> {
     /// Opens the block that `break` leaves, and returns the label of its end.
-    fn enter_loop(&mut self) -> Label {
+    fn enter_loop(&mut self, line: u32) -> Result<Label> {
+        self.emit_on_line(Op::EnterLoop, line)?;
         let exit = self.new_label();
         self.enter_block(Some(exit));
-        exit
+        Ok(exit)
     }
 
     fn loop_head(&mut self) -> Result<Label> {
@@ -27,7 +28,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn while_loop(&mut self, line: u32) -> Result<()> {
-        let (exit, head) = (self.enter_loop(), self.loop_head()?);
+        let (exit, head) = (self.enter_loop(line)?, self.loop_head()?);
         let condition = self.expression()?;
         self.jump_unless(condition, exit)?;
         self.expect("do")?;
@@ -39,7 +40,7 @@ impl Parser<'_> {
 
     /// The condition can see the body's locals.
     pub(super) fn repeat_loop(&mut self, line: u32) -> Result<()> {
-        self.enter_loop();
+        self.enter_loop(line)?;
         let head = self.loop_head()?;
         self.enter_block(None);
         self.statements()?;
@@ -52,7 +53,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn for_loop(&mut self, line: u32) -> Result<()> {
-        self.enter_loop();
+        self.enter_loop(line)?;
         let first_name = self.name()?;
         match self.peek() {
             "=" => self.numeric_for(first_name)?,
