@@ -53,8 +53,8 @@ export function testOnBoth(name, body) {
 }
 
 /** Runs a program to its end, and gives what it printed. It rejects unless the status is 0. */
-export async function output(program, args, { input = '', env } = {}) {
-  const running = promisify(execFile)(program, args, { env: { ...process.env, ...env }, timeout: 110_000 });
+export async function output(program, args, { input = '', env, cwd } = {}) {
+  const running = promisify(execFile)(program, args, { env: { ...process.env, ...env }, cwd, timeout: 110_000 });
   // A program that reads no input may be gone before it is written.
   running.child.stdin.on('error', () => {}).end(input);
   return (await running).stdout;

@@ -3,6 +3,7 @@
 //! Start at [`Lab`], which the page drives. Like the server, nothing here does I/O or reads a clock.
 
 pub mod cli;
+pub mod grade;
 mod lab;
 pub mod race;
 pub mod resp;

@@ -2,6 +2,7 @@
 
 mod check;
 mod engine;
+mod grade;
 mod host;
 mod keep;
 mod keys;

@@ -26,6 +26,11 @@ impl Expected {
         self.line().fits(&comparable(line))
     }
 
+    /// The one line that fits, if it has no wildcard.
+    pub fn exact(&self) -> Option<&str> {
+        self.text.strip_prefix('\\').or_else(|| (!looks_special(&self.text)).then_some(&self.text))
+    }
+
     fn line(&self) -> Line<'_> {
         Line { text: &self.comparable, is_literal: self.is_literal }
     }

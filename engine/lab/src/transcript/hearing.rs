@@ -21,6 +21,15 @@ impl Ears {
         Self { heard: vec![Heard::new(); transcript.steps.len()], transcript, names: BTreeMap::new(), bytes: 0 }
     }
 
+    /// For a lab that has its terminals already.
+    pub fn joining(transcript: Rc<Transcript>, lab: &Lab) -> Self {
+        let mut ears = Self::new(transcript);
+        for terminal in lab.snapshot().terminals {
+            ears.names.insert(terminal.id, terminal.name);
+        }
+        ears
+    }
+
     pub fn listen(&mut self, step: usize, lab: &mut Lab) {
         let is_raw = self.transcript.steps[step].modifiers.is_raw;
         for output in lab.drain() {

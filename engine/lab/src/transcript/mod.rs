@@ -17,6 +17,7 @@ mod playback;
 mod point;
 mod race;
 mod rewrite;
+mod section;
 mod shell;
 pub(crate) mod spell;
 
@@ -35,6 +36,7 @@ pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
 pub(crate) use point::Point;
+pub(crate) use section::{Performance, Section};
 pub use spell::file_change;
 
 use crate::cli::Source;

@@ -1,5 +1,6 @@
 //! Brings a [`Lab`] up from a transcript, in slices, by the inputs that a user would have given.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use resplay_core::Millis;
@@ -52,21 +53,35 @@ struct Goal {
 impl Playback {
     /// The lab to run it on comes with it.
     pub fn new(transcript: Rc<Transcript>, purpose: Purpose) -> (Lab, Self) {
-        let (seed, now) = (transcript.opening.seed, transcript.opening.start);
-        let playback = Self {
-            end: transcript.steps.len(),
+        let (lab, steps) = (Lab::new(transcript.opening.seed, transcript.opening.start), 0..transcript.steps.len());
+        let playback = Self::within(transcript, steps, &lab);
+        (lab, Self { purpose, ..playback })
+    }
+
+    /// Tests some of the steps, on a lab that is already there.
+    pub(super) fn within(transcript: Rc<Transcript>, steps: Range<usize>, lab: &Lab) -> Self {
+        Self {
             transcript,
-            purpose,
-            at: 0,
-            next: 0,
+            purpose: Purpose::Test,
+            at: steps.start,
+            next: steps.start,
+            end: steps.end,
             goal: None,
-            now,
+            now: lab.horizon(),
             leaves_job: false,
             was_cut: false,
             job_fuel: 0,
             search: None,
-        };
-        (Lab::new(seed, now), playback)
+        }
+    }
+
+    /// The index of the first step that has not begun.
+    pub(super) fn steps_begun(&self) -> usize {
+        self.next
+    }
+
+    pub(crate) fn is_between_steps(&self) -> bool {
+        self.goal.is_none()
     }
 
     pub fn steps(&self) -> usize {

@@ -1,6 +1,7 @@
 //! The lab, used as the page and the test runner use it.
 
 mod golden;
+mod grading;
 mod keeping;
 mod printing;
 mod race_model;

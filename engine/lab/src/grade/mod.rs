@@ -1,0 +1,116 @@
+//! Grades an exercise by what came of a learner's work, and never by how it was done. `docs/course.md` has the format.
+//!
+//! An exercise is a transcript. Its `## always` sections must hold after each of the learner's commands, and its
+//! `## check` sections after the last. All of it runs on copies, so grading changes nothing in the learner's lab.
+
+mod audit;
+mod trial;
+
+use serde::Serialize;
+
+use crate::Lab;
+use crate::race::Tally;
+use crate::transcript::{Problem, Section, Transcript};
+use audit::Audit;
+use trial::Trial;
+
+/// The first check that failed, and what happened instead.
+#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Miss {
+    /// Empty if the server was too busy to begin.
+    pub check: String,
+    #[cfg_attr(
+        feature = "typescript",
+        tsify(type = "'output' | 'endless' | 'busy' | 'schedule' | 'program'")
+    )]
+    pub cause: &'static str,
+    /// For an `always` section, the learner's command after which it failed.
+    pub after: Option<String>,
+    /// The check's steps up to the one that failed, or the shortest bad schedule, as a transcript.
+    pub played: String,
+    /// Who got other output than was expected.
+    pub client: String,
+    pub expected: Option<String>,
+    /// That output, or the error in a race's program.
+    pub actual: String,
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceTally | undefined"))]
+    pub tally: Option<Tally>,
+}
+
+pub enum Progress {
+    Unfinished,
+    Passed,
+    Failed(Box<Miss>),
+}
+
+pub struct Grading {
+    /// The learner's lab as far as the audit has come, and then as the checks leave it.
+    lab: Lab,
+    audit: Option<Audit>,
+    /// The last is the next.
+    checks: Vec<Section>,
+    trial: Option<Trial>,
+    /// The first program of the learner's race.
+    program: String,
+    is_busy: bool,
+}
+
+impl Grading {
+    pub fn new(exercise: &str, work: &mut Lab) -> Result<Self, Problem> {
+        let sections = Transcript::parse(exercise)?.sections();
+        let (mut always, mut checks, mut set_up_lines) = (Vec::new(), Vec::new(), 0);
+        for section in sections {
+            let problem = |message: &str| Err(Problem { line: section.line, message: message.into() });
+            let list = match section.title.first().map(String::as_str) {
+                Some("setup") => {
+                    set_up_lines = section.lines_typed();
+                    continue;
+                }
+                Some("solution") => continue,
+                Some("always") => &mut always,
+                Some("check") => &mut checks,
+                _ => {
+                    return problem(
+                        "the sections of an exercise are setup, solution, always NAME and check NAME",
+                    );
+                }
+            };
+            if section.title.len() != 2 || section.is_empty() {
+                return problem("a check needs a name of one word, and a step");
+            }
+            if section.race().is_some_and(|(_, is_alone)| !is_alone) {
+                return problem("a race needs a check of its own");
+            }
+            list.push(section);
+        }
+        if checks.is_empty() {
+            return Err(Problem { line: 1, message: "an exercise needs a `## check NAME` section".into() });
+        }
+        checks.reverse();
+        let is_busy = work.job().is_some();
+        let (lab, audit) = match work.fork().filter(|_| always.is_empty()) {
+            Some(lab) => (lab, None),
+            None => Audit::new(work, always, set_up_lines).map(|(lab, audit)| (lab, Some(audit)))?,
+        };
+        let program =
+            work.race().and_then(|race| race.programs.first()).map(|program| program.source.clone());
+        Ok(Self { lab, audit, checks, trial: None, program: program.unwrap_or_default(), is_busy })
+    }
+
+    /// Works for about `fuel`. A problem is a mistake in the exercise.
+    pub fn run(&mut self, fuel: u64) -> Result<Progress, Problem> {
+        if self.is_busy {
+            return Ok(Progress::Failed(Box::new(Miss { cause: "busy", ..Miss::default() })));
+        }
+        let progress = match (&mut self.audit, &mut self.trial) {
+            (Some(audit), _) => audit.run(&mut self.lab, fuel)?,
+            (None, Some(trial)) => trial.run(&mut self.lab, fuel)?,
+            (None, None) => Progress::Passed,
+        };
+        let Progress::Passed = progress else { return Ok(progress) };
+        self.audit = None;
+        self.trial = self.checks.pop().map(|check| Trial::new(&check, &mut self.lab, &self.program));
+        Ok(if self.trial.is_some() { Progress::Unfinished } else { Progress::Passed })
+    }
+}

@@ -1,0 +1,92 @@
+//! One check under way: steps whose output must hold, or a race that no schedule may break.
+
+use std::fmt::Write;
+
+use super::{Miss, Progress};
+use crate::Lab;
+use crate::race::{Act, Fault, Race, Search, Story};
+use crate::transcript::{Performance, Problem, Section, spell};
+
+/// The fuel of one check's steps: half a second of a script's budget.
+const STEPS_FUEL: u64 = 10_000_000;
+
+pub struct Trial {
+    name: String,
+    kind: Kind,
+}
+
+enum Kind {
+    Steps { performance: Box<Performance>, fuel_limit: u64 },
+    Race { race: Race, search: Result<Box<Search>, Fault> },
+}
+
+impl Trial {
+    /// `program` takes the place of a race's first.
+    pub fn new(check: &Section, lab: &mut Lab, program: &str) -> Self {
+        let kind = match check.race() {
+            Some((race, _)) => {
+                let mut race = race.clone();
+                race.programs[0].source = program.into();
+                Kind::Race { search: Search::new(&race).map(Box::new), race }
+            }
+            None => Kind::Steps {
+                performance: check.perform_on(lab).into(),
+                fuel_limit: lab.fuel_used() + STEPS_FUEL,
+            },
+        };
+        Self { name: check.title[1].clone(), kind }
+    }
+
+    pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
+        let miss = match &mut self.kind {
+            Kind::Steps { performance, fuel_limit } => {
+                let has_more = performance.run(lab, fuel.min(STEPS_FUEL))?;
+                if has_more && lab.fuel_used() < *fuel_limit {
+                    return Ok(Progress::Unfinished);
+                }
+                steps_miss(performance, has_more)
+            }
+            Kind::Race { race, search: Ok(search) } => match search.run(fuel) {
+                Ok(true) => return Ok(Progress::Unfinished),
+                Ok(false) => schedule_miss(race, search),
+                Err(fault) => Some(program_miss(&fault)),
+            },
+            Kind::Race { search: Err(fault), .. } => Some(program_miss(fault)),
+        };
+        Ok(miss.map_or(Progress::Passed, |miss| {
+            Progress::Failed(Box::new(Miss { check: self.name.clone(), ..miss }))
+        }))
+    }
+}
+
+fn steps_miss(performance: &Performance, is_endless: bool) -> Option<Miss> {
+    let (played, difference) = performance.review();
+    if is_endless {
+        return Some(Miss { cause: "endless", played, ..Miss::default() });
+    }
+    let difference = difference?;
+    let (client, expected, actual) = (difference.client, difference.expected, difference.actual);
+    Some(Miss { cause: "output", played, client, expected, actual, ..Miss::default() })
+}
+
+fn program_miss(fault: &Fault) -> Miss {
+    Miss { cause: "program", actual: fault.to_string(), ..Miss::default() }
+}
+
+fn schedule_miss(race: &Race, search: &Search) -> Option<Miss> {
+    let tally = Some(search.tally()).filter(|tally| !tally.is_proof())?;
+    let story = search.shortest_bad().and_then(|schedule| Story::tell(race, schedule).ok());
+    let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
+    let mut played = String::new();
+    for turn in story.iter().flat_map(|story| &story.turns) {
+        if let Act::Command { words } = &turn.act {
+            let words: Vec<String> = words.iter().map(|word| spell::word(word)).collect();
+            let _ = writeln!(played, "{}> {}", names[turn.client], words.join(" "));
+        }
+        for answer in &turn.answers {
+            let address = if answer.client == turn.client { ["", ""] } else { [names[answer.client], "< "] };
+            answer.text.lines().for_each(|line| played.extend([address[0], address[1], line, "\n"]));
+        }
+    }
+    Some(Miss { cause: "schedule", played, tally: Some(tally), ..Miss::default() })
+}

@@ -1,0 +1,110 @@
+//! The parts that `## title` comments cut a transcript into, and the playing of one on a lab that is already there.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::hearing::Ears;
+use super::{Action, Playback, Problem, Transcript};
+use crate::Lab;
+use crate::race::Race;
+
+#[derive(Clone)]
+pub(crate) struct Section {
+    /// The words of its title, in lower case.
+    pub title: Vec<String>,
+    /// Counted from 1.
+    pub line: usize,
+    transcript: Rc<Transcript>,
+    steps: Range<usize>,
+}
+
+/// The first output of a section that is not what the transcript says.
+pub(crate) struct Difference {
+    pub client: String,
+    /// Absent if it has a wildcard, and so is no output that a reader could get.
+    pub expected: Option<String>,
+    pub actual: String,
+}
+
+pub(crate) struct Performance {
+    section: Section,
+    playback: Playback,
+    ears: Ears,
+}
+
+impl Transcript {
+    pub(crate) fn sections(self: &Rc<Self>) -> Vec<Section> {
+        let mut sections: Vec<Section> = Vec::new();
+        for (index, line) in self.source.lines.iter().enumerate() {
+            let Some(title) = line.trim_start().strip_prefix("## ") else { continue };
+            let first = self.steps.partition_point(|step| step.lines.start < index);
+            if let Some(before) = sections.last_mut() {
+                before.steps.end = first;
+            }
+            let title = title.split_whitespace().map(str::to_ascii_lowercase).collect();
+            sections.push(Section {
+                title,
+                line: index + 1,
+                transcript: self.clone(),
+                steps: first..self.steps.len(),
+            });
+        }
+        sections
+    }
+}
+
+impl Section {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// How many lines are typed from the start of the transcript to the end of this section.
+    pub fn lines_typed(&self) -> usize {
+        self.transcript.steps[..self.steps.end].iter().filter(|step| step.client().is_some()).count()
+    }
+
+    /// Its first race, and whether that is its only step.
+    pub fn race(&self) -> Option<(&Race, bool)> {
+        self.transcript.steps[self.steps.clone()].iter().find_map(|step| match &step.action {
+            Action::Race(race) => Some((&**race, self.steps.len() == 1)),
+            _ => None,
+        })
+    }
+
+    pub fn perform_on(&self, lab: &mut Lab) -> Performance {
+        lab.drain();
+        let playback = Playback::within(self.transcript.clone(), self.steps.clone(), lab);
+        Performance { section: self.clone(), playback, ears: Ears::joining(self.transcript.clone(), lab) }
+    }
+}
+
+impl Performance {
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<bool, Problem> {
+        self.playback.run_watched(lab, fuel, &mut |step, lab| self.ears.listen(step, lab))
+    }
+
+    /// What was played, as a transcript with the real output. It ends at the first difference, whose output is apart.
+    pub fn review(&self) -> (String, Option<Difference>) {
+        let Section { transcript, steps, .. } = &self.section;
+        let mut played = String::new();
+        for at in steps.start..self.playback.steps_begun() {
+            let step = &transcript.steps[at];
+            if !matches!(step.action, Action::File { .. }) {
+                played.extend([transcript.source.lines[step.lines.start].trim(), "\n"]);
+            }
+            let outcomes = step.outcomes(&self.ears.heard[at]);
+            if let Some(outcome) = outcomes.iter().find(|outcome| !outcome.holds) {
+                let lines: Option<Vec<&str>> = outcome.expected.iter().map(|line| line.exact()).collect();
+                let (client, expected) = (outcome.client.into(), lines.map(|lines| lines.join("\n")));
+                return (played, Some(Difference { client, expected, actual: outcome.actual.join("\n") }));
+            }
+            for outcome in outcomes {
+                let is_own = Some(outcome.client) == step.client();
+                let address = if is_own { ["", ""] } else { [outcome.client, "< "] };
+                outcome.actual.iter().for_each(|line| played.extend([address[0], address[1], line, "\n"]));
+            }
+        }
+        (played, None)
+    }
+}
