@@ -16,7 +16,9 @@ const [ANN, BOB, CY] = [1, 2, 3];
 function installProbe() {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = async (...parts) => (window.engine = await instantiate(...parts));
-  Object.defineProperty(window, 'lab', { get: () => document.querySelector('resplay-lab') });
+  Object.defineProperty(window, 'lab', {
+    get: () => document.querySelector('resplay-lab').shadowRoot?.querySelector('resplay-page'),
+  });
   window.raise = (intent) =>
     window.lab.shadowRoot
       .querySelector('main')
@@ -31,7 +33,7 @@ class Probe {
     probe.page.on('pageerror', assert.ifError);
     await probe.page.addInitScript(installProbe);
     await probe.page.goto(new URL('index.html', DIST).href);
-    await probe.page.waitForFunction(() => window.lab.frame);
+    await probe.page.waitForFunction(() => window.lab?.frame);
     probe.devtools = await probe.page.context().newCDPSession(probe.page);
     await probe.devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
     return probe;
@@ -90,7 +92,7 @@ async function timeSeek(step) {
   window.raise({ type: 'seek', step });
   const isShown = ({ time }) => time.step === step && !time.isReplaying;
   do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  while (!isShown(window.lab.frame));
+  while (!isShown(window.lab?.frame));
   return performance.now() - began;
 }
 

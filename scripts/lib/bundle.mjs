@@ -32,6 +32,7 @@ async function bundle(entry, format, file, firstLine = '') {
 
 mkdirSync('dist', { recursive: true });
 await bundle('www/page/main.ts', 'iife', 'resplay.js');
+copyFileSync('www/page/embed/public.d.ts', 'dist/resplay.d.ts');
 copyFileSync('www/index.html', 'dist/index.html');
 await bundle('www/api/index.ts', 'es', 'index.mjs');
 copyFileSync('www/api/public.d.ts', 'dist/index.d.mts');

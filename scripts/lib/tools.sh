@@ -9,6 +9,8 @@ RUST_VERSION=1.96.0
 OLDEST_RUST_MINOR=95
 REDIS_VERSION=8.8.0
 REDIS_PY_VERSION=8.2.1
+MDBOOK_VERSION=0.5.2
+MKDOCS_MATERIAL_VERSION=9.8.3
 BINARYEN_VERSION=121
 WASM=wasm32-unknown-unknown
 # The command-line tool refuses a module that was made with any other version of the crate.
@@ -16,7 +18,7 @@ BINDGEN_VERSION=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/resplay
 for folder in go python shellcheck browsers "redis-$REDIS_VERSION" "wasm-bindgen-$BINDGEN_VERSION" \
-  binaryen cargo-tools wasm-tools "rust-$RUST_VERSION"; do
+  "mdbook-$MDBOOK_VERSION" binaryen cargo-tools wasm-tools "rust-$RUST_VERSION"; do
   PATH=$TOOLS/$folder/bin:$PATH
 done
 
@@ -127,13 +129,23 @@ need_shellcheck() {
     'from_apt shellcheck' 'from_brew shellcheck' 'from_conda shellcheck shellcheck'
 }
 
-need_redis_py() {
-  local folder=redis-py-$REDIS_PY_VERSION
-  local pip="from_pip $folder redis==$REDIS_PY_VERSION"
-  export PYTHONPATH=$TOOLS/$folder
-  ensure "python3 -c 'import redis; assert redis.__version__ == \"$REDIS_PY_VERSION\"'" redis-py \
+# need_python_package FOLDER PACKAGE VERSION
+need_python_package() {
+  local pip="from_pip $1-$3 $2==$3"
+  export PYTHONPATH=$TOOLS/$1-$3
+  ensure "python3 -c 'from importlib.metadata import version; assert version(\"$2\") == \"$3\"'" "$1" \
     'Get Python 3.10 or later, with pip.' \
     "$pip" "from_apt python3-pip && $pip" "from_conda python python pip && hash -r && $pip"
+}
+
+need_redis_py() { need_python_package redis-py redis "$REDIS_PY_VERSION"; }
+need_mkdocs_material() { need_python_package mkdocs-material mkdocs-material "$MKDOCS_MATERIAL_VERSION"; }
+
+need_mdbook() {
+  ensure "mdbook --version | grep -F 'v${MDBOOK_VERSION%.*}.'" mdBook \
+    "Run: cargo install mdbook --version $MDBOOK_VERSION" \
+    "from_conda mdbook-$MDBOOK_VERSION mdbook=$MDBOOK_VERSION" \
+    "from_cargo mdbook-$MDBOOK_VERSION mdbook --version $MDBOOK_VERSION"
 }
 
 need_redigo() {

@@ -41,7 +41,7 @@ function useBrowser(launch, newPage) {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser?.close());
-  return async (test, { url = PAGE, isReady = true, mayThrow, prepare, ...options } = {}) => {
+  return async (test, { url = PAGE, isReady = true, prompts = 3, mayThrow, prepare, ...options } = {}) => {
     const page = await newPage(browser, options);
     const errors = [];
     page.setDefaultTimeout(PATIENCE_MILLIS);
@@ -54,7 +54,7 @@ function useBrowser(launch, newPage) {
     await prepare?.(page);
     await page.goto(url);
     const visitor = new Visitor(page);
-    if (isReady) await visitor.seesCount('textarea', 3);
+    if (isReady) await visitor.seesCount('textarea', prompts);
     return visitor;
   };
 }

@@ -12,7 +12,10 @@ const TIMELINE = 'resplay-timeline';
 /** Gives the focus to the clock's or the timeline's control with that label, and presses keys there. */
 async function use({ page }, label, ...keys) {
   const focus = (label) => {
-    const parts = document.querySelector('resplay-lab').shadowRoot.querySelectorAll('resplay-clock, resplay-timeline');
+    const parts = document
+      .querySelector('resplay-lab')
+      .shadowRoot.querySelector('resplay-page')
+      .shadowRoot.querySelectorAll('resplay-clock, resplay-timeline');
     const controls = [...parts].flatMap((part) => [...part.shadowRoot.querySelectorAll('button, input')]);
     controls.find((it) => (it.ariaLabel ?? it.textContent.trim()) === label && it.ariaDisabled !== 'true').focus();
   };
@@ -25,7 +28,10 @@ const press = (visitor, label) => use(visitor, label, 'Enter');
 /** What a view would ask for. */
 const raise = ({ page }, intent) =>
   page.evaluate((intent) => {
-    const main = document.querySelector('resplay-lab').shadowRoot.querySelector('main');
+    const main = document
+      .querySelector('resplay-lab')
+      .shadowRoot.querySelector('resplay-page')
+      .shadowRoot.querySelector('main');
     main.dispatchEvent(Object.assign(new Event('intent', { bubbles: true }), { intent }));
   }, intent);
 

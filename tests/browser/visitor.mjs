@@ -43,13 +43,15 @@ export const log = (name) => [terminal(name), '[role=log]'];
 export const CAPTION = '[role=status]';
 
 export class Visitor {
-  constructor(page) {
+  /** With a `frame`, the lab is in that iframe. */
+  constructor(page, frame = page) {
     this.page = page;
+    this.frame = frame;
   }
 
   /** The text of each match, with its white space collapsed. */
   texts(where) {
-    return this.page.evaluate(inspect, [[where].flat(), 'text']);
+    return this.frame.evaluate(inspect, [[where].flat(), 'text']);
   }
 
   focus(name) {
@@ -57,18 +59,18 @@ export class Visitor {
   }
 
   focusOn(where, index = 0) {
-    return eventually(() => this.page.evaluate(inspect, [[where].flat(), index]));
+    return eventually(() => this.frame.evaluate(inspect, [[where].flat(), index]));
   }
 
   click(where) {
-    return this.page.evaluate(inspect, [[where].flat(), 'click']);
+    return this.frame.evaluate(inspect, [[where].flat(), 'click']);
   }
 
   async run(name, ...lines) {
     await this.focus(name);
     for (const line of lines) {
       // One edit instead of a key for each letter, which is slow on a busy machine.
-      await this.page.evaluate((text) => document.execCommand('insertText', false, text), line);
+      await this.frame.evaluate((text) => document.execCommand('insertText', false, text), line);
       await this.page.keyboard.press('Enter');
     }
   }

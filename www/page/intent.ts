@@ -1,4 +1,4 @@
-// What a view can ask for. Views never act themselves: `<resplay-lab>` carries their intents out.
+// What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
 import type { TerminalId } from '../engine/load';
 import type { Example } from './guide/examples';

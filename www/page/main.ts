@@ -1,3 +1,11 @@
-// The entry of `dist/resplay.js`, which defines `<resplay-lab>`.
+// The entry of `dist/resplay.js`, which defines `<resplay-lab>` and turns fenced `redis` blocks into labs.
 
-import './lab-element';
+import { convertFences } from './embed/fences';
+import { embedLink } from './embed/full-page';
+import './embed/lab';
+import { parsed } from './embed/source';
+
+void parsed().then(convertFences);
+
+const page = document.querySelector<HTMLElementTagNameMap['resplay-lab']>('resplay-lab[page]');
+if (page && new URLSearchParams(location.search).has('embed')) void embedLink(page);

@@ -35,6 +35,8 @@ const ICONS = {
   pencil: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3z',
   sliders: 'M2 5h3m3 0h6M2 11h6m3 0h3M5 3.5h3v3H5zM8 9.5h3v3H8z',
   folder: 'M2 4h4l1.5 1.5H14V12.5H2z',
+  again: 'M3 8a5 5 0 1 0 1.6-3.7L3 5.8M3 2.8v3h3',
+  expand: 'M9.5 3H13v3.5M13 3L9 7M6.5 13H3V9.5M3 13l4-4',
   check: 'M3 8.5l3.2 3L13 4.5',
   play: 'M5 3v10l8-5z',
   back: 'M11 3v10L3 8z',

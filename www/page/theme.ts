@@ -5,7 +5,7 @@ import { css } from 'lit';
 /** How many `.colour-N` classes there are. Further clients reuse them; their names still tell them apart. */
 export const COLOURS = 8;
 
-/** Set once, on `<resplay-lab>`. Custom properties reach into every shadow root below it. */
+/** Set once, on the page or an embed. Custom properties reach into every shadow root below it. */
 export const tokens = css`
   :host {
     color-scheme: light dark;

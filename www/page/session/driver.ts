@@ -13,6 +13,7 @@ const SHORTEST_SLEEP_MILLIS = 8;
 
 export interface Audience {
   changed(): void;
+  heard(outputs: LabOutput[]): void;
   crashed(error: unknown): void;
 }
 
@@ -123,7 +124,9 @@ export class Driver implements Work {
     const remains = !this.#isResting && world.lab.run(fuel);
     if (remains) this.#pace.spend(fuel);
     // Draining can cost more than running, so it happens here, where the slice's clock counts it.
-    for (const output of world.drain()) this.#watchScripts(output);
+    const outputs = world.drain();
+    for (const output of outputs) this.#watchScripts(output);
+    this.#audience.heard(outputs);
     return remains;
   }
 
@@ -132,7 +135,7 @@ export class Driver implements Work {
     for (const input of this.#inputs.splice(0)) {
       this.#tick();
       input(this.#worlds.present.lab);
-      this.#worlds.present.drain();
+      this.#audience.heard(this.#worlds.present.drain());
     }
   }
 

@@ -9,7 +9,7 @@ const PER_ENTRY = { lines: 2100, characters: 110_000 };
 /** The last command, its reply and the cause of that stay, however long they are. */
 const ALWAYS_KEPT = 3;
 
-export type TextKind = 'input' | 'reply' | 'push' | 'error';
+export type TextKind = 'input' | 'reply' | 'push' | 'error' | 'aside';
 
 /** `omitted` counts the characters that were cut from the end. */
 type Content =

@@ -1,6 +1,6 @@
 // One server with its terminals and files. It carries out intents, and makes the frames that views draw.
 
-import { type Instance, instantiate, type Lab, type TerminalId } from '../../engine/load';
+import { type Instance, instantiate, type Lab, type LabOutput, type TerminalId } from '../../engine/load';
 import { type Example, LIMIT_FILE } from '../guide/examples';
 import type { Intent } from '../intent';
 import { timeOf } from '../time/time';
@@ -22,6 +22,8 @@ export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'crashed
 export interface Screen {
   draw(frame: Frame): void;
   report(problem: Problem): void;
+  /** Called whenever the present has worked, with what came of it. It must give the session no input. */
+  heard?(outputs: LabOutput[]): void;
 }
 
 /**
@@ -42,10 +44,11 @@ export class Session {
   #isLoading = false;
   #isClosed = false;
 
-  constructor(engine: Instance, screen: Screen) {
+  /** With a `lab` it starts on that, and has neither the usual clients nor the usual file. */
+  constructor(engine: Instance, screen: Screen, lab?: Lab) {
     this.#screen = screen;
-    this.#files.provide(LIMIT_FILE);
-    this.#startOn(engine);
+    if (!lab) this.#files.provide(LIMIT_FILE);
+    this.#startOn(engine, lab);
   }
 
   /** It is another one after a trap, so neither it nor its functions may be kept. */
@@ -133,6 +136,14 @@ export class Session {
       this.#worlds.replace(new World(opening.lab, opening), 'load');
     });
     return opening.ended;
+  }
+
+  /** Gives an input that no view asks for: a step of an embed's transcript, which may change the files. */
+  give(input: (lab: Lab) => void): void {
+    this.#actWithFiles((lab) => {
+      input(lab);
+      this.#files.followEdited(lab);
+    });
   }
 
   carryOut(intent: Intent): void {
@@ -223,12 +234,13 @@ export class Session {
     });
   }
 
-  #startOn(engine: Instance): void {
+  #startOn(engine: Instance, first?: Lab): void {
     this.#engine = engine;
     this.#isLoading = false;
-    this.#worlds = new Worlds(this.#newWorld(), (world, loss) => this.#onShow(world, loss));
+    this.#worlds = new Worlds(first ? new World(first) : this.#newWorld(), (world, loss) => this.#onShow(world, loss));
     this.#driver = new Driver(this.#worlds, engine.instructionsPerMillisecond(), {
       changed: () => this.#onChange(),
+      heard: (outputs) => this.#screen.heard?.(outputs),
       crashed: (error) => void this.#rebuild(error).catch(() => this.#screen.report('crashed')),
     });
     this.#files.stayFor(this.#worlds.present.lab);

@@ -16,10 +16,14 @@ export interface Choices {
 }
 
 export class Settings {
-  choices = recall();
+  choices: Choices;
   readonly #host: LitElement;
+  readonly #isKept: boolean;
 
-  constructor(host: LitElement) {
+  /** Given its `first` choices, as by an embed, it neither reads nor writes the browser's storage. */
+  constructor(host: LitElement, first?: Choices) {
+    this.choices = first ?? recall();
+    this.#isKept = !first;
     this.#host = host;
     host.addController({ hostConnected: () => this.#apply() });
   }
@@ -28,7 +32,7 @@ export class Settings {
     this.choices = { ...this.choices, ...change };
     this.#apply();
     try {
-      localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...this.choices }));
+      if (this.#isKept) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...this.choices }));
     } catch {
       // Where storage is denied, the choice lasts until the page is closed.
     }

@@ -7,6 +7,7 @@ import '../keys/keys';
 import type { Recap, Topic } from '../recap/recap';
 import { tabs } from '../tabs';
 import { shapes } from '../theme';
+import { given } from '../view';
 import { caption } from './caption';
 import './lines';
 import { Panel } from './panel';
@@ -18,19 +19,25 @@ const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys'];
 
 @customElement('resplay-stage')
 export class Stage extends Panel {
+  /** The tabs, if an embed's author chose them. */
+  @given topics: Topic[] | undefined;
   @state() private topic: Topic = 'pubsub';
   @query('resplay-scripts:focus-within') private filesInUse!: Element | null;
   #followed: Recap['spotlight'];
+  #offered = '';
 
   override willUpdate(): void {
     const { spotlight } = this.frame.recap;
-    if (spotlight && spotlight !== this.#followed && !this.filesInUse) this.topic = spotlight.topic;
+    if (this.topics?.[0] && this.topics.join() !== this.#offered) this.topic = this.topics[0];
+    this.#offered = this.topics?.join() ?? '';
+    const isNew = spotlight && spotlight !== this.#followed && !this.filesInUse;
+    if (isNew && (this.topics?.includes(spotlight.topic) ?? true)) this.topic = spotlight.topic;
     this.#followed = spotlight;
   }
 
   override render(): TemplateResult {
     const words = this.text.stage;
-    const all = TOPICS.map((id) => ({ id, label: words.topics[id] }));
+    const all = (this.topics ?? TOPICS).map((id) => ({ id, label: words.topics[id] }));
     return html`<section class="card" aria-label=${words.title}>
       <h2 class="unseen">${words.title}</h2>
       ${tabs(words.views, all, this.topic, (topic) => (this.topic = topic))}

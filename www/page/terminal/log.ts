@@ -26,7 +26,7 @@ export class Log extends View {
   @query('[role=log]') private scroller!: HTMLElement;
 
   /** Entries before this serial are held back until a flood is over: laying them out would cost most of each frame. */
-  @state() private firstShown = 0;
+  @state() protected firstShown = 0;
   #lastSerial = -1;
   #calm: ReturnType<typeof setTimeout> | undefined;
 

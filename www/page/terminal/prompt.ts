@@ -25,8 +25,10 @@ export class Prompt extends View {
   @query('textarea') private field!: HTMLTextAreaElement;
   readonly #history = new History();
 
-  get hasSelection(): boolean {
-    return this.field.selectionStart !== this.field.selectionEnd;
+  /** With a selection, Ctrl-C copies instead. */
+  isInterruption(event: KeyboardEvent): boolean {
+    const isControlC = event.ctrlKey && !event.shiftKey && !event.altKey && event.key.toLowerCase() === 'c';
+    return isControlC && this.field.selectionStart === this.field.selectionEnd && !getSelection()?.toString();
   }
 
   override focus(): void {

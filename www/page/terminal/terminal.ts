@@ -18,6 +18,7 @@ export class Terminal extends View {
   @given seat!: Seat;
   @given assistant!: Assistant;
   @given isRemovable = true;
+  @given isRenamable = true;
   @state() private isRenaming = false;
   @query('resplay-prompt') private prompt!: Prompt;
   @query('resplay-log') private log!: Log;
@@ -35,8 +36,7 @@ export class Terminal extends View {
   }
 
   #onKey(event: KeyboardEvent): void {
-    const isControlC = event.ctrlKey && !event.shiftKey && !event.altKey && event.key.toLowerCase() === 'c';
-    if (!isControlC || this.prompt.hasSelection || getSelection()?.toString()) return;
+    if (!this.prompt.isInterruption(event)) return;
     event.preventDefault();
     this.prompt.clear();
     this.#interrupt();
@@ -93,7 +93,7 @@ export class Terminal extends View {
           : html`<h2 class="name clipped">${actor.name}</h2>`
       }
       <span class="chips">${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span>
-      ${iconButton('pencil', words.rename(actor.name), () => (this.isRenaming = true))}
+      ${this.isRenamable ? iconButton('pencil', words.rename(actor.name), () => (this.isRenaming = true)) : nothing}
       ${iconButton('power', words[toggle](actor.name), () => this.raise({ type: toggle, terminal }))}
       ${
         this.isRemovable

@@ -1,6 +1,6 @@
 // Every client's terminal: side by side where there is room, and behind tabs where there is not.
 
-import { css, html, type TemplateResult } from 'lit';
+import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { TerminalId } from '../../engine/load';
@@ -20,6 +20,10 @@ import type { Terminal } from './terminal';
 export class Terminals extends View {
   @given seats: Seat[] = [];
   @given assistant!: Assistant;
+  /** An example's steps name its clients, so these cannot be added, renamed or removed. */
+  @given isFixed = false;
+  /** The client whose terminal comes to the front when this changes, where they are tabs. */
+  @given front: string | undefined;
   @state() private chosen: TerminalId | undefined;
   /** Set while a client is being added or removed, so that the keyboard's focus is not left behind. */
   #countBeforeChange: number | undefined;
@@ -38,7 +42,8 @@ export class Terminals extends View {
     this.raise({ type: 'addClient' });
   }
 
-  override willUpdate(): void {
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has('front') && this.front) this.show(this.seats.findIndex(({ actor }) => actor.name === this.front));
     if (this.#countBeforeChange === undefined || this.#countBeforeChange === this.seats.length) return;
     this.#countBeforeChange = undefined;
     this.chosen = this.seats.at(-1)?.terminal;
@@ -74,7 +79,8 @@ export class Terminals extends View {
               .text=${this.text}
               .seat=${seat}
               .assistant=${this.assistant}
-              .isRemovable=${this.seats.length > 1}
+              .isRemovable=${this.seats.length > 1 && !this.isFixed}
+              .isRenamable=${!this.isFixed}
             ></resplay-terminal>`,
         )}
       </div>
@@ -83,6 +89,7 @@ export class Terminals extends View {
         aria-label=${words.add}
         title=${isFull ? words.full(MOST_CLIENTS) : words.add}
         ?disabled=${isFull}
+        ?hidden=${this.isFixed}
         @click=${this.#add}
       >
         ${icon('plus')}

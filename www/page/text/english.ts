@@ -3,6 +3,7 @@
 import { html, type TemplateResult } from 'lit';
 import { englishCauses } from './causes';
 import { englishKeep } from './keep';
+import { englishEmbed } from './embed';
 import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
 import { englishSettings } from './settings';
@@ -257,6 +258,7 @@ export const english = {
       html`${who} shut the server down. It restarted from its last save, and lost
       ${lost > 0 ? counted(lost, 'write') : 'nothing'}.`,
   },
+  embed: englishEmbed,
   guide: {
     title: 'Examples',
     play: 'Play',

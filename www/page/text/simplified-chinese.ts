@@ -2,6 +2,7 @@
 
 import { html } from 'lit';
 import { simplifiedChineseCauses } from './causes';
+import { simplifiedChineseEmbed } from './embed';
 import type { Catalogue } from './english';
 import { simplifiedKeys } from './keys';
 import { simplifiedChineseSettings } from './settings';
@@ -238,6 +239,7 @@ export const simplifiedChinese: Catalogue = {
     restarted: (who, lost) =>
       html`${who} 关闭了服务器。它从上次保存处重启，${lost > 0 ? `丢失了 ${number(lost)} 次写入` : '没有丢失数据'}。`,
   },
+  embed: simplifiedChineseEmbed,
   guide: {
     title: '示例',
     play: '播放',

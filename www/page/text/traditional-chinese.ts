@@ -2,6 +2,7 @@
 
 import { html } from 'lit';
 import { traditionalChineseCauses } from './causes';
+import { traditionalChineseEmbed } from './embed';
 import type { Catalogue } from './english';
 import { traditionalKeys } from './keys';
 import { traditionalChineseSettings } from './settings';
@@ -239,6 +240,7 @@ export const traditionalChinese: Catalogue = {
     restarted: (who, lost) =>
       html`${who} 關閉了伺服器。它從上次儲存處重新啟動，${lost > 0 ? `遺失了 ${number(lost)} 次寫入` : '沒有遺失資料'}。`,
   },
+  embed: traditionalChineseEmbed,
   guide: {
     title: '範例',
     play: '播放',

@@ -3,7 +3,7 @@
 use resplay_core::{Millis, split_words};
 
 use super::parse::{Parser, VERSION};
-use super::{Action, AnyOrder, Control, Point};
+use super::{Action, AnyOrder, Control, Point, check_option};
 use crate::cli::is_usable_name;
 use crate::limits;
 
@@ -18,6 +18,10 @@ impl Parser<'_> {
     pub fn directive(&mut self, index: usize, directive: &str) -> Result<usize, String> {
         let (name, rest) = directive.trim().split_once(char::is_whitespace).unwrap_or((directive.trim(), ""));
         let name = name.to_ascii_lowercase();
+        if let Some(verdict) = check_option(&name, rest) {
+            self.options.insert(name, rest.trim().into());
+            return verdict.map(|()| index + 1);
+        }
         let words = split_words(rest.as_bytes()).map_err(|_| usage(&name))?;
         let words: Vec<_> = words.iter().map(|word| String::from_utf8_lossy(word)).collect();
         let arguments: Vec<&str> = words.iter().map(|word| &**word).collect();
@@ -39,6 +43,8 @@ impl Parser<'_> {
     fn setting(&mut self, index: usize, name: &str, arguments: &[&str]) -> Option<()> {
         match (name, arguments) {
             ("version", [_]) => {}
+            ("setup", []) if self.setup.is_none() => self.setup = Some(index),
+            ("end", []) => _ = self.setup.take()?,
             ("pause", []) => self.opening.is_paused = true,
             ("seed", [seed]) if self.steps.is_empty() => self.opening.seed = seed.parse().ok()?,
             ("start", [time]) if self.steps.is_empty() => {
@@ -81,12 +87,15 @@ impl Parser<'_> {
         let lines = &self.source.lines;
         let has_newline = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
             [end] if end.eq_ignore_ascii_case("@end") => Some(true),
-            [end, how] if end.eq_ignore_ascii_case("@end") && how.eq_ignore_ascii_case("no-newline") => Some(false),
+            [end, how] if end.eq_ignore_ascii_case("@end") && how.eq_ignore_ascii_case("no-newline") => {
+                Some(false)
+            }
             _ => None,
         };
         let end = (index..lines.len()).find_map(|at| Some((at, has_newline(&lines[at])?)));
         let (end, has_newline) = end.ok_or("this file has no `@end` line")?;
-        let mut source: String = (index + 1..end).flat_map(|at| [self.source.dedented(at, index), "\n"]).collect();
+        let mut source: String =
+            (index + 1..end).flat_map(|at| [self.source.dedented(at, index), "\n"]).collect();
         if !has_newline {
             source.pop();
         }
@@ -101,8 +110,12 @@ fn control(name: &str, arguments: &[&str]) -> Option<Control> {
         ("interrupt", []) => Control::Interrupt,
         ("remove", []) => Control::Remove,
         ("rename", [name]) if is_usable_name(name) => Control::Rename((*name).into()),
-        ("repeat", [per_second, line]) => Control::Repeat { line: (*line).into(), per_second: rate(per_second)? },
-        ("repeat", [per_second]) if rate(per_second)? == 0 => Control::Repeat { line: String::new(), per_second: 0 },
+        ("repeat", [per_second, line]) => {
+            Control::Repeat { line: (*line).into(), per_second: rate(per_second)? }
+        }
+        ("repeat", [per_second]) if rate(per_second)? == 0 => {
+            Control::Repeat { line: String::new(), per_second: 0 }
+        }
         ("read", [per_second]) => Control::Read { per_second: rate(per_second)? },
         _ => return None,
     })
@@ -139,9 +152,10 @@ fn usage(directive: &str) -> String {
         "repeat" => &format!("`@repeat ann 5/s \"INCR n\"`, at up to {most}/s, {KNOWN}"),
         "read" => &format!("`@read ann 5/s`, at up to {most}/s, {KNOWN}"),
         "file" => "`@file name.lua`, then the script, then `@end`",
+        "setup" => "`@setup`, then the steps to hide, then `@end`",
         "remove-file" => "`@remove-file name.lua`",
         "client" | "condition" => return format!("this `@{directive}` has no `@race` above it"),
-        "end" => return "this `@end` has no `@file` above it".into(),
+        "end" => return "this `@end` has no `@file` or `@setup` above it".into(),
         _ => return format!("`@{directive}` is not a directive; if it is output, put `\\` before it"),
     };
     format!("`@{directive}` is written as {form}")

@@ -7,10 +7,12 @@
 
 mod check;
 mod compare;
+mod cue;
 mod directive;
 mod expected;
 mod export;
 mod hearing;
+mod options;
 mod parse;
 mod play;
 mod playback;
@@ -29,9 +31,11 @@ use resplay_core::Millis;
 
 pub use check::{Check, Errand, Verdict};
 pub use compare::Unstated;
+pub use cue::{Cue, Cues};
 use expected::{AnyOrder, Expected};
 pub use export::{Export, Exported, Format};
 pub(crate) use parse::DEFAULT_OPENING;
+pub use options::check_option;
 pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
@@ -44,6 +48,8 @@ use crate::race::{HEARER, Race};
 
 pub struct Transcript {
     pub opening: Opening,
+    /// What `@join`, `@views` and the like say, by name.
+    pub options: BTreeMap<String, String>,
     source: Source,
     line_ending: &'static str,
     steps: Vec<Step>,
@@ -55,6 +61,8 @@ struct Step {
     lines: std::ops::Range<usize>,
     outputs: BTreeMap<String, Vec<Expected>>,
     modifiers: Modifiers,
+    /// It stands between `@setup` and `@end`, so an embed hides it.
+    is_setup: bool,
 }
 
 /// What a lab starts with.

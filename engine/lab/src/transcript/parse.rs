@@ -1,6 +1,6 @@
 //! Reads a transcript's text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Action, Control, Expected, Modifiers, Opening, Problem, Step, Transcript};
@@ -43,20 +43,36 @@ impl Transcript {
 
     /// A lab may have been shared before its first command.
     pub fn parse_to_open(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text, |action| matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_)))
+        Self::read(text, |action| {
+            matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_))
+        })
     }
 
     fn read(text: &str, is_enough: fn(&Action) -> bool) -> Result<Rc<Self>, Problem> {
         if let Some(index) = text.lines().position(|line| line.contains('\0')) {
-            return Err(Problem::at(index, "this is not UTF-8 text: save the file as UTF-8, and write a NUL as \\x00"));
+            return Err(Problem::at(
+                index,
+                "this is not UTF-8 text: save the file as UTF-8, and write a NUL as \\x00",
+            ));
         }
         let source = Source::new(text);
-        let mut parser = Parser { source: &source, opening: DEFAULT_OPENING, steps: Vec::new(), clients: BTreeSet::new(), modifiers: None };
+        let mut parser = Parser {
+            source: &source,
+            opening: DEFAULT_OPENING,
+            steps: Vec::new(),
+            clients: BTreeSet::new(),
+            modifiers: None,
+            options: BTreeMap::new(),
+            setup: None,
+        };
         let mut index = 0;
         while index < source.lines.len() {
             index = parser.read(index).map_err(|message| Problem::at(index, message))?;
         }
-        let Parser { opening, steps, modifiers, .. } = parser;
+        let Parser { opening, steps, modifiers, options, setup, .. } = parser;
+        if let Some(index) = setup {
+            return Err(Problem::at(index, "this `@setup` has no `@end` line"));
+        }
         if let Some((index, _)) = modifiers {
             return Err(Problem::at(index, "this directive is about the next step, and no step follows it"));
         }
@@ -67,7 +83,7 @@ impl Transcript {
             ));
         }
         let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        Ok(Rc::new(Self { opening, source, steps, line_ending }))
+        Ok(Rc::new(Self { opening, options, source, steps, line_ending }))
     }
 }
 
@@ -77,6 +93,9 @@ pub(super) struct Parser<'a> {
     pub steps: Vec<Step>,
     /// Those that a directive can name.
     pub clients: BTreeSet<String>,
+    pub options: BTreeMap<String, String>,
+    /// The index of the `@setup` that is open.
+    pub setup: Option<usize>,
     /// Those that wait for their step, and the index of the first.
     modifiers: Option<(usize, Modifiers)>,
 }
@@ -122,7 +141,13 @@ impl Parser<'_> {
             _ => {}
         }
         let (_, modifiers) = self.modifiers.take().unwrap_or_default();
-        self.steps.push(Step { action, lines: start..end, outputs: Default::default(), modifiers });
+        self.steps.push(Step {
+            action,
+            lines: start..end,
+            outputs: Default::default(),
+            modifiers,
+            is_setup: self.setup.is_some(),
+        });
         end
     }
 

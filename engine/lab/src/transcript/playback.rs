@@ -170,7 +170,7 @@ impl Playback {
         self.act(lab, &steps[self.at].action)
     }
 
-    fn act(&mut self, lab: &mut Lab, action: &Action) -> Result<(), String> {
+    pub(super) fn act(&mut self, lab: &mut Lab, action: &Action) -> Result<(), String> {
         let input = match action {
             Action::Type { client, text, is_verbatim } => {
                 if !is_verbatim {
@@ -259,7 +259,7 @@ impl Playback {
 }
 
 /// A client connects at its first step.
-fn terminal(lab: &mut Lab, client: &str) -> Result<TerminalId, String> {
+pub(super) fn terminal(lab: &mut Lab, client: &str) -> Result<TerminalId, String> {
     lab.terminal_named(client).map_or_else(|| lab.add_terminal(client).map_err(|error| error.to_string()), Ok)
 }
 

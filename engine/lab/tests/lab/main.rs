@@ -1,5 +1,6 @@
 //! The lab, used as the page and the test runner use it.
 
+mod cues;
 mod golden;
 mod grading;
 mod keeping;

@@ -1,8 +1,12 @@
-// `<resplay-lab>`: the whole playground. It lays the views out, feeds them frames and passes their intents on.
+// The full page: the playground, or an example in the same layout.
+// It lays the views out, feeds them frames and passes their intents on.
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
+import { isPressed, type Player } from './embed/player';
+import './embed/steps';
+import { viewsOf } from './embed/views';
 import './guide/guide';
 import type { Guide } from './guide/guide';
 import type { IntentEvent } from './intent';
@@ -13,40 +17,65 @@ import { emptyPanel, icon, iconButton } from './marks';
 import type { Frame } from './session/frame';
 import { type Problem, Session } from './session/session';
 import './settings/menu';
-import { Settings } from './settings/settings';
+import { type Choices, Settings } from './settings/settings';
 import './stage/stage';
 import type { Stage } from './stage/stage';
 import { Assistant } from './terminal/assistant';
 import './terminal/terminals';
 import type { Terminals } from './terminal/terminals';
 import type { Catalogue } from './text/english';
-import { LANGUAGES, preferredLanguage } from './text/languages';
+import { type Language, LANGUAGES, preferredLanguage } from './text/languages';
 import { shapes, tokens } from './theme';
 import './time/clock';
 import './time/timeline';
+import { given } from './view';
 
-@customElement('resplay-lab')
-export class LabElement extends LitElement {
+/** A transcript that is played in place of the playground. Its player has the session, and nothing is saved. */
+export interface Staged {
+  player: Player;
+  frame: Frame;
+  views?: string;
+  /** It counts until the visitor chooses one. */
+  language?: Language;
+}
+
+@customElement('resplay-page')
+export class Page extends LitElement {
+  @given staged: Staged | undefined;
+  /** An embed's own, in place of those that the browser remembers. */
+  @given choices: Choices | undefined;
   @state() private frame: Frame | undefined;
   @state() private problem: Problem | undefined;
   @state() private lacksWasm = false;
   @query('resplay-guide') private guide!: Guide;
   @query('resplay-stage') private stage!: Stage;
   @query('resplay-terminals') private terminals!: Terminals;
-  readonly #settings = new Settings(this);
+  #settings!: Settings;
+  #toldLanguage: Language | undefined;
   #session: Session | undefined;
   #assistant: Assistant | undefined;
   #keeper: Keeper | undefined;
 
-  constructor() {
-    super();
-    // A host page's shortcuts must not fire on what is typed here.
-    for (const type of ['keydown', 'keypress', 'keyup'])
-      this.addEventListener(type, (event) => event.stopPropagation());
+  get #language(): Language {
+    return this.#settings.choices.language ?? this.staged?.language ?? preferredLanguage(navigator.languages);
   }
 
-  protected override firstUpdated(): void {
-    void this.#start();
+  protected override willUpdate(): void {
+    if (!this.hasUpdated) this.#settings = new Settings(this, this.choices);
+    if (!this.hasUpdated && !this.staged) void this.#start();
+    if (this.staged) [this.frame, this.problem] = [this.staged.frame, this.staged.player.room.problem];
+  }
+
+  protected override updated(): void {
+    const detail = this.#language;
+    if (detail === this.#toldLanguage || this.choices) return;
+    this.#toldLanguage = detail;
+    this.dispatchEvent(new CustomEvent('resplay-language', { detail, bubbles: true, composed: true }));
+  }
+
+  #dismiss(): void {
+    this.problem = undefined;
+    this.staged?.player.room.report(undefined);
   }
 
   async #start(): Promise<void> {
@@ -65,6 +94,7 @@ export class LabElement extends LitElement {
 
   #onIntent(event: IntentEvent): void {
     event.stopPropagation();
+    if (this.staged) return this.staged.player.carryOut(event.intent);
     if (this.problem === 'crashed') return;
     const { intent } = event;
     this.problem = undefined;
@@ -79,11 +109,12 @@ export class LabElement extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const language = this.#settings.choices.language ?? preferredLanguage(navigator.languages);
+    const language = this.#language;
     const { text } = LANGUAGES[language];
     return html`<div class="page" lang=${language} @intent=${this.#onIntent}>
       <header>
         <h1>${icon('play')}Resplay</h1>
+        <slot name="nav"></slot>
         <span class="tagline soft clipped">${text.page.tagline}</span>
         ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
         ${this.#keeper ? html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>` : nothing}
@@ -101,7 +132,7 @@ export class LabElement extends LitElement {
           this.problem
             ? html`<p class="card">
                 ${text.page[this.problem]}
-                ${this.problem === 'crashed' ? nothing : iconButton('cross', text.page.dismiss, () => (this.problem = undefined))}
+                ${this.problem === 'crashed' ? nothing : iconButton('cross', text.page.dismiss, () => this.#dismiss())}
               </p>`
             : nothing
         }
@@ -110,13 +141,30 @@ export class LabElement extends LitElement {
   }
 
   #renderPanes(text: Catalogue, frame: Frame): TemplateResult {
+    const { staged } = this;
+    const { topics } = viewsOf(staged?.views);
     return html`
-      <resplay-guide .text=${text} .seats=${frame.seats}></resplay-guide>
+      ${staged ? this.#renderLesson(text, staged) : html`<resplay-guide .text=${text} .seats=${frame.seats}></resplay-guide>`}
       <div class="work">
-        <resplay-stage .text=${text} .frame=${frame}></resplay-stage>
-        <resplay-terminals .text=${text} .seats=${frame.seats} .assistant=${this.#assistant}></resplay-terminals>
+        <resplay-stage .text=${text} .frame=${frame} .topics=${topics?.length ? topics : undefined}></resplay-stage>
+        <resplay-terminals
+          .text=${text}
+          .seats=${frame.seats}
+          .assistant=${staged?.player.room.assistant ?? this.#assistant}
+          .isFixed=${Boolean(staged)}
+          .front=${staged?.player.lastClient}
+        ></resplay-terminals>
       </div>
     `;
+  }
+
+  #renderLesson(text: Catalogue, { player, frame }: Staged): TemplateResult {
+    return html`<div class="lesson">
+      <slot name="intro"></slot>
+      ${player.cues.some(isPressed) ? html`<resplay-steps .text=${text} .frame=${frame} .player=${player}></resplay-steps>` : nothing}
+      ${player.fault ? html`<p role="alert" class="verdict bad">${player.fault}</p>` : nothing}
+      <slot name="outro"></slot>
+    </div>`;
   }
 
   static override styles = [
@@ -168,7 +216,14 @@ export class LabElement extends LitElement {
       main > .empty {
         grid-column: 1 / -1;
       }
-      resplay-guide {
+      .lesson {
+        --steps-height: none;
+        display: flex;
+        flex-direction: column;
+        gap: var(--s3);
+      }
+      resplay-guide,
+      .lesson {
         padding: var(--s5) var(--s2) var(--s4) 20px;
         overflow-y: auto;
         scrollbar-width: thin;
@@ -208,6 +263,14 @@ export class LabElement extends LitElement {
           gap: var(--s3);
           padding: var(--s3);
           overflow-y: auto;
+        }
+        /* What follows the steps goes below the terminals, where it cannot push the stage away. */
+        .lesson {
+          display: contents;
+        }
+        [name='outro'] {
+          display: block;
+          order: 1;
         }
         .work {
           grid-template-rows: minmax(400px, auto) auto;

@@ -1,0 +1,200 @@
+//! A transcript's steps, given one at a time to a lab that is live: its host runs it against the clock, and the reader
+//! may type between two steps. A [`Playback`] has its lab to itself.
+
+use std::rc::Rc;
+
+use resplay_core::Millis;
+use resplay_core::snapshot::ScriptPhase;
+use resplay_core::table::{self, Flags};
+use serde::Serialize;
+
+use super::parse::Kind;
+use super::playback::terminal;
+use super::{Action, Control, Playback, Point, Problem, Purpose, Step, Transcript};
+use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
+use crate::{Input, Lab, limits};
+
+/// A step as a reader sees it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Cue {
+    #[cfg_attr(
+        feature = "typescript",
+        tsify(type = r#""command" | "wait" | "directive" | "file" | "race" | "unseen" | "setup""#)
+    )]
+    pub kind: &'static str,
+    /// Who sends the command, or the name of the file.
+    pub name: String,
+    /// The command, the span to wait, the directive or the file's source.
+    pub text: String,
+    /// What the transcript says that the command's own client will see.
+    pub output: String,
+}
+
+pub struct Cues {
+    transcript: Rc<Transcript>,
+    playback: Playback,
+    /// A job was running when the last step was given, so that step does not wait for it.
+    leaves_job: bool,
+    /// Where the last step sends the clock.
+    horizon: Millis,
+}
+
+impl Cues {
+    /// The lab to give them to comes with them.
+    pub fn new(text: &str) -> Result<(Lab, Self), Problem> {
+        if text.len() > limits::TRANSCRIPT_BYTES {
+            return Err(Problem::at(
+                0,
+                format!("a transcript has {} bytes at most", limits::TRANSCRIPT_BYTES),
+            ));
+        }
+        let transcript = Transcript::parse_to_open(text)
+            .or_else(|problem| Transcript::parse_to_open(&with_prompts(text).ok_or(problem)?))?;
+        if let Some(step) = transcript.steps.iter().find(|step| matches!(step.action, Action::Fresh)) {
+            return Err(Problem::at(
+                step.lines.start,
+                "a lab has one server: start another lab at each `@fresh`",
+            ));
+        }
+        let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
+        Ok((lab, Self { transcript, playback, leaves_job: false, horizon: 0 }))
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.transcript.opening.is_paused
+    }
+
+    /// One for each step.
+    pub fn all(&self) -> Vec<Cue> {
+        let mut all: Vec<Cue> = self.transcript.steps.iter().map(|step| self.cue(step)).collect();
+        // The explorer shows one race at a time, so the reader must ask for the next.
+        for later in all.iter_mut().filter(|cue| cue.kind == "race").skip(1) {
+            later.kind = "directive";
+        }
+        all
+    }
+
+    /// Those that have a terminal from the start: all but the ones of the set-up alone, and names given later.
+    pub fn clients(&self) -> Vec<String> {
+        let (mut clients, mut later) = (Vec::new(), Vec::new());
+        for step in &self.transcript.steps {
+            let names = match &step.action {
+                Action::Clients(names) => &names[..],
+                Action::Type { client, .. } if !step.is_setup => std::slice::from_ref(client),
+                Action::Control { control: Control::Rename(name), .. } => {
+                    later.push(name);
+                    continue;
+                }
+                _ => continue,
+            };
+            for name in names {
+                if !clients.contains(name) && !later.contains(&name) && clients.len() <= limits::TERMINALS {
+                    clients.push(name.clone());
+                }
+            }
+        }
+        clients
+    }
+
+    /// The view for a reader to look at before the first step: that of the first step with a view of its own.
+    pub fn first_view(&self) -> &'static str {
+        let view = |step: &Step| match &step.action {
+            _ if step.is_setup => None,
+            Action::Type { text, .. } => {
+                let command = table::find(leading_command(text)?.as_bytes())?;
+                match table::all().find(|(_, row)| row.name == command.name)?.0 {
+                    _ if command.flags.contains(Flags::BLOCKING) => Some("queues"),
+                    "scripting" => Some("scripts"),
+                    group => ["pubsub", "transactions"].into_iter().find(|&view| view == group),
+                }
+            }
+            Action::File { .. } => Some("scripts"),
+            Action::Race(_) => Some("race"),
+            _ => None,
+        };
+        self.transcript.steps.iter().find_map(view).unwrap_or("keys")
+    }
+
+    pub fn give(&mut self, lab: &mut Lab, index: usize) -> Result<(), Problem> {
+        let transcript = self.transcript.clone();
+        let Some(step) = transcript.steps.get(index) else { return Ok(()) };
+        self.leaves_job = is_running(lab) && !matches!(step.action, Action::Until(Point::Idle));
+        let outcome = match &step.action {
+            &Action::Wait(millis) => lab.apply(Input::Jump { millis }).map_err(|error| error.to_string()),
+            Action::Clients(names) => names.iter().try_for_each(|name| terminal(lab, name).map(drop)),
+            action => self.playback.act(lab, action),
+        };
+        self.horizon = lab.horizon();
+        outcome.map_err(|message| Problem::at(step.lines.start, message))
+    }
+
+    /// Whether the step that was last given has come as far as the transcript goes before its next.
+    pub fn is_over(&self, lab: &Lab, index: usize) -> bool {
+        if !lab.is_calm(None) {
+            return false;
+        }
+        let Some(job) = lab.job().filter(|_| is_running(lab)) else {
+            let horizon = self.horizon.min(lab.horizon());
+            return lab.now() >= horizon && lab.next_deadline().is_none_or(|due| due > horizon);
+        };
+        let mut points = self.transcript.steps.iter().skip(index + 1).map_while(|step| match step.action {
+            Action::Until(point) if point != Point::Idle => Some(point),
+            _ => None,
+        });
+        match points.find(|point| !matches!(point, Point::Moves(_))) {
+            Some(phase) => phase.has_come(job),
+            None => self.leaves_job,
+        }
+    }
+
+    fn cue(&self, step: &Step) -> Cue {
+        let source = &self.transcript.source;
+        let line = source.lines[step.lines.start].trim();
+        let (kind, name, text) = match &step.action {
+            _ if step.is_setup => ("setup", step.client().unwrap_or_default(), ""),
+            Action::Type { client, text, .. } => ("command", &**client, &**text),
+            Action::Wait(_) | Action::Jump(_) => {
+                ("wait", "", line.split_once(char::is_whitespace).unwrap_or_default().1.trim())
+            }
+            Action::File { name, source } => ("file", &**name, &**source),
+            Action::Race(_) => ("race", "", line),
+            Action::Until(_) | Action::Clients(_) | Action::RemoveFile(_) => ("unseen", "", ""),
+            _ => ("directive", "", line),
+        };
+        let mut output = String::new();
+        for expected in step.outputs.get(name).into_iter().flatten().filter(|_| kind == "command") {
+            output.extend([expected.text.strip_prefix('\\').unwrap_or(&expected.text), "\n"]);
+        }
+        output.pop();
+        Cue { kind, name: name.into(), text: text.into(), output }
+    }
+}
+
+fn is_running(lab: &Lab) -> bool {
+    lab.job().is_some_and(|job| job.phase != ScriptPhase::Parked)
+}
+
+/// Notes often list bare commands, and an empty lab has none. Line numbers stay as they are.
+fn with_prompts(text: &str) -> Option<String> {
+    let source = Source::new(text);
+    let mut lines = source.lines.clone();
+    let opens = |line: &str, word: &str| {
+        line.split_whitespace().next().is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    let mut index = 0;
+    while let Some(line) = source.lines.get(index) {
+        index = match Kind::of(line) {
+            _ if opens(line, "@file") && line.split_whitespace().count() == 2 => {
+                (index..lines.len()).find(|&at| opens(&lines[at], "@end"))?
+            }
+            Kind::Ignored | Kind::Directive(_) => index + 1,
+            Kind::Output if leading_command(line).is_some() => {
+                lines[index].insert_str(line.len() - line.trim_start().len(), "> ");
+                source.command(index, line, None).end
+            }
+            _ => return None,
+        };
+    }
+    Some(format!("{}\n@clients {DEFAULT_CLIENT}", lines.join("\n")))
+}

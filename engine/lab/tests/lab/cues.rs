@@ -1,0 +1,92 @@
+//! A transcript given to a live lab one step at a time, as an embed gives it.
+
+use resplay_lab::LabOutput;
+use resplay_lab::transcript::{Cues, Transcript};
+
+/// The replies that come during each step, which ends when the cues say so.
+fn replies(text: &str) -> Vec<String> {
+    let (mut lab, mut cues) = Cues::new(text).unwrap();
+    let step = |index| {
+        cues.give(&mut lab, index).unwrap();
+        while !cues.is_over(&lab, index) {
+            let before = lab.fuel_used();
+            assert!(
+                lab.run(1) || lab.fuel_used() > before || cues.is_over(&lab, index),
+                "step {index} never ends"
+            );
+        }
+        let text = |output| if let LabOutput::Reply { text, .. } = output { Some(text) } else { None };
+        lab.drain().into_iter().filter_map(text).collect::<Vec<_>>().join(" | ")
+    };
+    (0..Cues::new(text).unwrap().1.all().len()).map(step).collect()
+}
+
+fn problem(text: &str) -> String {
+    Cues::new(text).err().unwrap().to_string()
+}
+
+#[test]
+fn a_wait_moves_the_clock_and_wakes_whoever_timed_out() {
+    let text = "ann> SET k v EX 5\nbob> BLPOP q 2\n@wait 6s\nann> GET k";
+    assert_eq!(replies(text), ["OK", "", "(nil)", "(nil)"]);
+}
+
+#[test]
+fn a_step_waits_for_its_script_unless_the_transcript_leaves_it_running() {
+    assert_eq!(replies("ann> EVAL 'for i = 1, 1e5 do end return 7' 0"), ["(integer) 7"]);
+    let replies = replies(
+        "ann> CONFIG SET lua-time-limit 1\nann> EVAL 'while true do end' 0\n@until busy\nbob> PING\nbob> SCRIPT KILL",
+    );
+    assert_eq!(replies[..3], ["OK", "", ""]);
+    assert!(replies[3].starts_with("(error) BUSY"), "{replies:?}");
+    assert!(replies[4].starts_with("OK | (error) ERR Script killed"), "{replies:?}");
+}
+
+#[test]
+fn the_set_up_is_hidden_with_the_clients_that_only_it_uses() {
+    let text = "@setup\nadmin> SET k 1\n@file a.lua\nreturn 1\n@end\n@end\n@clients cy\nann> GET k\n\\\"1\"\n@wait 2 s";
+    let (_, cues) = Cues::new(text).unwrap();
+    let all: Vec<_> =
+        cues.all().iter().map(|cue| [cue.kind, &cue.name, &cue.text, &cue.output].join("|")).collect();
+    assert_eq!(all, ["setup|admin||", "setup|||", "unseen|||", "command|ann|GET k|\"1\"", "wait||2 s|"]);
+    assert_eq!(cues.clients(), ["cy", "ann"]);
+    assert_eq!(replies(text)[3], "\"1\"");
+}
+
+#[test]
+fn a_name_that_is_given_later_has_no_terminal_at_the_start() {
+    let (_, cues) = Cues::new("ann> PING\n@rename ann amy\namy> PING").unwrap();
+    assert_eq!(cues.clients(), ["ann"]);
+}
+
+#[test]
+fn bare_commands_and_no_commands_are_for_one_client() {
+    assert_eq!(replies("# Title\r\nset k 'a\r\nGET b'\r\n\r\nSTRLEN k")[..2], ["OK", "(integer) 7"]);
+    for text in ["", "@views scripts\n@file a.lua\nreturn 1\n@end"] {
+        assert_eq!(Cues::new(text).unwrap().1.clients(), ["redis"]);
+    }
+    assert!(problem("SET k v\nOK").starts_with("line 1: put a prompt"));
+}
+
+#[test]
+fn options_are_kept_by_name_and_a_wrong_one_says_how_it_is_written() {
+    let transcript = Transcript::parse("@Join shop\n@views Keys, clock\n@lang zh-CN\nann> PING").unwrap();
+    assert_eq!(transcript.options["join"], "shop");
+    assert_eq!(problem("ann> PING\n@theme blue"), "line 2: `theme` takes light or dark");
+    assert!(
+        problem("@views none keys\nann> PING").starts_with("line 1: `views` takes none, or any of pubsub")
+    );
+    assert_eq!(problem("@setup\nann> PING"), "line 1: this `@setup` has no `@end` line");
+    assert!(problem("ann> PING\n@end").starts_with("line 2: this `@end` has no"));
+    assert!(problem("ann> PING\n@fresh").starts_with("line 2: a lab has one server"));
+}
+
+#[test]
+fn the_first_view_is_that_of_the_first_step_which_has_one() {
+    let view = |text| Cues::new(text).unwrap().1.first_view();
+    assert_eq!(view("ann> SET k v\nann> watch k\nbob> PUBLISH a b"), "transactions");
+    assert_eq!(view("@setup\nann> MULTI\n@end\nbob> SUBSCRIBE a"), "pubsub");
+    assert_eq!(view("ann> BLPOP q 0"), "queues");
+    assert_eq!(view("ann> EVAL 'return 1' 0"), "scripts");
+    assert_eq!(view("ann> GET k"), "keys");
+}

@@ -1,0 +1,68 @@
+//! A transcript's steps one at a time, for an embed. [`transcript::Cues`] says what each call does.
+
+use resplay_lab::{cli, transcript};
+use wasm_bindgen::prelude::*;
+
+use crate::{Lab, host};
+
+#[wasm_bindgen]
+pub struct Cues {
+    lab: Option<Lab>,
+    cues: transcript::Cues,
+}
+
+#[wasm_bindgen]
+impl Cues {
+    /// Throws an error that names the line and the cause, as `give` does.
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str) -> Result<Self, JsError> {
+        let (lab, cues) = transcript::Cues::new(text)?;
+        Ok(Self { lab: Some(Lab(lab)), cues })
+    }
+
+    /// A lab with the transcript's seed and starting time. It can be taken once.
+    #[wasm_bindgen(js_name = takeLab)]
+    pub fn take_lab(&mut self) -> Option<Lab> {
+        self.lab.take()
+    }
+
+    #[wasm_bindgen(js_name = isPaused)]
+    pub fn is_paused(&self) -> bool {
+        self.cues.is_paused()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Cue[]")]
+    pub fn all(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.cues.all())
+    }
+
+    pub fn clients(&self) -> Vec<String> {
+        self.cues.clients()
+    }
+
+    #[wasm_bindgen(js_name = firstView)]
+    pub fn first_view(&self) -> String {
+        self.cues.first_view().into()
+    }
+
+    pub fn give(&mut self, lab: &mut Lab, index: usize) -> Result<(), JsError> {
+        Ok(self.cues.give(&mut lab.0, index)?)
+    }
+
+    #[wasm_bindgen(js_name = isOver)]
+    pub fn is_over(&self, lab: &Lab, index: usize) -> bool {
+        self.cues.is_over(&lab.0, index)
+    }
+}
+
+/// How the option is written, if this is not a value of it.
+#[wasm_bindgen(js_name = optionFault)]
+pub fn option_fault(name: &str, value: &str) -> Option<String> {
+    transcript::check_option(name, value)?.err()
+}
+
+/// How many commands a terminal would find in the text.
+#[wasm_bindgen(js_name = commandCount)]
+pub fn command_count(text: &str) -> usize {
+    cli::Paste::read(text).commands.len()
+}

@@ -1,0 +1,148 @@
+// Starts a lab: on a server of its own, or on that of the labs which it is joined to. And ends it.
+
+import { type Cues, type Instance, instantiate, type Lab } from '../../engine/load';
+import { causeOf } from '../session/opening';
+import { DEFAULT_CLIENT } from './call';
+import { type Audience, Player } from './player';
+import { Room } from './room';
+import type { Options, Source } from './source';
+import { topicOf } from './views';
+
+/** Why a lab cannot start. */
+export type Refusal = { type: 'noWasm' } | { type: 'strayTag' | 'unreadable'; cause: string };
+
+export interface Member extends Omit<Audience, 'reset'> {
+  element: Element;
+  wishes(): Source & { options: Options; clients: string[]; isPaused: boolean; showsSetup: boolean };
+  show(player: Player | undefined, refusal?: Refusal): void;
+}
+
+const everyone = new Set<Membership>();
+
+const inDocumentOrder = (a: Element, b: Element): number =>
+  a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+
+export class Membership {
+  readonly #member: Member;
+  #starting: Promise<Player> | undefined;
+  #player: Player | undefined;
+  /** Goes up when a start that is under way is no longer wanted. */
+  #round = 0;
+
+  constructor(member: Member) {
+    this.#member = member;
+    everyone.add(this);
+  }
+
+  start(): Promise<Player> {
+    return (this.#starting ??= this.#start(this.#round));
+  }
+
+  /** For when nobody awaits the start: the lab itself shows why it could not. */
+  wake(): void {
+    this.start().catch(() => undefined);
+  }
+
+  /** Joined labs share their data, so they all start over. */
+  restart(): void {
+    const room = this.#player?.room;
+    const started = [...everyone].filter((it) => it.#starting && (it === this || (room && it.#player?.room === room)));
+    for (const membership of started) membership.#leave();
+    for (const membership of started) membership.wake();
+  }
+
+  end(): void {
+    everyone.delete(this);
+    this.#leave();
+  }
+
+  #leave(): void {
+    const player = this.#player;
+    this.#round++;
+    this.#starting = this.#player = undefined;
+    if (!player) return;
+    player.setPlaying(false);
+    const { room } = player;
+    room.players = room.players.filter((other) => other !== player);
+    if (room.players.length === 0) room.close();
+  }
+
+  /** Itself included, in the order of the document. */
+  get #joined(): Membership[] {
+    const nameOf = (membership: Membership) => membership.#member.wishes().options.join;
+    const name = nameOf(this);
+    const all = name ? [...everyone].filter((other) => nameOf(other) === name) : [this];
+    return all.sort((a, b) => inDocumentOrder(a.#member.element, b.#member.element));
+  }
+
+  async #start(round: number): Promise<Player> {
+    // The host may be about to set more attributes, or to add more labs.
+    await Promise.resolve();
+    const joined = this.#joined;
+    for (const earlier of joined.slice(0, joined.indexOf(this))) await earlier.start().catch(() => undefined);
+    const engine =
+      this.#sharedRoom?.session.engine ?? (await instantiate().catch((error: unknown) => console.error(error)));
+    if (round !== this.#round) return this.#startAgain();
+    if (!engine) this.#refuse({ type: 'noWasm' });
+    const player = this.#enter(this.#sharedRoom?.session.engine ?? engine, this.#sharedRoom);
+    try {
+      await player.begin();
+    } catch (error) {
+      if (round !== this.#round) return this.#startAgain();
+      this.#refuse({ type: 'unreadable', cause: causeOf(error) });
+    }
+    if (round !== this.#round) return this.#startAgain();
+    this.#member.show(player);
+    if (this.#member.wishes().options.play?.toLowerCase() === 'all') player.press(Infinity);
+    return player;
+  }
+
+  get #sharedRoom(): Room | undefined {
+    return this.#joined.map((other) => other.#player?.room).find(Boolean);
+  }
+
+  #startAgain(): Promise<Player> {
+    if (!everyone.has(this)) throw new Error('The lab was removed');
+    return this.start();
+  }
+
+  #enter(engine: Instance, shared: Room | undefined): Player {
+    const { text, options, clients, isPaused, showsSetup } = this.#member.wishes();
+    const cues = this.#read(engine);
+    const lab = cues.takeLab() as Lab;
+    if (shared) lab.free();
+    const room = shared ?? new Room(engine, lab);
+    if (isPaused || cues.isPaused()) room.session.carryOut({ type: 'pause' });
+    if (!shared && !options.views) room.openAt(topicOf(cues.firstView()));
+    const names = [...new Set([...clients, ...cues.clients()])];
+    if (names.length === 0 && cues.firstView() !== 'race') names.push(DEFAULT_CLIENT);
+    const audience = { ...this.#member, reset: () => this.restart() };
+    const player = (this.#player = new Player(room, text, cues, names, audience));
+    player.showsSetup = showsSetup;
+    room.players = this.#joined.flatMap((other) => (other.#player?.room === room ? [other.#player] : []));
+    return player;
+  }
+
+  #read(engine: Instance): Cues {
+    const { text, strayTag, options } = this.#member.wishes();
+    if (strayTag) this.#refuse({ type: 'strayTag', cause: `<${strayTag}` });
+    let cues: Cues;
+    try {
+      cues = new engine.Cues(text);
+    } catch (error) {
+      this.#refuse({ type: 'unreadable', cause: causeOf(error) });
+    }
+    const cause = Object.entries(options)
+      .map(([name, value]) => engine.optionFault(name, value))
+      .find(Boolean);
+    return cause ? this.#refuse({ type: 'unreadable', cause }) : cues;
+  }
+
+  #refuse(refusal: Refusal): never {
+    const starting = this.#starting;
+    this.#leave();
+    this.#starting = starting;
+    this.#member.show(undefined, refusal);
+    throw new Error('cause' in refusal ? `The lab cannot start: ${refusal.cause}` : 'WebAssembly cannot run here');
+  }
+}

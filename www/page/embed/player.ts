@@ -1,0 +1,275 @@
+// One lab's steps on a server: how far they have been played, and what of the server that lab shows.
+
+import type { Cue, Cues, Instance, LabOutput } from '../../engine/load';
+import type { Intent } from '../intent';
+import type { Frame, Seat } from '../session/frame';
+import type { Time } from '../time/time';
+import { call, DEFAULT_CLIENT, terminalOf } from './call';
+import { OwnLog } from './own-log';
+import type { ResplayEvents } from './public';
+import type { Room } from './room';
+
+/** Long enough to read the caption. */
+const BEAT_MILLIS = 1500;
+
+export interface Audience {
+  changed(): void;
+  reset(): void;
+  tell<Name extends keyof ResplayEvents>(name: Name, detail: ResplayEvents[Name]['detail']): void;
+}
+
+/** The reader plays these. The others go by themselves, as soon as their turn comes. */
+export const isPressed = ({ kind }: Cue): boolean => ['command', 'wait', 'directive'].includes(kind);
+
+/** These are seen, but leave no line in a terminal. */
+export const isAside = ({ kind }: Cue): boolean => ['wait', 'directive', 'file'].includes(kind);
+
+export class Player {
+  readonly room: Room;
+  readonly cues: Cue[];
+  readonly clients: string[];
+  readonly log = new OwnLog();
+  /** For each cue that was given, the timeline's length before it, and for an aside its place in the first log. */
+  readonly given: { steps: number; serial: number }[] = [];
+  /** Where the reader's own typing begins in the first client's log, if that came after the last step. */
+  typedFrom: number | undefined;
+  isPlaying = false;
+  /** The set-up still goes by itself, but the terminals and the timeline show it. */
+  showsSetup = false;
+  /** The reader cannot play the steps yet. */
+  isHeld = false;
+  /** Why a step could not be played. */
+  fault: string | undefined;
+  readonly #source: string;
+  readonly #audience: Audience;
+  #reader: { engine: Instance; cues: Cues };
+  /** For each position, how many steps the reader has pressed to get there. */
+  readonly #played = [0];
+  #hasBegun = false;
+  #beat: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(room: Room, source: string, cues: Cues, clients: string[], audience: Audience) {
+    this.room = room;
+    this.cues = cues.all();
+    for (const cue of this.cues) this.#played.push((this.#played.at(-1) ?? 0) + Number(isPressed(cue)));
+    this.clients = clients;
+    this.#source = source;
+    this.#audience = audience;
+    this.#reader = { engine: room.session.engine, cues };
+  }
+
+  /** How many cues had been given at the time that is shown. */
+  get position(): number {
+    const { isPast, step } = this.room.frame.time;
+    return isPast ? this.#positionAt(step) : this.given.length;
+  }
+
+  get isFinished(): boolean {
+    return this.position === this.cues.length;
+  }
+
+  get hasRace(): boolean {
+    return this.cues.some(({ kind }) => kind === 'race');
+  }
+
+  get lastClient(): string | undefined {
+    return this.cues.slice(0, this.position).findLast(({ kind }) => kind === 'command')?.name;
+  }
+
+  /** The server as this lab shows it: without the set-up, and without what joined labs did in the terminals. */
+  frame(): Frame {
+    const { frame, players } = this.room;
+    const isHidden = ({ actor: { name } }: Seat) =>
+      players.every(({ clients }) => !clients.includes(name)) && !this.room.speakerFor(name);
+    const seats = frame.seats
+      .filter((seat) => !isHidden(seat))
+      .map((seat) => ({ ...seat, entries: this.log.of(seat.actor.name, seat.entries) }));
+    return { ...frame, seats, time: this.#withoutSetUp(frame.time) };
+  }
+
+  ownSeats({ seats }: Frame): Seat[] {
+    const isOwn = ({ actor: { name } }: Seat) => this.clients.includes(name) || this.room.speakerFor(name) === this;
+    return seats.filter(isOwn);
+  }
+
+  changed(): void {
+    this.#audience.changed();
+  }
+
+  hear(client: string, output: LabOutput): void {
+    if (!this.#hasBegun) return;
+    if (output.type === 'input' || output.type === 'repeated') {
+      this.#audience.tell('resplay-command', { client, text: output.text });
+    } else if (output.type === 'reply') {
+      const { text, isError, isPush } = output;
+      this.#audience.tell('resplay-reply', { client, text, isError, isPush });
+    }
+  }
+
+  /** Gives the clients their terminals, and does the set-up unless an earlier lab has yet to be played. */
+  begin(): Promise<void> {
+    return this.room.inTurn(async () => {
+      await this.room.give((lab) => this.clients.forEach((name) => terminalOf(lab, name)));
+      const isTaken = (name: string) => this.#earlier.some(({ clients }) => clients.includes(name));
+      for (const name of this.clients) {
+        if (isTaken(name)) this.log.mark(name, 0, false);
+        else this.room.handTo(this, [name]);
+      }
+      if (this.#unfinished.length === 0) await this.#advance(0);
+      if (this.room.players.length === 1 && !this.showsSetup) this.room.floor = this.room.session.steps;
+      this.#hasBegun = true;
+      this.room.refresh();
+      this.#tellStep();
+    });
+  }
+
+  /** Plays so many steps, after all those of the earlier labs that it is joined to. */
+  play(count: number): Promise<void> {
+    return this.room.inTurn(async () => {
+      this.#forkHere();
+      for (const player of this.#unfinished) await player.#advance(Infinity);
+      await this.#advance(count);
+    });
+  }
+
+  /** Plays step after step, with time to watch each. */
+  setPlaying(isPlaying: boolean): void {
+    clearTimeout(this.#beat);
+    this.isPlaying = isPlaying;
+    this.changed();
+    if (!isPlaying) return;
+    const goOn = () => {
+      clearTimeout(this.#beat);
+      if (this.isFinished || this.fault) this.setPlaying(false);
+      else if (this.isPlaying) this.#beat = setTimeout(() => this.setPlaying(true), BEAT_MILLIS);
+    };
+    this.play(1).then(goOn, () => this.setPlaying(false));
+  }
+
+  /** For a button: a fault is shown in the lab, and a reset is none. */
+  press(count: number): void {
+    this.setPlaying(false);
+    this.play(count).catch(() => undefined);
+  }
+
+  carryOut(intent: Intent): void {
+    const { room } = this;
+    if (intent.type === 'reset') return this.#audience.reset();
+    if (room.problem === 'crashed') return;
+    if (room.problem) room.report(undefined);
+    if (intent.type === 'seek' || intent.type === 'undo') this.setPlaying(false);
+    if (intent.type === 'seek')
+      return room.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + room.floor });
+    if (intent.type === 'undo') this.#takeBack(room.session.frame().time.step - 1);
+    else if ('terminal' in intent || intent.type === 'jump' || intent.type === 'addClient') this.#forkHere();
+    if (intent.type !== 'submit') return room.session.carryOut(intent);
+    const submit = () => {
+      this.#noteTyping(room.frame.cast.at(intent.terminal).name);
+      room.session.carryOut(intent);
+    };
+    // Otherwise it must not wait its turn: it may be the SCRIPT KILL that ends the step under way.
+    if (this.#unfinished.length === 0) submit();
+    else this.play(0).then(submit, () => undefined);
+  }
+
+  async run(command: string, client = this.clients[0] ?? DEFAULT_CLIENT): Promise<string> {
+    if (this.room.session.engine.commandCount(command) !== 1) throw new TypeError('`run` takes exactly one command');
+    if (this.#unfinished.length > 0) await this.play(0);
+    return call(this.room, client, command, () => {
+      this.#forkHere();
+      this.#noteTyping(client);
+    });
+  }
+
+  get #earlier(): Player[] {
+    return this.room.players.slice(0, this.room.players.indexOf(this));
+  }
+
+  get #unfinished(): Player[] {
+    return this.#earlier.filter(({ given, cues, fault }) => given.length < cues.length && !fault);
+  }
+
+  /** The engine is a new one after a crash. */
+  get #cues(): Cues {
+    const { engine } = this.room.session;
+    if (this.#reader.engine !== engine) this.#reader = { engine, cues: new engine.Cues(this.#source) };
+    return this.#reader.cues;
+  }
+
+  async #advance(count: number): Promise<void> {
+    const { room, given } = this;
+    let speaker: Player | undefined | null = null;
+    try {
+      for (let cue; (cue = this.cues[given.length]) && (!isPressed(cue) || count-- > 0);) {
+        const [index, wanted] = [given.length, cue.kind === 'setup' && !this.showsSetup ? undefined : this];
+        if (speaker !== wanted) this.#takeTerminals((speaker = wanted));
+        await room.give((lab) => {
+          given.push({ steps: lab.stepCount(), serial: isAside(cue) ? this.#nextSerial() : 0 });
+          this.typedFrom = undefined;
+          this.#cues.give(lab, index);
+        });
+        const wasTakenBack = () => given.length <= index;
+        await room.until(() => wasTakenBack() || room.frame.ask((lab) => this.#cues.isOver(lab, index)));
+        if (wasTakenBack()) break;
+        if (isPressed(cue)) this.#tellStep();
+        if (!speaker && this.cues[index + 1]?.kind !== 'setup') this.#endSetUp();
+      }
+    } catch (error) {
+      if (!room.isClosed && error instanceof Error) this.fault = error.message;
+      throw error;
+    } finally {
+      if (!room.isClosed) room.refresh();
+    }
+  }
+
+  #takeTerminals(speaker: Player | undefined): void {
+    const ofSetUp =
+      speaker && !this.showsSetup ? [] : this.cues.filter(({ kind }) => kind === 'setup').map(({ name }) => name);
+    this.room.handTo(speaker, [...new Set([...this.clients, ...ofSetUp])]);
+  }
+
+  /** The caption would otherwise tell of its last command. */
+  #endSetUp(): void {
+    this.room.openAt(this.room.firstTopic);
+    this.#takeTerminals(this);
+  }
+
+  #nextSerial(): number {
+    const seat = this.room.session.frame().seats.find(({ actor }) => actor.name === this.clients[0]);
+    return (seat?.entries.at(-1)?.serial ?? -1) + 1;
+  }
+
+  #noteTyping(client: string): void {
+    this.room.handTo(this, [client]);
+    this.typedFrom ??= this.#nextSerial();
+  }
+
+  /** An input in the past drops what came after it, steps included. */
+  #forkHere(): void {
+    const { isPast, step } = this.room.frame.time;
+    if (isPast) this.#takeBack(step);
+  }
+
+  #takeBack(step: number): void {
+    for (const player of this.room.players) {
+      player.given.length = player.#positionAt(step);
+      player.#tellStep();
+    }
+  }
+
+  #positionAt(step: number): number {
+    const index = this.given.findIndex(({ steps }, at) => steps >= step && isPressed(this.cues[at] as Cue));
+    return index < 0 ? this.given.length : index;
+  }
+
+  #tellStep(): void {
+    const [played = 0, total = 0] = [this.#played[this.given.length], this.#played.at(-1)];
+    this.#audience.tell('resplay-step', { played, total });
+  }
+
+  #withoutSetUp(time: Time): Time {
+    const { floor } = this.room;
+    const [step, steps] = [time.step - floor, time.steps - floor];
+    return { ...time, step, steps, lostSteps: undefined, stepAt: (number) => time.stepAt(number && number + floor) };
+  }
+}
