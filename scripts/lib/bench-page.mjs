@@ -1,4 +1,4 @@
-// Measures the built page in Chromium: seeking, a flood of messages, and rest. docs/performance.md has the method.
+// Measures the built page in Chromium: seeking, a flood of messages, a race, and rest. docs/performance.md has the method.
 
 import assert from 'node:assert/strict';
 import { loadavg } from 'node:os';
@@ -165,6 +165,35 @@ async function measureFlood(probe) {
   return rows;
 }
 
+/** Three clients of four commands each. Their replies differ between schedules, so the Lua is run again and again. */
+const RACE = `@race
+SET counter 0
+@client ann bob cy
+for round = 1, 2 do
+  redis.call('SET', 'counter', redis.call('GET', 'counter') + 1)
+end
+@condition
+return redis.call('GET', 'counter') == '6'
+@end`;
+
+async function measureRace(probe) {
+  await probe.page.evaluate(() => {
+    window.tasks = [0];
+    const note = (list) => window.tasks.push(...list.getEntries().map((task) => task.duration));
+    new PerformanceObserver(note).observe({ type: 'longtask' });
+  });
+  const [began, before] = [performance.now(), await probe.cpuMillis()];
+  await probe.raise({ type: 'openRace', transcript: RACE });
+  await probe.page.getByText('of 34,650 schedules').waitFor();
+  return {
+    seconds: round((performance.now() - began) / 1000),
+    'goal seconds': 10,
+    'CPU seconds': round(((await probe.cpuMillis()) - before) / 1000),
+    'longest task ms': (await probe.page.evaluate(() => Math.max(...window.tasks))) || 'under 50',
+    load: load(),
+  };
+}
+
 async function measureRest(probe) {
   const rows = {};
   for (const [name, type] of Object.entries({ 'clock running': 'resume', 'clock paused': 'pause' })) {
@@ -193,6 +222,8 @@ try {
   });
   console.log(`12 clients, 1,000 messages a second to ten of them, 100,000 keys: ${FLOOD.millis / 1000} s a row`);
   console.table(await onFreshPage(measureFlood));
+  console.log('A race of three clients with four commands each');
+  console.table({ '34,650 schedules': await onFreshPage(measureRace) });
   console.log('An idle page');
   console.table(await onFreshPage(measureRest));
 } finally {

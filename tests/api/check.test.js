@@ -18,6 +18,15 @@ test('every example in the manual, the READMEs and the course holds', async () =
   assert.equal(status, 0);
 });
 
+test('a race has its count printed', async () => {
+  const file = 'docs/examples/dedupe-race.redis';
+  const text = lines(
+    `${file}:3: 12 of 16 schedules break the condition`,
+    'Ran 0 commands and 1 race in 1 file: 1 expected output, and no difference.',
+  );
+  assert.deepEqual(await checkIn(ROOT, file), { status: 0, text });
+});
+
 test('a difference has its file, its line and both sides, and later files are still checked', async (t) => {
   const { check } = folderOf(t, {
     'a.redis': lines('ann> SET k old', '', 'ann> GET k', '"new"'),

@@ -1,6 +1,6 @@
 // What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
-import type { TerminalId } from '../engine/load';
+import type { Race, TerminalId } from '../engine/load';
 import type { Example } from './guide/examples';
 import type { ScriptFile } from './session/frame';
 
@@ -14,6 +14,9 @@ export type Intent =
   | { type: 'seek'; step: number }
   | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'stopReplaying' }
   | { type: 'addClient' }
+  | { type: 'showRaces' }
+  | { type: 'setRace'; race: Race }
+  | { type: 'openRace' | 'openSchedule'; transcript: string }
   | { type: 'beginExample'; example: Example }
   | { type: 'dismissCrash' }
   | { type: 'playStep'; seat: number; line: string; perSecond?: number }

@@ -99,11 +99,11 @@ export class Page extends LitElement {
     const { intent } = event;
     this.problem = undefined;
     this.#session?.carryOut(intent);
-    if (intent.type === 'beginExample') {
+    if (intent.type === 'beginExample' || intent.type === 'showRaces') {
       this.stage.scrollIntoView({ block: 'nearest' });
     } else if (intent.type === 'playStep') {
       this.terminals.show(intent.seat);
-    } else if (['seek', 'undo', 'reset', 'bringBack'].includes(intent.type)) {
+    } else if (['seek', 'undo', 'reset', 'bringBack', 'openSchedule'].includes(intent.type)) {
       this.guide.leaveOff(intent.type === 'reset');
     }
   }
@@ -234,6 +234,9 @@ export class Page extends LitElement {
         gap: var(--s3);
         padding: var(--s4) 20px var(--s4) var(--s2);
         overflow-y: auto;
+      }
+      .work:has([tall]) {
+        grid-template-rows: max-content max-content;
       }
       [role='alert'] {
         position: fixed;

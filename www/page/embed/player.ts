@@ -84,7 +84,7 @@ export class Player {
     const seats = frame.seats
       .filter((seat) => !isHidden(seat))
       .map((seat) => ({ ...seat, entries: this.log.of(seat.actor.name, seat.entries) }));
-    return { ...frame, seats, time: this.#withoutSetUp(frame.time) };
+    return { ...frame, seats, isStaged: true, time: this.#withoutSetUp(frame.time) };
   }
 
   ownSeats({ seats }: Frame): Seat[] {

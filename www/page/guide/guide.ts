@@ -114,6 +114,9 @@ export class Guide extends View {
               <span class="soft">${index + 1}</span>${words.examples[example.id].title}
             </button>`,
         )}
+        <button class="quiet" @click=${() => this.raise({ type: 'showRaces' })}>
+          ${this.text.race.find}${icon('next')}
+        </button>
       </nav>
     `;
   }
@@ -225,6 +228,7 @@ export class Guide extends View {
       }
       nav button {
         display: flex;
+        align-items: center;
         gap: var(--s2);
         padding: 3px var(--s2);
         text-align: start;

@@ -8,7 +8,7 @@ import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
-export type Topic = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts';
+export type Topic = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts' | 'race';
 
 const SHOWN_HANDOVERS = 12;
 

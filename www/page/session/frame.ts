@@ -1,6 +1,6 @@
 // All that the views draw at one moment.
 
-import type { ClientSnapshot, Lab, Snapshot, TerminalId, TerminalSnapshot } from '../../engine/load';
+import type { ClientSnapshot, Lab, Race, Snapshot, TerminalId, TerminalSnapshot } from '../../engine/load';
 import type { Recap } from '../recap/recap';
 import type { Time } from '../time/time';
 import type { Crash } from './black-box';
@@ -14,6 +14,9 @@ export interface Frame {
   recap: Recap;
   files: ScriptFile[];
   openFile: string | undefined;
+  race: Race | undefined;
+  /** The lab plays an author's transcript, so a view must not put other work in its place. */
+  isStaged?: boolean;
   time: Time;
   crash: Crash | undefined;
   /** Puts a query to the lab that is shown. The lab must not be kept or given inputs. */

@@ -1,6 +1,6 @@
 // One server with its terminals and files. It carries out intents, and makes the frames that views draw.
 
-import { type Instance, instantiate, type Lab, type LabOutput, type TerminalId } from '../../engine/load';
+import { type Instance, instantiate, type Lab, type LabOutput, type Race, type TerminalId } from '../../engine/load';
 import { type Example, LIMIT_FILE } from '../guide/examples';
 import type { Intent } from '../intent';
 import { timeOf } from '../time/time';
@@ -41,6 +41,8 @@ export class Session {
   #engine!: Instance;
   #worlds!: Worlds;
   #driver!: Driver;
+  /** As last drawn. The steps that rebuild a lab after a trap leave it out. */
+  #race: Race | undefined;
   #isLoading = false;
   #isClosed = false;
 
@@ -95,6 +97,7 @@ export class Session {
       recap,
       files: this.#files.all,
       openFile: this.#files.open,
+      race: (this.#race = this.#worlds.shown.lab.race()),
       time: timeOf(this.#worlds, this.#driver.clock),
       crash: this.#blackBox.crash,
       ask: (query) => query(this.#worlds.shown.lab),
@@ -188,6 +191,14 @@ export class Session {
         return this.#travelWithFiles(worlds[intent.type].bind(worlds));
       case 'reset':
         return this.#travelWithFiles(() => worlds.replace(this.#newWorld(), 'reset'));
+      case 'showRaces':
+        return worlds.shown.story.recap.turnTo('race');
+      case 'setRace':
+        return this.#changeRace((lab) => setRace(lab, intent.race));
+      case 'openRace':
+        return this.#changeRace((lab) => lab.openRace(intent.transcript));
+      case 'openSchedule':
+        return this.#openSchedule(intent.transcript);
       case 'dismissCrash':
         this.#blackBox.crash = undefined;
         return;
@@ -226,6 +237,26 @@ export class Session {
     }, problem);
   }
 
+  /** The editor's files come along. */
+  #openSchedule(transcript: string): void {
+    const files = this.#files.all.map(({ name, source }) => this.#engine.fileChange(name, source));
+    void this.open(files.join('') + transcript);
+  }
+
+  /** A race is no step, so a change to it leaves the timeline where it is. The view tells of a refusal. */
+  #changeRace(change: (lab: Lab) => void): void {
+    this.#driver.guard(() => {
+      try {
+        for (const world of new Set([this.#worlds.present, this.#worlds.shown])) {
+          change(world.lab);
+          world.drain();
+        }
+      } catch (error) {
+        causeOf(error);
+      }
+    });
+  }
+
   /** The work that is put aside keeps the editor's latest edits. */
   #travelWithFiles(move: () => void): void {
     this.#driver.travel(() => {
@@ -254,12 +285,13 @@ export class Session {
     const engine = await instantiate();
     if (this.#isClosed) return;
     this.#announce('leaving');
-    const [{ isPaused }, files] = [this.#driver.clock, this.#files.all];
+    const [{ isPaused }, files, race] = [this.#driver.clock, this.#files.all, this.#race];
     this.#startOn(engine);
     if (!remains) return;
     void this.#load(new Opening(engine, remains.transcript, remains.before, this.#blackBox));
     this.#driver.setPaused(isPaused);
     this.#files.show(files);
+    if (race) this.#changeRace((lab) => setRace(lab, race));
   }
 
   #draw(): void {
@@ -332,4 +364,9 @@ function addClient(lab: Lab): void {
   const taken = lab.snapshot().terminals.map(({ name }) => name.toLowerCase());
   const name = NAMES.find((candidate) => !taken.includes(candidate));
   if (name) lab.addTerminal(name);
+}
+
+function setRace(lab: Lab, { setup, programs, claim, condition, isEval }: Race): void {
+  const [clients, sources] = [programs.map(({ clients }) => clients.join(' ')), programs.map(({ source }) => source)];
+  lab.setRace(setup, clients, sources, claim, condition, isEval);
 }

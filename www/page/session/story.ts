@@ -19,7 +19,8 @@ export class Story {
       return this.recap.take(Object.freeze(output.event));
     }
     if (output.type === 'turn') return this.recap.beginStep();
-    if (output.type === 'raceSet' || output.type === 'raced') return;
+    if (output.type === 'raceSet') return this.recap.turnTo('race');
+    if (output.type === 'raced') return;
     const scrollback = this.scrollbacks.get(output.terminal);
     switch (output.type) {
       case 'input':

@@ -4,6 +4,7 @@ import { css, html, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { cache } from 'lit/directives/cache.js';
 import '../keys/keys';
+import '../race/race';
 import type { Recap, Topic } from '../recap/recap';
 import { tabs } from '../tabs';
 import { shapes } from '../theme';
@@ -15,7 +16,7 @@ import './pubsub/pubsub';
 import './scripts/scripts';
 import './transactions';
 
-const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys'];
+const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race'];
 
 @customElement('resplay-stage')
 export class Stage extends Panel {
@@ -33,6 +34,7 @@ export class Stage extends Panel {
     const isNew = spotlight && spotlight !== this.#followed && !this.filesInUse;
     if (isNew && (this.topics?.includes(spotlight.topic) ?? true)) this.topic = spotlight.topic;
     this.#followed = spotlight;
+    this.toggleAttribute('tall', this.topic === 'race' && this.frame.race !== undefined);
   }
 
   override render(): TemplateResult {
@@ -44,7 +46,7 @@ export class Stage extends Panel {
       <div role="tabpanel" class=${this.topic} tabindex="0" aria-label=${words.topics[this.topic]}>
         ${cache(this.#renderView())}
       </div>
-      <p role="status">${caption(this.text, this.frame)}</p>
+      <p role="status" ?hidden=${this.topic === 'race'}>${caption(this.text, this.frame)}</p>
     </section>`;
   }
 
@@ -53,6 +55,8 @@ export class Stage extends Panel {
     switch (this.topic) {
       case 'keys':
         return html`<resplay-keys .text=${text} .frame=${frame}></resplay-keys>`;
+      case 'race':
+        return html`<resplay-race .text=${text} .frame=${frame}></resplay-race>`;
       case 'pubsub':
         return html`<resplay-messages .text=${text} .frame=${frame}></resplay-messages>`;
       case 'lines':
@@ -87,6 +91,9 @@ export class Stage extends Panel {
         scrollbar-width: thin;
         contain: size;
       }
+      [role='tabpanel'].race {
+        contain: none;
+      }
       [role='status'] {
         min-height: 44px;
         padding: 10px 20px;
@@ -103,8 +110,8 @@ export class Stage extends Panel {
           padding: 0 var(--s1);
         }
         [role='tab'] {
-          padding-inline: 3px;
-          font-size: 13px;
+          padding-inline: 2px;
+          font-size: 12px;
         }
         [role='status'] {
           min-height: 84px;

@@ -6,6 +6,7 @@ import { englishKeep } from './keep';
 import { englishEmbed } from './embed';
 import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
+import { englishRace } from './race';
 import { englishSettings } from './settings';
 import { englishMessages } from './messages';
 import { englishWorkbench } from './scripts';
@@ -95,10 +96,18 @@ export const english = {
   },
   notices,
   keys: englishKeys,
+  race: englishRace,
   stage: {
     title: 'What the server is doing',
     views: 'Views',
-    topics: { keys: 'Keys', pubsub: 'Pub/Sub', lines: 'Queues', transactions: 'Transactions', scripts: 'Scripts' },
+    topics: {
+      keys: 'Keys',
+      pubsub: 'Pub/Sub',
+      lines: 'Queues',
+      transactions: 'Transactions',
+      scripts: 'Scripts',
+      race: 'Races',
+    },
   },
   pubsub: {
     empty: {

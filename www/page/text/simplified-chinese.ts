@@ -5,6 +5,7 @@ import { simplifiedChineseCauses } from './causes';
 import { simplifiedChineseEmbed } from './embed';
 import type { Catalogue } from './english';
 import { simplifiedKeys } from './keys';
+import { simplifiedRace } from './race';
 import { simplifiedChineseSettings } from './settings';
 import { simplifiedChineseKeep } from './keep';
 import { simplifiedChineseMessages } from './messages';
@@ -86,10 +87,11 @@ export const simplifiedChinese: Catalogue = {
     unknownHelpTopic: ({ topic }) => `没有关于 ${topic} 的帮助。输入 HELP 查看主题。`,
   },
   keys: simplifiedKeys,
+  race: simplifiedRace,
   stage: {
     title: '服务器在做什么',
     views: '视图',
-    topics: { keys: '键', pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本' },
+    topics: { keys: '键', pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本', race: '竞态' },
   },
   pubsub: {
     empty: {

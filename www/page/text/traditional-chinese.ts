@@ -5,6 +5,7 @@ import { traditionalChineseCauses } from './causes';
 import { traditionalChineseEmbed } from './embed';
 import type { Catalogue } from './english';
 import { traditionalKeys } from './keys';
+import { traditionalRace } from './race';
 import { traditionalChineseSettings } from './settings';
 import { traditionalChineseKeep } from './keep';
 import { traditionalChineseMessages } from './messages';
@@ -86,10 +87,11 @@ export const traditionalChinese: Catalogue = {
     unknownHelpTopic: ({ topic }) => `沒有關於 ${topic} 的說明。輸入 HELP 查看主題。`,
   },
   keys: traditionalKeys,
+  race: traditionalRace,
   stage: {
     title: '伺服器正在做什麼',
     views: '檢視',
-    topics: { keys: '鍵', pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本' },
+    topics: { keys: '鍵', pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本', race: '競態' },
   },
   pubsub: {
     empty: {

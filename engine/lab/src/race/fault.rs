@@ -13,6 +13,7 @@ const MESSAGE_CHARS: usize = 300;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceFault"))]
 pub struct Fault {
+    #[cfg_attr(feature = "typescript", tsify(type = "RacePart"))]
     pub part: Part,
     /// Counted from 1, within the part.
     pub line: Option<u32>,

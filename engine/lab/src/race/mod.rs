@@ -45,6 +45,7 @@ pub mod limits {
 pub struct Race {
     /// The commands that turn an empty server into the starting state.
     pub setup: String,
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceProgram[]"))]
     pub programs: Vec<Program>,
     /// The condition in words, if its author gave any.
     pub claim: String,

@@ -3,8 +3,6 @@
 //! A Lua heap cannot be cloned, but a program depends only on the replies that it got. So a place in the tree
 //! stands for its whole state, and Lua runs only to grow the tree: on from where it stopped, or else from the start.
 
-use std::collections::BTreeMap;
-
 use resplay_core::{Bytes, Millis, client_side};
 use resplay_lua::{Context as Lua, Handle, IntoValue, Status, Table, TableError, Value, Vm};
 
@@ -37,7 +35,8 @@ pub struct Node {
     pub line: Option<u32>,
     /// The place before, and the reply that led from it to here.
     came_from: Option<(Place, Bytes)>,
-    leads_to: BTreeMap<Bytes, Place>,
+    /// In the order of the replies that lead to them.
+    leads_to: Vec<(Bytes, Place)>,
 }
 
 pub struct Tree {
@@ -78,24 +77,25 @@ impl Tree {
 
     /// Where the program gets to from `place` with this reply, which is empty after a sleep.
     pub fn follow(&mut self, place: Place, reply: &[u8]) -> Result<Place, Fault> {
-        if let Some(&known) = self.at(place).leads_to.get(reply) {
-            return Ok(known);
-        }
+        let known = &self.at(place).leads_to;
+        let rank = match known.binary_search_by(|(other, _)| other[..].cmp(reply)) {
+            Ok(rank) => return Ok(known[rank].1),
+            Err(rank) => rank,
+        };
         let next = if self.is_eval { self.end_eval(reply)? } else { self.run_on(place, reply)? };
-        Ok(self.add(next, Some((place, reply.into()))))
+        let reply = Bytes::from(reply);
+        self.bytes += BYTES_PER_NODE + reply.len();
+        self.add(next, Some((place, reply.clone())));
+        self.nodes[place.0].leads_to.insert(rank, (reply, self.live));
+        Ok(self.live)
     }
 
-    fn add(&mut self, (next, line): (Next, Option<u32>), came_from: Option<(Place, Bytes)>) -> Place {
+    fn add(&mut self, (next, line): (Next, Option<u32>), came_from: Option<(Place, Bytes)>) {
         self.live = Place(self.nodes.len());
-        if let Some((before, reply)) = &came_from {
-            self.nodes[before.0].leads_to.insert(reply.clone(), self.live);
-            self.bytes += BYTES_PER_NODE + reply.len();
-        }
         if let Next::Command { words, .. } = &next {
             self.bytes += words.iter().map(|word| word.len() + 32).sum::<usize>();
         }
-        self.nodes.push(Node { next, line, came_from, leads_to: BTreeMap::new() });
-        self.live
+        self.nodes.push(Node { next, line, came_from, leads_to: Vec::new() });
     }
 
     fn as_eval(&self, source: &str) -> Next {

@@ -1,7 +1,7 @@
 //! One schedule, or the beginning of one, with all that a view draws of it.
 
 use resplay_core::browse::{KeyQuery, KeySnapshot};
-use resplay_core::{Bytes, Millis};
+use resplay_core::{Bytes, Event, Millis};
 use serde::Serialize;
 
 use super::program::Next;
@@ -14,36 +14,44 @@ const SHOWN_REPLY: Cap = Cap { lines: 6, bytes: 200 };
 const SHOWN_WORDS: usize = 12;
 const SHOWN_CALLS: usize = 12;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceStory"))]
 pub struct Story {
     /// The newest keys of database 0 before the first step, the oldest of them first.
     pub keys: Vec<KeySnapshot>,
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceTurn[]"))]
     pub turns: Vec<Turn>,
     /// Of each client, after the last turn.
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceStanding[]"))]
     pub standings: Vec<Standing>,
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceEnding | undefined"))]
     pub ending: Option<Ending>,
     /// What the last turn, or the condition after it, ran into.
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceFault | undefined"))]
     pub fault: Option<Fault>,
     /// The race, and then the starting state and these turns as ordinary steps.
     pub transcript: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceTurn"))]
 pub struct Turn {
     pub client: usize,
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceAct"))]
     pub act: Act,
     /// The first few commands that scripts ran meanwhile.
     pub calls: Vec<Vec<Bytes>>,
     /// To the client that moved unless it is blocked, and to those that it woke.
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceAnswer[]"))]
     pub answers: Vec<Answer>,
     /// The clients that crashed or were dropped.
     pub gone: Vec<usize>,
+    /// The places in `keys` of those that were written, even if with the value that they had.
+    pub written: Vec<usize>,
     pub keys: Vec<KeySnapshot>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceAct"))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Act {
@@ -57,18 +65,21 @@ pub enum Act {
     Timeout,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceAnswer"))]
 pub struct Answer {
     pub client: usize,
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceStanding"))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Standing {
-    Ready { act: Act },
+    Ready {
+        #[cfg_attr(feature = "typescript", tsify(type = "RaceAct"))]
+        act: Act,
+    },
     Blocked,
     Finished,
     Gone,
@@ -118,13 +129,26 @@ impl Story {
             client: *client,
             text: print(reply, Style::default(), SHOWN_REPLY),
         };
+        let calls = track.events.iter().filter_map(|event| match event {
+            Event::ScriptCalled { command, .. } => Some(shown(command)),
+            _ => None,
+        });
+        let keys = keys(track);
+        let is_written = |at: &usize| {
+            let name = keys[*at].name.as_bytes();
+            track
+                .events
+                .iter()
+                .any(|event| matches!(event, Event::KeyChanged { db: 0, key, .. } if **key == *name))
+        };
         self.turns.push(Turn {
             client,
             act,
-            calls: track.calls.iter().take(SHOWN_CALLS).map(|words| shown(words)).collect(),
+            calls: calls.take(SHOWN_CALLS).collect(),
             answers: track.replies.iter().map(answer).collect(),
             gone,
-            keys: keys(track),
+            written: (0..keys.len()).filter(is_written).collect(),
+            keys,
         });
     }
 

@@ -72,8 +72,8 @@ pub struct Track {
     pub setup: Vec<String>,
     /// What each client got during the last step, in order.
     pub replies: Vec<(usize, Vec<u8>)>,
-    /// The commands that scripts ran during the last step, if the server has a listener.
-    pub calls: Vec<Vec<Bytes>>,
+    /// Of the last step, if the server has a listener.
+    pub events: Vec<Event>,
     condition: Vec<u8>,
     empty: State,
     fuel_at_start: u64,
@@ -94,7 +94,7 @@ impl Track {
             steps: 0,
             setup: Paste::read(&race.setup).commands,
             replies: Vec::new(),
-            calls: Vec::new(),
+            events: Vec::new(),
             condition: encode_request(&["EVAL", &race.condition, "0"].map(Bytes::from)),
             fuel_at_start: 0,
             fuel_used: 0,
@@ -175,7 +175,7 @@ impl Track {
     pub fn step(&mut self, client: usize) -> Result<(), Fault> {
         let Some(step) = self.move_of(client) else { return Ok(()) };
         self.replies.clear();
-        self.calls.clear();
+        self.events.clear();
         self.steps += 1;
         let (runner, line) = (self.runners[client], self.node(client).line);
         if let Move::WaitUntil(time) = step {
@@ -211,8 +211,8 @@ impl Track {
                     self.runners[client].phase = Phase::Gone;
                 }
             }
-            Output::Event(Event::ScriptCalled { command, .. }) => self.calls.push(command),
-            _ => {}
+            Output::Event(event) => self.events.push(event),
+            Output::Push { .. } | Output::Shutdown => {}
         }
         Ok(())
     }

@@ -1,0 +1,24 @@
+// The races that the page offers. They are the manual's own files, so their counts are checked.
+
+import deadlock from '../../../docs/examples/deadlock.redis?raw';
+import duplicate from '../../../docs/examples/dedupe-race.redis?raw';
+import checkedRelease from '../../../docs/examples/lock-checked-release.redis?raw';
+import neverReleased from '../../../docs/examples/lock-never-released.redis?raw';
+import wrongOwner from '../../../docs/examples/lock-wrong-owner.redis?raw';
+import watch from '../../../docs/examples/lost-update-watch.redis?raw';
+import lostUpdate from '../../../docs/examples/lost-update.redis?raw';
+import oversold from '../../../docs/examples/oversold-stock.redis?raw';
+import type { Race } from '../../engine/load';
+
+export const RACES = { lostUpdate, duplicate, oversold, neverReleased, wrongOwner, deadlock, watch, checkedRelease };
+
+export type RaceName = keyof typeof RACES;
+
+export const FIXES: RaceName[] = ['watch', 'checkedRelease'];
+
+/** The example whose code this is, whatever its clients and however it is sent. */
+export function exampleOf({ setup, programs, condition }: Race): RaceName | undefined {
+  const code = [setup, ...programs.map(({ source }) => source), condition].join('').replace(/\s/g, '');
+  const codeOf = (text: string) => text.replace(/^#.*|^@end[^]*|^@.*|\s/gm, '');
+  return (Object.keys(RACES) as RaceName[]).find((name) => codeOf(RACES[name]) === code);
+}
