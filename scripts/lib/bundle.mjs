@@ -31,7 +31,8 @@ async function bundle(entry, format, file, firstLine = '') {
 }
 
 mkdirSync('dist', { recursive: true });
-await bundle('www/page/main.ts', 'iife', 'resplay.js');
+// A page that is pasted together from snippets has the script tag several times.
+await bundle('www/page/main.ts', 'iife', 'resplay.js', "if (!customElements.get('resplay-lab'))\n");
 copyFileSync('www/page/embed/public.d.ts', 'dist/resplay.d.ts');
 copyFileSync('www/index.html', 'dist/index.html');
 await bundle('www/api/index.ts', 'es', 'index.mjs');

@@ -85,6 +85,21 @@ describe('the element', () => {
     await visitor.sees(log('bob'), '(nil)');
   });
 
+  it('as a page lets go of the playground when it is given a transcript', async (test) => {
+    const visitor = await open(test, '<resplay-lab page><h2 slot="intro">A lesson</h2></resplay-lab>', 3);
+    const { page } = visitor;
+    await page.evaluate(() => (document.querySelector('resplay-lab').source = 'dee> SET k v'));
+    await page.getByRole('heading', { name: 'A lesson' }).waitFor();
+    await page.getByRole('button', { name: 'Play', exact: true }).click();
+    await visitor.sees(log('dee'), 'OK');
+    await eventually(async () => {
+      await page.requestGC();
+      const alive = await page.evaluate('counts.memories.map((memory) => Boolean(memory.deref()))');
+      assert.deepEqual(alive, [false, true]);
+    });
+    assert.equal(await page.evaluate(() => localStorage.length), 0);
+  });
+
   it('compiles once for fifty labs, starts them as they come into view, and frees them when removed', async (test) => {
     const busy = 'ann> SUBSCRIBE a\nbob> PING\n@repeat bob 2/s "PUBLISH a b"';
     const texts = Array.from({ length: 50 }, (_, at) => (at % 10 === 1 ? busy : `ann> ECHO ${at}`));

@@ -5,7 +5,7 @@ import { describe, it } from 'node:test';
 import axe from 'axe-core';
 import { useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
-import { CAPTION, log } from './visitor.mjs';
+import { CAPTION, eventually, log, Visitor } from './visitor.mjs';
 
 const lab = (text, attributes = '') => `<resplay-lab ${attributes}>${text}</resplay-lab>`;
 const lines = (name) => [...log(name), 'pre'];
@@ -152,7 +152,8 @@ describe('an embed', () => {
   });
 
   it('links to a hosted full page, whose ?embed is an embed again', async (test) => {
-    const url = site.page(lab(NEWS), { script: '<script src="resplay.js" data-page="index.html"></script>' });
+    // The second tag must do nothing.
+    const url = site.page(lab(NEWS), { script: '<script src="resplay.js" data-page="index.html"></script>'.repeat(2) });
     const { page } = await openPage(test, { url, prompts: 2 });
     const link = await page.getByRole('link', { name: 'Open in the full page' }).getAttribute('href');
     const full = await openPage(test, { url: link, prompts: 2 });
@@ -166,6 +167,30 @@ describe('an embed', () => {
 
     const cut = await openPage(test, { url: link.replace('#', '?embed#').slice(0, -9), prompts: 0 });
     await cut.sees('[role=alert]', /link/);
+  });
+
+  it('plays the iframe that the Share dialog gives, with the time between its steps unlisted', async (test) => {
+    const author = await openPage(test, { url: `${site.origin}/index.html` });
+    await author.run('ann', 'SET k v PX 300');
+    await author.sees(CAPTION, 'expired');
+    await author.run('bob', 'EXISTS k');
+    await author.sees(log('bob'), '(integer) 0');
+    await author.page.getByRole('button', { name: 'Share' }).click();
+    const snippet = await eventually(async () => {
+      const values = await author.page.locator('dialog input').evaluateAll((all) => all.map(({ value }) => value));
+      return values.find((value) => /^<iframe.*#v1/.test(value)) ?? assert.fail('There is no snippet yet');
+    });
+
+    const url = site.page(snippet.replace('?embed', '?embed&amp;pause'), { script: '' });
+    const { page } = await openPage(test, { url, prompts: 0 });
+    const reader = new Visitor(page, page.frames()[1]);
+    await reader.seesExactly(['resplay-steps', 'li'], ['ann SET k v PX 300', 'bob EXISTS k']);
+    const step = () => reader.frame.getByRole('button', { name: 'One step' }).click();
+    await step();
+    await reader.run('cy', 'EXISTS k');
+    await reader.sees(log('cy'), '(integer) 1');
+    await step();
+    await reader.sees(log('bob'), '(integer) 0');
   });
 
   it("is not disturbed by its host's styles and shortcuts", async (test) => {

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { promisify } from 'node:util';
@@ -48,7 +48,8 @@ const TOOLS = {
 };
 
 async function build(site, { example, scriptFolder = '.', build, output = '.' }) {
-  const at = (...path) => join(site.folder, example, ...path);
+  const folder = mkdtempSync(join(site.folder, example));
+  const at = (...path) => join(folder, ...path);
   cpSync(here(example), at(), { recursive: true });
   cpSync(join(site.folder, 'resplay.js'), at(scriptFolder, 'resplay.js'));
   symlinkSync(here('node_modules'), at('node_modules'));
@@ -96,4 +97,13 @@ describe('a fenced redis block', () => {
       await visitor.sees(log('redis'), '"back"');
     });
   }
+
+  it('fits the reveal.js slide that a talk is opened at', async (test) => {
+    await build(site, TOOLS['reveal.js']);
+    const { page } = await open(test, { url: `${site.origin}/#/1`, isReady: false });
+    await eventually(async () => {
+      const { y, height } = await page.locator('.present resplay-embed').boundingBox();
+      assert.ok(y >= 0 && y + height <= page.viewportSize().height, `${y} + ${height}`);
+    });
+  });
 });

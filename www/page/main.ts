@@ -3,9 +3,10 @@
 import { convertFences } from './embed/fences';
 import { embedLink } from './embed/full-page';
 import './embed/lab';
+import type { LabElement } from './embed/lab';
 import { parsed } from './embed/source';
 
 void parsed().then(convertFences);
 
-const page = document.querySelector<HTMLElementTagNameMap['resplay-lab']>('resplay-lab[page]');
+const page = document.querySelector<LabElement>('resplay-lab[page]');
 if (page && new URLSearchParams(location.search).has('embed')) void embedLink(page);

@@ -4,7 +4,8 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
-import { isPressed, type Player } from './embed/player';
+import { isPressed } from './embed/cues';
+import type { Player } from './embed/player';
 import './embed/steps';
 import { viewsOf } from './embed/views';
 import './guide/guide';
@@ -73,6 +74,17 @@ export class Page extends LitElement {
     this.dispatchEvent(new CustomEvent('resplay-language', { detail, bubbles: true, composed: true }));
   }
 
+  /** Moving an element removes it and puts it back within one task. */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    setTimeout(() => this.isConnected || this.#close());
+  }
+
+  #close(): void {
+    this.#keeper?.stop();
+    this.#session?.close();
+  }
+
   #dismiss(): void {
     this.problem = undefined;
     this.staged?.player.room.report(undefined);
@@ -81,7 +93,7 @@ export class Page extends LitElement {
   async #start(): Promise<void> {
     const engine = await instantiate().catch((error: unknown) => console.error(error));
     this.lacksWasm = !engine;
-    if (!engine) return;
+    if (!engine || !this.isConnected) return;
     const session = (this.#session = new Session(engine, {
       draw: (frame) => (this.frame = frame),
       report: (problem) => (this.problem = problem),

@@ -36,6 +36,10 @@ impl Cues {
         host::to_js(&self.cues.all())
     }
 
+    pub fn text(&self) -> String {
+        self.cues.text()
+    }
+
     pub fn clients(&self) -> Vec<String> {
         self.cues.clients()
     }

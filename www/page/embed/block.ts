@@ -2,7 +2,6 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query } from 'lit/decorators.js';
-import type { Cue } from '../../engine/load';
 import { colourOf, icon, iconButton } from '../marks';
 import { awaitsReply, type Seat, statusOf } from '../session/frame';
 import type { Entry } from '../session/scrollback';
@@ -12,8 +11,9 @@ import '../terminal/prompt';
 import type { Prompt } from '../terminal/prompt';
 import { shapes } from '../theme';
 import { given, View } from '../view';
-import { isAside, isPressed, type Player } from './player';
-import { clipped, isListed, MOST_LISTED, wordCue } from './steps';
+import { type Cue, isAside, isListed, isPressed } from './cues';
+import type { Player } from './player';
+import { clipped, MOST_LISTED, wordCue } from './steps';
 
 /** The block grows to this many lines, or to what its example needs, and then scrolls. */
 const LINES = 24;

@@ -13,8 +13,9 @@ import '../time/clock';
 import '../time/timeline';
 import { given } from '../view';
 import './block';
+import { isPressed } from './cues';
 import { embedded } from './look';
-import { isPressed, type Player } from './player';
+import type { Player } from './player';
 import './steps';
 import { type Views, viewsOf } from './views';
 
@@ -64,6 +65,11 @@ export class Embed extends Panel {
     this.player.carryOut(event.intent);
   }
 
+  /** reveal.js centred the slide while this was a few lines of text, and measures it again only at a resize. */
+  override firstUpdated(): void {
+    if (this.hasAttribute('on-slide')) requestAnimationFrame(() => dispatchEvent(new Event('resize')));
+  }
+
   override render(): TemplateResult {
     const { text, frame, player } = this;
     const seats = player.ownSeats(frame);
@@ -106,7 +112,7 @@ export class Embed extends Panel {
         <slot name="outro"></slot>
       </div>
       <div class="work">
-        ${topics?.length === 0 ? nothing : html`<resplay-stage .text=${text} .frame=${frame} .topics=${topics}></resplay-stage>`}
+        ${topics?.length === 0 ? nothing : html`<resplay-stage brief .text=${text} .frame=${frame} .topics=${topics}></resplay-stage>`}
         <resplay-embedded-terminals
           ?hidden=${seats.length === 0}
           .text=${text}
@@ -151,6 +157,10 @@ export class Embed extends Panel {
       .lab {
         height: 100%;
         container: lab / inline-size;
+      }
+      /* A slide is laid out small and then scaled to the screen, with text several times the size of ours. */
+      :host([on-slide]) .block {
+        zoom: 1.5;
       }
       .block > :is(resplay-clock, resplay-timeline) {
         display: block;
@@ -207,6 +217,11 @@ export class Embed extends Panel {
       }
       resplay-page {
         height: 100%;
+      }
+      @container lab (width < 760px) {
+        resplay-stage {
+          min-height: 0;
+        }
       }
       @container lab (width >= 900px) {
         .beside {

@@ -2,9 +2,9 @@
 
 import { textIn } from './source';
 
-/** mdBook, Docusaurus and most others; reveal.js; MkDocs with a custom fence; VitePress and Jekyll. */
+/** mdBook and reveal.js, which adds a copy for each stage of highlighting; MkDocs with a custom fence; VitePress. */
 const CODE = [
-  'pre > code:is(.language-redis, .lang-redis, .redis)',
+  'pre > code:first-of-type:is(.language-redis, .redis)',
   'pre.language-redis > code',
   'div.language-redis pre > code',
 ].join();
@@ -41,6 +41,8 @@ function convertAll(): void {
 function convert(code: Element): Conversion {
   const lab = document.createElement('resplay-lab');
   lab.source = textIn(code).trimEnd();
+  // Otherwise dragging in the lab turns a reveal.js slide.
+  lab.toggleAttribute('data-prevent-swipe');
   const wrapper = code.closest<HTMLElement>('div.language-redis');
   const block = code.parentElement as HTMLElement;
   if (wrapper) {
@@ -52,8 +54,6 @@ function convert(code: Element): Conversion {
     hide(block);
     block.after(lab);
   }
-  // A slide is laid out small and then scaled to the screen, with text several times the size of ours.
-  if (code.closest('.reveal')) Object.assign(lab.style, { zoom: '1.3', marginBlock: '8px' });
   return { lab, block };
 }
 

@@ -2,7 +2,8 @@
 
 import { instantiate } from '../../engine/load';
 import { hashOf, readLink } from '../keep/link';
-import { LANGUAGES } from '../text/languages';
+import { LANGUAGES, preferredLanguage } from '../text/languages';
+import type { LabElement } from './lab';
 import { OPTIONS } from './source';
 import { languageAround } from './surroundings';
 
@@ -17,10 +18,11 @@ export async function fullPageAddress(transcript: string): Promise<string | unde
 }
 
 /** `index.html?embed#v1.…` shows a shared link as an embed, with its options in the query. */
-export async function embedLink(lab: HTMLElementTagNameMap['resplay-lab']): Promise<void> {
+export async function embedLink(lab: LabElement): Promise<void> {
   const query = new URLSearchParams(location.search);
   page = location.pathname;
-  lab.hidden = true;
+  document.documentElement.lang = preferredLanguage(navigator.languages);
+  lab.hidden = lab.isRecording = true;
   lab.removeAttribute('page');
   for (const name of [...OPTIONS, 'clients', 'pause']) {
     if (query.has(name)) lab.setAttribute(name, query.get(name) ?? '');
@@ -32,10 +34,11 @@ export async function embedLink(lab: HTMLElementTagNameMap['resplay-lab']): Prom
     () => ({ text: '' }),
   );
   if ('text' in link) {
-    lab.source = link.text;
+    // The time between the last step and the sharing is no part of the example.
+    lab.source = link.text.replace(/\n@wait [^\n]*\n?$/, '');
     lab.hidden = false;
   } else {
-    const { text } = LANGUAGES[languageAround(lab, query.get('lang') ?? navigator.language)];
+    const { text } = LANGUAGES[languageAround(lab, query.get('lang') ?? undefined)];
     lab.replaceWith(
       Object.assign(document.createElement('p'), { role: 'alert', textContent: text.keep.news[link.fault] }),
     );

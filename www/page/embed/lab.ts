@@ -20,8 +20,9 @@ const RESTARTING = ['page', 'clients', 'play', 'pause', 'join'];
 
 @customElement('resplay-lab')
 export class LabElement extends LitElement implements ResplayLab {
-  /** Not public, and for the course: see `Player`. */
+  // These three are not public, and `Player` explains them.
   showsSetup = false;
+  isRecording = false;
   @state() isHeld = false;
   @state() private player: Player | undefined;
   @state() private refusal: Refusal | undefined;
@@ -40,8 +41,8 @@ export class LabElement extends LitElement implements ResplayLab {
   constructor() {
     super();
     // A host page's shortcuts must not fire on what is typed here.
-    for (const type of ['keydown', 'keypress', 'keyup', 'paste', 'touchstart', 'pointerdown'])
-      this.addEventListener(type, (event) => this.#isOwn(event) && event.stopPropagation(), { passive: true });
+    for (const type of ['keydown', 'keypress', 'keyup'])
+      this.addEventListener(type, (event) => this.#isOwn(event) && event.stopPropagation());
     // A host may have set it before this script ran, which hides the accessor.
     const early = Object.getOwnPropertyDescriptor(this, 'source');
     if (early && Reflect.deleteProperty(this, 'source')) this.#assigned = String(early.value);
@@ -134,7 +135,7 @@ export class LabElement extends LitElement implements ResplayLab {
     const edits = new MutationObserver(() => this.source !== this.#source.text && this.#startOver());
     edits.observe(this, { childList: true, characterData: true, subtree: true });
     const sight = new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && !this.#isPlayground && stay.membership.wake(),
+      (entries) => this.#isPlayground || stay.membership.setInSight(entries.at(-1)?.isIntersecting ?? false),
       { rootMargin: '200px' },
     );
     sight.observe(this);
@@ -150,10 +151,11 @@ export class LabElement extends LitElement implements ResplayLab {
         clients: this.getAttribute('clients')?.match(/[^\s,]+/g) ?? [],
         isPaused: this.hasAttribute('pause'),
         showsSetup: this.showsSetup,
+        isRecording: this.isRecording,
       }),
       show: (player, refusal) => {
         [this.player, this.refusal] = [player, refusal];
-        if (player) void fullPageAddress(this.#source.text).then((address) => (this.address = address));
+        if (player) void fullPageAddress(player.source).then((address) => (this.address = address));
       },
       changed: () => this.requestUpdate(),
       // Later, so that a listener cannot call into an engine that is at work.
@@ -172,7 +174,7 @@ export class LabElement extends LitElement implements ResplayLab {
     if (!this.#stay) return;
     this.#read();
     this.#stay.membership.restart();
-    if (this.hasAttribute('page') && !this.#isPlayground) this.#stay.membership.wake();
+    if (this.hasAttribute('page') && !this.#isPlayground) this.#stay.membership.setInSight(true);
   }
 
   #lookAround(): void {
@@ -212,6 +214,7 @@ export class LabElement extends LitElement implements ResplayLab {
           .frame=${frame}
           .views=${options.views}
           .hasLesson=${this.querySelector(':scope > [slot]') !== null}
+          ?on-slide=${this.closest('.reveal') !== null}
           .address=${this.address}
           >${slots}</resplay-embed
         >`

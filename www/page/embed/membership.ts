@@ -3,7 +3,7 @@
 import { type Cues, type Instance, instantiate, type Lab } from '../../engine/load';
 import { causeOf } from '../session/opening';
 import { DEFAULT_CLIENT } from './call';
-import { type Audience, Player } from './player';
+import { type Audience, Player, type Staging } from './player';
 import { Room } from './room';
 import type { Options, Source } from './source';
 import { topicOf } from './views';
@@ -13,7 +13,7 @@ export type Refusal = { type: 'noWasm' } | { type: 'strayTag' | 'unreadable'; ca
 
 export interface Member extends Omit<Audience, 'reset'> {
   element: Element;
-  wishes(): Source & { options: Options; clients: string[]; isPaused: boolean; showsSetup: boolean };
+  wishes(): Source & Staging & { options: Options; isPaused: boolean };
   show(player: Player | undefined, refusal?: Refusal): void;
 }
 
@@ -28,6 +28,7 @@ export class Membership {
   #player: Player | undefined;
   /** Goes up when a start that is under way is no longer wanted. */
   #round = 0;
+  #isInSight = false;
 
   constructor(member: Member) {
     this.#member = member;
@@ -41,6 +42,16 @@ export class Membership {
   /** For when nobody awaits the start: the lab itself shows why it could not. */
   wake(): void {
     this.start().catch(() => undefined);
+  }
+
+  setInSight(isInSight: boolean): void {
+    this.#isInSight = isInSight;
+    if (isInSight) this.wake();
+    this.#tellSight();
+  }
+
+  #tellSight(): void {
+    this.#player?.room.session.setInSight(this.#joined.some((other) => other.#isInSight));
   }
 
   /** Joined labs share their data, so they all start over. */
@@ -93,6 +104,7 @@ export class Membership {
     }
     if (round !== this.#round) return this.#startAgain();
     this.#member.show(player);
+    this.#tellSight();
     if (this.#member.wishes().options.play?.toLowerCase() === 'all') player.press(Infinity);
     return player;
   }
@@ -107,7 +119,8 @@ export class Membership {
   }
 
   #enter(engine: Instance, shared: Room | undefined): Player {
-    const { text, options, clients, isPaused, showsSetup } = this.#member.wishes();
+    const wishes = this.#member.wishes();
+    const { options, clients, isPaused } = wishes;
     const cues = this.#read(engine);
     const lab = cues.takeLab() as Lab;
     if (shared) lab.free();
@@ -117,8 +130,7 @@ export class Membership {
     const names = [...new Set([...clients, ...cues.clients()])];
     if (names.length === 0 && cues.firstView() !== 'race') names.push(DEFAULT_CLIENT);
     const audience = { ...this.#member, reset: () => this.restart() };
-    const player = (this.#player = new Player(room, text, cues, names, audience));
-    player.showsSetup = showsSetup;
+    const player = (this.#player = new Player(room, cues, { ...wishes, clients: names }, audience));
     room.players = this.#joined.flatMap((other) => (other.#player?.room === room ? [other.#player] : []));
     return player;
   }

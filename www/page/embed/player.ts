@@ -1,10 +1,11 @@
 // One lab's steps on a server: how far they have been played, and what of the server that lab shows.
 
-import type { Cue, Cues, Instance, LabOutput } from '../../engine/load';
+import type { Cues, Instance, LabOutput } from '../../engine/load';
 import type { Intent } from '../intent';
 import type { Frame, Seat } from '../session/frame';
 import type { Time } from '../time/time';
 import { call, DEFAULT_CLIENT, terminalOf } from './call';
+import { type Cue, cuesOf, goesByItself, isAside, isPressed } from './cues';
 import { OwnLog } from './own-log';
 import type { ResplayEvents } from './public';
 import type { Room } from './room';
@@ -18,11 +19,13 @@ export interface Audience {
   tell<Name extends keyof ResplayEvents>(name: Name, detail: ResplayEvents[Name]['detail']): void;
 }
 
-/** The reader plays these. The others go by themselves, as soon as their turn comes. */
-export const isPressed = ({ kind }: Cue): boolean => ['command', 'wait', 'directive'].includes(kind);
-
-/** These are seen, but leave no line in a terminal. */
-export const isAside = ({ kind }: Cue): boolean => ['wait', 'directive', 'file'].includes(kind);
+export interface Staging {
+  clients: string[];
+  /** The set-up still goes by itself, but the terminals and the timeline show it. */
+  showsSetup: boolean;
+  /** The transcript is a shared link's, whose waits are only the time that its author took. */
+  isRecording: boolean;
+}
 
 export class Player {
   readonly room: Room;
@@ -34,13 +37,13 @@ export class Player {
   /** Where the reader's own typing begins in the first client's log, if that came after the last step. */
   typedFrom: number | undefined;
   isPlaying = false;
-  /** The set-up still goes by itself, but the terminals and the timeline show it. */
-  showsSetup = false;
   /** The reader cannot play the steps yet. */
   isHeld = false;
   /** Why a step could not be played. */
   fault: string | undefined;
-  readonly #source: string;
+  /** The transcript, with a prompt before each command. */
+  readonly source: string;
+  readonly #showsSetup: boolean;
   readonly #audience: Audience;
   #reader: { engine: Instance; cues: Cues };
   /** For each position, how many steps the reader has pressed to get there. */
@@ -48,12 +51,13 @@ export class Player {
   #hasBegun = false;
   #beat: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(room: Room, source: string, cues: Cues, clients: string[], audience: Audience) {
+  constructor(room: Room, cues: Cues, { clients, showsSetup, isRecording }: Staging, audience: Audience) {
     this.room = room;
-    this.cues = cues.all();
+    this.cues = cuesOf(cues.all(), isRecording);
     for (const cue of this.cues) this.#played.push((this.#played.at(-1) ?? 0) + Number(isPressed(cue)));
     this.clients = clients;
-    this.#source = source;
+    this.source = cues.text();
+    this.#showsSetup = showsSetup;
     this.#audience = audience;
     this.#reader = { engine: room.session.engine, cues };
   }
@@ -116,7 +120,7 @@ export class Player {
         else this.room.handTo(this, [name]);
       }
       if (this.#unfinished.length === 0) await this.#advance(0);
-      if (this.room.players.length === 1 && !this.showsSetup) this.room.floor = this.room.session.steps;
+      if (this.room.players.length === 1 && !this.#showsSetup) this.room.floor = this.room.session.steps;
       this.#hasBegun = true;
       this.room.refresh();
       this.#tellStep();
@@ -192,7 +196,7 @@ export class Player {
   /** The engine is a new one after a crash. */
   get #cues(): Cues {
     const { engine } = this.room.session;
-    if (this.#reader.engine !== engine) this.#reader = { engine, cues: new engine.Cues(this.#source) };
+    if (this.#reader.engine !== engine) this.#reader = { engine, cues: new engine.Cues(this.source) };
     return this.#reader.cues;
   }
 
@@ -200,8 +204,9 @@ export class Player {
     const { room, given } = this;
     let speaker: Player | undefined | null = null;
     try {
-      for (let cue; (cue = this.cues[given.length]) && (!isPressed(cue) || count-- > 0);) {
-        const [index, wanted] = [given.length, cue.kind === 'setup' && !this.showsSetup ? undefined : this];
+      for (let cue; (cue = this.cues[given.length]) && (count > 0 || goesByItself(cue));) {
+        const [index, wanted] = [given.length, cue.kind === 'setup' && !this.#showsSetup ? undefined : this];
+        if (isPressed(cue)) count--;
         if (speaker !== wanted) this.#takeTerminals((speaker = wanted));
         await room.give((lab) => {
           given.push({ steps: lab.stepCount(), serial: isAside(cue) ? this.#nextSerial() : 0 });
@@ -224,7 +229,7 @@ export class Player {
 
   #takeTerminals(speaker: Player | undefined): void {
     const ofSetUp =
-      speaker && !this.showsSetup ? [] : this.cues.filter(({ kind }) => kind === 'setup').map(({ name }) => name);
+      speaker && !this.#showsSetup ? [] : this.cues.filter(({ kind }) => kind === 'setup').map(({ name }) => name);
     this.room.handTo(speaker, [...new Set([...this.clients, ...ofSetUp])]);
   }
 

@@ -2,19 +2,17 @@
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import type { Cue } from '../../engine/load';
 import { icon, nameOf } from '../marks';
 import { Panel } from '../stage/panel';
 import type { Catalogue } from '../text/english';
 import { shapes } from '../theme';
 import { given } from '../view';
-import { isAside, isPressed, type Player } from './player';
+import { type Cue, isListed, isPressed } from './cues';
+import type { Player } from './player';
 
 /** A longer example shows this many of its steps, around the next one. */
 export const MOST_LISTED = 200;
 const MOST_CHARACTERS = 5000;
-
-export const isListed = (cue: Cue): boolean => cue.kind === 'command' || isAside(cue);
 
 export const clipped = (text: string): string =>
   text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;

@@ -38,9 +38,16 @@ export class Keeper {
   /** The link in the address, and what it holds. */
   #link: { hash: string; deeds?: string } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #life = new AbortController();
 
   constructor(session: Session) {
     this.session = session;
+  }
+
+  /** Saves what is left to save, and no longer follows the address. */
+  stop(): void {
+    this.save();
+    this.#life.abort();
   }
 
   async start(): Promise<void> {
@@ -48,9 +55,10 @@ export class Keeper {
     this.session.on('changed', () => (this.#timer ??= setTimeout(() => this.save(), SAVE_MILLIS)));
     this.session.on('leaving', () => this.#leave());
     this.session.on('opened', () => this.#arrive());
-    addEventListener('hashchange', () => void this.#openLink());
-    addEventListener('pagehide', () => this.save());
-    document.addEventListener('visibilitychange', () => document.hidden && this.save());
+    const { signal } = this.#life;
+    addEventListener('hashchange', () => void this.#openLink(), { signal });
+    addEventListener('pagehide', () => this.save(), { signal });
+    document.addEventListener('visibilitychange', () => document.hidden && this.save(), { signal });
     const { key, hash } = this.#shelf.tab;
     const all = this.saved();
     const own = all.find((saved) => saved.key === key && saved.work);

@@ -27,6 +27,7 @@ export class Driver implements Work {
   #inputs: ((lab: Lab) => void)[] = [];
   #hasCountdown = false;
   #isResting = false;
+  #isInSight = true;
   readonly #life = new AbortController();
 
   constructor(worlds: Worlds, instructionsPerMillisecond: number, audience: Audience) {
@@ -74,6 +75,12 @@ export class Driver implements Work {
     this.#slices.wake();
   }
 
+  setInSight(isInSight: boolean): void {
+    if (isInSight === this.#isInSight) return;
+    this.#isInSight = isInSight;
+    this.#slices.wake();
+  }
+
   /** Call when another world is shown. */
   restart(): void {
     this.clock.hold();
@@ -105,7 +112,8 @@ export class Driver implements Work {
     const { lab } = this.#worlds.present;
     const now = lab.horizon();
     const nextSecond = 1000 - ((now - lab.startedAt()) % 1000);
-    const nextDrawing = document.hidden ? Infinity : this.#hasCountdown ? COUNTDOWN_MILLIS : nextSecond;
+    const nextDrawing =
+      document.hidden || !this.#isInSight ? Infinity : this.#hasCountdown ? COUNTDOWN_MILLIS : nextSecond;
     const millis = Math.min((lab.nextDeadline() ?? Infinity) - now, nextDrawing);
     return millis === Infinity ? undefined : Math.max(millis, SHORTEST_SLEEP_MILLIS);
   }

@@ -72,6 +72,11 @@ export class Session {
     this.#moments.addEventListener(moment, listener);
   }
 
+  /** Out of sight, time still passes, but nothing is drawn for that alone. */
+  setInSight(isInSight: boolean): void {
+    this.#driver.setInSight(isInSight);
+  }
+
   /** Stops for good, and leaves no timer or listener behind. */
   close(): void {
     this.#isClosed = true;

@@ -1,7 +1,7 @@
 // The picture of what the server is doing. It turns to whichever view the action is in.
 
 import { css, html, type TemplateResult } from 'lit';
-import { customElement, query, state } from 'lit/decorators.js';
+import { customElement, property, query, state } from 'lit/decorators.js';
 import { cache } from 'lit/directives/cache.js';
 import '../keys/keys';
 import '../race/race';
@@ -22,6 +22,8 @@ const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', '
 export class Stage extends Panel {
   /** The tabs, if an embed's author chose them. */
   @given topics: Topic[] | undefined;
+  /** In an embed, the views leave out or shorten what stands beside their picture. */
+  @property({ type: Boolean }) brief = false;
   @state() private topic: Topic = 'pubsub';
   @query('resplay-scripts:focus-within') private filesInUse!: Element | null;
   #followed: Recap['spotlight'];
@@ -58,13 +60,13 @@ export class Stage extends Panel {
       case 'race':
         return html`<resplay-race .text=${text} .frame=${frame}></resplay-race>`;
       case 'pubsub':
-        return html`<resplay-messages .text=${text} .frame=${frame}></resplay-messages>`;
+        return html`<resplay-messages ?brief=${this.brief} .text=${text} .frame=${frame}></resplay-messages>`;
       case 'lines':
         return html`<resplay-lines .text=${text} .frame=${frame}></resplay-lines>`;
       case 'transactions':
         return html`<resplay-transactions .text=${text} .frame=${frame}></resplay-transactions>`;
       case 'scripts':
-        return html`<resplay-scripts .text=${text} .frame=${frame}></resplay-scripts>`;
+        return html`<resplay-scripts ?brief=${this.brief} .text=${text} .frame=${frame}></resplay-scripts>`;
     }
   }
 
@@ -125,6 +127,20 @@ export class Stage extends Panel {
         }
         .transactions {
           max-height: 640px;
+        }
+      }
+      @container lab (520px <= width < 760px) {
+        :host([brief]) section {
+          grid-template-rows: auto minmax(210px, 1fr) auto;
+        }
+        :host([brief]) [role='tablist'] {
+          justify-content: start;
+        }
+        :host([brief]) [role='tab'] {
+          padding-inline: var(--s3);
+        }
+        :host([brief]) [role='status'] {
+          min-height: 44px;
         }
       }
     `,

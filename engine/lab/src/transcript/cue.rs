@@ -20,7 +20,7 @@ use crate::{Input, Lab, limits};
 pub struct Cue {
     #[cfg_attr(
         feature = "typescript",
-        tsify(type = r#""command" | "wait" | "directive" | "file" | "race" | "unseen" | "setup""#)
+        tsify(type = r#""command" | "wait" | "jump" | "directive" | "file" | "race" | "unseen" | "setup""#)
     )]
     pub kind: &'static str,
     /// Who sends the command, or the name of the file.
@@ -65,6 +65,11 @@ impl Cues {
         self.transcript.opening.is_paused
     }
 
+    /// The transcript as a [`Playback`] can read it: with a prompt before each command.
+    pub fn text(&self) -> String {
+        self.transcript.source.lines.join("\n")
+    }
+
     /// One for each step.
     pub fn all(&self) -> Vec<Cue> {
         let mut all: Vec<Cue> = self.transcript.steps.iter().map(|step| self.cue(step)).collect();
@@ -101,6 +106,9 @@ impl Cues {
     pub fn first_view(&self) -> &'static str {
         let view = |step: &Step| match &step.action {
             _ if step.is_setup => None,
+            Action::Type { text, .. } if text.starts_with("redis-cli") && text.contains("--eval") => {
+                Some("scripts")
+            }
             Action::Type { text, .. } => {
                 let command = table::find(leading_command(text)?.as_bytes())?;
                 match table::all().find(|(_, row)| row.name == command.name)?.0 {
@@ -109,7 +117,6 @@ impl Cues {
                     group => ["pubsub", "transactions"].into_iter().find(|&view| view == group),
                 }
             }
-            Action::File { .. } => Some("scripts"),
             Action::Race(_) => Some("race"),
             _ => None,
         };
@@ -155,7 +162,8 @@ impl Cues {
             _ if step.is_setup => ("setup", step.client().unwrap_or_default(), ""),
             Action::Type { client, text, .. } => ("command", &**client, &**text),
             Action::Wait(_) | Action::Jump(_) => {
-                ("wait", "", line.split_once(char::is_whitespace).unwrap_or_default().1.trim())
+                let kind = if matches!(step.action, Action::Wait(_)) { "wait" } else { "jump" };
+                (kind, "", line.split_once(char::is_whitespace).unwrap_or_default().1.trim())
             }
             Action::File { name, source } => ("file", &**name, &**source),
             Action::Race(_) => ("race", "", line),

@@ -88,5 +88,6 @@ fn the_first_view_is_that_of_the_first_step_which_has_one() {
     assert_eq!(view("@setup\nann> MULTI\n@end\nbob> SUBSCRIBE a"), "pubsub");
     assert_eq!(view("ann> BLPOP q 0"), "queues");
     assert_eq!(view("ann> EVAL 'return 1' 0"), "scripts");
-    assert_eq!(view("ann> GET k"), "keys");
+    assert_eq!(view("@file a.lua\n@end\nann> redis-cli --eval a.lua"), "scripts");
+    assert_eq!(view("@file a.lua\n@end\nann> GET k"), "keys");
 }

@@ -62,6 +62,13 @@ export class Messages extends Panel {
       .side {
         border-left: 1px solid var(--line);
       }
+      :host([brief]) {
+        grid-template: minmax(210px, 1fr) / minmax(0, 1fr);
+        height: 100%;
+      }
+      :host([brief]) .side {
+        display: none;
+      }
       @container lab (width < 760px) {
         :host {
           grid-template: 260px auto / minmax(0, 1fr);

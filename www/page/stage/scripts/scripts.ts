@@ -75,6 +75,18 @@ export class Scripts extends Panel {
           border-left: 0;
         }
       }
+      @container lab (width >= 620px) {
+        :host([brief]) {
+          grid-template: minmax(300px, 1fr) / repeat(2, minmax(0, 1fr));
+          height: 100%;
+          contain: size;
+          min-height: 300px;
+        }
+        :host([brief]) resplay-files {
+          border-top: 0;
+          border-left: 1px solid var(--line);
+        }
+      }
     `,
   ];
 }

@@ -1,0 +1,26 @@
+// What a reader makes of each kind of step.
+
+import type { Cue as EngineCue } from '../../engine/load';
+
+/** A `gap` is time that passed while a shared link was recorded. It passes again, unseen, with the step after it. */
+export type Cue = Omit<EngineCue, 'kind'> & { kind: Exclude<EngineCue['kind'], 'jump'> | 'gap' };
+
+/** The reader plays these. */
+export const isPressed = ({ kind }: Cue): boolean => ['command', 'wait', 'directive'].includes(kind);
+
+/** As soon as its turn comes. */
+export const goesByItself = (cue: Cue): boolean => !isPressed(cue) && cue.kind !== 'gap';
+
+/** These are seen, but leave no line in a terminal. */
+export const isAside = ({ kind }: Cue): boolean => ['wait', 'directive', 'file'].includes(kind);
+
+export const isListed = (cue: Cue): boolean => cue.kind === 'command' || isAside(cue);
+
+export function cuesOf(all: EngineCue[], isRecording: boolean): Cue[] {
+  const lastPressed = all.findLastIndex(({ kind }) => ['command', 'jump', 'directive'].includes(kind));
+  const kindOf = ({ kind }: EngineCue, index: number): Cue['kind'] => {
+    if (kind === 'wait' && isRecording) return index < lastPressed ? 'gap' : 'unseen';
+    return kind === 'jump' ? 'wait' : kind;
+  };
+  return all.map((cue, index) => ({ ...cue, kind: kindOf(cue, index) }));
+}
