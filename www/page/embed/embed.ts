@@ -195,6 +195,16 @@ export class Embed extends Panel {
       resplay-stage[tall] {
         min-height: 560px;
       }
+      /* A race has no steps, so the two buttons go beside its tab. */
+      .panes:not(.beside):has(resplay-embedded-terminals[hidden]) .lesson {
+        position: relative;
+        top: var(--s4);
+        right: var(--s2);
+        z-index: 1;
+        align-self: end;
+        height: 0;
+        margin-top: calc(-1 * var(--s2));
+      }
       .tools {
         display: flex;
         margin-left: auto;
