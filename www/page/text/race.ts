@@ -41,7 +41,7 @@ export const englishRace = {
       'A script deletes the lock only for its owner.',
       'whoever is working holds the lock',
     ],
-  } satisfies Examples as Examples,
+  } satisfies Examples,
   fix: 'a fix',
   own: 'The race',
   allExamples: 'Examples',

@@ -3,6 +3,9 @@
 use super::track::{Saved, Track};
 use super::{Ending, Fault, Race, Tally, limits};
 
+/// With this much data saved, later points are reached by replay from an earlier one.
+const SAVED_BYTES: u64 = 32 << 20;
+
 pub struct Search {
     track: Track,
     /// The schedule that is being tried. The track has taken its first `track.steps` steps.
@@ -98,7 +101,8 @@ impl Search {
             self.go_back();
             return Ok(());
         }
-        if movers.count_ones() > 1 && !self.path.is_empty() {
+        let has_room = || self.saved.iter().map(|saved| saved.bytes).sum::<u64>() < SAVED_BYTES;
+        if movers.count_ones() > 1 && !self.path.is_empty() && has_room() {
             self.saved.extend(self.track.save());
         }
         self.path.push(Choice { movers, client: movers.trailing_zeros() });

@@ -54,12 +54,13 @@ pub enum Move {
 }
 
 /// A point that the track can go back to.
-#[derive(Clone)]
 pub struct Saved {
     state: State,
     runners: Vec<Runner>,
     now: Millis,
     pub steps: usize,
+    /// The size of its data, which the next write may have to copy.
+    pub bytes: u64,
 }
 
 pub struct Track {
@@ -273,13 +274,14 @@ impl Track {
 
     /// There is none once a library's function has run.
     pub fn save(&mut self) -> Option<Saved> {
-        let (now, steps) = (self.now, self.steps);
-        Some(Saved { state: self.server.checkpoint()?, runners: self.runners.clone(), now, steps })
+        let state = self.server.checkpoint()?;
+        let bytes = state.bytes_apart_from(&self.empty);
+        self.fuel_used += bytes / COPIED_BYTES_PER_FUEL;
+        Some(Saved { state, runners: self.runners.clone(), now: self.now, steps: self.steps, bytes })
     }
 
     pub fn restore(&mut self, saved: &Saved) {
-        // The next write copies what it shares with the saved state.
-        self.fuel_used += FUEL_PER_STEP + saved.state.bytes_apart_from(&self.empty) / COPIED_BYTES_PER_FUEL;
+        self.fuel_used += FUEL_PER_STEP + saved.bytes / COPIED_BYTES_PER_FUEL;
         self.server.restore(saved.state.clone());
         self.runners.clone_from(&saved.runners);
         (self.now, self.steps) = (saved.now, saved.steps);

@@ -204,6 +204,12 @@ fn what_a_function_library_remembers_stays_within_one_schedule() {
 }
 
 #[test]
+fn data_too_large_to_save_at_every_choice_gives_the_same_count() {
+    let text = example("dedupe-race").replace("@race", "@race\nSETRANGE ballast 12000000 x");
+    assert_eq!(outcome(&text), "12 of 16 schedules break the condition");
+}
+
+#[test]
 fn each_client_has_its_own_random_numbers() {
     let text =
         two_clients("redis.call('SADD', 's', math.random(1e9))", "return redis.call('SCARD', 's') == 2");
