@@ -109,7 +109,11 @@ impl Lab {
     fn step_for(&self, input: &Input) -> Option<Step> {
         let (terminal, change) = match *input {
             Input::Jump { millis } => return Some(Step::Jump { millis: millis as f64 }),
-            Input::Submit { .. } | Input::SetFile { .. } | Input::RemoveFile { .. } | Input::DropLines(_) | Input::Tick => {
+            Input::Submit { .. }
+            | Input::SetFile { .. }
+            | Input::RemoveFile { .. }
+            | Input::DropLines(_)
+            | Input::Tick => {
                 return None;
             }
             Input::AddTerminal { .. } if self.is_opening() => return None,

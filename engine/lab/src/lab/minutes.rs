@@ -90,7 +90,8 @@ impl Minutes {
             }
             LabOutput::Event { event: Event::ScriptStarted { .. } } => self.step.scripts_started += 1,
             LabOutput::Event {
-                event: Event::ScriptEnded { outcome: ScriptOutcome::Killed { .. }, .. } | Event::Restarted { .. },
+                event:
+                    Event::ScriptEnded { outcome: ScriptOutcome::Killed { .. }, .. } | Event::Restarted { .. },
             } => self.step.has_ended_script = true,
             _ => {}
         }
@@ -280,7 +281,9 @@ impl Lab {
                 return self.desk.minutes.turn(standing, Some(Wait::Jump(*millis)));
             }
             Input::AddTerminal { name } => Action::Clients(vec![name.trim().into()]),
-            Input::SetFile { name, source } => Action::File { name: name.clone(), source: source.to_string() },
+            Input::SetFile { name, source } => {
+                Action::File { name: name.clone(), source: source.to_string() }
+            }
             Input::RemoveFile { name } => Action::RemoveFile(name.clone()),
             Input::Rename { name, .. } => control(Control::Rename(name.trim().into())),
             Input::Remove(_) => control(Control::Remove),

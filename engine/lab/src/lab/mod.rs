@@ -20,10 +20,10 @@ use resplay_core::{Millis, Options, Server, Snapshot};
 
 pub use inputs::TerminalError;
 pub use journal::{Entry, Input, Journal};
+use minutes::Minutes;
 pub use output::{
     LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, TerminalId, TerminalSnapshot,
 };
-use minutes::Minutes;
 use terminal::Terminal;
 use timeline::History;
 pub use timeline::{Change, Seek, Step};

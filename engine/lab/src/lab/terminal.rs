@@ -92,7 +92,9 @@ impl Terminal {
     }
 
     pub fn waiting_lines(&self) -> impl Iterator<Item = &str> {
-        self.pending.iter().filter_map(|pending| if let Pending::Line(line) = pending { Some(&**line) } else { None })
+        self.pending
+            .iter()
+            .filter_map(|pending| if let Pending::Line(line) = pending { Some(&**line) } else { None })
     }
 
     /// Puts the command ahead of all that waits.

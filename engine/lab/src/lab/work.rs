@@ -56,8 +56,14 @@ impl Lab {
                 line
             }
         };
-        let answer =
-            |text, is_error| LabOutput::Reply { terminal, text, is_error, is_push: false, resp: Vec::new(), style: Style::default() };
+        let answer = |text, is_error| LabOutput::Reply {
+            terminal,
+            text,
+            is_error,
+            is_push: false,
+            resp: Vec::new(),
+            style: Style::default(),
+        };
         match line {
             Ok(Line::Empty) => {}
             Ok(Line::Send { command, times }) => self.send_command(at, command, times),

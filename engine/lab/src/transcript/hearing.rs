@@ -18,7 +18,12 @@ pub(super) struct Ears {
 
 impl Ears {
     pub fn new(transcript: Rc<Transcript>) -> Self {
-        Self { heard: vec![Heard::new(); transcript.steps.len()], transcript, names: BTreeMap::new(), bytes: 0 }
+        Self {
+            heard: vec![Heard::new(); transcript.steps.len()],
+            transcript,
+            names: BTreeMap::new(),
+            bytes: 0,
+        }
     }
 
     /// For a lab that has its terminals already.

@@ -34,8 +34,8 @@ pub use compare::Unstated;
 pub use cue::{Cue, Cues};
 use expected::{AnyOrder, Expected};
 pub use export::{Export, Exported, Format};
-pub(crate) use parse::DEFAULT_OPENING;
 pub use options::check_option;
+pub(crate) use parse::DEFAULT_OPENING;
 pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
@@ -76,15 +76,25 @@ pub struct Opening {
 
 pub(crate) enum Action {
     /// With `is_verbatim`, a line that the terminal refuses is no mistake.
-    Type { client: String, text: String, is_verbatim: bool },
+    Type {
+        client: String,
+        text: String,
+        is_verbatim: bool,
+    },
     Wait(Millis),
     /// A wait that is a step on the timeline.
     Jump(Millis),
     Until(Point),
     Clients(Vec<String>),
-    Control { client: String, control: Control },
+    Control {
+        client: String,
+        control: Control,
+    },
     Fresh,
-    File { name: String, source: String },
+    File {
+        name: String,
+        source: String,
+    },
     RemoveFile(String),
     Race(Rc<Race>),
 }

@@ -53,7 +53,8 @@ struct Goal {
 impl Playback {
     /// The lab to run it on comes with it.
     pub fn new(transcript: Rc<Transcript>, purpose: Purpose) -> (Lab, Self) {
-        let (lab, steps) = (Lab::new(transcript.opening.seed, transcript.opening.start), 0..transcript.steps.len());
+        let (lab, steps) =
+            (Lab::new(transcript.opening.seed, transcript.opening.start), 0..transcript.steps.len());
         let playback = Self::within(transcript, steps, &lab);
         (lab, Self { purpose, ..playback })
     }
@@ -154,7 +155,8 @@ impl Playback {
         let steps = &transcript.steps;
         self.at = self.next;
         let (mut goal, moves_before) = (Goal::default(), lab.moves());
-        self.next = self.at + usize::from(!matches!(steps[self.at].action, Action::Until(point) if point != Point::Idle));
+        self.next = self.at
+            + usize::from(!matches!(steps[self.at].action, Action::Until(point) if point != Point::Idle));
         while let Some(Action::Until(point)) = steps.get(self.next).map(|step| &step.action) {
             goal.may_take_long = true;
             match *point {
@@ -207,9 +209,13 @@ impl Playback {
             }
             Action::Fresh => return Err("a page has one server: split the file at each `@fresh`".into()),
             Action::Clients(names) => {
-                return names.iter().try_for_each(|name| apply(lab, Input::AddTerminal { name: name.clone() }));
+                return names
+                    .iter()
+                    .try_for_each(|name| apply(lab, Input::AddTerminal { name: name.clone() }));
             }
-            Action::File { name, source } => Input::SetFile { name: name.clone(), source: source.as_str().into() },
+            Action::File { name, source } => {
+                Input::SetFile { name: name.clone(), source: source.as_str().into() }
+            }
             Action::Race(race) => {
                 // A race has a server of its own, so the lab has no work to do for it.
                 self.goal = None;
@@ -228,7 +234,9 @@ impl Playback {
         let is_running = job.is_some_and(|job| job.phase != ScriptPhase::Parked);
         let is_in_phase = goal.phase.is_none_or(|phase| job.is_some_and(|job| phase.has_come(job)));
         let has_arrived = match goal.moves {
-            Some(moves) => is_in_phase && lab.moves() >= moves && lab.now() >= self.now && !lab.has_line_to_take(),
+            Some(moves) => {
+                is_in_phase && lab.moves() >= moves && lab.now() >= self.now && !lab.has_line_to_take()
+            }
             None if goal.phase.is_some() => is_in_phase && is_running && lab.is_calm(None),
             None => {
                 self.leaves_job &= is_running;
@@ -241,7 +249,8 @@ impl Playback {
         }
         let before = lab.fuel_used();
         let has_more = lab.run(1);
-        self.job_fuel = if is_running && !goal.may_take_long { self.job_fuel + lab.fuel_used() - before } else { 0 };
+        self.job_fuel =
+            if is_running && !goal.may_take_long { self.job_fuel + lab.fuel_used() - before } else { 0 };
         if self.job_fuel > LONGEST_UNANNOUNCED_JOB {
             return Err("the script does not end: put `@until busy` after this step".into());
         }
@@ -251,8 +260,12 @@ impl Playback {
         (self.goal, self.leaves_job, self.was_cut) = (None, false, false);
         match goal {
             _ if self.purpose == Purpose::Open => Ok(()),
-            Goal { phase: Some(phase), .. } if !is_in_phase => Err(format!("no script is {} here", phase.name())),
-            Goal { moves: Some(moves), .. } if lab.moves() < moves => Err("this step ends in fewer moves".into()),
+            Goal { phase: Some(phase), .. } if !is_in_phase => {
+                Err(format!("no script is {} here", phase.name()))
+            }
+            Goal { moves: Some(moves), .. } if lab.moves() < moves => {
+                Err("this step ends in fewer moves".into())
+            }
             _ => Ok(()),
         }
     }
@@ -275,7 +288,9 @@ impl Control {
             Self::Interrupt => Input::Interrupt(terminal),
             Self::Remove => Input::Remove(terminal),
             Self::Rename(ref name) => Input::Rename { terminal, name: name.clone() },
-            Self::Repeat { ref line, per_second } => Input::Repeat { terminal, line: line.as_str().into(), per_second },
+            Self::Repeat { ref line, per_second } => {
+                Input::Repeat { terminal, line: line.as_str().into(), per_second }
+            }
             Self::Read { per_second } => Input::ReadSlowly { terminal, per_second },
         }
     }

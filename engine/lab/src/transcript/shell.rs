@@ -39,10 +39,15 @@ impl Shell {
     pub fn follow(&mut self, lab: &mut Lab) {
         for output in lab.drain() {
             match output {
-                LabOutput::Named { terminal, name } => self.call(&format!("name {} {}", terminal.0, quoted(&name))),
-                LabOutput::Connection { terminal, client: None } => self.call(&format!("leave {}", terminal.0)),
+                LabOutput::Named { terminal, name } => {
+                    self.call(&format!("name {} {}", terminal.0, quoted(&name)))
+                }
+                LabOutput::Connection { terminal, client: None } => {
+                    self.call(&format!("leave {}", terminal.0))
+                }
                 LabOutput::Connection { terminal, client: Some(id) } => {
-                    let db = lab.snapshot().server.clients.iter().find(|client| client.id == id).map(|it| it.db);
+                    let db =
+                        lab.snapshot().server.clients.iter().find(|client| client.id == id).map(|it| it.db);
                     self.call(&format!("join {} {}", terminal.0, db.unwrap_or(0)));
                 }
                 LabOutput::Reply { terminal, text, resp, .. } if !resp.is_empty() => {

@@ -22,7 +22,9 @@ pub fn line(client: &str, text: &str, files: &Files) -> String {
 
 fn reads_back(client: &str, text: &str) -> bool {
     let source = Source::new(&format!("{client}> {text}"));
-    let Kind::Prompt(prompt @ Prompt { client: own, rest }) = Kind::of(&source.lines[0]) else { return false };
+    let Kind::Prompt(prompt @ Prompt { client: own, rest }) = Kind::of(&source.lines[0]) else {
+        return false;
+    };
     let typed = source.command(0, rest, Some(own));
     is_plain(text) && own == client && !prompt.is_blank() && typed.is_closed && typed.text == text
 }

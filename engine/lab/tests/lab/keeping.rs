@@ -30,13 +30,16 @@ const ODD_LINES: &[&str] = &[
     "redis-cli --eval 'odd name.lua'",
     "PTTL k",
 ];
-const SOURCES: &[&str] = &["", "return 1", "return 2\n", "return [[\n@end\n]]", "return [[a \r\n\u{a0}]]\n\n", "\n  x(\n"];
-const REPEATED: &[&str] = &["PUBLISH a \"hi {n}\"", "RPUSH q {n}\nTIME", "BLPOP q 0.02", "EVAL 'for i = 1, 9000 do end' 0"];
+const SOURCES: &[&str] =
+    &["", "return 1", "return 2\n", "return [[\n@end\n]]", "return [[a \r\n\u{a0}]]\n\n", "\n  x(\n"];
+const REPEATED: &[&str] =
+    &["PUBLISH a \"hi {n}\"", "RPUSH q {n}\nTIME", "BLPOP q 0.02", "EVAL 'for i = 1, 9000 do end' 0"];
 
 fn history() -> impl Strategy<Value = Vec<Move>> {
     let terminal = || select(&[ANN, BOB, CY][..]);
     // `os.clock` tells the fuel used, which is just what a transcript does not hold.
-    let lines: Vec<&str> = LINES.iter().chain(ODD_LINES).copied().filter(|line| !line.contains("os.clock")).collect();
+    let lines: Vec<&str> =
+        LINES.iter().chain(ODD_LINES).copied().filter(|line| !line.contains("os.clock")).collect();
     let file_name = || select(&["f.lua", "odd name.lua"][..]).prop_map(String::from);
     let change = prop_oneof![
         4 => terminal().prop_map(Input::Interrupt),
@@ -86,7 +89,9 @@ fn opened(text: &str, slice: u64) -> Lab {
 
 fn exported(text: &str, format: Format) -> Exported {
     let mut export = Export::new(Transcript::parse_to_open(text).unwrap(), format);
-    std::iter::repeat_with(|| export.run(100_000).unwrap()).find(|step| *step != Exported::Unfinished).unwrap()
+    std::iter::repeat_with(|| export.run(100_000).unwrap())
+        .find(|step| *step != Exported::Unfinished)
+        .unwrap()
 }
 
 fn assert_starts_with(actual: &[String], expected: &[String], text: &str) {
@@ -118,7 +123,11 @@ fn assert_comes_back(history: &[Move], slice: u64) -> String {
     assert_eq!(copy.files(), original.files());
 
     let again = copy.transcript(false).unwrap();
-    assert_starts_with(&seen(&mut opened(&again, u64::MAX)), &actual, &format!("{text}\nwritten again as\n{again}"));
+    assert_starts_with(
+        &seen(&mut opened(&again, u64::MAX)),
+        &actual,
+        &format!("{text}\nwritten again as\n{again}"),
+    );
     let Exported::Done(saved) = exported(&text, Format::Replies) else { panic!("too large") };
     assert_eq!(differences(&saved, Unstated::Nothing), [], "{saved}");
     text
@@ -138,8 +147,11 @@ fn random_histories_come_back_from_their_transcripts() {
         words.borrow_mut().extend(assert_comes_back(&history, slice).split_whitespace().map(String::from));
         Ok(())
     });
-    result.map_err(|error| error.to_string().split("minimal failing input").next().map(String::from)).unwrap();
-    let wanted = "running busy unkillable idle moves @type @jump @repeat @read @rename @remove @interrupt no-newline";
+    result
+        .map_err(|error| error.to_string().split("minimal failing input").next().map(String::from))
+        .unwrap();
+    let wanted =
+        "running busy unkillable idle moves @type @jump @repeat @read @rename @remove @interrupt no-newline";
     for word in wanted.split(' ') {
         assert!(words.borrow().contains(word), "no transcript had {word}");
     }

@@ -75,9 +75,7 @@ fn a_problem_names_its_line_and_cause() {
         ("ann> PING\n@repeat ann 5000/s PING", 2, "1000/s"),
         ("a\0n\0n\0>\0", 1, "UTF-8"),
     ] {
-        let problem = Transcript::parse(text)
-            .and_then(|transcript| transcript.play_here())
-            .unwrap_err();
+        let problem = Transcript::parse(text).and_then(|transcript| transcript.play_here()).unwrap_err();
         assert!(problem.line == line && problem.message.contains(cause), "{text:?} gave {problem}");
     }
 }
