@@ -91,6 +91,8 @@ for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: us
       await openScript(visitor, 'syntax.lua', 'local a = 1\nlocal b = = 2\nreturn a');
       await visitor.seesExactly('.faulty', ['local b = = 2']);
       await visitor.sees('.fault', "Line 2 does not compile: unexpected symbol near '='");
+      await openScript(visitor, 'pasted.lua', 'return redis.call(“PING”)');
+      await visitor.sees('.fault', '“ (U+201C) is a curly or full-width quote');
       await openScript(visitor, 'run.lua', 'local a\n\nreturn a.b');
       await visitor.seesCount('.faulty', 0);
       await visitor.run('ann', 'redis-cli --eval run.lua');

@@ -5,7 +5,7 @@ import { eventually } from './visitor.mjs';
 
 /** Presses the button that has this label or text. */
 export async function press(visitor, within, name) {
-  const labelled = [within, `button[aria-label="${name}"]:enabled`];
+  const labelled = [within, `button[aria-label=${JSON.stringify(name)}]:enabled`];
   await eventually(async () => {
     if ((await visitor.texts(labelled)).length > 0) return visitor.focusOn(labelled);
     const names = await visitor.texts([within, 'button:enabled']);

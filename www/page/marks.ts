@@ -43,6 +43,9 @@ const ICONS = {
   back: 'M11 3v10L3 8z',
   last: 'M3 3.5v9L10 8zM13 3.5v9',
   pause: 'M5.5 3v10M10.5 3v10',
+  over: 'M2 9a6 5 0 0 1 11-2.5M13.5 3v4h-4M7.5 12h1',
+  into: 'M8 2v7.5M5 6.5l3 3 3-3M7.5 13h1',
+  out: 'M8 10V2.5M5 5.5l3-3 3 3M7.5 13h1',
   next: 'M3 8h10M9 4l4 4-4 4',
 };
 

@@ -12,6 +12,7 @@ mod client;
 mod commands;
 mod config;
 mod context;
+pub mod debugger;
 mod error;
 pub mod event;
 mod glob;

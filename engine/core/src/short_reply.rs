@@ -21,7 +21,10 @@ pub struct ShortReply {
 
 impl ShortReply {
     pub(crate) fn of(reply: &Reply) -> Self {
-        let mut resp = &reply.encode(Protocol::Resp2)[..];
+        Self::of_resp(&reply.encode(Protocol::Resp2))
+    }
+
+    pub(crate) fn of_resp(mut resp: &[u8]) -> Self {
         let is_error = resp.starts_with(b"-");
         let mut text = String::from(if resp.starts_with(b":") { "(integer) " } else { "" });
         write_value(&mut resp, &mut text);

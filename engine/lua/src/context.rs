@@ -10,6 +10,7 @@ use piccolo::{Executor, UserData};
 
 use crate::{
     Carryover, Function, Str, Table, Value,
+    debug::Tracing,
     host::Mailbox,
     meter::{BYTES_PER_FUEL, Meter, OutOfMemory},
     number,
@@ -24,6 +25,7 @@ pub struct State<'gc> {
     pub links: Links<'gc>,
     pub frames: Frames<'gc>,
     pub serials: Serials<'gc>,
+    pub tracing: Tracing<'gc>,
     pub mailbox: Gc<'gc, RefLock<Mailbox<'gc>>>,
     pub known: Gc<'gc, Lock<Known<'gc>>>,
     /// The piccolo metatable of all our userdata. It hands calls on them to `runtime::calls`.
@@ -68,6 +70,7 @@ impl<'gc> Context<'gc> {
             links: Links::new(&piccolo),
             frames: Frames::new(&piccolo),
             serials: Serials::new(&piccolo),
+            tracing: Tracing::new(&piccolo),
             mailbox: Gc::new(&piccolo, RefLock::default()),
             known: Gc::new(&piccolo, Lock::default()),
             callable,

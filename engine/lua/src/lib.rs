@@ -7,6 +7,7 @@
 mod captured;
 mod compiler;
 mod context;
+mod debug;
 mod error;
 mod host;
 mod library;
@@ -21,6 +22,7 @@ mod vm;
 
 pub use captured::Captured;
 pub use context::Context;
+pub use debug::{Goal, StackFrame, TRACER_PAUSE, Tracer, Variable};
 pub use host::Handle;
 pub use library::{Carryover, FUEL_PER_MILLISECOND};
 pub use meter::MEMORY_LIMIT;

@@ -1,6 +1,7 @@
 //! The boundary between the engine and JavaScript. It converts and forwards, and decides nothing.
 
 mod check;
+mod debugger;
 mod embed;
 mod engine;
 mod grade;

@@ -3,6 +3,7 @@
 //! `PROGRAMS` says how many, and `SEED` is the seed of the first. Each further one takes the next seed.
 
 mod calls;
+mod debugged;
 mod grammar;
 mod program;
 

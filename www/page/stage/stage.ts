@@ -25,7 +25,7 @@ export class Stage extends Panel {
   /** In an embed, the views leave out or shorten what stands beside their picture. */
   @property({ type: Boolean }) brief = false;
   @state() private topic: Topic = 'pubsub';
-  @query('resplay-scripts:focus-within') private filesInUse!: Element | null;
+  @query('resplay-scripts:is(:focus-within, [debugging])') private filesInUse!: Element | null;
   #followed: Recap['spotlight'];
   #offered = '';
 

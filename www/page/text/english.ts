@@ -8,6 +8,7 @@ import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
 import { englishRace } from './race';
 import { englishSettings } from './settings';
+import { englishDebugger } from './debugger';
 import { englishMessages } from './messages';
 import { englishWorkbench } from './scripts';
 import { englishSimulated } from './simulated';
@@ -127,6 +128,7 @@ export const english = {
   simulated: englishSimulated,
   queue: englishQueue,
   workbench: englishWorkbench,
+  debugger: englishDebugger,
   lines: {
     empty: {
       title: 'Nobody is waiting',

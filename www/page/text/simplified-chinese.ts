@@ -8,6 +8,7 @@ import { simplifiedKeys } from './keys';
 import { simplifiedRace } from './race';
 import { simplifiedChineseSettings } from './settings';
 import { simplifiedChineseKeep } from './keep';
+import { simplifiedChineseDebugger } from './debugger';
 import { simplifiedChineseMessages } from './messages';
 import { simplifiedChineseWorkbench } from './scripts';
 import { simplifiedChineseSimulated } from './simulated';
@@ -111,6 +112,7 @@ export const simplifiedChinese: Catalogue = {
   simulated: simplifiedChineseSimulated,
   queue: simplifiedChineseQueue,
   workbench: simplifiedChineseWorkbench,
+  debugger: simplifiedChineseDebugger,
   lines: {
     empty: {
       title: '没有人在等待',

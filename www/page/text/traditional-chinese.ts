@@ -8,6 +8,7 @@ import { traditionalKeys } from './keys';
 import { traditionalRace } from './race';
 import { traditionalChineseSettings } from './settings';
 import { traditionalChineseKeep } from './keep';
+import { traditionalChineseDebugger } from './debugger';
 import { traditionalChineseMessages } from './messages';
 import { traditionalChineseWorkbench } from './scripts';
 import { traditionalChineseSimulated } from './simulated';
@@ -111,6 +112,7 @@ export const traditionalChinese: Catalogue = {
   simulated: traditionalChineseSimulated,
   queue: traditionalChineseQueue,
   workbench: traditionalChineseWorkbench,
+  debugger: traditionalChineseDebugger,
   lines: {
     empty: {
       title: '沒有人在等待',

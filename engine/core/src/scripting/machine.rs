@@ -1,6 +1,6 @@
 //! The Lua states, and the compiled code in them. They can be thrown away between scripts.
 
-use resplay_lua::{Captured, Handle, Vm};
+use resplay_lua::{Captured, Context as Lua, Handle, Vm};
 
 use super::{Realm, api, flags};
 use crate::error::{Error, Result};
@@ -14,6 +14,7 @@ pub struct Machine {
     pub vm: Vm,
     /// By a script's SHA, or by a library's name.
     units: Dict<Bytes, Unit>,
+    is_traced: bool,
 }
 
 struct Unit {
@@ -33,6 +34,14 @@ impl Machines {
         self.0[realm as usize].get_or_insert_with(|| Machine::new(realm))
     }
 
+    /// For the debugger. They can run one script or one library.
+    pub fn traced() -> Self {
+        Self(
+            [Realm::Scripts, Realm::Functions]
+                .map(|realm| Some(Machine { is_traced: true, ..Machine::new(realm) })),
+        )
+    }
+
     /// A library's name may stand for other code in another state. A script's SHA cannot.
     pub fn forget_libraries(&mut self) {
         self.0[Realm::Functions as usize] = None;
@@ -40,7 +49,7 @@ impl Machines {
 
     /// A function that has run may have changed its library's local variables, which its source does not show.
     pub fn can_be_rebuilt(&mut self) -> bool {
-        let Some(Machine { vm, units }) = &mut self.0[Realm::Functions as usize] else { return true };
+        let Some(Machine { vm, units, .. }) = &mut self.0[Realm::Functions as usize] else { return true };
         units
             .values()
             .filter(|unit| unit.has_run)
@@ -59,7 +68,7 @@ impl Machine {
     pub(super) fn new(realm: Realm) -> Self {
         let mut vm = Vm::new(missing_global);
         vm.enter(|lua| api::install(lua, realm));
-        Self { vm, units: Dict::default() }
+        Self { vm, units: Dict::default(), is_traced: false }
     }
 
     /// The script's chunk, compiled now if this machine has not seen it.
@@ -73,9 +82,10 @@ impl Machine {
     }
 
     pub fn compile(&mut self, source: &[u8], name: &str, if_wrong: &str) -> Result<Handle> {
-        let chunk = self
-            .vm
-            .enter(|lua| lua.compile(flags::code(source), name.as_bytes()).map(|chunk| lua.keep(chunk)));
+        let chunk = self.vm.enter(|lua| {
+            let compile = if self.is_traced { Lua::compile_traced } else { Lua::compile };
+            compile(lua, flags::code(source), name.as_bytes()).map(|chunk| lua.keep(chunk))
+        });
         chunk.map_err(|message| Error::quoting(if_wrong, &message, ""))
     }
 

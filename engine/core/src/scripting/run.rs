@@ -1,6 +1,6 @@
 //! A running script: it advances a step at a time, and each `redis.call` comes out to the server between steps.
 
-use resplay_lua::{Handle, Location, Status, Value};
+use resplay_lua::{Handle, Location, Status, TRACER_PAUSE, Value};
 
 use super::api::{Api, Wish};
 use super::budget::Budget;
@@ -133,9 +133,16 @@ impl Server {
         let vm = &mut self.machines.get(script.realm).vm;
         let before = vm.fuel_used();
         let status = vm.run(STEP_FUEL);
-        self.state.fuel_used += (vm.fuel_used() - before).max(1);
+        // A debugger's hook gives back what it cost, some of it to an earlier step.
+        let least = if status == Status::HostCall(TRACER_PAUSE) { i64::MIN } else { 1 };
+        let spent = (vm.fuel_used() as i64 - before as i64).max(least);
+        self.state.fuel_used = self.state.fuel_used.saturating_add_signed(spent);
         match status {
             Status::OutOfFuel => None,
+            Status::HostCall(TRACER_PAUSE) => {
+                vm.enter(|lua| lua.answer(&[]));
+                None
+            }
             Status::HostCall(id) => {
                 let wish = vm.enter(|lua| Api::numbered(id).serve(lua));
                 self.grant(script, wish);

@@ -140,7 +140,7 @@ impl Server {
     }
 
     /// Returns whether there was anything to do.
-    fn step(&mut self) -> bool {
+    pub(crate) fn step(&mut self) -> bool {
         match self.job {
             Some(_) => self.step_job(),
             None => self.step_broadcasts() || self.step_clock() || self.step_eviction() || self.step_client(),

@@ -3,6 +3,7 @@
 mod browse;
 mod budget;
 mod causes;
+mod debugger;
 mod events;
 mod large_values;
 mod limits;

@@ -5,6 +5,7 @@
 
 mod checkpoints;
 mod clock;
+mod debug;
 mod inputs;
 mod journal;
 pub mod limits;

@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::runtime::{operators::Arithmetic, sites::Site};
+use crate::{
+    debug::symbols::Symbols,
+    runtime::{operators::Arithmetic, sites::Site},
+};
 
 pub type Register = u8;
 pub type Label = usize;
@@ -15,6 +18,8 @@ pub struct Program {
     /// Inner functions come before their parents, so the last is the main one.
     pub functions: Vec<Function>,
     pub sites: Vec<Site>,
+    /// Only a traced chunk has them.
+    pub symbols: Option<Symbols>,
 }
 
 #[derive(Default)]
@@ -138,6 +143,8 @@ pub enum Op {
         first: Register,
         count: Count,
     },
+    /// Where a debugger can stop. In place of a site it has an index into [`Symbols::points`].
+    Point,
     /// Closes the upvalues of this register and those above it.
     Close(Register),
     /// Notes the line, so that a run stopped in a loop that calls nothing is placed in that loop.

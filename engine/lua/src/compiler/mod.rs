@@ -13,6 +13,7 @@ mod token;
 
 use crate::{
     Context, Function,
+    debug::symbols::Symbols,
     error::until_zero,
     runtime::sites::{Chunk, short_name},
 };
@@ -37,6 +38,11 @@ impl<'gc> Context<'gc> {
         self.compile_nested(source, name, 0)
     }
 
+    /// Like [`Self::compile`], for the [`Tracer`](crate::Tracer) to follow. A VM can have only one such chunk.
+    pub fn compile_traced(self, source: &[u8], name: &[u8]) -> std::result::Result<Function<'gc>, Vec<u8>> {
+        self.compile_with(source, name, 0, Some(Symbols::default()))
+    }
+
     /// Syntax may nest only as deep as the `nesting` of the running code leaves room for.
     pub(crate) fn compile_nested(
         self,
@@ -44,17 +50,30 @@ impl<'gc> Context<'gc> {
         name: &[u8],
         nesting: u32,
     ) -> std::result::Result<Function<'gc>, Vec<u8>> {
+        self.compile_with(source, name, nesting, None)
+    }
+
+    fn compile_with(
+        self,
+        source: &[u8],
+        name: &[u8],
+        nesting: u32,
+        symbols: Option<Symbols>,
+    ) -> std::result::Result<Function<'gc>, Vec<u8>> {
         let program = if source.len() > MAX_SOURCE_BYTES {
             let message = format!("chunk has more than {MAX_SOURCE_BYTES} bytes").into_bytes();
             Err(Box::new(SyntaxError { line: 1, message }))
         } else {
             self.charge(1000 + source.len() * FUEL_PER_SOURCE_BYTE);
-            parser::parse(source, nesting)
+            parser::parse(source, nesting, symbols)
         };
         self.charge_bytes(name.len());
         let name = until_zero(name);
         match program {
-            Ok(program) => Ok(lower::lower(self, program.functions, Chunk::new(self, name, program.sites))),
+            Ok(ir::Program { functions, sites, symbols }) => {
+                let is_traced = symbols.map(|symbols| self.start_tracing(symbols)).is_some();
+                Ok(lower::lower(self, functions, Chunk::new(self, name, sites), is_traced))
+            }
             Err(error) => {
                 let line = format!(":{}: ", error.line).into_bytes();
                 Err([short_name(name, NAME_ROOM), line, error.message].concat())

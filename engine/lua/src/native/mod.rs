@@ -158,6 +158,15 @@ impl<'gc> Call<'gc, '_> {
         self.ctx.charge(self.count());
     }
 
+    pub(crate) fn refund(&mut self, fuel: i32) {
+        self.execution.fuel().adjust(fuel);
+    }
+
+    /// What the compiler noted for the instruction that made this call.
+    pub(crate) fn site_number(&self) -> u32 {
+        self.execution.upper_lua_frame().map_or(0, |frame| frame.current_line.0 as u32)
+    }
+
     /// Ends the host's slice after this step.
     pub(crate) fn interrupt(&mut self) {
         self.execution.fuel().interrupt();

@@ -1,18 +1,19 @@
 //! A coroutine: a piccolo thread with its own shadow frames.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefMut};
 
-use gc_arena::{Collect, Rootable};
+use gc_arena::{Collect, Rootable, barrier, lock::RefLock};
 use piccolo::{Thread, ThreadMode, UserData};
 
 use super::frames::FrameTables;
-use crate::{Context, Function};
+use crate::{Context, Function, debug::TracedFrame};
 
 #[derive(Collect)]
 #[collect(no_drop)]
 struct Inner<'gc> {
     thread: Thread<'gc>,
     frames: FrameTables<'gc>,
+    traced_frames: RefLock<Vec<Option<TracedFrame<'gc>>>>,
     /// The nesting at which it was last resumed, which is the only one at which it may yield.
     base_nesting: Cell<u32>,
     resumed_in_run: Cell<u64>,
@@ -33,6 +34,7 @@ impl<'gc> Coroutine<'gc> {
         let inner = Inner {
             thread,
             frames: FrameTables::new(ctx.mutation()),
+            traced_frames: RefLock::default(),
             base_nesting: Cell::new(0),
             resumed_in_run: Cell::new(0),
             serial: Cell::new(0),
@@ -63,7 +65,17 @@ impl<'gc> Coroutine<'gc> {
     }
 
     pub(crate) fn can_yield(self, ctx: Context<'gc>) -> bool {
-        ctx.nesting() == self.inner().base_nesting.get()
+        ctx.nesting() == self.base_nesting()
+    }
+
+    pub(crate) fn base_nesting(self) -> u32 {
+        self.inner().base_nesting.get()
+    }
+
+    pub(crate) fn traced_frames(self, ctx: Context<'gc>) -> RefMut<'gc, Vec<Option<TracedFrame<'gc>>>> {
+        let inner =
+            self.0.downcast_write::<InnerRoot>(ctx.mutation()).expect("a Coroutine wraps a coroutine");
+        barrier::unlock!(inner, Inner, traced_frames).borrow_mut()
     }
 
     pub(crate) fn frame_tables(self) -> FrameTables<'gc> {

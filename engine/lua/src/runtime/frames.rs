@@ -85,14 +85,23 @@ impl<'gc> FrameTables<'gc> {
         self.sites.get_value(depth.into()).to_integer().unwrap_or(0)
     }
 
-    fn chunk(self, depth: i64) -> Option<&'gc Chunk> {
+    pub fn site_number(self, depth: i64) -> u32 {
+        (self.site_entry(depth) % TAIL_CALL) as u32
+    }
+
+    /// Whether the function that this frame called has been replaced by a tail call.
+    pub fn lost_frames_above(self, depth: i64) -> bool {
+        self.site_entry(depth) >= TAIL_CALL
+    }
+
+    pub fn chunk(self, depth: i64) -> Option<&'gc Chunk> {
         let piccolo::Value::UserData(chunk) = self.chunks.get_value(depth.into()) else { return None };
         chunk.downcast_static::<Chunk>().ok()
     }
 
-    fn site(self, depth: i64) -> Option<(&'gc Chunk, &'gc Site)> {
+    pub fn site(self, depth: i64) -> Option<(&'gc Chunk, &'gc Site)> {
         let chunk = self.chunk(depth)?;
-        Some((chunk, chunk.sites.get((self.site_entry(depth) % TAIL_CALL) as usize)?))
+        Some((chunk, chunk.sites.get(self.site_number(depth) as usize)?))
     }
 }
 
@@ -110,7 +119,7 @@ pub struct Mark<'gc> {
 }
 
 impl<'gc> Context<'gc> {
-    fn frame_tables(self) -> FrameTables<'gc> {
+    pub(crate) fn frame_tables(self) -> FrameTables<'gc> {
         self.running_coroutine().map_or(self.state.frames.main.get(), Coroutine::frame_tables)
     }
 
@@ -118,7 +127,7 @@ impl<'gc> Context<'gc> {
         if let piccolo::Value::Integer(depth) = self.link(Link::Depth) { depth } else { 1 }
     }
 
-    fn depth(self) -> i64 {
+    pub(crate) fn depth(self) -> i64 {
         self.depth_link() % TAIL_CALL
     }
 

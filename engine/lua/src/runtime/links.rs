@@ -18,6 +18,12 @@ pub enum Link {
     /// How many items of a table constructor are already stored.
     Stored,
 
+    // The debugger's hooks, which are nil until a chunk is traced.
+    TraceEntry,
+    TracePoint,
+    TraceExit,
+    TraceBack,
+
     // Functions, from `instructions`.
     Enter,
     Index,

@@ -136,7 +136,7 @@ export class MessageLog extends Panel {
       .lost {
         color: var(--brand);
       }
-      .back {
+      button.back {
         display: flex;
         align-items: center;
         gap: var(--s1);

@@ -7,8 +7,12 @@ import { iconButton } from '../../marks';
 import { nameField } from '../../name-field';
 import type { ScriptFile } from '../../session/frame';
 import { tabs } from '../../tabs';
+import { nameLookalike } from '../../terminal/explain';
+import { lookalikeIn } from '../../terminal/lookalikes';
 import { shapes } from '../../theme';
+import { given } from '../../view';
 import { Panel } from '../panel';
+import type { DebugRun } from './debug-run';
 import { MOST_KILOBYTES, readScript } from './disk';
 import './editor';
 import type { Editor } from './editor';
@@ -25,6 +29,7 @@ interface Fault extends SourceFault {
 
 @customElement('resplay-files')
 export class Files extends Panel {
+  @given debugged: DebugRun | undefined;
   @state() private isRenaming = false;
   @state() private checked: { file: ScriptFile; fault: SourceFault | undefined } | undefined;
   @state() private opening: { name: string; result: 'hadBom' | 'tooLarge' | 'notText' | 'unreadable' } | undefined;
@@ -36,6 +41,12 @@ export class Files extends Panel {
 
   get #file(): ScriptFile | undefined {
     return this.frame.files.find(({ name }) => name === this.frame.openFile);
+  }
+
+  /** Puts the focus where the debugger took it from. */
+  async focusOnDebug(): Promise<void> {
+    await this.updateComplete;
+    this.launcher?.focusOnDebug();
   }
 
   override updated(): void {
@@ -56,6 +67,12 @@ export class Files extends Panel {
       return undefined;
     const [message = ''] = run.end.reply.text.split(` script: ${run.name}, on `);
     return { line: run.end.line, message, kind: 'run' };
+  }
+
+  #hintFor({ source }: ScriptFile, { kind, line }: Fault): string | undefined {
+    const code = kind === 'syntax' && source.split(/\r\n?|\n/, line)[line - 1]?.split('--', 1)[0];
+    const found = code ? lookalikeIn(code) : undefined;
+    return found && nameLookalike(this.text.causes, found);
   }
 
   async #openPicked(): Promise<void> {
@@ -117,17 +134,27 @@ export class Files extends Panel {
     const { text, frame } = this;
     const fault = this.#faultOf(file);
     const run = () => this.launcher?.run();
-    return html`<resplay-editor .text=${text} .file=${file} .faultyLine=${fault?.line} @run=${run}></resplay-editor>
+    const { debugged } = this;
+    const view = debugged?.request.file.name === file.name ? debugged.view : undefined;
+    return html`<resplay-editor
+        .text=${text}
+        .file=${file}
+        .faultyLine=${view ? view.failedLine : fault?.line}
+        .currentLine=${view?.stack[debugged?.frame ?? 0]?.line}
+        .costs=${view?.instructionsByLine}
+        @run=${run}
+      ></resplay-editor>
       <div aria-live="polite">
         ${
-          fault
+          fault && !view
             ? html`<button class="fault verdict bad" @click=${() => this.editor?.goTo(fault.line)}>
-                <b>✗ ${text.workbench.faults[fault.kind](fault.line)}</b> <code>${fault.message}</code>
+                <b>✗ ${text.workbench.faults[fault.kind](fault.line)}</b>
+                <code>${fault.message}</code> ${this.#hintFor(file, fault)}
               </button>`
             : nothing
         }
       </div>
-      <resplay-launcher .text=${text} .frame=${frame} .file=${file}></resplay-launcher>`;
+      <resplay-launcher .text=${text} .frame=${frame} .file=${file} ?hidden=${Boolean(view)}></resplay-launcher>`;
   }
 
   static override styles = [

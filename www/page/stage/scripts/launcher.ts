@@ -1,4 +1,5 @@
 // Under the editor: the open file's KEYS, ARGV and SHA, and buttons that each type one line into a terminal.
+// One more raises `debug` with that line.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
@@ -11,6 +12,7 @@ import { shapes } from '../../theme';
 import { given, onEnter } from '../../view';
 import { choice, freeSeat, seatChoice } from '../choice';
 import { Panel } from '../panel';
+import type { DebugRequest } from './debug-run';
 import { factsOf } from './facts';
 
 interface Inputs {
@@ -98,6 +100,25 @@ export class Launcher extends Panel {
     this.#send(this.#actions()[0]);
   }
 
+  focusOnDebug(): void {
+    this.renderRoot.querySelector<HTMLElement>('.debug')?.focus();
+  }
+
+  #renderDebug({ line }: Action): TemplateResult {
+    const { file, frame, text } = this;
+    const seat = freeSeat(frame.seats, this.terminal);
+    const isLoading = factsOf(frame, file).isLibrary && !this.#function;
+    const detail: DebugRequest | undefined = line && seat ? { file, line, terminal: seat.terminal } : undefined;
+    return html`<button
+      class="debug"
+      title=${text.debugger.aboutStart}
+      ?disabled=${!detail || isLoading || Boolean(frame.server.script)}
+      @click=${() => this.dispatchEvent(new CustomEvent('debug', { detail, bubbles: true, composed: true }))}
+    >
+      ${text.debugger.start}
+    </button>`;
+  }
+
   #send({ line }: Action): void {
     const seat = freeSeat(this.frame.seats, this.terminal);
     if (seat && line) this.raise({ type: 'playStep', seat: this.frame.seats.indexOf(seat), line });
@@ -120,7 +141,7 @@ export class Launcher extends Panel {
     return html`<div class="row fields">
         ${this.#renderField('KEYS')} ${this.#renderField('ARGV')}
         ${seatChoice(words.runAs, seats, freeSeat(seats, this.terminal), (terminal) => (this.terminal = terminal))}
-        ${button(main, 'main', icon('play'))}
+        ${this.#renderDebug(main)} ${button(main, 'main', icon('play'))}
       </div>
       <p class="problem" aria-live="polite">${problem ? words.problems[problem] : nothing}</p>
       <div class="row">${this.#renderStanding()} ${others.map((action) => button(action, 'quiet'))}</div>`;
@@ -210,6 +231,9 @@ export class Launcher extends Panel {
       }
       .main {
         gap: var(--s1);
+      }
+      .debug {
+        padding-inline: var(--s2);
       }
       .main:disabled {
         opacity: 0.4;

@@ -1,14 +1,19 @@
 // The Scripts view: what the server did with scripts and what it holds, beside the files.
+// While a file is debugged, the debugger takes the server's place.
 
 import { css, html, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
+import { customElement, query, state } from 'lit/decorators.js';
 import type { ScriptStore } from '../../../engine/load';
 import type { ScriptRecap, Shelf } from '../../recap/scripts';
 import { tabs } from '../../tabs';
 import { shapes } from '../../theme';
 import { Panel } from '../panel';
 import { sideStyles } from '../side';
+import { DebugRun, type DebugRequest } from './debug-run';
+import './debugger';
+import type { Breakpoints } from './editor';
 import './files';
+import type { Files } from './files';
 import './run';
 import './store';
 
@@ -17,15 +22,95 @@ const SHELVES: Shelf[] = ['run', 'cache', 'libraries'];
 @customElement('resplay-scripts')
 export class Scripts extends Panel {
   @state() private shelf: Shelf = 'run';
+  @state() private debugged: DebugRun | undefined;
+  /** Said aloud, because the margin is hidden from screen readers. */
+  @state() private lastBreakpoints: Breakpoints | undefined;
+  @query('resplay-files') private files!: Files;
   #followed: ScriptRecap['spotlight'];
+  readonly #breakpoints = new Map<string, number[]>();
+  /** The clock stands still while a script is debugged, so that keeping the run gives the same result. */
+  #hasPausedClock = false;
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    if (this.debugged?.view.phase === 'running') this.debugged.make('into');
+  }
 
   override willUpdate(): void {
     const { spotlight } = this.frame.recap.scripts;
     if (spotlight && spotlight !== this.#followed) this.shelf = spotlight.shelf;
     this.#followed = spotlight;
+    const file = this.debugged?.request.file;
+    if (file && !this.frame.files.some(({ name, source }) => name === file.name && source === file.source))
+      this.#stopDebugging();
+    this.toggleAttribute('debugging', this.debugged !== undefined);
+  }
+
+  #startDebugging({ detail: request }: CustomEvent<DebugRequest>): void {
+    this.#stopDebugging();
+    const { isPaused, isPast } = this.frame.time;
+    this.#hasPausedClock = !isPaused && !isPast;
+    if (this.#hasPausedClock) this.raise({ type: 'pause' });
+    this.debugged = DebugRun.start(this.frame, request, () => this.#onDebugChange(request));
+    if (!this.debugged) return this.#stopDebugging();
+    const lines = this.#breakpoints.get(request.file.name) ?? [];
+    this.debugged.setBreakpoints(lines);
+    this.debugged.make(lines.length > 0 ? 'continue' : 'into');
+  }
+
+  #onDebugChange({ file }: DebugRequest): void {
+    if (this.frame.openFile !== file.name) this.raise({ type: 'openFile', name: file.name });
+    this.requestUpdate();
+    this.files.requestUpdate();
+  }
+
+  #stopDebugging(): void {
+    this.debugged?.close();
+    this.debugged = undefined;
+    if (this.#hasPausedClock) this.raise({ type: 'resume' });
+    this.#hasPausedClock = false;
+  }
+
+  async #leaveDebugger(isKept: boolean): Promise<void> {
+    const request = this.debugged?.request;
+    if (isKept && request) this.raise({ type: 'submit', terminal: request.terminal, text: request.line });
+    this.#stopDebugging();
+    await this.updateComplete;
+    await this.files.focusOnDebug();
+  }
+
+  #setBreakpoints({ detail }: CustomEvent<Breakpoints>): void {
+    const { name, lines } = detail;
+    if (lines.length !== (this.#breakpoints.get(name)?.length ?? 0)) this.lastBreakpoints = detail;
+    this.#breakpoints.set(name, lines);
+    if (this.debugged?.request.file.name === name) this.debugged.setBreakpoints(lines);
   }
 
   override render(): TemplateResult {
+    const { text, frame, debugged, lastBreakpoints } = this;
+    return html`${debugged ? this.#renderDebugger(debugged) : this.#renderServer()}
+      <resplay-files
+        .text=${text}
+        .frame=${frame}
+        .debugged=${debugged}
+        @debug=${this.#startDebugging}
+        @breakpoints=${this.#setBreakpoints}
+      ></resplay-files>
+      <p class="unseen" aria-live="polite">${lastBreakpoints && text.debugger.breakpoints(lastBreakpoints.lines)}</p>`;
+  }
+
+  #renderDebugger(run: DebugRun): TemplateResult {
+    return html`<resplay-debugger
+      .text=${this.text}
+      .frame=${this.frame}
+      .run=${run}
+      .view=${run.view}
+      @keep=${() => this.#leaveDebugger(true)}
+      @close=${() => this.#leaveDebugger(false)}
+    ></resplay-debugger>`;
+  }
+
+  #renderServer(): TemplateResult {
     const { text, frame } = this;
     const words = text.workbench;
     const store = frame.ask((lab) => lab.scriptStore());
@@ -35,10 +120,9 @@ export class Scripts extends Panel {
       label: counts[id] ? `${words.shelves[id]} · ${text.number(counts[id])}` : words.shelves[id],
     }));
     return html`<div class="side">
-        ${tabs(words.onServer, all, this.shelf, (shelf) => (this.shelf = shelf))}
-        <div role="tabpanel" tabindex="0" aria-label=${words.shelves[this.shelf]}>${this.#renderShelf(store)}</div>
-      </div>
-      <resplay-files .text=${text} .frame=${frame}></resplay-files>`;
+      ${tabs(words.onServer, all, this.shelf, (shelf) => (this.shelf = shelf))}
+      <div role="tabpanel" tabindex="0" aria-label=${words.shelves[this.shelf]}>${this.#renderShelf(store)}</div>
+    </div>`;
   }
 
   #renderShelf(store: ScriptStore): TemplateResult {
@@ -60,7 +144,11 @@ export class Scripts extends Panel {
       :host {
         display: grid;
         grid-template: minmax(0, 1fr) / minmax(0, 9fr) minmax(0, 11fr);
+        position: relative;
         height: 100%;
+      }
+      :host([debugging]) {
+        grid-template-columns: repeat(2, minmax(0, 1fr));
       }
       resplay-files {
         border-left: 1px solid var(--line);
@@ -69,6 +157,9 @@ export class Scripts extends Panel {
         :host {
           grid-template: 320px 400px / minmax(0, 1fr);
           height: auto;
+        }
+        :host([debugging]) {
+          grid-template: 260px 240px / minmax(0, 1fr);
         }
         resplay-files {
           border-top: 1px solid var(--line);

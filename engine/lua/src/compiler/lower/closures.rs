@@ -40,9 +40,14 @@ impl<'gc> Lowering<'gc, '_> {
         }
     }
 
+    /// A traced function needs one more prototype, for its window.
+    fn are_children_direct(&self) -> bool {
+        self.children.prototypes.len() + usize::from(self.traced_as.is_some()) <= MAX_DIRECT_CHILDREN
+    }
+
     pub(super) fn closure(&mut self, dest: RegisterIndex, child: usize) {
         self.call_runtime(Link::PayForClosure, self.scratch, &[], 0);
-        if self.children.prototypes.len() <= MAX_DIRECT_CHILDREN {
+        if self.are_children_direct() {
             return self.emit(Operation::Closure { dest, proto: PrototypeIndex(child as u8) });
         }
         let carrier = SPARE;
@@ -68,7 +73,7 @@ impl<'gc> Lowering<'gc, '_> {
     /// What the function's `Closure` instructions index.
     pub(super) fn prototypes(&self) -> Vec<Prototype<'gc>> {
         let (ctx, Children { prototypes, carried }) = (self.ctx, &self.children);
-        if prototypes.len() <= MAX_DIRECT_CHILDREN {
+        if self.are_children_direct() {
             return prototypes.clone();
         }
         let inherited = 0..(self.function.upvalues.len() + self.hidden.len()) as u8;

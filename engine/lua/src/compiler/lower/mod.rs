@@ -13,6 +13,7 @@ mod calls;
 mod closures;
 mod constants;
 mod numbers;
+mod tracing;
 mod values;
 
 use allocator_api2::{boxed::Box, vec::Vec as HeapVec};
@@ -58,12 +59,18 @@ struct Lowered<'gc> {
     hidden: Vec<Hidden>,
 }
 
-pub fn lower<'gc>(ctx: Context<'gc>, functions: Vec<ir::Function>, chunk: Chunk) -> Function<'gc> {
+pub fn lower<'gc>(
+    ctx: Context<'gc>,
+    functions: Vec<ir::Function>,
+    chunk: Chunk,
+    is_traced: bool,
+) -> Function<'gc> {
     let mut overflow = Overflow::default();
     let mut lowered: Vec<Option<Lowered>> = Vec::new();
     for function in functions {
         let children = function.children.iter().filter_map(|&child| lowered[child].take()).collect();
-        lowered.push(Some(Lowering::run(ctx, &function, children, &mut overflow)));
+        let traced_as = is_traced.then_some(lowered.len() as u32);
+        lowered.push(Some(Lowering::run(ctx, &function, children, &mut overflow, traced_as)));
     }
     let main = lowered.pop().flatten().expect("a program has a main function");
     let closed = |value: piccolo::Value<'gc>| UpValue::new(ctx.mutation(), UpValueState::Closed(value));
@@ -124,6 +131,8 @@ struct Lowering<'gc, 'f> {
     sites: Vec<(usize, LineNumber)>,
     site: u32,
     scratch: RegisterIndex,
+    /// The function's number, in a traced chunk.
+    traced_as: Option<u32>,
 }
 
 impl<'gc, 'f> Lowering<'gc, 'f> {
@@ -132,6 +141,7 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
         function: &'f ir::Function,
         children: Vec<Lowered<'gc>>,
         overflow: &'f mut Overflow<'gc>,
+        traced_as: Option<u32>,
     ) -> Lowered<'gc> {
         let mut this = Lowering {
             ctx,
@@ -145,9 +155,11 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
             sites: vec![(0, LineNumber(0))],
             site: 0,
             scratch: slot(function.registers),
+            traced_as,
         };
         this.adopt(children);
         this.prologue();
+        let window = this.trace_entry();
         for &Instruction { op, site } in &function.code {
             this.site = site;
             this.assembler.relay_if_due();
@@ -155,9 +167,13 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
             this.numbers.pass(op);
         }
         ctx.charge(500 + 8 * this.assembler.code.len());
+        let mut prototypes = this.prototypes();
+        if let Some(address) = window {
+            this.add_window(address, &mut prototypes);
+        }
         let prototype = FunctionPrototype {
             stack_size: u16::from(this.scratch.0) + SCRATCH_REGISTERS,
-            prototypes: on_heap(ctx, this.prototypes()),
+            prototypes: on_heap(ctx, prototypes),
             constants: on_heap(ctx, this.constants.list),
             opcodes: on_heap(ctx, this.assembler.code.into_iter().map(OpCode::encode)),
             opcode_line_numbers: on_heap(ctx, this.sites),
@@ -188,9 +204,19 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
                 self.set_link(Link::Stored, SPARE);
                 self.call_runtime_in_place(Link::StoreItems, slot(table), count);
             }
-            Op::Call { function, arguments, results } => self.call(slot(function), arguments, results),
+            Op::Call { function, arguments, results } => {
+                self.call(slot(function), arguments, results);
+                // Nothing can be called while a row of values of unknown length tops the stack.
+                if results.is_some() {
+                    self.trace(Link::TraceBack);
+                }
+            }
             Op::TailCall { function, arguments } => self.tail_call(slot(function), arguments),
+            Op::Point => self.trace(Link::TracePoint),
             Op::Return { first, count } => {
+                if count.is_some() {
+                    self.trace(Link::TraceExit);
+                }
                 self.emit(Operation::Return { start: slot(first), count: var_count(count) })
             }
             Op::Close(first) => {

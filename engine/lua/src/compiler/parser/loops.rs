@@ -29,6 +29,7 @@ impl Parser<'_> {
 
     pub(super) fn while_loop(&mut self, line: u32) -> Result<()> {
         let (exit, head) = (self.enter_loop(line)?, self.loop_head()?);
+        self.loop_point(line);
         let condition = self.expression()?;
         self.jump_unless(condition, exit)?;
         self.expect("do")?;
@@ -44,6 +45,7 @@ impl Parser<'_> {
         let head = self.loop_head()?;
         self.enter_block(None);
         self.statements()?;
+        self.loop_point(self.lexer.line);
         self.expect_closing("until", "repeat", line)?;
         let condition = self.expression()?;
         let value = self.register(condition)?;
@@ -56,8 +58,8 @@ impl Parser<'_> {
         self.enter_loop(line)?;
         let first_name = self.name()?;
         match self.peek() {
-            "=" => self.numeric_for(first_name)?,
-            "," | "in" => self.generic_for(first_name)?,
+            "=" => self.numeric_for(first_name, line)?,
+            "," | "in" => self.generic_for(first_name, line)?,
             _ => return Err(self.lexer.error_at_token("'=' or 'in' expected")),
         }
         self.expect_closing("end", "for", line)?;
@@ -70,7 +72,7 @@ impl Parser<'_> {
         Ok(names)
     }
 
-    fn numeric_for(&mut self, name: Rc<[u8]>) -> Result<()> {
+    fn numeric_for(&mut self, name: Rc<[u8]>, for_line: u32) -> Result<()> {
         let (names, state) = (self.declare_loop(NUMERIC_STATE, name)?, self.function.first_free);
         for separator in ["=", ","] {
             self.expect(separator)?;
@@ -81,11 +83,11 @@ impl Parser<'_> {
         self.push(step)?;
         self.expect("do")?;
         self.emit(Op::PrepareCount(state))?;
-        let body = self.for_body(names)?;
+        let body = self.for_body(names, for_line)?;
         self.emit(Op::Count { state, body })
     }
 
-    fn generic_for(&mut self, first_name: Rc<[u8]>) -> Result<()> {
+    fn generic_for(&mut self, first_name: Rc<[u8]>, for_line: u32) -> Result<()> {
         let (mut names, state) = (self.declare_loop(GENERIC_STATE, first_name)?, self.function.first_free);
         while self.accept(",")? {
             self.declare_next(&mut names)?;
@@ -97,12 +99,12 @@ impl Parser<'_> {
         self.make_room(GENERIC_STATE.len())?;
         self.expect("do")?;
         let variables = (names.len() - GENERIC_STATE.len()) as u8;
-        let body = self.for_body(names)?;
+        let body = self.for_body(names, for_line)?;
         self.emit_on_line(Op::Iterate { state, variables, body }, line)
     }
 
     /// The test comes after the body, so the loop starts by jumping to it. Returns the body's label.
-    fn for_body(&mut self, mut names: Vec<Rc<[u8]>>) -> Result<Label> {
+    fn for_body(&mut self, mut names: Vec<Rc<[u8]>>, for_line: u32) -> Result<Label> {
         self.bring_into_scope(names.drain(..GENERIC_STATE.len()));
         let test = self.new_label();
         self.emit(Op::Jump(test))?;
@@ -112,6 +114,7 @@ impl Parser<'_> {
         self.bring_into_scope(names);
         self.statements()?;
         self.leave_block()?;
+        self.loop_point(for_line);
         self.emit(Op::Label(test))?;
         Ok(body)
     }

@@ -6,6 +6,7 @@ mod expressions;
 mod logic;
 mod loops;
 mod operands;
+mod points;
 mod scopes;
 mod statements;
 mod terms;
@@ -19,7 +20,10 @@ use super::{
     lexer::Lexer,
     token::Token,
 };
-use crate::runtime::{frames::MAX_NESTING, sites::Site};
+use crate::{
+    debug::symbols::Symbols,
+    runtime::{frames::MAX_NESTING, sites::Site},
+};
 
 struct Parser<'s> {
     lexer: Lexer<'s>,
@@ -31,11 +35,12 @@ struct Parser<'s> {
     variables: BTreeMap<Rc<[u8]>, Vec<Variable>>,
     finished: Vec<Function>,
     sites: Vec<Site>,
+    symbols: Option<Symbols>,
     nesting: u32,
     instructions: usize,
 }
 
-pub fn parse(source: &[u8], nesting: u32) -> Result<Program> {
+pub fn parse(source: &[u8], nesting: u32, symbols: Option<Symbols>) -> Result<Program> {
     let mut parser = Parser {
         lexer: Lexer::new(source),
         function: OpenFunction::main(),
@@ -43,6 +48,7 @@ pub fn parse(source: &[u8], nesting: u32) -> Result<Program> {
         variables: BTreeMap::new(),
         finished: Vec::new(),
         sites: Vec::new(),
+        symbols,
         nesting,
         instructions: 0,
     };
@@ -52,7 +58,7 @@ pub fn parse(source: &[u8], nesting: u32) -> Result<Program> {
         return Err(parser.lexer.error_at_token("'<eof>' expected"));
     }
     parser.close_function()?;
-    Ok(Program { functions: parser.finished, sites: parser.sites })
+    Ok(Program { functions: parser.finished, sites: parser.sites, symbols: parser.symbols })
 }
 
 impl Parser<'_> {

@@ -32,6 +32,8 @@ pub struct OpenFunction {
     pub is_vararg: bool,
     /// The locals in scope. Each lives in the register of its index.
     pub locals: Vec<Rc<[u8]>>,
+    /// Where the symbols of a traced chunk have the locals of the last point.
+    pub noted_locals: Vec<u32>,
     pub upvalues: Vec<(Rc<[u8]>, Variable)>,
     pub blocks: Vec<Block>,
     pub first_free: Register,
@@ -152,6 +154,7 @@ impl Parser<'_> {
         self.open_function(line);
         self.parameters(is_method)?;
         self.statements()?;
+        self.closing_point();
         self.expect_closing("end", "function", line)?;
         self.close_function()?;
         let children = &mut self.function.ir.children;
@@ -169,6 +172,7 @@ impl Parser<'_> {
     pub(super) fn close_function(&mut self) -> Result<()> {
         self.emit(Op::Return { first: 0, count: Some(0) })?;
         self.forget_locals_from(0);
+        self.outline_function();
         let parent = self.enclosing.pop().unwrap_or_default();
         self.finished.push(std::mem::replace(&mut self.function, parent).ir);
         Ok(())

@@ -37,6 +37,9 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> Result<()> {
+        if !matches!(self.peek(), "do" | "while" | "repeat") {
+            self.point();
+        }
         let read: fn(&mut Self, u32) -> Result<()> = match self.peek() {
             "if" => Self::if_statement,
             "while" => Self::while_loop,
@@ -70,9 +73,11 @@ impl Parser<'_> {
                 self.emit(Op::Jump(end))?;
             }
             self.emit(Op::Label(otherwise))?;
-            if !self.accept("elseif")? {
+            if self.peek() != "elseif" {
                 break;
             }
+            self.point();
+            self.lexer.advance()?;
         }
         if self.accept("else")? {
             self.block()?;
