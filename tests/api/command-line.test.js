@@ -55,6 +55,7 @@ test('with no command it serves the page, and no other file', async (t) => {
   const { port } = await launchResplay(t);
   const get = (path) => fetch(`http://127.0.0.1:${port}${path}`);
   assert.equal(await (await get('/?lang=zh')).text(), read('dist/index.html'));
+  assert.equal((await get('/course.js')).status, 200);
   assert.equal((await get('/resplay.js')).headers.get('content-type'), 'text/javascript');
   assert.equal((await get('/cli.mjs')).status, 404);
 

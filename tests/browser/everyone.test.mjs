@@ -18,12 +18,12 @@ async function serve(t, scriptSources) {
     .digest('base64');
   const policy = `default-src 'none'; img-src data:; style-src 'sha256-${styleHash}'; script-src ${scriptSources}`;
   const server = createServer(({ url }, response) => {
-    const isScript = url === '/resplay.js';
+    const isScript = url.endsWith('.js');
     response.writeHead(200, {
       'content-security-policy': policy,
       'content-type': isScript ? 'text/javascript' : 'text/html',
     });
-    response.end(isScript ? readFileSync(new URL('resplay.js', DIST)) : html);
+    response.end(isScript ? readFileSync(new URL(url.slice(1), DIST)) : html);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close());

@@ -12,6 +12,7 @@ const FOLDER = dirname(fileURLToPath(import.meta.url));
 const TYPES = new Map([
   ['/index.html', 'text/html; charset=utf-8'],
   ['/resplay.js', 'text/javascript'],
+  ['/course.js', 'text/javascript'],
   ['/index.mjs', 'text/javascript'],
 ]);
 

@@ -127,7 +127,7 @@ export class Page extends LitElement {
       <header>
         <h1>${icon('play')}Resplay</h1>
         <slot name="nav"></slot>
-        <span class="tagline soft clipped">${text.page.tagline}</span>
+        <span class="tagline soft clipped">${this.staged ? nothing : text.page.tagline}</span>
         ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
         ${this.#keeper ? html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>` : nothing}
         <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>

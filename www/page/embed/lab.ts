@@ -2,9 +2,7 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import type { Instance } from '../../engine/load';
 import '../page';
-import type { Session } from '../session/session';
 import { LANGUAGES } from '../text/languages';
 import './embed';
 import { fullPageAddress } from './full-page';
@@ -12,6 +10,7 @@ import { type Member, Membership, type Refusal } from './membership';
 import './plain';
 import type { Player } from './player';
 import type { ResplayLab } from './public';
+import type { Room } from './room';
 import { OPTIONS, type Options, optionsIn, parsed, type Source, sourceIn } from './source';
 import { languageAround, themeAround, watchSurroundings } from './surroundings';
 
@@ -81,9 +80,8 @@ export class LabElement extends LitElement implements ResplayLab {
   }
 
   /** Not public: for the course, which is built together with this. */
-  async inside(): Promise<{ engine: Instance; session: Session }> {
-    const { session } = (await this.#started()).room;
-    return { engine: session.engine, session };
+  async inside(): Promise<Room> {
+    return (await this.#started()).room;
   }
 
   override connectedCallback(): void {

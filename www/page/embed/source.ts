@@ -26,7 +26,7 @@ export function textIn(parent: Node): string {
   return [...parent.childNodes].map(textOf).join('');
 }
 
-function dedented(text: string): string {
+export function dedented(text: string): string {
   const lines = text
     .replace(/^\s*\n/, '')
     .trimEnd()

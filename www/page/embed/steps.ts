@@ -59,7 +59,7 @@ export class Steps extends Panel {
     const words = this.text.guide;
     const { isFinished, isPlaying, isHeld } = player;
     const toggle = () => (isFinished ? this.raise({ type: 'reset' }) : player.setPlaying(!isPlaying));
-    return html`<button class="main" ?disabled=${isHeld} @click=${toggle}>
+    return html`<button class="toggle ${isFinished ? '' : 'main'}" ?disabled=${isHeld} @click=${toggle}>
         ${icon(isFinished ? 'again' : isPlaying ? 'pause' : 'play')}
         ${isFinished ? this.text.embed.startOver : isPlaying ? words.pause : words.play}
       </button>
@@ -87,7 +87,7 @@ export class Steps extends Panel {
         min-width: 0;
       }
       .bar,
-      .main {
+      .toggle {
         display: flex;
         align-items: center;
         gap: var(--s2);
@@ -95,7 +95,7 @@ export class Steps extends Panel {
       button {
         white-space: nowrap;
       }
-      .main {
+      .toggle {
         justify-content: center;
         min-width: 6em;
       }

@@ -1,0 +1,276 @@
+// The course: taken from end to end, kept, embedded, and added to by a teacher.
+
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import axe from 'axe-core';
+import { FOLDERS, read, sections } from '../course/lessons.js';
+import { DIST, useChromium, useFirefox } from './browsers.mjs';
+import { useSite } from './site.mjs';
+import { eventually, log } from './visitor.mjs';
+import { fill, press } from './workbench.mjs';
+
+const PAGES = 'resplay-pages';
+const MENU = 'resplay-course-menu';
+const VERDICT = ['resplay-exercise', '.verdict'];
+const SAMPLE = readFileSync(new URL('../course/progress-1.json', import.meta.url), 'utf8');
+const linkTo = (name) => new URL(`index.html#lesson=${name}`, DIST).href;
+const inLesson = (name) => [PAGES, ...log(name)];
+
+/** A teacher's lesson, from the examples in the manual. */
+function ownLesson() {
+  const manual = readFileSync(new URL('../../docs/course.md', import.meta.url), 'utf8');
+  const blocks = [...manual.matchAll(/^```(?:redis|markdown)\n([^]*?)^```/gm)].map(([, text]) => text);
+  return { 'steps.redis': blocks[0], 'exercise.redis': blocks[1], 'en.md': blocks[2] };
+}
+
+async function run(visitor, name, line) {
+  await visitor.focusOn([PAGES, `section[aria-label="${name}"]`, 'textarea']);
+  await visitor.page.evaluate((text) => document.execCommand('insertText', false, text), line);
+  await visitor.page.keyboard.press('Enter');
+  await visitor.sees(inLesson(name), line);
+}
+
+/** A page's lab takes the place of the one before a moment after its words do. */
+async function arrive(visitor) {
+  await visitor.seesCount([PAGES, 'resplay-lab:not([aria-busy=true])'], 1);
+}
+
+async function goToExercise(visitor) {
+  await press(visitor, PAGES, 'Your turn');
+  await visitor.seesCount('resplay-exercise', 1);
+  await arrive(visitor);
+}
+
+async function check(visitor, verdict) {
+  await press(visitor, 'resplay-exercise', 'Check');
+  await visitor.sees(VERDICT, verdict);
+}
+
+/** Enters a solution as a learner does: commands in the terminals, and Lua in the editor. */
+async function enter(visitor, solution) {
+  for (const [, name, line] of solution.matchAll(/^(\w+)> (.*)/gm)) await run(visitor, name, line);
+  const [, kind, lua] = /^@(file|client) .*\n([^]*?)^@/m.exec(solution) ?? [];
+  if (lua) await fill(visitor, [PAGES, kind === 'file' ? '.cm-content' : '.cm-content[aria-label*=ann]'], lua);
+}
+
+async function playPart(visitor, steps, words) {
+  const choices = [...words.matchAll(/^- \[(.)\]/gm)].map(([, mark]) => mark);
+  if (choices.length > 0) {
+    await visitor.seesCount([PAGES, 'resplay-steps', 'button:enabled'], 0);
+    await visitor.focusOn([PAGES, '[name=guess]'], choices.indexOf('x'));
+    await visitor.page.keyboard.press('Space');
+  }
+  const count = (await visitor.texts([PAGES, 'resplay-steps', 'li'])).length;
+  for (let step = 0; step < count; step++) await press(visitor, 'resplay-steps', 'One step');
+  await visitor.seesCount([PAGES, '.turns .main'], 1);
+  if (choices.length > 0) await visitor.sees([PAGES, '.after'], 'As you predicted.');
+  // What real Redis said is what the learner sees, although the page plays at its own pace.
+  for (const [, name, reply] of steps.matchAll(/^(\w+)> .*\n(\(error\) \w+|\(nil\)|\(integer\) \S+|".*")/gm)) {
+    await visitor.sees(inLesson(name), reply);
+  }
+}
+
+const pick = (visitor, place, files) =>
+  visitor.page
+    .locator(`${MENU} [type=file]`)
+    .nth(place)
+    .setInputFiles(Object.entries(files).map(([name, text]) => ({ name, mimeType: '', buffer: Buffer.from(text) })));
+
+const site = useSite();
+const script = `<script src="resplay.js"></script><script src="course.js"></script><script>
+  const heard = [];
+  addEventListener('resplay-passed', ({ detail }) => heard.push(detail.lesson));
+  addEventListener('message', ({ data }) => heard.push(data));
+</script>`;
+
+describe('the course, in Chromium', () => {
+  const open = useChromium();
+  const openLesson = async (t, name, options) => {
+    const visitor = await open(t, { url: linkTo(name), isReady: false, reducedMotion: 'reduce', ...options });
+    await arrive(visitor);
+    return visitor;
+  };
+
+  test('is offered on the first page, and can be completed', async (t) => {
+    const visitor = await open(t, { reducedMotion: 'reduce' });
+    await visitor.page.getByRole('link', { name: 'Take the course' }).click();
+    for (const [place, folder] of FOLDERS.entries()) {
+      await visitor.sees(MENU, `Lesson ${place + 1} of 13`);
+      const words = sections(read(folder, 'en.md'));
+      for (const { title, body } of sections(read(folder, 'steps.redis'))) {
+        await arrive(visitor);
+        await playPart(visitor, body, words.find((passage) => passage.title === title.split(' ')[0]).body);
+        await press(visitor, PAGES, 'Next');
+      }
+      if (words.some(({ title }) => title === 'application')) {
+        await visitor.seesExactly(['resplay-application', 'button:not(dialog *)'], ['Java', 'Go', 'Python', 'Node']);
+        await press(visitor, PAGES, 'Next');
+      }
+      await arrive(visitor);
+      await check(visitor, 'Not yet');
+      await enter(visitor, sections(read(folder, 'exercise.redis')).find(({ title }) => title === 'solution').body);
+      await check(visitor, 'Passed');
+      await visitor.click([PAGES, '.turns > :last-child']);
+    }
+    await visitor.sees(MENU, '13 of 13 lessons passed');
+  });
+
+  test('says what happened instead, gives hints one at a time, and starts over', async (t) => {
+    const visitor = await openLesson(t, 'transactions');
+    await goToExercise(visitor);
+    await run(visitor, 'ann', 'DECRBY buyer 45');
+    await check(visitor, /Just after your DECRBY buyer 45.*"55".*\(integer\) 105.*\(integer\) 150/);
+    for (const [count, button] of ['Hint', 'Hint', 'Solution'].entries()) {
+      await visitor.seesCount('.help', count);
+      await press(visitor, 'resplay-exercise', button);
+    }
+    await visitor.sees('.help', 'ann> EXEC');
+    await press(visitor, 'resplay-exercise', 'Start over');
+    await arrive(visitor);
+    await run(visitor, 'bob', 'MSET buyer 55 seller 90 fees 5');
+    await check(visitor, 'Passed');
+  });
+
+  test('keeps progress and work over a reload, apart from free play', async (t) => {
+    const visitor = await openLesson(t, 'scripts');
+    await goToExercise(visitor);
+    await run(visitor, 'ann', 'SET mine 1');
+    await press(visitor, PAGES, 'Scripts');
+    await fill(visitor, [PAGES, 'resplay-files', '.cm-content'], 'return "half done"');
+    await visitor.page.reload();
+    await visitor.sees([PAGES, '.cm-content'], 'half done');
+    await visitor.sees(inLesson('ann'), 'SET mine 1');
+    await press(visitor, MENU, 'Free play');
+    await visitor.seesCount(PAGES, 0);
+    await visitor.run('ann', 'EXISTS mine');
+    await visitor.sees(log('ann'), '(integer) 0');
+    await visitor.page.getByRole('link', { name: 'Continue the course' }).click();
+    await visitor.sees([PAGES, '.cm-content'], 'half done');
+  });
+
+  test('imports progress of version 1, exports it, and refuses other files', async (t) => {
+    const visitor = await open(t);
+    await press(visitor, MENU, 'Lessons ▾');
+    for (const [text, news] of [
+      ['{"format":"resplay-course","version":1,"lessons":{"queue":null}}', 'not a file of exported progress'],
+      [SAMPLE.replace('"version": 1', '"version": 2'), 'a later release'],
+      [`\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`, '1 of 13 lessons passed'],
+    ]) {
+      await pick(visitor, 0, { 'progress.json': text });
+      await visitor.sees(MENU, news);
+    }
+    const download = visitor.page.waitForEvent('download');
+    await press(visitor, MENU, 'Export progress');
+    assert.deepEqual(JSON.parse(readFileSync(await (await download).path(), 'utf8')), JSON.parse(SAMPLE));
+    await visitor.page.getByRole('link', { name: 'Errors in a transaction' }).click();
+    await arrive(visitor);
+    await check(visitor, 'Passed');
+  });
+
+  test('never overwrites the progress of a later release, and says that it is not saving', async (t) => {
+    const later = SAMPLE.replace('"version": 1', '"version": 2');
+    const prepare = (page) => page.addInitScript((text) => localStorage.setItem('resplay-course', text), later);
+    const visitor = await openLesson(t, 'queue', { prepare });
+    await press(visitor, MENU, 'Lesson 1 of 13 ▾');
+    await visitor.sees(MENU, 'not saving your progress');
+    assert.equal(await visitor.page.evaluate(() => localStorage.getItem('resplay-course')), later);
+  });
+
+  test('follows the browser’s language and the switch, and names a lesson that it lacks', async (t) => {
+    const visitor = await openLesson(t, 'transactions', { locale: 'zh-TW' });
+    await visitor.seesExactly([PAGES, 'h2[tabindex]'], ['交易']);
+    await visitor.page.locator(PAGES).getByRole('combobox').selectOption('zh-Hans');
+    await visitor.seesExactly([PAGES, 'h2[tabindex]'], ['事务']);
+    await visitor.page.goto(linkTo('<b>x'));
+    await visitor.sees(MENU, '没有名为“<b>x”的课');
+  });
+
+  test('opens a teacher’s files however they were saved, and names the line of a mistake', async (t) => {
+    const visitor = await open(t);
+    await press(visitor, MENU, 'Lessons ▾');
+    const files = ownLesson();
+    await pick(visitor, 1, { ...files, 'en.md': files['en.md'].replace('## hint', '## hnit') });
+    await visitor.sees(MENU, 'en.md, line 18: the transcripts have no section `hnit`');
+    const asSaved = (text) =>
+      `\ufeff${text.replace('\n\n---', '\n---').replace('## count', '## Count').replaceAll('\n', '\r\n')}`;
+    files['en.md'] = files['en.md'].replace('A missing key', '<img src=x> [A](javascript:1) missing key');
+    await pick(visitor, 1, Object.fromEntries(Object.entries(files).map(([name, text]) => [name, asSaved(text)])));
+    await arrive(visitor);
+    await playPart(visitor, 'ann> INCR visits\n(integer) 1', files['en.md']);
+    await visitor.sees([PAGES, '.after'], '<img src=x> A missing key');
+    await visitor.seesCount([PAGES, '.after :is(img, a)'], 0);
+    await goToExercise(visitor);
+    await run(visitor, 'ann', 'SET visits 10');
+    await check(visitor, 'Passed');
+  });
+
+  test('fetches a teacher’s files, and tells the parent of an iframe about a pass', async (t) => {
+    for (const [name, text] of Object.entries(ownLesson())) writeFileSync(join(site.folder, name), text);
+    const lesson = site.page('<resplay-lesson name="count" files="steps.redis exercise.redis en.md" exercise></resplay-lesson>', { script });
+    const url = site.page(`<iframe src="${lesson}" width="1200" height="700"></iframe>`, { script, isFile: true });
+    const { page } = await open(t, { url, isReady: false });
+    const frame = page.frameLocator('iframe');
+    await frame.locator('textarea').fill('SET visits 10');
+    await page.keyboard.press('Enter');
+    await frame.getByRole('button', { name: 'Check' }).click();
+    await eventually(async () =>
+      assert.deepEqual(await page.evaluate('heard'), [{ type: 'resplay-passed', lesson: 'count' }]),
+    );
+  });
+
+  for (const [colorScheme, width] of [
+    ['light', 1440],
+    ['dark', 360],
+  ]) {
+    test(`has no fault that axe-core finds, when ${colorScheme} and ${width} px wide`, async (t) => {
+      const visitor = await openLesson(t, 'channels', { colorScheme, viewport: { width, height: 800 } });
+      await visitor.page.evaluate(axe.source);
+      const isClean = async () => {
+        const { violations } = await visitor.page.evaluate('axe.run()');
+        assert.deepEqual(
+          violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+          [],
+        );
+        assert.equal(await visitor.page.evaluate('document.documentElement.scrollWidth'), width);
+      };
+      await press(visitor, PAGES, 'Part 2 of 7');
+      await arrive(visitor);
+      await playPart(visitor, 'bob> SUBSCRIBE news', '- [ ]\n- [x]');
+      await isClean();
+      await goToExercise(visitor);
+      await check(visitor, 'Then ann got nothing.');
+      await isClean();
+      await press(visitor, MENU, 'Lesson 2 of 13 ▾');
+      await isClean();
+    });
+  }
+});
+
+for (const [browser, useBrowser] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+  describe(`an embedded exercise, in ${browser}`, () => {
+    const open = useBrowser();
+
+    test('tells its host when it is passed, and not before', async (t) => {
+      const inline = Object.entries(ownLesson()).map(
+        ([name, text]) => `<script type="text/plain" data-file="${name}">\n${text.replace(/^/gm, '    ')}</script>`,
+      );
+      for (const [element, line, name] of [
+        ['<resplay-lesson name="transactions" exercise>', 'MSET buyer 55 seller 90 fees 5', 'transactions'],
+        [`<resplay-lesson name="count" exercise>${inline.join('')}`, 'SET visits 10', 'count'],
+      ]) {
+        const visitor = await open(t, {
+          url: site.page(`${element}</resplay-lesson>`, { script, isFile: true }),
+          isReady: false,
+        });
+        await arrive(visitor);
+        await check(visitor, 'Not yet');
+        assert.deepEqual(await visitor.page.evaluate('heard'), []);
+        await run(visitor, 'ann', line);
+        await check(visitor, 'Passed');
+        assert.deepEqual(await visitor.page.evaluate('heard'), [name]);
+      }
+    });
+  });
+}

@@ -1,0 +1,173 @@
+// The course's place in the page's header: the way in, the list of lessons, and progress as a file.
+
+import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import { icon } from '../page/marks';
+import { shapes } from '../page/theme';
+import { given } from '../page/view';
+import { builtIn, LESSON_NAMES } from './built-in';
+import { download } from '../page/keep/download';
+import { type Lesson, MOST_LESSON_CHARACTERS, readLesson, textIn } from './format/lesson';
+import { MOST_PROGRESS_BYTES, type Progress } from './progress';
+import { proseStyles } from './prose';
+import { type Language, WORDS } from './words';
+
+export const linkTo = (lesson: string): string => `#lesson=${lesson}`;
+
+@customElement('resplay-course-menu')
+export class Menu extends LitElement {
+  @given language: Language = 'en';
+  @given progress!: Progress;
+  /** Absent in free play. */
+  @given lesson: Lesson | undefined;
+  /** Nothing stands for free play. */
+  @given open: (own?: Lesson) => void = () => undefined;
+  /** Called before progress is shown or exported. */
+  @given catchUp: () => void = () => undefined;
+  @state() private news = '';
+  @state() private isOpen = false;
+  @query('dialog') private dialog!: HTMLDialogElement;
+
+  async show(news = ''): Promise<void> {
+    this.catchUp();
+    [this.news, this.isOpen] = [news, true];
+    await this.updateComplete;
+    if (!this.dialog.open) this.dialog.showModal();
+  }
+
+  async #import([file]: File[]): Promise<void> {
+    if (!file) return;
+    const fault = file.size > MOST_PROGRESS_BYTES ? 'notProgress' : this.progress.import(await file.text());
+    this.news = WORDS[this.language][fault ?? 'imported'];
+    this.requestUpdate();
+  }
+
+  async #openOwn(files: File[]): Promise<void> {
+    // Enough of a huge file for the reader to refuse it.
+    const read = async (file: File) => [file.name, await file.slice(0, 4 * MOST_LESSON_CHARACTERS + 4).text()] as const;
+    try {
+      this.open(readLesson('own', Object.fromEntries(await Promise.all(files.map(read)))));
+      this.dialog.close();
+    } catch (error) {
+      this.news = `${WORDS[this.language].unreadable} ${(error as Error).message}`;
+    }
+  }
+
+  override render(): TemplateResult {
+    const words = WORDS[this.language];
+    const { lesson, progress } = this;
+    const number = LESSON_NAMES.indexOf(lesson?.name ?? '') + 1;
+    const last = LESSON_NAMES.find((name) => name === progress.last);
+    return html`<div class="row bar" lang=${this.language}>
+      ${
+        lesson
+          ? html`<button aria-haspopup="dialog" @click=${() => this.show()}>
+                ${number ? words.lessonOf(number, LESSON_NAMES.length) : words.lessons} ▾
+              </button>
+              <button class="quiet soft" @click=${() => this.open()}>${words.freePlay}</button>`
+          : html`<a class="button" href=${linkTo(last ?? LESSON_NAMES[0] ?? '')}>${last ? words.goOn : words.start}</a>
+              <button class="quiet soft" aria-haspopup="dialog" @click=${() => this.show()}>${words.lessons} ▾</button>`
+      }
+      <dialog class="card" closedby="any" aria-label=${words.lessons} @close=${() => (this.isOpen = false)}>
+        ${this.isOpen ? this.#renderList() : nothing}
+      </dialog>
+    </div>`;
+  }
+
+  #renderList(): TemplateResult {
+    const words = WORDS[this.language];
+    const { progress } = this;
+    const passed = LESSON_NAMES.filter((name) => progress.of(name).isPassed);
+    const entry = (name: string, place: number) =>
+      html`<li>
+        <a href=${linkTo(name)} aria-current=${name === this.lesson?.name} @click=${() => this.dialog.close()}>
+          <span class="soft">${place + 1}</span>${textIn(builtIn(name) as Lesson, this.language)[1].title}
+          ${passed.includes(name) ? html`${icon('check')}<span class="unseen">${words.passed}</span>` : nothing}
+        </a>
+      </li>`;
+    const picker = (label: string, isMany: boolean, use: (files: File[]) => Promise<void>) => {
+      const picked = ({ target }: { target: HTMLInputElement }) => {
+        const files = [...(target.files ?? [])];
+        target.value = '';
+        if (files.length > 0) void use(files);
+      };
+      const pick = ({ target }: { target: Element }) => (target.nextElementSibling as HTMLElement).click();
+      return html`<button @click=${pick}>${label}</button>
+        <input type="file" hidden ?multiple=${isMany} @change=${picked} />`;
+    };
+    return html`<div class="stack">
+      <div class="row">
+        <b>${words.passedOf(passed.length, LESSON_NAMES.length)}</b>
+        <button class="icon quiet" aria-label=${words.close} @click=${() => this.dialog.close()}>
+          ${icon('cross')}
+        </button>
+      </div>
+      <p role="alert" class="verdict" ?hidden=${!this.news}>${this.news}</p>
+      <ol>
+        ${LESSON_NAMES.map(entry)}
+      </ol>
+      ${progress.isSaving ? nothing : html`<p class="verdict bad">${words.notSaving}</p>`}
+      <div class="row">
+        <button @click=${() => download('resplay-progress.json', progress.export())}>${words.export}</button>
+        ${picker(words.import, false, (files) => this.#import(files))}
+        ${picker(words.openOwn, true, (files) => this.#openOwn(files))}
+      </div>
+    </div>`;
+  }
+
+  static override styles = [
+    shapes,
+    proseStyles,
+    css`
+      @media (width < 760px) {
+        :host {
+          order: 1;
+        }
+      }
+      .bar {
+        flex-wrap: nowrap;
+        gap: var(--s1);
+      }
+      button {
+        white-space: nowrap;
+      }
+      a.button {
+        border-color: var(--brand);
+        background: none;
+        color: var(--brand);
+      }
+      dialog {
+        width: 380px;
+        margin: 56px auto auto clamp(12px, 50vw - 240px, 136px);
+        box-shadow: 0 8px 32px #0003;
+        color: inherit;
+      }
+      button.icon,
+      a svg {
+        margin-inline-start: auto;
+      }
+      li a {
+        display: flex;
+        align-items: center;
+        gap: var(--s2);
+        padding: var(--s1) var(--s2);
+        border-radius: 8px;
+        text-decoration: none;
+      }
+      li a:is(:hover, [aria-current='true']) {
+        background: var(--page);
+      }
+      [aria-current='true'] {
+        font-weight: 600;
+      }
+      li .soft {
+        width: 1.3em;
+        text-align: end;
+      }
+      a svg.icon {
+        stroke: var(--good);
+        stroke-width: 2;
+      }
+    `,
+  ];
+}

@@ -1,0 +1,340 @@
+// One lesson beside its lab, a page at a time. It stores nothing, and tells its parent what there is to keep.
+
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import type { LabElement } from '../page/embed/lab';
+import type { Room } from '../page/embed/room';
+import { topicOf } from '../page/embed/views';
+import { shapes } from '../page/theme';
+import { given } from '../page/view';
+import './application';
+import './exercise';
+import { type Lesson, type Page, passageOf, textIn, VIEWS } from './format/lesson';
+import type { Passage, Text } from './format/text';
+import { grade, type Outcome } from './grading';
+import type { Standing } from './progress';
+import { prose, proseStyles } from './prose';
+import { type Language, WORDS } from './words';
+
+/** It lasts until the page is left or started over. */
+interface Visit {
+  over: AbortController;
+  room?: Room;
+  /** The lab's transcript before the learner did anything. */
+  untouched?: string;
+}
+
+@customElement('resplay-pages')
+export class Pages extends LitElement {
+  /** Set once, as is `standing`. */
+  @given lesson!: Lesson;
+  @given standing: Standing = {};
+  @given language: Language = 'en';
+  /** The layout of the full page, and not that of an embed. */
+  @given isFullPage = false;
+  @given onNews: (news: Standing) => void = () => undefined;
+  /** What stands in place of Next on the last page. */
+  @given wayOn: TemplateResult | undefined;
+  @state() private place = 0;
+  @state() private source = '';
+  /** The lab of the page before is still shown. */
+  @state() private isStarting = true;
+  @state() private guess: number | undefined;
+  @state() private isPlayed = false;
+  @state() private outcome: Outcome | Error | 'checking' | undefined;
+  @query('resplay-lab') private lab!: LabElement;
+  #visit: Visit | undefined;
+  #work: string | undefined;
+
+  get #page(): Page {
+    return this.lesson.pages[this.place] as Page;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    addEventListener('pagehide', this.keepWork);
+    document.addEventListener('visibilitychange', this.keepWork);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.keepWork();
+    removeEventListener('pagehide', this.keepWork);
+    document.removeEventListener('visibilitychange', this.keepWork);
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (!changed.has('lesson')) return;
+    const place = this.lesson.pages.findIndex(({ name }) => name === this.standing.page);
+    this.place = Math.max(place, 0);
+    this.#work = this.standing.work;
+    void this.#begin();
+  }
+
+  readonly keepWork = (): void => {
+    const { room, untouched } = this.#visit ?? {};
+    const work = this.#page.kind === 'exercise' ? room?.session.transcript() : undefined;
+    if (work !== undefined && work !== untouched) this.onNews({ work: (this.#work = work) });
+  };
+
+  /** Each page starts from the lesson's own steps, so nothing that a learner tried can make its words untrue. */
+  async #begin(): Promise<void> {
+    const { kind, name, source, view } = this.#page;
+    this.#visit?.over.abort();
+    const visit: Visit = (this.#visit = { over: new AbortController() });
+    const before = this.source;
+    this.source = kind === 'exercise' && this.#work ? `@setup\n${this.#work}\n@end` : source;
+    [this.guess, this.isPlayed, this.outcome, this.isStarting] = [undefined, false, undefined, true];
+    this.onNews({ page: name });
+    await Promise.all([this.updateComplete, customElements.whenDefined('resplay-lab')]);
+    if (this.source === before) this.lab.source = before;
+    // The lab itself says why it cannot start.
+    const room = await this.lab.inside().catch(() => undefined);
+    if (visit !== this.#visit) return;
+    this.isStarting = false;
+    if (!room) return;
+    [visit.room, visit.untouched] = [room, room.session.transcript()];
+    room.openAt(view === undefined ? undefined : topicOf(view));
+    room.refresh();
+  }
+
+  async #turnTo(place: number): Promise<void> {
+    this.keepWork();
+    this.place = place;
+    void this.#begin();
+    await this.updateComplete;
+    this.renderRoot.querySelector('h2')?.focus();
+  }
+
+  #startOver(): void {
+    this.onNews({ work: (this.#work = undefined) });
+    void this.#begin();
+  }
+
+  async #check(): Promise<void> {
+    const [visit, exercise] = [this.#visit, this.lesson.exercise];
+    if (!visit || !exercise || this.outcome === 'checking') return;
+    this.outcome = 'checking';
+    const outcome = await this.lab
+      .inside()
+      .then(({ session }) => grade(exercise.text, session, visit.over.signal))
+      .catch((error: Error) => error);
+    if (visit !== this.#visit) return;
+    this.outcome = outcome;
+    this.keepWork();
+    if (outcome !== 'passed') return;
+    this.onNews({ isPassed: true });
+    const detail = { lesson: this.lesson.name };
+    this.dispatchEvent(new CustomEvent('resplay-passed', { detail, bubbles: true, composed: true }));
+    // It tells nothing but the lesson's name, so any page that frames this one may hear it.
+    if (parent !== window) parent.postMessage({ type: 'resplay-passed', ...detail }, '*');
+  }
+
+  #onStep({ detail }: CustomEvent<{ played: number; total: number }>): void {
+    this.isPlayed = detail.played === detail.total;
+    // The lab's own Reset closes its room, and goes back only as far as the work that was restored.
+    if (this.#visit?.room?.isClosed && this.#page.kind === 'exercise') this.#startOver();
+  }
+
+  protected override render(): TemplateResult {
+    const [tag, text] = textIn(this.lesson, this.language);
+    const { kind, name } = this.#page;
+    const passage = passageOf(text, name) as Passage;
+    const isHeld = kind === 'part' && passage.prediction !== undefined && this.guess === undefined;
+    return html`<resplay-lab
+      ?page=${this.isFullPage}
+      lang=${this.language}
+      views="${VIEWS.join(' ')} clock timeline"
+      aria-busy=${this.isStarting}
+      .showsSetup=${true}
+      .source=${this.source}
+      .isHeld=${isHeld}
+      @resplay-step=${this.#onStep}
+    >
+      <slot name="nav" slot="nav"></slot>
+      <div slot="intro" class="stack" lang=${tag}>
+        <div>
+          <h2 tabindex="-1">${text.title}</h2>
+          ${this.#renderTrail()}
+        </div>
+        ${kind === 'exercise' ? this.#renderExercise(text) : this.#prose(passage.before)}
+        ${kind === 'part' ? this.#renderPrediction(passage) : nothing}
+        ${
+          kind === 'application'
+            ? html`<resplay-application .words=${this.#words} .programs=${this.lesson.programs}></resplay-application>`
+            : nothing
+        }
+      </div>
+      <div slot="outro" class="stack" lang=${tag}>
+        <div class="after stack" aria-live="polite">
+          ${kind !== 'exercise' && this.isPlayed && !isHeld ? this.#renderAfter(passage) : nothing}
+        </div>
+        ${this.#renderTurns(kind === 'exercise' ? this.outcome === 'passed' : this.isPlayed)}
+      </div>
+    </resplay-lab>`;
+  }
+
+  #prose(tokens: Passage['before']): unknown {
+    return prose(tokens, this.#page.clients);
+  }
+
+  get #words() {
+    return WORDS[this.language];
+  }
+
+  #renderTrail(): TemplateResult | typeof nothing {
+    const { pages } = this.lesson;
+    if (pages.length === 1) return nothing;
+    const words = this.#words;
+    return html`<div class="trail" role="group" aria-label=${words.parts}>
+      ${pages.map(({ kind }, place) => {
+        const label = kind === 'exercise' ? words.yourTurn : words.part(place + 1, pages.length);
+        return html`<button
+          class=${place <= this.place ? 'reached' : ''}
+          aria-label=${label}
+          title=${label}
+          aria-current=${place === this.place ? 'step' : nothing}
+          @click=${() => this.#turnTo(place)}
+        ></button>`;
+      })}
+    </div>`;
+  }
+
+  #renderExercise(text: Text): TemplateResult {
+    return html`<resplay-exercise
+      .words=${this.#words}
+      .text=${text}
+      .clients=${this.#page.clients}
+      .sections=${this.lesson.exercise}
+      .outcome=${this.outcome}
+      @check=${this.#check}
+      @start-over=${this.#startOver}
+    ></resplay-exercise>`;
+  }
+
+  #renderPrediction({ prediction }: Passage): TemplateResult | typeof nothing {
+    if (!prediction) return nothing;
+    const isRevealed = this.isPlayed && this.guess !== undefined;
+    const choice = (tokens: Passage['before'], place: number) =>
+      html`<label class="card ${isRevealed && place === prediction.answer ? 'good' : ''}">
+        <input
+          type="radio"
+          name="guess"
+          .checked=${place === this.guess}
+          ?disabled=${isRevealed}
+          @change=${() => (this.guess = place)}
+        />
+        <span>${prose(tokens)}</span>
+      </label>`;
+    return html`<fieldset>
+      <legend class="note">${this.#words.predict}</legend>
+      ${prediction.choices.map(choice)}
+    </fieldset>`;
+  }
+
+  #renderAfter({ prediction, after }: Passage): TemplateResult {
+    if (!prediction) return html`${this.#prose(after)}`;
+    const isRight = prediction.answer === this.guess;
+    return html`<p class="verdict ${isRight ? 'good' : 'bad'}">
+        <b>${isRight ? this.#words.guessedRight : this.#words.guessedWrong}</b>
+        ${isRight ? nothing : prose(prediction.choices[prediction.answer])}
+      </p>
+      ${this.#prose(after)}`;
+  }
+
+  #renderTurns(isDone: boolean): TemplateResult {
+    const { place } = this;
+    const words = this.#words;
+    const next = html`<button class=${isDone ? 'main' : ''} @click=${() => this.#turnTo(place + 1)}>
+      ${words.next}
+    </button>`;
+    return html`<div class="row turns">
+      <button class="quiet" ?hidden=${place === 0} @click=${() => this.#turnTo(place - 1)}>${words.back}</button>
+      ${place < this.lesson.pages.length - 1 ? next : isDone ? this.wayOn : nothing}
+    </div>`;
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    const hasNews = changed.get('isPlayed') === false && this.#page.kind === 'part' && this.isFullPage;
+    // Only beside the picture: in one column, this would scroll the picture away just as it moves.
+    const after = this.renderRoot.querySelector('.after:has(*) + .turns');
+    if (hasNews && after && after.clientWidth < this.clientWidth / 2) after.scrollIntoView({ block: 'nearest' });
+  }
+
+  static override styles = [
+    shapes,
+    proseStyles,
+    css`
+      :host {
+        display: block;
+      }
+      resplay-lab {
+        height: 100%;
+      }
+      h2 {
+        font-size: 24px;
+        line-height: 1.2;
+      }
+      h2:focus-visible {
+        outline: none;
+      }
+      .trail {
+        display: flex;
+        gap: var(--s1);
+        margin-block: var(--s1) calc(-1 * var(--s2));
+      }
+      .trail button {
+        flex: 1;
+        height: 24px;
+        padding: 10px 0;
+        border: 0;
+        border-radius: 0;
+        background: var(--line) content-box;
+      }
+      .trail button:hover {
+        padding: var(--s2) 0;
+      }
+      .trail .reached {
+        background-color: var(--wire);
+      }
+      .trail [aria-current] {
+        padding: 9px 0;
+        background-color: var(--brand);
+      }
+      fieldset {
+        display: grid;
+        gap: var(--s1);
+        padding: 0;
+        border: 0;
+      }
+      legend {
+        padding: 0 0 var(--s1);
+      }
+      label.card {
+        display: flex;
+        align-items: baseline;
+        gap: var(--s2);
+        padding: 6px var(--s3);
+        border-color: var(--tone, var(--line));
+        border-radius: 8px;
+        font-size: 14px;
+      }
+      label:has(:enabled) {
+        cursor: pointer;
+      }
+      label.card:has(:checked:enabled) {
+        border-color: var(--ink);
+      }
+      input {
+        accent-color: var(--ink);
+        translate: 0 2px;
+      }
+      .after:not(:has(*)) {
+        position: absolute;
+      }
+      .turns > :last-child:not(.quiet) {
+        margin-inline-start: auto;
+      }
+    `,
+  ];
+}
