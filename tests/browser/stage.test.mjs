@@ -114,7 +114,7 @@ describe('the stage', () => {
       'bob killed',
       'lost 1 write',
     ];
-    await visitor.seesCount(['nav', 'button'], endings.length);
+    await visitor.seesCount(['nav', 'button[aria-current]'], endings.length);
     await visitor.run('ann', 'CONFIG SET lua-time-limit 50');
     for (const ending of endings) {
       const steps = await page.locator('resplay-guide li').count();
