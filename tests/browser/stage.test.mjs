@@ -118,7 +118,8 @@ describe('the stage', () => {
     await visitor.run('ann', 'CONFIG SET lua-time-limit 50');
     for (const ending of endings) {
       const steps = await page.locator('resplay-guide li').count();
-      for (let step = 0; step < steps; step++) await page.getByRole('button', { name: 'One step' }).click();
+      for (let step = 0; step < steps; step++)
+        await page.getByRole('button', { name: 'One step', exact: true }).click();
       await visitor.sees(CAPTION, ending);
       await page.getByRole('button', { name: 'Next example' }).click();
     }
