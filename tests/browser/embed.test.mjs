@@ -172,7 +172,7 @@ describe('an embed', () => {
   it('plays the iframe that the Share dialog gives, with the time between its steps unlisted', async (test) => {
     const author = await openPage(test, { url: `${site.origin}/index.html` });
     await author.run('ann', 'SET k v PX 300');
-    await author.sees(CAPTION, 'expired');
+    await author.sees(CAPTION, 'is gone');
     await author.run('bob', 'EXISTS k');
     await author.sees(log('bob'), '(integer) 0');
     await author.page.getByRole('button', { name: 'Share' }).click();

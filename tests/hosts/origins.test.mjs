@@ -7,6 +7,8 @@ import { useSite } from '../browser/site.mjs';
 import { eventually, log, Visitor } from '../browser/visitor.mjs';
 
 const LAB = '<resplay-lab>ann> PING</resplay-lab>';
+/** Firefox asks for it by itself, and reports that the policy forbids it. */
+const FAVICON = /favicon\.ico/;
 const policy = (sources) => ({ 'content-security-policy': `default-src 'none'; script-src ${sources}` });
 
 /** The reader plays the step, and then types a command of their own. */
@@ -50,13 +52,14 @@ for (const [browser, useBrowser] of Object.entries({ Chromium: useChromium, Fire
     it('works under a strict content security policy, with a picture too', async (test) => {
       const pictured = '<resplay-lab play="all">bob> SUBSCRIBE news\ncy> PUBLISH news hi</resplay-lab>';
       const url = site.page(pictured, { headers: policy("'self' 'wasm-unsafe-eval'") });
-      const visitor = await open(test, { url, prompts: 2 });
+      const visitor = await open(test, { url, prompts: 2, mayThrow: FAVICON });
       await visitor.run('cy', 'PUBLISH news again');
       await visitor.sees(log('bob'), /"hi".*"again"/);
     });
 
     it('stays readable and says why where the policy forbids wasm', async (test) => {
-      const visitor = await open(test, { url: site.page(LAB, { headers: policy("'self'") }), isReady: false });
+      const url = site.page(LAB, { headers: policy("'self'") });
+      const visitor = await open(test, { url, isReady: false, mayThrow: /favicon\.ico|blocked WebAssembly/ });
       await visitor.sees('.verdict', "add 'wasm-unsafe-eval' to script-src");
       await visitor.seesExactly('pre', ['ann> PING']);
     });
