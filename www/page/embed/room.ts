@@ -102,11 +102,11 @@ export class Room {
 
   /** Resolves with the first answer that is not falsy. It asks again whenever the engine has worked. */
   until<Answer>(ask: () => Answer | undefined | false): Promise<Answer> {
-    return new Promise((resolve, reject: (reason: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       const check = () => {
         const answer = !this.isClosed && ask();
         if (answer) resolve(answer);
-        else if (this.isClosed) reject(this.#closing.signal.reason);
+        else if (this.isClosed) reject(this.#closing.signal.reason as Error);
         else return;
         this.#waits.delete(check);
       };
