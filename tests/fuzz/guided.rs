@@ -1,0 +1,24 @@
+//! Hands the target that FUZZ_TARGET names to libFuzzer. It first writes `corpus/` and `dictionary` into the current folder.
+
+#![no_main]
+
+use std::fs;
+use std::sync::LazyLock;
+
+use resplay_fuzz::{TARGETS, Target, dictionary};
+
+static TARGET: LazyLock<&Target> = LazyLock::new(|| {
+    let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
+    TARGETS.iter().find(|target| target.name == name).expect("FUZZ_TARGET names a target")
+});
+
+fn prepare() -> std::io::Result<()> {
+    fs::create_dir_all("corpus")?;
+    for (number, seed) in (TARGET.seeds)().iter().enumerate() {
+        fs::write(format!("corpus/seed-{number}"), seed)?;
+    }
+    let entry = |word: &String| format!("\"{}\"\n", word.bytes().map(|byte| format!("\\x{byte:02x}")).collect::<String>());
+    fs::write("dictionary", dictionary(TARGET.name).iter().map(entry).collect::<String>())
+}
+
+libfuzzer_sys::fuzz_target!(init: prepare().expect("the folder can be written"), |input: &[u8]| (TARGET.run)(input));

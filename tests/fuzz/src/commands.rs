@@ -1,0 +1,112 @@
+//! Targets that go in by the server's front door.
+
+use resplay_core::{Bytes, split_words};
+use resplay_lab::cli::{Style, print};
+use resplay_lab::limits::REPLY;
+use resplay_lab::resp::{Token, frames};
+
+use crate::parts;
+use crate::probe::{CLIENTS, Probe, START};
+
+/// Bytes on the wire, in either direction. How a request is cut into packets makes no difference.
+pub fn resp(input: &[u8]) {
+    for style in [Style::Typed, Style::Report, Style::Wire] {
+        print(input, style, REPLY);
+    }
+    // As a subscriber, the client can run nothing whose reply tells how much input is waiting.
+    let replies = |packet: usize| {
+        let mut probe = Probe::new();
+        probe.call(&[b"SUBSCRIBE", b"c"]);
+        let mut said = Vec::new();
+        for bytes in input.chunks(packet) {
+            probe.0.receive(CLIENTS[0], bytes);
+            said.extend(probe.run());
+        }
+        said.escape_ascii().to_string()
+    };
+    let (whole, cut) = (replies(usize::MAX), replies(1 + input.len() % 7));
+    let may_have_left = ["+RESET", "unsubscribe"].iter().any(|sign| whole.contains(sign));
+    assert!(whole == cut || may_have_left, "{whole}\n{cut}");
+}
+
+/// A pattern and a name. KEYS and PSUBSCRIBE agree on them, and a name matches itself once it is escaped.
+pub fn glob(input: &[u8]) {
+    let [pattern, name] = parts(input);
+    let mut probe = Probe::new();
+    probe.call(&[b"SET", name, b"v"]);
+    probe.call_as(CLIENTS[1], &[b"PSUBSCRIBE", pattern]);
+    let is_listed = probe.call(&[b"KEYS", pattern]) != b"*0\r\n";
+    let is_delivered = probe.call(&[b"PUBLISH", name, b"m"]) != b":0\r\n";
+    assert!(is_listed == is_delivered || name.is_empty());
+    let escaped: Vec<u8> = name.iter().flat_map(|&byte| [b'\\', byte]).collect();
+    assert!(probe.call(&[b"KEYS", &escaped]).starts_with(b"*1\r\n"));
+}
+
+/// What a forged value has to stand up to, whatever its type.
+const USES: &str = "OBJECT ENCODING k;MEMORY USAGE k;COPY k c;APPEND k a;PFCOUNT k;SORT k ALPHA;LRANGE k 0 -1;LPOP k;\
+    SPOP k;SRANDMEMBER k -2;ZRANGE k 0 -1 WITHSCORES;ZINCRBY k 1 kim;ZPOPMIN k;HRANDFIELD k 2;HPTTL k FIELDS 1 age;\
+    HTTL k FIELDS 1 age;HEXPIRETIME k FIELDS 1 age;HSET k age 1;XINFO STREAM k FULL;XINFO GROUPS k;XINFO CONSUMERS k crew;\
+    XPENDING k crew;XPENDING k crew - + 9;XADD k * f v;XADD k IDMP p i * f v;XREADGROUP GROUP crew kim STREAMS k >;\
+    XREADGROUP GROUP crew kim STREAMS k 0;XAUTOCLAIM k crew lee 0 0;XCLAIM k crew kim 0 2-0;XACK k crew 2-0;\
+    XGROUP DELCONSUMER k crew kim;XDEL k 2-1;XTRIM k MAXLEN ~ 0;XTRIM k MAXLEN 0;XINFO STREAM k;FCALL f 0";
+
+/// A DUMP payload less its checksum. What RESTORE accepts can be used, and dumped and restored again.
+pub fn restore(input: &[u8]) {
+    let payload = [input, &sha1_smol::Sha1::from(input).digest().bytes()[..8]].concat();
+    let mut probe = Probe::new();
+    let replies = [probe.call(&[b"RESTORE", b"k", b"0", &payload]), probe.call(&[b"FUNCTION", b"RESTORE", &payload])];
+    if !replies.iter().any(|reply| reply == b"+OK\r\n") {
+        return;
+    }
+    probe.look();
+    assert_restorable(&mut probe);
+    for line in USES.split(';') {
+        probe.call_as(CLIENTS[0], &split_words(line.as_bytes()).expect("it has no quotes"));
+    }
+    probe.0.set_time(START + 1_000_000);
+    probe.run();
+}
+
+fn assert_restorable(probe: &mut Probe) {
+    let dump = probe.call(&[b"DUMP", b"k"]);
+    if let Some(Token::Bulk(payload)) = frames(&dump).next().map(|frame| frame.token) {
+        assert_eq!(probe.call(&[b"RESTORE", b"again", b"0", payload]).escape_ascii().to_string(), "+OK\\r\\n");
+    }
+}
+
+/// Arguments at the edges, which changes to single digits would seldom reach.
+pub const EDGES: &str = "0 1 -1 2 -2 63 64 65 255 65536 2147483647 2147483648 -2147483648 4294967295 4294967296 \
+    9007199254740993 9223372036854775807 9223372036854775806 -9223372036854775807 -9223372036854775808 \
+    9223372036854775 9223370236854775807 4611686018427387904 18446744073709551615 281474976710655 1800000000001 \
+    inf -inf nan 1e308 -1e308 5e-324 1e4932 0.5 -0 (1 (inf [a + - * $ > ~ #9223372036854775807 i64 u63 0-0 0-* \
+    18446744073709551615-18446744073709551615 18446744073709551615-* 180 -85.05112878 k ";
+
+/// A command on each line. `>` changes the client, `~` drops it, and `@` lets time pass.
+/// A word that starts with a byte outside ASCII stands for one of [`EDGES`].
+pub fn dispatch(input: &[u8]) {
+    let edges: Vec<&str> = EDGES.split(' ').collect();
+    let edge = |word: Bytes| match word.first() {
+        Some(&byte @ 0x80..) => edges[usize::from(byte) % edges.len()].into(),
+        _ => word,
+    };
+    let (mut probe, mut clients, mut now) = (Probe::new(), CLIENTS, START);
+    for line in input.split(|&byte| byte == b'\n') {
+        match line {
+            [b'>', ..] => clients.rotate_left(line.len() % CLIENTS.len()),
+            [b'~', ..] => {
+                probe.0.disconnect(clients[0]);
+                clients[0] = probe.0.connect();
+            }
+            [b'@', ..] => {
+                now += 10_i64.pow(line.len().min(12) as u32);
+                probe.0.set_time(now);
+                probe.run();
+            }
+            _ => {
+                let words: Vec<Bytes> = split_words(line).unwrap_or_default().into_iter().map(edge).collect();
+                probe.call_as(clients[0], &words);
+            }
+        }
+    }
+    probe.look();
+}
