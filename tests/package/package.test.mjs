@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { execFileSync } from 'node:child_process';
 import { describe, test } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { useChromium } from '../browser/browsers.mjs';
 import { log } from '../browser/visitor.mjs';
@@ -13,7 +14,6 @@ import { temporaryFolder } from '../clients/servers.js';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-const MOST_TARBALL_BYTES = 2_000_000;
 
 // With the checkout's target folder, `prepare` finds the engine already built.
 const env = { ...process.env, CARGO_TARGET_DIR: resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target') };
@@ -70,8 +70,9 @@ describe('the package', () => {
     );
     assert.deepEqual(strays, []);
     await tryEverything(t, install(t, '--offline', '--ignore-scripts', join(folder, filename)));
-    t.diagnostic(`The tarball has ${size} bytes`);
-    assert.ok(size <= MOST_TARBALL_BYTES, `the tarball has ${size} bytes`);
+    // The page, the API and the command each hold the engine, and all else must be slight.
+    const most = 3 * gzipSync(readFileSync(join(ROOT, 'dist/resplay.js'))).length;
+    assert.ok(size <= most, `the tarball has ${size} bytes, of ${most} allowed`);
   });
 
   test('is built by `prepare` when it is installed from a git URL', async (t) => {
