@@ -6,12 +6,13 @@ use std::path::Path;
 
 use fastrand::Rng;
 use libtest_mimic::{Arguments, Failed, Trial};
-use resplay_fuzz::{TARGETS, Target, dictionary};
+use resplay_fuzz::{TARGETS, Target, dictionary, with_edges};
 
 const CASES: usize = 200;
 
 fn main() {
-    let mut trials: Vec<Trial> = TARGETS.iter().map(|target| Trial::test(target.name, || try_changed_seeds(target))).collect();
+    let mut trials: Vec<Trial> =
+        TARGETS.iter().map(|target| Trial::test(target.name, || try_changed_seeds(target))).collect();
     let faults = Path::new(env!("CARGO_MANIFEST_DIR")).join("faults");
     for entry in fs::read_dir(faults).expect("the folder is there") {
         let path = entry.expect("the folder can be read").path();
@@ -26,8 +27,8 @@ fn main() {
 fn try_changed_seeds(target: &Target) -> Result<(), Failed> {
     let (seeds, words, mut rng) = ((target.seeds)(), dictionary(target.name), Rng::with_seed(1));
     (0..CASES).try_for_each(|_| {
-        let mut input = rng.choice(&seeds).ok_or("there is no seed")?.clone();
-        for _ in 0..rng.usize(1..4) {
+        let mut input = with_edges(rng.choice(&seeds).ok_or("there is no seed")?, &mut rng);
+        for _ in 0..rng.usize(..4) {
             let start = rng.usize(..=input.len());
             let end = input.len().min(start + rng.usize(..3));
             let patch = match rng.u8(..3) {
@@ -42,5 +43,6 @@ fn try_changed_seeds(target: &Target) -> Result<(), Failed> {
 }
 
 fn attempt(target: &Target, input: &[u8]) -> Result<(), Failed> {
-    catch_unwind(|| (target.run)(input)).map_err(|_| format!("The input was b\"{}\"", input.escape_ascii()).into())
+    catch_unwind(|| (target.run)(input))
+        .map_err(|_| format!("The input was b\"{}\"", input.escape_ascii()).into())
 }

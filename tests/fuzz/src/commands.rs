@@ -1,6 +1,6 @@
 //! Targets that go in by the server's front door.
 
-use resplay_core::{Bytes, split_words};
+use resplay_core::split_words;
 use resplay_lab::cli::{Style, print};
 use resplay_lab::limits::REPLY;
 use resplay_lab::resp::{Token, frames};
@@ -54,7 +54,8 @@ const USES: &str = "OBJECT ENCODING k;MEMORY USAGE k;COPY k c;APPEND k a;PFCOUNT
 pub fn restore(input: &[u8]) {
     let payload = [input, &sha1_smol::Sha1::from(input).digest().bytes()[..8]].concat();
     let mut probe = Probe::new();
-    let replies = [probe.call(&[b"RESTORE", b"k", b"0", &payload]), probe.call(&[b"FUNCTION", b"RESTORE", &payload])];
+    let replies =
+        [probe.call(&[b"RESTORE", b"k", b"0", &payload]), probe.call(&[b"FUNCTION", b"RESTORE", &payload])];
     if !replies.iter().any(|reply| reply == b"+OK\r\n") {
         return;
     }
@@ -70,25 +71,15 @@ pub fn restore(input: &[u8]) {
 fn assert_restorable(probe: &mut Probe) {
     let dump = probe.call(&[b"DUMP", b"k"]);
     if let Some(Token::Bulk(payload)) = frames(&dump).next().map(|frame| frame.token) {
-        assert_eq!(probe.call(&[b"RESTORE", b"again", b"0", payload]).escape_ascii().to_string(), "+OK\\r\\n");
+        assert_eq!(
+            probe.call(&[b"RESTORE", b"again", b"0", payload]).escape_ascii().to_string(),
+            "+OK\\r\\n"
+        );
     }
 }
 
-/// Arguments at the edges, which changes to single digits would seldom reach.
-pub const EDGES: &str = "0 1 -1 2 -2 63 64 65 255 65536 2147483647 2147483648 -2147483648 4294967295 4294967296 \
-    9007199254740993 9223372036854775807 9223372036854775806 -9223372036854775807 -9223372036854775808 \
-    9223372036854775 9223370236854775807 4611686018427387904 18446744073709551615 281474976710655 1800000000001 \
-    inf -inf nan 1e308 -1e308 5e-324 1e4932 0.5 -0 (1 (inf [a + - * $ > ~ #9223372036854775807 i64 u63 0-0 0-* \
-    18446744073709551615-18446744073709551615 18446744073709551615-* 180 -85.05112878 k ";
-
 /// A command on each line. `>` changes the client, `~` drops it, and `@` lets time pass.
-/// A word that starts with a byte outside ASCII stands for one of [`EDGES`].
 pub fn dispatch(input: &[u8]) {
-    let edges: Vec<&str> = EDGES.split(' ').collect();
-    let edge = |word: Bytes| match word.first() {
-        Some(&byte @ 0x80..) => edges[usize::from(byte) % edges.len()].into(),
-        _ => word,
-    };
     let (mut probe, mut clients, mut now) = (Probe::new(), CLIENTS, START);
     for line in input.split(|&byte| byte == b'\n') {
         match line {
@@ -102,10 +93,7 @@ pub fn dispatch(input: &[u8]) {
                 probe.0.set_time(now);
                 probe.run();
             }
-            _ => {
-                let words: Vec<Bytes> = split_words(line).unwrap_or_default().into_iter().map(edge).collect();
-                probe.call_as(clients[0], &words);
-            }
+            _ => drop(probe.call_as(clients[0], &split_words(line).unwrap_or_default())),
         }
     }
     probe.look();

@@ -3,11 +3,13 @@
 //! `quick.rs` gives them a few seeded cases, and `guided.rs` hands one to libFuzzer.
 
 mod commands;
+mod edges;
 mod probe;
 mod scripts;
 mod seeds;
 mod text;
 
+pub use edges::with_edges;
 pub use seeds::dictionary;
 
 pub struct Target {

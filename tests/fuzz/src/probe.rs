@@ -45,7 +45,13 @@ impl Probe {
     pub fn look(&self) {
         self.0.snapshot();
         let search = self.0.search_keys(0, "", u32::MAX);
-        let query = resplay_core::browse::KeyQuery { db: 0, filter: "", places: &search.places, names: &[], opened: Some("k") };
+        let query = resplay_core::browse::KeyQuery {
+            db: 0,
+            filter: "",
+            places: &search.places,
+            names: &[],
+            opened: Some("k"),
+        };
         self.0.list_keys(&query);
     }
 }

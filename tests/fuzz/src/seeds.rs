@@ -6,8 +6,6 @@ use resplay_core::{Bytes, encode_request, split_words, table};
 use resplay_lab::cli::Paste;
 use resplay_tests::files::{read, transcripts_folder, transcripts_in};
 
-use crate::commands::EDGES;
-
 type Seeds = Vec<Vec<u8>>;
 
 const PAYLOADS: &str = include_str!("../../../engine/core/tests/server/payloads-v1.txt");
@@ -43,15 +41,23 @@ fn literals_in(path: &str, shape: fn(&[u8]) -> Vec<u8>) -> Seeds {
 }
 
 pub fn resp() -> Seeds {
-    let mut seeds: Seeds = commands("pubsub/subscribe.redis").iter().map(|command| encode_request(command)).collect();
+    let mut seeds: Seeds =
+        commands("pubsub/subscribe.redis").iter().map(|command| encode_request(command)).collect();
     seeds.push(b"PING 'a b'\r\n*2\r\n$4\r\nPING\r\n$0\r\n\r\n*-1\r\nRESET\nHELLO 3\n".into());
-    seeds.push(b"%1\r\n+a\r\n~2\r\n:1\r\n,1.5\r\n>3\r\n_\r\n#t\r\n(9\r\n=5\r\ntxt:a\r\n|1\r\n!1\r\ne\r\n-E\r\n".into());
+    seeds.push(
+        b"%1\r\n+a\r\n~2\r\n:1\r\n,1.5\r\n>3\r\n_\r\n#t\r\n(9\r\n=5\r\ntxt:a\r\n|1\r\n!1\r\ne\r\n-E\r\n"
+            .into(),
+    );
     seeds
 }
 
 pub fn quoting() -> Seeds {
     let texts = recorded("tutorials");
-    let typed = ["3 SET \"a\\x00\\n\n\" 'b\\'' 你", "[a@b c]# redis-cli -r 2 --eval a.lua k , v", "[::1]:1[2](TX)> help @list"];
+    let typed = [
+        "3 SET \"a\\x00\\n\n\" 'b\\'' 你",
+        "[a@b c]# redis-cli -r 2 --eval a.lua k , v",
+        "[::1]:1[2](TX)> help @list",
+    ];
     texts.iter().map(String::as_str).chain(typed).map(Vec::from).collect()
 }
 
@@ -101,7 +107,8 @@ pub fn histories() -> Seeds {
         for line in text.lines() {
             match line.split_once("> ").filter(|(client, _)| client.len() == 3) {
                 Some((client, command)) => {
-                    let change = if client == std::mem::replace(&mut last_client, client) { "" } else { ">\n" };
+                    let change =
+                        if client == std::mem::replace(&mut last_client, client) { "" } else { ">\n" };
                     steps.push(format!("{change}{command}\n"));
                 }
                 None if line.starts_with("@wait") => steps.push("@@@\n".into()),
@@ -109,7 +116,9 @@ pub fn histories() -> Seeds {
             }
         }
         let opening = steps[..steps.len().min(3)].concat();
-        seeds.extend(steps.chunks(STEPS_IN_A_SEED).map(|stretch| (opening.clone() + &stretch.concat()).into_bytes()));
+        seeds.extend(
+            steps.chunks(STEPS_IN_A_SEED).map(|stretch| (opening.clone() + &stretch.concat()).into_bytes()),
+        );
     }
     seeds
 }
@@ -121,7 +130,7 @@ pub fn dictionary(target: &str) -> Vec<String> {
         let words = text.split(|letter: char| !letter.is_ascii_alphabetic() && !"_-.@".contains(letter));
         words.filter(is_name).map(|word| format!(" {word} ")).collect()
     };
-    let mut dictionary: BTreeSet<String> = EDGES.split_whitespace().map(String::from).collect();
+    let mut dictionary = BTreeSet::from(["\n", " \"\" ", " * ", "\\x"].map(String::from));
     match target {
         "dispatch" => dictionary.extend(table::all().flat_map(|(_, row)| {
             let options = words(row.syntax).into_iter().filter(|word| *word == word.to_uppercase());
@@ -129,7 +138,10 @@ pub fn dictionary(target: &str) -> Vec<String> {
         })),
         "lua" => dictionary.extend(words(&String::from_utf8_lossy(&scripts_in("lua").join(&b' ')))),
         "transcript" => dictionary.extend(
-            MANUAL.split('`').filter(|code| code.starts_with('@') && code.len() < 50).map(|code| format!("\n{code}\n")),
+            MANUAL
+                .split('`')
+                .filter(|code| code.starts_with('@') && code.len() < 50)
+                .map(|code| format!("\n{code}\n")),
         ),
         _ => {}
     }
