@@ -13,18 +13,9 @@ const FENCE = '```';
 test('every example in the manual, the READMEs and the course holds', async () => {
   const hasExample = (name) =>
     /^README.*\.md$/.test(name) && readFileSync(join(ROOT, name), 'utf8').includes('```redis');
-  const { status, text } = await checkIn(ROOT, 'docs', ...readdirSync(ROOT).filter(hasExample));
+  const { status, text } = await checkIn(ROOT, 'docs', 'www/course', ...readdirSync(ROOT).filter(hasExample));
   assert.match(text, /expected outputs, and no difference/);
   assert.equal(status, 0);
-});
-
-test('a race has its count printed', async () => {
-  const file = 'docs/examples/dedupe-race.redis';
-  const text = lines(
-    `${file}:3: 12 of 16 schedules break the condition`,
-    'Ran 0 commands and 1 race in 1 file: 1 expected output, and no difference.',
-  );
-  assert.deepEqual(await checkIn(ROOT, file), { status: 0, text });
 });
 
 test('a difference has its file, its line and both sides, and later files are still checked', async (t) => {
@@ -173,4 +164,36 @@ test('--update writes the true output in, and changes no other byte', async (t) 
   );
   assert.equal(read('broken.redis'), 'ann> PING\n@nap');
   assert.equal(status, 1);
+});
+
+test('blocks with one @join name share a server, and the first sets its clock', async (t) => {
+  const block = (...texts) => [`${FENCE}redis`, ...texts, FENCE, 'Some prose.'];
+  const story = (count) =>
+    lines(
+      ...block('@join a', '@start 5000', '@clients ann', 'ann> INCR n', '(integer) 1'),
+      ...block('@join b', 'ann> INCR n', '(integer) 1'),
+      ...block('Going on', '@start 9000', '@JOIN a', '@clients ann', 'ann> INCR n', `(integer) ${count}`),
+      ...block('@join a', 'ann> TIME', '1) "5"', '...'),
+    );
+  const { check, read } = folderOf(t, { 'notes.md': story(1) });
+  assert.match((await check()).text, /^notes.md:20: ann> INCR n\n.*: 1 problem/s);
+  await check('--update');
+  assert.equal(read('notes.md'), story(2));
+});
+
+test("a race's count is printed, compared and updated", async (t) => {
+  const program = "redis.call('SET', 'n', (redis.call('GET', 'n') or 0) + 1)";
+  const race = (count) =>
+    lines('@race', '@client ann bob', program, '@condition', "return redis.call('GET', 'n') == '2'", '@end', count);
+  const { check, read } = folderOf(t, { 'a.redis': race('0 of 6 schedules break the condition') });
+  const { status, text } = await check();
+  assert.match(text, /^a.redis:1: 4 of 6 schedules/m);
+  assert.equal(status, 1);
+  await check('--update');
+  assert.equal(read('a.redis'), race('4 of 6 schedules break the condition'));
+});
+
+test('output without end is refused at its step', async (t) => {
+  const flood = lines('ann> SETRANGE k 1000000 x', '@repeat ann 1000/s "GET k"', '@wait 1d');
+  assert.match((await folderOf(t, { 'a.redis': flood }).check()).text, /^a.redis:3: .* over the limit/);
 });

@@ -50,8 +50,9 @@ describe('the package', () => {
     assert.equal(run(folder, process.execPath, 'program.js'), 'installed\n');
 
     write('typed.ts', `${program}\n// @ts-expect-error A seed is a number.\nawait start({ seed: 'one' });`);
+    write('element.ts', `import 'resplay/resplay.js';\nawait document.createElement('resplay-lab').run('PING');`);
     const options = ['--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022'];
-    run(folder, join(ROOT, 'node_modules/.bin/tsc'), ...options, 'typed.ts');
+    run(folder, join(ROOT, 'node_modules/.bin/tsc'), ...options, 'typed.ts', 'element.ts');
 
     const script = '<script src="node_modules/resplay/dist/resplay.js"></script>';
     write('page.html', `<!doctype html>${script}<resplay-lab>ann> PING</resplay-lab>`);

@@ -18,6 +18,14 @@ impl Check {
         transcript::Check::new(text).map(Self).map_err(thrown)
     }
 
+    pub fn join(&self) -> Option<String> {
+        self.0.join()
+    }
+
+    pub fn append(&mut self, next: Self) {
+        self.0.append(next.0);
+    }
+
     #[wasm_bindgen(js_name = onResplay, unchecked_return_type = "Verdict")]
     pub fn on_resplay(&self) -> Result<JsValue, JsValue> {
         host::to_js(&self.0.on_resplay().map_err(thrown)?)

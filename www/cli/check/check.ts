@@ -1,7 +1,7 @@
 // `resplay check`: plays the transcripts in some files, and reports or corrects the output that does not hold.
 
 import { statSync } from 'node:fs';
-import { instantiate, type Instance, type Problem, type Verdict } from '../../engine/load';
+import { type Check, instantiate, type Instance, type Problem, type Verdict } from '../../engine/load';
 import type { Address } from './connection';
 import { Document, filesUnder, isMarkdown } from './document';
 import { Fault } from './fault';
@@ -70,22 +70,40 @@ class Run {
   async #checkFile(path: string): Promise<void> {
     const document = new Document(path, this.engine.mostTranscriptBytes());
     if (document.blocks.length > 0) this.#files++;
-    for (const lines of document.blocks) {
-      const verdict = await this.#reporting(path, () => this.#play(lines), lines);
+    for (const blocks of await this.#joined(path, document.blocks)) {
+      const lines = blocks.flat();
+      const verdict = await this.#reporting(path, () => this.#play(blocks), lines);
       if (!verdict) continue;
       this.#commands += verdict.commands;
       this.#outputs += verdict.outputs;
       this.#races += verdict.races.length;
       for (const race of verdict.races) console.log(`${place(path, race, lines)}: ${race.message}`);
       if (this.isUpdate) document.edit(lines, verdict.edits);
-      else
-        for (const difference of verdict.differences) this.#report(place(path, difference, lines), difference.message);
+      else for (const problem of verdict.differences) this.#report(place(path, problem, lines), problem.message);
     }
     if (document.save()) console.log(`Updated ${path}`);
   }
 
-  async #play(lines: Line[]): Promise<Verdict> {
-    const check = new this.engine.Check(lines.map(({ text }) => `${text}\n`).join(''));
+  /** The blocks that can be read, in groups that each share a server. */
+  async #joined(path: string, blocks: Line[][]): Promise<Iterable<Line[][]>> {
+    const groups = new Map<string | Line[], Line[][]>();
+    for (const block of blocks) {
+      const check = await this.#reporting(path, () => this.#read(block), block);
+      if (!check) continue;
+      const name = check.join() ?? block;
+      check.free();
+      if (!groups.get(name)?.push(block)) groups.set(name, [block]);
+    }
+    return groups.values();
+  }
+
+  #read(block: Line[]): Check {
+    return new this.engine.Check(block.map(({ text }) => `${text}\n`).join(''));
+  }
+
+  async #play([first = [], ...others]: Line[][]): Promise<Verdict> {
+    const check = this.#read(first);
+    for (const block of others) check.append(this.#read(block));
     try {
       return this.redis ? await playOnRedis(check, this.redis) : check.onResplay();
     } catch (error) {
@@ -96,7 +114,7 @@ class Run {
   }
 
   /** A problem with one file or block does not stop the others. */
-  async #reporting<T>(path: string, work: () => Promise<T>, lines?: Line[]): Promise<T | undefined> {
+  async #reporting<T>(path: string, work: () => T | Promise<T>, lines?: Line[]): Promise<T | undefined> {
     try {
       return await work();
     } catch (error) {

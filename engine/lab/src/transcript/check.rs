@@ -11,7 +11,7 @@ use super::{Action, Heard, Playback, Problem, Purpose, Received, Settled, Transc
 use crate::race::HEARER;
 
 pub struct Check {
-    pub transcript: Rc<Transcript>,
+    transcript: Rc<Transcript>,
     /// Only while it is played on a real Redis.
     player: Option<Player>,
     settled: Settled,
@@ -46,6 +46,24 @@ pub struct Errand {
 impl Check {
     pub fn new(text: &str) -> Result<Self, Problem> {
         Ok(Self { transcript: Transcript::parse_to_open(text)?, player: None, settled: Settled::default() })
+    }
+
+    /// The name under which it shares a server with other blocks.
+    pub fn join(&self) -> Option<String> {
+        self.transcript.options.get("join").cloned()
+    }
+
+    /// Carries on with the steps of a joined block, whose lines are counted after those so far.
+    pub fn append(&mut self, next: Self) {
+        let whole = Rc::get_mut(&mut self.transcript).expect("it has not been played yet");
+        let next = Rc::into_inner(next.transcript).expect("nor has this");
+        let shift = whole.source.lines.len();
+        whole.source.lines.extend(next.source.lines);
+        for mut step in next.steps {
+            step.lines = step.lines.start + shift..step.lines.end + shift;
+            step.outputs.values_mut().flatten().for_each(|line| line.index += shift);
+            whole.steps.push(step);
+        }
     }
 
     pub fn on_resplay(&self) -> Result<Verdict, Problem> {

@@ -9,7 +9,6 @@ use resplay_core::table::{self, Flags};
 use serde::Serialize;
 
 use super::parse::Kind;
-use super::playback::terminal;
 use super::{Action, Control, Playback, Point, Problem, Purpose, Step, Transcript};
 use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
 use crate::{Input, Lab, limits};
@@ -129,7 +128,6 @@ impl Cues {
         self.leaves_job = is_running(lab) && !matches!(step.action, Action::Until(Point::Idle));
         let outcome = match &step.action {
             &Action::Wait(millis) => lab.apply(Input::Jump { millis }).map_err(|error| error.to_string()),
-            Action::Clients(names) => names.iter().try_for_each(|name| terminal(lab, name).map(drop)),
             action => self.playback.act(lab, action),
         };
         self.horizon = lab.horizon();

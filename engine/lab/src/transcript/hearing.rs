@@ -9,11 +9,17 @@ use crate::cli::{Style, print};
 use crate::race::HEARER;
 use crate::{Lab, LabOutput, Notice, TerminalId};
 
+/// A simulated client and a long wait could otherwise fill any memory.
+const MOST_REPLIES: usize = 500_000;
+const MOST_BYTES: usize = 64 << 20;
+const FUEL_PER_SLICE: u64 = 100_000;
+
 pub(super) struct Ears {
     transcript: Rc<Transcript>,
     names: BTreeMap<TerminalId, String>,
     pub heard: Vec<Heard>,
     pub bytes: usize,
+    replies: usize,
 }
 
 impl Ears {
@@ -23,6 +29,7 @@ impl Ears {
             transcript,
             names: BTreeMap::new(),
             bytes: 0,
+            replies: 0,
         }
     }
 
@@ -56,6 +63,7 @@ impl Ears {
                 _ => continue,
             };
             self.bytes += text.len();
+            self.replies += 1;
             hear(&mut self.heard[step], &self.names[&terminal], &text);
         }
     }
@@ -66,7 +74,16 @@ impl Transcript {
     pub fn play_here(self: &Rc<Self>) -> Result<Vec<Heard>, Problem> {
         let (mut lab, mut playback) = Playback::new(self.clone(), Purpose::Test);
         let mut ears = Ears::new(self.clone());
-        playback.run_watched(&mut lab, u64::MAX, &mut |step, lab| ears.listen(step, lab))?;
+        let mut at = 0;
+        while playback.run_watched(&mut lab, FUEL_PER_SLICE, &mut |step, lab| {
+            at = step;
+            ears.listen(step, lab);
+        })? {
+            if ears.replies > MOST_REPLIES || ears.bytes > MOST_BYTES {
+                let cause = "the output up to here is over the limit of 500,000 replies or 64 MB";
+                return Err(Problem::at(self.steps[at].lines.start, cause));
+            }
+        }
         Ok(ears.heard)
     }
 }

@@ -208,11 +208,7 @@ impl Playback {
                 });
             }
             Action::Fresh => return Err("a page has one server: split the file at each `@fresh`".into()),
-            Action::Clients(names) => {
-                return names
-                    .iter()
-                    .try_for_each(|name| apply(lab, Input::AddTerminal { name: name.clone() }));
-            }
+            Action::Clients(names) => return names.iter().try_for_each(|name| terminal(lab, name).map(drop)),
             Action::File { name, source } => {
                 Input::SetFile { name: name.clone(), source: source.as_str().into() }
             }
@@ -272,7 +268,7 @@ impl Playback {
 }
 
 /// A client connects at its first step.
-pub(super) fn terminal(lab: &mut Lab, client: &str) -> Result<TerminalId, String> {
+fn terminal(lab: &mut Lab, client: &str) -> Result<TerminalId, String> {
     lab.terminal_named(client).map_or_else(|| lab.add_terminal(client).map_err(|error| error.to_string()), Ok)
 }
 
