@@ -46,7 +46,10 @@ pub fn cmsgpack(input: &[u8]) {
         pcall(cmsgpack.unpack_one, bytes, #bytes % 5)
         pcall(cmsgpack.unpack_limit, bytes, #bytes % 3, #bytes % 4)
         local is_valid, value = pcall(cmsgpack.unpack, bytes)
-        if is_valid then cmsgpack.unpack(cmsgpack.pack(value)) end";
+        if not is_valid then return end
+        -- As in Redis, a table below 16 levels is packed as nil, even if it is a key.
+        local works, cause = pcall(cmsgpack.unpack, cmsgpack.pack(value))
+        assert(works or cause:find('table index is nil'), cause)";
     keeps_promises(script, &[input]);
 }
 
