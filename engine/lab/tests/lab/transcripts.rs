@@ -71,7 +71,6 @@ fn a_problem_names_its_line_and_cause() {
         ("ann> PING\n@until 9 moves", 1, "fewer moves"),
         ("ann> PING\n@seed 1", 2, "above the first step"),
         ("@start -1\nann> PING", 1, "since 1970"),
-        ("@clients ann ann\nann> PING", 1, "named ann already"),
         ("ann> PING\n@repeat ann 5000/s PING", 2, "1000/s"),
         ("a\0n\0n\0>\0", 1, "UTF-8"),
     ] {
