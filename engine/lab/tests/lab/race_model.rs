@@ -82,7 +82,7 @@ impl Client<'_> {
     }
 
     fn can_move(&self) -> bool {
-        !self.ops.is_empty() && !(self.is_waiting && self.ops[0] == Op::Call("BLPOP q 0"))
+        self.ops.first().is_some_and(|&op| !self.is_waiting || op != Op::Call("BLPOP q 0"))
     }
 }
 
