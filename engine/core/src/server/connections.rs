@@ -94,6 +94,10 @@ impl Server {
             let next = if client.can_send() { client.input.next_command(max_bulk) } else { Ok(None) };
             match next {
                 Ok(Some(argv)) => {
+                    // A spent turn that stayed in line would decide who goes next, with nothing to show for it.
+                    if !client.input.has_unread() && client.link == Link::Open {
+                        self.state.runnable.pop_front();
+                    }
                     self.state.moves += 1;
                     self.dispatch(id, argv);
                     return true;

@@ -227,12 +227,10 @@ impl Lab {
             return false;
         }
         let owes_a_turn = self.server.owes_a_turn(actor.and_then(|actor| actor.client()));
-        // A waiting line hides its terminal's next round from `next_deadline`.
-        let round = actor.and_then(|actor| Some(actor.repeater.as_ref()?.rhythm.next));
         match self.job() {
             Some(JobProgress { phase: ScriptPhase::UnderBudget, .. }) => true,
             Some(JobProgress { phase: ScriptPhase::Busy, is_killed, .. }) => !is_killed && !owes_a_turn,
-            _ => !owes_a_turn && [self.next_deadline(), round].into_iter().flatten().all(|due| due > now),
+            _ => !owes_a_turn && self.next_deadline().is_none_or(|due| due > now),
         }
     }
 

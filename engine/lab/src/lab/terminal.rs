@@ -67,7 +67,7 @@ impl Terminal {
 
     pub fn next_round(&self) -> Option<Millis> {
         let repeater = self.repeater.as_ref()?;
-        (self.pending.is_empty() && !self.awaits_reply()).then_some(repeater.rhythm.next)
+        (!self.awaits_reply()).then_some(repeater.rhythm.next)
     }
 
     pub fn next_read(&self) -> Option<Millis> {

@@ -112,14 +112,15 @@ fn assert_comes_back(history: &[Move], slice: u64) -> String {
             Move::StopCatchingUp => original.stop_catching_up(),
         }
     }
+    // Waiting lines would get their turn in the copy, and one of them may never end.
+    for terminal in original.snapshot().terminals.iter().filter(|terminal| terminal.pending_lines > 0) {
+        original.apply(Input::Interrupt(terminal.id)).unwrap();
+    }
     let text = original.transcript(false).unwrap();
     let mut copy = opened(&text, slice);
     let (expected, actual) = (seen(&mut original), seen(&mut copy));
     assert_starts_with(&actual, &expected, &text);
-    // Lines that were waiting for their turn may have had it by now.
-    if original.snapshot().terminals.iter().all(|terminal| terminal.pending_lines == 0) {
-        assert_starts_with(&expected, &actual, &text);
-    }
+    assert_starts_with(&expected, &actual, &text);
     assert_eq!(copy.files(), original.files());
 
     let again = copy.transcript(false).unwrap();
@@ -138,6 +139,7 @@ fn random_histories_come_back_from_their_transcripts() {
     let config = ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
+        max_shrink_time: 15_000,
         max_shrink_iters: 1500,
         cases: std::env::var("PROPTEST_CASES").map_or(150, |cases| cases.parse().unwrap()),
         ..Default::default()
@@ -174,6 +176,21 @@ fn ordinary_work_reads_as_a_person_would_write_it() {
     );
     let copy = opened(&text, 1000);
     assert_eq!((copy.step_count(), copy.step_at(3)), (5, Some(&Step::Jump { millis: 60_000.0 })));
+}
+
+#[test]
+fn a_copy_kept_piece_by_piece_has_the_lines_that_wait() {
+    let mut lab = lab(7);
+    let (mut copy, mut mark) = (String::new(), 0);
+    for text in ["SET k 1", "BLPOP q 0\nGET k", "PING"] {
+        typed(&mut lab, ANN, text);
+        let (settled, next, ending) = lab.transcript_after(mark).unwrap();
+        (copy, mark) = (copy + &settled, next);
+        assert_eq!(Some(copy.clone() + &ending), lab.transcript(false));
+    }
+    let mut again = opened(&lab.transcript(false).unwrap(), 1000);
+    typed(&mut again, BOB, "RPUSH q job");
+    assert_eq!(again.step_at(5), Some(&Step::Line { terminal: ANN, text: "PING".into() }));
 }
 
 #[test]
