@@ -75,6 +75,9 @@ impl Server {
     }
 }
 
+/// About what a page spends on one copy of a message, in Lua instructions.
+const FUEL_PER_COPY: usize = 200;
+
 impl Context<'_> {
     /// Returns the number of deliveries, which may be more than the number of clients.
     pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> usize {
@@ -100,7 +103,7 @@ impl Context<'_> {
                 }
             }
         }
-        let (by, work) = (self.by, patterns.len() + count * (1 + message.len() / 16));
+        let (by, work) = (self.by, patterns.len() + count * (FUEL_PER_COPY + message.len() / 16));
         outbox.emit(|| Event::Published {
             by,
             channel: channel.clone(),

@@ -15,6 +15,10 @@ use crate::{Bytes, ClientId, Event, Server, ShortReply};
 
 /// The most instructions in one step. It is fixed, so that where a script can stop does not depend on the host.
 const STEP_FUEL: u64 = 4096;
+/// Leaving Lua, and a page's drawing of it, take as long as this many instructions. Were they free, a loop of calls
+/// would need several times `lua-time-limit` to turn BUSY.
+const FUEL_PER_CALL: u64 = 300;
+const FUEL_PER_LOG_LINE: u64 = 100;
 
 /// What EVAL or FCALL asks for.
 pub struct Invocation<'a> {
@@ -173,9 +177,11 @@ impl Server {
             Wish::Nothing => {}
             Wish::SetProtocol(protocol) => script.protocol = protocol,
             Wish::Log { level, message } => {
+                self.state.fuel_used += FUEL_PER_LOG_LINE;
                 self.outbox.emit(|| Event::ScriptLogged { client, level, message })
             }
             Wish::Command { argv, is_protected } => {
+                self.state.fuel_used += FUEL_PER_CALL;
                 let command = if self.outbox.has_listener { shown(&argv) } else { Vec::new() };
                 let reply = match self.admit_from_script(script, &argv) {
                     Ok(command) => {
