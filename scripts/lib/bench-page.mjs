@@ -1,75 +1,15 @@
 // Measures the built page in Chromium: seeking, a flood of messages, a race, and rest. docs/performance.md has the method.
 
-import assert from 'node:assert/strict';
-import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DIST, launchChromium } from '../../tests/browser/browsers.mjs';
+import { launchChromium } from '../../tests/browser/browsers.mjs';
+import { ANN, BOB, CY, load, Probe, round } from './probe.mjs';
 
 const STEPS = 10_000;
 const SEEKS = 40;
 const FLOOD = { periods: 6, millis: 15_000 };
 const REST_MILLIS = 5000;
-const PATIENCE_MILLIS = 600_000;
-const [ANN, BOB, CY] = [1, 2, 3];
 
-/** Runs in the page before it loads. `lab.frame` is what the views were last given. */
-function installProbe() {
-  const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = async (...parts) => (window.engine = await instantiate(...parts));
-  Object.defineProperty(window, 'lab', {
-    get: () => document.querySelector('resplay-lab').shadowRoot?.querySelector('resplay-page'),
-  });
-  window.raise = (intent) =>
-    window.lab.shadowRoot
-      .querySelector('main')
-      .dispatchEvent(Object.assign(new Event('intent', { bubbles: true }), { intent }));
-}
-
-class Probe {
-  static async open(browser) {
-    const probe = new Probe();
-    probe.page = await browser.newPage({ viewport: { width: 1440, height: 860 }, locale: 'en-US' });
-    probe.page.setDefaultTimeout(PATIENCE_MILLIS);
-    probe.page.on('pageerror', assert.ifError);
-    await probe.page.addInitScript(installProbe);
-    await probe.page.goto(new URL('index.html', DIST).href);
-    await probe.page.waitForFunction(() => window.lab?.frame);
-    probe.devtools = await probe.page.context().newCDPSession(probe.page);
-    await probe.devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-    return probe;
-  }
-
-  raise(intent) {
-    return this.page.evaluate((intent) => window.raise(intent), intent);
-  }
-
-  /** Sends the lines, and waits until the terminal's last entry has `awaited` in it. */
-  async run(terminal, lines, awaited) {
-    await this.raise({ type: 'submit', terminal, text: lines.join('\n') });
-    const hasCome = ([terminal, awaited]) => {
-      const { pendingLines, entries } = window.lab.frame.seats[terminal - 1];
-      return pendingLines === 0 && entries.at(-1)?.text.includes(awaited);
-    };
-    await this.page.waitForFunction(hasCome, [terminal, awaited], { polling: 100 });
-  }
-
-  /** The main thread's own processor time, which other programs on the machine hardly change. */
-  async cpuMillis() {
-    const { metrics } = await this.devtools.send('Performance.getMetrics');
-    return 1000 * metrics.find(({ name }) => name === 'ThreadTime').value;
-  }
-
-  async megabytes() {
-    await this.devtools.send('HeapProfiler.collectGarbage');
-    const { usedSize } = await this.devtools.send('Runtime.getHeapUsage');
-    const wasm = await this.page.evaluate(() => window.engine.exports.memory.buffer.byteLength);
-    return { 'JS MB': round(usedSize / 2 ** 20), 'wasm MB': round(wasm / 2 ** 20) };
-  }
-}
-
-const round = (number) => Math.round(number * 10) / 10;
 const quantile = (numbers, share) => round(numbers.toSorted((a, b) => a - b)[Math.ceil(share * numbers.length) - 1]);
-const load = () => round(loadavg()[0]);
 
 const ordinaryLines = (count) =>
   Array.from({ length: count }, (_, n) => {

@@ -19,7 +19,7 @@ export class CrashNotice extends View {
   #renderCrash({ report, isAfresh }: Crash): TemplateResult {
     const words = this.text.keep;
     return html`<div class="verdict bad">
-      <p>${words.trapped} ${isAfresh ? words.afresh : words.rebuilt}</p>
+      <p>${words.trapped}${isAfresh ? words.afresh : words.rebuilt}</p>
       <button @click=${() => download('resplay-bug.redis', report)}>${words.saveReport}</button>
       ${iconButton('cross', this.text.page.dismiss, () => this.raise({ type: 'dismissCrash' }))}
     </div>`;

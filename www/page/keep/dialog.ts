@@ -33,8 +33,8 @@ export const dialogStyles = css`
   dialog {
     width: 36em;
     max-width: calc(100% - 2 * var(--s3));
-    margin: 12vh auto auto;
-    max-height: 80vh;
+    margin: 64px auto auto;
+    max-height: calc(100% - 80px);
     padding: 0;
     color: var(--ink);
     box-shadow: 0 8px 32px #0004;

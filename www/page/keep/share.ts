@@ -29,6 +29,7 @@ export class Share extends KeepDialog {
     const input = this.dialog.querySelector(`#${field}`) as HTMLInputElement;
     this.outcome = undefined;
     input.setSelectionRange(0, input.value.length, 'backward');
+    input.scrollLeft = 0;
     try {
       await navigator.clipboard.writeText(input.value);
       this.outcome = { field, isCopied: true };

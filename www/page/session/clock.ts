@@ -16,6 +16,10 @@ export class Clock {
     return this.#since !== undefined;
   }
 
+  get tickedAt(): number | undefined {
+    return this.#since;
+  }
+
   tick(lab: Lab): void {
     const wall = Date.now();
     if (this.#since !== undefined && lagOf(lab) <= TOLERATED_LAG_MILLIS) {

@@ -110,12 +110,13 @@ export class Driver implements Work {
     if (this.#isResting) return this.#pace.restMillis ?? 0;
     if (!this.clock.isRunning) return undefined;
     const { lab } = this.#worlds.present;
-    const now = lab.horizon();
+    const [now, deadline] = [lab.horizon(), lab.nextDeadline()];
+    // With nothing due, time changes no view but the clock, which counts on by itself.
+    if (deadline == null) return undefined;
     const nextSecond = 1000 - ((now - lab.startedAt()) % 1000);
     const nextDrawing =
       document.hidden || !this.#isInSight ? Infinity : this.#hasCountdown ? COUNTDOWN_MILLIS : nextSecond;
-    const millis = Math.min((lab.nextDeadline() ?? Infinity) - now, nextDrawing);
-    return millis === Infinity ? undefined : Math.max(millis, SHORTEST_SLEEP_MILLIS);
+    return Math.max(Math.min(deadline - now, nextDrawing), SHORTEST_SLEEP_MILLIS);
   }
 
   #replay(fuel: number): boolean {

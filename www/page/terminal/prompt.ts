@@ -14,6 +14,8 @@ import { type Lookalike, lookalikeIn, straighten } from './lookalikes';
 const OFFERED_COMPLETIONS = 6;
 /** A longer text gets no copy behind it, which would double the cost of laying out a big paste. */
 const LONGEST_COPIED = 2000;
+/** The lab would refuse more, and the browser would hang over laying it out. */
+const LONGEST_DRAFT = 1 << 20;
 
 @customElement('resplay-prompt')
 export class Prompt extends View {
@@ -22,6 +24,7 @@ export class Prompt extends View {
   @given placeholder = '';
   @given assistant!: Assistant;
   @state() private draft = '';
+  @state() private wasTooLong = false;
   @query('textarea') private field!: HTMLTextAreaElement;
   readonly #history = new History();
 
@@ -42,6 +45,20 @@ export class Prompt extends View {
 
   #replace(text: string): void {
     this.draft = this.field.value = text;
+    this.wasTooLong = false;
+  }
+
+  /** A browser's own editing takes seconds over a paste of many lines. */
+  #onInsertion(event: InputEvent): void {
+    const { field } = this;
+    const text = event.data ?? '';
+    const kept = this.draft.length - (field.selectionEnd - field.selectionStart);
+    const isLong = text.length > LONGEST_COPIED && event.cancelable;
+    this.wasTooLong = isLong && kept + text.length > LONGEST_DRAFT;
+    if (!isLong) return;
+    event.preventDefault();
+    if (!this.wasTooLong) field.setRangeText(text, field.selectionStart, field.selectionEnd, 'end');
+    this.draft = field.value;
   }
 
   #complete(word: string): void {
@@ -129,12 +146,16 @@ export class Prompt extends View {
             autocorrect="off"
             enterkeyhint="send"
             .value=${live(this.draft)}
+            @beforeinput=${this.#onInsertion}
             @input=${() => (this.draft = this.field.value)}
             @keydown=${this.#onKey}
           ></textarea>
         </div>
       </div>
-      <div aria-live="polite">${found?.isSuspect ? this.#renderLookalike(found) : nothing}</div>
+      <div aria-live="polite">
+        ${found?.isSuspect ? this.#renderLookalike(found) : nothing}
+        ${this.wasTooLong ? html`<p class="verdict bad">${this.text.keep.hugePaste}</p>` : nothing}
+      </div>
     `;
   }
 

@@ -12,18 +12,38 @@ const JUMPS = [
   ['hour', 3_600_000],
 ] as const;
 
+/** Once the lab has been idle for this long, the clock leaves out its seconds, and the page wakes once a minute. */
+const DOZE_MILLIS = 60_000;
+
 @customElement('resplay-clock')
 export class ClockView extends View {
   @given time!: Time;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** No frames come from an idle lab, so this counts on from the last one. */
+  #reading(): { millis: number; unit: number } {
+    const { elapsedMillis, readAt } = this.time;
+    const idleMillis = readAt === undefined ? 0 : Math.max(Date.now() - readAt, 0);
+    return { millis: elapsedMillis + idleMillis, unit: idleMillis < DOZE_MILLIS ? 1000 : 60_000 };
+  }
+
+  protected override updated(): void {
+    clearTimeout(this.#timer);
+    if (this.time.readAt === undefined || document.hidden || !this.isConnected) return;
+    const { millis, unit } = this.#reading();
+    this.#timer = setTimeout(() => this.requestUpdate(), unit - (millis % unit));
+  }
 
   override render(): TemplateResult {
     const words = this.text.time;
-    const { elapsedMillis, catchUpMillis, isPaused, isPast } = this.time;
+    const { catchUpMillis, isPaused, isPast } = this.time;
+    const { millis, unit } = this.#reading();
+    const shown = unit > 1000 ? stopwatch(millis).replace(/..$/, '––') : stopwatch(millis);
     // Running tenths would have an idle page draw ten times a second.
-    const tenths = isPaused || isPast ? `.${Math.floor(elapsedMillis / 100) % 10}` : '';
+    const tenths = isPaused || isPast ? `.${Math.floor(millis / 100) % 10}` : '';
     return html`<div role="group" aria-label=${words.clock}>
       ${catchUpMillis > 0 ? html`<span class="note clipped">${words.catchingUp(stopwatch(catchUpMillis))}</span>` : nothing}
-      <span role="timer" class=${tenths ? '' : 'soft'}>${stopwatch(elapsedMillis)}${tenths}</span>
+      <span role="timer" class=${tenths ? '' : 'soft'}>${shown}${tenths}</span>
       <button
         class="toggle ${isPaused ? 'main' : ''}"
         @click=${() => this.raise({ type: isPaused ? 'resume' : 'pause' })}

@@ -8,6 +8,8 @@ import type { Worlds } from '../session/worlds';
 export interface Time {
   /** Since the lab began, by its own clock. */
   elapsedMillis: number;
+  /** The wall time at which it read so, if it is running. */
+  readAt: number | undefined;
   /** What simulated clients have left to do of a jump. */
   catchUpMillis: number;
   isPaused: boolean;
@@ -29,6 +31,7 @@ export function timeOf(worlds: Worlds, clock: Clock): Time {
   const { present, shown } = worlds;
   return {
     elapsedMillis: shown.lab.now() - shown.lab.startedAt(),
+    readAt: worlds.isLive ? clock.tickedAt : undefined,
     catchUpMillis: catchingUp(shown.lab),
     isPaused: clock.isPaused,
     isPast: shown !== present,
