@@ -9,7 +9,7 @@ import { log } from './visitor.mjs';
 const FATAL = `EVAL "return 'tr' .. 'ap!'" 0`;
 
 /**
- * Runs in the page. While the engine is handing out a text with `trigger` in it, this wrecks the engine's memory and
+ * Runs in the page. While the engine is handing out a text that matches `trigger`, this wrecks the engine's memory and
  * executes WebAssembly's `unreachable`, as a panic does.
  */
 function plantTrap(trigger) {
@@ -18,7 +18,7 @@ function plantTrap(trigger) {
   const { decode } = TextDecoder.prototype;
   TextDecoder.prototype.decode = function (bytes) {
     const text = decode.call(this, bytes);
-    if (!text.includes(trigger)) return text;
+    if (!new RegExp(trigger).test(text)) return text;
     new Uint8Array(bytes.buffer).fill(0xff);
     new WebAssembly.Instance(trapsAtStart);
   };
@@ -54,5 +54,17 @@ describe('after a trap', () => {
     await visitor.sees(log('ann'), /\(integer\) 50$/);
     await visitor.run('bob', 'GET n');
     await visitor.sees(log('bob'), '"50"');
+  });
+
+  test('that comes back after every rebuild, the lab starts afresh', async (t) => {
+    const visitor = await openTrapped(t);
+    await visitor.run('ann', 'INCR n\n'.repeat(10));
+    await visitor.sees(log('ann'), '(integer) 10');
+    // The page asks for the files' names at the end of each replay.
+    await visitor.page.evaluate(plantTrap, '^limit.lua$');
+    await visitor.run('ann', FATAL);
+    await visitor.sees('resplay-crash', 'starts afresh');
+    await visitor.run('bob', 'GET n');
+    await visitor.sees(log('bob'), '(nil)');
   });
 });

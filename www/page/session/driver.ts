@@ -102,7 +102,7 @@ export class Driver implements Work {
   }
 
   flush(): void {
-    if (!this.isStopped) this.#audience.changed();
+    this.guard(() => this.#audience.changed());
   }
 
   idleFor(): number | undefined {
