@@ -30,7 +30,7 @@ describe('under strain', () => {
     await visitor.page.keyboard.press('Enter');
     await visitor.sees(log('ann'), '(integer) 20000');
     await visitor.run('bob', 'SADD s x', 'SRANDMEMBER s -1000000');
-    await visitor.sees(log('bob'), /2000\) "x" .*998,?000/);
+    await visitor.sees(log('bob'), /2000\) "x" \(\d+ more bytes of this reply are not shown\)$/);
     await visitor.run('cy', 'GET n');
     await visitor.sees(log('cy'), '"20000"');
   });
