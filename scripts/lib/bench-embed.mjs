@@ -26,7 +26,7 @@ try {
     const first = performance.now();
     await Promise.all(labs.map((lab) => lab.play()));
     const all = performance.now() - first;
-    return { first, all, bytes: (await labs[0].inside()).engine.memory.buffer.byteLength };
+    return { first, all, bytes: (await labs[0].inside()).session.engine.memory.buffer.byteLength };
   });
   console.log(`The first of ${LABS} labs has played ${first.toFixed(0)} ms after the page was asked for`);
   console.log(`Starting and playing all of them takes ${all.toFixed(0)} ms more`);
