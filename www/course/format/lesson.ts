@@ -3,7 +3,7 @@
 import { Sections } from './sections';
 import { LessonError, type Passage, readText, type Text } from './text';
 
-/** For all of a lesson's files together. The longest lesson of the course has a fiftieth of that. */
+/** For all of a lesson's files together. */
 export const MOST_LESSON_CHARACTERS = 1_000_000;
 const VERSION = '1';
 const PROGRAMS = { java: 'Java', go: 'Go', py: 'Python', mjs: 'Node' };
@@ -44,6 +44,8 @@ export function readLesson(name: string, files: Files): Lesson {
   const entries = Object.entries(files);
   if (entries.reduce((sum, [, text]) => sum + text.length, 0) > MOST_LESSON_CHARACTERS)
     throw new LessonError(name, undefined, `a lesson has ${MOST_LESSON_CHARACTERS} characters at most`);
+  const garbled = entries.find(([file, text]) => /\.(md|redis)$/i.test(file) && /[\0\ufffd]/.test(text));
+  if (garbled) throw new LessonError(garbled[0], undefined, 'save this file as UTF-8');
   const [steps, exercise] = ['steps.redis', 'exercise.redis'].map((wanted) => {
     const text = entries.find(([file]) => file.toLowerCase() === wanted)?.[1];
     return text === undefined ? undefined : readSections(wanted, text);
@@ -71,7 +73,7 @@ export function readLesson(name: string, files: Files): Lesson {
 
   const texts = new Map<string, Text>();
   for (const [file, markdown] of entries) {
-    const tag = /^([a-z]{2,3}(?:-[a-z\d]+)*)\.md$/i.exec(file)?.[1];
+    const tag = /^([a-z]{2,3}([-_][a-z]{4})?([-_][a-z]{2})?)\.md$/i.exec(file)?.[1]?.replaceAll('_', '-');
     if (tag) texts.set(tag, fitted(file, readText(file, markdown), pages, exercise));
   }
   if (texts.size === 0) throw new LessonError(name, undefined, 'a lesson needs its words in a file such as en.md');
@@ -80,7 +82,6 @@ export function readLesson(name: string, files: Files): Lesson {
 
 function readSections(file: string, text: string): Sections {
   const sections = new Sections(text);
-  if (text.includes('\0')) throw new LessonError(file, undefined, 'save this file as UTF-8');
   if ((/^\s*@version\s+(\S+)/im.exec(text)?.[1] ?? VERSION) !== VERSION)
     throw new LessonError(file, undefined, `only version ${VERSION} of the format is known here`);
   if (sections.all.length === 0) throw new LessonError(file, 1, 'begin each section with a line `## name`');
@@ -113,7 +114,11 @@ export const passageOf = ({ passages }: Text, name: string): Passage | undefined
 
 /** The lesson's words in that language, or else in the nearest that it has. */
 export function textIn({ texts }: Lesson, language: string): [tag: string, text: Text] {
-  const all = [...texts];
-  const startsWith = (start: string) => all.find(([tag]) => tag.toLowerCase().startsWith(start.toLowerCase()));
-  return (startsWith(language) ?? startsWith(language.slice(0, 2)) ?? startsWith('en') ?? all[0]) as [string, Text];
+  const localeOf = (tag: string) => new Intl.Locale(tag).maximize();
+  const wanted = localeOf(language);
+  const nearness = ([tag]: [string, Text]) => {
+    const { language, script } = localeOf(tag);
+    return language === wanted.language ? 2 + Number(script === wanted.script) : Number(language === 'en');
+  };
+  return [...texts].reduce((best, other) => (nearness(other) > nearness(best) ? other : best));
 }
