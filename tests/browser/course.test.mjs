@@ -208,7 +208,10 @@ describe('the course, in Chromium', () => {
 
   test('fetches a teacher’s files, and tells the parent of an iframe about a pass', async (t) => {
     for (const [name, text] of Object.entries(ownLesson())) writeFileSync(join(site.folder, name), text);
-    const lesson = site.page('<resplay-lesson name="count" files="steps.redis exercise.redis en.md" exercise></resplay-lesson>', { script });
+    const lesson = site.page(
+      '<resplay-lesson name="count" files="steps.redis exercise.redis en.md" exercise></resplay-lesson>',
+      { script },
+    );
     const url = site.page(`<iframe src="${lesson}" width="1200" height="700"></iframe>`, { script, isFile: true });
     const { page } = await open(t, { url, isReady: false });
     const frame = page.frameLocator('iframe');

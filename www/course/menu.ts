@@ -123,6 +123,10 @@ export class Menu extends LitElement {
         :host {
           order: 1;
         }
+        /* Free play's header is full, and every lesson has the list. */
+        a.button + button {
+          display: none;
+        }
       }
       .bar {
         flex-wrap: nowrap;

@@ -215,8 +215,9 @@ export class Pages extends LitElement {
   #renderPrediction({ prediction }: Passage): TemplateResult | typeof nothing {
     if (!prediction) return nothing;
     const isRevealed = this.isPlayed && this.guess !== undefined;
+    const toneOf = (place: number) => (place === prediction.answer ? 'good' : place === this.guess ? 'bad' : '');
     const choice = (tokens: Passage['before'], place: number) =>
-      html`<label class="card ${isRevealed && place === prediction.answer ? 'good' : ''}">
+      html`<label class="card ${isRevealed ? toneOf(place) : ''}">
         <input
           type="radio"
           name="guess"
