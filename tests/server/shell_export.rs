@@ -61,7 +61,8 @@ ann> RPUSH k after
         b"line\nbreak",
         b"after",
     ];
-    let expected = resplay_core::encode_request(&values.map(|value| resplay_core::Bytes::from(value.to_vec())));
+    let expected =
+        resplay_core::encode_request(&values.map(|value| resplay_core::Bytes::from(value.to_vec())));
     assert_eq!(redis.connect().unwrap().call(&["LRANGE", "k", "0", "-1"]).unwrap(), expected);
 }
 

@@ -14,13 +14,13 @@ export function download(name: string, text: string): void {
 
 /** Runs an export in slices, and frees it. There is no text if it is too large, or once `signal` is aborted. */
 export function finish(job: Export, signal: AbortSignal): Promise<string | undefined> {
-  const done = new Promise<string | undefined>((resolve, reject: (error: unknown) => void) => {
+  const done = new Promise<string | undefined>((resolve, reject) => {
     const run = (fuel: number) => {
       try {
         if (!signal.aborted && job.run(fuel)) return true;
         resolve(job.takeText());
       } catch (error) {
-        reject(error);
+        reject(error instanceof Error ? error : new Error(String(error)));
       }
       return false;
     };

@@ -105,6 +105,10 @@ export class Driver implements Work {
     this.guard(() => this.#audience.changed());
   }
 
+  isLate(): boolean {
+    return this.#pace.isBehind;
+  }
+
   idleFor(): number | undefined {
     if (this.isStopped || !this.#worlds.isLive) return undefined;
     if (this.#isResting) return this.#pace.restMillis ?? 0;

@@ -32,8 +32,16 @@ export class Pace {
 
   /** How long to rest before running on, if the script is ahead of the clock. */
   get restMillis(): number | undefined {
-    if (!this.#script) return undefined;
-    const earned = performance.now() - this.#script.startedAt + HEAD_START_MILLIS;
-    return this.#script.instructions / this.#instructionsPerMillisecond > earned ? REST_MILLIS : undefined;
+    return this.#leadMillis > HEAD_START_MILLIS ? REST_MILLIS : undefined;
+  }
+
+  get isBehind(): boolean {
+    return this.#leadMillis < 0;
+  }
+
+  get #leadMillis(): number {
+    if (!this.#script) return 0;
+    const { instructions, startedAt } = this.#script;
+    return instructions / this.#instructionsPerMillisecond - (performance.now() - startedAt);
   }
 }

@@ -69,10 +69,12 @@ fn history() -> impl Strategy<Value = Vec<Move>> {
 
 /// What the terminals showed, in order.
 fn seen(lab: &mut Lab) -> Vec<String> {
-    let shows = |output: &LabOutput| match output {
-        LabOutput::Input { .. } | LabOutput::Repeated { .. } | LabOutput::Reply { .. } => true,
-        LabOutput::Named { .. } | LabOutput::Removed { .. } | LabOutput::Connection { .. } => true,
-        _ => false,
+    use LabOutput::{Connection, Input, Named, Removed, Repeated, Reply};
+    let shows = |output: &LabOutput| {
+        matches!(
+            output,
+            Input { .. } | Repeated { .. } | Reply { .. } | Named { .. } | Removed { .. } | Connection { .. }
+        )
     };
     let describe = |output| match output {
         LabOutput::Reply { terminal, text, .. } => format!("{}: {text}", terminal.0),
