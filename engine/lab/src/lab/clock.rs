@@ -22,7 +22,10 @@ impl Lab {
     /// The time at which an input would be taken. It lags behind the host's while simulated clients catch up.
     /// They stand still during a script, and what they miss during a BUSY one is lost.
     pub fn now(&self) -> Millis {
-        let beat = self.next_beat().filter(|_| !self.server.is_busy());
+        // One that is in the middle of a round has no next beat yet, but must not be left behind.
+        let repeaters = self.desk.terminals.iter().filter_map(|terminal| terminal.repeater.as_ref());
+        let rounds = repeaters.filter(|_| self.is_working()).map(|repeater| repeater.rhythm.next);
+        let beat = rounds.chain(self.next_beat()).min().filter(|_| !self.server.is_busy());
         beat.unwrap_or(Millis::MAX).clamp(self.desk.now, self.desk.horizon)
     }
 

@@ -3,7 +3,7 @@
 use resplay_core::Millis;
 use resplay_lab::{Input, Lab, LabOutput, TerminalError, TerminalId, limits};
 
-use crate::session::{ANN, BOB, CY, lab, repeat, shown, typed};
+use crate::session::{ANN, BOB, CY, START, lab, repeat, shown, typed};
 
 fn after(lab: &mut Lab, millis: Millis) -> Vec<String> {
     shown(lab, Input::Jump { millis })
@@ -102,4 +102,19 @@ fn a_long_jump_is_worked_off_in_slices_and_can_be_interrupted() {
 #[test]
 fn too_high_a_rate_is_refused() {
     assert_eq!(lab(0).apply(repeat(ANN, "PING", limits::PER_SECOND + 1)), Err(TerminalError::TooFast));
+}
+
+#[test]
+fn an_input_in_the_middle_of_a_round_does_not_skip_the_rest_of_a_jump() {
+    let mut lab = lab(0);
+    lab.apply(repeat(ANN, "INCR n", 10)).unwrap();
+    lab.apply(Input::Jump { millis: 60_000 }).unwrap();
+    for _ in 0..20 {
+        lab.run(1);
+        assert!(lab.now() < START + 2000);
+        lab.apply(Input::Tick).unwrap();
+    }
+    while lab.run(u64::MAX) {}
+    lab.drain();
+    assert_eq!(typed(&mut lab, BOB, "GET n")[1], "2: \"601\"");
 }
