@@ -1,4 +1,5 @@
-// Measures the built page in Chromium: seeking, a flood of messages, a race, and rest. docs/performance.md has the method.
+// Measures the built page in Chromium: seeking, a flood of messages, a race, and rest. docs/speed.md has the method.
+// FLOOD_MINUTES sets how long the flood lasts. ONLY=seek, flood, race or rest runs one part.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../../tests/browser/browsers.mjs';
@@ -6,7 +7,7 @@ import { ANN, BOB, CY, load, Probe, round } from './probe.mjs';
 
 const STEPS = 10_000;
 const SEEKS = 40;
-const FLOOD = { periods: 6, millis: 15_000 };
+const FLOOD = { periods: 6, millis: (Number(process.env.FLOOD_MINUTES ?? 1.5) * 60_000) / 6 };
 const REST_MILLIS = 5000;
 
 const quantile = (numbers, share) => round(numbers.toSorted((a, b) => a - b)[Math.ceil(share * numbers.length) - 1]);
@@ -153,19 +154,32 @@ async function onFreshPage(measure, ...parts) {
   return measure(probe, ...parts).finally(() => probe.page.close());
 }
 
+const PARTS = {
+  async seek() {
+    console.log(`Seeking within ${STEPS} steps`);
+    console.table({
+      'ordinary commands': await onFreshPage(measureSeeks),
+      'with a runaway script': await onFreshPage(measureSeeks, runaway),
+      'with 100,000 keys': await onFreshPage(measureSeeks, addKeys),
+    });
+  },
+  async flood() {
+    console.log(`12 clients, 1,000 messages a second to ten of them, 100,000 keys: ${FLOOD.millis / 1000} s a row`);
+    console.table(await onFreshPage(measureFlood));
+  },
+  async race() {
+    console.log('A race of three clients with four commands each');
+    console.table({ '34,650 schedules': await onFreshPage(measureRace) });
+  },
+  async rest() {
+    console.log('An idle page');
+    console.table(await onFreshPage(measureRest));
+  },
+};
+
 try {
-  console.log(`\nChromium ${browser.version()}\n\nSeeking within ${STEPS} steps`);
-  console.table({
-    'ordinary commands': await onFreshPage(measureSeeks),
-    'with a runaway script': await onFreshPage(measureSeeks, runaway),
-    'with 100,000 keys': await onFreshPage(measureSeeks, addKeys),
-  });
-  console.log(`12 clients, 1,000 messages a second to ten of them, 100,000 keys: ${FLOOD.millis / 1000} s a row`);
-  console.table(await onFreshPage(measureFlood));
-  console.log('A race of three clients with four commands each');
-  console.table({ '34,650 schedules': await onFreshPage(measureRace) });
-  console.log('An idle page');
-  console.table(await onFreshPage(measureRest));
+  console.log(`\nThe page, in Chromium ${browser.version()}`);
+  for (const name of process.env.ONLY ? [process.env.ONLY] : Object.keys(PARTS)) await PARTS[name]();
 } finally {
   await browser.close();
 }

@@ -167,10 +167,14 @@ describe('time', () => {
     await setHidden(true);
     await raise(visitor, { type: 'repeat', terminal: 1, line: 'ECHO {n}', perSecond: 100 });
     await visitor.sees(log('ann'), '"1"');
+    await visitor.run('bob', 'PING');
+    await visitor.sees(log('bob'), 'PONG');
+    const lastRound = async () => Number(/(\d+)"$/.exec(await visitor.texts(log('ann')))[1]);
+    const rounds = await lastRound();
     // Nothing can be waited for to show that nothing happens.
     await sleep(300);
-    await visitor.seesExactly(log('ann'), ['> ECHO 1 "1"']);
+    assert.equal(await lastRound(), rounds);
     await setHidden(false);
-    await visitor.sees(log('ann'), /"\d\d+"/);
+    await eventually(async () => assert.ok((await lastRound()) > rounds + 10));
   });
 });
