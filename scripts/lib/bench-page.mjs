@@ -19,7 +19,7 @@ const ordinaryLines = (count) =>
   });
 
 const addKeys = (probe) =>
-  probe.run(ANN, [`EVAL "for n = 1, 100000 do redis.call('SET', 'user:' .. n, n) end return 'filled'" 0`], 'filled');
+  probe.run(ANN, [`EVAL "for n = 1, 100000 do redis.call('SET', 'user:' .. n, n) end return 'filled'" 0`], '"filled"');
 
 async function runaway(probe) {
   await probe.run(ANN, [`EVAL "while true do end" 0`], 'EVAL');
@@ -32,16 +32,18 @@ async function timeSeek(step) {
   const began = performance.now();
   window.raise({ type: 'seek', step });
   const isShown = ({ time }) => time.step === step && !time.isReplaying;
-  do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  while (!isShown(window.lab?.frame));
+  do {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    if (performance.now() - began > 30_000) throw new Error(`no step ${step}: ${JSON.stringify(window.lab.frame.time)}`);
+  } while (!isShown(window.lab.frame));
   return performance.now() - began;
 }
 
 async function measureSeeks(probe, inTheMiddle) {
   await probe.run(CY, ['SUBSCRIBE news'], 'subscribe');
-  await probe.run(ANN, ordinaryLines(STEPS / 2), 'done');
+  await probe.run(ANN, ordinaryLines(STEPS / 2), '"done"');
   await inTheMiddle?.(probe);
-  await probe.run(BOB, ordinaryLines(STEPS / 2), 'done');
+  await probe.run(BOB, ordinaryLines(STEPS / 2), '"done"');
   const scattered = Array.from({ length: SEEKS }, (_, n) => (n * 6181 + 97) % STEPS);
   const aroundTheMiddle = [1, 2, 3, 4, 5].map((n) => STEPS / 2 + n);
   const [wall, cpu] = [[], []];

@@ -46,7 +46,7 @@ export class Probe {
     await this.raise({ type: 'submit', terminal, text: lines.join('\n') });
     const hasCome = ([terminal, awaited]) => {
       const { pendingLines, entries } = window.lab.frame.seats[terminal - 1];
-      return pendingLines === 0 && entries.at(-1)?.text?.includes(awaited);
+      return pendingLines === 0 && entries.findLast((entry) => entry.text)?.text.includes(awaited);
     };
     await this.page.waitForFunction(hasCome, [terminal, awaited], { polling: 100 });
   }

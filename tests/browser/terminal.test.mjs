@@ -110,6 +110,16 @@ describe('a terminal', () => {
     await visitor.seesExactly(log('ann'), ['']);
   });
 
+  test('draws the end of a long scrollback, and the rest as the reader scrolls back', async (t) => {
+    const { visitor, page } = await open(t);
+    await visitor.run('ann', '500 INCR n');
+    await visitor.sees(log('ann'), /^\(integer\) 400 .* 500$/);
+    await eventually(async () => {
+      await page.getByRole('log', { name: 'Output of ann' }).press('Home');
+      assert.match((await visitor.texts(log('ann')))[0], /^> 500 INCR n \(integer\) 1 /);
+    });
+  });
+
   test('can be added, renamed, disconnected, reconnected and removed', async (t) => {
     const { visitor, page, keyboard } = await open(t);
     const press = (name) => page.getByRole('button', { name }).click();

@@ -3,6 +3,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
+import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Entry } from '../session/scrollback';
 import { wordNotice } from '../text/notices';
@@ -15,9 +16,11 @@ const FRAMING = /^( *(?:\d+[)#~] +)+(?:\(integer\) )?|\(integer\) )/m;
 /** Greying costs two nodes a line, which only a reply of a readable length is worth. */
 const MOST_GREYED_LINES = 100;
 
-/** More new entries than this in one frame are a flood. So many also fill the pane. */
-const SCREENFUL = 20;
+/** What fills the pane. More than this in one frame is a flood, or a seek. */
+const SCREENFUL = { lines: 24, entries: 8 };
 const CALM_MILLIS = 1000;
+/** How many entries are drawn at rest, and how many more each time that the reader scrolls to the first of them. */
+const STRETCH = 100;
 
 @customElement('resplay-log')
 export class Log extends View {
@@ -25,24 +28,44 @@ export class Log extends View {
   @given label = '';
   @query('[role=log]') private scroller!: HTMLElement;
 
-  /** Entries before this serial are held back until a flood is over: laying them out would cost most of each frame. */
+  /** Earlier entries are not drawn: putting a whole scrollback in, or taking it out, costs many frames. */
   @state() protected firstShown = 0;
   #lastSerial = -1;
+  #isScrolledBack = false;
+  /** Counts the times that no entry stayed. One box is much quicker to drop than each thing in it. */
+  #sheet = 0;
   #calm: ReturnType<typeof setTimeout> | undefined;
 
   override willUpdate(): void {
     const serial = this.entries.at(-1)?.serial ?? this.#lastSerial;
-    this.firstShown = Math.min(this.firstShown, Math.max(serial - SCREENFUL, 0));
-    if (Math.abs(serial - this.#lastSerial) > SCREENFUL) {
-      this.firstShown = serial - SCREENFUL;
-      clearTimeout(this.#calm);
-      this.#calm = setTimeout(() => (this.firstShown = 0), CALM_MILLIS);
-    }
+    const advance = serial - this.#lastSerial;
     this.#lastSerial = serial;
+    const screenful = screenfulOf(this.entries);
+    if (Math.abs(advance) > screenful) {
+      this.firstShown = serial - screenful + 1;
+      this.#sheet++;
+      clearTimeout(this.#calm);
+      this.#calm = setTimeout(() => this.#showFrom(this.#lastSerial - STRETCH), CALM_MILLIS);
+    } else if (advance < 0) {
+      this.#showFrom(this.firstShown + advance);
+    } else if (advance > 0 && !this.#isScrolledBack) {
+      this.firstShown = Math.max(this.firstShown, serial - STRETCH);
+    }
   }
 
   scrollToEnd(): void {
     this.scroller.scrollTop = 0;
+  }
+
+  #showFrom(serial: number): void {
+    this.firstShown = Math.min(this.firstShown, serial);
+  }
+
+  #onScroll(): void {
+    const { scrollTop, scrollHeight, clientHeight } = this.scroller;
+    this.#isScrolledBack = scrollTop < -1;
+    const isNearTop = this.#isScrolledBack && scrollHeight + scrollTop < 2 * clientHeight;
+    if (isNearTop && this.firstShown > (this.entries[0]?.serial ?? Infinity)) this.firstShown -= STRETCH;
   }
 
   override render(): TemplateResult {
@@ -51,8 +74,8 @@ export class Log extends View {
       (entry) => entry.serial,
       (entry) => guard([this.text, entry], () => this.#renderEntry(entry)),
     );
-    return html`<div role="log" aria-live="off" aria-label=${this.label} tabindex="0">
-      <div class="entries">${entries}</div>
+    return html`<div role="log" aria-live="off" aria-label=${this.label} tabindex="0" @scroll=${this.#onScroll}>
+      ${keyed(this.#sheet, html`<div class="entries">${entries}</div>`)}
     </div>`;
   }
 
@@ -124,4 +147,11 @@ export class Log extends View {
       }
     `,
   ];
+}
+
+/** How many of the last entries fill the pane. */
+function screenfulOf(entries: readonly Entry[]): number {
+  let [count, lines] = [0, 0];
+  while (lines < SCREENFUL.lines) lines += entries.at(-++count)?.lines ?? 1;
+  return Math.max(count, SCREENFUL.entries);
 }

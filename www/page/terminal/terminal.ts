@@ -171,6 +171,9 @@ export class Terminal extends View {
         align-items: center;
         border-top: 1px solid var(--line);
       }
+      resplay-log {
+        content-visibility: auto;
+      }
       resplay-prompt {
         flex: 1;
       }
