@@ -34,7 +34,8 @@ async function timeSeek(step) {
   const isShown = ({ time }) => time.step === step && !time.isReplaying;
   do {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    if (performance.now() - began > 30_000) throw new Error(`no step ${step}: ${JSON.stringify(window.lab.frame.time)}`);
+    if (performance.now() - began > 30_000)
+      throw new Error(`no step ${step}: ${JSON.stringify(window.lab.frame.time)}`);
   } while (!isShown(window.lab.frame));
   return performance.now() - began;
 }

@@ -37,6 +37,11 @@ async function tour(visitor, look) {
   await visitor.run('bob', 'PUBLISH news-1 hello');
   await visitor.seesCount('.resting', 1);
   await look();
+  await visitor.run('cy', 'ZADD z 1 a\nXADD s * f v\nSET t 1 EX 99\nRPUSH l a\nGET l');
+  await visitor.page.keyboard.insertText('“');
+  await visitor.seesCount('.cause, .lookalike, .marked', 3);
+  await look();
+  await visitor.page.keyboard.press('Backspace');
   await visitor.run('bob', 'BLPOP jobs 0');
   await visitor.seesCount('.waiter', 1);
   await look();
@@ -117,6 +122,16 @@ describe('the page', () => {
     const after = await lookOf();
     assert.deepEqual([after.colour, after.height], ['rgb(18, 19, 23)', before.height]);
     assert.ok(after.heading > 1.3 * before.heading);
+  });
+
+  test('reads settings of version 1, and does without damaged ones', async (t) => {
+    const visitor = await open(t);
+    const samples = { '{"version":1,"language":"zh-Hant","scheme":"dark","isLarge":true}': 'zh-Hant', '{"ver': 'en' };
+    for (const [stored, language] of Object.entries(samples)) {
+      await visitor.page.evaluate((text) => localStorage.setItem('resplay.settings', text), stored);
+      await visitor.page.reload();
+      await visitor.seesCount([`.page[lang=${language}]`, 'textarea'], 3);
+    }
   });
 
   test('announces replies and deliveries by client, a flood in brief, and the past not at all', async (t) => {

@@ -157,6 +157,18 @@ describe('time', () => {
     await visitor.sees('resplay-clock', /^\d\d:\d\d\.\d Resume/);
   });
 
+  test('a full timeline says what is lost, and the page goes on', async (t) => {
+    const visitor = await open(t);
+    await visitor.run('ann', 'INCR n');
+    const text = `#${'x'.repeat(1e6)}`;
+    for (let megabytes = 0; megabytes < 34; megabytes++) await raise(visitor, { type: 'submit', terminal: 1, text });
+    await visitor.run('ann', 'INCR n');
+    await visitor.sees(log('ann'), '(integer) 2');
+    await visitor.sees(TIMELINE, 'What comes after step 1 can be neither rewound nor shared');
+    await use(visitor, 'Timeline', 'Home');
+    await visitor.seesExactly(log('ann'), ['']);
+  });
+
   test('simulated clients rest while the page is hidden', async (t) => {
     const visitor = await open(t);
     const setHidden = (value) =>

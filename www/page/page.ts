@@ -242,7 +242,7 @@ export class Page extends LitElement {
       }
       .work {
         display: grid;
-        grid-template: minmax(320px, 1fr) max-content / minmax(0, 1fr);
+        grid-template: minmax(calc(320px / var(--zoom)), 1fr) max-content / minmax(0, 1fr);
         gap: var(--s3);
         padding: var(--s4) 20px var(--s4) var(--s2);
         overflow-y: auto;

@@ -173,6 +173,10 @@ export const shapes = css`
     font: inherit;
     font-size: 14px;
   }
+  ::placeholder {
+    color: var(--soft);
+    opacity: 1;
+  }
   button,
   select {
     cursor: pointer;

@@ -29,7 +29,8 @@ export class SettingsMenu extends View {
     const chooseLanguage = ({ target }: { target: HTMLSelectElement }) =>
       settings.choose({ language: target.value as Language });
     const chooseSize = ({ target }: { target: HTMLInputElement }) => settings.choose({ isLarge: target.checked });
-    return html`<select aria-label=${text.page.language} @change=${chooseLanguage}>
+    return html`<span class="badge" aria-hidden="true">文A</span
+      ><select aria-label=${text.page.language} @change=${chooseLanguage}>
         ${Object.entries(LANGUAGES).map(
           ([tag, it]) => html`<option value=${tag} lang=${tag} ?selected=${it.text === text}>${it.name}</option>`,
         )}
@@ -66,6 +67,7 @@ export class SettingsMenu extends View {
         display: flex;
         gap: var(--s2);
       }
+      .badge,
       summary {
         display: grid;
         place-items: center;
@@ -75,6 +77,7 @@ export class SettingsMenu extends View {
         border-radius: 8px;
         cursor: pointer;
       }
+      .badge,
       summary::-webkit-details-marker {
         display: none;
       }
@@ -110,6 +113,23 @@ export class SettingsMenu extends View {
         margin-top: var(--s2);
         padding-top: var(--s3);
         border-top: 1px solid var(--line);
+      }
+      /* The real list lies unseen over its badge. */
+      @container lab (width < 1150px) {
+        .badge {
+          display: grid;
+          font-size: 12px;
+        }
+        select {
+          position: absolute;
+          width: 32px;
+          height: 31px;
+          opacity: 0;
+        }
+        .badge:has(+ :focus-visible) {
+          outline: 2px solid var(--ink);
+          outline-offset: 1px;
+        }
       }
       /* A phone has no room to grow into. */
       @media (width < 600px) {

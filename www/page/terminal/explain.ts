@@ -9,7 +9,7 @@ import type { Lookalike } from './lookalikes';
 export function explain(say: CauseWords, cause: Cause): Part {
   switch (cause.type) {
     case 'usage':
-      return say.usage(literal(`${cause.name.replace('|', ' ').toUpperCase()} ${cause.syntax}`.trim(), 240));
+      return say.usage(literal(`${cause.name.replace('|', ' ').toUpperCase()} ${cause.syntax}`.trim(), 64));
     case 'wrongType':
       return say.wrongType(cause.keys.map(({ key, kind }) => say.holds(literal(key), kind)));
     case 'keyExists':

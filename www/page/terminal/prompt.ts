@@ -267,8 +267,7 @@ export class Prompt extends View {
         white-space: nowrap;
       }
       .lookalike {
-        justify-content: space-between;
-        gap: var(--s2);
+        display: block;
         padding-left: var(--s3);
         font:
           13px/1.4 system-ui,
@@ -276,7 +275,8 @@ export class Prompt extends View {
         white-space: normal;
       }
       .lookalike button {
-        flex: none;
+        margin-left: var(--s2);
+        padding: 1px var(--s2);
         font-size: inherit;
       }
       :host(:not(:focus-within)) .completions {

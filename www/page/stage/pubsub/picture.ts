@@ -26,8 +26,8 @@ type Publication = EventOf<'published'>;
 
 const FLIGHT_MILLIS = 1100;
 const STAGGER_MILLIS = 160;
-/** In a flood only a sample of the messages flies. */
-const MOST_FLIGHTS = 8;
+/** In a flood only a sample of the messages flies. Each copy in the air is painted anew in every frame. */
+const MOST_IN_THE_AIR = 12;
 const MOST_COPIES = 24;
 /** The width of one unread message in a slow reader's pile. */
 const PILE_STEP = 5;
@@ -44,6 +44,8 @@ interface Flight {
   delay: number;
   landsAt: number;
 }
+
+const copiesOf = ({ deliveries }: Publication): number => Math.max(deliveries.length, 1);
 
 function tripsOf(layout: Layout, publication: Publication): Trip[] {
   const from = layout.publishers.find(({ client }) => client == publication.by);
@@ -92,7 +94,8 @@ export class PubSub extends Panel {
     for (const [index, publication] of fresh.entries()) {
       this.#seen.add(publication);
       const delay = index * STAGGER_MILLIS;
-      if (this.#flights.length < MOST_FLIGHTS)
+      const copies = this.#flights.reduce((sum, flight) => sum + copiesOf(flight.publication), 0);
+      if (copies === 0 || copies + copiesOf(publication) <= MOST_IN_THE_AIR)
         this.#flights.push({ publication, delay, landsAt: now + delay + FLIGHT_MILLIS });
     }
   }
