@@ -177,11 +177,10 @@ describe('the page', () => {
   test('lets Tab pass through every control, the editor included, and arrows choose a view', async (t) => {
     const visitor = await open(t);
     const { page } = visitor;
-    await page.getByRole('tab', { name: 'Pub/Sub' }).press('ArrowLeft');
-    await page.keyboard.press('ArrowLeft');
+    await page.getByRole('tab', { name: 'Transactions' }).press('ArrowRight');
     await visitor.seesCount('.cm-content', 1);
     const stops = [];
-    while (stops.length < 40 && stops.at(-1) !== 'Add a client') {
+    while (stops.length < 80 && stops.at(-1) !== 'Add a client') {
       await page.keyboard.press('Tab');
       stops.push(await page.locator(':focus').last().getAttribute('aria-label'));
     }
