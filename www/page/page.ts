@@ -267,6 +267,11 @@ export class Page extends LitElement {
         border-color: var(--brand);
         box-shadow: 0 4px 16px #0003;
       }
+      @container lab (width < 1300px) {
+        .tagline {
+          visibility: hidden;
+        }
+      }
       @container lab (width < 1000px) {
         header,
         footer {
