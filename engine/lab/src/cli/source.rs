@@ -27,8 +27,9 @@ impl Source {
     /// The line at `index`, less trailing spaces and as much of the indentation of the line at `parent` as it has.
     pub fn dedented(&self, index: usize, parent: usize) -> &str {
         let line = self.lines[index].trim_ascii_end();
-        let shared = line.bytes().zip(self.lines[parent].bytes());
-        &line[shared.take_while(|(own, parents)| own == parents && b" \t".contains(own)).count()..]
+        let shared = line.chars().zip(self.lines[parent].chars());
+        let indentation = shared.take_while(|(own, parents)| own == parents && own.is_whitespace());
+        &line[indentation.map(|(own, _)| own.len_utf8()).sum::<usize>()..]
     }
 
     /// Reads on from `first`, the end of the line at `index`, for as long as a quote is open.

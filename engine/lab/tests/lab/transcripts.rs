@@ -27,6 +27,7 @@ fn version_1_is_read_however_it_was_saved() {
         SAMPLE.replace('\n', " \t\n"),
         SAMPLE.replace("OK\n", "OK\n\n(0.51s)\nredis> # a remark\n"),
         SAMPLE.lines().flat_map(|line| ["    ", line, "\n"]).collect(),
+        SAMPLE.lines().flat_map(|line| ["\u{3000}\u{3000}", line, "\n"]).collect(),
         format!("My notes\n\n```redis\n{SAMPLE}```"),
     ] {
         assert_eq!(differences(&text, Unstated::Nothing), []);
