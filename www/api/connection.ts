@@ -91,7 +91,7 @@ export class Connection implements Peer {
       const message = messageIn(push);
       if (event !== (message ? 'message' : 'push')) continue;
       // Later, so that a listener may call the server or throw, and keeps its place among the replies.
-      queueMicrotask(() => {
+      soon(() => {
         if (this.#listening.includes(listening)) listener(message ?? push);
       });
     }
@@ -114,6 +114,21 @@ export class Connection implements Peer {
     const cause = this.#closed?.cause;
     return cause ? new Error(`${closed}, because the engine crashed`, { cause }) : new Error(closed);
   }
+}
+
+const SETTLED = Promise.resolve();
+
+/** Does what `queueMicrotask` does, which in Chromium costs more than the rest of a delivery. */
+function soon(action: () => void): void {
+  void SETTLED.then(() => {
+    try {
+      action();
+    } catch (error) {
+      queueMicrotask(() => {
+        throw error;
+      });
+    }
+  });
 }
 
 function messageIn(push: Reply): Public.Message<Reply> | undefined {
