@@ -81,6 +81,11 @@ impl Waiting {
 }
 
 impl Context<'_> {
+    /// For a change that gives waiting clients something to take, though it adds nothing to the key.
+    pub fn wake_waiters(&mut self, key: &Bytes) {
+        self.server.state.waiting.signal(self.db, key, self.by);
+    }
+
     /// Makes the client wait. Transactions and scripts never do: they get `at_once` as the reply.
     pub fn block(&mut self, wait: Wait, at_once: Reply) -> Result<Reply> {
         if self.origin == Origin::Direct {
@@ -101,6 +106,7 @@ impl Server {
             }
         }
         waiting.alarms.extend(wait.alarm().map(|at| (at, id)));
+        self.outbox.release(id);
         self.outbox.emit(|| Event::Blocked { client: id, db, keys: shown(&wait.keys) });
         request.argv = wait.retry_as.take().unwrap_or(request.argv);
         self.client(id).mode = Mode::Blocked(Blocked { request, wait });
@@ -163,7 +169,10 @@ impl Server {
         let request = blocked.request.clone();
         match self.call_for(id, Origin::Direct, &request) {
             // A client that finds nothing after all keeps its place in line and its deadline.
-            (_, Some(Sequel::Block(again))) => self.set_retry_time(id, again.retry_at),
+            (_, Some(Sequel::Block(again))) => {
+                self.outbox.release(id);
+                self.set_retry_time(id, again.retry_at);
+            }
             (reply, _) => {
                 self.leave_lines(id);
                 self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });

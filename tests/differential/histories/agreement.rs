@@ -51,12 +51,9 @@ pub fn adds_at_current_time(step: &Step) -> bool {
 /// Whether the command would leave the two servers with different data, both being right.
 pub fn forks_state(step: &Step, is_queued: bool) -> bool {
     let has = |wanted| step.words.iter().any(|word| word.is(wanted));
-    let mut from_sort = step.words.iter().skip_while(|word| !word.is("SORT") && !word.is("SORT_RO"));
-    let may_sort_a_set = from_sort.nth(1).is_some_and(|key| !key.starts_with(b"list"));
     let is_long_past = |pair: &[Bytes]| (pair[0].is("EXAT") || pair[0].is("PXAT")) && pair[1].len() < 10;
     (is_queued && !is_exact(step))
         || (step.name() == "spop" && !has("0") && !has("1000"))
-        || (may_sort_a_set && has("BY"))
         // Given a malformed digest, Redis answers twice: with the old value and then with the error.
         || (has("SET") && has("GET") && (has("IFDEQ") || has("IFDNE")))
         // Redis stores these keys although their time has come, and notices a little later.
@@ -64,10 +61,18 @@ pub fn forks_state(step: &Step, is_queued: bool) -> bool {
         || (step.name().ends_with("unsubscribe") && step.words.len() == 1)
 }
 
+/// The key of a SORT with BY. Unless it holds a list, a hash table decides the order of lookups and of ties.
+pub fn key_sorted_by_weights(step: &Step) -> Option<&Bytes> {
+    let mut from_sort = step.words.iter().skip_while(|word| !word.is("SORT") && !word.is("SORT_RO"));
+    from_sort.nth(1).filter(|_| step.words.iter().any(|word| word.is("BY")))
+}
+
 /// Whether, after this step, a set or hash may have left its compact encoding, or a sorted set its listpack.
 pub fn may_lose_order(step: &Step) -> bool {
     let has = |wanted| step.words.iter().any(|word| word.is(wanted));
-    has("CONFIG") || (has("HINCRBYFLOAT") && has("1e308"))
+    let sorts_a_sorted_set = (has("SORT") || has("SORT_RO"))
+        && step.words.iter().any(|word| word.starts_with(b"sorted-set") || word.starts_with(b"geo"));
+    has("CONFIG") || sorts_a_sorted_set || (has("HINCRBYFLOAT") && has("1e308"))
 }
 
 /// Among mixed scores, where a skip list finds a name depends on its random levels.
@@ -79,8 +84,26 @@ pub fn is_lexical(step: &Step) -> bool {
     })
 }
 
+/// In RESP3 a client may hear messages around its reply, such as the notifications of its own command.
+pub fn answers_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -> bool {
+    let is_message = |frame: Frame| {
+        let kind = frame.elements().next().map(|kind| kind.token);
+        frame.bytes.starts_with(b">") && matches!(kind, Some(Token::Bulk(kind)) if kind.ends_with(b"message"))
+    };
+    let part = |bytes: &[u8], of_messages: bool| -> Vec<u8> {
+        frames(bytes)
+            .filter(|&frame| is_message(frame) == of_messages)
+            .flat_map(|frame| frame.bytes)
+            .copied()
+            .collect()
+    };
+    frames(real).map(is_message).eq(frames(ours).map(is_message))
+        && messages_agree(&part(real, true), &part(ours, true))
+        && replies_agree(step, &part(real, false), &part(ours, false), keeps_order)
+}
+
 /// `keeps_order` says that every set and hash is in a compact encoding, whose order is fixed.
-pub fn replies_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -> bool {
+fn replies_agree(step: &Step, real: &[u8], ours: &[u8], keeps_order: bool) -> bool {
     let (Some(real_frame), Some(our_frame)) = (frames(real).next(), frames(ours).next()) else {
         return real == ours;
     };

@@ -9,7 +9,8 @@ use resplay_lab::resp::{Token, frames};
 use resplay_tests::redis::{Connection, Redis, TIMEOUT};
 
 use super::agreement::{
-    adds_at_current_time, forks_state, is_lexical, may_lose_order, messages_agree, replies_agree,
+    adds_at_current_time, answers_agree, forks_state, is_lexical, key_sorted_by_weights, may_lose_order,
+    messages_agree,
 };
 use super::{CLIENTS, Step};
 
@@ -124,6 +125,13 @@ impl Duel {
         let now = wall_clock();
         self.engine.set_time(now);
         let checkpoint = self.engine.checkpoint().unwrap();
+        if let Some(key) = key_sorted_by_weights(step) {
+            let kind = self.run_ours(step.client, &["TYPE".into(), key.clone()]).swap_remove(step.client);
+            self.engine = Server::resume(checkpoint.clone());
+            if kind != b"+list\r\n" {
+                return Ok(false);
+            }
+        }
         let mut heard = self.run_ours(step.client, &step.words);
         let meets_our_limit =
             |bytes: &Vec<u8>| bytes.len() > LARGEST_OUTPUT || bytes.windows(7).any(|word| word == b"Resplay");
@@ -169,7 +177,7 @@ impl Duel {
     ) -> Result<(), Difference> {
         let after = self.engine.snapshot();
         if is_blocked(&after, actor) {
-            self.await_block(actor)?;
+            self.await_block(actor, !heard[actor].is_empty())?;
         }
         for client in [actor].into_iter().chain((0..=OBSERVER).filter(|&client| client != actor)) {
             let (seat, ours) = (&mut self.seats[client], &heard[client]);
@@ -180,7 +188,7 @@ impl Duel {
             while client != OBSERVER
                 && !timed_out
                 && frames(&real).count() < frames(ours).count()
-                && (!real.starts_with(b"-") || ours.starts_with(&real))
+                && (!real.starts_with(b"-") || frames(&real).next() == frames(ours).next())
             {
                 match seat.real.read_frame() {
                     Err(error) if error.kind() == ErrorKind::WouldBlock => timed_out = true,
@@ -190,7 +198,7 @@ impl Duel {
                 }
             }
             let agree = if client == actor || is_blocked(before, client) {
-                replies_agree(&seat.last, &real, ours, self.keeps_order)
+                answers_agree(&seat.last, &real, ours, self.keeps_order)
             } else {
                 messages_agree(&real, ours)
             };
@@ -202,9 +210,10 @@ impl Duel {
         Ok(())
     }
 
-    fn await_block(&mut self, client: usize) -> Result<(), Difference> {
+    fn await_block(&mut self, client: usize, hears_messages: bool) -> Result<(), Difference> {
         let (id, start) = (self.seats[client].real_id.to_string(), Instant::now());
-        while start.elapsed() < TIMEOUT && !self.seats[client].real.has_arrived().unwrap() {
+        while start.elapsed() < TIMEOUT && (hears_messages || !self.seats[client].real.has_arrived().unwrap())
+        {
             let line = self.seats[OPERATOR].real.call(&["CLIENT", "LIST", "ID", &id]).unwrap();
             if line.windows(7).any(|word| word == b"flags=b")
                 || line.windows(8).any(|word| word == b"flags=Pb")

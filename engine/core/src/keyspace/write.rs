@@ -173,9 +173,13 @@ impl Context<'_> {
         let value = value.into();
         if value.is_spent() {
             self.delete(key);
-        } else {
-            self.store(key, value, Expiry::Never, event);
+            return;
         }
+        // Redis wakes nobody for a key that was already there, except the groups of a stream that is lost.
+        let wakes = self.database().get(key).is_none_or(|old| matches!(old.value, Value::Stream(_)));
+        let change = Change { wakes, ..Change::new(value.events(), event, 1) };
+        let creates = self.put(key, value, None);
+        self.record(key, change.creating(creates));
     }
 
     pub fn delete(&mut self, key: &Bytes) -> Option<Entry> {

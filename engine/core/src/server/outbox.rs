@@ -52,9 +52,14 @@ impl Outbox {
         let bytes = encode_for(client, reply);
         let size = bytes.len();
         self.send(Output::Reply { client: client.id, bytes });
-        let released = self.held.extract_if(.., |(id, _)| *id == client.id);
-        self.ready.extend(released.map(|(client, bytes)| Output::Push { client, bytes }));
+        self.release(client.id);
         size
+    }
+
+    /// The client's command has its reply, or has blocked.
+    pub fn release(&mut self, client: ClientId) {
+        let released = self.held.extract_if(.., |(id, _)| *id == client);
+        self.ready.extend(released.map(|(client, bytes)| Output::Push { client, bytes }));
     }
 
     /// `by` is the client whose command is running.

@@ -97,7 +97,10 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
     let scored =
         |place: Found| (place.member, if query.stores_distance { place.distance } else { place.score });
     let event = if form == Form::Options { "geosearchstore" } else { "georadiusstore" };
-    Ok(store(ctx, destination, SortedSet::from_members(found.map(scored), ctx.config()), event))
+    let set = SortedSet::from_members(found.map(scored), ctx.config());
+    // Redis counts each place as a change.
+    ctx.server.state.disk.unsaved_changes += set.len().saturating_sub(1) as u64;
+    Ok(store(ctx, destination, set, event))
 }
 
 /// Also counts the places that it had to look at.

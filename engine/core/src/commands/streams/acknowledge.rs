@@ -141,7 +141,7 @@ fn xnack(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         }
     }
     let ids = parse_ids(ids.ok_or(Error::new("ERR syntax error, expected IDS keyword"))?)?;
-    update_group(ctx, key, name, |log, group, edit| {
+    let count = update_group(ctx, key, name, |log, group, edit| {
         let mut count = 0;
         for id in ids {
             if group.pending().contains_key(&id) || (force && log.get(id).is_some()) {
@@ -150,6 +150,10 @@ fn xnack(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             }
         }
         report_pending(edit, count);
-        count.into()
-    })
+        count
+    })?;
+    if count > 0 {
+        ctx.wake_waiters(key);
+    }
+    Ok(count.into())
 }
