@@ -122,6 +122,17 @@ test('broken protocol gets an error and ends only that connection', async (t) =>
   assert.equal(await bob.ask('PING'), '+PONG\r\n');
 });
 
+test('an argument that announces gigabytes is refused before they come, also where 32 bits would wrap', async (t) => {
+  const { port, bob } = await serve(t);
+  await bob.ask('SET', 'k', 'v');
+  for (const length of [2 ** 31, 2 ** 32 - 1, 2 ** 32 + 1]) {
+    const wire = await Wire.open(t, port);
+    await wire.write(`*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$${length}\r\nx\r\n`);
+    assert.equal(await wire.readUntilClosed(), '-ERR Protocol error: invalid bulk length\r\n');
+  }
+  assert.equal(await bob.ask('GET', 'k'), '$1\r\nv\r\n');
+});
+
 test('QUIT is answered before the connection closes', async (t) => {
   const { ann } = await serve(t);
   await ann.write(resp('QUIT') + resp('PING'));
