@@ -3,9 +3,11 @@
 
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
+import { notices } from './notices.mjs';
 
 const minify = process.argv[2] === 'release';
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const bundledModules = [];
 
 /** Text outside ASCII would garble on a page in another encoding, and `</script` would end an inline copy. */
 function escapeForAnyPage(code) {
@@ -28,6 +30,7 @@ async function bundle(entry, format, file, firstLine = '') {
   });
   if (output.length > 1) throw new Error(`${file} must be one file, but ${entry} also gives ${output[1].fileName}`);
   writeFileSync(`dist/${file}`, firstLine + escapeForAnyPage(output[0].code));
+  bundledModules.push(...output[0].moduleIds);
 }
 
 mkdirSync('dist', { recursive: true });
@@ -40,3 +43,4 @@ await bundle('www/api/index.ts', 'es', 'index.mjs');
 copyFileSync('www/api/public.d.ts', 'dist/index.d.mts');
 await bundle('www/cli/main.ts', 'es', 'cli.mjs', '#!/usr/bin/env node\n');
 chmodSync('dist/cli.mjs', 0o755);
+writeFileSync('dist/NOTICES.txt', notices(bundledModules));

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 
-const site = readdirSync('dist').filter((name) => /\.(html|js)$/.test(name));
+const site = readdirSync('dist').filter((name) => /\.(html|js|txt)$/.test(name));
 const files = Object.fromEntries(site.map((name) => [name, readFileSync(`dist/${name}`)]));
 files['LICENSE.txt'] = readFileSync('LICENSE');
 // With a fixed date, the same sources give the same bytes.

@@ -26,6 +26,15 @@ function install(t, ...args) {
   return folder;
 }
 
+function checkNotices(path) {
+  const notices = readFileSync(path, 'utf8');
+  for (const name of ['lit', '@codemirror/view', 'marked', 'piccolo'])
+    assert.match(notices, RegExp(`^${name} \\d`, 'm'));
+  assert.match(notices, /Copyright .* Google LLC/);
+  // Neither tools that only build and test, nor the folders that the licences were read from.
+  assert.doesNotMatch(notices, /^(eslint|proptest|syn) \d|node_modules|registry/m);
+}
+
 describe('the package', () => {
   const openPage = useChromium();
 
@@ -36,6 +45,8 @@ describe('the package', () => {
       readdirSync(join(folder, 'node_modules')).filter((name) => !name.startsWith('.')),
       ['resplay'],
     );
+
+    checkNotices(join(folder, 'node_modules/resplay/dist/NOTICES.txt'));
 
     assert.equal(resplay('--version'), `${version}\n`);
     assert.match(resplay('--help'), /resplay check FILE/);
@@ -67,7 +78,7 @@ describe('the package', () => {
     const packed = run(ROOT, 'npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', folder);
     const [{ filename, size, files }] = JSON.parse(packed);
     const strays = files.filter(
-      ({ path }) => !/^(dist\/[\w.]+\.(html|m?js|m?ts)|LICENSE|README.*|package.json)$/.test(path),
+      ({ path }) => !/^(dist\/[\w.]+\.(html|m?js|m?ts|txt)|LICENSE|README.*|package.json)$/.test(path),
     );
     assert.deepEqual(strays, []);
     await tryEverything(t, install(t, '--offline', '--ignore-scripts', join(folder, filename)));
@@ -97,6 +108,7 @@ describe('the package', () => {
     for (const [name, bytes] of Object.entries(unzipSync(readFileSync(join(ROOT, 'dist/resplay.zip'))))) {
       writeFileSync(join(folder, name), bytes);
     }
+    checkNotices(join(folder, 'NOTICES.txt'));
     // A script that is missing from the zip logs an error, which fails the test.
     const visitor = await openPage(t, { url: pathToFileURL(join(folder, 'index.html')).href, offline: true });
     await visitor.run('ann', 'INCRBY n 42');
