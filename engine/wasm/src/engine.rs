@@ -62,6 +62,7 @@ impl Engine {
 
     /// Returns whether work remains.
     pub fn run(&mut self, fuel: u32) -> bool {
+        crate::heap::keep_room();
         self.server.set_time(self.manual_time.unwrap_or_else(host::now));
         self.server.run(fuel.into()) == Activity::Working
     }

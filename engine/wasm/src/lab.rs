@@ -84,6 +84,7 @@ impl Lab {
 
     /// Returns whether there is more to do.
     pub fn run(&mut self, fuel: f64) -> bool {
+        crate::heap::keep_room();
         self.0.run(fuel as u64)
     }
 
