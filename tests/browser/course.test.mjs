@@ -133,6 +133,22 @@ describe('the course, in Chromium', () => {
     await check(visitor, 'Passed');
   });
 
+  test('shows the file that a part is about', async (t) => {
+    const visitor = await openLesson(t, 'scripts');
+    await press(visitor, PAGES, 'Part 6 of 8');
+    await visitor.sees([PAGES, '.cm-content'], 'return {KEYS, ARGV}');
+  });
+
+  test('words a dropped connection, and brings the picture onto a phone’s screen', async (t) => {
+    const visitor = await openLesson(t, 'queue', { viewport: { width: 360, height: 640 } });
+    await press(visitor, PAGES, 'Part 6 of 7');
+    await visitor.sees([PAGES, 'resplay-steps', 'ol'], 'ann disconnects');
+    await arrive(visitor);
+    await playPart(visitor, '', '- [ ]\n- [ ]\n- [x]');
+    const { y } = await visitor.page.locator(`${PAGES} resplay-stage`).boundingBox();
+    assert.ok(y < 320, `the picture starts at ${y}`);
+  });
+
   test('keeps progress and work over a reload, apart from free play', async (t) => {
     const visitor = await openLesson(t, 'scripts');
     await goToExercise(visitor);

@@ -43,11 +43,16 @@ export class Pages extends LitElement {
   @state() private isPlayed = false;
   @state() private outcome: Outcome | Error | 'checking' | undefined;
   @query('resplay-lab') private lab!: LabElement;
+  @query('.words-end') private wordsEnd!: HTMLElement;
   #visit: Visit | undefined;
   #work: string | undefined;
 
   get #page(): Page {
     return this.lesson.pages[this.place] as Page;
+  }
+
+  get #isBesidePicture(): boolean {
+    return this.wordsEnd.clientWidth < this.clientWidth / 2;
   }
 
   override connectedCallback(): void {
@@ -95,6 +100,9 @@ export class Pages extends LitElement {
     if (!room) return;
     [visit.room, visit.untouched] = [room, room.session.transcript()];
     room.openAt(view === undefined ? undefined : topicOf(view));
+    // The words are about the newest file, and the editor would show the oldest.
+    const file = kind === 'part' ? room.session.frame().files.at(-1) : undefined;
+    if (file) room.session.carryOut({ type: 'openFile', name: file.name });
     room.refresh();
   }
 
@@ -132,6 +140,10 @@ export class Pages extends LitElement {
 
   #onStep({ detail }: CustomEvent<{ played: number; total: number }>): void {
     this.isPlayed = detail.played === detail.total;
+    // In one column the picture is under the steps, and the words above them would keep it off the screen.
+    // From inside a frame, this would scroll the host's page too.
+    const mayScroll = this.isFullPage && parent === window;
+    if (detail.played === 1 && mayScroll && !this.#isBesidePicture) this.wordsEnd.scrollIntoView();
     // The lab's own Reset closes its room, and goes back only as far as the work that was restored.
     if (this.#visit?.room?.isClosed && this.#page.kind === 'exercise') this.#startOver();
   }
@@ -148,7 +160,7 @@ export class Pages extends LitElement {
       aria-busy=${this.isStarting}
       .showsSetup=${true}
       .source=${this.source}
-      .isHeld=${isHeld}
+      .isHeld=${isHeld || this.isStarting}
       @resplay-step=${this.#onStep}
     >
       <slot name="nav" slot="nav"></slot>
@@ -164,6 +176,7 @@ export class Pages extends LitElement {
             ? html`<resplay-application .words=${this.#words} .programs=${this.lesson.programs}></resplay-application>`
             : nothing
         }
+        <div class="words-end"></div>
       </div>
       <div slot="outro" class="stack" lang=${tag}>
         <div class="after stack" aria-live="polite">
@@ -259,7 +272,7 @@ export class Pages extends LitElement {
     const hasNews = changed.get('isPlayed') === false && this.#page.kind === 'part' && this.isFullPage;
     // Only beside the picture: in one column, this would scroll the picture away just as it moves.
     const after = this.renderRoot.querySelector('.after:has(*) + .turns');
-    if (hasNews && after && after.clientWidth < this.clientWidth / 2) after.scrollIntoView({ block: 'nearest' });
+    if (hasNews && this.#isBesidePicture) after?.scrollIntoView({ block: 'nearest' });
   }
 
   static override styles = [
@@ -278,6 +291,13 @@ export class Pages extends LitElement {
       }
       h2:focus-visible {
         outline: none;
+      }
+      [slot='intro'] {
+        position: relative;
+      }
+      .words-end {
+        position: absolute;
+        inset: 100% 0 auto;
       }
       .trail {
         display: flex;

@@ -16,6 +16,10 @@ const withNames = (text: string, clients: string[]): Drawn =>
     .split(/(\w+)/)
     .map((name) => (clients.includes(name) ? nameOf({ name, colour: clients.indexOf(name) % COLOURS }) : name));
 
+/** A browser would end a line after the hyphens of `--eval`. */
+const withWholeOptions = (code: string): Drawn =>
+  code.split(/(--\w+)/).map((piece, place) => (place % 2 ? html`<span class="option">${piece}</span>` : piece));
+
 function draw(token: MarkedToken, clients: string[]): Drawn {
   switch (token.type) {
     case 'paragraph':
@@ -34,7 +38,7 @@ function draw(token: MarkedToken, clients: string[]): Drawn {
     case 'code':
       return listing(token.text);
     case 'codespan':
-      return html`<code>${token.text}</code>`;
+      return html`<code>${withWholeOptions(token.text)}</code>`;
     case 'strong':
       return html`<b>${prose(token.tokens, clients)}</b>`;
     case 'em':
@@ -84,6 +88,9 @@ export const proseStyles = css`
     background: color-mix(in srgb, var(--ink) 7%, transparent);
     overflow-wrap: break-word;
     box-decoration-break: clone;
+  }
+  .option {
+    white-space: nowrap;
   }
   .prose {
     display: grid;

@@ -16,6 +16,10 @@ export const isAside = ({ kind }: Cue): boolean => ['wait', 'directive', 'file']
 
 export const isListed = (cue: Cue): boolean => cue.kind === 'command' || isAside(cue);
 
+/** The client whose connection this cue drops. */
+export const leaverIn = ({ kind, text }: Cue): string | undefined =>
+  kind === 'directive' ? /^@disconnect\s+(\S+)$/i.exec(text)?.[1] : undefined;
+
 export function cuesOf(all: EngineCue[], isRecording: boolean): Cue[] {
   const lastPressed = all.findLastIndex(({ kind }) => ['command', 'jump', 'directive'].includes(kind));
   const kindOf = ({ kind }: EngineCue, index: number): Cue['kind'] => {

@@ -7,7 +7,7 @@ import { Panel } from '../stage/panel';
 import type { Catalogue } from '../text/english';
 import { shapes } from '../theme';
 import { given } from '../view';
-import { type Cue, isListed, isPressed } from './cues';
+import { type Cue, isListed, isPressed, leaverIn } from './cues';
 import type { Player } from './player';
 
 /** A longer example shows this many of its steps, around the next one. */
@@ -67,14 +67,23 @@ export class Steps extends Panel {
   }
 
   #renderStep(cue: Cue, isDone: boolean, isNext: boolean): TemplateResult {
-    const isCommand = cue.kind === 'command';
-    const actor = this.frame.seats.find((seat) => seat.actor.name === cue.name)?.actor ?? { name: cue.name };
-    const words = wordCue(this.text, cue);
     return html`<li aria-current=${isNext ? 'step' : nothing}>
       <span class="mark">${isNext ? icon('play') : isDone && isPressed(cue) ? icon('check') : nothing}</span>
-      ${isCommand ? html`<span class="clipped">${nameOf(actor)}</span>` : nothing}
-      ${cue.kind === 'wait' ? html`<span class="aside">${words}</span>` : html`<code class=${isCommand ? '' : 'aside'}>${words}</code>`}
+      ${this.#renderDeed(cue)}
     </li>`;
+  }
+
+  #renderDeed(cue: Cue): TemplateResult {
+    const words = wordCue(this.text, cue);
+    const leaver = leaverIn(cue);
+    if (leaver) return html`${this.#renderName(leaver)} <span>${this.text.time.changes.disconnected}</span>`;
+    if (cue.kind === 'command') return html`${this.#renderName(cue.name)} <code>${words}</code>`;
+    return cue.kind === 'wait' ? html`<span class="aside">${words}</span>` : html`<code class="aside">${words}</code>`;
+  }
+
+  #renderName(name: string): TemplateResult {
+    const actor = this.frame.seats.find((seat) => seat.actor.name === name)?.actor ?? { name };
+    return html`<span class="clipped">${nameOf(actor)}</span>`;
   }
 
   static override styles = [

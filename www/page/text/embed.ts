@@ -4,6 +4,10 @@ import { html } from 'lit';
 
 const SCRIPT = html`<code>&lt;script type="text/redis"&gt;</code>`;
 
+/** A span as a transcript writes it, such as `2s`, with its unit in words. */
+const withUnit = (span: string, units: Record<string, string>): string =>
+  span.replace(/\s*([a-z]+)$/i, (_, unit: string) => ` ${units[unit.toLowerCase()] ?? unit}`);
+
 export const englishEmbed = {
   run: 'Run',
   steps: 'Steps',
@@ -21,7 +25,7 @@ export const simplifiedChineseEmbed: typeof englishEmbed = {
   startOver: '从头再来',
   fullPage: '在完整页面中打开',
   back: '返回正文',
-  wait: (span) => `${span} 之后`,
+  wait: (span) => `${withUnit(span, { ms: '毫秒', s: '秒', m: '分钟', h: '小时', d: '天' })}之后`,
   unreadable: '这个示例无法运行',
   strayTag: (tag) => html`浏览器把 <code>${tag}</code> 当成了 HTML。请把示例放进 ${SCRIPT}。`,
 };
@@ -32,7 +36,7 @@ export const traditionalChineseEmbed: typeof englishEmbed = {
   startOver: '從頭再來',
   fullPage: '在完整頁面中開啟',
   back: '回到內文',
-  wait: (span) => `${span} 之後`,
+  wait: (span) => `${withUnit(span, { ms: '毫秒', s: '秒', m: '分鐘', h: '小時', d: '天' })}之後`,
   unreadable: '這個範例無法執行',
   strayTag: (tag) => html`瀏覽器把 <code>${tag}</code> 當成了 HTML。請把範例放進 ${SCRIPT}。`,
 };
