@@ -24,7 +24,8 @@ export class Site {
   #server = createServer((request, response) => this.#answer(request, response));
 
   async start() {
-    for (const file of ['resplay.js', 'course.js', 'index.html']) copyFileSync(new URL(file, DIST), join(this.folder, file));
+    for (const file of ['resplay.js', 'course.js', 'index.html'])
+      copyFileSync(new URL(file, DIST), join(this.folder, file));
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
     this.origin = `http://127.0.0.1:${this.#server.address().port}`;
   }
