@@ -26,7 +26,7 @@ for (const [name, use] of Object.entries({ Chromium: useChromium, Firefox: useFi
       await visitor.run('bob', 'SET seats 5');
       await visitor.sees(CAPTION, 'bob changed seats with SET seats 5, which broke ann’s watch.');
       await visitor.run('ann', 'EXEC', 'GET seats');
-      await visitor.sees(log('ann'), '> EXEC (nil) > GET seats "5"');
+      await visitor.sees(log('ann'), /> EXEC \(nil\) Nothing ran: bob changed .* > GET seats "5"/);
       await visitor.sees('resplay-transactions', /broken by bob with SET seats 5.*EXEC answered nil/);
     });
 
