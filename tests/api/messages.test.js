@@ -52,6 +52,19 @@ test('a listener may call the server, and may remove itself', async (t) => {
   assert.deepEqual(await bob.call('LRANGE', 'seen', 0, -1), ['first']);
 });
 
+test('messages keep their place among the replies, each in its own protocol', async (t) => {
+  const { server, ann, bob } = await started(t);
+  const cat = server.connect();
+  await cat.call('HELLO', 3);
+  const order = [];
+  for (const client of [ann, cat]) {
+    await client.on('message', ({ message }) => order.push(message)).call('SUBSCRIBE', 'news');
+  }
+  const publish = async (message) => order.push(await bob.call('PUBLISH', 'news', message));
+  await Promise.all([publish('first'), publish('second')]);
+  assert.deepEqual(order, ['first', 'first', 2, 'second', 'second', 2]);
+});
+
 test("MONITOR's lines are pushes", async (t) => {
   const { ann, bob } = await started(t);
   const pushes = heard(ann, 'push');

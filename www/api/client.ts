@@ -1,7 +1,8 @@
 // What `server.connect` returns: two views of one connection, one in text and one in bytes.
 
 import type { Host } from '../engine/host';
-import { Connection, type EventName, type Listener } from './connection';
+import { Connection, type EventName } from './connection';
+import type { Listener } from './delivery';
 import type * as Public from './public';
 import { describe } from './request';
 

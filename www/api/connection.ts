@@ -1,12 +1,12 @@
 // One connection to the engine: pairs replies with calls, and hands pushes to listeners.
 
 import type { Host, Peer } from '../engine/host';
+import { deliverSoon, endDeliveries, type Listener, type Recipient } from './delivery';
 import type * as Public from './public';
 import { decodeReply, type Reply, ReplyError, textOf } from './reply';
 import { encodeCommands } from './request';
 
 export type EventName = keyof Public.Listeners;
-export type Listener = (detail?: Reply | Public.Message<Reply>) => void;
 
 interface Call {
   asBytes: boolean;
@@ -18,10 +18,9 @@ interface Call {
   next: Call | undefined;
 }
 
-interface Listening {
+interface Listening extends Recipient {
   event: EventName;
   asBytes: boolean;
-  listener: Listener;
 }
 
 export class Connection implements Peer {
@@ -55,14 +54,15 @@ export class Connection implements Peer {
   }
 
   listen(event: EventName, asBytes: boolean, listener: Listener): void {
-    this.#listening.push({ event, asBytes, listener });
+    this.#listening.push({ event, asBytes, listener, isStopped: false });
     this.#host.wake();
   }
 
   stopListening(event: EventName, asBytes: boolean, listener: Listener): void {
-    this.#listening = this.#listening.filter(
-      (other) => other.event !== event || other.asBytes !== asBytes || other.listener !== listener,
-    );
+    for (const other of this.#listening) {
+      other.isStopped = other.event === event && other.asBytes === asBytes && other.listener === listener;
+    }
+    this.#listening = this.#listening.filter(({ isStopped }) => !isStopped);
     this.#host.wake();
   }
 
@@ -77,6 +77,7 @@ export class Connection implements Peer {
     const reply = decodeReply(memory, start, end, call.asBytes);
     if (call.gathered && call.gathered.push(reply) < call.count) return;
     this.#oldest = call.next;
+    endDeliveries();
     if (call.gathered) call.resolve(call.gathered);
     else if (reply instanceof ReplyError) call.reject(reply);
     else call.resolve(reply);
@@ -85,21 +86,19 @@ export class Connection implements Peer {
   onPush(memory: Uint8Array, start: number, end: number): void {
     if (this.#closed) return;
     for (const listening of this.#listening) {
-      const { event, asBytes, listener } = listening;
+      const { event, asBytes } = listening;
       if (event === 'close') continue;
       const push = decodeReply(memory, start, end, asBytes);
       const message = messageIn(push);
       if (event !== (message ? 'message' : 'push')) continue;
-      // Later, so that a listener may call the server or throw, and keeps its place among the replies.
-      soon(() => {
-        if (this.#listening.includes(listening)) listener(message ?? push);
-      });
+      deliverSoon(listening, message ?? push);
     }
   }
 
   onClosed(cause?: unknown): void {
     if (this.#closed) return;
     this.#closed = { cause };
+    endDeliveries();
     for (; this.#oldest; this.#oldest = this.#oldest.next) this.#oldest.reject(this.#closedError());
     for (const { event, listener } of this.#listening) if (event === 'close') queueMicrotask(listener);
   }
@@ -114,21 +113,6 @@ export class Connection implements Peer {
     const cause = this.#closed?.cause;
     return cause ? new Error(`${closed}, because the engine crashed`, { cause }) : new Error(closed);
   }
-}
-
-const SETTLED = Promise.resolve();
-
-/** Does what `queueMicrotask` does, which in Chromium costs more than the rest of a delivery. */
-function soon(action: () => void): void {
-  void SETTLED.then(() => {
-    try {
-      action();
-    } catch (error) {
-      queueMicrotask(() => {
-        throw error;
-      });
-    }
-  });
 }
 
 function messageIn(push: Reply): Public.Message<Reply> | undefined {

@@ -35,16 +35,16 @@ export function textOf(reply: Reply | undefined): string {
 }
 
 /** An array or a map that is being read. */
-class Aggregate {
-  readonly items: Reply[] = [];
-
-  constructor(
-    readonly length: number,
-    readonly isMap: boolean,
-  ) {}
+interface Aggregate {
+  items: Reply[];
+  length: number;
+  isMap: boolean;
+  parent: Aggregate | undefined;
 }
 
 class Reader {
+  private open: Aggregate | undefined;
+
   constructor(
     private readonly bytes: Uint8Array,
     public at: number,
@@ -53,21 +53,17 @@ class Reader {
 
   /** Not recursive: a script's reply can nest deeper than JavaScript's stack allows. */
   value(): Reply {
-    const open: Aggregate[] = [];
     for (;;) {
-      let next = this.element();
-      while (!(next instanceof Aggregate) || next.items.length === next.length) {
-        const value = next instanceof Aggregate ? this.complete(next) : next;
-        const parent = open.pop();
-        if (!parent) return value;
-        parent.items.push(value);
-        next = parent;
+      let value = this.element();
+      for (; value !== undefined; value = this.complete(this.open)) {
+        if (!this.open) return value;
+        this.open.items.push(value);
       }
-      open.push(next);
     }
   }
 
-  private element(): Reply | Aggregate {
+  /** Gives nothing for the start of an aggregate that has items. */
+  private element(): Reply | undefined {
     const marker = String.fromCharCode(this.bytes[this.at]!);
     const start = this.at + 1;
     let end = start;
@@ -84,13 +80,13 @@ class Reader {
       case '*':
       case '~':
       case '>':
-        return this.bytes[start] === MINUS ? null : new Aggregate(this.integer(start, end), false);
+        return this.bytes[start] === MINUS ? null : this.begin(this.integer(start, end), false);
       case '-':
         return new ReplyError(this.text(start, end));
       case '_':
         return null;
       case '%':
-        return new Aggregate(2 * this.integer(start, end), true);
+        return this.begin(2 * this.integer(start, end), true);
       case ',':
         return Number(this.text(start, end).replace('inf', 'Infinity'));
       case '#':
@@ -112,8 +108,15 @@ class Reader {
     return this.asBytes ? this.bytes.slice(start, end) : this.text(start, end);
   }
 
-  /** An object's keys cannot be bytes, so in bytes a map comes as pairs. */
-  private complete({ items, isMap }: Aggregate): Reply {
+  private begin(length: number, isMap: boolean): Reply | undefined {
+    this.open = { items: [], length, isMap, parent: this.open };
+    return this.complete(this.open);
+  }
+
+  /** Closes the aggregate if it is full. An object's keys cannot be bytes, so in bytes a map comes as pairs. */
+  private complete({ items, length, isMap, parent }: Aggregate): Reply | undefined {
+    if (items.length < length) return undefined;
+    this.open = parent;
     if (!isMap) return items;
     const pairs = Array.from({ length: items.length / 2 }, (_, pair) => items.slice(2 * pair, 2 * pair + 2));
     return this.asBytes ? pairs : Object.fromEntries(pairs.map(([key, value]) => [textOf(key), value!]));
@@ -127,14 +130,19 @@ class Reader {
   }
 
   private text(start: number, end: number): string {
-    if (end - start <= SHORT_TEXT) {
-      let text = '';
-      let at = start;
-      while (at < end && this.bytes[at]! < 0x80) text += String.fromCharCode(this.bytes[at++]!);
-      if (at === end) return text;
-    }
-    return decoder.decode(this.bytes.subarray(start, end));
+    const short = end - start <= SHORT_TEXT ? ascii(this.bytes, start, end) : undefined;
+    return short ?? decoder.decode(this.bytes.subarray(start, end));
   }
+}
+
+/** Each `+` makes a new string, so this takes four characters at a time while it can. */
+function ascii(bytes: Uint8Array, at: number, end: number): string | undefined {
+  let text = '';
+  for (let rest = at; rest < end; rest++) if (bytes[rest]! > 0x7f) return undefined;
+  for (; at + 4 <= end; at += 4)
+    text += String.fromCharCode(bytes[at]!, bytes[at + 1]!, bytes[at + 2]!, bytes[at + 3]!);
+  for (; at < end; at++) text += String.fromCharCode(bytes[at]!);
+  return text;
 }
 
 function narrow(integer: bigint): number | bigint {

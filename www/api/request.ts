@@ -3,7 +3,9 @@
 /** Up to this length, a loop copies text sooner than a call to the encoder does. */
 const SHORT_TEXT = 128;
 const KEPT_BYTES = 64 * 1024;
-const [ARRAY, BULK, CR, LF] = [0x2a, 0x24, 0x0d, 0x0a];
+/** Room for a marker, any count, and the end of the line. */
+const HEADER_BYTES = 20;
+const [ARRAY, BULK, CR, LF, ZERO] = [0x2a, 0x24, 0x0d, 0x0a, 0x30];
 
 const encoder = new TextEncoder();
 const kept = new Uint8Array(KEPT_BYTES);
@@ -65,15 +67,17 @@ class Request {
 
   /** Also makes room for a line of `following` bytes. */
   #addHeader(marker: number, count: number, following = 0): void {
-    const digits = `${count}`;
-    const needed = this.#length + 1 + digits.length + 2 + following + 2;
+    const needed = this.#length + HEADER_BYTES + following + 2;
     if (needed > this.#buffer.length) {
       const larger = new Uint8Array(Math.max(needed, 2 * this.#buffer.length));
       larger.set(this.bytes);
       this.#buffer = larger;
     }
     this.#buffer[this.#length++] = marker;
-    this.#addAsciiLine(digits);
+    if (count >= 10) return void this.#addAsciiLine(`${count}`);
+    this.#buffer[this.#length++] = ZERO + count;
+    this.#buffer[this.#length++] = CR;
+    this.#buffer[this.#length++] = LF;
   }
 
   /** Returns whether the text was ASCII. */

@@ -120,6 +120,10 @@ export class Host implements Work {
     return this.#engine.idleFor();
   }
 
+  keepsDeadline(): boolean {
+    return this.#engine.keepsDeadline();
+  }
+
   isAwaited(): boolean {
     for (const peer of this.#peers.values()) if (peer.isWaiting()) return true;
     return false;

@@ -7,6 +7,8 @@ export interface Work {
   flush(): void;
   /** The milliseconds until time alone brings more work, if it ever does. */
   idleFor(): number | undefined;
+  /** Whether the last answer of `idleFor` still holds, if that can be told without reading a clock. */
+  keepsDeadline?(): boolean;
   /** Whether the work is behind its time, and worth some dropped frames. */
   isLate?(): boolean;
   /** Whether Node must stay alive for this work. Without it, Node does not. */
@@ -62,6 +64,7 @@ export class Slices {
 
   #sleep(): void {
     if (this.#state === 'stopped') return;
+    if (this.#state === 'idle' && this.#timer !== undefined && this.#work.keepsDeadline?.()) return this.#holdProcess();
     const millis = this.#state === 'working' ? 0 : this.#work.idleFor();
     if (millis === undefined) return this.#clearTimer();
     const due = performance.now() + millis;

@@ -72,7 +72,7 @@ impl From<&Bytes> for Bytes {
 
 impl From<i64> for Bytes {
     fn from(number: i64) -> Self {
-        number.to_string().into()
+        itoa::Buffer::new().format(number).into()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::context::Context;
 use crate::event::{Delivery, Subscription, SubscriptionKind, Wildcard};
-use crate::protocol::Reply;
+use crate::protocol::{Protocol, Reply};
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server, glob};
 
 use SubscriptionKind::{Channel, Pattern, Shard};
@@ -95,9 +95,13 @@ impl Context<'_> {
                 Pattern => vec!["pmessage".into(), name.into(), channel.into(), message.into()],
                 Shard => vec!["smessage".into(), channel.into(), message.into()],
             });
+            let (mut resp2, mut resp3) = (None, None);
             for &client in clients {
                 count += 1;
-                outbox.push(&state.clients[&client], &push, self.by);
+                let receiver = &state.clients[&client];
+                let frame = if receiver.protocol == Protocol::Resp2 { &mut resp2 } else { &mut resp3 };
+                let frame = frame.get_or_insert_with(|| push.encode(receiver.protocol));
+                outbox.push_encoded(receiver, frame.clone(), self.by);
                 if outbox.has_listener {
                     deliveries.push(delivery(client, Subscription { kind, name: name.clone() }, channel));
                 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::error::Error;
-use crate::{Bytes, Dict, State};
+use crate::table::Command;
+use crate::{Bytes, State};
 
 /// Scripts can make up error codes without end, so Redis too stops at this many.
 const ERROR_CODES: usize = 128;
@@ -24,7 +25,8 @@ pub struct Stats {
     pub peak_memory: u64,
     pub error_replies: u64,
     pub errors: BTreeMap<Bytes, u64>,
-    pub commands: Dict<&'static str, CommandStats>,
+    /// By name, in the order of their first use.
+    pub commands: Vec<(&'static str, CommandStats)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,8 +53,14 @@ impl Stats {
         }
     }
 
-    pub fn command(&mut self, name: &'static str) -> &mut CommandStats {
-        self.commands.entry(name).or_default()
+    pub fn command(&mut self, command: &Command) -> &mut CommandStats {
+        // Each name is in one row of the table, so its address tells it apart, sooner than its letters would.
+        let place = self.commands.iter().position(|(name, _)| std::ptr::eq(*name, command.name));
+        let place = place.unwrap_or_else(|| {
+            self.commands.push((command.name, CommandStats::default()));
+            self.commands.len() - 1
+        });
+        &mut self.commands[place].1
     }
 }
 

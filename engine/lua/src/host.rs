@@ -37,6 +37,10 @@ impl<'gc> Context<'gc> {
         self.state.mailbox.borrow_mut(self.mutation())
     }
 
+    pub(crate) fn fuel_used(self) -> u64 {
+        self.state.mailbox.borrow().fuel_used
+    }
+
     pub fn keep(self, function: Function<'gc>) -> Handle {
         Handle(self.piccolo.stash(function.0))
     }
@@ -67,16 +71,24 @@ impl<'gc> Context<'gc> {
         if self.mailbox().fuel_used > FUEL_OF_A_SHORT_RUN {
             self.state.executor.reset(self.mutation(), Thread::new(self.piccolo));
             self.discard_frames();
+            self.mailbox().values = Vec::new();
         }
         self.reset_frames();
         let mut mailbox = self.mailbox();
-        *mailbox = Mailbox { run: mailbox.run + 1, fuel_used: mailbox.fuel_used, ..Mailbox::default() };
+        mailbox.run += 1;
+        (mailbox.awaited, mailbox.is_error, mailbox.out_of_memory) = (None, false, false);
+        mailbox.values.clear();
     }
 
     /// The values that go with the last [`Status`](crate::Status): the arguments of a host call, the
     /// results of a finished run, or the one error of a failed run.
     pub fn values(self) -> Vec<Value<'gc>> {
         self.mailbox().values.clone()
+    }
+
+    /// The first of [`Self::values`], or nil.
+    pub fn first_value(self) -> Value<'gc> {
+        self.mailbox().values.first().copied().unwrap_or_default()
     }
 
     /// Answers the host call with its results.
@@ -104,7 +116,7 @@ impl<'gc> Context<'gc> {
         mailbox.awaited = None;
         mailbox.is_error = is_error;
         mailbox.values.clear();
-        mailbox.values.extend(values);
+        mailbox.values.extend_from_slice(values);
     }
 }
 

@@ -61,6 +61,10 @@ pub fn to_integer(number: f64) -> i64 {
 
 /// The number that a whole string stands for in Lua, if any.
 pub fn parse(text: &[u8]) -> Option<f64> {
+    // The commonest kind, and a float holds each of them exactly.
+    if (1..=15).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
+        return Some(text.iter().fold(0.0, |number, digit| number * 10.0 + f64::from(digit - b'0')));
+    }
     let (number, length) = parse_prefix(text)?;
     is_blank(&text[length..]).then_some(number)
 }

@@ -4,8 +4,8 @@ use gc_arena::{DynamicRoot, Gc, Rootable, metrics::Pacing};
 use piccolo::{Fuel, Variadic};
 
 use crate::{
-    Context, Location, MEMORY_LIMIT, TableError, Value, context::State, library, native::caught_value,
-    runtime::globals::MissingGlobal,
+    Context, Location, MEMORY_LIMIT, TableError, Value, context::State, host::Mailbox, library,
+    native::caught_value, runtime::globals::MissingGlobal,
 };
 
 /// The collector gets a turn at least this often.
@@ -31,6 +31,8 @@ pub enum Status {
 pub struct Vm {
     lua: piccolo::Lua,
     state: DynamicRoot<StateRoot>,
+    /// A copy of the mailbox's, because entering takes time.
+    fuel_used: u64,
 }
 
 impl Vm {
@@ -49,15 +51,16 @@ impl Vm {
             ctx.use_globals(globals);
             piccolo.registry().roots().stash::<StateRoot>(&piccolo, ctx.state_pointer)
         });
-        Vm { lua, state }
+        Vm { lua, state, fuel_used: 0 }
     }
 
     /// Gives access to Lua values. They cannot leave the closure, except in a [`Handle`](crate::Handle).
     pub fn enter<T>(&mut self, visit: impl for<'gc> FnOnce(Context<'gc>) -> T) -> T {
         self.lua.enter(|piccolo| {
-            let ctx = Context::new(piccolo, *piccolo.registry().roots().fetch(&self.state));
-            ctx.state.meter.forget_reservations();
-            visit(ctx)
+            let ctx = open(piccolo, &self.state);
+            let result = visit(ctx);
+            self.fuel_used = ctx.fuel_used();
+            result
         })
     }
 
@@ -67,19 +70,18 @@ impl Vm {
     /// the amount, so it may overshoot. To stop at the same point whatever the size of your slices,
     /// never ask for more than is left: `vm.run(slice.min(limit - vm.fuel_used()))`.
     pub fn run(&mut self, fuel: u64) -> Status {
-        let mut used = self.fuel_used();
-        let end = used.saturating_add(fuel);
+        let end = self.fuel_used.saturating_add(fuel);
         loop {
+            let used = self.fuel_used;
             let weighing = (used / FUEL_PER_WEIGHING + 1) * FUEL_PER_WEIGHING;
             let tank = (end.min(weighing) - used).min(FUEL_PER_COLLECTOR_TURN);
-            let status;
-            (status, used) = self.enter(|ctx| (advance(ctx, tank), ctx.mailbox().fuel_used));
+            let status = self.enter(|ctx| advance(ctx, tank));
             // Closures and frames pay little fuel for their size, so they may not wait for a weighing.
-            let allowed = if used >= weighing { MEMORY_LIMIT } else { 2 * MEMORY_LIMIT };
+            let allowed = if self.fuel_used >= weighing { MEMORY_LIMIT } else { 2 * MEMORY_LIMIT };
             if matches!(status, Status::OutOfFuel | Status::HostCall(_)) && self.is_over_limit(allowed) {
                 return self.enter(run_out_of_memory);
             }
-            if status != Status::OutOfFuel || used >= end {
+            if status != Status::OutOfFuel || self.fuel_used >= end {
                 return status;
             }
         }
@@ -100,9 +102,15 @@ impl Vm {
     }
 
     /// The fuel that the current or last run has used.
-    pub fn fuel_used(&mut self) -> u64 {
-        self.enter(|ctx| ctx.mailbox().fuel_used)
+    pub fn fuel_used(&self) -> u64 {
+        self.fuel_used
     }
+}
+
+fn open<'gc>(piccolo: piccolo::Context<'gc>, state: &DynamicRoot<StateRoot>) -> Context<'gc> {
+    let ctx = Context::new(piccolo, *piccolo.registry().roots().fetch(state));
+    ctx.state.meter.forget_reservations();
+    ctx
 }
 
 fn advance(ctx: Context, tank: u64) -> Status {
@@ -112,7 +120,7 @@ fn advance(ctx: Context, tank: u64) -> Status {
     if tank == 0 {
         return Status::OutOfFuel;
     }
-    let (executor, fuel_at_empty) = (ctx.state.executor, ctx.mailbox().fuel_used + tank);
+    let (executor, fuel_at_empty) = (ctx.state.executor, ctx.fuel_used() + tank);
     ctx.state.meter.fuel_at_empty.set(fuel_at_empty);
     let mut fuel = Fuel::with(tank as i32);
     executor.step(ctx.piccolo, &mut fuel);
@@ -122,7 +130,9 @@ fn advance(ctx: Context, tank: u64) -> Status {
     }
     match executor.take_result::<Variadic<Vec<piccolo::Value>>>(ctx.piccolo) {
         Ok(Ok(results)) => {
-            ctx.mailbox().values = results.into_iter().map(Value::from_register).collect();
+            let values = &mut ctx.mailbox().values;
+            values.clear();
+            results.into_iter().for_each(|result| values.push(Value::from_register(result)));
             Status::Finished
         }
         Ok(Err(error)) => {
@@ -135,10 +145,8 @@ fn advance(ctx: Context, tank: u64) -> Status {
 }
 
 fn interruption(ctx: Context) -> Option<Status> {
-    if ctx.mailbox().out_of_memory {
-        return Some(run_out_of_memory(ctx));
-    }
-    ctx.mailbox().awaited.map(Status::HostCall)
+    let Mailbox { out_of_memory, awaited, .. } = *ctx.state.mailbox.borrow();
+    if out_of_memory { Some(run_out_of_memory(ctx)) } else { awaited.map(Status::HostCall) }
 }
 
 fn run_out_of_memory(ctx: Context) -> Status {

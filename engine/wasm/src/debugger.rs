@@ -3,6 +3,7 @@
 use resplay_core::{ClientId, debugger::DebugMove};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::{Lab, host};
 
 #[wasm_bindgen]
@@ -39,7 +40,7 @@ impl Debugger {
     }
 
     pub fn run(&mut self, fuel: u32) -> bool {
-        self.0.run(fuel.into())
+        self.0.run(begin_slice(fuel.into()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "DebugView")]

@@ -3,6 +3,7 @@
 use resplay_core::{Activity, ClientId, Millis, Options, Output, Server};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::host;
 
 /// After one huge reply, the output buffer goes back to this size.
@@ -22,6 +23,8 @@ pub struct Engine {
     server: Server,
     /// The time, when the caller keeps it.
     manual_time: Option<Millis>,
+    /// The deadline that [`Self::idle_for`] last counted down to.
+    awaited: Option<Millis>,
     output: Vec<u8>,
 }
 
@@ -40,7 +43,7 @@ impl Engine {
             now: manual_time.unwrap_or_else(host::now),
             script_ceiling: script_ceiling.map(|ceiling| ceiling as Millis),
         });
-        Ok(Self { server, manual_time, output: Vec::new() })
+        Ok(Self { server, manual_time, awaited: None, output: Vec::new() })
     }
 
     pub fn connect(&mut self) -> u32 {
@@ -62,16 +65,21 @@ impl Engine {
 
     /// Returns whether work remains.
     pub fn run(&mut self, fuel: u32) -> bool {
-        crate::heap::keep_room();
         self.server.set_time(self.manual_time.unwrap_or_else(host::now));
-        self.server.run(fuel.into()) == Activity::Working
+        self.server.run(begin_slice(fuel.into())) == Activity::Working
     }
 
     /// The milliseconds until time alone gives the server work. A manual clock never does.
     #[wasm_bindgen(js_name = idleFor)]
-    pub fn idle_for(&self) -> Option<f64> {
-        let deadline = self.server.next_deadline().filter(|_| self.manual_time.is_none())?;
-        Some(deadline.saturating_sub(host::now()) as f64)
+    pub fn idle_for(&mut self) -> Option<f64> {
+        self.awaited = self.server.next_deadline().filter(|_| self.manual_time.is_none());
+        Some(self.awaited?.saturating_sub(host::now()) as f64)
+    }
+
+    /// Whether the last answer of [`Self::idle_for`] still holds. This reads no clock, which takes as long as a GET.
+    #[wasm_bindgen(js_name = keepsDeadline)]
+    pub fn keeps_deadline(&self) -> bool {
+        self.awaited == self.server.next_deadline()
     }
 
     /// Lays what the server has to say at [`Self::output_address`], and returns its size.
@@ -89,7 +97,8 @@ impl Engine {
                 Output::Shutdown => (OutputKind::Shutdown, 0, Vec::new()),
                 Output::Event(_) => continue,
             };
-            let header = [kind as u32, client, bytes.len() as u32].map(u32::to_le_bytes);
+            let header =
+                [(kind as u32).to_le_bytes(), client.to_le_bytes(), (bytes.len() as u32).to_le_bytes()];
             self.output.extend_from_slice(header.as_flattened());
             self.output.extend_from_slice(&bytes);
         }

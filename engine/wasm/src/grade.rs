@@ -3,6 +3,7 @@
 use resplay_lab::grade::{self, Progress};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::{Lab, host};
 
 #[wasm_bindgen]
@@ -19,7 +20,7 @@ impl Grading {
     /// Nothing while there is more to do.
     #[wasm_bindgen(unchecked_return_type = "Miss | 'passed' | undefined")]
     pub fn run(&mut self, fuel: f64) -> Result<JsValue, JsValue> {
-        match self.0.run(fuel as u64).map_err(JsError::from)? {
+        match self.0.run(begin_slice(fuel)).map_err(JsError::from)? {
             Progress::Unfinished => Ok(JsValue::UNDEFINED),
             Progress::Passed => Ok("passed".into()),
             Progress::Failed(miss) => host::to_js(&*miss),

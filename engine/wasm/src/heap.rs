@@ -25,8 +25,14 @@ fn size() -> usize {
     0
 }
 
+/// Every export that works on fuel takes it through here, so that each slice of long work starts with room.
+pub fn begin_slice(fuel: f64) -> u64 {
+    keep_room();
+    fuel as u64
+}
+
 /// If the memory has had to grow, grows it by a quarter more. The allocator keeps what is freed.
-pub fn keep_room() {
+fn keep_room() {
     if size() > SIZE_AFTER_LAST_STEP.get() {
         let mut room = Vec::<u8>::new();
         _ = room.try_reserve_exact((size() / 4).min(LARGEST_STEP_BYTES));

@@ -4,6 +4,7 @@ use resplay_lab::limits;
 use resplay_lab::transcript::{self, Exported, Format, Problem, Purpose, Transcript};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::{Lab, host};
 
 #[wasm_bindgen]
@@ -69,7 +70,7 @@ impl Playback {
     /// Returns whether there is more to do up to the end of that step.
     #[wasm_bindgen(js_name = runStep)]
     pub fn run_step(&mut self, lab: &mut Lab, index: usize, fuel: f64) -> Result<bool, JsError> {
-        Ok(self.way.run_through(&mut lab.0, index, fuel as u64)?)
+        Ok(self.way.run_through(&mut lab.0, index, begin_slice(fuel))?)
     }
 }
 
@@ -97,7 +98,7 @@ impl Export {
 
     /// Returns whether there is more to do.
     pub fn run(&mut self, fuel: f64) -> Result<bool, JsError> {
-        match self.export.run(fuel as u64)? {
+        match self.export.run(begin_slice(fuel))? {
             Exported::Unfinished => return Ok(true),
             Exported::Done(text) => self.text = Some(text),
             Exported::TooLarge => {}

@@ -4,6 +4,7 @@ use resplay_core::{INSTRUCTIONS_PER_MILLISECOND, Millis};
 use resplay_lab::{Input, TerminalId, cli};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::host;
 
 #[wasm_bindgen]
@@ -84,8 +85,7 @@ impl Lab {
 
     /// Returns whether there is more to do.
     pub fn run(&mut self, fuel: f64) -> bool {
-        crate::heap::keep_room();
-        self.0.run(fuel as u64)
+        self.0.run(begin_slice(fuel))
     }
 
     #[wasm_bindgen(js_name = nextDeadline)]

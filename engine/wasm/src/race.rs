@@ -4,6 +4,7 @@ use resplay_lab::race::{Fault, Program, Race, Search, Story};
 use resplay_lab::transcript::Transcript;
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::{Lab, host};
 
 #[wasm_bindgen]
@@ -61,7 +62,7 @@ pub struct RaceSearch {
 impl RaceSearch {
     /// Returns whether there is more to do.
     pub fn run(&mut self, fuel: f64) -> bool {
-        let outcome = self.search.as_mut().map_or(Ok(false), |search| search.run(fuel as u64));
+        let outcome = self.search.as_mut().map_or(Ok(false), |search| search.run(begin_slice(fuel)));
         outcome.map_err(|fault| self.fault = Some(fault)).unwrap_or(false)
     }
 

@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::{Lab, host};
 
 #[wasm_bindgen]
@@ -96,6 +97,6 @@ impl Seek {
 
     /// Returns whether there is more to do.
     pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> bool {
-        self.way.run(&mut lab.0, fuel as u64)
+        self.way.run(&mut lab.0, begin_slice(fuel))
     }
 }

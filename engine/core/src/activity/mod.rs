@@ -26,7 +26,7 @@ pub struct Call {
 #[derive(Clone, Debug)]
 pub struct OpenCall {
     call: Call,
-    request: Request,
+    pub request: Request,
     /// What a blocked command took before it began to wait. Waiting does not count.
     fuel_until_blocked: Option<u64>,
     /// The latest error of a command that ran inside this one.
@@ -110,7 +110,7 @@ impl Server {
     /// A command, if it is a known one, was refused before it ran.
     pub(crate) fn count_refusal(&mut self, id: ClientId, command: Option<&Command>, error: &Error) {
         if let Some(command) = command {
-            self.state.stats.command(command.name).rejected += 1;
+            self.state.stats.command(command).rejected += 1;
         }
         self.count_error(id, error);
     }
@@ -139,7 +139,7 @@ impl Server {
         if command.flags.contains(Flags::WRITE) {
             state.stats.peak_memory = state.peak_memory();
         }
-        let counters = state.stats.command(command.name);
+        let counters = state.stats.command(command);
         counters.calls += 1;
         counters.micros += micros;
         if state.config.latency_tracking {

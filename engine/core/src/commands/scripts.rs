@@ -66,7 +66,8 @@ fn eval(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn evalsha(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let sha = Some(args.next()?).filter(|sha| sha.len() == 40).ok_or_else(|| no_script(ctx))?;
-    run(ctx, args, sha.to_ascii_lowercase().into(), None)
+    let is_known = ctx.server.state.sources.cache.get(sha).is_some();
+    run(ctx, args, if is_known { sha.clone() } else { sha.to_ascii_lowercase().into() }, None)
 }
 
 fn run(ctx: &mut Context, mut args: Args, sha: Bytes, source: Option<&Bytes>) -> Result<Reply> {

@@ -26,29 +26,39 @@ pub type DbKey = (u8, Bytes);
 
 /// Cloning it copies nothing: a database is copied, without its values, when one side first writes.
 #[derive(Clone, Debug, Default)]
-pub struct Keyspace([Rc<Database>; DATABASES as usize]);
+pub struct Keyspace {
+    databases: [Rc<Database>; DATABASES as usize],
+    /// No database from this number up has ever held a key. Every command asks for sums over the others.
+    unused_from: u8,
+}
 
 impl Keyspace {
     pub fn db(&self, db: u8) -> &Database {
-        &self.0[usize::from(db)]
+        &self.databases[usize::from(db)]
     }
 
     fn db_mut(&mut self, db: u8) -> &mut Database {
-        Rc::make_mut(&mut self.0[usize::from(db)])
+        self.unused_from = self.unused_from.max(db + 1);
+        Rc::make_mut(&mut self.databases[usize::from(db)])
+    }
+
+    fn swap(&mut self, first: u8, second: u8) {
+        self.unused_from = self.unused_from.max(first.max(second) + 1);
+        self.databases.swap(first.into(), second.into());
     }
 
     pub fn key_count(&self) -> u64 {
-        self.0.iter().map(|db| db.entries().len() as u64).sum()
+        self.databases.iter().map(|db| db.entries().len() as u64).sum()
     }
 
     pub fn size(&self) -> u64 {
-        self.0.iter().map(|db| db.size()).sum()
+        (0..self.unused_from).map(|db| self.db(db).size()).sum()
     }
 
     pub fn bytes_apart_from(&self, other: &Self) -> u64 {
-        self.0
+        self.databases
             .iter()
-            .zip(&other.0)
+            .zip(&other.databases)
             .filter(|(own, other)| !Rc::ptr_eq(own, other))
             .map(|(db, _)| db.size())
             .sum()
@@ -56,6 +66,6 @@ impl Keyspace {
 
     /// The key that expires next, in whole or in part.
     pub fn next_due(&self) -> Option<(Millis, u8, &Bytes)> {
-        (0..DATABASES).filter_map(|db| self.db(db).next_due().map(|(at, key)| (*at, db, key))).min()
+        (0..self.unused_from).filter_map(|db| self.db(db).next_due().map(|(at, key)| (*at, db, key))).min()
     }
 }

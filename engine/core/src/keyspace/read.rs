@@ -17,13 +17,12 @@ impl Context<'_> {
 
     /// Looks without leaving a trace, as a command does before it writes.
     pub fn peek<T: Stored>(&self, key: &Bytes) -> Result<Option<&T>> {
-        self.database().get(key).map(|entry| T::of(&entry.value).ok_or(Error::WRONG_TYPE)).transpose()
+        value_of(self.database().get(key))
     }
 
     /// Reads on the user's behalf: it counts as a hit or a miss, and as a use of the key.
     pub fn read<T: Stored>(&mut self, key: &Bytes) -> Result<Option<&T>> {
-        self.read_entry(key);
-        self.peek(key)
+        value_of(self.read_entry(key))
     }
 
     /// Reads several keys of one type, and stops at the first of another.
@@ -37,7 +36,7 @@ impl Context<'_> {
     /// As [`Self::read`], for a key of any type.
     pub fn read_entry(&mut self, key: &Bytes) -> Option<&Entry> {
         let now = self.now();
-        let is_stale = self.inspect(key)?.used_at != now;
+        let is_stale = self.count_lookup(key)? != now;
         if (is_stale || self.config().maxmemory_policy.is_some()) && self.touches_keys() {
             self.server.state.keyspace.db_mut(self.db).mark_used(key, now);
             self.note_usage(key, false);
@@ -51,12 +50,23 @@ impl Context<'_> {
 
     /// Counts a hit or a miss but leaves the key's idle time alone, as TYPE, TTL and EXISTS do.
     pub fn inspect(&mut self, key: &Bytes) -> Option<&Entry> {
-        if self.database().get(key).is_some() {
+        self.count_lookup(key)?;
+        self.database().get(key)
+    }
+
+    /// Returns when the key was last used, if it exists.
+    fn count_lookup(&mut self, key: &Bytes) -> Option<Millis> {
+        let used_at = self.database().get(key).map(|entry| entry.used_at);
+        if used_at.is_some() {
             self.server.state.stats.keyspace_hits += 1;
         } else {
             self.server.state.stats.keyspace_misses += 1;
             self.notify(EventClasses::KEY_MISS, "keymiss", key);
         }
-        self.database().get(key)
+        used_at
     }
+}
+
+fn value_of<T: Stored>(entry: Option<&Entry>) -> Result<Option<&T>> {
+    entry.map(|entry| T::of(&entry.value).ok_or(Error::WRONG_TYPE)).transpose()
 }

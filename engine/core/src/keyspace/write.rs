@@ -226,7 +226,7 @@ impl Context<'_> {
     }
 
     pub fn flush(&mut self) {
-        let old = std::mem::take(&mut self.server.state.keyspace.0[usize::from(self.db)]);
+        let old = std::mem::take(&mut self.server.state.keyspace.databases[usize::from(self.db)]);
         self.server.state.disk.unsaved_changes += old.entries().len() as u64;
         self.record_replacement(&old);
     }
@@ -236,9 +236,9 @@ impl Context<'_> {
         if first == second {
             return;
         }
-        self.server.state.keyspace.0.swap(first.into(), second.into());
+        self.server.state.keyspace.swap(first, second);
         for (db, moved_to) in [(first, second), (second, first)] {
-            let old = Rc::clone(&self.server.state.keyspace.0[usize::from(moved_to)]);
+            let old = Rc::clone(&self.server.state.keyspace.databases[usize::from(moved_to)]);
             self.in_db(db, |ctx| ctx.record_replacement(&old));
         }
     }

@@ -8,13 +8,20 @@ use crate::error::until_nul;
 
 /// Accepts only the spelling that printing the integer would give: no `+`, spaces or leading zeros.
 pub fn parse_integer(text: &[u8]) -> Option<i64> {
-    match text {
-        b"0" => Some(0),
-        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] if text.len() <= 20 => {
-            str::from_utf8(text).ok()?.parse().ok()
-        }
-        _ => None,
+    let (is_negative, digits) = match text {
+        b"0" => return Some(0),
+        [b'-', digits @ ..] => (true, digits),
+        digits => (false, digits),
+    };
+    // A `u64` holds any 19 digits.
+    if !matches!(digits, [b'1'..=b'9', ..]) || digits.len() > 19 {
+        return None;
     }
+    let mut magnitude = 0;
+    for digit in digits {
+        magnitude = magnitude * 10 + u64::from(digit.is_ascii_digit().then(|| digit - b'0')?);
+    }
+    if is_negative { 0_i64.checked_sub_unsigned(magnitude) } else { i64::try_from(magnitude).ok() }
 }
 
 /// Accepts what C's `strtod` does, hexadecimal and infinity included, but no space before it, no NaN, and

@@ -6,6 +6,9 @@ use crate::error::{Error, Result};
 use crate::number::format_float;
 use crate::{Bytes, limits};
 
+/// Most replies fit in this, and so never have to grow.
+const SHORT_REPLY_BYTES: usize = 60;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
     #[default]
@@ -83,7 +86,7 @@ impl Reply {
     }
 
     pub fn encode(&self, protocol: Protocol) -> Vec<u8> {
-        let mut out = Vec::new();
+        let mut out = Vec::with_capacity(SHORT_REPLY_BYTES);
         if let Err(error) = self.write(protocol, &mut out) {
             return Self::Error(error).encode(protocol);
         }
@@ -154,14 +157,22 @@ fn write_items(out: &mut Vec<u8>, marker: u8, items: &[Reply], protocol: Protoco
 
 /// A line break inside the text would end the line early, so it becomes a space.
 pub fn write_line(out: &mut Vec<u8>, marker: u8, text: &[u8]) {
-    out.reserve(text.len() + 3);
+    let start = out.len();
     out.push(marker);
-    out.extend(text.iter().map(|&byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte }));
+    out.extend_from_slice(text);
+    for byte in &mut out[start..] {
+        if matches!(byte, b'\r' | b'\n') {
+            *byte = b' ';
+        }
+    }
     out.extend_from_slice(b"\r\n");
 }
 
 pub fn write_header(out: &mut Vec<u8>, marker: u8, number: i64) {
-    write_line(out, marker, itoa::Buffer::new().format(number).as_bytes());
+    match number {
+        0..=9 => out.extend_from_slice(&[marker, b'0' + number as u8, b'\r', b'\n']),
+        _ => write_line(out, marker, itoa::Buffer::new().format(number).as_bytes()),
+    }
 }
 
 pub fn write_bulk(out: &mut Vec<u8>, bytes: &[u8]) {

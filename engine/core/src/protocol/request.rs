@@ -115,6 +115,16 @@ impl Input {
 
     /// The number on a line such as `$5`, and where the line ends, once the whole line is there.
     fn header(&self, too_long: &str) -> Result<Option<(Option<i64>, usize)>> {
+        // Nearly every count and length has one or two digits.
+        match self.buffer[self.read..] {
+            [b'*' | b'$', ones @ b'0'..=b'9', b'\r', _, ..] => {
+                return Ok(Some((Some((ones - b'0').into()), self.read + 4)));
+            }
+            [b'*' | b'$', tens @ b'1'..=b'9', ones @ b'0'..=b'9', b'\r', _, ..] => {
+                return Ok(Some((Some(((tens - b'0') * 10 + (ones - b'0')).into()), self.read + 5)));
+            }
+            _ => {}
+        }
         let end = self.find(b'\r', too_long)?.filter(|end| end + 2 <= self.buffer.len());
         Ok(end.map(|end| (self.buffer.get(self.read + 1..end).and_then(parse_integer), end + 2)))
     }

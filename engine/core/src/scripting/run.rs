@@ -38,7 +38,6 @@ pub struct Script {
     pub client: ClientId,
     pub realm: Realm,
     pub name: Bytes,
-    pub command: Vec<Bytes>,
     pub budget: Budget,
     pub has_written: bool,
     pub killed_by: Option<ClientId>,
@@ -67,11 +66,7 @@ impl Context<'_> {
         let Server { state, machines, .. } = &mut *self.server;
         let started = machines.get(realm).vm.enter(|lua| {
             *lua.carryover() = state.sources.carryover[realm as usize].clone();
-            let inputs = [to_lua::strings(lua, keys)?, to_lua::strings(lua, args)?];
-            if realm == Realm::Scripts {
-                lua.set_global("KEYS", inputs[0]);
-                lua.set_global("ARGV", inputs[1]);
-            }
+            let inputs = [to_lua::input(lua, realm, "KEYS", keys)?, to_lua::input(lua, realm, "ARGV", args)?];
             lua.start(lua.fetch(&function), if realm == Realm::Functions { &inputs } else { &[] });
             Ok(())
         });
@@ -83,7 +78,6 @@ impl Context<'_> {
             client,
             realm,
             name,
-            command: self.argv.to_vec(),
             budget: Budget::new(&self.server.state),
             has_written: false,
             killed_by: None,
@@ -133,7 +127,6 @@ impl Server {
     }
 
     fn advance(&mut self, script: &mut Script) -> Option<Result<Reply>> {
-        let protocol = self.client(script.client).protocol;
         let vm = &mut self.machines.get(script.realm).vm;
         let before = vm.fuel_used();
         let status = vm.run(STEP_FUEL);
@@ -152,14 +145,10 @@ impl Server {
                 self.grant(script, wish);
                 None
             }
-            Status::Finished => Some(vm.enter(|lua| {
-                from_lua::reply(
-                    lua,
-                    lua.values().first().copied().unwrap_or_default(),
-                    script.protocol,
-                    protocol,
-                )
-            })),
+            Status::Finished => {
+                let protocol = self.state.clients[&script.client].protocol;
+                Some(vm.enter(|lua| from_lua::reply(lua, lua.first_value(), script.protocol, protocol)))
+            }
             Status::Failed(location) => {
                 script.last_line = location.as_ref().and_then(own_line);
                 let text = vm.enter(|lua| from_lua::error_text(lua, lua.values().pop().unwrap_or_default()));

@@ -2,6 +2,7 @@
 
 use resplay_lua::{Context as Lua, IntoValue, MEMORY_LIMIT, Table, TableError, Value};
 
+use super::Realm;
 use crate::Bytes;
 use crate::error::until_nul;
 use crate::number::format_float;
@@ -29,12 +30,19 @@ pub fn error_table<'gc>(lua: Lua<'gc>, text: &[u8]) -> Table<'gc> {
     Table::from_fields(lua, [("err", [code, message].join(&b' ')[..].into_value(lua))])
 }
 
-/// KEYS and ARGV.
-pub fn strings<'gc>(lua: Lua<'gc>, words: &[Bytes]) -> Converted<'gc> {
-    let table = Table::with_capacity(lua, words.len(), 0)?;
-    for (index, word) in words.iter().enumerate() {
-        table.set(lua, index + 1, &word[..])?;
-    }
+/// The keys or the other arguments, which a script finds in the global `name` and a function as a parameter.
+pub fn input<'gc>(lua: Lua<'gc>, realm: Realm, name: &str, words: &[Bytes]) -> Converted<'gc> {
+    // A script has nowhere to keep a table, so the next can have the same one. A library has its local variables.
+    let table = match (realm, lua.globals().field(lua, name)) {
+        (Realm::Functions, _) => Table::new(lua),
+        (Realm::Scripts, Value::Table(table)) => table,
+        (Realm::Scripts, _) => {
+            let table = Table::new(lua);
+            lua.set_global(name, table);
+            table
+        }
+    };
+    table.renew_as_list(lua, words)?;
     Ok(Value::Table(table))
 }
 

@@ -38,12 +38,20 @@ impl Clock {
     }
 }
 
+#[inline(always)]
+fn earlier(first: Option<Millis>, second: Option<Millis>) -> Option<Millis> {
+    match (first, second) {
+        (Some(first), Some(second)) => Some(first.min(second)),
+        (only, None) | (None, only) => only,
+    }
+}
+
 impl State {
     pub(super) fn next_deadline(&self) -> Option<Millis> {
         let expiry = self.keyspace.next_due().map(|(at, ..)| at);
         let alarm = self.waiting.next_alarm().map(|(at, _)| at);
         let end_of_pause = self.pause.as_ref().map(|pause| pause.until);
-        [expiry, alarm, end_of_pause, self.next_idle_timeout().map(|(at, _)| at)].into_iter().flatten().min()
+        earlier(earlier(expiry, alarm), earlier(end_of_pause, self.next_idle_timeout().map(|(at, _)| at)))
     }
 
     fn next_idle_timeout(&self) -> Option<(Millis, ClientId)> {

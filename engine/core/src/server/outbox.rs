@@ -49,8 +49,9 @@ impl Outbox {
 
     /// Returns the reply's size in bytes.
     pub fn reply(&mut self, client: &Client, reply: &Reply) -> usize {
-        let bytes = encode_for(client, reply);
+        let bytes = reply.encode(client.protocol);
         let size = bytes.len();
+        count_sent(client, &bytes);
         self.send(Output::Reply { client: client.id, bytes });
         self.release(client.id);
         size
@@ -58,13 +59,20 @@ impl Outbox {
 
     /// The client's command has its reply, or has blocked.
     pub fn release(&mut self, client: ClientId) {
+        if self.held.is_empty() {
+            return;
+        }
         let released = self.held.extract_if(.., |(id, _)| *id == client);
         self.ready.extend(released.map(|(client, bytes)| Output::Push { client, bytes }));
     }
 
     /// `by` is the client whose command is running.
     pub fn push(&mut self, client: &Client, push: &Reply, by: Option<ClientId>) {
-        let bytes = encode_for(client, push);
+        self.push_encoded(client, push.encode(client.protocol), by);
+    }
+
+    pub fn push_encoded(&mut self, client: &Client, bytes: Vec<u8>, by: Option<ClientId>) {
+        count_sent(client, &bytes);
         if by == Some(client.id) {
             self.held.push((client.id, bytes));
         } else {
@@ -83,8 +91,6 @@ impl Outbox {
     }
 }
 
-fn encode_for(client: &Client, reply: &Reply) -> Vec<u8> {
-    let bytes = reply.encode(client.protocol);
+fn count_sent(client: &Client, bytes: &[u8]) {
     client.profile.bytes_sent.update(|sent| sent + bytes.len() as u64);
-    bytes
 }

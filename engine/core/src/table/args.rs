@@ -16,7 +16,7 @@ pub struct Args<'a> {
 
 impl<'a> Args<'a> {
     pub fn new(command: &'static Command, argv: &'a [Bytes]) -> Self {
-        let name_words = if command.parent().is_some() { 2 } else { 1 };
+        let name_words = if command.is_subcommand { 2 } else { 1 };
         Self { command, unread: &argv[name_words..] }
     }
 

@@ -21,6 +21,7 @@ pub struct Command {
     pub syntax: &'static str,
     pub summary: &'static str,
     pub has_subcommands: bool,
+    pub(super) is_subcommand: bool,
     pub(crate) handler: Handler,
 }
 
@@ -41,6 +42,13 @@ enum Movable {
     Found(fn(&[Bytes]) -> Option<Vec<usize>>),
 }
 
+const fn has_bar(name: &[u8]) -> bool {
+    match name {
+        [] => false,
+        [first, rest @ ..] => *first == b'|' || has_bar(rest),
+    }
+}
+
 impl Command {
     pub(crate) const fn new(name: &'static str, arity: i32, flags: &str, handler: Handler) -> Self {
         let keys = Keys { first: 0, last: 0, step: 0, movable: Movable::No };
@@ -52,6 +60,7 @@ impl Command {
             syntax: "",
             summary: "",
             has_subcommands: false,
+            is_subcommand: has_bar(name.as_bytes()),
             handler,
         }
     }

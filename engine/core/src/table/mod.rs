@@ -12,19 +12,37 @@ pub(crate) use args::Args;
 pub use command::{Command, Keys};
 pub use flags::Flags;
 
+use crate::Bytes;
 use crate::commands::{GROUPS, OUT_OF_SCOPE};
 use crate::error::{Error, Result, until_nul};
-use crate::{Bytes, Dict};
 
 /// No command's name, with its subcommand's, is longer.
 const NAME_BYTES: usize = 48;
+const SLOTS: usize = 2048;
 /// Redis quotes this much of what it does not know.
 const QUOTED_BYTES: usize = 128;
 
-static BY_NAME: LazyLock<Dict<&[u8], &Command>> = LazyLock::new(|| {
-    let rows = all().map(|(_, command)| command).chain(out_of_scope());
-    rows.map(|command| (command.name.as_bytes(), command)).collect()
+/// A hash table that ignores letter case. It has well over twice as many slots as there are rows.
+static BY_NAME: LazyLock<Vec<Option<&Command>>> = LazyLock::new(|| {
+    let mut slots = vec![None; SLOTS];
+    for command in all().map(|(_, command)| command).chain(out_of_scope()) {
+        let slot = slot_for(&slots, command.name.as_bytes());
+        slots[slot] = Some(command);
+    }
+    slots
 });
+
+/// The slot of the row with this name, or else the empty one where it would go.
+fn slot_for(slots: &[Option<&Command>], name: &[u8]) -> usize {
+    let mut slot = 0;
+    for byte in name {
+        slot = (slot * 33 + usize::from(byte | 0x20)) % SLOTS;
+    }
+    while slots[slot].is_some_and(|command| !command.name.as_bytes().eq_ignore_ascii_case(name)) {
+        slot = (slot + 1) % SLOTS;
+    }
+    slot
+}
 
 /// Every row, with the name of its group as COMMAND DOCS gives it.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static Command)> {
@@ -38,11 +56,8 @@ pub fn out_of_scope() -> impl Iterator<Item = &'static Command> {
 
 /// Finds a row by its name in any letter case, such as `GET` or `config|set`.
 pub fn find(name: &[u8]) -> Option<&'static Command> {
-    let mut buffer = [0; NAME_BYTES];
-    let lowercase = buffer.get_mut(..name.len())?;
-    lowercase.copy_from_slice(name);
-    lowercase.make_ascii_lowercase();
-    BY_NAME.get(&*lowercase).copied()
+    let slots = &BY_NAME[..];
+    if name.len() > NAME_BYTES { None } else { slots[slot_for(slots, name)] }
 }
 
 /// A command that exists, with a number of arguments that it accepts.
@@ -56,7 +71,7 @@ pub(crate) struct Request {
 pub(crate) fn resolve(argv: &[Bytes]) -> Result<&'static Command> {
     let name = argv.first().map_or(&[][..], |name| name);
     let command =
-        find(name).filter(|command| command.parent().is_none()).ok_or_else(|| unknown_command(name, argv))?;
+        find(name).filter(|command| !command.is_subcommand).ok_or_else(|| unknown_command(name, argv))?;
     match argv.get(1) {
         Some(word) if command.has_subcommands => find(&[name, b"|", word].concat()).ok_or_else(|| {
             let advice = format!("'. Try {} HELP.", command.name.to_uppercase());

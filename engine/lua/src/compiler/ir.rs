@@ -164,6 +164,8 @@ pub enum Op {
     PrepareCount(Register),
     Count {
         state: Register,
+        /// The step is the constant 1.
+        is_by_ones: bool,
         body: Label,
     },
     /// A generic `for` holds its iterator, state and control value in the same way.

@@ -96,6 +96,15 @@ impl<'gc> Table<'gc> {
         table
     }
 
+    /// Makes this a list of these strings, which cannot be told from a new table that was made with room for them.
+    pub fn renew_as_list(self, ctx: Context<'gc>, words: &[impl AsRef<[u8]>]) -> Result<(), TableError> {
+        let inner = self.inner();
+        inner.serial.set(0);
+        inner.writes.set(0);
+        inner.frozen.set(false);
+        self.write_even_if_frozen(ctx).renew_as_list(ctx, words)
+    }
+
     /// Sets a field while a library is being set up, even in a frozen table.
     pub fn define(self, ctx: Context<'gc>, name: &str, value: impl IntoValue<'gc>) {
         let (key, value) = (name.into_value(ctx), value.into_value(ctx));

@@ -34,6 +34,20 @@ impl<'gc> Storage<'gc> {
         Storage { array, hash: HashPart::new(ctx), metatable: None }
     }
 
+    pub fn renew_as_list(&mut self, ctx: Context<'gc>, words: &[impl AsRef<[u8]>]) -> Result<(), TableError> {
+        ctx.reserve(words.len().saturating_mul(SLOT_BYTES))?;
+        if self.array.len() != words.len() || !self.hash.nodes.is_empty() {
+            *self = Storage::new(ctx);
+            self.array.reserve_exact(words.len());
+        }
+        self.metatable = None;
+        self.array.clear();
+        for word in words {
+            self.array.push(Value::String(ctx.string(word.as_ref())));
+        }
+        Ok(())
+    }
+
     #[inline]
     fn array_slot(&self, key: Value) -> Option<usize> {
         array_index(key).filter(|&index| index < self.array.len())

@@ -155,7 +155,7 @@ fn stats(state: &State, report: &mut Report) {
     report.keys_visited += trackers.readers.len();
     report.add(&[
         ("total_connections_received", &stats.connections),
-        ("total_commands_processed", &stats.commands.values().map(|command| command.calls).sum::<u64>()),
+        ("total_commands_processed", &stats.commands.iter().map(|(_, command)| command.calls).sum::<u64>()),
         ("total_net_input_bytes", &stats.input_bytes),
         ("total_net_output_bytes", &state.output_bytes()),
         ("rejected_connections", &stats.rejected_connections),

@@ -120,7 +120,7 @@ fn histogram(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     };
     let commands = ctx.server.state.stats.commands.iter();
     let timed = commands.filter(|(name, counters)| !counters.histogram.is_empty() && is_wanted(name));
-    Ok(Reply::map(timed.map(|(&name, counters)| (name, cumulative_counts(counters)))))
+    Ok(Reply::map(timed.map(|(name, counters)| (*name, cumulative_counts(counters)))))
 }
 
 fn cumulative_counts(counters: &CommandStats) -> Reply {

@@ -238,7 +238,7 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
                 self.call_runtime(Link::PrepareLoop, self.scratch, &loop_state(state), 3);
                 (0..3).for_each(|offset| self.copy(slot(state + offset), after(self.scratch, offset)));
             }
-            Op::Count { state, body } => {
+            Op::Count { state, body, .. } => {
                 self.assembler.branch(Operation::NumericForLoop { base: slot(state), jump: 0 }, body)
             }
             Op::Iterate { state, variables, body } => self.iterate(state, variables, body),

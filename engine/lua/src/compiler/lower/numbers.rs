@@ -1,26 +1,50 @@
 //! Finds the registers that are sure to hold numbers, on which piccolo's own arithmetic is safe.
 
 use crate::compiler::ir::{
-    Comparison, Constant, Function, Label, Op, Operand, RegisterSet, Relation, Source,
+    Comparison, Constant, Function, Label, Op, Operand, Register, RegisterSet, Relation, Source,
 };
 
 /// Each pass carries facts round one more loop. Giving up keeps the time linear.
 const MAX_PASSES: usize = 8;
 /// In code that nothing reaches, everything is true.
-const UNREACHED: RegisterSet = RegisterSet(u128::MAX);
+const UNREACHED: Facts = Facts { numbers: RegisterSet(u128::MAX), wholes: RegisterSet(u128::MAX) };
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Facts {
+    numbers: RegisterSet,
+    /// Whole numbers far below 2^53: 32-bit constants, and counters that go up from one of them by ones.
+    wholes: RegisterSet,
+}
+
+impl Facts {
+    fn set(&mut self, register: Register, is_number: bool, is_whole: bool) {
+        self.numbers.set(register, is_number);
+        self.wholes.set(register, is_whole);
+    }
+
+    fn remove_from(&mut self, first: Register) {
+        self.numbers.remove_from(first);
+        self.wholes.remove_from(first);
+    }
+
+    fn keep_common(&mut self, other: Self) {
+        self.numbers.0 &= other.numbers.0;
+        self.wholes.0 &= other.wholes.0;
+    }
+}
 
 /// Follows a function's code, one instruction at a time.
 pub struct Numbers<'f> {
     function: &'f Function,
-    at_labels: Vec<RegisterSet>,
-    here: RegisterSet,
+    at_labels: Vec<Facts>,
+    here: Facts,
     must_repeat: bool,
 }
 
 impl<'f> Numbers<'f> {
     /// Works out what holds at each label, and stands at the start of the function.
     pub fn infer(function: &'f Function) -> Self {
-        let nothing = RegisterSet::default();
+        let nothing = Facts::default();
         let mut numbers = Numbers {
             function,
             at_labels: vec![UNREACHED; function.labels],
@@ -41,24 +65,44 @@ impl<'f> Numbers<'f> {
     pub fn is_number(&self, operand: Operand) -> bool {
         match operand {
             Operand::Register(register) => {
-                self.here.contains(register) && !self.function.shared_registers.contains(register)
+                self.here.numbers.contains(register) && !self.function.shared_registers.contains(register)
             }
             Operand::Constant(id) => matches!(self.function.constants[id as usize], Constant::Number(_)),
         }
+    }
+
+    pub fn is_whole(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Register(register) => self.is_number(operand) && self.here.wholes.contains(register),
+            Operand::Constant(_) => self.small_integer(operand).is_some(),
+        }
+    }
+
+    /// Whether the remainder of a whole number divided by this involves no rounding, however it is worked out.
+    pub fn is_modulus(&self, operand: Operand) -> bool {
+        self.small_integer(operand).is_some_and(|integer| integer > 0)
+    }
+
+    fn small_integer(&self, operand: Operand) -> Option<i32> {
+        let Operand::Constant(id) = operand else { return None };
+        let Constant::Number(bits) = self.function.constants[id as usize] else { return None };
+        let integer = f64::from_bits(bits) as i32;
+        (f64::from(integer).to_bits() == bits).then_some(integer)
     }
 
     pub fn pass(&mut self, op: Op) {
         match op {
             Op::Set(register, source) => {
                 let is_number = self.gives_number(source);
-                self.here.set(register, is_number);
+                let is_whole = matches!(source, Source::Copy(operand) if self.is_whole(operand));
+                self.here.set(register, is_number, is_whole);
             }
             Op::SetNil { first, count } => {
-                (first..first + count).for_each(|register| self.here.set(register, false))
+                (first..first + count).for_each(|register| self.here.set(register, false, false))
             }
             Op::SetVarargs { first, .. } | Op::Call { function: first, .. } => self.here.remove_from(first),
             Op::Label(label) | Op::LoopHead(label) => {
-                self.at_labels[label].0 &= self.here.0;
+                self.at_labels[label].keep_common(self.here);
                 self.here = self.at_labels[label];
             }
             Op::Jump(target) => {
@@ -71,8 +115,8 @@ impl<'f> Numbers<'f> {
                 self.learn_from(comparison);
                 self.reach(target);
             }
-            Op::Count { state, body } => {
-                self.here.set(state + 3, true);
+            Op::Count { state, is_by_ones, body } => {
+                self.here.set(state + 3, true, is_by_ones && self.here.wholes.contains(state));
                 self.reach(body);
                 self.here.remove_from(state);
             }
@@ -105,14 +149,14 @@ impl<'f> Numbers<'f> {
                 && relation != Relation::Equal
                 && self.is_number(known)
             {
-                self.here.set(register, true);
+                self.here.numbers.set(register, true);
             }
         }
     }
 
     fn reach(&mut self, label: Label) {
         let before = self.at_labels[label];
-        self.at_labels[label].0 &= self.here.0;
+        self.at_labels[label].keep_common(self.here);
         self.must_repeat |= self.at_labels[label] != before;
     }
 }

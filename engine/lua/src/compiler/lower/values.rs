@@ -79,6 +79,7 @@ impl Lowering<'_, '_> {
             };
             return self.ask_runtime(dest, link, &[left.into(), right.into()]);
         }
+        let divides_exactly = self.numbers.is_whole(left) && self.numbers.is_modulus(right);
         let (left, right) =
             (self.readable(left.into(), self.scratch), self.readable(right.into(), after(self.scratch, 1)));
         match operator {
@@ -86,6 +87,7 @@ impl Lowering<'_, '_> {
             Arithmetic::Subtract => self.emit(Operation::Sub { dest, left, right }),
             Arithmetic::Multiply => self.emit(Operation::Mul { dest, left, right }),
             Arithmetic::Divide => self.emit(Operation::Div { dest, left, right }),
+            _ if divides_exactly => self.emit(Operation::Mod { dest, left, right }),
             // piccolo's own `%` rounds differently.
             _ => {
                 self.emit(Operation::IDiv { dest: SPARE, left, right });

@@ -80,11 +80,12 @@ impl Parser<'_> {
             self.push(bound)?;
         }
         let step = if self.accept(",")? { self.expression()? } else { Expression::Number(1.0) };
+        let is_by_ones = matches!(step, Expression::Number(1.0));
         self.push(step)?;
         self.expect("do")?;
         self.emit(Op::PrepareCount(state))?;
         let body = self.for_body(names, for_line)?;
-        self.emit(Op::Count { state, body })
+        self.emit(Op::Count { state, is_by_ones, body })
     }
 
     fn generic_for(&mut self, first_name: Rc<[u8]>, for_line: u32) -> Result<()> {
