@@ -5,7 +5,7 @@ use resplay_core::{UnbalancedQuotes, split_words, table};
 use super::{DEFAULT_CLIENT, Prompt};
 
 pub struct Source {
-    /// With no BOM, no line ending and no no-break space.
+    /// With no BOM, no line ending, no colour code and no no-break space.
     pub lines: Vec<String>,
 }
 
@@ -20,7 +20,9 @@ pub struct Typed {
 impl Source {
     pub fn new(text: &str) -> Self {
         let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        let clean = |line: &str| line.trim_start_matches('\u{feff}').replace(['\u{a0}', '\u{202f}'], " ");
+        let clean = |line: &str| {
+            without_colours(line).trim_start_matches('\u{feff}').replace(['\u{a0}', '\u{202f}'], " ")
+        };
         Self { lines: lines.map(clean).collect() }
     }
 
@@ -57,6 +59,17 @@ impl Source {
         text.truncate(text.trim_ascii_end().len());
         Typed { text, end, is_closed: open.is_none() }
     }
+}
+
+/// Drops the codes that set a colour, and those that clear the rest of the line, which `grep` puts after each.
+fn without_colours(line: &str) -> String {
+    let mut parts = line.split("\x1b[");
+    let mut text = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let after_numbers = part.trim_start_matches(|character| matches!(character, '0'..='9' | ';' | ':'));
+        text.extend(after_numbers.strip_prefix(['m', 'K']).map_or(["\x1b[", part], |rest| ["", rest]));
+    }
+    text
 }
 
 fn open_quote(line: &str) -> Option<char> {

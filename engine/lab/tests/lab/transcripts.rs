@@ -28,6 +28,11 @@ fn version_1_is_read_however_it_was_saved() {
         SAMPLE.replace("OK\n", "OK\n\n(0.51s)\nredis> # a remark\n"),
         SAMPLE.lines().flat_map(|line| ["    ", line, "\n"]).collect(),
         SAMPLE.lines().flat_map(|line| ["\u{3000}\u{3000}", line, "\n"]).collect(),
+        SAMPLE
+            .lines()
+            .flat_map(|line| ["\x1b[1;38:5:2m", line, "\x1b[m\x1b[K\n"])
+            .collect::<String>()
+            .replace("> ", ">\x1b[0m "),
         format!("My notes\n\n```redis\n{SAMPLE}```"),
     ] {
         assert_eq!(differences(&text, Unstated::Nothing), []);
