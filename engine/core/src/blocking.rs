@@ -3,13 +3,14 @@
 //! A write only marks the key as ready. Once the whole command, transaction or script is over, each client
 //! in line has its command run again, so an element that came and went in between wakes nobody.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use crate::client::Mode;
 use crate::context::{Context, Origin, Sequel};
 use crate::error::{Error, Result};
 use crate::keyspace::DbKey;
 use crate::protocol::Reply;
+use crate::shared::SortedMap;
 use crate::snapshot::shown;
 use crate::table::Request;
 use crate::value::Kind;
@@ -49,21 +50,41 @@ pub struct Blocked {
     pub wait: Wait,
 }
 
+/// The clients that wait for one key.
+#[derive(Clone, Debug, Default)]
+struct Line {
+    clients: VecDeque<ClientId>,
+    /// Whether one of them may have no `wanted_type`. If not, serving the line ends when the key has gone.
+    heeds_deletion: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Waiting {
-    lines: Dict<DbKey, VecDeque<ClientId>>,
+    lines: Dict<DbKey, Line>,
     /// Keys that changed while someone waited for them, and who changed each first.
     ready: Dict<DbKey, Option<ClientId>>,
-    alarms: BTreeSet<(Millis, ClientId)>,
+    alarms: SortedMap<(Millis, ClientId)>,
 }
 
 impl Waiting {
     pub fn lines(&self) -> impl Iterator<Item = (&DbKey, &VecDeque<ClientId>)> {
-        self.lines.iter()
+        self.lines.iter().map(|(key, line)| (key, &line.clients))
     }
 
     pub fn next_alarm(&self) -> Option<(Millis, ClientId)> {
-        self.alarms.first().copied()
+        self.alarms.first().map(|(alarm, _)| *alarm)
+    }
+
+    fn set_alarm(&mut self, id: ClientId, wait: &Wait) {
+        if let Some(at) = wait.alarm() {
+            self.alarms.insert((at, id), ());
+        }
+    }
+
+    fn clear_alarm(&mut self, id: ClientId, wait: &Wait) {
+        if let Some(at) = wait.alarm() {
+            self.alarms.remove(&(at, id));
+        }
     }
 
     pub fn signal(&mut self, db: u8, key: &Bytes, by: Option<ClientId>) {
@@ -101,11 +122,12 @@ impl Server {
         let waiting = &mut self.state.waiting;
         for key in &wait.keys {
             let line = waiting.lines.entry((db, key.clone())).or_default();
-            if line.back() != Some(&id) {
-                line.push_back(id);
+            line.heeds_deletion |= wait.wanted_type.is_none();
+            if line.clients.back() != Some(&id) {
+                line.clients.push_back(id);
             }
         }
-        waiting.alarms.extend(wait.alarm().map(|at| (at, id)));
+        waiting.set_alarm(id, &wait);
         self.outbox.release(id);
         self.outbox.emit(|| Event::Blocked { client: id, db, keys: shown(&wait.keys) });
         request.argv = wait.retry_as.take().unwrap_or(request.argv);
@@ -135,15 +157,13 @@ impl Server {
         let waiting = &mut self.state.waiting;
         for key in &wait.keys {
             let key = (client.db, key.clone());
-            let Some(line) = waiting.lines.get_mut(&key) else { continue };
+            let Some(Line { clients: line, .. }) = waiting.lines.get_mut(&key) else { continue };
             line.iter().position(|&waiter| waiter == id).map(|place| line.remove(place));
             if line.is_empty() {
                 waiting.lines.swap_remove(&key);
             }
         }
-        if let Some(at) = wait.alarm() {
-            waiting.alarms.remove(&(at, id));
-        }
+        waiting.clear_alarm(id, wait);
         client.mode = Mode::Idle;
     }
 
@@ -151,20 +171,29 @@ impl Server {
     pub(crate) fn serve_ready_keys(&mut self) {
         while !self.state.waiting.ready.is_empty() {
             for (key, by) in std::mem::take(&mut self.state.waiting.ready) {
-                for id in self.state.waiting.lines.get(&key).cloned().unwrap_or_default() {
-                    self.retry(id, &key, by);
-                }
+                self.serve_line(&key, by);
             }
         }
     }
 
-    fn retry(&mut self, id: ClientId, (db, key): &DbKey, by: Option<ClientId>) {
+    fn serve_line(&mut self, key: &DbKey, by: Option<ClientId>) {
+        let mut place = 0;
+        while let Some(line) = self.state.waiting.lines.get(key)
+            && let Some(&id) = line.clients.get(place)
+            && (line.heeds_deletion || self.state.keyspace.db(key.0).get(&key.1).is_some())
+        {
+            place += usize::from(!self.retry(id, key, by));
+        }
+    }
+
+    /// Returns whether the client has left its lines.
+    fn retry(&mut self, id: ClientId, (db, key): &DbKey, by: Option<ClientId>) -> bool {
         let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
-            return;
+            return false;
         };
         let found_type = self.state.keyspace.db(*db).get(key).map(|entry| entry.value.type_name());
         if blocked.wait.wanted_type.is_some_and(|wanted| found_type != Some(wanted)) {
-            return;
+            return false;
         }
         let request = blocked.request.clone();
         match self.call_for(id, Origin::Direct, &request) {
@@ -172,11 +201,13 @@ impl Server {
             (_, Some(Sequel::Block(again))) => {
                 self.outbox.release(id);
                 self.set_retry_time(id, again.retry_at);
+                false
             }
             (reply, _) => {
                 self.leave_lines(id);
                 self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });
                 self.finish_command(id, &reply);
+                true
             }
         }
     }
@@ -187,12 +218,9 @@ impl Server {
         else {
             return;
         };
-        let alarms = &mut self.state.waiting.alarms;
-        if let Some(at) = wait.alarm() {
-            alarms.remove(&(at, id));
-        }
+        self.state.waiting.clear_alarm(id, wait);
         wait.retry_at = retry_at;
-        alarms.extend(wait.alarm().map(|at| (at, id)));
+        self.state.waiting.set_alarm(id, wait);
     }
 
     /// The time that [`Waiting::next_alarm`] gave has come.

@@ -42,6 +42,8 @@ pub struct Client {
     pub mode: Mode,
     pub link: Link,
     pub input: Input,
+    /// It is among the server's runnable clients.
+    pub has_turn: bool,
     pub subscriptions: Subscriptions,
     pub watches: Watches,
     pub tracking: Option<Tracking>,
@@ -131,6 +133,7 @@ impl Client {
             mode: Mode::Idle,
             link: Link::Open,
             input: Input::default(),
+            has_turn: false,
             subscriptions: Subscriptions::default(),
             watches: Watches::default(),
             tracking: None,
@@ -159,10 +162,10 @@ impl Client {
         self.watches.values().filter(|is_broken| !**is_broken).count()
     }
 
-    /// When `timeout` closes the connection. A client that waits for the server is not idle.
-    pub fn idle_deadline(&self, timeout_seconds: i64) -> Option<Millis> {
+    /// A client that waits for the server is not idle.
+    pub fn idle_since(&self) -> Option<Millis> {
         let is_idle = self.can_send() && self.subscriptions.is_empty() && !self.input.has_unread();
-        is_idle.then_some((self.profile.active_at / 1000 + timeout_seconds + 1) * 1000)
+        is_idle.then_some(self.profile.active_at)
     }
 
     /// `name` is absent for an unknown command.

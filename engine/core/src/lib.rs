@@ -26,6 +26,7 @@ mod pubsub;
 mod random;
 mod scripting;
 mod server;
+mod shared;
 mod short_reply;
 pub mod snapshot;
 mod stats;

@@ -33,6 +33,9 @@ pub const COMBINED_MEMBERS: usize = 20_000_000;
 /// The names or patterns in one CONFIG GET, COMMAND INFO or the like, each of which searches a table.
 pub const LOOKUPS: usize = 5000;
 
+/// The comparisons of a byte with a glob pattern that one command or message may take.
+pub const GLOB_STEPS: usize = 200_000_000;
+
 /// The entries of the slow log, whatever `slowlog-max-len` says.
 pub const SLOWLOG_ENTRIES: u64 = 100_000;
 

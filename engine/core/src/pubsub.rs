@@ -1,6 +1,7 @@
 //! Who listens to what, and how a message reaches them. Nothing is stored, and databases play no part.
 
 use crate::context::Context;
+use crate::error::Result;
 use crate::event::{Delivery, Subscription, SubscriptionKind, Wildcard};
 use crate::protocol::{Protocol, Reply};
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server, glob};
@@ -80,12 +81,12 @@ const FUEL_PER_COPY: usize = 200;
 
 impl Context<'_> {
     /// Returns the number of deliveries, which may be more than the number of clients.
-    pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> usize {
+    pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> Result<usize> {
+        let matching = if kind == Channel { self.places_of_patterns_for(channel)? } else { Vec::new() };
         let Server { state, outbox, .. } = &mut *self.server;
         let direct = state.subscribers.of(kind).get_key_value(channel).map(|found| (kind, found));
         let patterns = state.subscribers.of(Pattern);
-        let matching =
-            patterns.iter().filter(|(pattern, _)| kind == Channel && glob::matches(pattern, channel));
+        let matching = matching.into_iter().filter_map(|place| patterns.get_index(place));
 
         let mut count = 0;
         let mut deliveries = Vec::new();
@@ -117,7 +118,15 @@ impl Context<'_> {
             trial: if kind == Channel { glob::trial(channel, patterns.keys()) } else { String::new() },
         });
         self.charge(work);
-        count
+        Ok(count)
+    }
+
+    fn places_of_patterns_for(&mut self, channel: &[u8]) -> Result<Vec<usize>> {
+        let (matcher, patterns) =
+            (glob::Matcher::default(), self.server.state.subscribers.of(Pattern).keys());
+        let found = patterns.enumerate().filter(|(_, pattern)| matcher.matches(pattern, channel));
+        let places = found.map(|(place, _)| place).collect();
+        matcher.settle(self).and(Ok(places))
     }
 }
 

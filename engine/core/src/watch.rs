@@ -3,14 +3,14 @@
 use crate::context::Context;
 use crate::keyspace::DbKey;
 use crate::snapshot::shown;
-use crate::{Bytes, ClientId, Dict, Event, Server};
+use crate::{Bytes, ClientId, Dict, DictSet, Event, Server};
 
 /// The keys that one client watches, and whether each has changed since.
 pub type Watches = Dict<DbKey, bool>;
 
 /// Who watches each key that has not changed yet.
 #[derive(Clone, Debug, Default)]
-pub struct Watchers(Dict<DbKey, Vec<ClientId>>);
+pub struct Watchers(Dict<DbKey, DictSet<ClientId>>);
 
 impl Watchers {
     pub fn key_count(&self) -> usize {
@@ -28,7 +28,7 @@ impl Context<'_> {
         let watched = (db, key.clone());
         if !self.client().watches.contains_key(&watched) {
             self.client().watches.insert(watched.clone(), false);
-            self.server.state.watchers.0.entry(watched).or_default().push(client);
+            self.server.state.watchers.0.entry(watched).or_default().insert(client);
             self.emit(|| Event::Watched { client, db, key: key.clone() });
         }
     }
@@ -57,7 +57,7 @@ impl Server {
         let watchers = &mut self.state.watchers.0;
         for key in watches.keys() {
             if let Some(clients) = watchers.get_mut(key) {
-                clients.retain(|&client| client != id);
+                clients.swap_remove(&id);
                 if clients.is_empty() {
                     watchers.swap_remove(key);
                 }

@@ -75,7 +75,7 @@ impl Server {
             return KeySearch { places: (0..left).rev().take(FOUND_KEYS).collect(), matches: left, left: 0 };
         }
         let (filter, mut places, mut read) = (Filter::new(filter), Vec::new(), 0);
-        for name in entries[..left as usize].keys().rev() {
+        for (name, _) in entries.range(0..left as usize).rev() {
             left -= 1;
             places.extend(filter.passes(name).then_some(left));
             read += BYTES_PER_NAME + name.len().min(FILTERED_BYTES);
@@ -100,7 +100,7 @@ impl Server {
                 None => missing.extend(filter.passes(name.as_bytes()).then(|| name.clone())),
             }
         }
-        let found = places.iter().filter_map(|&place| database.entries().get_index(place));
+        let found = places.iter().filter_map(|&place| database.key_at(place, false));
         let keys = found.filter(|(name, _)| filter.passes(name)).map(|(name, entry)| {
             let name = name.to_string();
             let room = if query.opened == Some(&name) { ELEMENTS_WHEN_OPENED } else { ELEMENTS };
@@ -132,15 +132,16 @@ impl Filter {
     }
 
     fn passes(&self, name: &[u8]) -> bool {
-        self.0 == "**" || glob::selects(self.0.as_bytes(), &name[..name.len().min(FILTERED_BYTES)])
+        matches!(&*self.0, "*" | "**")
+            || glob::matches_shown(self.0.as_bytes(), &name[..name.len().min(FILTERED_BYTES)])
     }
 }
 
 /// Events spell bytes that are not text as escapes, which a quoted word reads back.
 fn place_of(database: &Database, spelt: &str) -> Option<usize> {
-    database.entries().get_index_of(spelt.as_bytes()).or_else(|| {
+    database.entries().place_of(spelt.as_bytes()).or_else(|| {
         let quoted = format!("\"{}\"", spelt.replace('"', "\\\""));
-        database.entries().get_index_of(&split_words(quoted.as_bytes()).ok()?.first()?[..])
+        database.entries().place_of(split_words(quoted.as_bytes()).ok()?.first()?)
     })
 }
 

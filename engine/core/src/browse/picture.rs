@@ -89,7 +89,7 @@ impl Picture {
             }
             Value::Set(set) => Self::Set {
                 length: set.len() as u32,
-                members: set.members().iter().take(room * 2).map(|it| element(it)).collect(),
+                members: set.members().take(room * 2).map(|it| element(it)).collect(),
             },
             Value::Hash(hash) => {
                 let fields = hash.fields().iter().take(room).map(|(name, field)| FieldPicture {

@@ -52,7 +52,8 @@ pub struct PendingPicture {
 }
 
 impl StreamPicture {
-    pub(super) fn of(Stream { log, groups, .. }: &Stream, room: usize) -> Self {
+    pub(super) fn of(stream: &Stream, room: usize) -> Self {
+        let (log, groups) = (&stream.log, stream.groups());
         let newest = log.all().rev().take(room).map(|(id, words)| EntryPicture {
             id: id.to_string(),
             words: words.iter().take(WORDS_PER_ENTRY).map(|word| element(word)).collect(),

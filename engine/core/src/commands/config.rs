@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::help;
 use super::prelude::*;
+use crate::Dict;
 use crate::config::{Parameter, parameters};
-use crate::{Dict, glob};
+use crate::glob::Matcher;
 
 const ADMIN: &str = "admin noscript loading stale";
 
@@ -26,6 +27,7 @@ pub const COMMANDS: &[Command] = &[
 fn get(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     // A name without wildcards comes back as it was typed.
     let mut found: Dict<Vec<u8>, (Bytes, &Parameter)> = Dict::default();
+    let matcher = Matcher::default();
     for typed in args.lookups()? {
         let pattern = typed.to_ascii_lowercase();
         let is_plain = !pattern.iter().any(|byte| b"*?[".contains(byte));
@@ -33,13 +35,14 @@ fn get(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             for name in parameter.names() {
                 if is_plain && typed.is(name) {
                     found.entry(name.into()).or_insert((typed.clone(), parameter));
-                } else if !is_plain && glob::matches(&pattern, name.as_bytes()) {
+                } else if !is_plain && matcher.matches(&pattern, name.as_bytes()) {
                     found.entry(name.into()).or_insert((name.into(), parameter));
                 }
             }
         }
         ctx.charge(parameters::all().len());
     }
+    matcher.settle(ctx)?;
     Ok(Reply::map(found.into_values().map(|(name, parameter)| (name, ctx.config().get(parameter.name)))))
 }
 

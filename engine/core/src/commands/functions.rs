@@ -3,10 +3,11 @@
 use super::help;
 use super::prelude::*;
 use super::scripts::{RUN, RUN_READ_ONLY, keys_and_args, kill};
+use crate::glob::Matcher;
 use crate::number::parse_integer;
+use crate::payload;
 use crate::scripting::{INSTRUCTIONS_PER_MILLISECOND, Invocation, Libraries, Library, Realm};
 use crate::table::Flags;
-use crate::{glob, payload};
 
 pub const COMMANDS: &[Command] = &[
     Command::new("fcall", -3, RUN, fcall)
@@ -89,11 +90,13 @@ fn list(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             return Err(Error::quoting("ERR Unknown argument ", args.next()?, ""));
         }
     }
+    let matcher = Matcher::default();
     let is_wanted = |name: &Bytes| {
-        pattern.as_ref().is_none_or(|pattern| glob::matches(pattern, &name.to_ascii_lowercase()))
+        pattern.as_ref().is_none_or(|pattern| matcher.matches(pattern, &name.to_ascii_lowercase()))
     };
     let wanted = libraries(ctx).iter().filter(|library| is_wanted(&library.name));
-    Ok(Reply::array(wanted.map(|library| describe(library, with_code))))
+    let found = Reply::array(wanted.map(|library| describe(library, with_code)));
+    matcher.settle(ctx).and(Ok(found))
 }
 
 fn describe(library: &Library, with_code: bool) -> Reply {

@@ -4,7 +4,7 @@ use super::help;
 use super::prelude::*;
 use crate::context::Origin;
 use crate::event::SubscriptionKind::{self, Channel, Pattern, Shard};
-use crate::glob;
+use crate::glob::Matcher;
 
 const JOIN: &str = "denyoom pubsub noscript loading stale allow_subscribed";
 const LEAVE: &str = "pubsub noscript loading stale allow_subscribed";
@@ -83,7 +83,7 @@ fn unsubscribe(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<
 }
 
 fn publish(ctx: &mut Context, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
-    Ok(ctx.publish(kind, args.next()?, args.next()?).into())
+    Ok(ctx.publish(kind, args.next()?, args.next()?)?.into())
 }
 
 fn channels(ctx: &mut Context, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
@@ -93,7 +93,10 @@ fn channels(ctx: &mut Context, mut args: Args, kind: SubscriptionKind) -> Result
     }
     ctx.charge(ctx.server.state.subscribers.of(kind).len());
     let names = ctx.server.state.subscribers.of(kind).keys();
-    Ok(Reply::array(names.filter(|name| pattern.is_none_or(|pattern| glob::matches(pattern, name)))))
+    let matcher = Matcher::default();
+    let found =
+        Reply::array(names.filter(|name| pattern.is_none_or(|pattern| matcher.matches(pattern, name))));
+    matcher.settle(ctx).and(Ok(found))
 }
 
 fn numsub(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<Reply> {

@@ -1,12 +1,12 @@
 //! SCAN, and the cursor that it shares with SSCAN, HSCAN and ZSCAN.
 //!
 //! A cursor is the number of positions still to visit, and a scan walks down from the top. Removing from
-//! a [`crate::Dict`] only moves its last element down, so whatever stays for the whole scan is seen.
+//! a [`crate::shared::SharedDict`] only moves its last element down, so whatever stays for the whole scan is seen.
 
 use std::ops::Range;
 
 use super::prelude::*;
-use crate::glob;
+use crate::glob::Matcher;
 use crate::number::parse_integer;
 
 pub const COMMANDS: &[Command] = &[Command::new("scan", -2, "readonly", scan).help(
@@ -18,6 +18,7 @@ pub struct Scan<'a> {
     cursor: u64,
     count: u64,
     pattern: Option<&'a Bytes>,
+    matcher: Matcher,
     type_name: Option<&'a Bytes>,
     pub no_values: bool,
 }
@@ -26,7 +27,14 @@ impl<'a> Scan<'a> {
     /// Reads the cursor alone: for a missing key, Redis answers without looking at the options.
     pub fn start(args: &mut Args) -> Result<Self> {
         let cursor = parse_cursor(args.next()?).ok_or(Error::new("ERR invalid cursor"))?;
-        Ok(Self { cursor, count: 10, pattern: None, type_name: None, no_values: false })
+        Ok(Self {
+            cursor,
+            count: 10,
+            pattern: None,
+            matcher: Matcher::default(),
+            type_name: None,
+            no_values: false,
+        })
     }
 
     pub fn read_options(&mut self, mut args: Args<'a>) -> Result<()> {
@@ -58,7 +66,14 @@ impl<'a> Scan<'a> {
     }
 
     pub fn selects(&self, name: &[u8]) -> bool {
-        self.pattern.is_none_or(|pattern| glob::selects(pattern, name))
+        self.pattern.is_none_or(|pattern| self.matcher.selects(pattern, name))
+    }
+
+    /// Pays for the visit, and replies.
+    pub fn finish(self, ctx: &mut Context, visited: Range<usize>, found: Vec<Reply>) -> Result<Reply> {
+        ctx.charge(visited.len());
+        self.matcher.settle(ctx)?;
+        Ok(Self::reply(visited.start, found))
     }
 
     pub fn reply(next_cursor: usize, found: Vec<Reply>) -> Reply {
@@ -79,9 +94,9 @@ fn scan(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let mut scan = Scan::start(&mut args)?;
     scan.read_options(args)?;
     let positions = scan.positions(ctx.database().entries().len());
-    ctx.charge(positions.len());
-    let found = ctx.database().entries()[positions.clone()].iter().filter(|(key, entry)| {
+    let found = ctx.database().entries().range(positions.clone()).filter(|(key, entry)| {
         scan.selects(key) && scan.type_name.is_none_or(|name| name.is(entry.value.type_name()))
     });
-    Ok(Scan::reply(positions.start, found.map(|(key, _)| key.into()).collect()))
+    let found = found.map(|(key, _)| key.into()).collect();
+    scan.finish(ctx, positions, found)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{matches, search};
+use super::{STEPS_TO_SHOW, matches_shown, search};
 use crate::{Bytes, split_words};
 
 const PATTERNS_IN_TRIAL: usize = 12;
@@ -67,7 +67,7 @@ pub fn trial<'a>(channel: &'a Bytes, patterns: impl Iterator<Item = &'a Bytes> +
         return String::new();
     }
     let short = patterns.filter(|pattern| pattern.len() <= LONGEST);
-    let with_result = |wanted| short.clone().filter(move |pattern| matches(pattern, channel) == wanted);
+    let with_result = |wanted| short.clone().filter(move |pattern| matches_shown(pattern, channel) == wanted);
     let chosen = with_result(true).chain(with_result(false)).take(PATTERNS_IN_TRIAL);
     std::iter::once(channel).chain(chosen).map(|word| format!("\"{}\" ", word.escape_ascii())).collect()
 }
@@ -111,7 +111,7 @@ fn explain(pattern: &Bytes, name: &[u8]) -> PatternVerdict {
 /// Of the attempts that got furthest into the pattern, the one whose stars took the most.
 fn furthest_attempt(pattern: &[u8], name: &[u8]) -> (bool, Vec<Step>) {
     let (mut current, mut best) = (Vec::<Step>::new(), Vec::new());
-    let is_match = search(pattern, name, |token, taken| {
+    let (is_match, _) = search(pattern, name, STEPS_TO_SHOW, |token, taken| {
         current.truncate(current.partition_point(|(earlier, _)| earlier.start < token.start));
         current.push((token, taken));
         if current.len() >= best.len() {
@@ -124,7 +124,9 @@ fn furthest_attempt(pattern: &[u8], name: &[u8]) -> (bool, Vec<Step>) {
 fn reason(pattern: &[u8], name: &[u8], token: usize, at: usize) -> MissReason {
     match pattern.get(token) {
         _ if name.is_empty() => MissReason::EmptyName,
-        _ if matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase()) => MissReason::LetterCase,
+        _ if matches_shown(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase()) => {
+            MissReason::LetterCase
+        }
         _ if at == name.len() => MissReason::NameEnded,
         None => MissReason::PatternEnded,
         Some(b'[') => MissReason::NotInClass,

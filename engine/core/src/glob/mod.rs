@@ -4,51 +4,100 @@
 
 mod explain;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 pub use explain::{MissReason, PatternVerdict, explain_trial, trial};
 
-pub fn matches(pattern: &[u8], text: &[u8]) -> bool {
-    search(pattern, text, |_, _| {})
+use crate::context::Context;
+use crate::error::Result;
+use crate::limits::GLOB_STEPS;
+
+/// What a match may take that is only shown, and is no part of a reply.
+const STEPS_TO_SHOW: usize = 1 << 18;
+const STEPS_PER_FUEL: usize = 16;
+
+/// Does all the matching of one command. A match can take the pattern's length times the name's in steps,
+/// so they are counted, and past [`GLOB_STEPS`] nothing matches.
+#[derive(Default)]
+pub struct Matcher {
+    steps: Cell<usize>,
 }
 
-/// As [`matches`], for commands that select names. There a lone `*` also takes the empty name.
-pub fn selects(pattern: &[u8], name: &[u8]) -> bool {
-    pattern == b"*" || matches(pattern, name)
+impl Matcher {
+    pub fn matches(&self, pattern: &[u8], text: &[u8]) -> bool {
+        let (is_match, steps) = search(pattern, text, GLOB_STEPS.saturating_sub(self.steps.get()), |_, _| {});
+        self.steps.set(self.steps.get() + steps);
+        is_match
+    }
+
+    /// As [`Self::matches`], for commands that select names. There a lone `*` also takes the empty name.
+    pub fn selects(&self, pattern: &[u8], name: &[u8]) -> bool {
+        pattern == b"*" || self.matches(pattern, name)
+    }
+
+    /// Pays for the steps, and fails if there were too many for the answers to be right.
+    pub fn settle(self, ctx: &mut Context) -> Result<()> {
+        ctx.charge(self.steps.get() / STEPS_PER_FUEL);
+        if self.steps.get() >= GLOB_STEPS {
+            return Err(
+                format!("ERR matching the pattern exceeds Resplay's limit of {GLOB_STEPS} steps").into()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// For views, which match short names only.
+pub fn matches_shown(pattern: &[u8], text: &[u8]) -> bool {
+    search(pattern, text, STEPS_TO_SHOW, |_, _| {}).0
 }
 
 /// For a pattern that matches, each wildcard in it and the part of `text` that it stood for.
+/// There are none if finding them takes too long.
 pub fn wildcards<'a>(pattern: &'a [u8], text: &'a [u8]) -> Vec<(&'a [u8], &'a [u8])> {
     let mut found: Vec<(Range<usize>, Range<usize>)> = Vec::new();
-    search(pattern, text, |token, covered| {
+    let (is_match, _) = search(pattern, text, STEPS_TO_SHOW, |token, covered| {
         // Coming back to a star cancels what was found from there on.
         found.truncate(found.partition_point(|(earlier, _)| earlier.start < token.start));
         if matches!(pattern[token.start], b'*' | b'?' | b'[') {
             found.push((token, covered));
         }
     });
-    found.into_iter().map(|(token, covered)| (&pattern[token], &text[covered])).collect()
+    found.into_iter().filter(|_| is_match).map(|(token, covered)| (&pattern[token], &text[covered])).collect()
 }
 
+/// Returns whether it found a match within about `most_steps`, and the steps that it took.
 /// Only the latest star ever needs to grow, which keeps `*a*a*a*b` from taking exponential time.
-fn search(pattern: &[u8], text: &[u8], mut report: impl FnMut(Range<usize>, Range<usize>)) -> bool {
+fn search(
+    pattern: &[u8],
+    text: &[u8],
+    most_steps: usize,
+    mut report: impl FnMut(Range<usize>, Range<usize>),
+) -> (bool, usize) {
     if text.is_empty() {
-        return pattern.is_empty();
+        return (pattern.is_empty(), 0);
     }
-    let (mut token, mut at) = (0, 0);
+    let (mut token, mut at, mut steps) = (0, 0, 0);
     let mut star: Option<(usize, Range<usize>)> = None;
-    loop {
+    while steps < most_steps {
         if pattern.get(token) == Some(&b'*') {
+            steps += 1;
             if token + 1 == pattern.len() {
                 report(token..token + 1, at..text.len());
-                return true;
+                return (true, steps);
             }
             report(token..token + 1, at..at);
             star = Some((token, at..at));
             token += 1;
-        } else if at == text.len() {
-            return token == pattern.len();
-        } else if let Some(width) = match_one(&pattern[token..], text[at]) {
+            continue;
+        }
+        if at == text.len() {
+            return (token == pattern.len(), steps);
+        }
+        let (is_accepted, width) = match_one(&pattern[token..], text[at]);
+        steps += width;
+        if is_accepted {
             report(token..token + width, at..at + 1);
             (token, at) = (token + width, at + 1);
         } else if let Some((position, covered)) = &mut star {
@@ -56,15 +105,17 @@ fn search(pattern: &[u8], text: &[u8], mut report: impl FnMut(Range<usize>, Rang
             report(*position..*position + 1, covered.clone());
             (token, at) = (*position + 1, covered.end);
         } else {
-            return false;
+            break;
         }
     }
+    (false, steps)
 }
 
-/// The width of the first token of `pattern`, if that token accepts `byte`.
-fn match_one(pattern: &[u8], byte: u8) -> Option<usize> {
-    let (accepted, width) = match pattern {
-        [] => return None,
+/// Whether the first token of `pattern` accepts `byte`, and that token's width.
+#[inline]
+fn match_one(pattern: &[u8], byte: u8) -> (bool, usize) {
+    match pattern {
+        [] => (false, 1),
         [b'?', ..] => (true, 1),
         [b'[', b'^', class @ ..] => {
             let (found, rest) = match_class(class, byte);
@@ -76,8 +127,7 @@ fn match_one(pattern: &[u8], byte: u8) -> Option<usize> {
         }
         [b'\\', literal, ..] => (*literal == byte, 2),
         [literal, ..] => (*literal == byte, 1),
-    };
-    accepted.then_some(width)
+    }
 }
 
 /// Whether the class holds `byte`, and the pattern after it. The end of the pattern closes a class too.

@@ -1,10 +1,9 @@
 //! One database: its keys, with their deadlines and total size kept in step.
 
-use std::collections::BTreeSet;
-
 use super::Usage;
+use crate::shared::{SharedDict, SortedMap};
 use crate::value::Value;
-use crate::{Bytes, Dict, DictSet, Millis};
+use crate::{Bytes, Millis};
 
 const KEY_OVERHEAD: u64 = 96;
 
@@ -43,16 +42,16 @@ struct Schedule {
 
 #[derive(Clone, Debug, Default)]
 pub struct Database {
-    entries: Dict<Bytes, Entry>,
-    due: BTreeSet<(Millis, Bytes)>,
+    entries: SharedDict<Entry>,
+    due: SortedMap<(Millis, Bytes)>,
     /// The keys that expire as a whole, where eviction can pick one by chance.
-    volatile: DictSet<Bytes>,
+    volatile: SharedDict<()>,
     size: u64,
 }
 
 impl Database {
     /// Removing a key moves the last one into its place, which SCAN relies on.
-    pub fn entries(&self) -> &Dict<Bytes, Entry> {
+    pub fn entries(&self) -> &SharedDict<Entry> {
         &self.entries
     }
 
@@ -64,21 +63,35 @@ impl Database {
         self.size
     }
 
+    /// At most how much of [`Self::size`] it does not share with `other`.
+    pub fn bytes_apart_from(&self, other: &Self) -> u64 {
+        if other.entries.is_empty() {
+            return self.size;
+        }
+        self.entries.sum_apart_from(&other.entries, &|place| {
+            let (key, Entry { value, .. }) = self.entries.at(place);
+            let others = other.key_at(place, false).map(|(_, entry)| &entry.value);
+            KEY_OVERHEAD
+                + key.len() as u64
+                + others.map_or(value.size(), |others| value.bytes_apart_from(others))
+        })
+    }
+
     pub fn key_count(&self, only_volatile: bool) -> usize {
         if only_volatile { self.volatile.len() } else { self.entries.len() }
     }
 
     /// The entries that expire, in whole or in part.
     pub fn expiring(&self) -> impl Iterator<Item = &Entry> {
-        self.due.iter().filter_map(|(_, key)| self.get(key))
+        self.due.iter().filter_map(|((_, key), _)| self.get(key))
     }
 
-    pub(super) fn key_at(&self, place: usize, only_volatile: bool) -> Option<(&Bytes, &Entry)> {
-        if only_volatile {
-            self.entries.get_key_value(self.volatile.get_index(place)?)
-        } else {
-            self.entries.get_index(place)
+    pub fn key_at(&self, place: usize, only_volatile: bool) -> Option<(&Bytes, &Entry)> {
+        if place >= self.key_count(only_volatile) {
+            return None;
         }
+        let place = if only_volatile { self.entries.place_of(self.volatile.at(place).0)? } else { place };
+        Some(self.entries.at(place))
     }
 
     pub(super) fn usage_mut(&mut self, key: &[u8]) -> Option<&mut Usage> {
@@ -86,7 +99,7 @@ impl Database {
     }
 
     pub(super) fn next_due(&self) -> Option<&(Millis, Bytes)> {
-        self.due.first()
+        self.due.first().map(|(due, _)| due)
     }
 
     pub(super) fn mark_used(&mut self, key: &[u8], at: Millis) {
@@ -99,7 +112,7 @@ impl Database {
     pub(super) fn insert(&mut self, key: &Bytes, entry: Entry) -> Option<Entry> {
         let schedule = entry.schedule();
         self.size += entry.size(key);
-        let old = self.entries.insert(key.clone(), entry);
+        let old = self.entries.insert(key, entry);
         self.size -= old.as_ref().map_or(0, |old| old.size(key));
         self.reschedule(key, old.as_ref().map(Entry::schedule).unwrap_or_default(), schedule);
         old
@@ -130,10 +143,10 @@ impl Database {
             self.due.remove(&(at, key.clone()));
         }
         if let Some(at) = to.due_at {
-            self.due.insert((at, key.clone()));
+            self.due.insert((at, key.clone()), ());
         }
         if to.is_volatile {
-            self.volatile.insert(key.clone());
+            self.volatile.insert(key, ());
         } else {
             self.volatile.swap_remove(key);
         }

@@ -24,7 +24,7 @@ pub const DATABASES: u8 = 16;
 /// A key together with the number of its database.
 pub type DbKey = (u8, Bytes);
 
-/// Cloning it copies nothing: a database is copied, without its values, when one side first writes.
+/// Cloning it copies nothing: a write copies the [pages](crate::shared) that it changes.
 #[derive(Clone, Debug, Default)]
 pub struct Keyspace {
     databases: [Rc<Database>; DATABASES as usize],
@@ -60,7 +60,7 @@ impl Keyspace {
             .iter()
             .zip(&other.databases)
             .filter(|(own, other)| !Rc::ptr_eq(own, other))
-            .map(|(db, _)| db.size())
+            .map(|(own, other)| own.bytes_apart_from(other))
             .sum()
     }
 

@@ -40,11 +40,16 @@ impl Context<'_> {
         }
         if enabled.contains(EventClasses::KEYSPACE) {
             let channel = [format!("__keyspace@{}__:", self.db).as_bytes(), key].concat();
-            self.publish(SubscriptionKind::Channel, &channel.into(), &event.into());
+            self.announce(&channel.into(), &event.into());
         }
         if enabled.contains(EventClasses::KEYEVENT) {
-            self.publish(SubscriptionKind::Channel, &format!("__keyevent@{}__:{event}", self.db).into(), key);
+            self.announce(&format!("__keyevent@{}__:{event}", self.db).into(), key);
         }
+    }
+
+    /// The write has been made, so a notification that takes too long to match can only be dropped.
+    fn announce(&mut self, channel: &Bytes, message: &Bytes) {
+        _ = self.publish(SubscriptionKind::Channel, channel, message);
     }
 
     /// Sends the notifications that name the fields as well as the key.
@@ -59,7 +64,7 @@ impl Context<'_> {
         let mut send = |form, family: &str, topic: &[&[u8]], message: &[&[u8]]| {
             if enabled.contains(form) {
                 let channel = [format!("__{family}@{}__:", self.db).as_bytes(), &topic.concat()].concat();
-                self.publish(SubscriptionKind::Channel, &channel.into(), &message.concat().into());
+                self.announce(&channel.into(), &message.concat().into());
             }
         };
         send(EventClasses::SUBKEYSPACE, "subkeyspace", &[key], &[event, b"|", &list]);

@@ -169,7 +169,13 @@ impl Context<'_> {
     }
 
     /// Stores the result of a command such as SINTERSTORE, where an empty one deletes the key.
-    pub fn store_result(&mut self, key: &Bytes, value: impl Into<Value>, event: &'static str) {
+    pub fn store_result(
+        &mut self,
+        key: &Bytes,
+        value: impl Into<Value>,
+        event: &'static str,
+        changes: usize,
+    ) {
         let value = value.into();
         if value.is_spent() {
             self.delete(key);
@@ -177,7 +183,7 @@ impl Context<'_> {
         }
         // Redis wakes nobody for a key that was already there, except the groups of a stream that is lost.
         let wakes = self.database().get(key).is_none_or(|old| matches!(old.value, Value::Stream(_)));
-        let change = Change { wakes, ..Change::new(value.events(), event, 1) };
+        let change = Change { wakes, ..Change::new(value.events(), event, changes) };
         let creates = self.put(key, value, None);
         self.record(key, change.creating(creates));
     }

@@ -1,8 +1,8 @@
 //! Time passing: keys expire and blocked clients time out, in the order of their deadlines.
 
 use super::{Server, State};
+use crate::Millis;
 use crate::context::Context;
-use crate::{ClientId, Millis};
 
 const FUEL_PER_DEADLINE: u64 = 20;
 
@@ -15,11 +15,13 @@ pub struct Clock {
     pub now: Millis,
     /// Each command within one millisecond takes a microsecond, so that TIME can tell them apart.
     pub micros: u16,
+    /// No client has been idle for longer, so `timeout` need not look at them all before each command.
+    idle_since: Option<Millis>,
 }
 
 impl Clock {
     pub fn new(now: Millis) -> Self {
-        Self { started_at: now, latest: now, now, micros: 0 }
+        Self { started_at: now, latest: now, now, micros: 0, idle_since: None }
     }
 
     /// The Unix time, as TIME gives it.
@@ -29,6 +31,11 @@ impl Clock {
 
     pub fn count_command(&mut self) {
         self.micros = (self.micros + 1).min(999);
+    }
+
+    /// Called whenever a client may have become idle.
+    pub fn expect_idleness(&mut self) {
+        self.idle_since.get_or_insert(self.now);
     }
 
     fn move_to(&mut self, time: Millis) {
@@ -51,13 +58,16 @@ impl State {
         let expiry = self.keyspace.next_due().map(|(at, ..)| at);
         let alarm = self.waiting.next_alarm().map(|(at, _)| at);
         let end_of_pause = self.pause.as_ref().map(|pause| pause.until);
-        earlier(earlier(expiry, alarm), earlier(end_of_pause, self.next_idle_timeout().map(|(at, _)| at)))
+        earlier(earlier(expiry, alarm), earlier(end_of_pause, self.next_idle_check()))
     }
 
-    fn next_idle_timeout(&self) -> Option<(Millis, ClientId)> {
-        let timeout = Some(self.config.timeout).filter(|&seconds| seconds > 0)?;
-        let clients = self.clients.values().filter(|client| !self.monitors.contains(&client.id));
-        clients.filter_map(|client| Some((client.idle_deadline(timeout)?, client.id))).min()
+    fn next_idle_check(&self) -> Option<Millis> {
+        self.idle_deadline(self.clock.idle_since?)
+    }
+
+    /// When `timeout` closes a connection that has been idle `since`.
+    fn idle_deadline(&self, since: Millis) -> Option<Millis> {
+        (self.config.timeout > 0).then(|| (since / 1000 + self.config.timeout + 1) * 1000)
     }
 }
 
@@ -76,12 +86,25 @@ impl Server {
             Context::of_server(self, db).expire(&key);
         } else if let Some((_, client)) = self.state.waiting.next_alarm().filter(|(at, _)| *at == deadline) {
             self.ring_alarm(client);
-        } else if let Some((_, client)) = self.state.next_idle_timeout().filter(|(at, _)| *at == deadline) {
-            self.close(client);
+        } else if self.state.next_idle_check() == Some(deadline) {
+            self.close_idle_clients();
         } else {
             self.unpause();
         }
         self.serve_ready_keys();
         true
+    }
+
+    fn close_idle_clients(&mut self) {
+        let state = &self.state;
+        let (mut overdue, mut earliest) = (Vec::new(), None);
+        for client in state.clients.values().filter(|client| !state.monitors.contains(&client.id)) {
+            match client.idle_since() {
+                Some(since) if state.idle_deadline(since) <= Some(state.clock.now) => overdue.push(client.id),
+                since => earliest = since.into_iter().chain(earliest).min(),
+            }
+        }
+        self.state.clock.idle_since = earliest;
+        overdue.into_iter().for_each(|client| self.close(client));
     }
 }

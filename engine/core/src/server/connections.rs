@@ -25,6 +25,7 @@ impl Server {
         } else {
             state.stats.connections += 1;
             state.clients.insert(id, client);
+            state.clock.expect_idleness();
         }
         id
     }
@@ -72,7 +73,11 @@ impl Server {
         self.unsubscribe_all(id);
         self.stop_tracking(id);
         self.state.monitors.retain(|&monitor| monitor != id);
-        self.state.runnable.retain(|&runnable| runnable != id);
+        if self.client(id).has_turn
+            && let Some(place) = self.state.runnable.iter().position(|&runnable| runnable == id)
+        {
+            self.state.runnable.remove(place);
+        }
         let sent = self.state.clients.remove(&id).map_or(0, |client| client.profile.bytes_sent.get());
         self.state.stats.output_offset = self.state.stats.output_offset.wrapping_add(sent);
         self.outbox.close(id);
@@ -80,7 +85,7 @@ impl Server {
 
     /// Gives the client a turn, unless it has one coming.
     pub(super) fn schedule(&mut self, id: ClientId) {
-        if !self.state.runnable.contains(&id) {
+        if !std::mem::replace(&mut self.client(id).has_turn, true) {
             self.state.runnable.push_back(id);
         }
     }
@@ -96,6 +101,7 @@ impl Server {
                 Ok(Some(argv)) => {
                     // A spent turn that stayed in line would decide who goes next, with nothing to show for it.
                     if !client.input.has_unread() && client.link == Link::Open {
+                        client.has_turn = false;
                         self.state.runnable.pop_front();
                     }
                     self.state.moves += 1;
@@ -105,7 +111,11 @@ impl Server {
                 Ok(None) if client.link == Link::Draining && !matches!(client.mode, Mode::Running) => {
                     self.close(id)
                 }
-                Ok(None) => drop(self.state.runnable.pop_front()),
+                Ok(None) => {
+                    client.has_turn = false;
+                    self.state.runnable.pop_front();
+                    self.state.clock.expect_idleness();
+                }
                 Err(error) => {
                     client.link = Link::Closing;
                     self.state.stats.count_error(&error);

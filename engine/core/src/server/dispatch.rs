@@ -134,6 +134,7 @@ impl Server {
         self.end_open_call(id, reply);
         let Some(client) = self.state.clients.get_mut(&id) else { return };
         client.end_command(self.state.clock.now);
+        self.state.clock.expect_idleness();
         let reply = if client.replies.let_through(reply) { reply } else { &Reply::NONE };
         let size = self.outbox.reply(client, reply);
         if client.link == Link::Closing {

@@ -1,58 +1,89 @@
 //! A sequence that inserts, removes and finds by position in logarithmic time: a B-tree whose nodes count
-//! the items under them.
+//! the items under them. A write copies the nodes on its way down that a clone shares.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 /// The most items in a leaf, and the most children of a branch.
-const WIDTH: usize = 64;
+const WIDTH: usize = 32;
 
 #[derive(Clone, Debug)]
-pub enum Ranked<T> {
-    Leaf(Vec<T>),
+pub struct Ranked<T> {
+    len: usize,
+    node: Node<T>,
+}
+
+#[derive(Clone, Debug)]
+enum Node<T> {
+    Empty,
+    Leaf(Rc<Vec<T>>),
     /// No child is empty. Thin ones are not merged, so the depth is that of the largest size it ever had.
-    Branch {
-        len: usize,
-        children: Vec<Ranked<T>>,
-    },
+    Branch(Rc<Vec<Ranked<T>>>),
 }
 
 impl<T> Default for Ranked<T> {
     fn default() -> Self {
-        Self::Leaf(Vec::new())
+        Self { len: 0, node: Node::Empty }
     }
 }
 
-impl<T> Ranked<T> {
+impl<T: Clone> Ranked<T> {
     pub fn len(&self) -> usize {
-        match self {
-            Self::Leaf(items) => items.len(),
-            Self::Branch { len, .. } => *len,
+        self.len
+    }
+
+    pub fn first(&self) -> Option<&T> {
+        self.leaf_at(&mut 0).first()
+    }
+
+    pub fn last(&self) -> Option<&T> {
+        match &self.node {
+            Node::Empty => None,
+            Node::Leaf(items) => items.last(),
+            Node::Branch(children) => children.last()?.last(),
         }
     }
 
-    /// The number of items at the start that satisfy `is_before`, which no later item may.
-    pub fn partition_point(&self, is_before: &impl Fn(&T) -> bool) -> usize {
-        match self {
-            Self::Leaf(items) => items.partition_point(is_before),
-            Self::Branch { children, .. } => {
-                let whole = children.partition_point(|child| child.last().is_some_and(is_before));
-                let part = children.get(whole).map_or(0, |child| child.partition_point(is_before));
-                children[..whole].iter().map(Self::len).sum::<usize>() + part
+    /// The number of items at the start that satisfy `is_before`, which no later item may, and the next item.
+    pub fn search(&self, is_before: &dyn Fn(&T) -> bool) -> (usize, Option<&T>) {
+        let (mut tree, mut count) = (self, 0);
+        if self.last().is_none_or(is_before) {
+            return (self.len, None);
+        }
+        loop {
+            match &tree.node {
+                Node::Empty => return (count, None),
+                Node::Leaf(items) => {
+                    let at = items.partition_point(is_before);
+                    return (count + at, items.get(at));
+                }
+                Node::Branch(children) => {
+                    let others = &children[..children.len() - 1];
+                    let whole = others.partition_point(|child| child.last().is_some_and(is_before));
+                    count += children[..whole].iter().map(Self::len).sum::<usize>();
+                    tree = &children[whole];
+                }
             }
         }
     }
 
     pub fn get(&self, mut at: usize) -> &T {
-        match self {
-            Self::Leaf(items) => &items[at],
-            Self::Branch { children, .. } => children[Self::enter(children, &mut at)].get(at),
+        &self.leaf_at(&mut at)[at]
+    }
+
+    pub fn get_mut(&mut self, mut at: usize) -> &mut T {
+        match &mut self.node {
+            Node::Empty => unreachable!("the position is in range"),
+            Node::Leaf(items) => &mut Rc::make_mut(items)[at],
+            Node::Branch(children) => {
+                let index = Self::enter(children, &mut at);
+                Rc::make_mut(children)[index].get_mut(at)
+            }
         }
     }
 
-    pub fn range(&self, positions: Range<usize>) -> impl DoubleEndedIterator<Item = &T> {
-        let mut runs = Vec::new();
-        self.gather(positions, &mut runs);
-        runs.into_iter().flatten()
+    pub fn range(&self, positions: Range<usize>) -> Items<'_, T> {
+        Items { tree: self, positions, leaf: &[], leaf_start: 0 }
     }
 
     pub fn insert(&mut self, at: usize, item: T) {
@@ -62,18 +93,20 @@ impl<T> Ranked<T> {
     }
 
     pub fn remove(&mut self, mut at: usize) -> T {
-        match self {
-            Self::Leaf(items) => {
+        self.len -= 1;
+        match &mut self.node {
+            Node::Empty => unreachable!("the position is in range"),
+            Node::Leaf(items) => {
+                let items = Rc::make_mut(items);
                 if items.len() < items.capacity() / 4 {
                     items.shrink_to_fit();
                 }
                 items.remove(at)
             }
-            Self::Branch { len, children } => {
-                *len -= 1;
-                let index = Self::enter(children, &mut at);
+            Node::Branch(children) => {
+                let (index, children) = (Self::enter(children, &mut at), Rc::make_mut(children));
                 let item = children[index].remove(at);
-                if children[index].len() == 0 {
+                if children[index].len == 0 {
                     children.remove(index);
                 }
                 if children.len() == 1 {
@@ -84,60 +117,99 @@ impl<T> Ranked<T> {
         }
     }
 
-    fn branch(children: Vec<Self>) -> Self {
-        Self::Branch { len: children.iter().map(Self::len).sum(), children }
+    fn leaf(items: Vec<T>) -> Self {
+        Self { len: items.len(), node: Node::Leaf(Rc::new(items)) }
     }
 
-    fn last(&self) -> Option<&T> {
-        match self {
-            Self::Leaf(items) => items.last(),
-            Self::Branch { children, .. } => children.last()?.last(),
-        }
+    fn branch(children: Vec<Self>) -> Self {
+        Self { len: children.iter().map(Self::len).sum(), node: Node::Branch(Rc::new(children)) }
     }
 
     /// Finds the child that holds a position, and makes the position count from that child's start.
     fn enter(children: &[Self], at: &mut usize) -> usize {
         let mut index = 0;
-        while index + 1 < children.len() && *at >= children[index].len() {
-            *at -= children[index].len();
+        while index + 1 < children.len() && *at >= children[index].len {
+            *at -= children[index].len;
             index += 1;
         }
         index
     }
 
-    fn gather<'a>(&'a self, Range { mut start, mut end }: Range<usize>, runs: &mut Vec<&'a [T]>) {
-        match self {
-            Self::Leaf(items) => runs.push(&items[start..end]),
-            Self::Branch { children, .. } => {
-                for child in children {
-                    if start < end.min(child.len()) {
-                        child.gather(start..end.min(child.len()), runs);
-                    }
-                    (start, end) = (start.saturating_sub(child.len()), end.saturating_sub(child.len()));
-                }
-            }
+    /// As [`Self::enter`], all the way down.
+    fn leaf_at(&self, at: &mut usize) -> &[T] {
+        match &self.node {
+            Node::Empty => &[],
+            Node::Leaf(items) => items,
+            Node::Branch(children) => children[Self::enter(children, at)].leaf_at(at),
         }
     }
 
-    /// Returns the upper half of a node that has become full.
+    /// Returns the upper part of a node that has become full.
     fn insert_or_split(&mut self, mut at: usize, item: T) -> Option<Self> {
-        match self {
-            Self::Leaf(items) => {
+        if let Node::Empty = self.node {
+            *self = Self::leaf(Vec::with_capacity(1));
+        }
+        self.len += 1;
+        let upper = match &mut self.node {
+            Node::Empty => return None,
+            Node::Leaf(items) => {
+                let items = Rc::make_mut(items);
                 items.insert(at, item);
-                (items.len() == WIDTH).then(|| Self::Leaf(items.split_off(WIDTH / 2)))
+                // What grows only at its end, as a stream does, would otherwise leave every leaf half empty.
+                (items.len() == WIDTH)
+                    .then(|| Self::leaf(items.split_off(if at == WIDTH - 1 { at } else { WIDTH / 2 })))
             }
-            Self::Branch { len, children } => {
-                *len += 1;
-                let index = Self::enter(children, &mut at);
+            Node::Branch(children) => {
+                let (index, children) = (Self::enter(children, &mut at), Rc::make_mut(children));
                 let sibling = children[index].insert_or_split(at, item)?;
                 children.insert(index + 1, sibling);
-                let upper = (children.len() == WIDTH).then(|| Self::branch(children.split_off(WIDTH / 2)))?;
-                *len -= upper.len();
-                Some(upper)
+                (children.len() == WIDTH).then(|| Self::branch(children.split_off(WIDTH / 2)))
             }
-        }
+        }?;
+        self.len -= upper.len;
+        Some(upper)
     }
 }
+
+pub struct Items<'a, T> {
+    tree: &'a Ranked<T>,
+    positions: Range<usize>,
+    /// The leaf of the last item, which most likely holds the next.
+    leaf: &'a [T],
+    leaf_start: usize,
+}
+
+impl<'a, T: Clone> Items<'a, T> {
+    fn at(&mut self, position: usize) -> &'a T {
+        let mut offset = position.wrapping_sub(self.leaf_start);
+        if offset >= self.leaf.len() {
+            offset = position;
+            self.leaf = self.tree.leaf_at(&mut offset);
+            self.leaf_start = position - offset;
+        }
+        &self.leaf[offset]
+    }
+}
+
+impl<'a, T: Clone> Iterator for Items<'a, T> {
+    type Item = &'a T;
+
+    fn next(&mut self) -> Option<&'a T> {
+        self.positions.next().map(|position| self.at(position))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.positions.size_hint()
+    }
+}
+
+impl<T: Clone> DoubleEndedIterator for Items<'_, T> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.positions.next_back().map(|position| self.at(position))
+    }
+}
+
+impl<T: Clone> ExactSizeIterator for Items<'_, T> {}
 
 #[cfg(test)]
 mod tests {
@@ -145,14 +217,16 @@ mod tests {
     use crate::random::Random;
 
     #[test]
-    fn agrees_with_a_sorted_vector_while_it_grows_three_levels_deep_and_empties() {
+    fn agrees_with_a_sorted_vector_while_it_grows_three_levels_deep_and_empties_and_its_clones_stay_as_they_were()
+     {
         let mut random = Random::new(1);
         let (mut tree, mut model) = (Ranked::default(), Vec::new());
+        let mut clones = Vec::new();
         for step in 0.. {
             if random.below(10) < if step < 10_000 { 9 } else { 1 } || step == 0 {
                 let item = random.below(5000);
                 let at = model.partition_point(|other| *other < item);
-                assert_eq!(tree.partition_point(&|other| *other < item), at);
+                assert_eq!(tree.search(&|other| *other < item), (at, model.get(at)));
                 tree.insert(at, item);
                 model.insert(at, item);
             } else if !model.is_empty() {
@@ -165,7 +239,13 @@ mod tests {
             let start = random.below(model.len() + 1);
             let positions = start..model.len().min(start + random.below(100));
             assert!(tree.range(positions.clone()).eq(&model[positions]));
-            assert_eq!(tree.len(), model.len());
+            assert_eq!((tree.len(), tree.first(), tree.last()), (model.len(), model.first(), model.last()));
+            if step % 1000 == 0 {
+                clones.push((tree.clone(), model.clone()));
+            }
+        }
+        for (tree, model) in clones {
+            assert!(tree.range(0..tree.len()).rev().eq(model.iter().rev()));
         }
     }
 }

@@ -3,12 +3,11 @@
 //! Every encoding is the same table here. The encoding decides only the order of the fields, which users
 //! can see: a listpack keeps the order of arrival, and a `listpackex` puts what expires soonest first.
 
-use std::collections::BTreeSet;
-
 use super::{Kind, fits_compactly};
 use crate::config::Config;
 use crate::keyspace::{Edit, EventClasses, Expiry};
-use crate::{Bytes, Dict, Millis};
+use crate::shared::{SharedDict, SortedMap};
+use crate::{Bytes, Millis};
 
 const FIELD_OVERHEAD: u64 = 80;
 
@@ -28,14 +27,14 @@ pub struct Field {
 
 #[derive(Clone, Debug, Default)]
 pub struct Hash {
-    fields: Dict<Bytes, Field>,
-    deadlines: BTreeSet<(Millis, Bytes)>,
+    fields: SharedDict<Field>,
+    deadlines: SortedMap<(Millis, Bytes)>,
     encoding: Encoding,
     payload: u64,
 }
 
 impl Hash {
-    pub fn fields(&self) -> &Dict<Bytes, Field> {
+    pub fn fields(&self) -> &SharedDict<Field> {
         &self.fields
     }
 
@@ -73,7 +72,7 @@ impl Hash {
             Some(old) => self.payload -= old.len() as u64,
             None => {
                 self.payload += name.len() as u64;
-                self.fields.insert(name.clone(), Field { value: value.clone(), expires_at: None });
+                self.fields.insert(name, Field { value: value.clone(), expires_at: None });
             }
         }
         if !fits_compactly(self.len(), config.hash_max_listpack_entries)
@@ -102,18 +101,21 @@ impl Hash {
 
     /// Returns whether it did anything: not for a missing field, nor to clear a deadline that is not there.
     pub fn set_deadline(&mut self, name: &Bytes, expires_at: Option<Millis>) -> bool {
-        let Some((place, _, field)) = self.fields.get_full_mut(name) else { return false };
-        match std::mem::replace(&mut field.expires_at, expires_at) {
+        let Some(place) = self.fields.place_of(name) else { return false };
+        match std::mem::replace(&mut self.fields.value_at_mut(place).expires_at, expires_at) {
             Some(old) => _ = self.deadlines.remove(&(old, name.clone())),
             None if expires_at.is_none() => return false,
             None => {}
         }
-        self.deadlines.extend(expires_at.map(|at| (at, name.clone())));
+        if let Some(at) = expires_at {
+            self.deadlines.insert((at, name.clone()), ());
+        }
         self.allow_deadlines();
         if self.is_compact() {
-            let is_sooner = |other: &&Field| other.expires_at.is_some() && other.expires_at < expires_at;
-            let sooner = self.fields.values().filter(is_sooner).count();
-            self.fields.move_index(place, if expires_at.is_some() { sooner } else { self.len() - 1 });
+            let is_sooner =
+                |(_, other): &(_, &Field)| other.expires_at.is_some() && other.expires_at < expires_at;
+            let sooner = self.fields.iter().filter(is_sooner).count();
+            self.fields.move_place(place, if expires_at.is_some() { sooner } else { self.len() - 1 });
         }
         true
     }
@@ -135,18 +137,25 @@ impl Kind for Hash {
         self.payload + FIELD_OVERHEAD * self.len() as u64
     }
 
+    fn bytes_apart_from(&self, other: &Self) -> u64 {
+        self.fields.sum_apart_from(&other.fields, &|place| {
+            let (name, field) = self.fields.at(place);
+            FIELD_OVERHEAD + (name.len() + field.value.len()) as u64
+        })
+    }
+
     fn is_spent(&self) -> bool {
         self.fields.is_empty()
     }
 
     fn next_deadline(&self) -> Option<Millis> {
-        self.deadlines.first().map(|(at, _)| *at)
+        self.deadlines.first().map(|((at, _), _)| *at)
     }
 
     fn expire_parts(&mut self, edit: &mut Edit) {
-        let due = self.deadlines.iter().take_while(|(at, _)| *at <= edit.now).map(|(_, name)| name);
+        let due = self.deadlines.iter().take_while(|((at, _), _)| *at <= edit.now).map(|((_, name), _)| name);
         let due: Vec<Bytes> = if self.is_compact() {
-            self.fields.keys().take(due.count()).cloned().collect()
+            self.fields.names().take(due.count()).cloned().collect()
         } else {
             due.cloned().collect()
         };

@@ -79,6 +79,9 @@ impl List {
             End::Right => self.elements.pop_back(),
         }?;
         self.packed_bytes -= element_size(&element);
+        if self.len() < self.elements.capacity() / 4 {
+            self.elements.shrink_to(2 * self.len());
+        }
         Some(element)
     }
 

@@ -35,6 +35,11 @@ pub trait Kind: Clone + Default {
     /// Roughly the bytes that it takes, the same on every target. Called on each write, so it must not loop.
     fn size(&self) -> u64;
 
+    /// At most how much of [`Self::size`] it does not share with a clone that has gone its own way.
+    fn bytes_apart_from(&self, _other: &Self) -> u64 {
+        self.size()
+    }
+
     /// Whether the key should go. Strings and streams stay even when there is nothing in them.
     fn is_spent(&self) -> bool {
         false
@@ -86,6 +91,15 @@ macro_rules! values {
 
             pub fn size(&self) -> u64 {
                 match self { $(Self::$kind(value) => value.size(),)* }
+            }
+
+            pub fn bytes_apart_from(&self, other: &Self) -> u64 {
+                match (self, other) {
+                    $((Self::$kind(own), Self::$kind(other)) => {
+                        if Rc::ptr_eq(own, other) { 0 } else { own.bytes_apart_from(other) }
+                    })*
+                    _ => self.size(),
+                }
             }
 
             pub fn is_spent(&self) -> bool {

@@ -16,7 +16,7 @@ impl Value {
         match self {
             Self::Text(text) => out.bytes(text),
             Self::List(list) => out.list(list.iter(), |out, element| out.bytes(element)),
-            Self::Set(set) => out.list(set.members().iter(), |out, member| out.bytes(member)),
+            Self::Set(set) => out.list(set.members(), |out, member| out.bytes(member)),
             Self::SortedSet(set) => out.list(set.iter(), |out, (member, score)| {
                 out.bytes(member);
                 out.number(score.to_bits());
@@ -86,7 +86,8 @@ fn unpack_id(input: &mut Reader) -> Result<StreamId> {
     Ok(StreamId { ms: input.number()?, seq: input.number()? })
 }
 
-fn pack_stream(out: &mut Writer, Stream { log, groups, producers }: &Stream, now: Millis) {
+fn pack_stream(out: &mut Writer, stream: &Stream, now: Millis) {
+    let Stream { log, producers, .. } = stream;
     out.list(log.all(), |out, (id, fields)| {
         pack_id(out, id);
         out.list(fields.iter(), |out, word| out.bytes(word));
@@ -94,7 +95,7 @@ fn pack_stream(out: &mut Writer, Stream { log, groups, producers }: &Stream, now
     pack_id(out, log.last_id);
     pack_id(out, log.max_deleted);
     out.number(log.entries_added);
-    out.list(groups.iter(), |out, (name, group)| {
+    out.list(stream.groups().iter(), |out, (name, group)| {
         out.bytes(name);
         pack_group(out, group);
     });
@@ -120,7 +121,10 @@ fn unpack_stream(input: &mut Reader, config: &Config) -> Result<Stream> {
     (log.last_id, log.max_deleted, log.entries_added) =
         (unpack_id(input)?, unpack_id(input)?, input.number()?);
     require(log.last_id >= newest)?;
-    stream.groups.extend(input.list(|input| Ok((input.bytes()?, unpack_group(input)?)))?);
+    input.list(|input| {
+        stream.insert_group(&input.bytes()?, unpack_group(input)?);
+        Ok(())
+    })?;
 
     let (seconds, capacity) = (input.number()?, input.number()?);
     require(
@@ -147,8 +151,8 @@ fn pack_group(out: &mut Writer, group: &Group) {
     });
     let mut pending: Vec<_> = group.pending().iter().collect();
     pending.sort_by_key(|(_, pending)| pending.turn);
-    out.list(pending.into_iter(), |out, (&id, pending)| {
-        pack_id(out, id);
+    out.list(pending.into_iter(), |out, (id, pending)| {
+        pack_id(out, *id);
         out.list(pending.owner.iter(), |out, owner| out.bytes(owner));
         out.number(pending.delivered_at as u64);
         out.number(pending.deliveries as u64);

@@ -4,10 +4,11 @@
 //! can see: an intset is sorted by value, and a listpack keeps the order of arrival.
 
 use super::{Kind, fits_compactly};
+use crate::Bytes;
 use crate::config::Config;
 use crate::keyspace::EventClasses;
 use crate::number::parse_integer;
-use crate::{Bytes, DictSet};
+use crate::shared::SharedDict;
 
 const MEMBER_OVERHEAD: u64 = 48;
 
@@ -21,7 +22,7 @@ pub enum SetEncoding {
 
 #[derive(Clone, Debug, Default)]
 pub struct Set {
-    members: DictSet<Bytes>,
+    members: SharedDict<()>,
     encoding: SetEncoding,
     payload: u64,
 }
@@ -44,8 +45,12 @@ impl Set {
         set
     }
 
-    pub fn members(&self) -> &DictSet<Bytes> {
-        &self.members
+    pub fn members(&self) -> impl ExactSizeIterator<Item = &Bytes> {
+        self.members.names()
+    }
+
+    pub fn at(&self, place: usize) -> &Bytes {
+        self.members.at(place).0
     }
 
     pub fn len(&self) -> usize {
@@ -53,7 +58,7 @@ impl Set {
     }
 
     pub fn contains(&self, member: &[u8]) -> bool {
-        self.members.contains(member)
+        self.members.place_of(member).is_some()
     }
 
     pub fn is_encoded_as(&self, encoding: SetEncoding) -> bool {
@@ -82,13 +87,25 @@ impl Set {
         }
         self.encoding = self.encoding_with(member, config);
         self.payload += member.len() as u64;
+        self.members.insert(member, ());
         if self.encoding == SetEncoding::Intset {
-            let number = parse_integer(member);
-            let place = self.members.partition_point(|other| parse_integer(other) < number);
-            self.members.shift_insert(place, member.clone())
-        } else {
-            self.members.insert(member.clone())
+            self.sort_in_last();
         }
+        true
+    }
+
+    fn sort_in_last(&mut self) {
+        let last = self.len() - 1;
+        let (number, mut places) = (parse_integer(self.at(last)), 0..last);
+        while !places.is_empty() {
+            let middle = places.start.midpoint(places.end);
+            if parse_integer(self.at(middle)) < number {
+                places.start = middle + 1
+            } else {
+                places.end = middle
+            }
+        }
+        self.members.move_place(last, places.start);
     }
 
     /// Returns whether the member was there.
@@ -96,7 +113,8 @@ impl Set {
         let was_there = match self.encoding {
             SetEncoding::Hashtable => self.members.swap_remove(member),
             _ => self.members.shift_remove(member),
-        };
+        }
+        .is_some();
         if was_there {
             self.payload -= member.len() as u64;
         }
@@ -105,11 +123,8 @@ impl Set {
 
     /// Turns a set of few enough integers back into an intset, which only SINTERSTORE does.
     pub fn prefer_intset(&mut self, config: &Config) {
-        if fits_compactly(self.len(), config.set_max_intset_entries) && self.members.iter().all(is_integer) {
-            let mut members: Vec<_> = self.members.drain(..).collect();
-            members.sort_unstable_by_key(|member| parse_integer(member));
-            self.members.extend(members);
-            self.encoding = SetEncoding::Intset;
+        if fits_compactly(self.len(), config.set_max_intset_entries) && self.members().all(is_integer) {
+            *self = Self::from_members(SetEncoding::Intset, self.members(), config);
         }
     }
 
@@ -125,9 +140,7 @@ impl Set {
                     SetEncoding::Hashtable
                 }
             }
-            SetEncoding::Intset if fits_listpack && self.members.iter().all(is_short) => {
-                SetEncoding::Listpack
-            }
+            SetEncoding::Intset if fits_listpack && self.members().all(is_short) => SetEncoding::Listpack,
             SetEncoding::Listpack if fits_listpack => SetEncoding::Listpack,
             _ => SetEncoding::Hashtable,
         }
@@ -152,6 +165,10 @@ impl Kind for Set {
 
     fn size(&self) -> u64 {
         self.payload + MEMBER_OVERHEAD * self.len() as u64
+    }
+
+    fn bytes_apart_from(&self, other: &Self) -> u64 {
+        self.members.sum_apart_from(&other.members, &|place| MEMBER_OVERHEAD + self.at(place).len() as u64)
     }
 
     fn is_spent(&self) -> bool {

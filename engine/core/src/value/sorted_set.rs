@@ -1,15 +1,12 @@
 //! Redis's sorted set type: members in the order of their scores, and by name where scores are equal.
 
-mod ranked;
-
 use std::ops::Range;
 
-use ranked::Ranked;
-
 use super::{Kind, fits_compactly};
+use crate::Bytes;
 use crate::config::Config;
 use crate::keyspace::EventClasses;
-use crate::{Bytes, Dict};
+use crate::shared::{Ranked, SharedDict};
 
 const MEMBER_OVERHEAD: u64 = 96;
 
@@ -18,7 +15,7 @@ pub type Scored = (Bytes, f64);
 
 #[derive(Clone, Debug, Default)]
 pub struct SortedSet {
-    scores: Dict<Bytes, f64>,
+    scores: SharedDict<f64>,
     order: Ranked<Scored>,
     is_skiplist: bool,
     payload: u64,
@@ -45,7 +42,7 @@ impl SortedSet {
     }
 
     /// In an order that ZSCAN can walk through while the set changes.
-    pub fn scores(&self) -> &Dict<Bytes, f64> {
+    pub fn scores(&self) -> &SharedDict<f64> {
         &self.scores
     }
 
@@ -72,7 +69,7 @@ impl SortedSet {
 
     /// The rank of the first member that does not satisfy `is_before`.
     pub fn partition_point(&self, is_before: impl Fn(&Scored) -> bool) -> usize {
-        self.order.partition_point(&is_before)
+        self.order.search(&is_before).0
     }
 
     /// Redis picks an encoding from how many members a command offers, before it knows how many are new.
@@ -82,8 +79,8 @@ impl SortedSet {
 
     /// Adds the member, or moves it to a new score.
     pub fn insert(&mut self, member: &Bytes, score: f64, config: &Config) {
-        let member = match self.scores.get_key_value(member) {
-            Some((_, &old)) => self.order.remove(self.place(member, old)).0,
+        let member = match self.score(member) {
+            Some(old) => self.order.remove(self.place(member, old)).0,
             None => {
                 self.make_room(self.len() + 1, config);
                 self.is_skiplist |= is_long(member, config);
@@ -93,7 +90,7 @@ impl SortedSet {
         };
         // A listpack keeps whole scores as integers, which have no negative zero.
         let score = if self.is_compact() && score == 0.0 { 0.0 } else { score };
-        self.scores.insert(member.clone(), score);
+        self.scores.insert(&member, score);
         self.order.insert(self.place(&member, score), (member, score));
     }
 
@@ -128,6 +125,12 @@ impl Kind for SortedSet {
 
     fn size(&self) -> u64 {
         self.payload + MEMBER_OVERHEAD * self.len() as u64
+    }
+
+    /// A change copies about as much of the order as of the scores.
+    fn bytes_apart_from(&self, other: &Self) -> u64 {
+        self.scores
+            .sum_apart_from(&other.scores, &|place| MEMBER_OVERHEAD + self.scores.at(place).0.len() as u64)
     }
 
     fn is_spent(&self) -> bool {

@@ -10,7 +10,7 @@ use super::{Desk, Lab};
 /// A step gets a checkpoint if more than this would have to be replayed to reach its end: about 200 commands.
 const FUEL_APART: u64 = 100_000;
 const MOST: usize = 200;
-/// Counts the data that a checkpoint does not share with the one before, as if every such value had been copied.
+/// Counts the data that a checkpoint does not share with the one before.
 const MOST_BYTES: u64 = 128 << 20;
 /// The first and the last, and two between them, stay however large they are.
 const FEWEST: usize = 4;
@@ -32,15 +32,20 @@ impl Checkpoint {
 
 /// In the order of their steps.
 #[derive(Clone, Default)]
-pub struct Checkpoints(Vec<Rc<Checkpoint>>);
+pub struct Checkpoints {
+    kept: Vec<Rc<Checkpoint>>,
+    /// For each, what it holds that the one before does not.
+    bytes: Vec<u64>,
+}
 
 impl Checkpoints {
     pub fn steps(&self) -> Vec<usize> {
-        self.0.iter().map(|checkpoint| checkpoint.step).collect()
+        self.kept.iter().map(|checkpoint| checkpoint.step).collect()
     }
 
     pub fn up_to(&self, step: usize) -> Self {
-        Self(self.0.iter().take_while(|checkpoint| checkpoint.step <= step).cloned().collect())
+        let count = self.kept.partition_point(|checkpoint| checkpoint.step <= step);
+        Self { kept: self.kept[..count].to_vec(), bytes: self.bytes[..count].to_vec() }
     }
 
     pub fn nearest(&self, step: usize, may_be_still: bool) -> Option<&Checkpoint> {
@@ -48,7 +53,7 @@ impl Checkpoints {
             None => checkpoint.step <= step,
             Some(_) => may_be_still && checkpoint.step == step,
         };
-        self.0.iter().map(|checkpoint| &**checkpoint).rfind(fits)
+        self.kept.iter().map(|checkpoint| &**checkpoint).rfind(fits)
     }
 
     /// Called at the end of each step, which is the last of `ends`. Returns whether it took a checkpoint.
@@ -62,24 +67,29 @@ impl Checkpoints {
             Some(state) => (state, None),
             None => (server.state_to_look_at(), Some(server.snapshot())),
         };
-        self.0.push(Rc::new(Checkpoint { step, state, desk: desk.clone(), still }));
-        while self.0.len() > FEWEST && (self.0.len() > MOST || self.bytes() > MOST_BYTES) {
-            self.0.remove(self.least_missed(ends));
+        self.kept.push(Rc::new(Checkpoint { step, state, desk: desk.clone(), still }));
+        self.bytes.push(self.weigh(self.kept.len() - 1));
+        while self.kept.len() > FEWEST
+            && (self.kept.len() > MOST || self.bytes.iter().sum::<u64>() > MOST_BYTES)
+        {
+            let at = self.least_missed(ends);
+            self.kept.remove(at);
+            self.bytes.remove(at);
+            self.bytes[at] = self.weigh(at);
         }
         true
     }
 
-    fn bytes(&self) -> u64 {
-        let added =
-            |pair: &[Rc<Checkpoint>]| pair[1].state.bytes_apart_from(&pair[0].state) + pair[1].desk.bytes();
-        self.0.windows(2).map(added).sum()
+    fn weigh(&self, at: usize) -> u64 {
+        let [.., before, checkpoint] = &self.kept[..=at] else { return 0 };
+        checkpoint.state.bytes_apart_from(&before.state) + checkpoint.desk.bytes()
     }
 
     /// The one without which the longest replay to any of its steps is shortest. So those after a runaway stay.
     fn least_missed(&self, ends: &[Moment]) -> usize {
         let mut base = 0;
         let mut least = (u64::MAX, 1);
-        for (at, pair) in self.0.windows(2).enumerate().skip(1) {
+        for (at, pair) in self.kept.windows(2).enumerate().skip(1) {
             let is_still = pair[0].still.is_some();
             let last_served = if is_still { pair[0].step } else { pair[1].step - 1 };
             least = least.min((ends[last_served].fuel_used - ends[base].fuel_used, at));

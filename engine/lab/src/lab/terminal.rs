@@ -1,6 +1,5 @@
 //! One terminal: its connection, and the lines that wait for their turn.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use resplay_core::{Bytes, ClientId, Millis};
@@ -16,8 +15,27 @@ pub struct Terminal {
     pub repeater: Option<Repeater>,
     /// When it reads pushed messages, if not as they come.
     pub reading: Option<Rhythm>,
-    pending: VecDeque<Pending>,
-    pending_bytes: usize,
+    queue: Queue,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Queue {
+    /// What is left of `3 INCR n`. It goes ahead of the lines.
+    repeats: Option<(Vec<Bytes>, u32)>,
+    /// Shared with the checkpoints, each of which would otherwise copy the rest of a long paste.
+    lines: Rc<Vec<Pending>>,
+    taken: usize,
+    typed_bytes: usize,
+}
+
+impl Queue {
+    fn lines(&self) -> &[Pending] {
+        &self.lines[self.taken..]
+    }
+
+    fn push(&mut self, line: Pending) {
+        Rc::make_mut(&mut self.lines).push(line);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,8 +62,7 @@ impl Terminal {
             connection: None,
             repeater: None,
             reading: None,
-            pending: VecDeque::new(),
-            pending_bytes: 0,
+            queue: Queue::default(),
         }
     }
 
@@ -54,11 +71,13 @@ impl Terminal {
     }
 
     pub fn is_ready(&self) -> bool {
-        !self.pending.is_empty() && !self.awaits_reply()
+        self.pending_lines() > 0 && !self.awaits_reply()
     }
 
     pub fn is_about_to_take_a_line(&self) -> bool {
-        matches!(self.pending.front(), Some(Pending::Line(_))) && !self.awaits_reply()
+        self.queue.repeats.is_none()
+            && matches!(self.queue.lines(), [Pending::Line(_), ..])
+            && !self.awaits_reply()
     }
 
     fn awaits_reply(&self) -> bool {
@@ -79,20 +98,21 @@ impl Terminal {
     }
 
     pub fn pending_bytes(&self) -> usize {
-        self.pending_bytes
+        self.queue.typed_bytes
     }
 
     pub fn add_line(&mut self, line: String) {
-        self.pending_bytes += line.len();
-        self.pending.push_back(Pending::Line(line.into()));
+        self.queue.typed_bytes += line.len();
+        self.queue.push(Pending::Line(line.into()));
     }
 
     pub fn add_round(&mut self, lines: Vec<String>) {
-        self.pending.extend(lines.into_iter().map(Pending::Repeated));
+        lines.into_iter().for_each(|line| self.queue.push(Pending::Repeated(line)));
     }
 
     pub fn waiting_lines(&self) -> impl Iterator<Item = &str> {
-        self.pending
+        self.queue
+            .lines()
             .iter()
             .filter_map(|pending| if let Pending::Line(line) = pending { Some(&**line) } else { None })
     }
@@ -100,14 +120,22 @@ impl Terminal {
     /// Puts the command ahead of all that waits.
     pub fn repeat(&mut self, command: &[Bytes], times: u32) {
         if times > 0 {
-            self.pending.push_front(Pending::Command { command: command.to_vec(), times });
+            self.queue.repeats = Some((command.to_vec(), times));
         }
     }
 
     pub fn take_next(&mut self) -> Option<Pending> {
-        let next = self.pending.pop_front()?;
+        let queue = &mut self.queue;
+        if let Some((command, times)) = queue.repeats.take() {
+            return Some(Pending::Command { command, times });
+        }
+        let next = queue.lines().first()?.clone();
+        queue.taken += 1;
+        if queue.taken > queue.lines.len() / 2 {
+            (queue.lines, queue.taken) = (Rc::new(queue.lines().to_vec()), 0);
+        }
         if let Pending::Line(line) = &next {
-            self.pending_bytes -= line.len();
+            queue.typed_bytes -= line.len();
         }
         Some(next)
     }
@@ -115,7 +143,7 @@ impl Terminal {
     /// Returns how many lines there were.
     pub fn drop_pending(&mut self) -> u32 {
         let count = self.pending_lines();
-        (self.pending, self.pending_bytes) = Default::default();
+        self.queue = Queue::default();
         count
     }
 
@@ -134,8 +162,6 @@ impl Terminal {
     }
 
     fn pending_lines(&self) -> u32 {
-        let repeats =
-            if let Some(Pending::Command { times, .. }) = self.pending.front() { times - 1 } else { 0 };
-        self.pending.len() as u32 + repeats
+        self.queue.lines().len() as u32 + self.queue.repeats.as_ref().map_or(0, |(_, times)| *times)
     }
 }

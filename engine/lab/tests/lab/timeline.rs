@@ -66,12 +66,18 @@ fn checkpoints_are_thinned_out_evenly() {
 }
 
 #[test]
-fn large_data_gets_fewer_checkpoints() {
-    let mut lab = lab(0);
-    lab.apply(submit(ANN, &format!("SETRANGE big 20000000 x\n{}", "HELP get\nINCR n\n".repeat(200))))
-        .unwrap();
-    while lab.run(1_000_000) {}
-    assert!((4..=7).contains(&lab.checkpoint_steps().len()), "{:?}", lab.checkpoint_steps());
+fn checkpoints_are_fewer_only_where_they_cannot_share_large_data() {
+    let large_hash = "EVAL \"for n = 1, 1000 do redis.call('HSET', 'big', n, ('x'):rep(20000)) end\" 0";
+    for (fill, change, expected) in [
+        ("SETRANGE big 20000000 x", "SETBIT big 0 1", 4..=7),
+        ("SETRANGE big 20000000 x", "INCR n", 40..=45),
+        (large_hash, "HINCRBY big 0 1", 40..=45),
+    ] {
+        let mut lab = lab(0);
+        lab.apply(submit(ANN, &format!("{fill}\n{}", format!("HELP get\n{change}\n").repeat(200)))).unwrap();
+        while lab.run(1_000_000) {}
+        assert!(expected.contains(&lab.checkpoint_steps().len()), "{change}: {:?}", lab.checkpoint_steps());
+    }
 }
 
 #[test]

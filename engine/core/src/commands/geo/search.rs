@@ -99,8 +99,8 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
     let event = if form == Form::Options { "geosearchstore" } else { "georadiusstore" };
     let set = SortedSet::from_members(found.map(scored), ctx.config());
     // Redis counts each place as a change.
-    ctx.server.state.disk.unsaved_changes += set.len().saturating_sub(1) as u64;
-    Ok(store(ctx, destination, set, event))
+    let changes = set.len();
+    Ok(store(ctx, destination, set, event, changes))
 }
 
 /// Also counts the places that it had to look at.

@@ -153,7 +153,11 @@ fn read_pairs<'a>(
     ctx: &'a mut Context,
     mut args: Args,
 ) -> Result<impl Iterator<Item = (&'a Bytes, &'a Bytes)>> {
-    Ok(ctx.read(args.next()?)?.into_iter().flat_map(Hash::fields).map(|(name, field)| (name, &field.value)))
+    Ok(ctx
+        .read(args.next()?)?
+        .into_iter()
+        .flat_map(|hash: &Hash| hash.fields().iter())
+        .map(|(name, field)| (name, &field.value)))
 }
 
 fn hkeys(ctx: &mut Context, args: Args) -> Result<Reply> {
@@ -170,10 +174,13 @@ fn hrandfield(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let Some(hash) = ctx.read::<Hash>(key)? else {
         return Ok(sample.map_or(Reply::Nil, |_| Reply::Array(Vec::new())));
     };
-    let pair = |at| hash.fields().get_index(at).map(|(name, field)| (name, &field.value));
+    let pair = |at| {
+        let (name, field) = hash.fields().at(at);
+        (name, &field.value)
+    };
     Ok(match sample {
-        None => pair(random.below(hash.len())).map(|(name, _)| name).into(),
-        Some(sample) => sample.reply(sample.positions(hash.len(), &mut random)?.into_iter().filter_map(pair)),
+        None => pair(random.below(hash.len())).0.into(),
+        Some(sample) => sample.reply(sample.positions(hash.len(), &mut random)?.into_iter().map(pair)),
     })
 }
 
@@ -183,12 +190,11 @@ fn hscan(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     scan.read_options(args)?;
     let positions = if hash.is_compact() { 0..hash.len() } else { scan.positions(hash.len()) };
     let mut found = Vec::new();
-    for (name, field) in hash.fields()[positions.clone()].iter().filter(|(name, _)| scan.selects(name)) {
+    for (name, field) in hash.fields().range(positions.clone()).filter(|(name, _)| scan.selects(name)) {
         found.push(name.into());
         if !scan.no_values {
             found.push(Reply::bulk(&field.value));
         }
     }
-    ctx.charge(positions.len());
-    Ok(Scan::reply(positions.start, found))
+    scan.finish(ctx, positions, found)
 }

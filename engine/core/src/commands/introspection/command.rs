@@ -1,10 +1,11 @@
 //! COMMAND: the table, as clients read it. What is out of scope is left out, so that a client can tell.
 
 use super::{arguments, categories, key_specs};
+use crate::Dict;
 use crate::commands::help;
 use crate::commands::prelude::*;
+use crate::glob::Matcher;
 use crate::table::{self, Flags};
-use crate::{Dict, glob};
 
 const FLAGS: &str = "loading stale";
 
@@ -87,7 +88,7 @@ fn row_docs((group, command): Row) -> (&'static str, Reply) {
     (command.name, Reply::map(fields))
 }
 
-fn list(_: &mut Context, mut args: Args) -> Result<Reply> {
+fn list(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let names = |keep: &dyn Fn(Row) -> bool| {
         Reply::array(table::all().filter(|&row| keep(row)).map(|(_, command)| command.name))
     };
@@ -98,8 +99,9 @@ fn list(_: &mut Context, mut args: Args) -> Result<Reply> {
         (true, [filter, _]) if filter.is("MODULE") => Ok(names(&|_| false)),
         (true, [filter, category]) if filter.is("ACLCAT") => Ok(in_category(category)),
         (true, [filter, pattern]) if filter.is("PATTERN") => {
-            let pattern = pattern.to_ascii_lowercase();
-            Ok(names(&|(_, command)| glob::matches(&pattern, command.name.as_bytes())))
+            let (pattern, matcher) = (pattern.to_ascii_lowercase(), Matcher::default());
+            let found = names(&|(_, command)| matcher.matches(&pattern, command.name.as_bytes()));
+            matcher.settle(ctx).and(Ok(found))
         }
         _ => Err(Error::SYNTAX),
     }

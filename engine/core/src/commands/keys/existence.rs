@@ -1,7 +1,7 @@
 //! Finding keys and deleting them.
 
 use crate::commands::prelude::*;
-use crate::glob;
+use crate::glob::Matcher;
 
 pub const COMMANDS: &[Command] = &[
     Command::new("del", -2, "write", del)
@@ -34,9 +34,10 @@ fn type_of(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn keys(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    let pattern = args.next()?;
-    ctx.charge(ctx.database().entries().keys().map(|key| 1 + key.len() / 16).sum());
-    Ok(Reply::array(ctx.database().entries().keys().filter(|key| glob::selects(pattern, key))))
+    let (pattern, matcher) = (args.next()?, Matcher::default());
+    ctx.charge(ctx.database().entries().len());
+    let found = Reply::array(ctx.database().entries().names().filter(|key| matcher.selects(pattern, key)));
+    matcher.settle(ctx).and(Ok(found))
 }
 
 fn randomkey(ctx: &mut Context, _: Args) -> Result<Reply> {
@@ -45,5 +46,5 @@ fn randomkey(ctx: &mut Context, _: Args) -> Result<Reply> {
     if entries.is_empty() {
         return Ok(Reply::Nil);
     }
-    Ok(entries.get_index(random.below(entries.len())).map(|(key, _)| key).into())
+    Ok(entries.at(random.below(entries.len())).0.into())
 }

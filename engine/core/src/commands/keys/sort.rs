@@ -130,9 +130,8 @@ fn sort(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let len = results.len();
     let list =
         List::from_elements(results.into_iter().map(Option::unwrap_or_default).collect(), ctx.config());
-    ctx.store_result(target, list, "sortstore");
     // Redis counts each element as a change.
-    ctx.server.state.disk.unsaved_changes += len.saturating_sub(1) as u64;
+    ctx.store_result(target, list, "sortstore", len);
     Ok(len.into())
 }
 
@@ -142,7 +141,7 @@ fn elements(ctx: &mut Context, key: &Bytes, options: &mut Options) -> Result<Vec
     let mut elements: Vec<Bytes> = match &value {
         None => Vec::new(),
         Some(Value::List(list)) => list.iter().cloned().collect(),
-        Some(Value::Set(set)) => set.members().iter().cloned().collect(),
+        Some(Value::Set(set)) => set.members().cloned().collect(),
         Some(Value::SortedSet(set)) => set.iter().map(|(member, _)| member.clone()).collect(),
         Some(_) => return Err(Error::WRONG_TYPE),
     };

@@ -53,7 +53,7 @@ pub fn store(ctx: &mut Context, mut args: Args, operation: Operation) -> Result<
         }
     })?;
     let len = result.len();
-    ctx.store_result(destination, result, args.command.name);
+    ctx.store_result(destination, result, args.command.name, 1);
     Ok(len.into())
 }
 
@@ -106,7 +106,7 @@ fn difference(sets: &[&Set], encoding: SetEncoding, config: &Config) -> Set {
     let others: Vec<_> = others.iter().filter(|set| set.len() > 0).collect();
     let lookups = (others.len() as u64 + 1) * first.len() as u64;
     if lookups / 2 <= sets.iter().map(|set| set.len() as u64).sum() {
-        let kept = first.members().iter().filter(|member| !others.iter().any(|set| set.contains(member)));
+        let kept = first.members().filter(|member| !others.iter().any(|set| set.contains(member)));
         return Set::from_members(encoding, kept, config);
     }
     let mut result = Set::from_members(encoding, first.members(), config);

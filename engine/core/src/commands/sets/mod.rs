@@ -96,7 +96,7 @@ fn spop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, count) = (args.next()?, args.last_count()?);
     let popped = ctx.update(key, |set: &mut Set, edit| {
         let positions = distinct_positions(count.unwrap_or(1), set.len(), edit.random);
-        let popped: Vec<_> = positions.into_iter().map(|at| set.members()[at].clone()).collect();
+        let popped: Vec<_> = positions.into_iter().map(|at| set.at(at).clone()).collect();
         for member in popped.iter().rev() {
             set.remove(member);
         }
@@ -132,11 +132,11 @@ fn smismember(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 fn srandmember(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, sample) = (args.next()?, Sample::read(args, None)?);
     let mut random = ctx.random();
-    Ok(match (ctx.read(key)?.map(Set::members), sample) {
-        (members, None) => members.map(|members| &members[random.below(members.len())]).into(),
+    Ok(match (ctx.read::<Set>(key)?, sample) {
+        (set, None) => set.map(|set| set.at(random.below(set.len()))).into(),
         (None, Some(_)) => Reply::Array(Vec::new()),
-        (Some(members), Some(sample)) => {
-            Reply::array(sample.positions(members.len(), &mut random)?.into_iter().map(|at| &members[at]))
+        (Some(set), Some(sample)) => {
+            Reply::array(sample.positions(set.len(), &mut random)?.into_iter().map(|at| set.at(at)))
         }
     })
 }
@@ -147,8 +147,7 @@ fn sscan(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     scan.read_options(args)?;
     let positions =
         if set.is_encoded_as(SetEncoding::Hashtable) { scan.positions(set.len()) } else { 0..set.len() };
-    let found = set.members()[positions.clone()].iter().filter(|member| scan.selects(member));
-    let reply = Scan::reply(positions.start, found.map(Reply::from).collect());
-    ctx.charge(positions.len());
-    Ok(reply)
+    let found = positions.clone().map(|at| set.at(at)).filter(|member| scan.selects(member));
+    let found = found.map(Reply::from).collect();
+    scan.finish(ctx, positions, found)
 }

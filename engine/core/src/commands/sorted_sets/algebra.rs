@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::ranges::store;
-use crate::Dict;
 use crate::commands::prelude::*;
 use crate::commands::sets::algebra::Operation::{self, Difference, Intersection, Union};
 use crate::commands::sets::algebra::read_limit;
 use crate::number::parse_float;
+use crate::shared::SharedDict;
 use crate::value::{Scored, SortedSet, Value};
 
 const LISTING: &str =
@@ -71,8 +71,8 @@ impl Input {
 
     fn members(&self) -> impl Iterator<Item = (&Bytes, f64)> {
         (0..self.len()).filter_map(|at| match &self.value {
-            Some(Value::Set(set)) => Some((&set.members()[at], 1.0)),
-            Some(Value::SortedSet(set)) => set.scores().get_index(at).map(|(member, score)| (member, *score)),
+            Some(Value::Set(set)) => Some((set.at(at), 1.0)),
+            Some(Value::SortedSet(set)) => Some(set.scores().at(at)).map(|(member, score)| (member, *score)),
             _ => None,
         })
     }
@@ -163,7 +163,7 @@ fn combine(
     members.sort_unstable_by(|a, b| (a.1, &a.0).partial_cmp(&(b.1, &b.0)).unwrap_or(Ordering::Equal));
     Ok(match destination {
         Some(destination) => {
-            store(ctx, destination, SortedSet::from_members(members, ctx.config()), args.command.name)
+            store(ctx, destination, SortedSet::from_members(members, ctx.config()), args.command.name, 1)
         }
         None => Reply::pairs_if(with_scores, members.into_iter()),
     })
@@ -177,17 +177,21 @@ fn zintercard(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn union(inputs: &[Input], aggregate: Aggregate) -> Vec<Scored> {
-    let mut totals = Dict::<Bytes, f64>::default();
+    let mut totals = SharedDict::default();
     for input in inputs {
         for (member, score) in input.members() {
             let score = zero_if_nan(aggregate.weigh(input, score));
-            totals
-                .entry(member.clone())
-                .and_modify(|total| *total = aggregate.merge(*total, score))
-                .or_insert(score);
+            match totals.get_mut(member) {
+                Some(total) => *total = aggregate.merge(*total, score),
+                None => _ = totals.insert(member, score),
+            }
         }
     }
-    totals.into_iter().collect()
+    listed(&totals)
+}
+
+fn listed(scores: &SharedDict<f64>) -> Vec<Scored> {
+    scores.iter().map(|(member, score)| (member.clone(), *score)).collect()
 }
 
 fn intersection(inputs: &[Input], aggregate: Aggregate) -> impl Iterator<Item = Scored> {
@@ -201,13 +205,19 @@ fn intersection(inputs: &[Input], aggregate: Aggregate) -> impl Iterator<Item = 
 }
 
 fn difference(inputs: &[Input]) -> Vec<Scored> {
-    let mut kept: Dict<_, _> = inputs[0].members().collect();
+    let mut kept = SharedDict::default();
+    inputs[0].members().for_each(|(member, score)| _ = kept.insert(member, score));
     for input in &inputs[1..] {
         if input.len() < kept.len() {
             input.members().for_each(|(member, _)| _ = kept.swap_remove(member));
         } else {
-            kept.retain(|member, _| input.score(member).is_none());
+            for place in (0..kept.len()).rev() {
+                let member = kept.at(place).0.clone();
+                if input.score(&member).is_some() {
+                    kept.swap_remove(&member);
+                }
+            }
         }
     }
-    kept.into_iter().map(|(member, score)| (member.clone(), score)).collect()
+    listed(&kept)
 }

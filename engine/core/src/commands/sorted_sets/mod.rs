@@ -126,8 +126,7 @@ fn zscan(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if set.is_compact() {
         set.iter().for_each(|(member, score)| visit(member, *score));
     } else {
-        set.scores()[positions.clone()].iter().for_each(|(member, score)| visit(member, *score));
+        set.scores().range(positions.clone()).for_each(|(member, score)| visit(member, *score));
     }
-    ctx.charge(positions.len());
-    Ok(Scan::reply(positions.start, found))
+    scan.finish(ctx, positions, found)
 }

@@ -120,14 +120,20 @@ fn zrangestore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         set.make_room(members.len(), ctx.config());
     }
     members.iter().for_each(|(member, score)| set.insert(member, *score, ctx.config()));
-    Ok(store(ctx, destination, set, "zrangestore"))
+    Ok(store(ctx, destination, set, "zrangestore", 1))
 }
 
 /// Saves a result, and answers with its size.
-pub fn store(ctx: &mut Context, destination: &Bytes, set: SortedSet, event: &'static str) -> Reply {
+pub fn store(
+    ctx: &mut Context,
+    destination: &Bytes,
+    set: SortedSet,
+    event: &'static str,
+    changes: usize,
+) -> Reply {
     let len = set.len();
     ctx.charge(len);
-    ctx.store_result(destination, set, event);
+    ctx.store_result(destination, set, event, changes);
     len.into()
 }
 

@@ -99,7 +99,7 @@ fn xackdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     ctx.upsert(key, |stream: &mut Stream, edit| {
         let (length, mut acknowledged) = (stream.log.len(), 0);
         let results = Reply::array(parse_ids(ids)?.into_iter().map(|id| {
-            if !stream.groups.get_mut(name).is_some_and(|group| group.acknowledge(id)) {
+            if !stream.acknowledge(name, id) {
                 return NOT_FOUND;
             }
             acknowledged += 1;
@@ -123,7 +123,7 @@ fn xnack(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
     let (key, name) = (args.next()?, args.next()?);
     ctx.peek::<Stream>(key)?
-        .and_then(|stream| stream.groups.get(name))
+        .and_then(|stream| stream.groups().get(name))
         .ok_or_else(|| no_key_or_group(key, name, ""))?;
     let recount = args.choice(MODES).ok_or(Error::new("ERR mode must be SILENT, FAIL, or FATAL"))?;
     let (mut ids, mut retry_count, mut force) = (None, None, false);

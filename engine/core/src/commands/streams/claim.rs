@@ -39,15 +39,15 @@ fn xpending(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (start, end, consumer) = (parse_start(start)?, parse_end(end)?, args.optional());
     let now = ctx.now();
     let group = read_group(ctx, key, name)?;
-    let ids: Box<dyn Iterator<Item = &StreamId>> = match consumer {
-        None => Box::new(group.pending().range(start..).map(|(id, _)| id)),
-        Some(consumer) => Box::new(
-            group.consumers().get(consumer).into_iter().flat_map(|found| found.pending.range(start..)),
-        ),
+    let ids: Box<dyn Iterator<Item = StreamId>> = match consumer {
+        None => Box::new(group.pending().starting_at(&start).map(|(id, _)| *id)),
+        Some(consumer) => Box::new(group.pending_for(consumer, start)),
     };
     let mut looked_at = 0;
-    let found =
-        ids.take_while(|&&id| id <= end).inspect(|_| looked_at += 1).map(|id| (*id, &group.pending()[id]));
+    let found = ids
+        .take_while(|&id| id <= end)
+        .inspect(|_| looked_at += 1)
+        .filter_map(|id| Some((id, group.pending().get(&id)?)));
     let rows = found.filter(|(_, pending)| pending.has_been_idle(min_idle, now)).map(|(id, pending)| {
         let idle = if pending.owner.is_some() { now - pending.delivered_at } else { -1 };
         Reply::Array(vec![
@@ -63,7 +63,7 @@ fn xpending(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn summary(group: &Group) -> Reply {
-    let ids = || group.pending().keys().copied();
+    let ids = || group.pending().iter().map(|(id, _)| *id);
     let owners = group.consumers().iter().filter(|(_, consumer)| !consumer.pending.is_empty());
     let counts =
         owners.map(|(name, consumer)| Reply::array([name.clone(), (consumer.pending.len() as i64).into()]));
@@ -174,7 +174,8 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let mut attempts = 0;
     let reply = update_group(ctx, key, name, |log, group, edit| {
         see_consumer(group, claim.consumer, edit);
-        let first_from = |group: &Group, id: StreamId| group.pending().range(id..).next().map(|(id, _)| *id);
+        let first_from =
+            |group: &Group, id: StreamId| group.pending().starting_at(&id).next().map(|(id, _)| *id);
         let (mut cursor, mut taken, mut dropped) = (first_from(group, start), Vec::new(), Vec::new());
         while let Some(id) = cursor
             && attempts < count * ATTEMPTS_PER_CLAIM
@@ -183,7 +184,7 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             attempts += 1;
             match log.get(id) {
                 None => dropped.extend(group.acknowledge(id).then_some(id)),
-                Some(fields) if claim.may_take(&group.pending()[&id]) => {
+                Some(fields) if group.pending().get(&id).is_some_and(|pending| claim.may_take(pending)) => {
                     taken.push(claim.take(group, id, fields))
                 }
                 Some(_) => {}

@@ -35,7 +35,7 @@ fn existing_stream<'a>(ctx: &'a Context, key: &Bytes) -> Result<&'a Stream> {
 }
 
 fn existing_group<'a>(ctx: &'a Context, key: &Bytes, name: &Bytes) -> Result<&'a Group> {
-    existing_stream(ctx, key)?.groups.get(name).ok_or_else(|| no_group(key, name))
+    existing_stream(ctx, key)?.groups().get(name).ok_or_else(|| no_group(key, name))
 }
 
 #[derive(Default)]
@@ -81,10 +81,10 @@ fn create(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         let mut group = Group::default();
         group.last_delivered = if id.is("$") { stream.log.last_id } else { parse_id(id)? };
         group.entries_read = options.entries_read(&stream.log);
-        if stream.groups.contains_key(name) {
+        if stream.groups().contains_key(name) {
             return Err(Error::new("BUSYGROUP Consumer Group name already exists"));
         }
-        stream.groups.insert(name.clone(), group);
+        stream.insert_group(name, group);
         if is_new {
             adopt_settings(stream, edit);
             edit.changed("xgroup-create", 1);
@@ -114,7 +114,7 @@ fn destroy(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, name) = (args.next()?, args.next()?);
     existing_stream(ctx, key)?;
     ctx.upsert(key, |stream: &mut Stream, edit| {
-        let was_there = stream.groups.remove(name).is_some();
+        let was_there = stream.remove_group(name);
         if was_there {
             edit.changed_unwatched(Some("xgroup-destroy"), 1);
         }

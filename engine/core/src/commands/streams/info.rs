@@ -38,11 +38,11 @@ fn stream(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let log = &stream.log;
     let mut facts = counters(stream, now);
     if let Some(count) = count.map(|count| if count < 0 { 10 } else { at_most(count) }) {
-        let groups = stream.groups.iter().map(|(name, group)| full_group(log, name, group, count));
+        let groups = stream.groups().iter().map(|(name, group)| full_group(log, name, group, count));
         facts.push(("entries", Reply::array(log.all().take(count).map(entry_reply))));
         facts.push(("groups", Reply::array(groups)));
     } else {
-        facts.push(("groups", stream.groups.len().into()));
+        facts.push(("groups", stream.groups().len().into()));
         facts.push(("first-entry", log.all().next().map(entry_reply).into()));
         facts.push(("last-entry", log.all().next_back().map(entry_reply).into()));
     }
@@ -79,14 +79,14 @@ fn progress(log: &Log, group: &Group) -> Facts {
 }
 
 fn full_group(log: &Log, name: &Bytes, group: &Group, count: usize) -> Reply {
-    let pending = group.pending().iter().take(count).map(|(&id, pending)| {
+    let pending = group.pending().iter().take(count).map(|&(id, ref pending)| {
         let owner = pending.owner.clone().unwrap_or_default();
         Reply::Array(vec![id.into(), owner.into(), pending.delivered_at.into(), pending.deliveries.into()])
     });
     let consumers = group.consumers().iter().map(|(name, consumer)| {
-        let own = consumer.pending.iter().take(count).map(|&id| {
-            let pending = &group.pending()[&id];
-            Reply::Array(vec![id.into(), pending.delivered_at.into(), pending.deliveries.into()])
+        let own = consumer.pending.iter().take(count).filter_map(|&(id, ())| {
+            let pending = group.pending().get(&id)?;
+            Some(Reply::Array(vec![id.into(), pending.delivered_at.into(), pending.deliveries.into()]))
         });
         Reply::map([
             ("name", name.into()),
@@ -96,7 +96,7 @@ fn full_group(log: &Log, name: &Bytes, group: &Group, count: usize) -> Reply {
             ("pending", Reply::array(own)),
         ])
     });
-    let owned: usize = group.consumers().values().map(|consumer| consumer.pending.len()).sum();
+    let owned: usize = group.consumers().iter().map(|(_, consumer)| consumer.pending.len()).sum();
     let details = vec![
         ("pel-count", group.pending().len().into()),
         ("nacked-count", (group.pending().len() - owned).into()),
@@ -108,7 +108,7 @@ fn full_group(log: &Log, name: &Bytes, group: &Group, count: usize) -> Reply {
 
 fn groups(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let stream = existing(ctx, args.next()?)?;
-    Ok(Reply::array(stream.groups.iter().map(|(name, group)| {
+    Ok(Reply::array(stream.groups().iter().map(|(name, group)| {
         let sizes = [
             ("name", name.into()),
             ("consumers", group.consumers().len().into()),
@@ -120,7 +120,7 @@ fn groups(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn consumers(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, name, now) = (args.next()?, args.next()?, ctx.now());
-    let group = existing(ctx, key)?.groups.get(name).ok_or_else(|| no_group(key, name))?;
+    let group = existing(ctx, key)?.groups().get(name).ok_or_else(|| no_group(key, name))?;
     Ok(Reply::array(group.consumers().iter().map(|(name, consumer)| {
         Reply::map([
             ("name", Reply::from(name)),

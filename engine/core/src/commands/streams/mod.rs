@@ -83,13 +83,13 @@ fn no_group(key: &[u8], group: &[u8]) -> Error {
 }
 
 fn has_group(ctx: &mut Context, key: &Bytes, name: &Bytes) -> Result<bool> {
-    Ok(ctx.read::<Stream>(key)?.is_some_and(|stream| stream.groups.contains_key(name)))
+    Ok(ctx.read::<Stream>(key)?.is_some_and(|stream| stream.groups().contains_key(name)))
 }
 
 /// Looks a group up on the user's behalf. Redis does so before it reads the other arguments.
 fn read_group<'a>(ctx: &'a mut Context, key: &Bytes, name: &Bytes) -> Result<&'a Group> {
     ctx.read::<Stream>(key)?
-        .and_then(|stream| stream.groups.get(name))
+        .and_then(|stream| stream.groups().get(name))
         .ok_or_else(|| no_key_or_group(key, name, ""))
 }
 
@@ -101,7 +101,7 @@ fn update_group<R>(
     work: impl FnOnce(&Log, &mut Group, &mut Edit) -> R,
 ) -> Result<R> {
     let result = ctx.update(key, |stream: &mut Stream, edit| {
-        Ok(stream.groups.get_mut(name).map(|group| work(&stream.log, group, edit)))
+        Ok(stream.edit_group(name, |log, group| work(log, group, edit)))
     })?;
     result.flatten().ok_or_else(|| no_key_or_group(key, name, ""))
 }

@@ -160,7 +160,7 @@ fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
     let (name, consumer) = read.member.ok_or(Error::new("ERR Missing GROUP option for XREADGROUP"))?;
     let mut starts = Vec::new();
     for (key, id) in read.keys.iter().zip(read.ids) {
-        let group = ctx.read::<Stream>(key)?.and_then(|stream| stream.groups.get(name));
+        let group = ctx.read::<Stream>(key)?.and_then(|stream| stream.groups().get(name));
         group.ok_or_else(|| no_key_or_group(key, name, " in XREADGROUP with GROUP option"))?;
         starts.push(match &id[..] {
             b">" => None,
@@ -174,16 +174,14 @@ fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
         read.claim_after = read.claim_after.filter(|_| start.is_none());
         let entries = update_group(ctx, key, name, |log, group, edit| {
             see_consumer(group, consumer, edit);
-            let mut reader = Reader { read: &read, log, group, consumer, now: edit.now };
+            let mut reader = Reader { read: &read, log, group, consumer, now: edit.now, looked_at: 0 };
             let entries = match start {
                 Some(start) => Some(reader.history(start)),
                 None => Some(reader.claimed_and_new()).filter(|entries| !entries.is_empty()),
             };
+            looked_at += reader.looked_at;
             if let Some(span) = read.claim_after {
-                looked_at += group.pending().len();
-                let idle_enough_at =
-                    group.pending().values().map(|pending| pending.delivered_at.saturating_add(span));
-                retry_at = idle_enough_at.filter(|&at| at > edit.now).chain(retry_at).min();
+                retry_at = group.next_idle_for(span, edit.now).into_iter().chain(retry_at).min();
             }
             report_pending(edit, (start.is_none() && entries.is_some()).into());
             entries
@@ -216,13 +214,15 @@ struct Reader<'a> {
     group: &'a mut Group,
     consumer: &'a Bytes,
     now: Millis,
+    /// How many pending entries it has gone through to claim some.
+    looked_at: usize,
 }
 
 impl Reader<'_> {
     /// The consumer's own pending entries. One that was deleted meanwhile comes as a bare ID.
     fn history(&mut self, after: StreamId) -> Vec<Reply> {
-        let own = self.group.consumers()[self.consumer].pending.range(after..).filter(|&&id| id != after);
-        let ids: Vec<_> = own.take(self.read.count).copied().collect();
+        let own = self.group.pending_for(self.consumer, after).filter(|&id| id != after);
+        let ids: Vec<_> = own.take(self.read.count).collect();
         let redeliver = |id| match self.log.get(id) {
             Some(fields) => {
                 self.group.assign(
@@ -256,16 +256,17 @@ impl Reader<'_> {
 
     /// Takes over what others have left idle, longest idle first, each with its idle time and deliveries so far.
     fn claim(&mut self, span: Millis) -> Vec<Reply> {
-        let idle = self.group.pending().iter().filter(|(_, pending)| pending.has_been_idle(span, self.now));
-        let mut idle: Vec<_> =
-            idle.map(|(&id, pending)| (pending.delivered_at, pending.turn, id, pending.deliveries)).collect();
-        idle.sort_unstable();
-        let claims = idle.into_iter().filter_map(|(delivered_at, _, id, deliveries)| {
-            let fields = Reply::array(self.log.get(id)?.iter());
+        let idle = self.group.idle_for(span, self.now).inspect(|_| self.looked_at += 1);
+        let idle = idle.filter_map(|(id, pending)| {
+            Some((id, self.log.get(id)?, pending.delivered_at, pending.deliveries))
+        });
+        let idle: Vec<_> = idle.take(self.read.count).collect();
+        let claims = idle.into_iter().map(|(id, fields, delivered_at, deliveries)| {
+            let fields = Reply::array(fields.iter());
             self.group.assign(id, Some(self.consumer), self.now, deliveries.saturating_add(1));
             self.group.mark_active(self.consumer, self.now);
-            Some(Reply::Array(vec![id.into(), fields, (self.now - delivered_at).into(), deliveries.into()]))
+            Reply::Array(vec![id.into(), fields, (self.now - delivered_at).into(), deliveries.into()])
         });
-        claims.take(self.read.count).collect()
+        claims.collect()
     }
 }

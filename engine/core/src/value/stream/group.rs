@@ -1,8 +1,7 @@
 //! A consumer group: how far it has read, and what it has been given but has not acknowledged.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::StreamId;
+use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
 #[derive(Clone, Debug, Default)]
@@ -10,8 +9,10 @@ pub struct Group {
     pub last_delivered: StreamId,
     /// Unknown after a jump to an arbitrary ID, or past a deleted entry.
     pub entries_read: Option<u64>,
-    pending: BTreeMap<StreamId, Pending>,
-    consumers: BTreeMap<Bytes, Consumer>,
+    pending: SortedMap<StreamId, Pending>,
+    /// The pending entries again, by when they were delivered and then by a count of deliveries.
+    by_delivery: SortedMap<(Millis, u64), StreamId>,
+    consumers: SortedMap<Bytes, Consumer>,
     turns: u64,
 }
 
@@ -30,7 +31,7 @@ pub struct Consumer {
     pub seen_at: Millis,
     /// When it last got an entry.
     pub active_at: Option<Millis>,
-    pub pending: BTreeSet<StreamId>,
+    pub pending: SortedMap<StreamId>,
 }
 
 impl Pending {
@@ -41,39 +42,66 @@ impl Pending {
 }
 
 impl Group {
-    pub fn pending(&self) -> &BTreeMap<StreamId, Pending> {
+    pub fn pending(&self) -> &SortedMap<StreamId, Pending> {
         &self.pending
     }
 
-    pub fn consumers(&self) -> &BTreeMap<Bytes, Consumer> {
+    pub fn consumers(&self) -> &SortedMap<Bytes, Consumer> {
         &self.consumers
+    }
+
+    /// The IDs from `first` on that are pending for one consumer.
+    pub fn pending_for(&self, consumer: &Bytes, first: StreamId) -> impl Iterator<Item = StreamId> {
+        let mut ids = self.consumers.get(consumer).map(|consumer| consumer.pending.starting_at(&first));
+        std::iter::from_fn(move || Some(ids.as_mut()?.next()?.0))
+    }
+
+    /// The pending entries that have been idle for `span`, longest first.
+    pub fn idle_for(&self, span: Millis, now: Millis) -> impl Iterator<Item = (StreamId, &Pending)> {
+        // One that was given back has 0 for its time.
+        let earlier = self.by_delivery.ending_at(&((now - span).max(0), u64::MAX));
+        earlier
+            .filter_map(|(_, id)| Some((*id, self.pending.get(id)?)))
+            .filter(move |(_, pending)| pending.has_been_idle(span, now))
+    }
+
+    /// When one more entry will have been idle for `span`.
+    pub fn next_idle_for(&self, span: Millis, now: Millis) -> Option<Millis> {
+        let ((delivered_at, _), _) = self.by_delivery.starting_at(&(now - span + 1, 0)).next()?;
+        Some(delivered_at.saturating_add(span))
+    }
+
+    /// Itself, its pending entries and its consumers.
+    pub(super) fn record_count(&self) -> usize {
+        1 + self.pending.len() + self.consumers.len()
     }
 
     /// Notes that the consumer was heard from, and returns whether it is new.
     pub fn see(&mut self, name: &Bytes, now: Millis) -> bool {
         let count = self.consumers.len();
-        self.consumers.entry(name.clone()).or_default().seen_at = now;
+        self.consumers.get_or_default(name).seen_at = now;
         self.consumers.len() > count
     }
 
     pub fn mark_active(&mut self, name: &Bytes, now: Millis) {
-        self.consumers.entry(name.clone()).or_default().active_at = Some(now);
+        self.consumers.get_or_default(name).active_at = Some(now);
     }
 
     /// Returns how many pending entries went with the consumer.
     pub fn remove_consumer(&mut self, name: &Bytes) -> Option<usize> {
         let consumer = self.consumers.remove(name)?;
-        Some(consumer.pending.iter().filter_map(|id| self.pending.remove(id)).count())
+        Some(consumer.pending.iter().filter(|(id, _)| self.acknowledge(*id)).count())
     }
 
     /// Makes the entry pending for `owner`, taking it from whoever had it.
     pub fn assign(&mut self, id: StreamId, owner: Option<&Bytes>, delivered_at: Millis, deliveries: i64) {
         self.acknowledge(id);
         self.turns += 1;
+        self.by_delivery.insert((delivered_at, self.turns), id);
         self.pending
             .insert(id, Pending { owner: owner.cloned(), delivered_at, deliveries, turn: self.turns });
         if let Some(owner) = owner {
-            self.consumers.entry(owner.clone()).or_default().pending.insert(id);
+            self.consumers.get_or_default(owner).pending.insert(id, ());
         }
     }
 
@@ -84,6 +112,7 @@ impl Group {
     /// Returns whether the entry was pending.
     pub fn acknowledge(&mut self, id: StreamId) -> bool {
         let Some(pending) = self.pending.remove(&id) else { return false };
+        self.by_delivery.remove(&(pending.delivered_at, pending.turn));
         if let Some(consumer) = pending.owner.and_then(|owner| self.consumers.get_mut(&owner)) {
             consumer.pending.remove(&id);
         }

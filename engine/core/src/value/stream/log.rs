@@ -1,10 +1,9 @@
 //! A stream's entries, and the counters from which a group's lag is worked out.
 
-use std::collections::BTreeMap;
-
 use super::nodes::Nodes;
 use super::{Fields, Group, StreamId};
 use crate::config::Config;
+use crate::shared::SortedMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct Log {
@@ -12,7 +11,7 @@ pub struct Log {
     /// The greatest ID that XDEL has removed. Trimming does not count, since it leaves no gap.
     pub max_deleted: StreamId,
     pub entries_added: u64,
-    entries: BTreeMap<StreamId, Fields>,
+    entries: SortedMap<StreamId, Fields>,
     nodes: Nodes,
     payload: u64,
 }
@@ -44,11 +43,7 @@ impl Log {
         start: StreamId,
         end: StreamId,
     ) -> impl DoubleEndedIterator<Item = (StreamId, &Fields)> {
-        (start <= end)
-            .then(|| self.entries.range(start..=end))
-            .into_iter()
-            .flatten()
-            .map(|(id, fields)| (*id, fields))
+        self.entries.between(&start, &end).map(|(id, fields)| (*id, fields))
     }
 
     pub fn all(&self) -> impl DoubleEndedIterator<Item = (StreamId, &Fields)> {
@@ -60,7 +55,7 @@ impl Log {
     }
 
     pub fn first_id(&self) -> StreamId {
-        self.all().next().map_or(StreamId::MIN, |(id, _)| id)
+        self.entries.first().map_or(StreamId::MIN, |(id, _)| *id)
     }
 
     /// `id` must be greater than [`Self::last_id`].

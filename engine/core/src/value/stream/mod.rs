@@ -6,7 +6,6 @@ mod log;
 mod nodes;
 mod producers;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use group::{Group, Pending};
@@ -17,6 +16,7 @@ pub use producers::Producers;
 use super::Kind;
 use crate::Bytes;
 use crate::keyspace::EventClasses;
+use crate::shared::SortedMap;
 
 const RECORD_OVERHEAD: u64 = 96;
 
@@ -26,8 +26,9 @@ pub type Fields = Rc<[Bytes]>;
 #[derive(Clone, Debug, Default)]
 pub struct Stream {
     pub log: Log,
-    pub groups: BTreeMap<Bytes, Group>,
     pub producers: Producers,
+    groups: SortedMap<Bytes, Group>,
+    records_in_groups: usize,
 }
 
 /// What deleting an entry does about the groups that have not finished with it.
@@ -57,13 +58,44 @@ pub struct Trim {
 }
 
 impl Stream {
+    pub fn groups(&self) -> &SortedMap<Bytes, Group> {
+        &self.groups
+    }
+
+    pub fn insert_group(&mut self, name: &Bytes, group: Group) {
+        self.remove_group(name);
+        self.records_in_groups += group.record_count();
+        self.groups.insert(name.clone(), group);
+    }
+
+    /// Returns whether the group was there.
+    pub fn remove_group(&mut self, name: &Bytes) -> bool {
+        self.groups.remove(name).map(|group| self.records_in_groups -= group.record_count()).is_some()
+    }
+
+    pub fn edit_group<R>(&mut self, name: &Bytes, work: impl FnOnce(&Log, &mut Group) -> R) -> Option<R> {
+        let group = self.groups.get_mut(name)?;
+        self.records_in_groups -= group.record_count();
+        let result = work(&self.log, group);
+        self.records_in_groups += group.record_count();
+        Some(result)
+    }
+
+    /// Returns whether the entry was pending in that group.
+    pub fn acknowledge(&mut self, group: &Bytes, id: StreamId) -> bool {
+        self.edit_group(group, |_, group| group.acknowledge(id)) == Some(true)
+    }
+
     /// Readies the groups for the deletion of an entry, and returns whether it may go.
     pub fn release(&mut self, id: StreamId, references: References) -> bool {
         match references {
             References::Keep => true,
-            References::Acknowledged => !self.groups.values().any(|group| group.needs(id)),
+            References::Acknowledged => !self.groups.iter().any(|(_, group)| group.needs(id)),
             References::Delete => {
-                self.groups.values_mut().for_each(|group| _ = group.acknowledge(id));
+                let holders = self.groups.iter().filter(|(_, group)| group.pending().contains_key(&id));
+                for name in holders.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+                    self.acknowledge(&name, id);
+                }
                 true
             }
         }
@@ -109,10 +141,8 @@ impl Kind for Stream {
         "stream"
     }
 
-    /// A stream has few groups, so going through them is cheap.
     fn size(&self) -> u64 {
-        let in_groups: usize =
-            self.groups.values().map(|group| 1 + group.pending().len() + group.consumers().len()).sum();
-        self.log.payload() + RECORD_OVERHEAD * (self.log.len() + self.producers.len() + in_groups) as u64
+        self.log.payload()
+            + RECORD_OVERHEAD * (self.log.len() + self.producers.len() + self.records_in_groups) as u64
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! Nothing is stored this way here, but clients can see it: trimming with `~` removes only whole nodes.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 
 use super::{Fields, StreamId};
 use crate::config::Config;
+use crate::shared::SortedMap;
 use crate::value::listpack;
 
 #[derive(Clone, Debug)]
@@ -19,17 +20,21 @@ pub struct Node {
     model: Fields,
 }
 
-/// By the ID of each node's first entry.
 #[derive(Clone, Debug, Default)]
-pub struct Nodes(BTreeMap<StreamId, Node>);
+pub struct Nodes {
+    /// By the ID of each node's first entry.
+    nodes: SortedMap<StreamId, Node>,
+    /// Kept until a node comes or goes.
+    tree_size: OnceCell<usize>,
+}
 
 impl Nodes {
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.nodes.len()
     }
 
     pub fn at_or_after(&self, id: StreamId) -> Option<(StreamId, &Node)> {
-        self.0.range(id..).next().map(|(first, node)| (*first, node))
+        self.nodes.starting_at(&id).next().map(|(first, node)| (*first, node))
     }
 
     pub fn add(&mut self, id: StreamId, fields: &Fields, config: &Config) {
@@ -40,13 +45,24 @@ impl Nodes {
         };
         let names = || fields.iter().step_by(2);
         let pairs = fields.len() as i64 / 2;
-        let open = self.0.last_key_value().filter(|(_, node)| has_room(node)).map(|(first, _)| *first);
+        let open = self.nodes.last().filter(|(_, node)| has_room(node)).map(|(first, _)| *first);
         let first = open.unwrap_or(id);
-        let node = self.0.entry(first).or_insert_with(|| {
+        if open.is_none() {
             let header = integers_size([1, 0, pairs, 0])
                 + names().map(|name| listpack::element_size(name)).sum::<u64>();
-            Node { last: id, live: 0, added: 0, bytes: listpack::EMPTY_SIZE + header, model: fields.clone() }
-        });
+            self.nodes.insert(
+                id,
+                Node {
+                    last: id,
+                    live: 0,
+                    added: 0,
+                    bytes: listpack::EMPTY_SIZE + header,
+                    model: fields.clone(),
+                },
+            );
+            self.tree_size.take();
+        }
+        let Some(node) = self.nodes.get_mut(&first) else { return };
 
         let is_like_model = node.model.iter().step_by(2).eq(names());
         let stored = fields.iter().skip(is_like_model.into()).step_by(1 + usize::from(is_like_model));
@@ -61,18 +77,23 @@ impl Nodes {
     }
 
     pub fn remove(&mut self, id: StreamId) {
-        if let Some((&first, node)) = self.0.range_mut(..=id).next_back() {
+        if let Some(&(first, _)) = self.nodes.ending_at(&id).next_back()
+            && let Some(node) = self.nodes.get_mut(&first)
+        {
             node.live -= 1;
             if node.live == 0 {
-                self.0.remove(&first);
+                self.nodes.remove(&first);
+                self.tree_size.take();
             }
         }
     }
 
     /// The size of the radix tree that Redis would keep the nodes in.
     pub fn tree_size(&self) -> usize {
-        let keys: Vec<_> = self.0.keys().map(|id| id.as_number().to_be_bytes()).collect();
-        subtree_size(&keys, 0)
+        *self.tree_size.get_or_init(|| {
+            let keys: Vec<_> = self.nodes.iter().map(|(id, _)| id.as_number().to_be_bytes()).collect();
+            subtree_size(&keys, 0)
+        })
     }
 }
 

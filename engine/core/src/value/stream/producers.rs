@@ -1,9 +1,10 @@
 //! What `XADD … IDMP` remembers, so that a producer's retry does not add its entry twice.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use super::StreamId;
 use crate::config::Config;
+use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
 #[derive(Clone, Debug, Default)]
@@ -13,9 +14,9 @@ pub struct Producers {
     pub capacity: u64,
     pub added: u64,
     pub duplicates: u64,
-    entries: BTreeMap<(Bytes, Bytes), StreamId>,
+    entries: SortedMap<(Bytes, Bytes), StreamId>,
     /// Each producer's tokens, oldest first.
-    tokens: BTreeMap<Bytes, VecDeque<Bytes>>,
+    tokens: SortedMap<Bytes, VecDeque<Bytes>>,
 }
 
 impl Producers {
@@ -47,7 +48,7 @@ impl Producers {
 
     pub fn remember(&mut self, producer: &Bytes, token: &Bytes, id: StreamId) {
         self.added += 1;
-        let tokens = self.tokens.entry(producer.clone()).or_default();
+        let tokens = self.tokens.get_or_default(producer);
         if self.entries.insert((producer.clone(), token.clone()), id).is_some() {
             tokens.retain(|earlier| earlier != token);
         }
