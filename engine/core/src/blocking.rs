@@ -117,7 +117,8 @@ impl Context<'_> {
 }
 
 impl Server {
-    pub(crate) fn block(&mut self, id: ClientId, mut request: Request, mut wait: Wait) {
+    pub(crate) fn block(&mut self, id: ClientId, mut wait: Wait) {
+        let mut request = self.client(id).running_request().expect("a call is open until its reply").clone();
         let db = self.client(id).db;
         let waiting = &mut self.state.waiting;
         for key in &wait.keys {
@@ -196,7 +197,7 @@ impl Server {
             return false;
         }
         let request = blocked.request.clone();
-        match self.call_for(id, Origin::Direct, &request) {
+        match self.call_for(id, Origin::Direct, request) {
             // A client that finds nothing after all keeps its place in line and its deadline.
             (_, Some(Sequel::Block(again))) => {
                 self.outbox.release(id);

@@ -168,6 +168,11 @@ impl Client {
         is_idle.then_some(self.profile.active_at)
     }
 
+    /// The innermost command that has yet to reply.
+    pub(crate) fn running_request(&self) -> Option<&Request> {
+        self.open_calls.last().map(|call| &call.request)
+    }
+
     /// `name` is absent for an unknown command.
     pub fn begin_command(&mut self, name: Option<&'static str>, now: Millis) {
         (self.profile.last_command, self.profile.active_at) = (name, now);

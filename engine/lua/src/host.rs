@@ -1,6 +1,6 @@
 //! What the host does inside [`Vm::enter`](crate::Vm::enter): start a run, and answer its calls.
 
-use std::cell::RefMut;
+use std::cell::{Ref, RefMut};
 
 use gc_arena::Collect;
 use piccolo::{StashedFunction, Thread, Variadic};
@@ -51,7 +51,13 @@ impl<'gc> Context<'gc> {
 
     /// A function whose calls come out of [`Vm::run`](crate::Vm::run) as `Status::HostCall(id)`.
     pub fn host_function(self, id: u32) -> Function<'gc> {
-        self.closure(id, |&id, call| call.start(HostCall { id: Some(id) }))
+        self.closure(id, |&id, call| {
+            let mut mailbox = call.ctx.mailbox();
+            mailbox.awaited = Some(id);
+            mailbox.values.clear();
+            call.values().for_each(|value| mailbox.values.push(value));
+            call.start(HostCall)
+        })
     }
 
     /// Sets up a run, in place of any that is under way, with its fuel count at zero.
@@ -86,9 +92,9 @@ impl<'gc> Context<'gc> {
         self.mailbox().values.clone()
     }
 
-    /// The first of [`Self::values`], or nil.
-    pub fn first_value(self) -> Value<'gc> {
-        self.mailbox().values.first().copied().unwrap_or_default()
+    /// [`Self::values`] without the copy. Drop the guard before answering.
+    pub fn lend_values(self) -> Ref<'gc, [Value<'gc>]> {
+        Ref::map(self.state.mailbox.borrow(), |mailbox| &mailbox.values[..])
     }
 
     /// Answers the host call with its results.
@@ -123,17 +129,12 @@ impl<'gc> Context<'gc> {
 /// A yield would only reach the script's own coroutine, so a host call pauses instead.
 #[derive(Collect)]
 #[collect(require_static)]
-struct HostCall {
-    id: Option<u32>,
-}
+struct HostCall;
 
 impl<'gc> Task<'gc> for HostCall {
     fn resume(&mut self, call: &mut Call<'gc, '_>) -> Outcome<'gc> {
         let mut mailbox = call.ctx.mailbox();
-        if self.id.is_some() {
-            mailbox.awaited = self.id.take();
-            mailbox.values.clear();
-            mailbox.values.extend(call.values());
+        if mailbox.awaited.is_some() {
             call.interrupt();
             Ok(Flow::Pause)
         } else if mailbox.is_error {

@@ -57,30 +57,31 @@ impl Server {
         &mut self,
         call: Call,
         db: u8,
-        request: &Request,
+        request: Request,
         reply: &Reply,
         sequel: Option<&Sequel>,
     ) {
         let fuel = self.state.fuel_used - call.fuel_before;
-        let Some(client) = self.state.clients.get_mut(&call.client) else { return };
-        let blocks = matches!(sequel, Some(Sequel::Block(_)));
-        if sequel.is_some() {
-            let fuel_until_blocked = blocks.then_some(fuel);
-            client.open_calls.push(OpenCall {
-                call,
-                request: request.clone(),
-                fuel_until_blocked,
-                inner_error: None,
-            });
-        } else {
-            self.count_call(call, request, reply, fuel);
+        if !self.state.clients.contains_key(&call.client) {
+            return;
+        }
+        let Some(sequel) = sequel else {
+            self.count_call(call, &request, reply, fuel);
             if let Reply::Error(error) = reply {
                 self.count_error(call.client, error);
             }
+            return self.show_unless_shown(call, db, &request);
+        };
+        let fuel_until_blocked = matches!(sequel, Sequel::Block(_)).then_some(fuel);
+        if fuel_until_blocked.is_some() {
+            self.show_unless_shown(call, db, &request);
         }
-        if sequel.is_none() || blocks {
-            self.show_unless_shown(call, db, request);
-        }
+        self.client(call.client).open_calls.push(OpenCall {
+            call,
+            request,
+            fuel_until_blocked,
+            inner_error: None,
+        });
     }
 
     /// The client's innermost open call, if it has one, has its reply.

@@ -135,10 +135,10 @@ fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
         ctx.server.check_not_busy(ctx.client_id())?;
     }
     let running = ctx.server.running_script().map(|script| {
-        let call = ctx.server.state.clients[&script.client].open_calls.last();
+        let request = ctx.server.state.clients[&script.client].running_request();
         Reply::map([
             ("name", (&script.name).into()),
-            ("command", Reply::array(call.map_or(&[][..], |call| &call.request.argv))),
+            ("command", Reply::array(request.map_or(&[][..], |request| &request.argv))),
             ("duration_ms", (script.budget.used(&ctx.server.state) / INSTRUCTIONS_PER_MILLISECOND).into()),
         ])
     });

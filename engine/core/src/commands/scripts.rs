@@ -61,24 +61,23 @@ pub fn kill(ctx: &mut Context, realm: Realm) -> Result<Reply> {
 
 fn eval(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let source = args.next()?;
-    run(ctx, args, sha_of(source), Some(source))
+    run(ctx, args, &sha_of(source), Some(source))
 }
 
 fn evalsha(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let sha = Some(args.next()?).filter(|sha| sha.len() == 40).ok_or_else(|| no_script(ctx))?;
-    let is_known = ctx.server.state.sources.cache.get(sha).is_some();
-    run(ctx, args, if is_known { sha.clone() } else { sha.to_ascii_lowercase().into() }, None)
+    run(ctx, args, sha, None)
 }
 
-fn run(ctx: &mut Context, mut args: Args, sha: Bytes, source: Option<&Bytes>) -> Result<Reply> {
+fn run(ctx: &mut Context, mut args: Args, sha: &Bytes, source: Option<&Bytes>) -> Result<Reply> {
     let is_read_only_command = args.command.flags.contains(Flags::READONLY);
     let (keys, args) = keys_and_args(args.integer()?, &args)?;
     let server = &mut *ctx.server;
     if let Some(source) = source {
-        server.cache_script(&sha, source, true)?;
+        server.cache_script(sha, source, true)?;
     }
+    let Some((sha, script)) = server.state.sources.cache.find(sha) else { return Err(no_script(ctx)) };
     server.mark_script_used(&sha);
-    let Some(script) = server.state.sources.cache.get(&sha) else { return Err(no_script(ctx)) };
     let (function, flags) = (server.machines.get(Realm::Scripts).script(&sha, &script.source)?, script.flags);
     ctx.run_script(Invocation {
         realm: Realm::Scripts,

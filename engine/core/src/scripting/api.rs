@@ -100,22 +100,30 @@ impl Api {
 
     /// Reads the arguments of the call that the VM is waiting on, and answers it if it can.
     pub fn serve(self, lua: Lua) -> Wish {
-        self.try_serve(lua, &lua.values()).unwrap_or_else(|error| {
-            let table = Value::Table(error_table(lua, error.text()));
-            if matches!(self, Self::Pcall | Self::ErrorReply | Self::StatusReply) {
-                lua.answer(&[table]);
-            } else {
-                lua.raise(table);
+        let served = self.try_serve(lua, &lua.lend_values());
+        match served {
+            Ok((_, wish @ Wish::Command { .. })) => wish,
+            Ok((result, wish)) => {
+                lua.answer(result.as_slice());
+                wish
             }
-            Wish::Nothing
-        })
+            Err(error) => {
+                let table = Value::Table(error_table(lua, error.text()));
+                if matches!(self, Self::Pcall | Self::ErrorReply | Self::StatusReply) {
+                    lua.answer(&[table]);
+                } else {
+                    lua.raise(table);
+                }
+                Wish::Nothing
+            }
+        }
     }
 
-    fn try_serve<'gc>(self, lua: Lua<'gc>, args: &[Value<'gc>]) -> Result<Wish> {
+    fn try_serve<'gc>(self, lua: Lua<'gc>, args: &[Value<'gc>]) -> Result<(Option<Value<'gc>>, Wish)> {
         let integer = |value| lua.to_number(value).map(|number| number::to_integer(number) as i32);
-        let (result, wish) = match (self, args) {
+        Ok(match (self, args) {
             (Self::Call | Self::Pcall, _) => {
-                return Ok(Wish::Command { argv: command(args)?, is_protected: self == Self::Pcall });
+                (None, Wish::Command { argv: command(args)?, is_protected: self == Self::Pcall })
             }
             (Self::SetResp, &[version]) => match integer(version) {
                 Some(2) => (None, Wish::SetProtocol(Protocol::Resp2)),
@@ -170,9 +178,7 @@ impl Api {
                     "ERR redis.register_function can only be called on FUNCTION LOAD command",
                 ));
             }
-        };
-        lua.answer(result.as_slice());
-        Ok(wish)
+        })
     }
 }
 
@@ -193,19 +199,24 @@ fn command(args: &[Value]) -> Result<Vec<Bytes>> {
     if args.is_empty() {
         return Err(Error::new("ERR Please specify at least one argument for this redis lib call"));
     }
-    let mut size = 0;
-    let word = |value: &Value| match *value {
-        Value::String(text) => {
-            size += text.len();
-            if text.len() > crate::limits::STRING_BYTES || size > crate::limits::INPUT_BYTES {
-                return Err(Error::new("ERR the arguments exceed Resplay's limit on the size of a command"));
+    let (mut argv, mut size) = (Vec::with_capacity(args.len()), 0);
+    for &value in args {
+        argv.push(match value {
+            Value::String(text) => {
+                let text = text.as_bytes();
+                size += text.len();
+                if text.len() > crate::limits::STRING_BYTES || size > crate::limits::INPUT_BYTES {
+                    return Err(Error::new(
+                        "ERR the arguments exceed Resplay's limit on the size of a command",
+                    ));
+                }
+                text.into()
             }
-            Ok(text.as_bytes().into())
-        }
-        Value::Number(number) => Ok(number_argument(number)),
-        _ => Err(Error::new("ERR Lua redis lib command arguments must be strings or integers")),
-    };
-    args.iter().map(word).collect()
+            Value::Number(number) => number_argument(number),
+            _ => return Err(Error::new("ERR Lua redis lib command arguments must be strings or integers")),
+        });
+    }
+    Ok(argv)
 }
 
 /// Unlike `tostring`, this keeps every digit.

@@ -33,6 +33,15 @@ impl ScriptCache {
         self.scripts.get(sha)
     }
 
+    /// The script with this SHA in any letter case, and the cache's own copy of the SHA, which is quick to compare.
+    pub fn find(&self, sha: &[u8]) -> Option<(Bytes, CachedScript)> {
+        let found = self
+            .scripts
+            .get_key_value(sha)
+            .or_else(|| self.scripts.get_key_value(&sha.to_ascii_lowercase()[..]));
+        found.map(|(sha, script)| (sha.clone(), script.clone()))
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Bytes, &CachedScript)> {
         self.scripts.iter()
     }

@@ -40,6 +40,9 @@ pub fn located(text: &[u8], script: &[u8], Location { source, line }: &Location)
 
 /// Tables may be cyclic, so this works without recursion, and writes the client's protocol directly.
 pub fn reply<'gc>(lua: Lua<'gc>, result: Value<'gc>, script: Protocol, client: Protocol) -> Result<Reply> {
+    if let Value::Number(number) = result {
+        return Ok(Reply::Integer(number::to_integer(number)));
+    }
     if let Value::Table(table) = result
         && let Value::String(text) = table.field(lua, "err")
     {

@@ -147,7 +147,10 @@ impl Server {
             }
             Status::Finished => {
                 let protocol = self.state.clients[&script.client].protocol;
-                Some(vm.enter(|lua| from_lua::reply(lua, lua.first_value(), script.protocol, protocol)))
+                Some(vm.enter(|lua| {
+                    let result = lua.lend_values().first().copied().unwrap_or_default();
+                    from_lua::reply(lua, result, script.protocol, protocol)
+                }))
             }
             Status::Failed(location) => {
                 script.last_line = location.as_ref().and_then(own_line);
@@ -174,7 +177,7 @@ impl Server {
                 let command = if self.outbox.has_listener { shown(&argv) } else { Vec::new() };
                 let reply = match self.admit_from_script(script, &argv) {
                     Ok(command) => {
-                        self.call(client, Origin::Script, &mut script.db, &Request { command, argv }).0
+                        self.call(client, Origin::Script, &mut script.db, Request { command, argv }).0
                     }
                     Err(error) => {
                         self.count_refusal(client, table::resolve(&argv).ok(), &error);

@@ -34,9 +34,9 @@ impl Server {
         if matches!(self.client(id).mode, Mode::Queueing(_)) && !command.flags.contains(Flags::UNQUEUED) {
             return self.enqueue(id, request);
         }
-        match self.call_for(id, Origin::Direct, &request) {
+        match self.call_for(id, Origin::Direct, request) {
             (reply, None) => self.finish_command(id, &reply),
-            (_, Some(Sequel::Block(wait))) => self.block(id, request, wait),
+            (_, Some(Sequel::Block(wait))) => self.block(id, wait),
             (_, Some(Sequel::Transaction(queue))) => self.start_job(Job::transaction(id, queue)),
             (_, Some(Sequel::Script(script))) => self.start_job(Job::script(script)),
         }
@@ -95,7 +95,7 @@ impl Server {
         &mut self,
         id: ClientId,
         origin: Origin,
-        request: &Request,
+        request: Request,
     ) -> (Reply, Option<Sequel>) {
         let mut db = self.client(id).db;
         let result = self.call(id, origin, &mut db, request);
@@ -111,17 +111,17 @@ impl Server {
         id: ClientId,
         origin: Origin,
         db: &mut u8,
-        request: &Request,
+        request: Request,
     ) -> (Reply, Option<Sequel>) {
-        let Request { command, argv } = request;
-        let call = self.begin_call(id, origin, *db, request);
+        let Request { command, argv } = &request;
+        let call = self.begin_call(id, origin, *db, &request);
         self.charge_command(argv);
         let mut ctx = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None };
         let reply = (command.handler)(&mut ctx, Args::new(command, argv)).unwrap_or_else(Reply::Error);
         *db = ctx.db;
         let sequel = ctx.sequel;
         if sequel.is_none() {
-            self.report_cause(id, origin, *db, request, &reply);
+            self.report_cause(id, origin, *db, &request, &reply);
         }
         if let Some(call) = call {
             self.after_handler(call, *db, request, &reply, sequel.as_ref());

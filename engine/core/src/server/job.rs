@@ -90,7 +90,7 @@ impl Server {
             self.end_open_call(client, &reply);
             reply
         } else if let Some(request) = job.exec.as_mut()?.remaining.next() {
-            match self.call_for(client, Origin::Transaction, &request) {
+            match self.call_for(client, Origin::Transaction, request) {
                 (_, Some(Sequel::Script(script))) => {
                     job.script = Some(script);
                     return None;

@@ -1,7 +1,7 @@
 //! Global variables, which scripts can read but never write.
 //!
 //! Because only the host changes them, compiled code reads them from a copy in a piccolo table,
-//! which takes one plain instruction.
+//! which takes one plain instruction. A second piccolo table has the mirror of each, as `table::mirror` describes.
 
 use super::links::Link;
 use crate::{
@@ -27,26 +27,28 @@ impl<'gc> Context<'gc> {
         if self.state.known.get().visible_globals != Some(globals) {
             return;
         }
-        match self.link(Link::Globals) {
-            // Removing a key from a piccolo table can make it panic later.
-            piccolo::Value::Table(copy) if !value.is_nil() => {
-                self.copy_global(copy, name.into_value(self), value)
-            }
-            _ => self.use_globals(globals),
+        // Removing a key from a piccolo table can make it panic later.
+        if value.is_nil() {
+            self.use_globals(globals)
+        } else {
+            self.copy_global(name.into_value(self), value)
         }
     }
 
     /// From now on all code, whenever it was compiled, finds its globals in this [sealed](Self::seal)
     /// table. `ctx.use_globals(ctx.globals())` goes back to the usual ones.
     pub fn use_globals(self, globals: Table<'gc>) {
-        let (copy, metatable) = (piccolo::Table::new(self.mutation()), piccolo::Table::new(self.mutation()));
-        for (name, value) in globals.entries(self) {
-            self.copy_global(copy, name, value);
-        }
+        let metatable = piccolo::Table::new(self.mutation());
         metatable.set(self.piccolo, "__index", self.instruction(missing).0).expect("a string is a valid key");
-        copy.set_metatable(self.mutation(), Some(metatable));
-        self.set_link(Link::Globals, copy);
+        for link in [Link::Globals, Link::Mirrors] {
+            let copy = piccolo::Table::new(self.mutation());
+            copy.set_metatable(self.mutation(), Some(metatable));
+            self.set_link(link, copy);
+        }
         self.update_known(|known| known.visible_globals = Some(globals));
+        for (name, value) in globals.entries(self) {
+            self.copy_global(name, value);
+        }
     }
 
     /// Freezes a table, and makes reading a missing field of it the error that a missing global is.
@@ -57,10 +59,23 @@ impl<'gc> Context<'gc> {
         table.freeze(self);
     }
 
-    fn copy_global(self, copy: piccolo::Table<'gc>, name: Value<'gc>, value: Value<'gc>) {
+    fn copy_global(self, name: Value<'gc>, value: Value<'gc>) {
+        let mirror = match value {
+            // `_G` is frozen, but the host still changes it.
+            Value::Table(table) if table != self.globals() => table.mirror(self),
+            _ => piccolo::Table::new(self.mutation()),
+        };
+        for (link, value) in [(Link::Globals, value.into_register(self)), (Link::Mirrors, mirror.into())] {
+            if let piccolo::Value::Table(copy) = self.link(link) {
+                self.copy_field(copy, name, value);
+            }
+        }
+    }
+
+    /// Other keys than strings are left out.
+    pub(crate) fn copy_field(self, copy: piccolo::Table<'gc>, name: Value<'gc>, value: piccolo::Value<'gc>) {
         if let Value::String(name) = name {
-            copy.set_value(self.mutation(), name.0.into(), value.into_register(self))
-                .expect("a string is a valid key");
+            copy.set_value(self.mutation(), name.0.into(), value).expect("a string is a valid key");
         }
     }
 }

@@ -8,11 +8,12 @@ use crate::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
-    // Variables. `frames` explains the first three, and `globals` the fourth.
+    // Variables. `frames` explains the first three, and `globals` the next two.
     Depth,
     Sites,
     Chunks,
     Globals,
+    Mirrors,
     /// The first operand of an instruction whose other operands fill the registers after it.
     Operand,
     /// How many items of a table constructor are already stored.

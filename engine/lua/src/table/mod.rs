@@ -4,6 +4,7 @@
 //! with the same capacity and set the same keys in the same order.
 
 mod hash_part;
+mod mirror;
 mod storage;
 
 use std::cell::{Cell, Ref, RefMut};
@@ -11,7 +12,7 @@ use std::cell::{Cell, Ref, RefMut};
 use gc_arena::{Collect, Rootable, barrier, lock::RefLock};
 use piccolo::UserData;
 
-use self::storage::Storage;
+use self::{mirror::Mirror, storage::Storage};
 use crate::{Context, IntoValue, Value, meter::OutOfMemory, serials::Lifetime};
 
 /// The logical size of a table with nothing in it.
@@ -102,7 +103,21 @@ impl<'gc> Table<'gc> {
         inner.serial.set(0);
         inner.writes.set(0);
         inner.frozen.set(false);
-        self.write_even_if_frozen(ctx).renew_as_list(ctx, words)
+        self.unlock(ctx).renew_as_list(ctx, words)
+    }
+
+    /// See [`mirror`].
+    pub(crate) fn mirror(self, ctx: Context<'gc>) -> piccolo::Table<'gc> {
+        if let Some(mirror) = &self.read().mirror {
+            return mirror.table;
+        }
+        let mirror = self.unlock(ctx).mirror.insert(Mirror::new(ctx)).table;
+        if self.inner().frozen.get() {
+            for (name, value) in self.entries(ctx) {
+                ctx.copy_field(mirror, name, value.into_register(ctx));
+            }
+        }
+        mirror
     }
 
     /// Sets a field while a library is being set up, even in a frozen table.
@@ -224,8 +239,17 @@ impl<'gc> Table<'gc> {
 
     #[inline]
     fn write_even_if_frozen(self, ctx: Context<'gc>) -> RefMut<'gc, Storage<'gc>> {
+        self.inner().writes.update(|writes| writes.wrapping_add(1));
+        let mut storage = self.unlock(ctx);
+        if let Some(mirror) = &mut storage.mirror {
+            mirror.show_items(ctx, &[]);
+        }
+        storage
+    }
+
+    #[inline]
+    fn unlock(self, ctx: Context<'gc>) -> RefMut<'gc, Storage<'gc>> {
         let inner = self.0.downcast_write::<InnerRoot>(ctx.mutation()).expect("a Table wraps a table");
-        inner.writes.set(inner.writes.get().wrapping_add(1));
         barrier::unlock!(inner, Inner, storage).borrow_mut()
     }
 }

@@ -3,7 +3,7 @@
 use allocator_api2::vec::Vec;
 use gc_arena::{Collect, allocator_api::MetricsAlloc};
 
-use super::{Table, TableError, hash_part::HashPart};
+use super::{Table, TableError, hash_part::HashPart, mirror::Mirror};
 use crate::{Context, Value};
 
 const SLOT_BYTES: usize = 16;
@@ -18,6 +18,7 @@ pub struct Storage<'gc> {
     array: Vec<Value<'gc>, MetricsAlloc<'gc>>,
     hash: HashPart<'gc>,
     pub metatable: Option<Table<'gc>>,
+    pub mirror: Option<Mirror<'gc>>,
 }
 
 /// The place that a key would have in a long enough array part.
@@ -31,19 +32,23 @@ fn array_index(key: Value) -> Option<usize> {
 impl<'gc> Storage<'gc> {
     pub fn new(ctx: Context<'gc>) -> Self {
         let array = Vec::new_in(MetricsAlloc::new(ctx.mutation()));
-        Storage { array, hash: HashPart::new(ctx), metatable: None }
+        Storage { array, hash: HashPart::new(ctx), metatable: None, mirror: None }
     }
 
     pub fn renew_as_list(&mut self, ctx: Context<'gc>, words: &[impl AsRef<[u8]>]) -> Result<(), TableError> {
-        ctx.reserve(words.len().saturating_mul(SLOT_BYTES))?;
         if self.array.len() != words.len() || !self.hash.nodes.is_empty() {
-            *self = Storage::new(ctx);
-            self.array.reserve_exact(words.len());
+            *self = Storage { mirror: self.mirror.take(), ..Storage::new(ctx) };
+            self.grow_array(ctx, words.len())?;
         }
         self.metatable = None;
-        self.array.clear();
-        for word in words {
-            self.array.push(Value::String(ctx.string(word.as_ref())));
+        for (item, word) in self.array.iter_mut().zip(words) {
+            // Scripts are often run with some of the same arguments as the last time.
+            if !matches!(*item, Value::String(old) if *old == *word.as_ref()) {
+                *item = Value::String(ctx.string(word.as_ref()));
+            }
+        }
+        if let Some(mirror) = &mut self.mirror {
+            mirror.show_items(ctx, &self.array);
         }
         Ok(())
     }

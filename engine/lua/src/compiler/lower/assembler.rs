@@ -65,7 +65,7 @@ impl Assembler {
         self.aim(start, self.code.len());
     }
 
-    fn aim(&mut self, from: usize, to: usize) {
+    pub fn aim(&mut self, from: usize, to: usize) {
         if let Operation::Jump { offset, .. } | Operation::NumericForLoop { jump: offset, .. } =
             &mut self.code[from]
         {

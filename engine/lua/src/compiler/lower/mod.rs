@@ -160,11 +160,13 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
         this.adopt(children);
         this.prologue();
         let window = this.trace_entry();
-        for &Instruction { op, site } in &function.code {
-            this.site = site;
+        let mut rest = &function.code[..];
+        while let [first, others @ ..] = rest {
             this.assembler.relay_if_due();
-            this.instruction(op);
-            this.numbers.pass(op);
+            rest = this.field_of_global(rest).unwrap_or_else(|| {
+                this.instruction(*first);
+                others
+            });
         }
         ctx.charge(500 + 8 * this.assembler.code.len());
         let mut prototypes = this.prototypes();
@@ -182,7 +184,8 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
         Lowered { prototype, captures: function.upvalues.clone(), hidden: this.hidden }
     }
 
-    fn instruction(&mut self, op: Op) {
+    fn instruction(&mut self, Instruction { op, site }: Instruction) {
+        self.site = site;
         match op {
             Op::Set(register, source) => self.set(slot(register), source),
             Op::SetNil { first, count } => self.emit(Operation::LoadNil { dest: slot(first), count }),
@@ -243,6 +246,7 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
             }
             Op::Iterate { state, variables, body } => self.iterate(state, variables, body),
         }
+        self.numbers.pass(op);
     }
 
     /// piccolo's own generic loop would also stop at `false`.

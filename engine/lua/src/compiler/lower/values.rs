@@ -7,11 +7,12 @@ use piccolo::{
 
 use super::{
     Hidden, Lowering, SPARE, after,
+    assembler::jump,
     constants::{Input, Key},
     slot,
 };
 use crate::{
-    compiler::ir::{Comparison, Constant, Operand, Relation, Source},
+    compiler::ir::{Comparison, Constant, ConstantId, Instruction, Op, Operand, Relation, Source},
     runtime::{links::Link, operators::Arithmetic},
 };
 
@@ -25,11 +26,7 @@ impl Lowering<'_, '_> {
             Source::Copy(operand) => self.load(dest, operand.into()),
             Source::Boolean(value) => self.emit(Operation::LoadBool { dest, value, skip_next: false }),
             Source::Upvalue(index) => self.emit(Operation::GetUpValue { dest, source: UpValueIndex(index) }),
-            Source::Global(name) => {
-                let key = self.readable(Key::FromSource(name).into(), SPARE);
-                let table = self.upvalue(Hidden::Link(Link::Globals));
-                self.emit_with_site(Operation::GetUpTable { dest, table, key });
-            }
+            Source::Global(name) => self.get_by_name(dest, Link::Globals, name),
             Source::Index(table, key) => self.ask_runtime(dest, Link::Index, &[register(table), key.into()]),
             Source::Arithmetic(operator, left, right) => self.arithmetic(dest, operator, left, right),
             Source::Compare(comparison) => {
@@ -60,6 +57,38 @@ impl Lowering<'_, '_> {
                 self.copy(dest, self.scratch);
             }
         }
+    }
+
+    fn get_by_name(&mut self, dest: RegisterIndex, link: Link, name: ConstantId) {
+        let key = self.readable(Key::FromSource(name).into(), SPARE);
+        let table = self.upvalue(Hidden::Link(link));
+        self.emit_with_site(Operation::GetUpTable { dest, table, key });
+    }
+
+    /// If the code starts as for `redis.call` or `KEYS[1]`, lowers those two instructions and returns the others.
+    /// They are skipped when the global's mirror has the answer.
+    pub(super) fn field_of_global<'c>(&mut self, code: &'c [Instruction]) -> Option<&'c [Instruction]> {
+        let [global, field, others @ ..] = code else { return None };
+        let (Op::Set(register, Source::Global(name)), Op::Set(result, Source::Index(table, key))) =
+            (global.op, field.op)
+        else {
+            return None;
+        };
+        if table != register || result != register || key == Operand::Register(register) {
+            return None;
+        }
+        let dest = slot(register);
+        self.site = global.site;
+        self.get_by_name(dest, Link::Mirrors, name);
+        let key = self.readable(key.into(), SPARE);
+        self.emit(Operation::GetTable { dest, table: dest, key });
+        self.emit(Operation::Test { value: dest, is_true: false });
+        let skip = self.assembler.code.len();
+        self.emit(jump(0));
+        self.instruction(*global);
+        self.instruction(*field);
+        self.assembler.aim(skip, self.assembler.code.len());
+        Some(others)
     }
 
     pub(super) fn ask_runtime(&mut self, dest: RegisterIndex, link: Link, arguments: &[Input]) {
