@@ -16,6 +16,8 @@ use crate::{Bytes, ClientId, Event, Output, Server, State, encode_request};
 
 /// What one step of the server counts for at least. Tracing takes time that it does not charge as fuel.
 const LEAST_WORK: u64 = 2000;
+/// A traced line takes several times as long as a plain one, so a tight loop would reach its budget only after half a minute.
+const LINES_IN_MOVE: u64 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DebugMove {
@@ -32,6 +34,8 @@ pub struct Debugger {
     breakpoints: Vec<u32>,
     /// Where the run is heading. Nothing, while it stands still.
     goal: Option<Goal>,
+    /// How many lines the run had come to when the last move forward began.
+    moved_from: Option<u64>,
 }
 
 struct Start {
@@ -69,7 +73,7 @@ impl Server {
             client.input = Default::default();
         }
         let start = Start { state, db, protocol, request: encode_request(command) };
-        Some(Debugger { run: Run::new(&start), start, breakpoints: Vec::new(), goal: None })
+        Some(Debugger { run: Run::new(&start), start, breakpoints: Vec::new(), goal: None, moved_from: None })
     }
 }
 
@@ -95,7 +99,12 @@ impl Debugger {
                 Goal::Step(step.max(1))
             }
         };
+        self.moved_from = (wish != DebugMove::Back).then(|| self.run.steps());
         self.aim(goal);
+    }
+
+    fn is_long_move(&mut self) -> bool {
+        self.moved_from.is_some_and(|from| self.run.steps() >= from + LINES_IN_MOVE)
     }
 
     fn aim(&mut self, goal: Goal) {
@@ -113,7 +122,9 @@ impl Debugger {
             } else if !had_started {
                 self.set_breakpoints(self.breakpoints.clone());
                 self.aim(goal);
-            } else if self.run.is_over_budget && !was_over_budget && !matches!(goal, Goal::Step(_)) {
+            } else if self.is_long_move()
+                || (self.run.is_over_budget && !was_over_budget && self.moved_from.is_some())
+            {
                 self.aim(Goal::Into);
             }
         }

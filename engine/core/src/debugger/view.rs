@@ -35,6 +35,8 @@ pub struct DebugView {
     pub steps: f64,
     pub instructions: f64,
     pub is_over_budget: bool,
+    /// The last move went through so many lines that it stopped by itself.
+    pub is_long_move: bool,
     /// Indexed by line.
     pub instructions_by_line: Vec<f64>,
     /// The innermost calls, while it is stopped.
@@ -84,6 +86,7 @@ pub struct DebugChange {
 impl Debugger {
     /// The variables are those of `stack[frame]`. `opened` has the paths of the tables whose fields are wanted.
     pub fn view(&mut self, frame: usize, opened: &[String]) -> DebugView {
+        let is_long_move = self.is_long_move();
         let run = &mut self.run;
         let phase = match self.goal {
             Some(_) => DebugPhase::Running,
@@ -96,6 +99,7 @@ impl Debugger {
             steps: run.steps() as f64,
             instructions: run.instructions as f64,
             is_over_budget: run.is_over_budget,
+            is_long_move,
             instructions_by_line: Vec::new(),
             stack: Vec::new(),
             frame_count: 0,

@@ -58,13 +58,14 @@ export class DebuggerView extends Panel {
 
   #renderStanding(): TemplateResult {
     const words = this.text.debugger;
-    const { phase, stack, reply, isOverBudget, steps, failedLine } = this.view;
+    const { phase, stack, reply, isOverBudget, isLongMove, steps, failedLine } = this.view;
     if (reply) {
       return html`<b>${this.text.scripts[reply.isError ? 'failed' : 'returned']}</b> ${shortReply(reply)}
         ${failedLine ? html`<p class="note">${words.stepBackToSee}</p>` : nothing}`;
     }
     if (phase === 'stuck') return html`<b>${steps > 0 ? words.parked : words.held}</b>`;
     return html`<b>${stack[0] ? words.stoppedAt(stack[0].line) : words.running}</b>
+      ${isLongMove ? html`<p class="warning">${words.longMove}</p>` : nothing}
       ${isOverBudget ? html`<p class="warning">${words.overBudget}</p>` : nothing}`;
   }
 
