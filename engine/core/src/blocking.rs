@@ -3,8 +3,6 @@
 //! A write only marks the key as ready. Once the whole command, transaction or script is over, each client
 //! in line has its command run again, so an element that came and went in between wakes nobody.
 
-use std::collections::VecDeque;
-
 use crate::client::Mode;
 use crate::context::{Context, Origin, Sequel};
 use crate::error::{Error, Result};
@@ -48,12 +46,15 @@ impl Wait {
 pub struct Blocked {
     pub request: Request,
     pub wait: Wait,
+    /// Its place in each of its lines.
+    ticket: i64,
 }
 
 /// The clients that wait for one key.
 #[derive(Clone, Debug, Default)]
 struct Line {
-    clients: VecDeque<ClientId>,
+    /// With their tickets.
+    clients: SortedMap<(i64, ClientId)>,
     /// Whether one of them may have no `wanted_type`. If not, serving the line ends when the key has gone.
     heeds_deletion: bool,
 }
@@ -64,11 +65,12 @@ pub struct Waiting {
     /// Keys that changed while someone waited for them, and who changed each first.
     ready: Dict<DbKey, Option<ClientId>>,
     alarms: SortedMap<(Millis, ClientId)>,
+    last_ticket: i64,
 }
 
 impl Waiting {
-    pub fn lines(&self) -> impl Iterator<Item = (&DbKey, &VecDeque<ClientId>)> {
-        self.lines.iter().map(|(key, line)| (key, &line.clients))
+    pub fn lines(&self) -> impl Iterator<Item = (&DbKey, impl Iterator<Item = ClientId>)> {
+        self.lines.iter().map(|(key, line)| (key, line.clients.iter().map(|((_, id), _)| *id)))
     }
 
     pub fn next_alarm(&self) -> Option<(Millis, ClientId)> {
@@ -121,18 +123,18 @@ impl Server {
         let mut request = self.client(id).running_request().expect("a call is open until its reply").clone();
         let db = self.client(id).db;
         let waiting = &mut self.state.waiting;
+        waiting.last_ticket += 1;
+        let ticket = waiting.last_ticket;
         for key in &wait.keys {
             let line = waiting.lines.entry((db, key.clone())).or_default();
             line.heeds_deletion |= wait.wanted_type.is_none();
-            if line.clients.back() != Some(&id) {
-                line.clients.push_back(id);
-            }
+            line.clients.insert((ticket, id), ());
         }
         waiting.set_alarm(id, &wait);
         self.outbox.release(id);
         self.outbox.emit(|| Event::Blocked { client: id, db, keys: shown(&wait.keys) });
         request.argv = wait.retry_as.take().unwrap_or(request.argv);
-        self.client(id).mode = Mode::Blocked(Blocked { request, wait });
+        self.client(id).mode = Mode::Blocked(Blocked { request, wait, ticket });
     }
 
     /// Ends a wait that no key ended, as a timeout or with `error`. Returns whether the client was blocked.
@@ -154,12 +156,12 @@ impl Server {
 
     pub(crate) fn leave_lines(&mut self, id: ClientId) {
         let Some(client) = self.state.clients.get_mut(&id) else { return };
-        let Mode::Blocked(Blocked { wait, .. }) = &client.mode else { return };
+        let Mode::Blocked(Blocked { wait, ticket, .. }) = &client.mode else { return };
         let waiting = &mut self.state.waiting;
         for key in &wait.keys {
             let key = (client.db, key.clone());
             let Some(Line { clients: line, .. }) = waiting.lines.get_mut(&key) else { continue };
-            line.iter().position(|&waiter| waiter == id).map(|place| line.remove(place));
+            line.remove(&(*ticket, id));
             if line.is_empty() {
                 waiting.lines.swap_remove(&key);
             }
@@ -178,23 +180,23 @@ impl Server {
     }
 
     fn serve_line(&mut self, key: &DbKey, by: Option<ClientId>) {
-        let mut place = 0;
+        let mut next = (0, ClientId(0));
         while let Some(line) = self.state.waiting.lines.get(key)
-            && let Some(&id) = line.clients.get(place)
+            && let Some(&((ticket, id), ())) = line.clients.starting_at(&next).next()
             && (line.heeds_deletion || self.state.keyspace.db(key.0).get(&key.1).is_some())
         {
-            place += usize::from(!self.retry(id, key, by));
+            self.retry(id, key, by);
+            next.0 = ticket + 1;
         }
     }
 
-    /// Returns whether the client has left its lines.
-    fn retry(&mut self, id: ClientId, (db, key): &DbKey, by: Option<ClientId>) -> bool {
+    fn retry(&mut self, id: ClientId, (db, key): &DbKey, by: Option<ClientId>) {
         let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
-            return false;
+            return;
         };
         let found_type = self.state.keyspace.db(*db).get(key).map(|entry| entry.value.type_name());
         if blocked.wait.wanted_type.is_some_and(|wanted| found_type != Some(wanted)) {
-            return false;
+            return;
         }
         let request = blocked.request.clone();
         match self.call_for(id, Origin::Direct, request) {
@@ -202,13 +204,11 @@ impl Server {
             (_, Some(Sequel::Block(again))) => {
                 self.outbox.release(id);
                 self.set_retry_time(id, again.retry_at);
-                false
             }
             (reply, _) => {
                 self.leave_lines(id);
                 self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });
                 self.finish_command(id, &reply);
-                true
             }
         }
     }

@@ -20,6 +20,8 @@ pub struct Context<'a> {
     pub argv: &'a [Bytes],
     /// Work that the handler asked for, which takes the place of its reply.
     pub sequel: Option<Sequel>,
+    /// What its slow matches of glob patterns have taken. See [`crate::glob::Matcher`].
+    pub glob_steps: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ pub enum Sequel {
 
 impl<'a> Context<'a> {
     pub fn of_server(server: &'a mut Server, db: u8) -> Self {
-        Self { server, by: None, origin: Origin::Direct, db, argv: &[], sequel: None }
+        Self { server, by: None, origin: Origin::Direct, db, argv: &[], sequel: None, glob_steps: 0 }
     }
 
     /// The time of the command. It stands still for a whole script or transaction.

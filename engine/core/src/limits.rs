@@ -10,6 +10,12 @@ pub const STRING_BYTES: usize = 64 * MEGABYTE;
 /// What one client may have sent that the server has not yet run, its transaction queue included.
 pub const INPUT_BYTES: usize = 256 * MEGABYTE;
 
+/// The same for all clients together.
+pub const ALL_INPUT_BYTES: usize = 512 * MEGABYTE;
+
+/// What one step may send to all clients together, as when a large message has many subscribers.
+pub const OUTPUT_BYTES: usize = 256 * MEGABYTE;
+
 /// The arguments of one command.
 pub const ARGUMENTS: usize = 4_000_000;
 

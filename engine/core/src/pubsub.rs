@@ -88,7 +88,7 @@ impl Context<'_> {
         let patterns = state.subscribers.of(Pattern);
         let matching = matching.into_iter().filter_map(|place| patterns.get_index(place));
 
-        let mut count = 0;
+        let mut count: usize = 0;
         let mut deliveries = Vec::new();
         for (kind, (name, clients)) in direct.into_iter().chain(matching.map(|found| (Pattern, found))) {
             let push = Reply::Push(match kind {
@@ -101,14 +101,17 @@ impl Context<'_> {
                 count += 1;
                 let receiver = &state.clients[&client];
                 let frame = if receiver.protocol == Protocol::Resp2 { &mut resp2 } else { &mut resp3 };
-                let frame = frame.get_or_insert_with(|| push.encode(receiver.protocol));
-                outbox.push_encoded(receiver, frame.clone(), self.by);
+                let mut encode = || frame.get_or_insert_with(|| push.encode(receiver.protocol)).clone();
+                outbox.push_encoded(receiver, &mut encode, self.by);
                 if outbox.has_listener {
                     deliveries.push(delivery(client, Subscription { kind, name: name.clone() }, channel));
                 }
             }
         }
-        let (by, work) = (self.by, patterns.len() + count * (FUEL_PER_COPY + message.len() / 16));
+        let (by, work) = (
+            self.by,
+            count.saturating_mul(FUEL_PER_COPY + message.len() / 16).saturating_add(patterns.len()),
+        );
         outbox.emit(|| Event::Published {
             by,
             channel: channel.clone(),
@@ -122,8 +125,7 @@ impl Context<'_> {
     }
 
     fn places_of_patterns_for(&mut self, channel: &[u8]) -> Result<Vec<usize>> {
-        let (matcher, patterns) =
-            (glob::Matcher::default(), self.server.state.subscribers.of(Pattern).keys());
+        let (matcher, patterns) = (self.matcher(), self.server.state.subscribers.of(Pattern).keys());
         let found = patterns.enumerate().filter(|(_, pattern)| matcher.matches(pattern, channel));
         let places = found.map(|(place, _)| place).collect();
         matcher.settle(self).and(Ok(places))

@@ -104,7 +104,7 @@ impl Server {
         let lines = self.state.waiting.lines().take(LISTED).map(|((db, key), line)| WaitingLine {
             db: *db,
             key: key.clone(),
-            clients: line.iter().copied().collect(),
+            clients: line.collect(),
         });
         Snapshot {
             now: self.state.clock.latest,

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{STEPS_TO_SHOW, matches_shown, search};
+use super::{QUICK_STEPS, matches_shown, search};
 use crate::{Bytes, split_words};
 
 const PATTERNS_IN_TRIAL: usize = 12;
@@ -111,7 +111,7 @@ fn explain(pattern: &Bytes, name: &[u8]) -> PatternVerdict {
 /// Of the attempts that got furthest into the pattern, the one whose stars took the most.
 fn furthest_attempt(pattern: &[u8], name: &[u8]) -> (bool, Vec<Step>) {
     let (mut current, mut best) = (Vec::<Step>::new(), Vec::new());
-    let (is_match, _) = search(pattern, name, STEPS_TO_SHOW, |token, taken| {
+    let (is_match, _) = search(pattern, name, QUICK_STEPS, |token, taken| {
         current.truncate(current.partition_point(|(earlier, _)| earlier.start < token.start));
         current.push((token, taken));
         if current.len() >= best.len() {

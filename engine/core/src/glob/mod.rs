@@ -13,8 +13,8 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::limits::GLOB_STEPS;
 
-/// What a match may take that is only shown, and is no part of a reply.
-const STEPS_TO_SHOW: usize = 1 << 18;
+/// About a millisecond's worth. A match that is only shown, and is no part of a reply, gets no more.
+const QUICK_STEPS: usize = 1 << 18;
 const STEPS_PER_FUEL: usize = 16;
 
 /// Does all the matching of one command. A match can take the pattern's length times the name's in steps,
@@ -22,11 +22,19 @@ const STEPS_PER_FUEL: usize = 16;
 #[derive(Default)]
 pub struct Matcher {
     steps: Cell<usize>,
+    earlier_steps: usize,
+}
+
+impl Context<'_> {
+    /// For a message, of which a write with notifications can send any number. The slow ones share one limit.
+    pub fn matcher(&self) -> Matcher {
+        Matcher { earlier_steps: self.glob_steps, ..Matcher::default() }
+    }
 }
 
 impl Matcher {
     pub fn matches(&self, pattern: &[u8], text: &[u8]) -> bool {
-        let (is_match, steps) = search(pattern, text, GLOB_STEPS.saturating_sub(self.steps.get()), |_, _| {});
+        let (is_match, steps) = search(pattern, text, self.steps_left(), |_, _| {});
         self.steps.set(self.steps.get() + steps);
         is_match
     }
@@ -39,25 +47,32 @@ impl Matcher {
     /// Pays for the steps, and fails if there were too many for the answers to be right.
     pub fn settle(self, ctx: &mut Context) -> Result<()> {
         ctx.charge(self.steps.get() / STEPS_PER_FUEL);
-        if self.steps.get() >= GLOB_STEPS {
+        if self.steps.get() > QUICK_STEPS {
+            ctx.glob_steps += self.steps.get();
+        }
+        if self.steps_left() == 0 {
             return Err(
                 format!("ERR matching the pattern exceeds Resplay's limit of {GLOB_STEPS} steps").into()
             );
         }
         Ok(())
     }
+
+    fn steps_left(&self) -> usize {
+        GLOB_STEPS.saturating_sub(self.earlier_steps + self.steps.get())
+    }
 }
 
 /// For views, which match short names only.
 pub fn matches_shown(pattern: &[u8], text: &[u8]) -> bool {
-    search(pattern, text, STEPS_TO_SHOW, |_, _| {}).0
+    search(pattern, text, QUICK_STEPS, |_, _| {}).0
 }
 
 /// For a pattern that matches, each wildcard in it and the part of `text` that it stood for.
 /// There are none if finding them takes too long.
 pub fn wildcards<'a>(pattern: &'a [u8], text: &'a [u8]) -> Vec<(&'a [u8], &'a [u8])> {
     let mut found: Vec<(Range<usize>, Range<usize>)> = Vec::new();
-    let (is_match, _) = search(pattern, text, STEPS_TO_SHOW, |token, covered| {
+    let (is_match, _) = search(pattern, text, QUICK_STEPS, |token, covered| {
         // Coming back to a star cancels what was found from there on.
         found.truncate(found.partition_point(|(earlier, _)| earlier.start < token.start));
         if matches!(pattern[token.start], b'*' | b'?' | b'[') {

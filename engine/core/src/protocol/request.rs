@@ -30,12 +30,16 @@ pub struct Input {
 
 impl Input {
     pub fn push(&mut self, bytes: &[u8]) {
+        self.drop_read();
+        self.buffer.extend_from_slice(bytes);
+    }
+
+    fn drop_read(&mut self) {
         if self.read > self.buffer.len() / 2 {
             self.buffer.drain(..self.read);
             self.buffer.shrink_to(LINE_BYTES.max(2 * self.buffer.len()));
             self.read = 0;
         }
-        self.buffer.extend_from_slice(bytes);
     }
 
     pub fn has_unread(&self) -> bool {
@@ -86,6 +90,10 @@ impl Input {
             }
         }
         self.argv_bytes = 0;
+        // The client may send nothing more for a long time.
+        if self.read > LINE_BYTES {
+            self.drop_read();
+        }
         Ok(Some(std::mem::take(&mut self.argv)))
     }
 

@@ -4,7 +4,10 @@ use super::Server;
 use crate::client::{Client, Link, Mode};
 use crate::error::Error;
 use crate::protocol::Reply;
-use crate::{ClientId, Event};
+use crate::{ClientId, Event, limits};
+
+/// Each time that a client's input has grown by this much, that of all clients is added up.
+const BYTES_BETWEEN_SUMS: usize = 64 * 1024;
 
 impl Server {
     /// A client stays in the table for as long as anything in the server refers to it.
@@ -36,17 +39,28 @@ impl Server {
         };
         self.state.stats.input_bytes += bytes.len() as u64;
         client.profile.bytes_received += bytes.len() as u64;
-        let limit = self.state.config.max_input_bytes();
-        if client.backlog().saturating_add(bytes.len()) > limit {
+        let before = client.backlog();
+        if let Some(limit) = self.limit_passed(before, before.saturating_add(bytes.len())) {
             self.state.stats.input_overflows += 1;
             let error =
                 format!("ERR Protocol error: the input exceeds Resplay's limit of {} MB", limit >> 20);
-            self.outbox.reply(client, &Reply::Error(error.into()));
+            self.outbox.reply(&self.state.clients[&id], &Reply::Error(error.into()));
             self.close(id);
             return;
         }
-        client.input.push(bytes);
+        self.client(id).input.push(bytes);
         self.schedule(id);
+    }
+
+    /// The limit, if any, that a client would pass if its backlog grew so.
+    fn limit_passed(&self, before: usize, after: usize) -> Option<usize> {
+        let own = self.state.config.max_input_bytes();
+        if after > own {
+            return Some(own);
+        }
+        let all = || self.state.clients.values().map(Client::backlog).sum::<usize>() + (after - before);
+        (after / BYTES_BETWEEN_SUMS > before / BYTES_BETWEEN_SUMS && all() > limits::ALL_INPUT_BYTES)
+            .then_some(limits::ALL_INPUT_BYTES)
     }
 
     pub(super) fn hang_up(&mut self, id: ClientId) {

@@ -116,7 +116,8 @@ impl Server {
         let Request { command, argv } = &request;
         let call = self.begin_call(id, origin, *db, &request);
         self.charge_command(argv);
-        let mut ctx = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None };
+        let mut ctx =
+            Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None, glob_steps: 0 };
         let reply = (command.handler)(&mut ctx, Args::new(command, argv)).unwrap_or_else(Reply::Error);
         *db = ctx.db;
         let sequel = ctx.sequel;

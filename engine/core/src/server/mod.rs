@@ -141,9 +141,14 @@ impl Server {
 
     /// Returns whether there was anything to do.
     pub(crate) fn step(&mut self) -> bool {
-        match self.job {
+        let had_work = match self.job {
             Some(_) => self.step_job(),
             None => self.step_broadcasts() || self.step_clock() || self.step_eviction() || self.step_client(),
+        };
+        while let Some(client) = self.outbox.next_overflowing() {
+            self.close(client);
         }
+        self.outbox.begin_step();
+        had_work
     }
 }

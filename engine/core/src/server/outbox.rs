@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::client::Client;
 use crate::protocol::Reply;
-use crate::{ClientId, Event};
+use crate::{ClientId, Event, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
@@ -34,9 +34,35 @@ pub struct Outbox {
     ready: VecDeque<Output>,
     /// What a client's command pushes to that same client comes after the command's reply.
     held: Vec<(ClientId, Vec<u8>)>,
+    held_bytes: usize,
+    /// What this step has sent, with what was held before it. When the host polls must make no difference.
+    step_bytes: usize,
+    has_replied: bool,
+    /// The clients for which this step had no more room.
+    overflowing: Vec<ClientId>,
 }
 
 impl Outbox {
+    pub(super) fn begin_step(&mut self) {
+        if self.held.is_empty() {
+            self.held_bytes = 0;
+        }
+        (self.step_bytes, self.has_replied) = (self.held_bytes, false);
+    }
+
+    /// Each has missed something, and must be closed.
+    pub(super) fn next_overflowing(&mut self) -> Option<ClientId> {
+        self.overflowing.pop()
+    }
+
+    fn has_room_for(&mut self, client: &Client) -> bool {
+        let has_room = self.step_bytes < limits::OUTPUT_BYTES;
+        if !has_room && self.overflowing.last() != Some(&client.id) {
+            self.overflowing.push(client.id);
+        }
+        has_room
+    }
+
     pub fn emit(&mut self, event: impl FnOnce() -> Event) {
         if self.has_listener {
             self.ready.push_back(Output::Event(event()));
@@ -49,8 +75,14 @@ impl Outbox {
 
     /// Returns the reply's size in bytes.
     pub fn reply(&mut self, client: &Client, reply: &Reply) -> usize {
+        // The first is the answer to the step's own command. Others are for clients that were blocked.
+        let is_first = !std::mem::replace(&mut self.has_replied, true);
+        if !is_first && !self.has_room_for(client) {
+            return 0;
+        }
         let bytes = reply.encode(client.protocol);
         let size = bytes.len();
+        self.step_bytes += if is_first { 0 } else { size };
         count_sent(client, &bytes);
         self.send(Output::Reply { client: client.id, bytes });
         self.release(client.id);
@@ -68,12 +100,23 @@ impl Outbox {
 
     /// `by` is the client whose command is running.
     pub fn push(&mut self, client: &Client, push: &Reply, by: Option<ClientId>) {
-        self.push_encoded(client, push.encode(client.protocol), by);
+        self.push_encoded(client, &mut || push.encode(client.protocol), by);
     }
 
-    pub fn push_encoded(&mut self, client: &Client, bytes: Vec<u8>, by: Option<ClientId>) {
+    pub fn push_encoded(
+        &mut self,
+        client: &Client,
+        encode: &mut dyn FnMut() -> Vec<u8>,
+        by: Option<ClientId>,
+    ) {
+        if !self.has_room_for(client) {
+            return;
+        }
+        let bytes = encode();
+        self.step_bytes += bytes.len();
         count_sent(client, &bytes);
         if by == Some(client.id) {
+            self.held_bytes += bytes.len();
             self.held.push((client.id, bytes));
         } else {
             self.send(Output::Push { client: client.id, bytes });

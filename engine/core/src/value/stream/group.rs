@@ -1,6 +1,6 @@
 //! A consumer group: how far it has read, and what it has been given but has not acknowledged.
 
-use super::StreamId;
+use super::{RECORD_OVERHEAD, StreamId};
 use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
@@ -13,6 +13,7 @@ pub struct Group {
     /// The pending entries again, by when they were delivered and then by a count of deliveries.
     by_delivery: SortedMap<(Millis, u64), StreamId>,
     consumers: SortedMap<Bytes, Consumer>,
+    consumer_name_bytes: u64,
     turns: u64,
 }
 
@@ -28,6 +29,8 @@ pub struct Pending {
 
 #[derive(Clone, Debug, Default)]
 pub struct Consumer {
+    /// The one copy of it that all its pending entries share.
+    name: Option<Bytes>,
     pub seen_at: Millis,
     /// When it last got an entry.
     pub active_at: Option<Millis>,
@@ -71,25 +74,34 @@ impl Group {
         Some(delivered_at.saturating_add(span))
     }
 
-    /// Itself, its pending entries and its consumers.
-    pub(super) fn record_count(&self) -> usize {
-        1 + self.pending.len() + self.consumers.len()
+    pub(super) fn size(&self) -> u64 {
+        self.consumer_name_bytes + RECORD_OVERHEAD * (1 + self.pending.len() + self.consumers.len()) as u64
+    }
+
+    fn consumer(&mut self, name: &Bytes) -> &mut Consumer {
+        let consumer = self.consumers.get_or_default(name);
+        if consumer.name.is_none() {
+            consumer.name = Some(name.clone());
+            self.consumer_name_bytes += name.len() as u64;
+        }
+        consumer
     }
 
     /// Notes that the consumer was heard from, and returns whether it is new.
     pub fn see(&mut self, name: &Bytes, now: Millis) -> bool {
         let count = self.consumers.len();
-        self.consumers.get_or_default(name).seen_at = now;
+        self.consumer(name).seen_at = now;
         self.consumers.len() > count
     }
 
     pub fn mark_active(&mut self, name: &Bytes, now: Millis) {
-        self.consumers.get_or_default(name).active_at = Some(now);
+        self.consumer(name).active_at = Some(now);
     }
 
     /// Returns how many pending entries went with the consumer.
     pub fn remove_consumer(&mut self, name: &Bytes) -> Option<usize> {
         let consumer = self.consumers.remove(name)?;
+        self.consumer_name_bytes -= name.len() as u64;
         Some(consumer.pending.iter().filter(|(id, _)| self.acknowledge(*id)).count())
     }
 
@@ -98,11 +110,12 @@ impl Group {
         self.acknowledge(id);
         self.turns += 1;
         self.by_delivery.insert((delivered_at, self.turns), id);
-        self.pending
-            .insert(id, Pending { owner: owner.cloned(), delivered_at, deliveries, turn: self.turns });
-        if let Some(owner) = owner {
-            self.consumers.get_or_default(owner).pending.insert(id, ());
-        }
+        let owner = owner.and_then(|owner| {
+            let consumer = self.consumer(owner);
+            consumer.pending.insert(id, ());
+            consumer.name.clone()
+        });
+        self.pending.insert(id, Pending { owner, delivered_at, deliveries, turn: self.turns });
     }
 
     pub fn deliveries(&self, id: StreamId) -> i64 {

@@ -28,7 +28,7 @@ pub struct Stream {
     pub log: Log,
     pub producers: Producers,
     groups: SortedMap<Bytes, Group>,
-    records_in_groups: usize,
+    size_of_groups: u64,
 }
 
 /// What deleting an entry does about the groups that have not finished with it.
@@ -64,20 +64,23 @@ impl Stream {
 
     pub fn insert_group(&mut self, name: &Bytes, group: Group) {
         self.remove_group(name);
-        self.records_in_groups += group.record_count();
+        self.size_of_groups += name.len() as u64 + group.size();
         self.groups.insert(name.clone(), group);
     }
 
     /// Returns whether the group was there.
     pub fn remove_group(&mut self, name: &Bytes) -> bool {
-        self.groups.remove(name).map(|group| self.records_in_groups -= group.record_count()).is_some()
+        self.groups
+            .remove(name)
+            .map(|group| self.size_of_groups -= name.len() as u64 + group.size())
+            .is_some()
     }
 
     pub fn edit_group<R>(&mut self, name: &Bytes, work: impl FnOnce(&Log, &mut Group) -> R) -> Option<R> {
         let group = self.groups.get_mut(name)?;
-        self.records_in_groups -= group.record_count();
+        self.size_of_groups -= group.size();
         let result = work(&self.log, group);
-        self.records_in_groups += group.record_count();
+        self.size_of_groups += group.size();
         Some(result)
     }
 
@@ -142,7 +145,7 @@ impl Kind for Stream {
     }
 
     fn size(&self) -> u64 {
-        self.log.payload()
-            + RECORD_OVERHEAD * (self.log.len() + self.producers.len() + self.records_in_groups) as u64
+        let records = (self.log.len() + self.producers.len()) as u64;
+        self.log.payload() + self.producers.payload() + self.size_of_groups + RECORD_OVERHEAD * records
     }
 }

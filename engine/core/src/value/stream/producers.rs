@@ -17,6 +17,7 @@ pub struct Producers {
     entries: SortedMap<(Bytes, Bytes), StreamId>,
     /// Each producer's tokens, oldest first.
     tokens: SortedMap<Bytes, VecDeque<Bytes>>,
+    payload: u64,
 }
 
 impl Producers {
@@ -41,6 +42,10 @@ impl Producers {
         self.entries.len()
     }
 
+    pub fn payload(&self) -> u64 {
+        self.payload
+    }
+
     pub fn find(&self, producer: &Bytes, token: &Bytes, now: Millis) -> Option<StreamId> {
         let id = *self.entries.get(&(producer.clone(), token.clone()))?;
         (id.ms.saturating_add(self.seconds * 1000) > now as u64).then_some(id)
@@ -51,11 +56,14 @@ impl Producers {
         let tokens = self.tokens.get_or_default(producer);
         if self.entries.insert((producer.clone(), token.clone()), id).is_some() {
             tokens.retain(|earlier| earlier != token);
+        } else {
+            self.payload += (producer.len() + token.len()) as u64;
         }
         tokens.push_back(token.clone());
         if tokens.len() as u64 > self.capacity
             && let Some(oldest) = tokens.pop_front()
         {
+            self.payload -= (producer.len() + oldest.len()) as u64;
             self.entries.remove(&(producer.clone(), oldest));
         }
     }
