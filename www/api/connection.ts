@@ -23,6 +23,8 @@ interface Listening extends Recipient {
   asBytes: boolean;
 }
 
+const MINUS = '-'.charCodeAt(0);
+
 export class Connection implements Peer {
   readonly #host: Host;
   readonly #id: number;
@@ -31,6 +33,8 @@ export class Connection implements Peer {
   #oldest: Call | undefined;
   #newest: Call | undefined;
   #listening: Listening[] = [];
+  /** An error that came unasked, as from a server that has no room for the connection. */
+  #farewell: Reply | undefined;
   #closed: { cause: unknown } | undefined;
 
   constructor(host: Host, name: string | undefined) {
@@ -55,7 +59,7 @@ export class Connection implements Peer {
 
   listen(event: EventName, asBytes: boolean, listener: Listener): void {
     this.#listening.push({ event, asBytes, listener, isStopped: false });
-    this.#host.wake();
+    this.#host.wake(this.#id);
   }
 
   stopListening(event: EventName, asBytes: boolean, listener: Listener): void {
@@ -63,7 +67,7 @@ export class Connection implements Peer {
       other.isStopped = other.event === event && other.asBytes === asBytes && other.listener === listener;
     }
     this.#listening = this.#listening.filter(({ isStopped }) => !isStopped);
-    this.#host.wake();
+    this.#host.wake(this.#id);
   }
 
   close(): void {
@@ -85,6 +89,7 @@ export class Connection implements Peer {
 
   onPush(memory: Uint8Array, start: number, end: number): void {
     if (this.#closed) return;
+    this.#farewell = memory[start] === MINUS ? decodeReply(memory, start, end, false) : undefined;
     for (const listening of this.#listening) {
       const { event, asBytes } = listening;
       if (event === 'close') continue;
@@ -110,6 +115,7 @@ export class Connection implements Peer {
 
   #closedError(): Error {
     const closed = this.#name ? `Connection "${this.#name}" is closed` : 'Connection is closed';
+    if (this.#farewell instanceof ReplyError) return new Error(`${closed}: ${this.#farewell.message}`);
     const cause = this.#closed?.cause;
     return cause ? new Error(`${closed}, because the engine crashed`, { cause }) : new Error(closed);
   }

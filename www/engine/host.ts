@@ -37,6 +37,8 @@ export class Host implements Work {
   readonly #options: HostOptions;
   readonly #slices = new Slices(this);
   readonly #peers = new Map<number, Peer>();
+  /** The clients that have sent or started to listen since they were last seen not to wait. */
+  readonly #mayBeWaiting = new Set<number>();
   #memory = new Uint8Array();
   #words = new DataView(this.#memory.buffer);
   #isWorking = false;
@@ -70,7 +72,7 @@ export class Host implements Work {
       this.#engine.receive(client, bytes.subarray(0, PART_BYTES));
     }
     this.#engine.receive(client, bytes);
-    this.#slices.wake();
+    this.wake(client);
   }
 
   /** What the client has already sent still runs, unless it blocks. */
@@ -87,7 +89,8 @@ export class Host implements Work {
   }
 
   /** Call when a peer starts or stops waiting without having sent anything. */
-  wake(): void {
+  wake(client: number): void {
+    this.#mayBeWaiting.add(client);
     if (!this.#isClosed) this.#slices.wake();
   }
 
@@ -125,7 +128,10 @@ export class Host implements Work {
   }
 
   isAwaited(): boolean {
-    for (const peer of this.#peers.values()) if (peer.isWaiting()) return true;
+    for (const client of this.#mayBeWaiting) {
+      if (this.#peers.get(client)?.isWaiting()) return true;
+      this.#mayBeWaiting.delete(client);
+    }
     return false;
   }
 
@@ -145,8 +151,15 @@ export class Host implements Work {
       if (kind === OutputKind.Reply) peer?.onReply(this.#memory, start, at);
       else if (kind === OutputKind.Push) peer?.onPush(this.#memory, start, at);
       else if (kind === OutputKind.Shutdown) this.#options.onShutdown?.();
-      else if (this.#peers.delete(client)) peer?.onClosed();
+      else this.#forget(client);
     }
+  }
+
+  #forget(client: number): void {
+    const peer = this.#peers.get(client);
+    this.#peers.delete(client);
+    this.#mayBeWaiting.delete(client);
+    peer?.onClosed();
   }
 
   #checkOpen(): void {
