@@ -1,6 +1,11 @@
 // The limits in the built wasm, where sizes have 32 bits: each edge gets its answer, and the data stays.
 
 import { test } from 'node:test';
+import { CLIENT_CASES } from './client-limit-cases.js';
+import { LAB_CASES, tryLabCase } from './lab-limit-cases.js';
 import { CASES, tryCase } from './limit-cases.js';
 
-for (const [name, edge] of Object.entries(CASES)) test(name, () => tryCase(edge));
+const quick = (cases) => Object.entries(cases).filter(([, edge]) => !edge.isSlow);
+
+for (const [name, edge] of quick({ ...CASES, ...CLIENT_CASES })) test(name, () => tryCase(edge));
+for (const [name, edge] of quick(LAB_CASES)) test(name, () => tryLabCase(edge));

@@ -133,6 +133,15 @@ test('an argument that announces gigabytes is refused before they come, also whe
   assert.equal(await bob.ask('GET', 'k'), '$1\r\nv\r\n');
 });
 
+test('an inline request has 64 KB to end in', async (t) => {
+  const { ann, bob } = await serve(t);
+  await ann.write(`${'EXISTS '.padEnd(65_535, 'k')}\r\n`);
+  assert.equal(await ann.read(), ':0\r\n');
+  await ann.write('EXISTS '.padEnd(65_537, 'k'));
+  assert.equal(await ann.readUntilClosed(), '-ERR Protocol error: too big inline request\r\n');
+  assert.equal(await bob.ask('PING'), '+PONG\r\n');
+});
+
 test('QUIT is answered before the connection closes', async (t) => {
   const { ann } = await serve(t);
   await ann.write(resp('QUIT') + resp('PING'));

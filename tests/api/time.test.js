@@ -58,6 +58,27 @@ test('a manual clock moves only when it is advanced', async (t) => {
   assert.throws(() => server.advance(-1), RangeError);
 });
 
+test('an idle timeout counts from each client’s last command, also after a wait', async (t) => {
+  const { server, ann, bob } = await started(t, { now: 0 });
+  const cy = server.connect('cy');
+  const closed = Object.entries({ ann, bob, cy }).map(([name, client]) => [name, heard(client, 'close')]);
+  const closedAfter = async (millis) => {
+    server.advance(millis);
+    await new Promise(setImmediate);
+    return closed.filter(([, events]) => events.length > 0).map(([name]) => name);
+  };
+  await ann.call('CONFIG', 'SET', 'timeout', 10);
+  const waiting = cy.call('BLPOP', 'jobs', 30);
+  assert.deepEqual(await closedAfter(5000), []);
+  await bob.call('PING');
+  assert.deepEqual(await closedAfter(5999), []);
+  assert.deepEqual(await closedAfter(1), ['ann']);
+  assert.deepEqual(await closedAfter(5000), ['ann', 'bob']);
+  assert.deepEqual(await closedAfter(24_999), ['ann', 'bob']);
+  assert.equal(await waiting, null);
+  assert.deepEqual(await closedAfter(1), ['ann', 'bob', 'cy']);
+});
+
 test('only a manual clock can be advanced', async (t) => {
   const { server } = await started(t);
   assert.throws(() => server.advance(1), /needs a manual clock/);

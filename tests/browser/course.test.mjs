@@ -209,6 +209,9 @@ describe('the course, in Chromium', () => {
     const files = ownLesson();
     await pick(visitor, 1, { ...files, 'en.md': files['en.md'].replace('## hint', '## hnit') });
     await visitor.sees(MENU, 'en.md, line 18: the transcripts have no section `hnit`');
+    await pick(visitor, 1, { ...files, 'notes.txt': ' '.repeat(1_000_000) });
+    await visitor.sees(MENU, 'a lesson has 1000000 characters at most');
+    files['notes.txt'] = ' '.repeat(990_000);
     const asSaved = (text) =>
       `\ufeff${text.replace('\n\n---', '\n---').replace('## count', '## Count').replaceAll('\n', '\r\n')}`;
     files['en.md'] = files['en.md'].replace('A missing key', '<img src=x> [A](javascript:1) missing key');
