@@ -3,6 +3,7 @@
 
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
+import { minifyTemplates } from './minify-templates.mjs';
 import { notices } from './notices.mjs';
 
 const minify = process.argv[2] === 'release';
@@ -20,6 +21,8 @@ async function bundle(entry, format, file, firstLine = '') {
     configFile: false,
     logLevel: 'warn',
     define: { RESPLAY_VERSION: JSON.stringify(version) },
+    // In a quick build too, so that the tests see the templates that are released.
+    plugins: [minifyTemplates],
     build: {
       lib: { entry, formats: [format], name: 'Resplay' },
       minify,

@@ -54,7 +54,7 @@ function useBrowser(launch, newPage) {
     await prepare?.(page);
     await page.goto(url);
     const visitor = new Visitor(page);
-    if (isReady) await visitor.seesCount('textarea', prompts);
+    if (isReady) await visitor.seesCount(['resplay-prompt', 'textarea'], prompts);
     return visitor;
   };
 }

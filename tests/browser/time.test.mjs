@@ -137,9 +137,9 @@ describe('time', () => {
       await visitor.sees(log('ann'), word);
     }
     await press(visitor, 'One step back');
-    await visitor.sees('.cm-content', 'first');
+    await visitor.sees('.listing', 'first');
     await press(visitor, 'Back to now');
-    await visitor.sees('.cm-content', 'second');
+    await visitor.sees('.listing', 'second');
     await press(visitor, 'Undo');
     await visitor.sees(TIMELINE, 'Step 1 of 1');
     await visitor.run('bob', 'redis-cli --eval limit.lua');

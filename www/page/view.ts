@@ -14,6 +14,11 @@ export class View extends LitElement {
   protected raise(intent: Intent): void {
     this.dispatchEvent(new IntentEvent(intent));
   }
+
+  /** Tells the parent view of something that is not for the session. */
+  protected tell<Detail>(type: string, detail?: Detail): void {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
 }
 
 /** Whether an input method owns this key. Safari ends composing before the keydown, leaving only the 229. */

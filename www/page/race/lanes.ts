@@ -53,7 +53,7 @@ export class Lanes extends View {
 
   #choose(steps: number, ...next: number[]): void {
     const detail = [...this.story.turns.slice(0, steps).map(({ client }) => client), ...next];
-    this.dispatchEvent(new CustomEvent('choose', { detail }));
+    this.tell('choose', detail);
   }
 
   override render(): TemplateResult {

@@ -3,9 +3,8 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { Race, RaceFault, RaceProgram } from '../../engine/load';
-import type { IntentEvent } from '../intent';
+import '../editor/editor';
 import { iconButton, nameOf } from '../marks';
-import '../stage/scripts/editor';
 import { shapes } from '../theme';
 import { given, View } from '../view';
 import { actorsOf, freeName } from './clients';
@@ -18,7 +17,7 @@ export class Programs extends View {
   /** The next key may come before the parent has answered, and must build on this one. */
   #edit(change: Partial<Race>): void {
     this.race = { ...this.race, ...change };
-    this.dispatchEvent(new CustomEvent('edit', { detail: this.race }));
+    this.tell('edit', this.race);
   }
 
   /** A program that nobody runs any more goes. */
@@ -66,17 +65,12 @@ export class Programs extends View {
     </section>`;
   }
 
-  /** The editor takes its text for a file, which the session must not hear of. */
   #renderEditor(name: string, source: string, isFaulty: boolean, edit: (source: string) => void): TemplateResult {
-    const onIntent = (event: IntentEvent) => {
-      event.stopPropagation();
-      if (event.intent.type === 'editFile') edit(event.intent.source);
-    };
     return html`<resplay-editor
       .text=${this.text}
       .file=${{ name, source }}
       .faultyLine=${isFaulty ? this.fault?.line : undefined}
-      @intent=${onIntent}
+      @edit=${({ detail }: CustomEvent<string>) => edit(detail)}
     ></resplay-editor>`;
   }
 

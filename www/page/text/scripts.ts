@@ -43,6 +43,11 @@ export const englishWorkbench = {
     syntax: (line: number) => `Line ${line} does not compile:`,
     run: (line: number) => `The last run failed on line ${line}:`,
   },
+  parts: {
+    shown: (first: number, last: number, all: number) => `Lines ${number(first)}–${number(last)} of ${number(all)}`,
+    earlier: 'Earlier lines',
+    later: 'Later lines',
+  },
   open: 'Open a Lua file from disk',
   openings: {
     hadBom: (name: string) =>
@@ -94,6 +99,11 @@ export const simplifiedChineseWorkbench: typeof englishWorkbench = {
   },
   line: (line) => `第 ${line} 行`,
   faults: { syntax: (line) => `第 ${line} 行无法编译：`, run: (line) => `上次运行在第 ${line} 行出错：` },
+  parts: {
+    shown: (first, last, all) => `第 ${number(first)}–${number(last)} 行，共 ${number(all)} 行`,
+    earlier: '前面的行',
+    later: '后面的行',
+  },
   open: '从磁盘打开 Lua 文件',
   openings: {
     hadBom: (name) =>
@@ -144,6 +154,11 @@ export const traditionalChineseWorkbench: typeof englishWorkbench = {
   },
   line: (line) => `第 ${line} 行`,
   faults: { syntax: (line) => `第 ${line} 行無法編譯：`, run: (line) => `上次執行在第 ${line} 行失敗：` },
+  parts: {
+    shown: (first, last, all) => `第 ${number(first)}–${number(last)} 行，共 ${number(all)} 行`,
+    earlier: '前面的行',
+    later: '後面的行',
+  },
   open: '從磁碟開啟 Lua 檔案',
   openings: {
     hadBom: (name) =>

@@ -31,7 +31,7 @@ export class DebuggerView extends Panel {
     return html`<div class="moves" role="group" aria-label=${words.title}>
         ${phase === 'running' ? this.#renderMove('into', true, 'pause') : this.#renderMove('continue', isStopped)}
         ${STEPS.map((move) => this.#renderMove(move, move === 'back' ? phase !== 'running' && steps > Number(isStopped) : isStopped))}
-        ${iconButton('cross', words.close, () => this.dispatchEvent(new Event('close')))}
+        ${iconButton('cross', words.close, () => this.tell('close'))}
       </div>
       <div class="body" role="group" tabindex="0" aria-label=${words.state}>
         <div class="standing">
@@ -75,7 +75,7 @@ export class DebuggerView extends Panel {
     const seat = seats.find(({ terminal }) => terminal === this.run.request.terminal);
     return html`<p class="keeping verdict">
       <span>${this.run.isCurrent(this.frame) ? words.wasCopy : words.movedOn}</span>
-      <button ?disabled=${!seat} @click=${() => this.dispatchEvent(new Event('keep'))}>${words.keep}</button>
+      <button ?disabled=${!seat} @click=${() => this.tell('keep')}>${words.keep}</button>
     </p>`;
   }
 

@@ -3,6 +3,8 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { SourceFault } from '../../../engine/load';
+import '../../editor/editor';
+import type { Breakpoints, Editor } from '../../editor/editor';
 import { iconButton } from '../../marks';
 import { nameField } from '../../name-field';
 import type { ScriptFile } from '../../session/frame';
@@ -14,8 +16,6 @@ import { given } from '../../view';
 import { Panel } from '../panel';
 import type { DebugRun } from './debug-run';
 import { MOST_KILOBYTES, readScript } from './disk';
-import './editor';
-import type { Editor } from './editor';
 import { factsOf } from './facts';
 import './launcher';
 import type { Launcher } from './launcher';
@@ -47,6 +47,12 @@ export class Files extends Panel {
   async focusOnDebug(): Promise<void> {
     await this.updateComplete;
     this.launcher?.focusOnDebug();
+  }
+
+  /** Drawn in the same task as the rest of the Scripts view, the files would hold the page up as a script starts. */
+  protected override async scheduleUpdate(): Promise<void> {
+    if (!this.hasUpdated) await new Promise((resolve) => setTimeout(resolve));
+    super.scheduleUpdate();
   }
 
   override updated(): void {
@@ -133,6 +139,7 @@ export class Files extends Panel {
   #renderFile(file: ScriptFile): TemplateResult {
     const { text, frame } = this;
     const fault = this.#faultOf(file);
+    const edit = ({ detail: source }: CustomEvent<string>) => this.raise({ type: 'editFile', name: file.name, source });
     const run = () => this.launcher?.run();
     const { debugged } = this;
     const view = debugged?.request.file.name === file.name ? debugged.view : undefined;
@@ -142,7 +149,9 @@ export class Files extends Panel {
         .faultyLine=${view ? view.failedLine : fault?.line}
         .currentLine=${view?.stack[debugged?.frame ?? 0]?.line}
         .costs=${view?.instructionsByLine}
+        @edit=${edit}
         @run=${run}
+        @breakpoints=${({ detail }: CustomEvent<Breakpoints>) => this.tell('breakpoints', detail)}
       ></resplay-editor>
       <div aria-live="polite">
         ${

@@ -4,6 +4,7 @@
 import { css, html, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { ScriptStore } from '../../../engine/load';
+import type { Breakpoints } from '../../editor/editor';
 import type { ScriptRecap, Shelf } from '../../recap/scripts';
 import { tabs } from '../../tabs';
 import { shapes } from '../../theme';
@@ -11,7 +12,6 @@ import { Panel } from '../panel';
 import { sideStyles } from '../side';
 import { DebugRun, type DebugRequest } from './debug-run';
 import './debugger';
-import type { Breakpoints } from './editor';
 import './files';
 import type { Files } from './files';
 import './run';
