@@ -27,12 +27,22 @@ describe('under strain', () => {
   test('a paste of 20,000 lines runs, and a reply of a million lines is cut', async (t) => {
     const visitor = await open(t, { permissions });
     await paste(visitor, 'INCR n\r\n'.repeat(20_000));
-    await visitor.page.keyboard.press('Enter');
-    await visitor.sees(log('ann'), '(integer) 20000');
+    await visitor.sees(terminal('ann'), /first [\d,]+ characters are not shown/);
+    await visitor.run('ann', 'ECHO last');
+    await visitor.sees(log('ann'), '(integer) 20000 > ECHO last "last"');
     await visitor.run('bob', 'SADD s x', 'SRANDMEMBER s -1000000');
     await visitor.sees(log('bob'), /2000\) "x" \(\d+ more bytes of this reply are not shown\)$/);
     await visitor.run('cy', 'GET n');
     await visitor.sees(log('cy'), '"20000"');
+  });
+
+  test('typing over a huge paste also replaces what is not shown of it', async (t) => {
+    const visitor = await open(t, { permissions });
+    await paste(visitor, 'INCR n\n'.repeat(5000));
+    await visitor.sees(terminal('ann'), 'are not shown');
+    await visitor.page.keyboard.press('ControlOrMeta+a');
+    await visitor.page.keyboard.type('GET n\n');
+    await visitor.seesExactly(log('ann'), ['> GET n (nil)']);
   });
 
   test('an idle page wakes once a minute, and its clock still tells the time', async (t) => {

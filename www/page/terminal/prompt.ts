@@ -4,6 +4,8 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { TerminalId } from '../../engine/load';
+import { LONGEST_NATIVE_INSERTION, withLineFeeds } from '../editor/edits';
+import { partAround } from '../editor/parts';
 import { shapes } from '../theme';
 import { given, isComposing, View } from '../view';
 import { type Advice, type Assistant, NO_ADVICE } from './assistant';
@@ -14,7 +16,7 @@ import { type Lookalike, lookalikeIn, straighten } from './lookalikes';
 const OFFERED_COMPLETIONS = 6;
 /** A longer text gets no copy behind it, which would double the cost of laying out a big paste. */
 const LONGEST_COPIED = 2000;
-/** The lab would refuse more, and the browser would hang over laying it out. */
+/** The lab would refuse more. */
 const LONGEST_DRAFT = 1 << 20;
 
 @customElement('resplay-prompt')
@@ -24,6 +26,8 @@ export class Prompt extends View {
   @given placeholder = '';
   @given assistant!: Assistant;
   @state() private draft = '';
+  /** How much of a huge draft's start is kept out of the textarea, which would take long to lay it out. */
+  @state() private heldBack = 0;
   @state() private wasTooLong = false;
   @query('textarea') private field!: HTMLTextAreaElement;
   readonly #history = new History();
@@ -44,21 +48,38 @@ export class Prompt extends View {
   }
 
   #replace(text: string): void {
-    this.draft = this.field.value = text;
+    this.draft = text;
+    this.heldBack = partAround(text, text.length).from;
+    this.field.value = text.slice(this.heldBack);
     this.wasTooLong = false;
   }
 
-  /** A browser's own editing takes seconds over a paste of many lines. */
-  #onInsertion(event: InputEvent): void {
-    const { field } = this;
+  /** The text before and after the selection. To select all that is shown is to select what is held back too. */
+  #aroundSelection(): [before: string, after: string] {
+    const { draft, heldBack } = this;
+    const { selectionStart, selectionEnd, textLength } = this.field;
+    if (selectionEnd - selectionStart === textLength) return ['', ''];
+    return [draft.slice(0, heldBack + selectionStart), draft.slice(heldBack + selectionEnd)];
+  }
+
+  #beforeInput(event: InputEvent): void {
+    const [before, after] = this.#aroundSelection();
     const text = event.data ?? '';
-    const kept = this.draft.length - (field.selectionEnd - field.selectionStart);
-    const isLong = text.length > LONGEST_COPIED && event.cancelable;
-    this.wasTooLong = isLong && kept + text.length > LONGEST_DRAFT;
-    if (!isLong) return;
-    event.preventDefault();
-    if (!this.wasTooLong) field.setRangeText(text, field.selectionStart, field.selectionEnd, 'end');
-    this.draft = field.value;
+    const isLong = text.length > LONGEST_NATIVE_INSERTION && event.cancelable;
+    this.wasTooLong = isLong && before.length + text.length + after.length > LONGEST_DRAFT;
+    if (isLong) event.preventDefault();
+    if (this.wasTooLong) return;
+    if (isLong) {
+      this.#replace(before + withLineFeeds(text) + after);
+      this.field.selectionEnd = Math.max(this.field.textLength - after.length, 0);
+    } else if (!before && this.heldBack > 0) {
+      [this.draft, this.heldBack] = [this.field.value, 0];
+    }
+  }
+
+  #onInput(): void {
+    this.draft = this.draft.slice(0, this.heldBack) + this.field.value;
+    if (this.heldBack > 0 && !this.field.value) this.#replace(this.draft);
   }
 
   #complete(word: string): void {
@@ -85,8 +106,7 @@ export class Prompt extends View {
 
   /** Returns whether the key was used. One that was not keeps its usual meaning, so Tab is never trapped. */
   #press(key: string): boolean {
-    const before = this.draft.slice(0, this.field.selectionStart);
-    const after = this.draft.slice(this.field.selectionEnd);
+    const [before, after] = this.#aroundSelection();
     switch (key) {
       case 'Enter':
         if (this.#continuesOnNextLine()) return false;
@@ -145,15 +165,16 @@ export class Prompt extends View {
             autocomplete="off"
             autocorrect="off"
             enterkeyhint="send"
-            .value=${live(this.draft)}
-            @beforeinput=${this.#onInsertion}
-            @input=${() => (this.draft = this.field.value)}
+            .value=${live(this.draft.slice(this.heldBack))}
+            @beforeinput=${this.#beforeInput}
+            @input=${this.#onInput}
             @keydown=${this.#onKey}
           ></textarea>
         </div>
       </div>
       <div aria-live="polite">
         ${found?.isSuspect ? this.#renderLookalike(found) : nothing}
+        ${this.heldBack > 0 ? html`<p class="verdict">${this.text.keep.heldBack(this.heldBack)}</p>` : nothing}
         ${this.wasTooLong ? html`<p class="verdict bad">${this.text.keep.hugePaste}</p>` : nothing}
       </div>
     `;
@@ -266,9 +287,11 @@ export class Prompt extends View {
         background: var(--page);
         white-space: nowrap;
       }
-      .lookalike {
+      .lookalike,
+      .verdict {
         display: block;
         padding-left: var(--s3);
+        border-radius: 0;
         font:
           13px/1.4 system-ui,
           sans-serif;
