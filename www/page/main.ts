@@ -1,9 +1,9 @@
 // The entry of `dist/resplay.js`, which defines `<resplay-lab>` and turns fenced `redis` blocks into labs.
 
 import { convertFences } from './embed/fences';
-import { embedLink } from './embed/full-page';
 import './embed/lab';
 import type { LabElement } from './embed/lab';
+import { embedLink } from './embed/linked';
 import { parsed } from './embed/source';
 
 void parsed().then(convertFences);

@@ -132,6 +132,12 @@ export const shapes = css`
     text-overflow: ellipsis;
     white-space: nowrap;
   }
+  .spread {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: var(--s2);
+  }
   .unseen {
     position: absolute;
     width: 1px;

@@ -1,46 +1,17 @@
-// The two ways between an embed and a hosted copy of the full page: a link to it, and that page inside an iframe.
+// The link from an embed to a hosted copy of the full page.
 
-import { instantiate } from '../../engine/load';
-import { hashOf, readLink } from '../keep/link';
-import { LANGUAGES, preferredLanguage } from '../text/languages';
-import type { LabElement } from './lab';
-import { OPTIONS } from './source';
-import { languageAround } from './surroundings';
+import { hashOf } from '../keep/link';
 
 /** It can only be read while this script is first running. */
 let page = document.currentScript?.dataset.page;
+
+export function setFullPage(address: string): void {
+  page = address;
+}
 
 /** There is none unless the host says where the full page is. */
 export async function fullPageAddress(transcript: string): Promise<string | undefined> {
   const hash = page && (await hashOf(transcript));
   if (!page || !hash || !URL.canParse(page, document.baseURI)) return undefined;
   return new URL(hash, new URL(page, document.baseURI)).href;
-}
-
-/** `index.html?embed#v1.…` shows a shared link as an embed, with its options in the query. */
-export async function embedLink(lab: LabElement): Promise<void> {
-  const query = new URLSearchParams(location.search);
-  page = location.pathname;
-  document.documentElement.lang = preferredLanguage(navigator.languages);
-  lab.hidden = lab.isRecording = true;
-  lab.removeAttribute('page');
-  for (const name of [...OPTIONS, 'clients', 'pause']) {
-    if (query.has(name)) lab.setAttribute(name, query.get(name) ?? '');
-  }
-  addEventListener('hashchange', () => location.reload());
-  const link = await instantiate().then(
-    (engine) => (location.hash ? readLink(location.hash, engine.mostTranscriptBytes()) : { text: '' }),
-    // The lab then says why it cannot start.
-    () => ({ text: '' }),
-  );
-  if ('text' in link) {
-    // The time between the last step and the sharing is no part of the example.
-    lab.source = link.text.replace(/\n@wait [^\n]*\n?$/, '');
-    lab.hidden = false;
-  } else {
-    const { text } = LANGUAGES[languageAround(lab, query.get('lang') ?? undefined)];
-    lab.replaceWith(
-      Object.assign(document.createElement('p'), { role: 'alert', textContent: text.keep.news[link.fault] }),
-    );
-  }
 }

@@ -3,7 +3,7 @@
 import type { Cues, Instance, LabOutput } from '../../engine/load';
 import type { Intent } from '../intent';
 import type { Frame, Seat } from '../session/frame';
-import type { Time } from '../time/time';
+import type { Time } from '../session/time';
 import { call, DEFAULT_CLIENT, terminalOf } from './call';
 import { type Cue, cuesOf, goesByItself, isAside, isPressed } from './cues';
 import { OwnLog } from './own-log';

@@ -3,7 +3,7 @@
 
 const VERSION = 1;
 /** Browsers take a megabyte or more. */
-export const MOST_LINK_CHARACTERS = 200_000;
+const MOST_LINK_CHARACTERS = 200_000;
 /** Deflate packs about 1,000 to 1 at best, so one piece cannot take much more than a megabyte. */
 const PIECE_BYTES = 1024;
 

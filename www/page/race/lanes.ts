@@ -2,11 +2,12 @@
 // `choose` is raised with the schedule that the reader wants in its place.
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
+import { customElement } from 'lit/decorators.js';
 import type { KeySnapshot, RaceAct, RaceStanding, RaceStory, RaceTurn } from '../../engine/load';
 import { picture, pictureStyles } from '../keys/pictures';
 import { colourOf, command, icon, literal, nameOf } from '../marks';
 import type { Actor } from '../session/cast';
+import { Size } from '../size';
 import { shapes } from '../theme';
 import { given, View } from '../view';
 
@@ -22,19 +23,8 @@ export class Lanes extends View {
   @given story!: RaceStory;
   @given actors: Actor[] = [];
   @given claim = '';
-  @state() private width = Infinity;
-  readonly #resizes = new ResizeObserver(() => requestAnimationFrame(() => (this.width = this.clientWidth)));
+  readonly #size = new Size(this);
   #hadFocus = false;
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#resizes.observe(this);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#resizes.disconnect();
-  }
 
   override willUpdate(): void {
     this.#hadFocus = this.matches(':focus-within');
@@ -52,15 +42,14 @@ export class Lanes extends View {
   }
 
   #choose(steps: number, ...next: number[]): void {
-    const detail = [...this.story.turns.slice(0, steps).map(({ client }) => client), ...next];
-    this.tell('choose', detail);
+    this.tell('choose', [...this.story.turns.slice(0, steps).map(({ client }) => client), ...next]);
   }
 
   override render(): TemplateResult {
     const { keys, turns, ending, fault } = this.story;
     const words = this.text.race;
     const isOver = ending ?? fault;
-    const isWide = this.width >= LANE_PIXELS * this.actors.length + DATA_PIXELS;
+    const isWide = (this.#size.width || Infinity) >= LANE_PIXELS * this.actors.length + DATA_PIXELS;
     return html`<div class=${isWide ? 'wide' : 'narrow'} .style=${`--lanes: ${this.actors.length}`}>
       <div class="row heads">
         <span></span>

@@ -2,10 +2,10 @@
 
 import type { ClientSnapshot, Lab, Race, Snapshot, TerminalId, TerminalSnapshot } from '../../engine/load';
 import type { Recap } from '../recap/recap';
-import type { Time } from '../time/time';
 import type { Crash } from './black-box';
 import type { Actor, Cast } from './cast';
 import type { Entry } from './scrollback';
+import type { Time } from './time';
 
 export interface Frame {
   seats: Seat[];

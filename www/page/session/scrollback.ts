@@ -1,7 +1,7 @@
 // What a terminal has shown, capped so that neither a flood nor one huge reply can swamp the page.
 
 import type { Notice } from '../../engine/load';
-import type { Cause } from '../terminal/causes';
+import type { Cause } from '../recap/causes';
 
 const KEPT = { lines: 1200, characters: 120_000 };
 /** The lab cuts replies too, but escaped bytes and typed text can still come longer. */

@@ -1,21 +1,18 @@
 // One server with its terminals and files. It carries out intents, and makes the frames that views draw.
 
-import { type Instance, instantiate, type Lab, type LabOutput, type Race, type TerminalId } from '../../engine/load';
+import { type Instance, instantiate, type Lab, type LabOutput, type Race } from '../../engine/load';
 import { type Example, LIMIT_FILE } from '../guide/examples';
 import type { Intent } from '../intent';
-import { timeOf } from '../time/time';
 import { BlackBox } from './black-box';
 import { Driver } from './driver';
 import { Files } from './files';
-import { type Frame, type Seat, statusOf } from './frame';
+import type { Frame } from './frame';
 import { causeOf, Opening } from './opening';
 import { Painter } from './painter';
+import { addClient, freshenFirstClients, playStep, seatFirstClients, seatsOf } from './seats';
+import { timeOf } from './time';
 import { World } from './world';
 import { type Loss, Worlds } from './worlds';
-
-const NAMES = ['ann', 'bob', 'cy', 'dee', 'eve', 'fay', 'gus', 'hal', 'ivy', 'jo', 'kim', 'lee'];
-const FIRST_CLIENTS = 3;
-export const MOST_CLIENTS = NAMES.length;
 
 export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'crashed';
 
@@ -84,22 +81,13 @@ export class Session {
   }
 
   frame(): Frame {
-    const { terminals, server } = this.#driver.snapshot();
-    const { cast, recap, scrollbacks } = this.#worlds.shown.story;
-    const seats = terminals.map(({ id, client, pendingLines, repeat, reader }): Seat => ({
-      terminal: id,
-      actor: cast.at(id),
-      client: server.clients.find((snapshot) => snapshot.id === client),
-      pendingLines,
-      repeat,
-      reader,
-      entries: scrollbacks.get(id)?.entries ?? [],
-    }));
+    const snapshot = this.#driver.snapshot();
+    const { story } = this.#worlds.shown;
     return {
-      seats,
-      server,
-      cast,
-      recap,
+      seats: seatsOf(snapshot, story),
+      server: snapshot.server,
+      cast: story.cast,
+      recap: story.recap,
       files: this.#files.all,
       openFile: this.#files.open,
       race: (this.#race = this.#worlds.shown.lab.race()),
@@ -310,7 +298,7 @@ export class Session {
 
   #newWorld(): World {
     const world = new World(new this.#engine.Lab(Math.floor(Math.random() * 2 ** 32), Date.now()));
-    seat(world.lab, FIRST_CLIENTS - 1);
+    seatFirstClients(world.lab);
     world.drain();
     return world;
   }
@@ -340,35 +328,12 @@ export class Session {
     }
   }
 
-  /** An example needs plain clients: not subscribed, blocked, in a transaction or in another database. Data stays. */
   #prepare(lab: Lab, { file, topic }: Example): void {
-    for (const seat of this.frame().seats.slice(0, FIRST_CLIENTS)) {
-      if (statusOf(seat) !== 'idle' || seat.client?.db || seat.repeat) lab.reconnect(seat.terminal);
-      if (seat.reader) lab.readSlowly(seat.terminal, 0);
-    }
+    freshenFirstClients(lab, this.frame().seats);
     if (file) this.#files.provide(file);
     this.#worlds.present.drain();
     this.#worlds.present.story.recap.turnTo(topic);
   }
-}
-
-function playStep(lab: Lab, { seat: index, line, perSecond }: Extract<Intent, { type: 'playStep' }>): void {
-  const terminal = seat(lab, index);
-  if (!perSecond) lab.submit(terminal, line);
-  else if (line) lab.repeat(terminal, line, perSecond);
-  else lab.readSlowly(terminal, perSecond);
-}
-
-/** The terminal at that place from the left, which is added if need be. */
-function seat(lab: Lab, index: number): TerminalId {
-  for (let count = lab.snapshot().terminals.length; count <= index; count++) addClient(lab);
-  return lab.snapshot().terminals[index]?.id as TerminalId;
-}
-
-function addClient(lab: Lab): void {
-  const taken = lab.snapshot().terminals.map(({ name }) => name.toLowerCase());
-  const name = NAMES.find((candidate) => !taken.includes(candidate));
-  if (name) lab.addTerminal(name);
 }
 
 function setRace(lab: Lab, { setup, programs, claim, condition, isEval }: Race): void {

@@ -2,8 +2,8 @@
 // Rewinding copies it with `copyOf`, so nothing inside may have `#private` fields, closures or wall-clock times.
 
 import type { LabOutput, TerminalId } from '../../engine/load';
+import { Causes } from '../recap/causes';
 import { Recap } from '../recap/recap';
-import { Causes } from '../terminal/causes';
 import { Cast } from './cast';
 import { Scrollback } from './scrollback';
 

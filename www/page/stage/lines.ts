@@ -9,7 +9,7 @@ import { colourOf, disc, emptyPanel } from '../marks';
 import type { EventOf } from '../recap/event';
 import { isSameKey } from '../recap/transactions';
 import { shapes } from '../theme';
-import { Panel } from './panel';
+import { Panel, panelStyles } from './panel';
 
 const MOST_LINES = 12;
 
@@ -86,12 +86,8 @@ export class Lines extends Panel {
 
   static override styles = [
     shapes,
+    panelStyles,
     css`
-      :host {
-        display: block;
-        height: 100%;
-        container-type: inline-size;
-      }
       .lines {
         --disc: 56px;
         display: grid;

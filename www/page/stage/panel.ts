@@ -1,6 +1,6 @@
 // One of the stage's views.
 
-import type { TemplateResult } from 'lit';
+import { css, type TemplateResult } from 'lit';
 import { nameOf } from '../marks';
 import type { ClientId } from '../../engine/load';
 import type { Frame } from '../session/frame';
@@ -13,3 +13,12 @@ export class Panel extends View {
     return nameOf(this.frame.cast.of(client));
   }
 }
+
+/** For a view that fills its place, and lays itself out by its own width. */
+export const panelStyles = css`
+  :host {
+    display: block;
+    height: 100%;
+    container-type: inline-size;
+  }
+`;

@@ -6,7 +6,7 @@ import type { ClientSnapshot, TransactionOutcome } from '../../engine/load';
 import { colourOf, command, emptyPanel, literal } from '../marks';
 import { isSameKey, type QueuedCommand, type TransactionRecord } from '../recap/transactions';
 import { shapes } from '../theme';
-import { Panel } from './panel';
+import { Panel, panelStyles } from './panel';
 import { replyStyles, shortReply } from './reply';
 
 @customElement('resplay-transactions')
@@ -115,12 +115,8 @@ export class Transactions extends Panel {
   static override styles = [
     shapes,
     replyStyles,
+    panelStyles,
     css`
-      :host {
-        display: block;
-        height: 100%;
-        container-type: inline-size;
-      }
       .rows {
         display: grid;
         gap: var(--s2);

@@ -1,10 +1,10 @@
 // Puts a cause into one sentence.
 
+import type { Lookalike } from '../lookalikes';
 import { command, literal, nameOf } from '../marks';
+import type { Cause } from '../recap/causes';
 import type { CauseWords } from '../text/causes';
-import type { Part } from '../text/english';
-import type { Cause } from './causes';
-import type { Lookalike } from './lookalikes';
+import type { Part } from '../text/wording';
 
 export function explain(say: CauseWords, cause: Cause): Part {
   switch (cause.type) {

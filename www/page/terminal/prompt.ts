@@ -6,12 +6,12 @@ import { live } from 'lit/directives/live.js';
 import type { TerminalId } from '../../engine/load';
 import { LONGEST_NATIVE_INSERTION, withLineFeeds } from '../editor/edits';
 import { partAround } from '../editor/parts';
+import { type Lookalike, lookalikeIn, straighten } from '../lookalikes';
 import { shapes } from '../theme';
 import { given, isComposing, View } from '../view';
 import { type Advice, type Assistant, NO_ADVICE } from './assistant';
 import { nameLookalike } from './explain';
 import { History } from './history';
-import { type Lookalike, lookalikeIn, straighten } from './lookalikes';
 
 const OFFERED_COMPLETIONS = 6;
 /** A longer text gets no copy behind it, which would double the cost of laying out a big paste. */

@@ -7,7 +7,7 @@ import type { TerminalId } from '../../engine/load';
 import type { IntentEvent } from '../intent';
 import { colourOf, icon, nameOf } from '../marks';
 import type { Seat } from '../session/frame';
-import { MOST_CLIENTS } from '../session/session';
+import { MOST_CLIENTS } from '../session/seats';
 import { tabs } from '../tabs';
 import { shapes } from '../theme';
 import { given, View } from '../view';

@@ -2,7 +2,7 @@
 
 import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
-import type { Part } from './english';
+import type { Part } from './wording';
 
 export const englishCauses = {
   usage: (syntax: Part) => html`The form is ${syntax}`,

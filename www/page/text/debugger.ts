@@ -1,7 +1,7 @@
 // Words for the script debugger. The Chinese ones are model-written.
 
 import { html } from 'lit';
-import type { Part } from './english';
+import type { Part } from './wording';
 
 export const englishDebugger = {
   start: 'Debug',

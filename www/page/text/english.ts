@@ -1,6 +1,6 @@
 // Every sentence of the interface. The other languages must have this shape, and the compiler holds them to it.
 
-import { html, type TemplateResult } from 'lit';
+import { html } from 'lit';
 import { englishCauses } from './causes';
 import { englishKeep } from './keep';
 import { englishEmbed } from './embed';
@@ -14,13 +14,10 @@ import { englishWorkbench } from './scripts';
 import { englishSimulated } from './simulated';
 import { englishQueue } from './transactions';
 import { englishTime, englishTimeNotices } from './time';
+import { counted, number, type Part } from './wording';
 
-/** A name, key or command, already marked up. */
-export type Part = TemplateResult | string;
 type Verdict = [title: string, detail: Part];
 
-const number = new Intl.NumberFormat('en').format;
-const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 const verdict = (title: string, detail: Part): Verdict => [title, detail];
 
 const notices: NoticeWords = {

@@ -1,8 +1,8 @@
 // Words for links, saved work and files.
 
 import type { News, Trouble } from '../keep/keeper';
+import { counted, number } from './wording';
 
-const number = new Intl.NumberFormat('en').format;
 const when = (date: Date, language: string) =>
   date.toLocaleString(language, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 
@@ -30,7 +30,7 @@ export const englishKeep = {
   writing: 'Replaying the steps… Close this to stop.',
   savedWork: 'Saved in this browser',
   savedAbout: 'Work is saved as you go. No link, file, reset or other tab replaces it.',
-  summary: (steps: number, date: Date) => `${number(steps)} ${steps === 1 ? 'step' : 'steps'} · ${when(date, 'en')}`,
+  summary: (steps: number, date: Date) => `${counted(steps, 'step')} · ${when(date, 'en')}`,
   unreadable: 'Damaged, or from a newer Resplay',
   fromLink: 'from a link',
   openHere: 'open here',

@@ -1,9 +1,8 @@
 // The words of the Keys view. The Chinese ones are model-written.
 
 import { html } from 'lit';
-import type { Part } from './english';
+import { number, type Part } from './wording';
 
-const number = new Intl.NumberFormat('en').format;
 const counted =
   (one: string, many = `${one}s`) =>
   (count: number) =>

@@ -2,9 +2,8 @@
 
 import { html } from 'lit';
 import type { MissReason } from '../../engine/load';
-import type { Part } from './english';
+import { number, type Part } from './wording';
 
-const number = new Intl.NumberFormat('en').format;
 const copies = (count: number) => (count === 0 ? 'unheard' : `${number(count)} ${count === 1 ? 'copy' : 'copies'}`);
 
 const misses: Record<MissReason, (patternLeft: string, nameLeft: string) => string> = {

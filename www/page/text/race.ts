@@ -2,13 +2,12 @@
 
 import { html } from 'lit';
 import type { RaceName } from '../race/examples';
-import type { Part } from './english';
+import { counted, number, type Part } from './wording';
 
 type Examples = Record<RaceName, [title: string, summary: string, claim: string]>;
 
-const number = new Intl.NumberFormat('en').format;
 const seconds = (millis: number) => number(millis / 1000);
-const schedules = (count: number) => `${number(count)} schedule${count === 1 ? '' : 's'}`;
+const schedules = (count: number) => counted(count, 'schedule');
 const verb = (count: number, word: string) => (count === 1 ? `${word}s` : word);
 
 export const englishRace = {

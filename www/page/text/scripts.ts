@@ -1,9 +1,7 @@
 // Words for the script editor, the script cache and the function libraries.
 
 import { html } from 'lit';
-import type { Part } from './english';
-
-const number = new Intl.NumberFormat('en').format;
+import { number, type Part } from './wording';
 
 export const englishWorkbench = {
   onServer: 'On the server',

@@ -14,8 +14,7 @@ import { simplifiedChineseWorkbench } from './scripts';
 import { simplifiedChineseSimulated } from './simulated';
 import { simplifiedChineseQueue } from './transactions';
 import { simplifiedChineseTime, simplifiedChineseTimeNotices } from './time';
-
-const number = new Intl.NumberFormat('zh-Hans').format;
+import { number } from './wording';
 
 export const simplifiedChinese: Catalogue = {
   number,

@@ -1,9 +1,8 @@
 // Words for simulated clients, and for the example that shows them.
 
 import { html } from 'lit';
-import type { Part } from './english';
+import { number, type Part } from './wording';
 
-const number = new Intl.NumberFormat('en').format;
 const kilobytes = (bytes: number) => `${number(Math.ceil(bytes / 1024))}\u00a0KB`;
 
 export const englishSimulated = {

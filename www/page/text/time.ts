@@ -2,12 +2,11 @@
 
 import type { Change } from '../../engine/load';
 import type { NoticeWords } from './notices';
+import { number } from './wording';
 
 type TimeNotices = Pick<NoticeWords, 'backlogOverflowed'>;
 
 const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MB`;
-
-const number = new Intl.NumberFormat('en').format;
 
 export const englishTime = {
   clock: 'Clock',

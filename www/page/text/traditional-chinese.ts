@@ -14,8 +14,7 @@ import { traditionalChineseWorkbench } from './scripts';
 import { traditionalChineseSimulated } from './simulated';
 import { traditionalChineseQueue } from './transactions';
 import { traditionalChineseTime, traditionalChineseTimeNotices } from './time';
-
-const number = new Intl.NumberFormat('zh-Hant').format;
+import { number } from './wording';
 
 export const traditionalChinese: Catalogue = {
   number,

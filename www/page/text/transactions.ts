@@ -1,7 +1,7 @@
 // Words for what happened along a transaction's queue, and for the example about its errors.
 
 import { html } from 'lit';
-import type { Part } from './english';
+import type { Part } from './wording';
 
 export const englishQueue = {
   before: 'the one before',

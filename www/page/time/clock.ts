@@ -2,9 +2,10 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import type { Time } from '../session/time';
 import { shapes } from '../theme';
 import { given, View } from '../view';
-import { stopwatch, type Time } from './time';
+import { stopwatch } from './stopwatch';
 
 const JUMPS = [
   ['second', 1000],

@@ -6,9 +6,10 @@ import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
 import type { Intent } from '../intent';
 import { colourOf, type Icon, icon, nameOf } from '../marks';
+import type { Time } from '../session/time';
 import { shapes } from '../theme';
 import { given, View } from '../view';
-import { stopwatch, type Time } from './time';
+import { stopwatch } from './stopwatch';
 
 /** A longer timeline shows this many of its steps, evenly spread. */
 const MOST_MARKS = 120;

@@ -1,14 +1,15 @@
 // The Pub/Sub picture: who listens to what, and each message on its way to each receiver.
 
 import { css, html, nothing, svg, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
+import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { PatternVerdict } from '../../../engine/load';
 import { colourOf, disc, emptyPanel } from '../../marks';
 import type { EventOf } from '../../recap/event';
+import { Size } from '../../size';
 import { shapes } from '../../theme';
-import { Panel } from '../panel';
+import { Panel, panelStyles } from '../panel';
 import {
   type ClientNode,
   idOf,
@@ -72,20 +73,9 @@ const at = ({ x, y }: Point) => `left:${x}px;top:${y}px`;
 
 @customElement('resplay-pubsub')
 export class PubSub extends Panel {
-  @state() private size = { width: 0, height: 0 };
+  readonly #size = new Size(this);
   #flights: Flight[] = [];
   readonly #seen = new WeakSet<Publication>();
-  readonly #resizes = new ResizeObserver(() => (this.size = { width: this.clientWidth, height: this.offsetHeight }));
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#resizes.observe(this);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#resizes.disconnect();
-  }
 
   override willUpdate(): void {
     const now = performance.now();
@@ -103,9 +93,9 @@ export class PubSub extends Panel {
   override render(): TemplateResult | typeof nothing {
     const { server, recap, cast } = this.frame;
     const words = this.text.pubsub;
-    const layout = layOut(server, recap.messages, this.size.width, this.size.height);
+    const layout = layOut(server, recap.messages, this.#size.width, this.#size.height);
     if (layout.topics.length === 0) return emptyPanel(words.empty, SKETCH);
-    if (this.size.width === 0) return nothing;
+    if (this.#size.width === 0) return nothing;
     const last = recap.messages.recent.items.at(-1);
     const trips = last ? tripsOf(layout, last) : [];
     const verdicts = last?.patterns ? this.frame.ask((lab) => lab.explainTrial(last.trial, undefined)) : [];
@@ -206,12 +196,8 @@ export class PubSub extends Panel {
 
   static override styles = [
     shapes,
+    panelStyles,
     css`
-      :host {
-        display: block;
-        height: 100%;
-        container-type: inline-size;
-      }
       .picture {
         position: relative;
         overflow: hidden;

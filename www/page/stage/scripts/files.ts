@@ -5,12 +5,12 @@ import { customElement, query, state } from 'lit/decorators.js';
 import type { SourceFault } from '../../../engine/load';
 import '../../editor/editor';
 import type { Breakpoints, Editor } from '../../editor/editor';
+import { lookalikeIn } from '../../lookalikes';
 import { iconButton } from '../../marks';
 import { nameField } from '../../name-field';
 import type { ScriptFile } from '../../session/frame';
 import { tabs } from '../../tabs';
 import { nameLookalike } from '../../terminal/explain';
-import { lookalikeIn } from '../../terminal/lookalikes';
 import { shapes } from '../../theme';
 import { given } from '../../view';
 import { Panel } from '../panel';
@@ -130,7 +130,7 @@ export class Files extends Panel {
   #renderOpening(): TemplateResult | typeof nothing {
     if (!this.opening) return nothing;
     const { name, result } = this.opening;
-    return html`<p class="opening verdict ${result === 'hadBom' ? '' : 'bad'}">
+    return html`<p class="opening spread verdict ${result === 'hadBom' ? '' : 'bad'}">
       <span>${this.text.workbench.openings[result](name, MOST_KILOBYTES)}</span>
       ${iconButton('cross', this.text.page.dismiss, () => (this.opening = undefined))}
     </p>`;
@@ -203,11 +203,6 @@ export class Files extends Panel {
         border-radius: 0;
         font-size: 13px;
         overflow-wrap: anywhere;
-      }
-      .opening {
-        display: flex;
-        align-items: center;
-        justify-content: space-between;
       }
       button.fault {
         display: block;

@@ -8,7 +8,7 @@ import type { EventOf, Tail } from '../../recap/event';
 import type { ScriptRun } from '../../recap/scripts';
 import { statusOf } from '../../session/frame';
 import { shapes } from '../../theme';
-import { Panel } from '../panel';
+import { Panel, panelStyles } from '../panel';
 import { replyStyles, shortReply } from '../reply';
 import { fileWith } from './facts';
 
@@ -139,23 +139,13 @@ export class ScriptRunView extends Panel {
   static override styles = [
     shapes,
     replyStyles,
+    panelStyles,
     css`
-      :host {
-        display: block;
-        height: 100%;
-        container-type: inline-size;
-      }
       .run {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
         gap: var(--s2);
         padding: var(--s2) 20px var(--s3);
-      }
-      .spread {
-        display: flex;
-        align-items: center;
-        justify-content: space-between;
-        gap: var(--s2);
       }
       .spread .chip {
         flex: none;

@@ -44,14 +44,14 @@ export class Store extends Panel {
 
   #renderScript({ sha, opening }: StoredScript): TemplateResult {
     return html`<li>
-      <div class="head"><code class="sha clipped">${sha}</code>${this.#renderFile(sha)}</div>
+      <div class="spread"><code class="sha clipped">${sha}</code>${this.#renderFile(sha)}</div>
       <code class="opening soft clipped">${opening}</code>
     </li>`;
   }
 
   #renderLibrary({ name, sha, functions, functionCount }: StoredLibrary): TemplateResult {
     return html`<li>
-      <div class="head"><b class="clipped">${name}</b>${this.#renderFile(sha)}</div>
+      <div class="spread"><b class="clipped">${name}</b>${this.#renderFile(sha)}</div>
       <ul class="functions">
         ${functions.map(
           ({ name, flags }) =>
@@ -84,13 +84,7 @@ export class Store extends Panel {
       .list > p {
         margin-top: var(--s2);
       }
-      .head {
-        display: flex;
-        align-items: center;
-        justify-content: space-between;
-        gap: var(--s2);
-      }
-      .head .chip {
+      .spread .chip {
         flex: none;
         max-width: 40%;
       }

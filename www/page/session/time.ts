@@ -1,9 +1,9 @@
 // What the clock and the timeline draw.
 
 import type { Step } from '../../engine/load';
-import type { Actor } from '../session/cast';
-import { catchingUp, type Clock } from '../session/clock';
-import type { Worlds } from '../session/worlds';
+import type { Actor } from './cast';
+import { catchingUp, type Clock } from './clock';
+import type { Worlds } from './worlds';
 
 export interface Time {
   /** Since the lab began, by its own clock. */
@@ -47,12 +47,4 @@ export function timeOf(worlds: Worlds, clock: Clock): Time {
       return step && { step, actor: step.type === 'jump' ? undefined : story.cast.at(step.terminal) };
     },
   };
-}
-
-/** As on a stopwatch: `01:05`, or `2:01:05` from the first hour on. */
-export function stopwatch(millis: number): string {
-  const seconds = Math.floor(millis / 1000);
-  const hours = Math.floor(seconds / 3600);
-  const rest = [Math.floor(seconds / 60) % 60, seconds % 60].map((part) => String(part).padStart(2, '0')).join(':');
-  return hours > 0 ? `${hours}:${rest}` : rest;
 }

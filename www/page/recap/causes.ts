@@ -1,10 +1,10 @@
 // Works out from the engine's events why a reply is an error or a nil. It is part of the `Story`, which rewinding copies.
 
 import type { ClientId, EngineEvent } from '../../engine/load';
-import type { EventOf } from '../recap/event';
-import { type Fate, fateOf } from '../recap/keys';
+import { type Lookalike, lookalikeIn } from '../lookalikes';
 import type { Actor, Cast } from '../session/cast';
-import { type Lookalike, lookalikeIn } from './lookalikes';
+import type { EventOf } from './event';
+import { type Fate, fateOf } from './keys';
 
 /** How many keys that are gone can still say how they went. */
 const REMEMBERED_KEYS = 200;
