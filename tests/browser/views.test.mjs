@@ -154,6 +154,7 @@ for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: us
     test('a slow reader falls behind a simulated publisher, and catches up when it is let go', async (t) => {
       const visitor = await open(t);
       await visitor.run('ann', 'SUBSCRIBE news');
+      await visitor.sees(CAPTION, 'news');
       await press(visitor, 'resplay-messages', 'Simulated clients');
       await press(visitor, 'resplay-simulated', 'Start reading slowly');
       await press(visitor, 'resplay-simulated', 'Start repeating');

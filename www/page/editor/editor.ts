@@ -148,6 +148,12 @@ export class Editor extends View {
     if (this.#sheet.part.from !== from) void this.updateComplete.then(() => this.#revealCursor());
   }
 
+  /** An input method may mark its text with a background, which would hide the listing's letters. */
+  #onComposition({ type }: CompositionEvent): void {
+    const hasBegun = this.field.classList.toggle('composing', type === 'compositionstart');
+    if (hasBegun) this.#sheet.endTyping();
+  }
+
   /** The selection may reach past the part that the textarea holds. */
   #onCopy(event: ClipboardEvent): void {
     if (this.#sheet.isWhole) return;
@@ -181,7 +187,8 @@ export class Editor extends View {
             @keydown=${this.#onKey}
             @beforeinput=${this.#beforeInput}
             @input=${this.#onInput}
-            @compositionstart=${() => this.#sheet.endTyping()}
+            @compositionstart=${this.#onComposition}
+            @compositionend=${this.#onComposition}
             @copy=${this.#onCopy}
             @cut=${this.#onCopy}
           ></textarea>
@@ -258,6 +265,8 @@ export class Editor extends View {
         background: none;
         color: var(--ink);
         resize: none;
+      }
+      textarea:not(.composing) {
         -webkit-text-fill-color: transparent;
       }
       textarea:focus-visible {

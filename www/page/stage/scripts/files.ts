@@ -52,7 +52,7 @@ export class Files extends Panel {
   /** Drawn in the same task as the rest of the Scripts view, the files would hold the page up as a script starts. */
   protected override async scheduleUpdate(): Promise<void> {
     if (!this.hasUpdated) await new Promise((resolve) => setTimeout(resolve));
-    super.scheduleUpdate();
+    await super.scheduleUpdate();
   }
 
   override updated(): void {
