@@ -29,6 +29,7 @@ mod server;
 mod shared;
 mod short_reply;
 pub mod snapshot;
+pub mod sorting;
 mod stats;
 pub mod table;
 mod tracking;

@@ -2,9 +2,8 @@
 //!
 //! As in Redis, keys are tracked by name alone, whatever their database.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::protocol::{Protocol, Reply};
+use crate::shared::SortedMap;
 use crate::table::{Flags, Request};
 use crate::{Bytes, ClientId, Dict, Server};
 
@@ -14,7 +13,7 @@ pub struct Tracking {
     pub redirect: Option<ClientId>,
     pub is_redirect_broken: bool,
     /// In BCAST mode, which has at least one, the client hears of every key that starts with one of these.
-    pub prefixes: BTreeSet<Bytes>,
+    pub prefixes: SortedMap<Bytes>,
     pub optin: bool,
     pub optout: bool,
     pub noloop: bool,
@@ -25,10 +24,10 @@ pub struct Tracking {
 #[derive(Clone, Debug, Default)]
 pub struct Trackers {
     /// Who has read each key since it last changed. Clients that left or stopped tracking are not cleared out.
-    pub readers: Dict<Bytes, BTreeSet<ClientId>>,
-    pub broadcast_to: BTreeSet<ClientId>,
+    pub readers: Dict<Bytes, SortedMap<ClientId>>,
+    pub broadcast_to: SortedMap<ClientId>,
     /// The keys that changed during this command, for each client and prefix.
-    unsent: BTreeMap<(ClientId, Bytes), BTreeSet<Bytes>>,
+    unsent: SortedMap<(ClientId, Bytes), SortedMap<Bytes>>,
 }
 
 impl Trackers {
@@ -53,7 +52,7 @@ impl Server {
             return;
         }
         for at in command.keys.positions(argv).unwrap_or_default() {
-            self.state.trackers.readers.entry(argv[at].clone()).or_default().insert(id);
+            self.state.trackers.readers.entry(argv[at].clone()).or_default().insert(id, ());
         }
         while let count = self.state.trackers.readers.len()
             && (1..count as u64).contains(&self.state.config.tracking_table_max_keys)
@@ -66,14 +65,14 @@ impl Server {
     /// `by` changed the key.
     pub(crate) fn invalidate(&mut self, key: &Bytes, by: Option<ClientId>) {
         let trackers = &mut self.state.trackers;
-        for &id in &trackers.broadcast_to {
+        for &id in trackers.broadcast_to.keys() {
             let Some(tracking) = &self.state.clients[&id].tracking else { continue };
             // One client's prefixes never overlap, so only the nearest one can fit.
-            let nearest = tracking.prefixes.range::<Bytes, _>(..=key).next_back();
-            if let Some(prefix) = nearest.filter(|prefix| key.starts_with(prefix))
+            let nearest = tracking.prefixes.ending_at(key).next_back();
+            if let Some((prefix, ())) = nearest.filter(|(prefix, ())| key.starts_with(prefix))
                 && !(tracking.noloop && by == Some(id))
             {
-                trackers.unsent.entry((id, prefix.clone())).or_default().insert(key.clone());
+                trackers.unsent.get_or_default(&(id, prefix.clone())).insert(key.clone(), ());
             }
         }
         if !trackers.readers.is_empty() {
@@ -92,12 +91,12 @@ impl Server {
     /// Sends what BCAST clients have coming, and returns whether there was anything.
     pub(crate) fn step_broadcasts(&mut self) -> bool {
         let Some(((id, _), keys)) = self.state.trackers.unsent.pop_first() else { return false };
-        self.send_invalidation(id, Reply::array(keys), None);
+        self.send_invalidation(id, Reply::array(keys.keys()), None);
         true
     }
 
     fn tell_readers(&mut self, key: &Bytes, by: Option<ClientId>, has_changed: bool) {
-        for id in self.state.trackers.readers.swap_remove(key).unwrap_or_default() {
+        for &id in self.state.trackers.readers.swap_remove(key).unwrap_or_default().keys() {
             let tracking = self.state.clients.get(&id).and_then(|client| client.tracking.as_ref());
             let is_own_change = has_changed && by == Some(id);
             if tracking

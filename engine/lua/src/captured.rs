@@ -1,9 +1,8 @@
 //! What some functions can reach through their upvalues, in a form that shows whether it has changed since.
 
-use std::collections::BTreeSet;
-
 use gc_arena::Gc;
 use piccolo::closure::UpValueState;
+use rustc_hash::FxHashSet;
 
 use crate::{Context, Function, Value};
 
@@ -18,7 +17,7 @@ impl<'gc> Context<'gc> {
     /// There is none if it is large, or includes a coroutine or a native function, whose insides cannot be seen.
     pub fn captured_by(self, functions: impl IntoIterator<Item = Function<'gc>>) -> Option<Captured> {
         let mut pending: Vec<Value> = functions.into_iter().map(Value::Function).collect();
-        let (mut bytes, mut seen) = (Vec::new(), BTreeSet::new());
+        let (mut bytes, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(value) = pending.pop() {
             // Two numbers say what it is: for an object, its address and what the walk itself would not show.
             let numbers = match value {

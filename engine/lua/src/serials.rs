@@ -4,10 +4,11 @@
 //! a run sees the same numbers whatever ran before it. Objects that all runs share are numbered
 //! beforehand, from a range of their own.
 
-use std::{cell::Cell, collections::BTreeMap};
+use std::cell::Cell;
 
 use gc_arena::{Collect, Gc, GcWeak, Mutation, lock::RefLock};
 use piccolo::{callback::CallbackInner, closure::ClosureInner};
+use rustc_hash::FxHashMap;
 
 use crate::Function;
 
@@ -33,7 +34,7 @@ pub struct Serials<'gc> {
     last_shared: Cell<u32>,
     last_of_run: Cell<u32>,
     /// piccolo's functions have no room for a number, so theirs are kept here, by address.
-    functions: Gc<'gc, RefLock<BTreeMap<usize, (WeakFunction<'gc>, u32)>>>,
+    functions: Gc<'gc, RefLock<FxHashMap<usize, (WeakFunction<'gc>, u32)>>>,
     prune_at: Cell<usize>,
 }
 

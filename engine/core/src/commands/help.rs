@@ -11,9 +11,10 @@ pub const fn row(name: &'static str) -> Command {
 fn help(_: &mut Context, args: Args) -> Result<Reply> {
     let parent = args.command.parent();
     let container = parent.unwrap_or_default();
-    let mut lines = vec![format!("{} <subcommand> [<arg> ...]. The subcommands:", container.to_uppercase())];
+    let mut lines =
+        vec![format!("{} <subcommand> [<arg> ...]. The subcommands:", container.to_ascii_uppercase())];
     for (_, command) in table::all().filter(|(_, command)| command.parent() == parent) {
-        let name = command.name[container.len() + 1..].to_uppercase();
+        let name = command.name[container.len() + 1..].to_ascii_uppercase();
         lines.push(format!("{name} {}", command.syntax).trim_end().into());
         lines.push(format!("    {}", command.summary));
     }

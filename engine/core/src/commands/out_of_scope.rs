@@ -49,7 +49,7 @@ pub const COMMANDS: &[&[Command]] = &[
 ];
 
 fn unsupported(_: &mut Context, args: Args) -> Result<Reply> {
-    let name = args.command.name.replace('|', " ").to_uppercase();
+    let name = args.command.name.replace('|', " ").to_ascii_uppercase();
     Err(format!("ERR {name} is not supported: Resplay has no {}", args.command.summary).into())
 }
 

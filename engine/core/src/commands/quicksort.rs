@@ -5,13 +5,15 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use crate::sorting::sort_by;
+
 /// Only input that is built to be slow goes this deep.
 const MAX_DEPTH: u32 = 48;
 
 pub fn sort<T>(items: &mut [T], compare: &impl Fn(&T, &T) -> Ordering, depth: u32) {
     let len = items.len();
     if len < 7 || depth > MAX_DEPTH {
-        return items.sort_by(compare);
+        return sort_by(items, compare);
     }
     items.swap(0, pivot(items, compare));
     // Items that equal the pivot gather at both ends, below `left` and above `right`.

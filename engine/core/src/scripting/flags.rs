@@ -17,7 +17,7 @@ bitflags::bitflags! {
 
 impl ScriptFlags {
     pub fn names(self) -> impl Iterator<Item = (String, Self)> {
-        self.iter_names().map(|(name, flag)| (name.to_lowercase().replace('_', "-"), flag))
+        self.iter_names().map(|(name, flag)| (name.to_ascii_lowercase().replace('_', "-"), flag))
     }
 
     pub fn named(name: &[u8]) -> Option<Self> {

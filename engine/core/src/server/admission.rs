@@ -66,5 +66,6 @@ impl Client {
 fn protected(name: &str) -> Error {
     let advice = "option is set to \"local\", you can run it from a local connection, otherwise you need to set \
                   this option in the configuration file, and then restart the server.";
-    format!("ERR {} command not allowed. If the enable-{name}-command {advice}", name.to_uppercase()).into()
+    format!("ERR {} command not allowed. If the enable-{name}-command {advice}", name.to_ascii_uppercase())
+        .into()
 }

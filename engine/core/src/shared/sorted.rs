@@ -34,6 +34,10 @@ impl<K: Clone + Ord, V: Clone> SortedMap<K, V> {
         self.0.range(0..self.len())
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
+        self.iter().map(|(key, _)| key)
+    }
+
     pub fn starting_at(&self, first: &K) -> Items<'_, (K, V)> {
         self.0.range(self.search(first).0..self.len())
     }
@@ -84,6 +88,10 @@ impl<K: Clone + Ord, V: Clone> SortedMap<K, V> {
     pub fn remove(&mut self, key: &K) -> Option<V> {
         let rank = self.rank(key)?;
         Some(self.0.remove(rank).1)
+    }
+
+    pub fn pop_first(&mut self) -> Option<(K, V)> {
+        (!self.is_empty()).then(|| self.0.remove(0))
     }
 
     fn rank(&self, key: &K) -> Option<usize> {

@@ -170,7 +170,8 @@ impl<'a> Args<'a> {
 
     /// What Redis says to a subcommand that got arguments it cannot use. `typed` is its name as sent.
     pub fn subcommand_error(&self, typed: &[u8]) -> Error {
-        let advice = format!("'. Try {} HELP.", self.command.parent().unwrap_or_default().to_uppercase());
+        let advice =
+            format!("'. Try {} HELP.", self.command.parent().unwrap_or_default().to_ascii_uppercase());
         Error::quoting("ERR unknown subcommand or wrong number of arguments for '", typed, &advice)
     }
 }

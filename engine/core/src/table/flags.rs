@@ -38,7 +38,7 @@ impl Flags {
     /// The names that COMMAND INFO lists.
     pub fn reported(self) -> impl Iterator<Item = String> {
         let unreported = Self::UNQUEUED | Self::ALLOW_SUBSCRIBED | Self::MAY_REPLICATE | Self::PROTECTED;
-        self.difference(unreported).iter_names().map(|(name, _)| name.to_lowercase())
+        self.difference(unreported).iter_names().map(|(name, _)| name.to_ascii_lowercase())
     }
 
     /// Reads names with spaces between them. Rows are constants, so a misspelt name fails the build.

@@ -74,7 +74,7 @@ pub(crate) fn resolve(argv: &[Bytes]) -> Result<&'static Command> {
         find(name).filter(|command| !command.is_subcommand).ok_or_else(|| unknown_command(name, argv))?;
     match argv.get(1) {
         Some(word) if command.has_subcommands => find(&[name, b"|", word].concat()).ok_or_else(|| {
-            let advice = format!("'. Try {} HELP.", command.name.to_uppercase());
+            let advice = format!("'. Try {} HELP.", command.name.to_ascii_uppercase());
             Error::quoting("ERR unknown subcommand '", head(word, QUOTED_BYTES), &advice)
         }),
         _ => Ok(command),

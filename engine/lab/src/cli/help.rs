@@ -1,5 +1,6 @@
 //! HELP, hints and completion, from the command table.
 
+use resplay_core::sorting::{sort, sort_by};
 use resplay_core::{Bytes, table};
 use serde::Serialize;
 
@@ -22,7 +23,7 @@ pub fn command_table() -> Vec<CommandHelp> {
         summary: command.summary,
     };
     let mut rows: Vec<CommandHelp> = table::all().map(row).collect();
-    rows.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    sort_by(&mut rows, |a, b| a.name.cmp(&b.name));
     rows
 }
 
@@ -46,7 +47,9 @@ pub fn help(topic: &[Bytes]) -> Option<String> {
 }
 
 fn overview(rows: &[CommandHelp]) -> String {
-    let groups: std::collections::BTreeSet<&str> = rows.iter().map(|row| row.group).collect();
+    let mut groups: Vec<&str> = rows.iter().map(|row| row.group).collect();
+    sort(&mut groups);
+    groups.dedup();
     let groups: String = groups.into_iter().flat_map(|group| [" @", group]).collect();
     format!(
         "HELP SET      explains a command\n\

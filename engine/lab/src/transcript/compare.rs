@@ -1,6 +1,6 @@
 //! Compares what was heard with what a transcript expects, and words the difference.
 
-use std::collections::BTreeSet;
+use resplay_core::sorting::sort_by_key;
 
 use super::expected::holds;
 use super::{Expected, Heard, Problem, Step, Transcript};
@@ -49,15 +49,15 @@ pub struct Outcome<'a> {
 impl Step {
     /// The step's own client comes first.
     pub(super) fn outcomes<'a>(&'a self, heard: &'a Heard) -> Vec<Outcome<'a>> {
-        let clients: BTreeSet<&String> = self.outputs.keys().chain(heard.keys()).collect();
+        let mut clients: Vec<&String> = self.outputs.keys().chain(heard.keys()).collect();
+        sort_by_key(&mut clients, |&client| (Some(client.as_str()) != self.client(), client));
+        clients.dedup();
         let outcome = |client: &'a String| {
             let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);
             let actual = heard.get(client).map_or(&[][..], Vec::as_slice);
             Outcome { client, expected, actual, holds: holds(expected, actual, &self.modifiers.any_order) }
         };
-        let mut outcomes: Vec<Outcome> = clients.into_iter().map(outcome).collect();
-        outcomes.sort_by_key(|outcome| Some(outcome.client) != self.client());
-        outcomes
+        clients.into_iter().map(outcome).collect()
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Function {
     pub code: Vec<Instruction>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Constant {
     Nil,
     Boolean(bool),

@@ -3,9 +3,10 @@
 //! Sixty tables that each hold the previous one twice encode to 2^60 items. Copying reaches the
 //! memory limit in a moment, where walking the items would take a minute.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use gc_arena::{Collect, Gc};
+use rustc_hash::FxHashMap;
 
 use crate::{
     Context, Table,
@@ -27,7 +28,7 @@ fn place(table: Table, depth: usize) -> Place {
 /// It holds good only while no Lua code runs, since that could change or free a table.
 #[derive(Default, Collect)]
 #[collect(require_static)]
-pub struct Repeats(BTreeMap<Place, Range<usize>>);
+pub struct Repeats(FxHashMap<Place, Range<usize>>);
 
 impl Repeats {
     pub fn remember(&mut self, table: Table, depth: usize, written: Range<usize>) {

@@ -58,8 +58,10 @@ fn tracking(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     wanted.prefixes = current.map(|current| current.prefixes.clone()).unwrap_or_default();
     check_prefixes(&wanted, &prefixes)?;
     if broadcasts {
-        wanted.prefixes.extend(if prefixes.is_empty() { vec![Bytes::default()] } else { prefixes });
-        ctx.server.state.trackers.broadcast_to.insert(id);
+        for prefix in if prefixes.is_empty() { vec![Bytes::default()] } else { prefixes } {
+            wanted.prefixes.insert(prefix, ());
+        }
+        ctx.server.state.trackers.broadcast_to.insert(id, ());
     }
     ctx.client().tracking = Some(wanted);
     Ok(Reply::OK)
@@ -91,7 +93,7 @@ fn check_prefixes(tracking: &Tracking, added: &[Bytes]) -> Result<()> {
         return Err(format!("ERR a client can track {} prefixes in Resplay", limits::TRACKED_PREFIXES).into());
     }
     for (place, prefix) in added.iter().enumerate() {
-        let existing = tracking.prefixes.iter().map(|other| ("an existing", other));
+        let existing = tracking.prefixes.keys().map(|other| ("an existing", other));
         let mut others = existing.chain(added[place + 1..].iter().map(|other| ("another provided", other)));
         if let Some((kind, other)) =
             others.find(|(_, other)| other.starts_with(prefix) || prefix.starts_with(other))
@@ -137,6 +139,6 @@ fn trackinginfo(ctx: &mut Context, _: Args) -> Result<Reply> {
     Ok(Reply::map([
         ("flags", Reply::set(flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)))),
         ("redirect", redirect_id(client).into()),
-        ("prefixes", Reply::array(tracking.prefixes)),
+        ("prefixes", Reply::array(tracking.prefixes.keys())),
     ]))
 }

@@ -5,6 +5,7 @@ use super::{format_distance, grid};
 use crate::commands::prelude::*;
 use crate::commands::quicksort;
 use crate::commands::sorted_sets::ranges::store;
+use crate::sorting::sort_by;
 use crate::value::SortedSet;
 
 pub const COMMANDS: &[Command] = &[
@@ -86,7 +87,7 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
         if query.count.is_some_and(|count| count < found.len()) {
             quicksort::sort(&mut found, &compare, 0);
         } else {
-            found.sort_by(compare);
+            sort_by(&mut found, &compare);
         }
     }
     let found = found.into_iter().take(query.count.unwrap_or(usize::MAX));

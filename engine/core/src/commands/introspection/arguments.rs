@@ -89,7 +89,9 @@ fn item(symbols: &mut Peekable<impl Iterator<Item = &'static str>>) -> (Vec<Argu
             }
             Argument { is_optional: opening == "[", ..Argument::joining(content) }
         }
-        word if word.contains(char::is_lowercase) => Argument::new(Shape::Value(word)),
+        word if word.contains(|letter: char| letter.is_ascii_lowercase()) => {
+            Argument::new(Shape::Value(word))
+        }
         word => Argument { token: Some(word), ..Argument::new(Shape::Keyword) },
     };
     (vec![argument], false)
@@ -124,7 +126,7 @@ impl Argument {
     fn name(&self) -> String {
         match &self.shape {
             Shape::Value(name) => (*name).into(),
-            Shape::Keyword => self.token.unwrap_or_default().to_lowercase(),
+            Shape::Keyword => self.token.unwrap_or_default().to_ascii_lowercase(),
             Shape::OneOf(parts) | Shape::Block(parts) => {
                 parts.iter().map(Self::name).collect::<Vec<_>>().join("-")
             }

@@ -8,6 +8,7 @@ use crate::context::Origin;
 use crate::error::until_nul;
 use crate::limits;
 use crate::number::parse_float;
+use crate::sorting::sort_by;
 use crate::table::Flags;
 use crate::value::{List, SortedSet, Text, Value};
 
@@ -211,7 +212,7 @@ fn sorted(
     if options.by.is_some() && (options.offset > 0 || options.count.is_some_and(|count| count < rows.len())) {
         quicksort::sort(&mut rows, &compare, 0);
     } else {
-        rows.sort_by(compare);
+        sort_by(&mut rows, &compare);
     }
     Ok(rows.into_iter().map(|row| row.element).collect())
 }

@@ -5,6 +5,7 @@ use crate::Millis;
 use crate::commands::prelude::*;
 use crate::keyspace::Edit;
 use crate::protocol::encode_request;
+use crate::sorting::sort;
 use crate::value::stream::{Producers, References, Stream, StreamId, Threshold, Trim};
 
 pub const COMMANDS: &[Command] = &[
@@ -165,7 +166,7 @@ pub fn adopt_settings(stream: &mut Stream, edit: &Edit) {
 /// Stands for the fields and values, in whatever order they come.
 fn token_of(pairs: &[[Bytes; 2]]) -> Bytes {
     let mut sorted = pairs.to_vec();
-    sorted.sort();
+    sort(&mut sorted);
     sha1_smol::Sha1::from(encode_request(sorted.as_flattened())).digest().bytes()[..].into()
 }
 

@@ -72,7 +72,7 @@ fn summary(group: &Group) -> Reply {
 }
 
 fn read_number(args: &mut Args, what: &str) -> Result<i64> {
-    let error = format!("ERR Invalid {what} argument for {}", args.command.name.to_uppercase());
+    let error = format!("ERR Invalid {what} argument for {}", args.command.name.to_ascii_uppercase());
     args.integer_in(i64::MIN..=i64::MAX, error.into())
 }
 

@@ -3,9 +3,8 @@
 //! A piccolo jump reaches 32,767 instructions. So at intervals the code has a relay: a row of jumps,
 //! one for each label that is wanted from the other side of it.
 
-use std::collections::BTreeMap;
-
 use piccolo::{opcode::Operation, types::Opt254};
+use rustc_hash::FxHashMap;
 
 use crate::compiler::ir::Label;
 
@@ -16,9 +15,9 @@ const RELAY_INTERVAL: usize = 16_000;
 pub struct Assembler {
     pub code: Vec<Operation>,
     /// The jumps to each label that is still ahead.
-    waiting: BTreeMap<Label, Vec<usize>>,
+    waiting: FxHashMap<Label, Vec<usize>>,
     /// The address of each loop whose jump back is still to come.
-    open_loops: BTreeMap<Label, usize>,
+    open_loops: FxHashMap<Label, usize>,
     last_relay: usize,
 }
 
@@ -54,6 +53,7 @@ impl Assembler {
         }
         self.last_relay = start;
         self.code.push(jump(0));
+        // Any order will do: each path through a relay takes one of its jumps.
         for label in self.waiting.keys().copied().collect::<Vec<_>>() {
             self.place_label(label);
             self.branch(jump(0), label);

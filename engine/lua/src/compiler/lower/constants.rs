@@ -1,12 +1,11 @@
 //! A function's constants, and getting any operand to where an instruction can read it.
 
-use std::collections::BTreeMap;
-
 use piccolo::{
     Constant,
     opcode::{Operation, RCIndex},
     types::{ConstantIndex8, ConstantIndex16, RegisterIndex},
 };
+use rustc_hash::FxHashMap;
 
 use super::{DEPTH, Hidden, Lowering, slot};
 use crate::{
@@ -20,7 +19,7 @@ use crate::{
 const MAX_DIRECT: usize = 56_000;
 const OVERFLOW_PAGE: i64 = 1024;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key {
     Nil,
     /// For bookkeeping. A script's numbers are all floats.
@@ -58,7 +57,7 @@ enum Place {
 #[derive(Default)]
 pub struct Constants<'gc> {
     pub list: Vec<Constant<piccolo::String<'gc>>>,
-    places: BTreeMap<Key, Place>,
+    places: FxHashMap<Key, Place>,
 }
 
 #[derive(Default)]

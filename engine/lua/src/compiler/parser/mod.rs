@@ -11,7 +11,9 @@ mod scopes;
 mod statements;
 mod terms;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use self::scopes::{OpenFunction, Variable};
 use super::{
@@ -32,7 +34,7 @@ struct Parser<'s> {
     /// The functions around it, outermost first.
     enclosing: Vec<OpenFunction>,
     /// For each name, the variables in scope that have it. The last hides the others.
-    variables: BTreeMap<Rc<[u8]>, Vec<Variable>>,
+    variables: FxHashMap<Rc<[u8]>, Vec<Variable>>,
     finished: Vec<Function>,
     sites: Vec<Site>,
     symbols: Option<Symbols>,
@@ -45,7 +47,7 @@ pub fn parse(source: &[u8], nesting: u32, symbols: Option<Symbols>) -> Result<Pr
         lexer: Lexer::new(source),
         function: OpenFunction::main(),
         enclosing: Vec::new(),
-        variables: BTreeMap::new(),
+        variables: FxHashMap::default(),
         finished: Vec::new(),
         sites: Vec::new(),
         symbols,

@@ -1,6 +1,8 @@
 //! Functions, blocks and the variables in them.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Parser, operands::Expression};
 use crate::{
@@ -39,7 +41,7 @@ pub struct OpenFunction {
     pub first_free: Register,
     /// For each temporary register, the variable that its value came from.
     pub origins: Vec<Option<Name>>,
-    pub constant_ids: BTreeMap<Constant, ConstantId>,
+    pub constant_ids: FxHashMap<Constant, ConstantId>,
 }
 
 impl OpenFunction {
