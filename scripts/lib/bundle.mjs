@@ -20,7 +20,7 @@ async function bundle(entry, format, file, firstLine = '') {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
-    define: { RESPLAY_VERSION: JSON.stringify(version) },
+    define: { RESPLAY_VERSION: JSON.stringify(version), RESPLAY_IS_PAGE: format === 'iife' },
     // In a quick build too, so that the tests see the templates that are released.
     plugins: [minifyTemplates],
     build: {

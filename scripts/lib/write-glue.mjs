@@ -1,26 +1,33 @@
-// Turns what wasm-bindgen wrote into a module that holds the wasm, and a factory for its glue.
+// Turns what the build made into a module that holds the wasm, and factories for wasm-bindgen's glue.
 // Usage: node write-glue.mjs FROM TO
 
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 const [from, to] = process.argv.slice(2);
-const wasm = gzipSync(readFileSync(`${from}/engine_bg.wasm`), { level: 9, memLevel: 9 });
-
+const read = (file) => readFileSync(`${from}/${file}`);
+const gzip = (bytes) => gzipSync(bytes, { level: 9, memLevel: 9 });
+const inBase64 = (name, bytes) => `export const ${name} = '${bytes.toString('base64')}';`;
 // The glue keeps its instance in a variable of its own. Inside a function, each call gets a new one.
-const glue = `export const gzippedWasmBase64 = '${wasm.toString('base64')}';
-export function createGlue() {
-${readFileSync(`${from}/engine.js`, 'utf8')}
-return wasm_bindgen;
-}
+const factory = (name, file) => `export function ${name}() {\n${read(file)}\nreturn wasm_bindgen;\n}`;
+
+const glue = `${inBase64('gzippedEngine', gzip(read('engine_bg.wasm')))}
+${inBase64('packedEngine', read('engine.packed'))}
+${inBase64('gzippedUnpacker', gzip(read('unpacker_bg.wasm')))}
+${factory('createGlue', 'engine.js')}
+${factory('createUnpacker', 'unpacker.js')}
 `;
 
 const types = `import type * as Glue from './exports';
-export const gzippedWasmBase64: string;
+import type * as Unpacker from './unpacker';
+/** In base64 */
+export const gzippedEngine: string, packedEngine: string, gzippedUnpacker: string;
 export function createGlue(): typeof Glue.default & Omit<typeof Glue, 'default'>;
+export function createUnpacker(): typeof Unpacker.default & Omit<typeof Unpacker, 'default'>;
 `;
 
 mkdirSync(to, { recursive: true });
 writeFileSync(`${to}/glue.js`, glue);
 writeFileSync(`${to}/glue.d.ts`, types);
 copyFileSync(`${from}/module/engine.d.ts`, `${to}/exports.d.ts`);
+copyFileSync(`${from}/module/unpacker.d.ts`, `${to}/unpacker.d.ts`);

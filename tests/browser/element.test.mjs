@@ -6,14 +6,15 @@ import { useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
 
-/** Counts compilations, and holds each instance's memory weakly. */
+/** Counts compilations, and holds each engine's memory weakly. */
 const COUNTERS = `<script>
   const { compile, instantiate } = WebAssembly;
   const counts = { compiled: 0, memories: [] };
   WebAssembly.compile = (bytes) => (counts.compiled++, compile(bytes));
   WebAssembly.instantiate = async (...given) => {
     const instance = await instantiate(...given);
-    counts.memories.push(new WeakRef(instance.exports.memory));
+    const isEngine = given[0] instanceof WebAssembly.Module;
+    if (isEngine) counts.memories.push(new WeakRef(instance.exports.memory));
     return instance;
   };
 </script><script src="resplay.js"></script>`;
