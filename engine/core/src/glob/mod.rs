@@ -96,7 +96,7 @@ fn search(
     let (mut token, mut at, mut steps) = (0, 0, 0);
     let mut star: Option<(usize, Range<usize>)> = None;
     while steps < most_steps {
-        if pattern.get(token) == Some(&b'*') {
+        if token < pattern.len() && pattern[token] == b'*' {
             steps += 1;
             if token + 1 == pattern.len() {
                 report(token..token + 1, at..text.len());
@@ -110,7 +110,11 @@ fn search(
         if at == text.len() {
             return (token == pattern.len(), steps);
         }
-        let (is_accepted, width) = match_one(&pattern[token..], text[at]);
+        let (is_accepted, width) = match pattern.get(token) {
+            Some(b'[' | b'\\') => match_wide(&pattern[token..], text[at]),
+            Some(&literal) => (literal == text[at] || literal == b'?', 1),
+            None => (false, 1),
+        };
         steps += width;
         if is_accepted {
             report(token..token + width, at..at + 1);
@@ -126,12 +130,9 @@ fn search(
     (false, steps)
 }
 
-/// Whether the first token of `pattern` accepts `byte`, and that token's width.
-#[inline]
-fn match_one(pattern: &[u8], byte: u8) -> (bool, usize) {
+/// Whether the class or escape that `pattern` starts with accepts `byte`, and that token's width.
+fn match_wide(pattern: &[u8], byte: u8) -> (bool, usize) {
     match pattern {
-        [] => (false, 1),
-        [b'?', ..] => (true, 1),
         [b'[', b'^', class @ ..] => {
             let (found, rest) = match_class(class, byte);
             (!found, pattern.len() - rest.len())
@@ -141,7 +142,7 @@ fn match_one(pattern: &[u8], byte: u8) -> (bool, usize) {
             (found, pattern.len() - rest.len())
         }
         [b'\\', literal, ..] => (*literal == byte, 2),
-        [literal, ..] => (*literal == byte, 1),
+        _ => (byte == b'\\', 1),
     }
 }
 

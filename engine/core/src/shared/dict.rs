@@ -20,7 +20,7 @@ struct Row<V> {
 
 #[derive(Clone, Debug)]
 pub struct SharedDict<V> {
-    rows: Pages<Row<V>>,
+    rows: Pages<Row<V>, 16>,
     index: Option<Rc<Index>>,
 }
 
@@ -164,13 +164,21 @@ impl<V: Clone> SharedDict<V> {
         Some(row)
     }
 
-    /// Called after a row has come or gone. An index that no longer suits is made anew, and needs no amending.
+    /// Called after a row has come or gone. A first index has every row, and needs no amending.
     fn index_to_amend(&mut self) -> Option<&mut Index> {
         let len = self.len();
-        if self.index.as_ref().is_some_and(|index| index.suits(len)) {
-            return self.index.as_mut().map(Rc::make_mut);
+        match self.index.take().filter(|_| len > FEW) {
+            Some(index) => {
+                let index = if index.suits(len) { index } else { Rc::new(index.resized(len)) };
+                return Some(Rc::make_mut(self.index.insert(index)));
+            }
+            None if len > FEW => {
+                let mut index = Index::default().resized(len);
+                (0..len).for_each(|place| index.add(self.rows.at(place).hash, place));
+                self.index = Some(Rc::new(index));
+            }
+            None => {}
         }
-        self.index = (len > FEW).then(|| Rc::new(Index::of(len, &|place| self.rows.at(place).hash)));
         None
     }
 }

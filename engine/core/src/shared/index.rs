@@ -18,7 +18,7 @@ impl Slot {
 
 /// Its length is a power of two, and at least a third of it is vacant.
 #[derive(Clone, Debug, Default)]
-pub struct Index(Pages<Slot>);
+pub struct Index(Pages<Slot, 64>);
 
 impl Index {
     /// Whether it has room for so many names, and not far too much.
@@ -26,20 +26,16 @@ impl Index {
         (self.0.len() / 8..=self.0.len() / 3 * 2).contains(&names)
     }
 
-    /// `hash_at` gives the hash of the name at each place.
-    pub fn of(names: usize, hash_at: &dyn Fn(usize) -> u32) -> Self {
-        let mut slots = vec![VACANT; (names / 2 * 3 + 4).next_power_of_two()];
-        let mask = slots.len() - 1;
-        for place in 0..names {
-            let hash = hash_at(place);
-            let mut at = hash as usize & mask;
-            while !slots[at].is_vacant() {
-                at = (at + 1) & mask;
-            }
-            slots[at] = Slot { hash, place: place as u32 };
-        }
+    /// A copy with room for so many names. Slots keep their order, so making it does not jump about in memory.
+    pub fn resized(&self, names: usize) -> Self {
         let mut index = Self::default();
-        slots.into_iter().for_each(|slot| index.0.push(slot));
+        (0..(names / 2 * 3 + 4).next_power_of_two()).for_each(|_| index.0.push(VACANT));
+        for at in 0..self.0.len() {
+            let slot = *self.0.at(at);
+            if !slot.is_vacant() {
+                index.add(slot.hash, slot.place as usize);
+            }
+        }
         index
     }
 

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-const PAGE: usize = 16;
 const PAGES_IN_BOOK: usize = 128;
-const BOOK: usize = PAGE * PAGES_IN_BOOK;
 
+/// A page has `PAGE` items.
 #[derive(Clone, Debug)]
-pub struct Pages<T> {
+pub struct Pages<T, const PAGE: usize> {
     /// Every page in them is full.
     books: Vec<Rc<Vec<Rc<[T]>>>>,
     in_books: usize,
@@ -15,13 +14,15 @@ pub struct Pages<T> {
     tail: Vec<T>,
 }
 
-impl<T> Default for Pages<T> {
+impl<T, const PAGE: usize> Default for Pages<T, PAGE> {
     fn default() -> Self {
         Self { books: Vec::new(), in_books: 0, tail: Vec::new() }
     }
 }
 
-impl<T: Clone> Pages<T> {
+impl<T: Clone, const PAGE: usize> Pages<T, PAGE> {
+    const BOOK: usize = PAGE * PAGES_IN_BOOK;
+
     pub fn len(&self) -> usize {
         self.in_books + self.tail.len()
     }
@@ -30,7 +31,7 @@ impl<T: Clone> Pages<T> {
     pub fn at(&self, place: usize) -> &T {
         match place.checked_sub(self.in_books) {
             Some(place) => &self.tail[place],
-            None => &self.books[place / BOOK][place % BOOK / PAGE][place % PAGE],
+            None => &self.books[place / Self::BOOK][place % Self::BOOK / PAGE][place % PAGE],
         }
     }
 
@@ -47,11 +48,11 @@ impl<T: Clone> Pages<T> {
 
     pub fn push(&mut self, item: T) {
         if self.tail.len() == PAGE {
-            if self.in_books.is_multiple_of(BOOK) {
+            if self.in_books.is_multiple_of(Self::BOOK) {
                 self.books.push(Rc::default());
             }
             let page = std::mem::replace(&mut self.tail, Vec::with_capacity(PAGE));
-            Rc::make_mut(&mut self.books[self.in_books / BOOK]).push(page.into());
+            Rc::make_mut(&mut self.books[self.in_books / Self::BOOK]).push(page.into());
             self.in_books += PAGE;
         }
         self.tail.push(item);
@@ -61,7 +62,7 @@ impl<T: Clone> Pages<T> {
         if self.tail.is_empty() {
             self.tail = Rc::make_mut(self.books.last_mut()?).pop()?.to_vec();
             self.in_books -= PAGE;
-            self.books.truncate(self.in_books.div_ceil(BOOK));
+            self.books.truncate(self.in_books.div_ceil(Self::BOOK));
         }
         self.tail.pop()
     }
@@ -96,7 +97,7 @@ impl<T: Clone> Pages<T> {
     pub fn sum_apart_from(&self, other: &Self, size: &dyn Fn(usize) -> u64) -> u64 {
         let (mut place, mut sum) = (0, 0);
         while place < self.len() {
-            let (book, page) = (place / BOOK, place % BOOK / PAGE);
+            let (book, page) = (place / Self::BOOK, place % Self::BOOK / PAGE);
             let books =
                 (place < self.in_books.min(other.in_books)).then(|| (&self.books[book], &other.books[book]));
             place += match books {
