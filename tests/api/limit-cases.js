@@ -8,6 +8,7 @@ const STRING_BYTES = 64 * MEGABYTE;
 const SCRIPT_BYTES = 4 * MEGABYTE;
 
 const NO_MEMORY = /not enough memory/;
+const FULL_TABLE = /table overflow \(the limit is 4194304 keys\)/;
 const LONG_STRING = /^ERR string exceeds Resplay's limit of 64 MB$/;
 
 const script = (source, ...args) => ['EVAL', source, 0, ...args];
@@ -37,7 +38,22 @@ export const CASES = {
   'a script that doubles a string': { command: script("local s = 'x' while true do s = s .. s end"), error: NO_MEMORY },
   'a script that fills a table with numbers': {
     command: script('local t = {} for i = 1, math.huge do t[i] = i end'),
+    error: FULL_TABLE,
+  },
+  'a script that appends to a table': {
+    command: script('local t = {} while true do t[#t + 1] = 1 end'),
+    error: FULL_TABLE,
+    isSlow: true,
+  },
+  'a script that fills a table with names': {
+    command: script("local t = {} for i = 1, math.huge do t['k' .. i] = i end"),
     error: NO_MEMORY,
+    isSlow: true,
+  },
+  'a table of 4,194,304 numbers': {
+    command: script('local t = {} for i = 1, 2^22 do t[i] = i end return #t'),
+    reply: 2 ** 22,
+    isSlow: true,
   },
   'a script that fills a table with tables': {
     command: script('local t = {} for i = 1, math.huge do t[i] = {} end'),

@@ -25,6 +25,7 @@ pub enum TableError {
     NanKey,
     /// `next` was given a key that the table does not have.
     UnknownKey,
+    Overflow,
     OutOfMemory,
 }
 
@@ -35,6 +36,7 @@ impl TableError {
             TableError::NilKey => "table index is nil",
             TableError::NanKey => "table index is NaN",
             TableError::UnknownKey => "invalid key to 'next'",
+            TableError::Overflow => "table overflow (the limit is 4194304 keys)",
             TableError::OutOfMemory => "not enough memory",
         }
     }

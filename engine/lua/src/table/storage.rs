@@ -9,6 +9,8 @@ use crate::{Context, Value};
 const SLOT_BYTES: usize = 16;
 /// Keys above 2 to this power never go in the array part.
 const MAX_ARRAY_BITS: usize = 26;
+/// A table grows no further. A script that fills one without end would take too long to run out of memory.
+const MAX_KEYS: usize = 1 << 22;
 
 type Entry<'gc> = (Value<'gc>, Value<'gc>);
 
@@ -109,6 +111,9 @@ impl<'gc> Storage<'gc> {
                 (array_size, array_keys) = (1 << bits, keys_so_far);
             }
         }
+        if keys > MAX_KEYS {
+            return Err(TableError::Overflow);
+        }
         self.resize(ctx, array_size, keys - array_keys)
     }
 
@@ -142,7 +147,12 @@ impl<'gc> Storage<'gc> {
     pub fn length(&self, ctx: Context<'gc>) -> usize {
         let is_present = |key: usize| {
             ctx.charge(1);
-            !self.get(ctx, Value::Number(key as f64)).is_nil()
+            let value = if key <= self.array.len() {
+                self.array[key - 1]
+            } else {
+                self.get(ctx, Value::Number(key as f64))
+            };
+            !matches!(value, Value::Nil)
         };
         let (mut present, mut absent) = (0, self.array.len());
         if !self.array.last().is_some_and(|last| last.is_nil()) {
