@@ -62,7 +62,7 @@ impl Server {
         sequel: Option<&Sequel>,
     ) {
         let fuel = self.state.fuel_used - call.fuel_before;
-        if !self.state.clients.contains_key(&call.client) {
+        if self.state.clients.get(&call.client).is_none() {
             return;
         }
         let Some(sequel) = sequel else {

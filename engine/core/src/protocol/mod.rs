@@ -4,6 +4,8 @@ mod reply;
 mod request;
 mod words;
 
-pub use reply::{Protocol, Reply, check_length, check_size, write_bulk, write_header, write_line};
+pub use reply::{
+    Protocol, Reply, SHORT_REPLY_BYTES, check_length, check_size, write_bulk, write_header, write_line,
+};
 pub use request::{Input, encode_request};
 pub use words::{UnbalancedQuotes, split_words};

@@ -7,7 +7,7 @@ use crate::number::format_float;
 use crate::{Bytes, limits};
 
 /// Most replies fit in this, and so never have to grow.
-const SHORT_REPLY_BYTES: usize = 60;
+pub const SHORT_REPLY_BYTES: usize = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {

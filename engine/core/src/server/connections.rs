@@ -27,7 +27,7 @@ impl Server {
             self.outbox.close(id);
         } else {
             state.stats.connections += 1;
-            state.clients.insert(id, client);
+            state.clients.push(client);
             state.clock.expect_idleness();
         }
         id

@@ -8,7 +8,7 @@ use crate::client::Mode;
 use crate::context::{Origin, Sequel};
 use crate::error::Result;
 use crate::event::TransactionOutcome;
-use crate::protocol::{Reply, write_header};
+use crate::protocol::{Reply, SHORT_REPLY_BYTES, write_header};
 use crate::scripting::Script;
 use crate::table::Request;
 use crate::{ClientId, Event, ShortReply};
@@ -30,7 +30,7 @@ struct Exec {
 
 impl Job {
     pub fn transaction(client: ClientId, queue: Vec<Request>) -> Self {
-        let mut replies = Vec::new();
+        let mut replies = Vec::with_capacity(SHORT_REPLY_BYTES);
         write_header(&mut replies, b'*', queue.len() as i64);
         let exec = Exec {
             commands: queue.len() as u32,

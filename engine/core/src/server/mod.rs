@@ -4,6 +4,7 @@
 //! take note. [`Server::run`] does the work, and [`Server::poll`] hands out what came of it.
 
 mod admission;
+mod clients;
 mod clock;
 mod connections;
 mod disk;

@@ -1,15 +1,15 @@
 //! Everything that later replies depend on, as one value.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Options;
+use super::clients::Clients;
 use super::clock::Clock;
 use super::disk::Disk;
 use super::pause::Pause;
 use crate::activity::slow::SlowCommands;
 use crate::blocking::Waiting;
-use crate::client::Client;
 use crate::config::Config;
 use crate::keyspace::Keyspace;
 use crate::pubsub::Subscribers;
@@ -30,7 +30,7 @@ pub struct State {
     pub(crate) stats: Stats,
     pub(crate) slow: SlowCommands,
 
-    pub(crate) clients: BTreeMap<ClientId, Client>,
+    pub(crate) clients: Clients,
     pub(crate) last_client_id: ClientId,
     /// The clients that may have a command to run, in the order that their bytes came.
     pub(crate) runnable: VecDeque<ClientId>,
@@ -63,7 +63,7 @@ impl State {
             config: Rc::default(),
             stats: Stats::default(),
             slow: SlowCommands::default(),
-            clients: BTreeMap::new(),
+            clients: Clients::default(),
             last_client_id: ClientId(0),
             runnable: VecDeque::new(),
             subscribers: Subscribers::default(),
