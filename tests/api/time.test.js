@@ -114,6 +114,12 @@ test('an idle server sleeps until its next deadline', async (t) => {
   assert.equal(timers.mock.callCount(), 0);
 });
 
+test('a sooner deadline takes the place of the one that the server sleeps for', async (t) => {
+  const { ann } = await started(t);
+  await ann.call('SET', 'k', 'v', 'EX', 10 ** 9);
+  assert.equal(await ann.call('BLPOP', 'jobs', 0.01), null);
+});
+
 test('timers fire during a runaway script, and another client can kill it', async (t) => {
   const { ann, bob } = await started(t, { scriptCeiling: Infinity });
   await ann.call('CONFIG', 'SET', 'lua-time-limit', 50);

@@ -44,7 +44,7 @@ impl Vm {
         let state = lua.enter(|piccolo| {
             let ctx = Context::create(piccolo, missing_global);
             ctx.install_instructions();
-            ctx.reset_frames();
+            ctx.switch_to(None, 1, 1);
             let globals = library::open(ctx);
             ctx.seal(globals);
             ctx.update_known(|known| known.globals = Some(globals));

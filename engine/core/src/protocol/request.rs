@@ -71,7 +71,7 @@ impl Input {
                     };
                     let count = count.filter(|&count| count <= i32::MAX.into());
                     self.missing = count.ok_or_else(|| broken("invalid multibulk length"))?.max(0) as usize;
-                    self.argv.reserve_exact(self.missing.min(1024));
+                    self.argv = Vec::with_capacity(self.missing.min(1024));
                     self.read = end;
                 }
                 Some(_) => match self.inline()? {

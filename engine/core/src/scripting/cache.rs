@@ -76,8 +76,8 @@ impl Server {
 
     pub(crate) fn mark_script_used(&mut self, sha: &Bytes) {
         let evictable = &self.state.sources.cache.evictable;
-        if let Some(place) =
-            evictable.iter().rposition(|other| other == sha).filter(|place| place + 1 < evictable.len())
+        if evictable.back().is_some_and(|last| last != sha)
+            && let Some(place) = evictable.iter().rposition(|other| other == sha)
         {
             let evictable = &mut Rc::make_mut(&mut self.state.sources.cache).evictable;
             evictable.remove(place);

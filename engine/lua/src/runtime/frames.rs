@@ -163,6 +163,7 @@ impl<'gc> Context<'gc> {
 
     pub(crate) fn discard_frames(self) {
         self.state.frames.main.set(self.mutation(), FrameTables::new(self.mutation()));
+        self.switch_to(None, 1, 1);
     }
 
     pub(crate) fn reset_frames(self) {
@@ -171,7 +172,7 @@ impl<'gc> Context<'gc> {
         for depth in 1..=tables.sites.length().max(1) {
             tables.set_native(self.mutation(), depth);
         }
-        self.switch_to(None, 1, 1);
+        self.return_to(Mark { depth: 1, nesting: 1, coroutine: None });
     }
 
     /// Accounts for a call that native code is about to make.
