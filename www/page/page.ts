@@ -124,17 +124,19 @@ export class Page extends LitElement {
     const language = this.#language;
     const { text } = LANGUAGES[language];
     return html`<div class="page" lang=${language} @intent=${this.#onIntent}>
-      <header>
-        <h1>${icon('play')}Resplay</h1>
-        <slot name="nav"></slot>
-        <span class="tagline soft clipped">${this.staged ? nothing : text.page.tagline}</span>
-        ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
-        ${this.#keeper ? html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>` : nothing}
-        <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>
-      </header>
-      <main>
-        ${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}
-      </main>
+      <div class="sheet">
+        <header>
+          <h1>${icon('play')}Resplay</h1>
+          <slot name="nav"></slot>
+          <span class="tagline soft clipped">${this.staged ? nothing : text.page.tagline}</span>
+          ${this.frame ? html`<resplay-clock .text=${text} .time=${this.frame.time}></resplay-clock>` : nothing}
+          ${this.#keeper ? html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>` : nothing}
+          <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>
+        </header>
+        <main>
+          ${this.frame ? this.#renderPanes(text, this.frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : nothing}
+        </main>
+      </div>
       <footer>
         <resplay-crash .text=${text} .crash=${this.frame?.crash}></resplay-crash>
         ${this.frame ? html`<resplay-timeline .text=${text} .time=${this.frame.time}></resplay-timeline>` : nothing}
@@ -192,6 +194,9 @@ export class Page extends LitElement {
         grid-template: minmax(52px, auto) minmax(0, 1fr) auto / minmax(0, 1fr);
         height: 100%;
         background: var(--page);
+      }
+      .sheet {
+        display: contents;
       }
       header {
         display: flex;
@@ -277,6 +282,21 @@ export class Page extends LitElement {
         footer {
           padding: 0 var(--s3);
         }
+        header {
+          flex-wrap: wrap;
+          gap: var(--s1) var(--s2);
+          padding-block: var(--s2);
+        }
+        .tagline {
+          display: none;
+        }
+        h1 {
+          margin-right: auto;
+        }
+        resplay-clock {
+          flex-basis: 100%;
+          order: 1;
+        }
         main {
           display: flex;
           flex-direction: column;
@@ -300,20 +320,16 @@ export class Page extends LitElement {
         }
       }
       @container lab (width < 760px) {
-        header {
-          flex-wrap: wrap;
-          gap: var(--s1) var(--s2);
-          padding-block: var(--s2);
+        /* The header scrolls away, to leave its room to the picture. */
+        .page {
+          grid-template-rows: minmax(0, 1fr) auto;
         }
-        h1 {
-          margin-right: auto;
+        .sheet {
+          display: block;
+          overflow-y: auto;
         }
-        .tagline {
-          display: none;
-        }
-        resplay-clock {
-          flex-basis: 100%;
-          order: 1;
+        main {
+          overflow-y: visible;
         }
         .work {
           gap: var(--s1);

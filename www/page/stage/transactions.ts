@@ -169,6 +169,9 @@ export class Transactions extends Panel {
         gap: 0 var(--s2);
         padding-block: 3px;
       }
+      .command {
+        max-width: calc(100% - 4ch);
+      }
       .queue .fate {
         margin-left: auto;
       }
@@ -185,6 +188,17 @@ export class Transactions extends Panel {
       .dropped .command code {
         color: var(--soft);
         text-decoration: line-through;
+      }
+      @container (width < 900px) {
+        .row {
+          grid-template-columns: minmax(0, 3fr) minmax(0, 6fr) minmax(0, 3fr);
+        }
+        h3 {
+          grid-column: 1 / -1;
+        }
+        h3 .note {
+          display: inline;
+        }
       }
       @container (width < 700px) {
         .rows {

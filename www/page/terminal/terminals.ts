@@ -139,7 +139,7 @@ export class Terminals extends View {
         }
         .grid {
           grid-area: 2 / 1 / 3 / 3;
-          grid: 280px / minmax(0, 1fr);
+          grid: clamp(200px, 28vh, 280px) / minmax(0, 1fr);
         }
         resplay-terminal:not(.current) {
           display: none;

@@ -80,7 +80,7 @@ export class Messages extends Panel {
           border-left: 0;
         }
         .side > [role='tabpanel'] {
-          max-height: 240px;
+          max-height: clamp(150px, 20vh, 240px);
         }
       }
     `,
