@@ -328,6 +328,10 @@ export class Page extends LitElement {
           display: block;
           overflow-y: auto;
         }
+        /* When the picture grows, the prompt in use stays where it is. */
+        .sheet:has(resplay-terminals:focus-within) :is(header, resplay-guide, .lesson > *, resplay-stage) {
+          overflow-anchor: none;
+        }
         main {
           overflow-y: visible;
         }
