@@ -9,20 +9,21 @@ const read = (file) => readFileSync(`${from}/${file}`);
 const gzip = (bytes) => gzipSync(bytes, { level: 9, memLevel: 9 });
 const inBase64 = (name, bytes) => `export const ${name} = '${bytes.toString('base64')}';`;
 // The glue keeps its instance in a variable of its own. Inside a function, each call gets a new one.
-const factory = (name, file) => `export function ${name}() {\n${read(file)}\nreturn wasm_bindgen;\n}`;
+// A parameter takes the place of the global of that name.
+const factory = (signature, file) => `export function ${signature} {\n${read(file)}\nreturn wasm_bindgen;\n}`;
 
 const glue = `${inBase64('gzippedEngine', gzip(read('engine_bg.wasm')))}
 ${inBase64('packedEngine', read('engine.packed'))}
 ${inBase64('gzippedUnpacker', gzip(read('unpacker_bg.wasm')))}
-${factory('createGlue', 'engine.js')}
-${factory('createUnpacker', 'unpacker.js')}
+${factory('createGlue(TextDecoder = globalThis.TextDecoder)', 'engine.js')}
+${factory('createUnpacker()', 'unpacker.js')}
 `;
 
 const types = `import type * as Glue from './exports';
 import type * as Unpacker from './unpacker';
 /** In base64 */
 export const gzippedEngine: string, packedEngine: string, gzippedUnpacker: string;
-export function createGlue(): typeof Glue.default & Omit<typeof Glue, 'default'>;
+export function createGlue(decoder?: typeof TextDecoder): typeof Glue.default & Omit<typeof Glue, 'default'>;
 export function createUnpacker(): typeof Unpacker.default & Omit<typeof Unpacker, 'default'>;
 `;
 
