@@ -282,7 +282,8 @@ const SUBJECTS = {
     jobs: [
       connecting,
       everyone('WATCH', (client) => client.call('WATCH', 'a', 'b')),
-      some('SET', (n) => ['SET', 'a', n]),
+      whole('SET that breaks the watches', () => ['SET', 'a', 1], 1),
+      some('SET again', (n) => ['SET', 'a', n]),
       everyone('UNWATCH', (client) => client.call('UNWATCH')),
       some('GET under an idle timeout', (_, at) => (at === 0 ? ['CONFIG', 'SET', 'timeout', 60] : ['GET', 'a'])),
       leaving,

@@ -8,6 +8,10 @@ struct Slot {
     place: u32,
 }
 
+const MANY_SLOTS: usize = 1 << 18;
+/// About what a slot takes, with its share of the rows that are yet to come.
+const BYTES_PER_SLOT: usize = 24;
+
 const VACANT: Slot = Slot { hash: 0, place: u32::MAX };
 
 impl Slot {
@@ -28,8 +32,12 @@ impl Index {
 
     /// A copy with room for so many names. Slots keep their order, so making it does not jump about in memory.
     pub fn resized(&self, names: usize) -> Self {
-        let mut index = Self::default();
-        (0..(names / 2 * 3 + 4).next_power_of_two()).for_each(|_| index.0.push(VACANT));
+        let (mut index, slots) = (Self::default(), (names / 2 * 3 + 4).next_power_of_two());
+        if slots >= MANY_SLOTS {
+            // Asked for page by page, wasm's memory grows in small steps, which take as long as all the other work.
+            std::hint::black_box(Vec::<u8>::with_capacity(slots * BYTES_PER_SLOT));
+        }
+        (0..slots).for_each(|_| index.0.push(VACANT));
         for at in 0..self.0.len() {
             let slot = *self.0.at(at);
             if !slot.is_vacant() {
