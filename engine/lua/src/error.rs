@@ -43,6 +43,6 @@ impl From<TableError> for Error<'_> {
 }
 
 /// The part of a string that C sees: Lua cuts many of its messages at the first zero byte.
-pub fn until_zero(text: &[u8]) -> &[u8] {
+pub fn until_nul(text: &[u8]) -> &[u8] {
     text.split(|&byte| byte == 0).next().unwrap_or_default()
 }

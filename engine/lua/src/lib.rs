@@ -23,6 +23,7 @@ mod vm;
 pub use captured::Captured;
 pub use context::Context;
 pub use debug::{Goal, StackFrame, TRACER_PAUSE, Tracer, Variable};
+pub use error::until_nul;
 pub use host::Handle;
 pub use library::{Carryover, FUEL_PER_MILLISECOND};
 pub use meter::MEMORY_LIMIT;

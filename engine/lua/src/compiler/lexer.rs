@@ -4,7 +4,7 @@ use super::{
     Result, SyntaxError,
     token::{KEYWORDS, SYMBOLS, Token},
 };
-use crate::{error::until_zero, number};
+use crate::{error::until_nul, number};
 
 const END: &[u8] = b"<eof>";
 
@@ -68,7 +68,7 @@ impl<'s> Lexer<'s> {
     }
 
     fn error_near(&self, message: &str, text: &[u8]) -> Box<SyntaxError> {
-        self.error([message.as_bytes(), b" near '", until_zero(text), b"'"].concat())
+        self.error([message.as_bytes(), b" near '", until_nul(text), b"'"].concat())
     }
 
     fn rest(&self) -> &'s [u8] {

@@ -14,7 +14,7 @@ mod token;
 use crate::{
     Context, Function,
     debug::symbols::Symbols,
-    error::until_zero,
+    error::until_nul,
     runtime::sites::{Chunk, short_name},
 };
 
@@ -68,7 +68,7 @@ impl<'gc> Context<'gc> {
             parser::parse(source, nesting, symbols)
         };
         self.charge_bytes(name.len());
-        let name = until_zero(name);
+        let name = until_nul(name);
         match program {
             Ok(ir::Program { functions, sites, symbols }) => {
                 let is_traced = symbols.map(|symbols| self.start_tracing(symbols)).is_some();

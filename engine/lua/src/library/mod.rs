@@ -22,7 +22,7 @@ mod table;
 
 pub use self::base::{next, next_item};
 pub use self::os::FUEL_PER_MILLISECOND;
-use crate::{Context, Table, Value};
+use crate::{Context, Table, Value, native::Result};
 
 /// What one script leaves the next. The host can copy it out and put it back, through
 /// [`Context::carryover`], so that a VM holds nothing that cannot be rebuilt.
@@ -73,4 +73,10 @@ pub fn open(ctx: Context) -> Table {
     }
     globals.define(ctx, "debug", Value::Nil);
     globals
+}
+
+/// A string whose length a script chooses, and which so counts against the memory limit.
+fn new_string<'gc>(ctx: Context<'gc>, bytes: &[u8]) -> Result<'gc, Value<'gc>> {
+    ctx.reserve(bytes.len())?;
+    Ok(Value::String(ctx.string(bytes)))
 }

@@ -4,7 +4,7 @@ use gc_arena::Collect;
 
 use crate::{
     Value,
-    error::until_zero,
+    error::until_nul,
     native::{Call, Error, Flow, Outcome, Task},
     runtime::operators::{self, Answer},
 };
@@ -23,7 +23,7 @@ pub fn assert<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
         return Ok(Flow::Return);
     }
     let message = call.optional(2, Call::string)?;
-    Err(Error::message(message.as_deref().map_or(&b"assertion failed!"[..], until_zero)))
+    Err(Error::message(message.as_deref().map_or(&b"assertion failed!"[..], until_nul)))
 }
 
 pub fn pcall<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {

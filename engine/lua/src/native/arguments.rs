@@ -73,7 +73,7 @@ impl<'gc> Call<'gc, '_> {
 
     /// C's `luaL_checkoption`: the one of `options` that the argument names.
     pub fn option<'o>(&self, position: usize, options: &[&'o str]) -> Result<'gc, &'o str> {
-        let name = crate::error::until_zero(self.string(position)?.as_bytes());
+        let name = crate::error::until_nul(self.string(position)?.as_bytes());
         let found = options.iter().find(|option| option.as_bytes() == name);
         found.copied().ok_or_else(|| self.bad_argument(position, [b"invalid option '", name, b"'"].concat()))
     }

@@ -6,7 +6,7 @@
 use super::links::Link;
 use crate::{
     Context, IntoValue, Table, Value,
-    error::until_zero,
+    error::until_nul,
     native::{Call, Error, Outcome},
 };
 
@@ -82,5 +82,5 @@ impl<'gc> Context<'gc> {
 
 fn missing<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let name = call.ctx.to_string(call.get(2));
-    Err(Error::Message((call.ctx.state.missing_global.0)(name.as_deref().map(until_zero))))
+    Err(Error::Message((call.ctx.state.missing_global.0)(name.as_deref().map(until_nul))))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gc_arena::metrics::Metrics;
 
-use crate::{Context, error::until_zero};
+use crate::{Context, error::until_nul};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NameKind {
@@ -31,7 +31,7 @@ impl Name {
             NameKind::Field => "field",
             NameKind::Method => "method",
         };
-        [kind.as_bytes(), b" '", until_zero(&self.text), b"'"].concat()
+        [kind.as_bytes(), b" '", until_nul(&self.text), b"'"].concat()
     }
 }
 

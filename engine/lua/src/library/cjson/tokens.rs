@@ -4,7 +4,7 @@ use gc_arena::Collect;
 
 use crate::{
     Context, Str, Value,
-    library::pieces::PIECE,
+    library::{new_string, pieces::PIECE},
     native::{Buffer, Result},
     number,
 };
@@ -138,8 +138,7 @@ impl<'gc> Tokens<'gc> {
 }
 
 fn string_token<'gc>(ctx: Context<'gc>, bytes: &[u8]) -> Result<'gc, Token<'gc>> {
-    ctx.reserve(bytes.len())?;
-    Ok(Token::Scalar(Value::String(ctx.string(bytes))))
+    new_string(ctx, bytes).map(Token::Scalar)
 }
 
 fn plain_run(text: &[u8]) -> &[u8] {

@@ -4,7 +4,7 @@ use gc_arena::Collect;
 
 use crate::{
     Context, IntoValue, Str, Table, Value,
-    library::casts,
+    library::{casts, new_string},
     native::{Call, Error, Flow, MAX_VALUES, Outcome, Result, Task},
 };
 
@@ -126,9 +126,7 @@ impl<'gc> Unpacking<'gc> {
     }
 
     fn string(&mut self, ctx: Context<'gc>, length: u64) -> Result<'gc, Value<'gc>> {
-        let text = self.take(length)?;
-        ctx.reserve(text.len())?;
-        Ok(text.into_value(ctx))
+        new_string(ctx, self.take(length)?)
     }
 
     fn read(&mut self, ctx: Context<'gc>) -> Result<'gc, Item<'gc>> {

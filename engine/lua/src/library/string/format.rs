@@ -5,7 +5,7 @@ use gc_arena::Collect;
 use super::printf::Conversion;
 use crate::{
     Str,
-    error::until_zero,
+    error::until_nul,
     library::{
         casts,
         pieces::{PIECE, Pieces},
@@ -92,15 +92,15 @@ impl<'gc> Formatting<'gc> {
                     return Ok(format);
                 }
                 (text, most) => {
-                    conversion.text(until_zero(&text[..text.len().min(most.unwrap_or(LONG_STRING))]))
+                    conversion.text(until_nul(&text[..text.len().min(most.unwrap_or(LONG_STRING))]))
                 }
             },
             letter => {
-                let message = [b"invalid option '%", until_zero(&[letter]), b"' to 'format'"].concat();
+                let message = [b"invalid option '%", until_nul(&[letter]), b"' to 'format'"].concat();
                 return Err(Error::Message(message));
             }
         };
-        self.output.push(ctx, until_zero(&printed))?;
+        self.output.push(ctx, until_nul(&printed))?;
         Ok(format)
     }
 }

@@ -10,8 +10,8 @@ use gc_arena::Collect;
 use super::class::Class;
 use crate::{
     Context, Str, Value,
-    error::until_zero,
-    library::pieces::PIECE,
+    error::until_nul,
+    library::{new_string, pieces::PIECE},
     native::{Call, Error, Result},
 };
 
@@ -40,7 +40,7 @@ impl<'gc> Matcher<'gc> {
     /// `gmatch` passes false for `may_anchor`: it takes a leading `^` literally.
     pub fn new(ctx: Context<'gc>, subject: Str<'gc>, pattern: Str<'gc>, may_anchor: bool) -> Self {
         ctx.charge(8 + pattern.len() / 4);
-        let items = usize::from(may_anchor && pattern.starts_with(b"^"))..until_zero(&pattern).len();
+        let items = usize::from(may_anchor && pattern.starts_with(b"^"))..until_nul(&pattern).len();
         Matcher { subject, pattern, items, attempt: Attempt::default() }
     }
 
@@ -103,7 +103,7 @@ impl<'gc> Matcher<'gc> {
 
     pub fn value(&self, ctx: Context<'gc>, index: usize) -> Result<'gc, Value<'gc>> {
         match self.capture(index)? {
-            Capture::Text(span) => super::copy(ctx, &self.subject[span]),
+            Capture::Text(span) => new_string(ctx, &self.subject[span]),
             Capture::Position(offset) => Ok(Value::Number(offset as f64 + 1.0)),
         }
     }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use gc_arena::Collect;
 
 use super::{
-    numerals,
+    new_string, numerals,
     pieces::{PIECE, Pieces},
 };
 use crate::{
@@ -58,12 +58,7 @@ fn between(text: &[u8], first: i64, last: i64) -> &[u8] {
 fn sub<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let text = call.string(1)?;
     let (first, last) = (call.integer(2)?, call.optional(3, Call::integer)?.unwrap_or(-1));
-    call.give(copy(call.ctx, between(&text, absolute(first, &text), absolute(last, &text)))?)
-}
-
-fn copy<'gc>(ctx: Context<'gc>, part: &[u8]) -> Result<'gc, Value<'gc>> {
-    ctx.reserve(part.len())?;
-    Ok(Value::String(ctx.string(part)))
+    call.give(new_string(call.ctx, between(&text, absolute(first, &text), absolute(last, &text)))?)
 }
 
 fn byte<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {

@@ -7,7 +7,7 @@ use gc_arena::{Collect, Gc};
 use super::matcher::{Matcher, Progress};
 use crate::{
     IntoValue, Str, Value,
-    error::until_zero,
+    error::until_nul,
     library::pieces::PIECE,
     native::{Call, Flow, Outcome, Result, Task},
 };
@@ -22,7 +22,7 @@ fn arguments<'gc>(call: &Call<'gc, '_>) -> Result<'gc, (Str<'gc>, Str<'gc>, usiz
 pub fn find<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let (subject, pattern, offset) = arguments(call)?;
     call.ctx.charge(pattern.len() / 4);
-    if call.get(4).is_truthy() || !until_zero(&pattern).iter().any(|byte| b"^$*+?.([%-".contains(byte)) {
+    if call.get(4).is_truthy() || !until_nul(&pattern).iter().any(|byte| b"^$*+?.([%-".contains(byte)) {
         return call.start(PlainSearch { subject, needle: pattern, offset });
     }
     search(call, (subject, pattern, offset), Purpose::Find)

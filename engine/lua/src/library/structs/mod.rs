@@ -5,10 +5,10 @@ mod layout;
 use gc_arena::Collect;
 
 use self::layout::{Field, Kind, Layout};
-use super::casts;
+use super::{casts, new_string};
 use crate::{
     Context, IntoValue, Str, Table, Value,
-    error::until_zero,
+    error::until_nul,
     native::{Buffer, Call, Error, Flow, Outcome, Result, Task},
 };
 
@@ -141,7 +141,7 @@ impl<'gc> Unpacking<'gc> {
             }
             Kind::Terminated => {
                 let rest = &self.data.as_bytes()[self.offset as usize..];
-                let text = until_zero(rest);
+                let text = until_nul(rest);
                 ctx.charge_bytes(text.len());
                 if text.len() == rest.len() {
                     return Err(Error::message("unfinished string in data"));
@@ -150,8 +150,7 @@ impl<'gc> Unpacking<'gc> {
                 text
             }
         };
-        ctx.reserve(text.len())?;
-        Ok(Some(text.into_value(ctx)))
+        new_string(ctx, text).map(Some)
     }
 }
 
