@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub use resplay_lua::until_nul;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The text of an error reply, starting with its code. It is bytes because it may quote the user.
@@ -15,6 +17,10 @@ impl Error {
     pub const NOT_INTEGER: Self = Self::new("ERR value is not an integer or out of range");
     pub const NOT_POSITIVE: Self = Self::new("ERR value is out of range, must be positive");
     pub const NOT_FLOAT: Self = Self::new("ERR value is not a valid float");
+    pub const SUM_OVERFLOWS: Self = Self::new("ERR increment or decrement would overflow");
+    pub const SUM_NOT_FINITE: Self = Self::new("ERR increment would produce NaN or Infinity");
+    pub const NUMKEYS_TOO_SMALL: Self = Self::new("ERR numkeys should be greater than 0");
+    pub const NUMKEYS_TOO_LARGE: Self = Self::new("ERR Number of keys can't be greater than number of args");
     pub const NO_SUCH_KEY: Self = Self::new("ERR no such key");
     pub const OUT_OF_MEMORY: Self = Self::new("OOM command not allowed when used memory > 'maxmemory'.");
     pub const NO_REPLICAS: Self = Self::new("NOREPLICAS Not enough good replicas to write.");
@@ -64,9 +70,4 @@ impl From<String> for Error {
 
 pub fn one_line(text: Vec<u8>) -> Vec<u8> {
     text.into_iter().map(|byte| if matches!(byte, b'\r' | b'\n') { b' ' } else { byte }).collect()
-}
-
-/// The part of `bytes` that C code sees as a string.
-pub fn until_nul(bytes: &[u8]) -> &[u8] {
-    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }

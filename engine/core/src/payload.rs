@@ -42,9 +42,18 @@ impl Writer {
     }
 
     pub fn list<T>(&mut self, items: impl Iterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
-        let items: Vec<_> = items.collect();
-        self.number(items.len() as u64);
-        items.into_iter().for_each(|item| write(self, item));
+        let (start, mut count) = (self.0.len(), 0);
+        for item in items {
+            write(self, item);
+            count += 1;
+        }
+        self.insert_number(start, count);
+    }
+
+    fn insert_number(&mut self, at: usize, number: u64) {
+        let mut digits = Self(Vec::new());
+        digits.number(number);
+        self.0.splice(at..at, digits.0);
     }
 
     pub fn finish(mut self) -> Bytes {
@@ -81,7 +90,11 @@ impl<'a> Reader<'a> {
 
     /// Each item takes at least a byte, so a false count soon runs out of payload.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        (0..self.number()?).map(|_| read(self)).collect()
+        let mut items = Vec::new();
+        for _ in 0..self.number()? {
+            items.push(read(self)?);
+        }
+        Ok(items)
     }
 
     pub fn finish(self) -> Result<()> {

@@ -5,9 +5,18 @@
 
 use std::cmp::Ordering;
 
+/// Compares the items at two places.
+pub type ComparePlaces<'a> = &'a dyn Fn(usize, usize) -> Ordering;
+
+pub type Algorithm = fn(&mut [usize], ComparePlaces);
+
 /// Equal items keep their order.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    let mut sources = sorted_places(items.len(), &|a, b| compare(&items[a], &items[b]));
+    sort_with(stable_sort, items, compare);
+}
+
+pub fn sort_with<T>(algorithm: Algorithm, items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    let mut sources = sorted_places(algorithm, items.len(), &|a, b| compare(&items[a], &items[b]));
     // Each cycle of the permutation is walked once. A place that has its item is marked as its own source.
     for start in 0..items.len() {
         let mut place = start;
@@ -28,9 +37,13 @@ pub fn sort<T: Ord>(items: &mut [T]) {
     sort_by(items, T::cmp);
 }
 
-fn sorted_places(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut places: Vec<usize> = (0..len).collect();
+pub fn stable_sort(places: &mut [usize], compare: ComparePlaces) {
     places.sort_by(|&a, &b| compare(a, b));
+}
+
+fn sorted_places(algorithm: Algorithm, len: usize, compare: ComparePlaces) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..len).collect();
+    algorithm(&mut places, compare);
     places
 }
 

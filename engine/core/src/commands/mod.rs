@@ -13,6 +13,7 @@ mod handshake;
 mod hashes;
 mod help;
 pub mod hyperloglog;
+mod indexes;
 mod introspection;
 mod keys;
 mod lists;
@@ -28,6 +29,7 @@ mod sets;
 mod sorted_sets;
 mod streams;
 mod strings;
+mod time_format;
 mod transactions;
 
 use crate::table::Command;
@@ -78,6 +80,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("sorted-set", sorted_sets::pop::COMMANDS),
     ("sorted-set", sorted_sets::ranges::COMMANDS),
     ("stream", streams::add::COMMANDS),
+    ("stream", streams::bookkeeping::COMMANDS),
     ("stream", streams::read::COMMANDS),
     ("stream", streams::groups::COMMANDS),
     ("stream", streams::acknowledge::COMMANDS),

@@ -41,7 +41,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn no_script(ctx: &mut Context) -> Error {
     let client = ctx.client_id();
-    ctx.emit(|| crate::Event::ScriptNotCached { client });
+    ctx.emit(|| Event::ScriptNotCached { client });
     Error::new("NOSCRIPT No matching script. Please use EVAL.")
 }
 
@@ -51,7 +51,7 @@ pub fn keys_and_args<'a>(key_count: i64, args: &Args<'a>) -> Result<(&'a [Bytes]
         return Err(Error::new("ERR Number of keys can't be negative"));
     }
     let split = usize::try_from(key_count).ok().and_then(|count| args.unread().split_at_checked(count));
-    split.ok_or(Error::new("ERR Number of keys can't be greater than number of args"))
+    split.ok_or(Error::NUMKEYS_TOO_LARGE)
 }
 
 pub fn kill(ctx: &mut Context, realm: Realm) -> Result<Reply> {

@@ -109,7 +109,7 @@ impl<'a> Args<'a> {
 
     /// Reads `numkeys key [key ...] end [COUNT count]`, as LMPOP and ZMPOP take.
     pub fn multi_pop<End: Copy>(&mut self, ends: &[(&str, End)]) -> Result<(&'a [Bytes], End, usize)> {
-        let key_count = self.count(1, Error::new("ERR numkeys should be greater than 0"))?;
+        let key_count = self.count(1, Error::NUMKEYS_TOO_SMALL)?;
         let (keys, end) = (self.take(key_count)?, self.choice(ends).ok_or(Error::SYNTAX)?);
         let count = if self.keyword("COUNT") {
             self.count(1, Error::new("ERR count should be greater than 0"))?

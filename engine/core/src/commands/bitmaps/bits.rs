@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{check_offset, edit_bits, get_bit, set_bit};
+use crate::commands::indexes::span;
 use crate::commands::prelude::*;
-use crate::commands::strings::ranges::span;
 use crate::number::parse_integer;
 use crate::value::Text;
 

@@ -3,9 +3,9 @@
 use super::query::{Form, Query};
 use super::{format_distance, grid};
 use crate::commands::prelude::*;
-use crate::commands::quicksort;
-use crate::commands::sorted_sets::ranges::store;
-use crate::sorting::sort_by;
+use crate::commands::quicksort::quicksort;
+use crate::commands::sorted_sets::store;
+use crate::sorting::{sort_with, stable_sort};
 use crate::value::SortedSet;
 
 pub const COMMANDS: &[Command] = &[
@@ -84,11 +84,8 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
     if let Some(nearest_first) = query.nearest_first.or(implied_order) {
         let sign = if nearest_first { 1.0 } else { -1.0 };
         let compare = |a: &Found, b: &Found| (sign * a.distance).total_cmp(&(sign * b.distance));
-        if query.count.is_some_and(|count| count < found.len()) {
-            quicksort::sort(&mut found, &compare, 0);
-        } else {
-            sort_by(&mut found, &compare);
-        }
+        let is_cut = query.count.is_some_and(|count| count < found.len());
+        sort_with(if is_cut { quicksort } else { stable_sort }, &mut found, compare);
     }
     let found = found.into_iter().take(query.count.unwrap_or(usize::MAX));
 

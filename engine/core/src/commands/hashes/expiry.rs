@@ -1,40 +1,41 @@
 //! Deadlines of hash fields.
 
-use super::field_args::{ExpiryOptions, TimeFormat, condition_and_fields, only_fields};
+use super::field_args::{ExpiryOptions, condition_and_fields, only_fields, read_deadline};
 use crate::Millis;
 use crate::commands::prelude::*;
+use crate::commands::time_format::TimeFormat::{self, Milliseconds, Seconds, UnixMilliseconds, UnixSeconds};
 use crate::keyspace::{Edit, Expiry};
 use crate::value::Hash;
 
 const FIELDS: &str = "key FIELDS numfields field [field ...]";
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("hexpire", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::EX)).key().help(
+    Command::new("hexpire", -6, "write fast", |ctx, args| expire(ctx, args, Seconds)).key().help(
         "key seconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
         "Makes fields vanish after so many seconds.",
     ),
-    Command::new("hpexpire", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::PX)).key().help(
+    Command::new("hpexpire", -6, "write fast", |ctx, args| expire(ctx, args, Milliseconds)).key().help(
         "key milliseconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
         "Makes fields vanish after so many milliseconds.",
     ),
-    Command::new("hexpireat", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::EXAT)).key().help(
+    Command::new("hexpireat", -6, "write fast", |ctx, args| expire(ctx, args, UnixSeconds)).key().help(
         "key unix-time-seconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
         "Makes fields vanish at a Unix time, in seconds.",
     ),
-    Command::new("hpexpireat", -6, "write fast", |ctx, args| expire(ctx, args, TimeFormat::PXAT)).key().help(
+    Command::new("hpexpireat", -6, "write fast", |ctx, args| expire(ctx, args, UnixMilliseconds)).key().help(
         "key unix-time-milliseconds [NX|XX|GT|LT] FIELDS numfields field [field ...]",
         "Makes fields vanish at a Unix time, in milliseconds.",
     ),
-    Command::new("httl", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::EX))
+    Command::new("httl", -5, "readonly fast", |ctx, args| time_left(ctx, args, Seconds))
         .key()
         .help(FIELDS, "Gives the seconds that each field has left."),
-    Command::new("hpttl", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::PX))
+    Command::new("hpttl", -5, "readonly fast", |ctx, args| time_left(ctx, args, Milliseconds))
         .key()
         .help(FIELDS, "Gives the milliseconds that each field has left."),
-    Command::new("hexpiretime", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::EXAT))
+    Command::new("hexpiretime", -5, "readonly fast", |ctx, args| time_left(ctx, args, UnixSeconds))
         .key()
         .help(FIELDS, "Gives the Unix time at which each field vanishes, in seconds."),
-    Command::new("hpexpiretime", -5, "readonly fast", |ctx, args| time_left(ctx, args, TimeFormat::PXAT))
+    Command::new("hpexpiretime", -5, "readonly fast", |ctx, args| time_left(ctx, args, UnixMilliseconds))
         .key()
         .help(FIELDS, "Gives the Unix time at which each field vanishes, in milliseconds."),
     Command::new("hpersist", -5, "write fast", hpersist).key().help(FIELDS, "Lets fields stay for ever."),
@@ -106,7 +107,7 @@ fn update_fields(
 fn expire(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
     let key = args.next()?;
     ctx.peek::<Hash>(key)?;
-    let deadline = format.read(&mut args, ctx.now())?;
+    let deadline = read_deadline(&mut args, format, ctx.now())?;
     let (condition, names) = condition_and_fields(args)?;
     update_fields(ctx, key, names, NO_FIELD.into(), |hash, edit| {
         hash.allow_deadlines();
@@ -126,7 +127,7 @@ fn time_left(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Re
     let fields = only_fields(args)?.iter().map(|name| hash?.fields().get(name));
     Ok(Reply::array(fields.map(|field| match field {
         None => NO_FIELD,
-        Some(field) => field.expires_at.map_or(NO_DEADLINE, |at| format.show(at, now)),
+        Some(field) => field.expires_at.map_or(NO_DEADLINE, |at| format.rounded_up(at, now)),
     })))
 }
 

@@ -4,6 +4,7 @@
 
 use crate::Millis;
 use crate::commands::prelude::*;
+use crate::commands::time_format::{TimeFormat, invalid_expire_time};
 use crate::keyspace::Expiry;
 
 /// Redis keeps a field's deadline in 46 bits.
@@ -13,39 +14,13 @@ const FIELDS_TWICE: Error = Error::new("ERR FIELDS keyword specified multiple ti
 const FIELDS_MISSING: Error = Error::new("ERR missing FIELDS argument");
 const TOO_FEW_FIELDS: Error = Error::new("ERR wrong number of arguments");
 
-/// How a command spells a deadline.
-#[derive(Clone, Copy)]
-pub struct TimeFormat {
-    unit: Millis,
-    is_relative: bool,
-}
-
-impl TimeFormat {
-    pub const EX: Self = Self { unit: 1000, is_relative: true };
-    pub const PX: Self = Self { unit: 1, is_relative: true };
-    pub const EXAT: Self = Self { unit: 1000, is_relative: false };
-    pub const PXAT: Self = Self { unit: 1, is_relative: false };
-
-    pub fn read(self, args: &mut Args, now: Millis) -> Result<Millis> {
-        let amount = args.integer()?;
-        if amount < 0 {
-            return Err(Error::new("ERR invalid expire time, must be >= 0"));
-        }
-        let deadline = amount.saturating_mul(self.unit).saturating_add(self.origin(now));
-        if deadline > LATEST_DEADLINE {
-            return Err(format!("ERR invalid expire time in '{}' command", args.command.name).into());
-        }
-        Ok(deadline)
+pub fn read_deadline(args: &mut Args, format: TimeFormat, now: Millis) -> Result<Millis> {
+    let time = args.integer()?;
+    if time < 0 {
+        return Err(Error::new("ERR invalid expire time, must be >= 0"));
     }
-
-    /// Rounds up, where TTL rounds to the nearest second.
-    pub fn show(self, deadline: Millis, now: Millis) -> i64 {
-        (deadline - self.origin(now) + self.unit - 1) / self.unit
-    }
-
-    fn origin(self, now: Millis) -> Millis {
-        if self.is_relative { now } else { 0 }
-    }
+    let deadline = format.deadline(time, now).filter(|&deadline| deadline <= LATEST_DEADLINE);
+    deadline.ok_or_else(|| invalid_expire_time(args.command))
 }
 
 /// When HEXPIRE may replace a field's deadline.
@@ -119,12 +94,10 @@ pub struct ExpiryOptions<'a> {
 
 impl<'a> ExpiryOptions<'a> {
     pub fn read(mut args: Args<'a>, now: Millis) -> Result<Self> {
-        use TimeFormat as Time;
         let is_setting = args.command.name == "hsetex";
         let (word, meaning) = if is_setting { ("KEEPTTL", Expiry::Keep) } else { ("PERSIST", Expiry::Never) };
         let two_expiries =
             || format!("ERR Only one of EX, PX, EXAT, PXAT or {word} arguments can be specified");
-        let times = [("EX", Time::EX), ("PX", Time::PX), ("EXAT", Time::EXAT), ("PXAT", Time::PXAT)];
         let (mut expiry, mut must_exist, mut fields) = (None, None, None);
         while !args.is_empty() {
             if args.keyword("FIELDS") {
@@ -136,14 +109,14 @@ impl<'a> ExpiryOptions<'a> {
                 }
                 let width = if is_setting { 2 } else { 1 };
                 fields = Some(counted(&mut args, width, Error::new("ERR invalid number of fields"))?);
-            } else if let Some(format) = args.choice(&times) {
+            } else if let Some(format) = args.choice(TimeFormat::KEYWORDS) {
                 if expiry.is_some() {
                     return Err(two_expiries().into());
                 }
                 if args.is_empty() {
                     return Err(Error::new("ERR missing expire time"));
                 }
-                expiry = Some(Expiry::At(format.read(&mut args, now)?));
+                expiry = Some(Expiry::At(read_deadline(&mut args, format, now)?));
             } else if args.keyword(word) {
                 if expiry.replace(meaning).is_some() {
                     return Err(two_expiries().into());

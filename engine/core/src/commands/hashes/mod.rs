@@ -85,8 +85,7 @@ fn hincrby(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     ctx.upsert(key, |hash: &mut Hash, edit| {
         let old = hash.get(name).map_or(Some(0), |value| parse_integer(value));
         let old = old.ok_or(Error::new("ERR hash value is not an integer"))?;
-        let sum =
-            old.checked_add(increment).ok_or(Error::new("ERR increment or decrement would overflow"))?;
+        let sum = old.checked_add(increment).ok_or(Error::SUM_OVERFLOWS)?;
         hash.insert(name, &sum.into(), Expiry::Keep, edit.config);
         edit.changed_fields("hincrby", [name]);
         Ok(sum.into())
@@ -102,8 +101,7 @@ fn hincrbyfloat(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     ctx.upsert(key, |hash: &mut Hash, edit| {
         let old = hash.get(name).map_or(Some(LongDouble::ZERO), |value| LongDouble::parse(value));
         let sum = old.ok_or(Error::new("ERR hash value is not a float"))?.checked_add(increment);
-        let sum =
-            Bytes::from(sum.ok_or(Error::new("ERR increment would produce NaN or Infinity"))?.to_string());
+        let sum = Bytes::from(sum.ok_or(Error::SUM_NOT_FINITE)?.to_string());
         hash.insert(name, &sum, Expiry::Keep, edit.config);
         edit.changed_fields("hincrbyfloat", [name]);
         Ok(sum.into())

@@ -1,76 +1,38 @@
 //! Setting, reading and clearing a key's deadline.
 
-use TimeFormat::{Millis as InMillis, Seconds, UnixMillis, UnixSeconds};
-
-use crate::Millis;
 use crate::commands::prelude::*;
+use crate::commands::time_format::TimeFormat::{self, Milliseconds, Seconds, UnixMilliseconds, UnixSeconds};
+use crate::commands::time_format::invalid_expire_time;
 
 pub const COMMANDS: &[Command] = &[
     Command::new("expire", -3, "write fast", |ctx, args| expire(ctx, args, Seconds))
         .key()
         .help("key seconds [NX|XX|GT|LT]", "Makes a key expire after some seconds."),
-    Command::new("pexpire", -3, "write fast", |ctx, args| expire(ctx, args, InMillis))
+    Command::new("pexpire", -3, "write fast", |ctx, args| expire(ctx, args, Milliseconds))
         .key()
         .help("key milliseconds [NX|XX|GT|LT]", "Makes a key expire after some milliseconds."),
     Command::new("expireat", -3, "write fast", |ctx, args| expire(ctx, args, UnixSeconds))
         .key()
         .help("key unix-time-seconds [NX|XX|GT|LT]", "Makes a key expire at a Unix time in seconds."),
-    Command::new("pexpireat", -3, "write fast", |ctx, args| expire(ctx, args, UnixMillis)).key().help(
+    Command::new("pexpireat", -3, "write fast", |ctx, args| expire(ctx, args, UnixMilliseconds)).key().help(
         "key unix-time-milliseconds [NX|XX|GT|LT]",
         "Makes a key expire at a Unix time in milliseconds.",
     ),
     Command::new("ttl", 2, "readonly fast", |ctx, args| ttl(ctx, args, Seconds))
         .key()
         .help("key", "Gives the seconds that a key has left: -1 if it never expires, -2 if it is missing."),
-    Command::new("pttl", 2, "readonly fast", |ctx, args| ttl(ctx, args, InMillis)).key().help(
+    Command::new("pttl", 2, "readonly fast", |ctx, args| ttl(ctx, args, Milliseconds)).key().help(
         "key",
         "Gives the milliseconds that a key has left: -1 if it never expires, -2 if it is missing.",
     ),
     Command::new("expiretime", 2, "readonly fast", |ctx, args| ttl(ctx, args, UnixSeconds))
         .key()
         .help("key", "Gives the Unix time, in seconds, at which a key expires."),
-    Command::new("pexpiretime", 2, "readonly fast", |ctx, args| ttl(ctx, args, UnixMillis))
+    Command::new("pexpiretime", 2, "readonly fast", |ctx, args| ttl(ctx, args, UnixMilliseconds))
         .key()
         .help("key", "Gives the Unix time, in milliseconds, at which a key expires."),
     Command::new("persist", 2, "write fast", persist).key().help("key", "Stops a key from expiring."),
 ];
-
-/// The four ways to state a deadline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TimeFormat {
-    Seconds,
-    Millis,
-    UnixSeconds,
-    UnixMillis,
-}
-
-impl TimeFormat {
-    fn unit_and_origin(self, now: Millis) -> (Millis, Millis) {
-        match self {
-            Seconds => (1000, now),
-            InMillis => (1, now),
-            UnixSeconds => (1000, 0),
-            UnixMillis => (1, 0),
-        }
-    }
-
-    /// Nothing if it overflows.
-    pub fn deadline(self, time: i64, now: Millis) -> Option<Millis> {
-        let (unit, origin) = self.unit_and_origin(now);
-        time.checked_mul(unit)?.checked_add(origin)
-    }
-
-    /// Rounds to the nearest unit.
-    fn express(self, deadline: Millis, now: Millis) -> i64 {
-        let (unit, origin) = self.unit_and_origin(now);
-        let span = deadline.saturating_sub(origin).max(0);
-        span / unit + i64::from(span % unit * 2 >= unit)
-    }
-}
-
-pub fn invalid_expire_time(command: &Command) -> Error {
-    format!("ERR invalid expire time in '{}' command", command.name).into()
-}
 
 fn expire(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
     let key = args.next()?;
@@ -103,7 +65,7 @@ fn ttl(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
     Ok(Reply::Integer(match ctx.inspect(args.next()?).map(|entry| entry.expires_at) {
         None => -2,
         Some(None) => -1,
-        Some(Some(deadline)) => format.express(deadline, ctx.now()),
+        Some(Some(deadline)) => format.nearest(deadline, ctx.now()),
     }))
 }
 

@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 
 use crate::commands::prelude::*;
-use crate::commands::quicksort;
+use crate::commands::quicksort::quicksort;
 use crate::context::Origin;
 use crate::error::until_nul;
 use crate::limits;
 use crate::number::parse_float;
-use crate::sorting::sort_by;
+use crate::sorting::{sort_with, stable_sort};
 use crate::table::Flags;
 use crate::value::{List, SortedSet, Text, Value};
 
@@ -209,10 +209,7 @@ fn sorted(
         };
         if options.is_descending { order.reverse() } else { order }
     };
-    if options.by.is_some() && (options.offset > 0 || options.count.is_some_and(|count| count < rows.len())) {
-        quicksort::sort(&mut rows, &compare, 0);
-    } else {
-        sort_by(&mut rows, &compare);
-    }
+    let is_cut = options.offset > 0 || options.count.is_some_and(|count| count < rows.len());
+    sort_with(if options.by.is_some() && is_cut { quicksort } else { stable_sort }, &mut rows, compare);
     Ok(rows.into_iter().map(|row| row.element).collect())
 }

@@ -1,7 +1,6 @@
 //! Reading and editing the inside of a list, by index or by value.
 
-use std::ops::Range;
-
+use crate::commands::indexes::positions;
 use crate::commands::prelude::*;
 use crate::value::{End, List};
 
@@ -32,14 +31,6 @@ pub const COMMANDS: &[Command] = &[
         .key()
         .help("key start stop", "Keeps only the elements between two indexes, both included."),
 ];
-
-/// The positions from `start` to `stop`, both included, where negative ones count from the end.
-fn positions(start: i64, stop: i64, len: usize) -> Range<usize> {
-    let len = len as i64;
-    let from_head = |index: i64| if index < 0 { index + len } else { index };
-    let end = from_head(stop).saturating_add(1).clamp(0, len);
-    from_head(start).clamp(0, end) as usize..end as usize
-}
 
 /// Reads a count whose sign says at which end to start.
 fn directed_count(args: &mut Args) -> Result<(End, usize)> {

@@ -58,9 +58,8 @@ pub fn store(ctx: &mut Context, mut args: Args, operation: Operation) -> Result<
 }
 
 pub fn sintercard(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    let count = args.count(1, Error::new("ERR numkeys should be greater than 0"))?;
-    let keys =
-        args.take(count).or(Err(Error::new("ERR Number of keys can't be greater than number of args")))?;
+    let count = args.count(1, Error::NUMKEYS_TOO_SMALL)?;
+    let keys = args.take(count).or(Err(Error::NUMKEYS_TOO_LARGE))?;
     let limit = read_limit(args)?;
     with_sets(ctx, keys, Operation::Intersection, |sets, _| intersection(sets).take(limit).count().into())
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::ranges::store;
+use super::store;
 use crate::commands::prelude::*;
 use crate::commands::sets::algebra::Operation::{self, Difference, Intersection, Union};
 use crate::commands::sets::algebra::read_limit;

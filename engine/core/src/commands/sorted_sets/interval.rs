@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Order;
+use crate::commands::indexes::positions;
 use crate::commands::prelude::*;
 use crate::error::until_nul;
 use crate::number::{parse_float_loosely, parse_integer};
@@ -68,11 +69,7 @@ impl<'a> Interval<'a> {
     pub fn places(&self, set: &SortedSet, order: Order, skip: usize) -> Range<usize> {
         let len = set.len();
         let Range { start, end } = match *self {
-            Self::Ranks(first, last) => {
-                let from_start = |rank: i64| if rank < 0 { rank + len as i64 } else { rank };
-                let clamped = |place: i64| place.clamp(0, len as i64) as usize;
-                clamped(from_start(first))..clamped(from_start(last).saturating_add(1))
-            }
+            Self::Ranks(first, last) => positions(first, last, len),
             Self::Between(min, max)
                 if min >= max || !max.is_above(set.at(0)) || min.is_above(set.at(len - 1)) =>
             {

@@ -1,4 +1,4 @@
-//! Sorted sets: the commands about single members. Each other file here has its own rows.
+//! Sorted sets: the commands about single members, and what the others share. Each other file here has its own rows.
 
 pub mod add;
 pub mod algebra;
@@ -53,6 +53,20 @@ impl Order {
     fn ranks(self, places: Range<usize>, len: usize) -> Range<usize> {
         if self == Self::Rising { places } else { len - places.end..len - places.start }
     }
+}
+
+/// Saves a result, and answers with its size.
+pub fn store(
+    ctx: &mut Context,
+    destination: &Bytes,
+    set: SortedSet,
+    event: &'static str,
+    changes: usize,
+) -> Reply {
+    let len = set.len();
+    ctx.charge(len);
+    ctx.store_result(destination, set, event, changes);
+    len.into()
 }
 
 fn zrem(ctx: &mut Context, mut args: Args) -> Result<Reply> {

@@ -3,6 +3,7 @@
 use super::Order::{self, Falling, Rising};
 use super::interval::By::{self, Name, Rank, Score};
 use super::interval::Interval;
+use super::store;
 use crate::commands::prelude::*;
 use crate::value::{Scored, SortedSet};
 
@@ -121,20 +122,6 @@ fn zrangestore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     }
     members.iter().for_each(|(member, score)| set.insert(member, *score, ctx.config()));
     Ok(store(ctx, destination, set, "zrangestore", 1))
-}
-
-/// Saves a result, and answers with its size.
-pub fn store(
-    ctx: &mut Context,
-    destination: &Bytes,
-    set: SortedSet,
-    event: &'static str,
-    changes: usize,
-) -> Reply {
-    let len = set.len();
-    ctx.charge(len);
-    ctx.store_result(destination, set, event, changes);
-    len.into()
 }
 
 fn count(ctx: &mut Context, mut args: Args, by: By) -> Result<Reply> {

@@ -1,7 +1,6 @@
 //! XGROUP: making and removing groups and consumers.
 
-use super::add::adopt_settings;
-use super::{no_group, parse_id, parse_position, see_consumer, update_group};
+use super::{adopt_settings, no_group, parse_id, parse_position, see_consumer, update_group};
 use crate::commands::help;
 use crate::commands::prelude::*;
 use crate::value::stream::{Group, Log, Stream};

@@ -2,6 +2,7 @@
 
 pub mod acknowledge;
 pub mod add;
+pub mod bookkeeping;
 pub mod claim;
 pub mod groups;
 pub mod info;
@@ -9,7 +10,7 @@ pub mod read;
 
 use super::prelude::*;
 use crate::keyspace::Edit;
-use crate::value::stream::{Fields, Group, Log, References, Stream, StreamId};
+use crate::value::stream::{Fields, Group, Log, Producers, References, Stream, StreamId};
 
 const BAD_ID: Error = Error::new("ERR Invalid stream ID specified as stream command argument");
 
@@ -104,6 +105,13 @@ fn update_group<R>(
         Ok(stream.edit_group(name, |log, group| work(log, group, edit)))
     })?;
     result.flatten().ok_or_else(|| no_key_or_group(key, name, ""))
+}
+
+/// A new stream takes the server's settings for retries.
+fn adopt_settings(stream: &mut Stream, edit: &Edit) {
+    if stream.producers.capacity == 0 {
+        stream.producers = Producers::new(edit.config);
+    }
 }
 
 /// A consumer comes to exist by being named.

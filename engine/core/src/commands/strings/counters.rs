@@ -128,7 +128,7 @@ impl Number for LongDouble {
 
 fn add(ctx: &mut Context, key: &Bytes, increment: i64) -> Result<Reply> {
     let sum = i64::load(ctx, key)?.plus(increment);
-    let sum = sum.ok_or(Error::new("ERR increment or decrement would overflow"))?;
+    let sum = sum.ok_or(Error::SUM_OVERFLOWS)?;
     sum.save(ctx, key)?;
     Ok(sum.into())
 }
@@ -141,7 +141,7 @@ fn decrby(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 fn incrbyfloat(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, increment) = (args.next()?, args.next()?);
     let sum = LongDouble::load(ctx, key)?.plus(LongDouble::named("value", increment)?);
-    let sum = sum.ok_or(Error::new("ERR increment would produce NaN or Infinity"))?;
+    let sum = sum.ok_or(Error::SUM_NOT_FINITE)?;
     sum.save(ctx, key)?;
     Ok(ctx.peek::<Text>(key)?.map(Text::to_bytes).into())
 }

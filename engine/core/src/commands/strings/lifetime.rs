@@ -1,17 +1,10 @@
 //! The options that say how long a string lives: EX, PX, EXAT, PXAT, KEEPTTL and PERSIST.
 
 use crate::Millis;
-use crate::commands::keys::expiry::{TimeFormat, invalid_expire_time};
 use crate::commands::prelude::*;
+use crate::commands::time_format::{TimeFormat, invalid_expire_time};
 use crate::keyspace::Expiry;
 use crate::number::parse_integer;
-
-const TIMED: &[(&str, TimeFormat)] = &[
-    ("EX", TimeFormat::Seconds),
-    ("PX", TimeFormat::Millis),
-    ("EXAT", TimeFormat::UnixSeconds),
-    ("PXAT", TimeFormat::UnixMillis),
-];
 
 /// The time stays text at first, because Redis finds every syntax error before it reads the number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -26,7 +19,7 @@ pub enum Lifetime<'a> {
 impl<'a> Lifetime<'a> {
     /// Reads the next option, which must be one of these. One may be repeated, but two may not be mixed.
     pub fn read(&mut self, args: &mut Args<'a>, opposite: &str) -> Result<()> {
-        *self = match (*self, args.choice(TIMED)) {
+        *self = match (*self, args.choice(TimeFormat::KEYWORDS)) {
             (Self::Unstated, Some(format)) => Self::Timed(format, args.next()?),
             (Self::Timed(earlier, _), Some(format)) if earlier == format => Self::Timed(format, args.next()?),
             (Self::Unstated | Self::Opposite, None) if args.keyword(opposite) => Self::Opposite,

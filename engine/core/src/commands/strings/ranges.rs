@@ -1,7 +1,6 @@
 //! Reading and writing parts of a string.
 
-use std::ops::Range;
-
+use crate::commands::indexes::span;
 use crate::commands::prelude::*;
 use crate::keyspace::Expiry;
 use crate::limits;
@@ -31,15 +30,6 @@ pub fn allow_growth(ctx: &mut Context, len: usize, end: u64) -> Result<usize> {
     }
     ctx.server.charge_bytes((end as usize).saturating_sub(len));
     Ok(end as usize)
-}
-
-/// The offsets from `start` to `end`, where negative ones count from `len`.
-/// Unlike in a list, an end that lies before the first offset still takes that one in.
-pub fn span(start: i64, end: i64, len: usize) -> Range<usize> {
-    let len = len as i64;
-    let from_front = |offset: i64| if offset < 0 { (offset + len).max(0) } else { offset.min(len) };
-    let (start, end) = (from_front(start), (from_front(end) + 1).min(len));
-    start.min(end) as usize..end as usize
 }
 
 fn append(ctx: &mut Context, mut args: Args) -> Result<Reply> {

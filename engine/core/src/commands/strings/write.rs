@@ -5,8 +5,8 @@ use super::lifetime::Lifetime;
 use super::read::get;
 use crate::Event;
 use crate::cause::Cause;
-use crate::commands::keys::expiry::TimeFormat;
 use crate::commands::prelude::*;
+use crate::commands::time_format::TimeFormat;
 use crate::context::Origin;
 use crate::keyspace::{EventClasses, Expiry};
 use crate::value::Text;
@@ -23,7 +23,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new("setex", 4, "write denyoom", |ctx, args| setex(ctx, args, TimeFormat::Seconds))
         .key()
         .help("key seconds value", "Stores a string that expires after some seconds."),
-    Command::new("psetex", 4, "write denyoom", |ctx, args| setex(ctx, args, TimeFormat::Millis))
+    Command::new("psetex", 4, "write denyoom", |ctx, args| setex(ctx, args, TimeFormat::Milliseconds))
         .key()
         .help("key milliseconds value", "Stores a string that expires after some milliseconds."),
     Command::new("getset", 3, "write denyoom fast", getset)
