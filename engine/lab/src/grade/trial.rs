@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Miss, Progress};
 use crate::Lab;
 use crate::race::{Act, Fault, Race, Search, Story};
-use crate::transcript::{Performance, Problem, Section, spell};
+use crate::transcript::{Problem, Section, SectionRun, spell};
 
 /// The fuel of one check's steps: half a second of a script's budget.
 const STEPS_FUEL: u64 = 10_000_000;
@@ -16,7 +16,7 @@ pub struct Trial {
 }
 
 enum Kind {
-    Steps { performance: Box<Performance>, fuel_limit: u64 },
+    Steps { steps: Box<SectionRun>, fuel_limit: u64 },
     Race { race: Race, search: Result<Box<Search>, Fault> },
 }
 
@@ -29,22 +29,21 @@ impl Trial {
                 race.programs[0].source = program.into();
                 Kind::Race { search: Search::new(&race).map(Box::new), race }
             }
-            None => Kind::Steps {
-                performance: check.perform_on(lab).into(),
-                fuel_limit: lab.fuel_used() + STEPS_FUEL,
-            },
+            None => {
+                Kind::Steps { steps: check.start_on(lab).into(), fuel_limit: lab.fuel_used() + STEPS_FUEL }
+            }
         };
         Self { name: check.title[1].clone(), kind }
     }
 
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
         let miss = match &mut self.kind {
-            Kind::Steps { performance, fuel_limit } => {
-                let has_more = performance.run(lab, fuel.min(STEPS_FUEL))?;
+            Kind::Steps { steps, fuel_limit } => {
+                let has_more = steps.run(lab, fuel.min(STEPS_FUEL))?;
                 if has_more && lab.fuel_used() < *fuel_limit {
                     return Ok(Progress::Unfinished);
                 }
-                steps_miss(performance, has_more)
+                steps_miss(steps, has_more)
             }
             Kind::Race { race, search: Ok(search) } => match search.run(fuel) {
                 Ok(true) => return Ok(Progress::Unfinished),
@@ -59,8 +58,8 @@ impl Trial {
     }
 }
 
-fn steps_miss(performance: &Performance, is_endless: bool) -> Option<Miss> {
-    let (played, difference) = performance.review();
+fn steps_miss(steps: &SectionRun, is_endless: bool) -> Option<Miss> {
+    let (played, difference) = steps.review();
     if is_endless {
         return Some(Miss { cause: "endless", played, ..Miss::default() });
     }
@@ -80,12 +79,12 @@ fn schedule_miss(race: &Race, search: &Search) -> Option<Miss> {
     let mut played = String::new();
     for turn in story.iter().flat_map(|story| &story.turns) {
         if let Act::Command { words } = &turn.act {
-            let words: Vec<String> = words.iter().map(|word| spell::word(word)).collect();
-            let _ = writeln!(played, "{}> {}", names[turn.client], words.join(" "));
+            let _ = writeln!(played, "{}> {}", names[turn.client], spell::command(words));
         }
         for answer in &turn.answers {
-            let address = if answer.client == turn.client { ["", ""] } else { [names[answer.client], "< "] };
-            answer.text.lines().for_each(|line| played.extend([address[0], address[1], line, "\n"]));
+            for line in answer.text.lines() {
+                played += &spell::output(names[answer.client], answer.client == turn.client, line);
+            }
         }
     }
     Some(Miss { cause: "schedule", played, tally: Some(tally), ..Miss::default() })

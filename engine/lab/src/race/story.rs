@@ -116,8 +116,7 @@ impl Story {
     fn take_turn(&mut self, track: &mut Track, names: &[&str], client: usize, act: Act) {
         let (before, then) = (track.runners.clone(), track.now);
         if let (Act::Command { .. }, Next::Command { words, .. }) = (&act, &track.node(client).next) {
-            let words: Vec<String> = words.iter().map(|word| spell::word(word)).collect();
-            self.transcript += &spell::line(names[client], &words.join(" "), &Files::new());
+            self.transcript += &spell::line(names[client], &spell::command(words), &Files::new());
         }
         self.fault = track.step(client).err();
         self.write_wait(track.now - then);

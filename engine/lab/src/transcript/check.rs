@@ -79,7 +79,7 @@ impl Check {
             }
             None => self.player.insert(harmless_player(&self.transcript)?),
         };
-        let Some((deed, until)) = player.cue()? else { return Ok(None) };
+        let Some((deed, until)) = player.next_deed()? else { return Ok(None) };
         let (kind, client, request, millis) = match deed {
             Deed::Send { client, command } => ("send", client, encode_request(&command), 0),
             Deed::Disconnect(client) => ("disconnect", client, Vec::new(), 0),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::hearing::Ears;
+use super::hearing::Listener;
 use super::shell::Shell;
 use super::{Playback, Problem, Purpose, Transcript};
 use crate::{Lab, limits};
@@ -31,7 +31,7 @@ pub struct Export {
 }
 
 enum Writer {
-    Replies(Ears),
+    Replies(Listener),
     Shell(Shell),
 }
 
@@ -39,7 +39,7 @@ impl Export {
     pub fn new(transcript: Rc<Transcript>, format: Format) -> Self {
         let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
         let writer = match format {
-            Format::Replies => Writer::Replies(Ears::new(transcript.clone())),
+            Format::Replies => Writer::Replies(Listener::new(transcript.clone())),
             Format::Shell => Writer::Shell(Shell::new(lab.now())),
         };
         Self { transcript, lab, playback, writer }
@@ -48,17 +48,17 @@ impl Export {
     pub fn run(&mut self, fuel: u64) -> Result<Exported, Problem> {
         let Self { transcript, lab, playback, writer } = self;
         let has_more = playback.run_watched(lab, fuel, &mut |step, lab| match writer {
-            Writer::Replies(ears) => ears.listen(step, lab),
+            Writer::Replies(listener) => listener.listen(step, lab),
             Writer::Shell(shell) => shell.follow(lab),
         })?;
         let bytes = match writer {
-            Writer::Replies(ears) => ears.bytes,
+            Writer::Replies(listener) => listener.bytes,
             Writer::Shell(shell) => shell.bytes(),
         };
         let text = match writer {
             _ if bytes > limits::TRANSCRIPT_BYTES => return Ok(Exported::TooLarge),
             _ if has_more => return Ok(Exported::Unfinished),
-            Writer::Replies(ears) => transcript.rewrite(&ears.heard),
+            Writer::Replies(listener) => transcript.rewrite(&listener.heard),
             Writer::Shell(shell) => shell.finish(),
         };
         Ok(if text.len() > limits::TRANSCRIPT_BYTES { Exported::TooLarge } else { Exported::Done(text) })

@@ -14,7 +14,8 @@ const MOST_REPLIES: usize = 500_000;
 const MOST_BYTES: usize = 64 << 20;
 const FUEL_PER_SLICE: u64 = 100_000;
 
-pub(super) struct Ears {
+/// Sorts a lab's outputs by step and by client.
+pub(super) struct Listener {
     transcript: Rc<Transcript>,
     names: BTreeMap<TerminalId, String>,
     pub heard: Vec<Heard>,
@@ -22,7 +23,7 @@ pub(super) struct Ears {
     replies: usize,
 }
 
-impl Ears {
+impl Listener {
     pub fn new(transcript: Rc<Transcript>) -> Self {
         Self {
             heard: vec![Heard::new(); transcript.steps.len()],
@@ -35,11 +36,11 @@ impl Ears {
 
     /// For a lab that has its terminals already.
     pub fn joining(transcript: Rc<Transcript>, lab: &Lab) -> Self {
-        let mut ears = Self::new(transcript);
+        let mut listener = Self::new(transcript);
         for terminal in lab.snapshot().terminals {
-            ears.names.insert(terminal.id, terminal.name);
+            listener.names.insert(terminal.id, terminal.name);
         }
-        ears
+        listener
     }
 
     pub fn listen(&mut self, step: usize, lab: &mut Lab) {
@@ -73,17 +74,17 @@ impl Transcript {
     /// As [`Self::play`], through the same [`Lab`] that the page drives.
     pub fn play_here(self: &Rc<Self>) -> Result<Vec<Heard>, Problem> {
         let (mut lab, mut playback) = Playback::new(self.clone(), Purpose::Test);
-        let mut ears = Ears::new(self.clone());
+        let mut listener = Listener::new(self.clone());
         let mut at = 0;
         while playback.run_watched(&mut lab, FUEL_PER_SLICE, &mut |step, lab| {
             at = step;
-            ears.listen(step, lab);
+            listener.listen(step, lab);
         })? {
-            if ears.replies > MOST_REPLIES || ears.bytes > MOST_BYTES {
+            if listener.replies > MOST_REPLIES || listener.bytes > MOST_BYTES {
                 let cause = "the output up to here is over the limit of 500,000 replies or 64 MB";
                 return Err(Problem::at(self.steps[at].lines.start, cause));
             }
         }
-        Ok(ears.heard)
+        Ok(listener.heard)
     }
 }

@@ -40,7 +40,7 @@ pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
 pub(crate) use point::Point;
-pub(crate) use section::{Performance, Section};
+pub(crate) use section::{Section, SectionRun};
 pub use spell::file_change;
 
 use crate::cli::Source;

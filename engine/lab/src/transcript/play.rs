@@ -52,7 +52,7 @@ impl Transcript {
     /// Returns what was heard during each step.
     pub fn play(self: &Rc<Self>, stage: &mut dyn Stage) -> Result<Vec<Heard>, Problem> {
         let mut player = Player::new(self.clone())?;
-        while let Some((deed, until)) = player.cue()? {
+        while let Some((deed, until)) = player.next_deed()? {
             let done = match &deed {
                 Deed::Send { client, command } => stage.send(client, command),
                 Deed::Disconnect(client) => stage.disconnect(client),
@@ -101,7 +101,7 @@ impl Player {
     }
 
     /// The next deed, and how long to let the server work after it. [`Self::hear`] comes before the next call.
-    pub fn cue(&mut self) -> Result<Option<(Deed, Until)>, Problem> {
+    pub fn next_deed(&mut self) -> Result<Option<(Deed, Until)>, Problem> {
         let deed = loop {
             let Some((deed, times)) = self.deeds.get_mut(self.at) else { return Ok(None) };
             if *times > 0 {

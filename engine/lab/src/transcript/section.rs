@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::hearing::Ears;
-use super::{Action, Playback, Problem, Transcript};
+use super::hearing::Listener;
+use super::{Action, Playback, Problem, Transcript, spell};
 use crate::Lab;
 use crate::race::Race;
 
@@ -26,10 +26,11 @@ pub(crate) struct Difference {
     pub actual: String,
 }
 
-pub(crate) struct Performance {
+/// A section that is being played.
+pub(crate) struct SectionRun {
     section: Section,
     playback: Playback,
-    ears: Ears,
+    listener: Listener,
 }
 
 impl Transcript {
@@ -71,17 +72,21 @@ impl Section {
         })
     }
 
-    pub fn perform_on(&self, lab: &mut Lab) -> Performance {
+    pub fn start_on(&self, lab: &mut Lab) -> SectionRun {
         lab.drain();
         let playback = Playback::within(self.transcript.clone(), self.steps.clone(), lab);
-        Performance { section: self.clone(), playback, ears: Ears::joining(self.transcript.clone(), lab) }
+        SectionRun {
+            section: self.clone(),
+            playback,
+            listener: Listener::joining(self.transcript.clone(), lab),
+        }
     }
 }
 
-impl Performance {
+impl SectionRun {
     /// Returns whether there is more to do.
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<bool, Problem> {
-        self.playback.run_watched(lab, fuel, &mut |step, lab| self.ears.listen(step, lab))
+        self.playback.run_watched(lab, fuel, &mut |step, lab| self.listener.listen(step, lab))
     }
 
     /// What was played, as a transcript with the real output. It ends at the first difference, whose output is apart.
@@ -93,7 +98,7 @@ impl Performance {
             if !matches!(step.action, Action::File { .. }) {
                 played.extend([transcript.source.lines[step.lines.start].trim(), "\n"]);
             }
-            let outcomes = step.outcomes(&self.ears.heard[at]);
+            let outcomes = step.outcomes(&self.listener.heard[at]);
             if let Some(outcome) = outcomes.iter().find(|outcome| !outcome.holds) {
                 let lines: Option<Vec<&str>> = outcome.expected.iter().map(|line| line.exact()).collect();
                 let (client, expected) = (outcome.client.into(), lines.map(|lines| lines.join("\n")));
@@ -101,8 +106,9 @@ impl Performance {
             }
             for outcome in outcomes {
                 let is_own = Some(outcome.client) == step.client();
-                let address = if is_own { ["", ""] } else { [outcome.client, "< "] };
-                outcome.actual.iter().for_each(|line| played.extend([address[0], address[1], line, "\n"]));
+                for line in outcome.actual {
+                    played += &spell::output(outcome.client, is_own, line);
+                }
             }
         }
         (played, None)

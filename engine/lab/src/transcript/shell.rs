@@ -63,8 +63,7 @@ impl Shell {
         }
         // Work comes a piece at a time, and a piece sends one command at most.
         if let Some((terminal, command)) = lab.just_sent() {
-            let words: Vec<String> = command.iter().map(|word| spell::word(word)).collect();
-            self.call(&format!("send {} {}", terminal.0, quoted(&words.join(" "))));
+            self.call(&format!("send {} {}", terminal.0, quoted(&spell::command(command))));
             self.unanswered = Some(terminal);
         }
         if let span @ 1.. = lab.clock() - self.now {

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use resplay_core::Millis;
+use resplay_core::{Bytes, Millis};
 
 use super::parse::{Kind, VERSION};
 use super::{Action, Control, Point};
@@ -93,8 +93,18 @@ fn is_plain(text: &str) -> bool {
     !text.contains(|character| is_fragile(character) && !matches!(character, '\n' | '\t'))
 }
 
+/// A command as it would be typed.
+pub fn command(words: &[Bytes]) -> String {
+    words.iter().map(|bytes| word(bytes)).collect::<Vec<_>>().join(" ")
+}
+
+/// A line of output that `client` gets, under a step that is its own or another's.
+pub fn output(client: &str, is_own: bool, line: &str) -> String {
+    if is_own { format!("{line}\n") } else { format!("{client}< {line}\n") }
+}
+
 /// One argument in redis-cli's quoting, with quotes only if it needs them.
-pub fn word(bytes: &[u8]) -> String {
+fn word(bytes: &[u8]) -> String {
     let needs_quotes = |character| is_fragile(character) || matches!(character, ' ' | '"' | '\'');
     match str::from_utf8(bytes) {
         Ok(text) if !text.is_empty() && !text.contains(needs_quotes) => text.into(),
