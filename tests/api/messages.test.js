@@ -38,6 +38,21 @@ test('a message can be heard as bytes', async (t) => {
   assert.deepEqual(messages, [{ channel: Uint8Array.of(99), message: Uint8Array.of(0xff) }]);
 });
 
+test('no listener sees what another did to its message', async (t) => {
+  const { server, bob } = await started(t);
+  const texts = [];
+  const spoil = (heard) => {
+    texts.push(typeof heard.message === 'string' ? heard.message : new TextDecoder().decode(heard.message));
+    heard.message.fill?.(0);
+    heard.message = 'spoiled';
+  };
+  for (const listener of [server.connect(), server.connect().bytes, server.connect().bytes, server.connect()]) {
+    await listener.on('message', spoil).call('SUBSCRIBE', 'news');
+  }
+  await bob.batch(['one', 'two'].map((text) => ['PUBLISH', 'news', text]));
+  assert.deepEqual(texts, [...Array(4).fill('one'), ...Array(4).fill('two')]);
+});
+
 test('a listener may call the server, and may remove itself', async (t) => {
   const { ann, bob } = await started(t);
   const listener = ({ message }) => {

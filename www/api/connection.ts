@@ -87,14 +87,17 @@ export class Connection implements Peer {
     else call.resolve(reply);
   }
 
-  onPush(memory: Uint8Array, start: number, end: number): void {
+  onPush(memory: Uint8Array, start: number, end: number, notes: { text?: unknown }): void {
     if (this.#closed) return;
     this.#farewell = memory[start] === MINUS ? decodeReply(memory, start, end, false) : undefined;
     for (const listening of this.#listening) {
       const { event, asBytes } = listening;
       if (event === 'close') continue;
-      const push = decodeReply(memory, start, end, asBytes);
+      // Listeners can share a message's strings, but not bytes or arrays, which one of them might change.
+      const known = asBytes ? undefined : (notes.text as Reply | undefined);
+      const push = known ?? decodeReply(memory, start, end, asBytes);
       const message = messageIn(push);
+      if (message && !asBytes) notes.text = push;
       if (event !== (message ? 'message' : 'push')) continue;
       deliverSoon(listening, message ?? push);
     }

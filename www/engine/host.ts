@@ -20,12 +20,21 @@ export interface HostOptions {
  */
 export interface Peer {
   onReply(memory: Uint8Array, start: number, end: number): void;
-  onPush(memory: Uint8Array, start: number, end: number): void;
+  /** Peers that get the same short push in a row get the same `notes`, so that only the first need read it. */
+  onPush(memory: Uint8Array, start: number, end: number, notes: { text?: unknown }): void;
   onClosed(cause?: unknown): void;
   /** Whether Node should stay alive for what this connection may yet hear. */
   isWaiting(): boolean;
 }
 
+interface Push {
+  start: number;
+  end: number;
+  text: unknown;
+}
+
+/** Comparing a longer push takes more time than reading it again. */
+const SHORT_PUSH_BYTES = 256;
 /** The kind, the client and the length, as `Engine.collectOutput` lays them. */
 const HEADER_BYTES = 12;
 /** Fed in parts, a huge request meets the engine's limit before it can exhaust the engine's memory. */
@@ -142,6 +151,7 @@ export class Host implements Work {
       this.#memory = new Uint8Array(memory.buffer);
       this.#words = new DataView(memory.buffer);
     }
+    let push: Push | undefined;
     for (let at = address; at < address + size;) {
       const kind: OutputKind = this.#words.getUint32(at, true);
       const client = this.#words.getUint32(at + 4, true);
@@ -149,8 +159,10 @@ export class Host implements Work {
       at = start + this.#words.getUint32(at + 8, true);
       const peer = this.#peers.get(client);
       if (kind === OutputKind.Reply) peer?.onReply(this.#memory, start, at);
-      else if (kind === OutputKind.Push) peer?.onPush(this.#memory, start, at);
-      else if (kind === OutputKind.Shutdown) this.#options.onShutdown?.();
+      else if (kind === OutputKind.Push) {
+        if (!push || !isRepeated(this.#memory, push, start, at)) push = { start, end: at, text: undefined };
+        peer?.onPush(this.#memory, start, at, push);
+      } else if (kind === OutputKind.Shutdown) this.#options.onShutdown?.();
       else this.#forget(client);
     }
   }
@@ -165,4 +177,10 @@ export class Host implements Work {
   #checkOpen(): void {
     if (this.#isClosed) throw new Error('The server is closed');
   }
+}
+
+function isRepeated(memory: Uint8Array, earlier: Push, start: number, end: number): boolean {
+  if (end - start > SHORT_PUSH_BYTES || end - start !== earlier.end - earlier.start) return false;
+  for (let at = start, other = earlier.start; at < end; at++, other++) if (memory[at] !== memory[other]) return false;
+  return true;
 }
