@@ -19,8 +19,9 @@ async function unpack(base64: string): Promise<BufferSource> {
 }
 
 function gunzip(base64: string): Promise<ArrayBuffer> {
-  const gzipped = new Blob([fromBase64(base64)]).stream();
-  return new Response(gzipped.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+  // A Blob's bytes would travel to the browser's own process and back.
+  const { body } = new Response(fromBase64(base64));
+  return new Response(body?.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
 }
 
 function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
