@@ -1,4 +1,4 @@
-// Inputs at the edges of docs/limits.md. limits.test.js checks them, and scripts/lib/bench-limits.mjs times them.
+// Inputs at the edges of docs/limits.md. limits.test.js checks them, and `scripts/bench limits` times them.
 
 import assert from 'node:assert/strict';
 import { start } from '../../dist/index.mjs';

@@ -3,9 +3,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
-import { start } from '../../dist/index.mjs';
-import { createGlue } from '../../www/engine/generated/glue.js';
-import { gzippedKilobytes, inlinedWasm } from './sizes.mjs';
+import { start } from '../../../dist/index.mjs';
+import { createGlue } from '../../../www/engine/generated/glue.js';
+import { gzippedKilobytes, inlinedWasm } from '../../lib/sizes.mjs';
 
 const ROUNDS = 5;
 const ROUND_MILLIS = 200;

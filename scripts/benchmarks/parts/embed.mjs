@@ -2,8 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchChromium } from '../../tests/browser/browsers.mjs';
-import { Site } from '../../tests/browser/site.mjs';
+import { launchChromium } from '../../../tests/browser/browsers.mjs';
+import { Site } from '../../../tests/browser/site.mjs';
 
 const LABS = 50;
 const LONG_STEPS = 10_000;

@@ -1,9 +1,9 @@
 // Checks and times the built engine's answer to each input at the edge of a limit, once, on a new server or lab.
 // ONLY=LCS runs the cases with that text in their names.
 
-import { CLIENT_CASES } from '../../tests/api/client-limit-cases.js';
-import { LAB_CASES, tryLabCase } from '../../tests/api/lab-limit-cases.js';
-import { CASES, tryCase } from '../../tests/api/limit-cases.js';
+import { CLIENT_CASES } from '../../../tests/api/client-limit-cases.js';
+import { LAB_CASES, tryLabCase } from '../../../tests/api/lab-limit-cases.js';
+import { CASES, tryCase } from '../../../tests/api/limit-cases.js';
 
 const GOAL_MILLIS = 3000;
 

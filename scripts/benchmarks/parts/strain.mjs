@@ -2,8 +2,8 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
-import { launchChromium } from '../../tests/browser/browsers.mjs';
-import { ANN, BOB, CY, load, Probe, round } from './probe.mjs';
+import { launchChromium } from '../../../tests/browser/browsers.mjs';
+import { ANN, BOB, CY, load, Probe, round } from '../probe.mjs';
 
 /** The clock leaves out its seconds after a minute. */
 const REST = { before: 62_000, millis: 10_000 };

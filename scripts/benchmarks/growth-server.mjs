@@ -1,4 +1,4 @@
-// What bench-growth.mjs does to each data type, to subscriptions and to many clients, through the JS API.
+// What parts/growth.mjs does to each data type, to subscriptions and to many clients, through the JS API.
 //
 // A job is its name, the ratio of times that ten times the size calls for, and a function that prepares it.
 

@@ -1,8 +1,8 @@
 // Does each job at a usual size and at ten times that, in the built wasm, and marks what grows faster than it needs to.
 // docs/speed.md has the method. ONLY=hash runs the subjects with that word in their names.
 
-import { JOURNAL_SUBJECTS } from './growth-journal.mjs';
-import { SERVER_SUBJECTS } from './growth-server.mjs';
+import { JOURNAL_SUBJECTS } from '../growth-journal.mjs';
+import { SERVER_SUBJECTS } from '../growth-server.mjs';
 
 /** A subject that misses is measured again, since a busy machine only ever adds time. */
 const MOST_ROUNDS = 3;

@@ -2,8 +2,8 @@
 // FLOOD_MINUTES sets how long the flood lasts. ONLY=seek, flood, race or rest runs one part.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchChromium } from '../../tests/browser/browsers.mjs';
-import { ANN, BOB, CY, load, Probe, round } from './probe.mjs';
+import { launchChromium } from '../../../tests/browser/browsers.mjs';
+import { ANN, BOB, CY, load, Probe, round } from '../probe.mjs';
 
 const STEPS = 10_000;
 const SEEKS = 40;

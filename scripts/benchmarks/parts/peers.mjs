@@ -3,7 +3,7 @@
 
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { launchChromium } from '../../tests/browser/browsers.mjs';
+import { launchChromium } from '../../../tests/browser/browsers.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const ROUND_MILLIS = 250;

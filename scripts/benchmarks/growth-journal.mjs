@@ -1,4 +1,4 @@
-// What bench-growth.mjs does to a lab's journal. The page has no part in it. Jobs are as in growth-server.mjs.
+// What parts/growth.mjs does to a lab's journal. The page has no part in it. Jobs are as in growth-server.mjs.
 
 import { openLab } from '../../tests/api/lab-limit-cases.js';
 
