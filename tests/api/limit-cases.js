@@ -8,7 +8,7 @@ const STRING_BYTES = 64 * MEGABYTE;
 const SCRIPT_BYTES = 4 * MEGABYTE;
 
 const NO_MEMORY = /not enough memory/;
-const FULL_TABLE = /table overflow \(the limit is 4194304 keys\)/;
+const FULL_TABLE = /table overflow \(the limit is 2097152 items in a list, or 1048576 other keys\)/;
 const LONG_STRING = /^ERR string exceeds Resplay's limit of 64 MB$/;
 
 const script = (source, ...args) => ['EVAL', source, 0, ...args];
@@ -47,12 +47,21 @@ export const CASES = {
   },
   'a script that fills a table with names': {
     command: script("local t = {} for i = 1, math.huge do t['k' .. i] = i end"),
-    error: NO_MEMORY,
+    error: FULL_TABLE,
+  },
+  'a script that fills a table with strings': {
+    command: script("local t = {} for i = 1, math.huge do t[i] = 'k' .. i end"),
+    error: FULL_TABLE,
     isSlow: true,
   },
-  'a table of 4,194,304 numbers': {
-    command: script('local t = {} for i = 1, 2^22 do t[i] = i end return #t'),
-    reply: 2 ** 22,
+  'a table of 1,048,576 names': {
+    command: script("local t = {} for i = 1, 2^20 do t['k' .. i] = i end return t.k1048576"),
+    reply: 2 ** 20,
+    isSlow: true,
+  },
+  'a table of 2,097,152 numbers': {
+    command: script('local t = {} for i = 1, 2^21 do t[i] = i end return #t'),
+    reply: 2 ** 21,
     isSlow: true,
   },
   'a script that fills a table with tables': {

@@ -6,7 +6,7 @@ use std::hint::black_box;
 pub fn format(number: f64) -> String {
     let whole = number as i64;
     if whole != 0 && whole as f64 == number && number.abs() < 1e14 {
-        return whole.to_string();
+        return itoa::Buffer::new().format(whole).into();
     }
     format_general(number, 14)
 }

@@ -78,10 +78,15 @@ impl<'gc> HashPart<'gc> {
 
     /// Adds a key that is not here yet. Returns false when there is no room.
     pub fn insert(&mut self, ctx: Context<'gc>, key: Value<'gc>, value: Value<'gc>) -> bool {
+        !self.nodes.is_empty()
+            && self.adopt(ctx, Node { key, value, hash: hash(ctx, key), next: END_OF_CHAIN })
+    }
+
+    /// As [`Self::insert`], for a node of an outgrown part, whose hash is known.
+    pub fn adopt(&mut self, ctx: Context<'gc>, Node { key, value, hash, .. }: Node<'gc>) -> bool {
         if self.nodes.is_empty() {
             return false;
         }
-        let hash = hash(ctx, key);
         let mut at = self.home(key, hash);
         let occupant = self.nodes[at];
         if !occupant.value.is_nil() {

@@ -36,7 +36,9 @@ impl TableError {
             TableError::NilKey => "table index is nil",
             TableError::NanKey => "table index is NaN",
             TableError::UnknownKey => "invalid key to 'next'",
-            TableError::Overflow => "table overflow (the limit is 4194304 keys)",
+            TableError::Overflow => {
+                "table overflow (the limit is 2097152 items in a list, or 1048576 other keys)"
+            }
             TableError::OutOfMemory => "not enough memory",
         }
     }

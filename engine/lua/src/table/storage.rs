@@ -10,7 +10,8 @@ const SLOT_BYTES: usize = 16;
 /// Keys above 2 to this power never go in the array part.
 const MAX_ARRAY_BITS: usize = 26;
 /// A table grows no further. A script that fills one without end would take too long to run out of memory.
-const MAX_KEYS: usize = 1 << 22;
+const MAX_KEYS: usize = 1 << 21;
+const MAX_HASHED_KEYS: usize = 1 << 20;
 
 type Entry<'gc> = (Value<'gc>, Value<'gc>);
 
@@ -111,7 +112,7 @@ impl<'gc> Storage<'gc> {
                 (array_size, array_keys) = (1 << bits, keys_so_far);
             }
         }
-        if keys > MAX_KEYS {
+        if keys > MAX_KEYS || keys - array_keys > MAX_HASHED_KEYS {
             return Err(TableError::Overflow);
         }
         self.resize(ctx, array_size, keys - array_keys)
@@ -137,7 +138,9 @@ impl<'gc> Storage<'gc> {
             }
         }
         for node in old_hash.nodes.iter().rev().filter(|node| !node.value.is_nil()) {
-            self.set(ctx, node.key, node.value)?;
+            if self.array_slot(node.key).is_some() || !self.hash.adopt(ctx, *node) {
+                self.set(ctx, node.key, node.value)?;
+            }
         }
         Ok(())
     }
