@@ -1,5 +1,6 @@
 // Measures the built page in Chromium under strain: huge inputs, runaway scripts, and a long rest.
 
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { launchChromium } from '../../../tests/browser/browsers.mjs';
@@ -8,6 +9,16 @@ import { ANN, BOB, CY, load, Probe, round } from '../probe.mjs';
 /** The clock leaves out its seconds after a minute. */
 const REST = { before: 62_000, millis: 10_000 };
 
+/** By the clock, a task also lasts while the browser's other threads have the cores. A trace has its own time. */
+function mostCpuMillisOfATask(trace) {
+  const { traceEvents } = JSON.parse(trace);
+  const thread = ({ pid, tid }) => `${pid} ${tid}`;
+  const mainThreads = new Set(traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(thread));
+  const tasks = traceEvents.filter((event) => event.name === 'RunTask' && mainThreads.has(thread(event)));
+  assert(tasks.length > 0, 'the trace has no task of the page');
+  return Math.round(tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur), 0) / 1000);
+}
+
 /** Times `action`, and the longest task that the page runs meanwhile and in the second after. */
 async function watch(probe, action) {
   await probe.page.evaluate(() => {
@@ -15,6 +26,7 @@ async function watch(probe, action) {
     const note = (list) => window.tasks.push(...list.getEntries().map((task) => task.duration));
     new PerformanceObserver(note).observe({ type: 'longtask' });
   });
+  await browser.startTracing(probe.page, { categories: ['disabled-by-default-devtools.timeline'] });
   const [began, before] = [performance.now(), await probe.cpuMillis()];
   await action();
   const row = {
@@ -23,7 +35,8 @@ async function watch(probe, action) {
   };
   await sleep(1000);
   const longest = await probe.page.evaluate(() => Math.max(...window.tasks));
-  return { ...row, 'longest task ms': longest || 'under 50', load: load() };
+  const cpu = mostCpuMillisOfATask(await browser.stopTracing());
+  return { ...row, 'longest task ms': longest || 'under 50', 'most CPU ms of a task': cpu, load: load() };
 }
 
 const hears = (probe, terminal, text) =>
