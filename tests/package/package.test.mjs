@@ -6,7 +6,6 @@ import { join, resolve } from 'node:path';
 import { execFileSync } from 'node:child_process';
 import { describe, test } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { gzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { useChromium } from '../browser/browsers.mjs';
 import { log } from '../browser/visitor.mjs';
@@ -28,8 +27,7 @@ function install(t, ...args) {
 
 function checkNotices(path) {
   const notices = readFileSync(path, 'utf8');
-  for (const name of ['lit', 'marked', 'piccolo'])
-    assert.match(notices, RegExp(`^${name} \\d`, 'm'));
+  for (const name of ['lit', 'marked', 'piccolo']) assert.match(notices, RegExp(`^${name} \\d`, 'm'));
   assert.match(notices, /Copyright .* Google LLC/);
   // Neither tools that only build and test, nor the folders that the licences were read from.
   assert.doesNotMatch(notices, /^(eslint|proptest|syn) \d|node_modules|registry/m);
@@ -83,7 +81,7 @@ describe('the package', () => {
     assert.deepEqual(strays, []);
     await tryEverything(t, install(t, '--offline', '--ignore-scripts', join(folder, filename)));
     // The page, the API and the command each hold the engine, and all else must be slight.
-    const most = 3 * gzipSync(readFileSync(join(ROOT, 'dist/resplay.js'))).length;
+    const most = 2 * 2 ** 20;
     assert.ok(size <= most, `the tarball has ${size} bytes, of ${most} allowed`);
   });
 
