@@ -66,8 +66,9 @@ export const CASES = {
   },
   'a script that fills a table with tables': {
     command: script('local t = {} for i = 1, math.huge do t[i] = {} end'),
-    error: NO_MEMORY,
+    error: FULL_TABLE,
   },
+  'a script that chains tables': { command: script('local t while true do t = { t } end'), error: NO_MEMORY },
   'a script that recurses without end': {
     command: script('local function f() return 1 + f() end return f()'),
     error: /stack overflow/,
