@@ -5,6 +5,8 @@ import { loadavg } from 'node:os';
 import { DIST } from '../../tests/browser/browsers.mjs';
 
 const PATIENCE_MILLIS = 600_000;
+/** A browser with two cores is busy for a while after it opens a page, and nobody types sooner. */
+const SETTLING_MILLIS = 1000;
 export const [ANN, BOB, CY] = [1, 2, 3];
 
 export const round = (number) => Math.round(number * 10) / 10;
@@ -32,6 +34,7 @@ export class Probe {
     await probe.page.addInitScript(installProbe);
     await probe.page.goto(new URL('index.html', DIST).href);
     await probe.page.waitForFunction(() => window.lab?.frame);
+    await probe.page.waitForTimeout(SETTLING_MILLIS);
     probe.devtools = await probe.page.context().newCDPSession(probe.page);
     await probe.devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
     return probe;
