@@ -94,6 +94,11 @@ impl Edit<'_> {
         self.changes.iter_mut().skip(counted).for_each(|change| change.count = 0);
     }
 
+    /// Counts each report as one of the changes since the last save, however many elements it is about.
+    pub fn count_once(&mut self) {
+        self.changes.iter_mut().for_each(|change| change.count = 1);
+    }
+
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
     pub fn changed_unwatched(&mut self, event: Option<&'static str>, count: usize) {
         self.changes.push(Change { event, breaks_watches: false, ..Change::new(self.class, "", count) });

@@ -139,6 +139,7 @@ fn hpersist(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         let mut rescheduling = Rescheduling::new(None, edit);
         let reply = Reply::array(names.iter().map(|name| rescheduling.apply(hash, name)));
         rescheduling.report(edit);
+        edit.count_once();
         Ok(reply)
     })
 }
