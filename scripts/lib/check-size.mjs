@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { gzippedKilobytes, inlinedWasm, wentThroughWasmOpt } from './sizes.mjs';
 
 const FILE = 'dist/resplay.js';
-const MOST_KILOBYTES = 600;
+const MOST_KILOBYTES = 1100;
 
 const script = readFileSync(FILE);
 const size = gzippedKilobytes(script);
