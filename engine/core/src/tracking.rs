@@ -5,7 +5,9 @@
 use crate::protocol::{Protocol, Reply};
 use crate::shared::SortedMap;
 use crate::table::{Flags, Request};
-use crate::{Bytes, ClientId, Dict, Server};
+use crate::{Bytes, ClientId, Dict, Server, State};
+
+const FUEL_PER_FORGOTTEN_KEY: u64 = 20;
 
 /// What one client asked for with CLIENT TRACKING.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +38,14 @@ impl Trackers {
     }
 }
 
+impl State {
+    /// Redis heeds `tracking-table-max-keys` only while some client has tracking on.
+    pub(crate) fn tracks_too_many_keys(&self) -> bool {
+        (1..self.trackers.readers.len() as u64).contains(&self.config.tracking_table_max_keys)
+            && self.clients.values().any(|client| client.tracking.is_some())
+    }
+}
+
 impl Server {
     pub(crate) fn stop_tracking(&mut self, id: ClientId) {
         self.client(id).tracking = None;
@@ -54,12 +64,20 @@ impl Server {
         for at in command.keys.positions(argv).unwrap_or_default() {
             self.state.trackers.readers.entry(argv[at].clone()).or_default().insert(id, ());
         }
-        while let count = self.state.trackers.readers.len()
-            && (1..count as u64).contains(&self.state.config.tracking_table_max_keys)
-        {
-            let key = self.state.trackers.readers.keys()[self.state.random.below(count)].clone();
-            self.tell_readers(&key, Some(id), false);
+    }
+
+    /// Invalidates one key early if too many are tracked, and returns whether it did. As in Redis this comes
+    /// between commands, so a transaction or script can go over the limit, and NOLOOP does not silence it.
+    pub(crate) fn step_tracking_limit(&mut self) -> bool {
+        let state = &mut self.state;
+        if !state.tracks_too_many_keys() {
+            return false;
         }
+        state.fuel_used += FUEL_PER_FORGOTTEN_KEY;
+        let readers = &state.trackers.readers;
+        let key = readers.keys()[state.random.below(readers.len())].clone();
+        self.tell_readers(&key, None);
+        true
     }
 
     /// `by` changed the key.
@@ -76,7 +94,7 @@ impl Server {
             }
         }
         if !trackers.readers.is_empty() {
-            self.tell_readers(key, by, true);
+            self.tell_readers(key, by);
         }
     }
 
@@ -95,10 +113,10 @@ impl Server {
         true
     }
 
-    fn tell_readers(&mut self, key: &Bytes, by: Option<ClientId>, has_changed: bool) {
+    fn tell_readers(&mut self, key: &Bytes, by: Option<ClientId>) {
         for &id in self.state.trackers.readers.swap_remove(key).unwrap_or_default().keys() {
             let tracking = self.state.clients.get(&id).and_then(|client| client.tracking.as_ref());
-            let is_own_change = has_changed && by == Some(id);
+            let is_own_change = by == Some(id);
             if tracking
                 .is_some_and(|tracking| tracking.prefixes.is_empty() && !(tracking.noloop && is_own_change))
             {

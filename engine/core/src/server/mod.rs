@@ -144,7 +144,13 @@ impl Server {
     pub(crate) fn step(&mut self) -> bool {
         let had_work = match self.job {
             Some(_) => self.step_job(),
-            None => self.step_broadcasts() || self.step_clock() || self.step_eviction() || self.step_client(),
+            None => {
+                self.step_broadcasts()
+                    || self.step_tracking_limit()
+                    || self.step_clock()
+                    || self.step_eviction()
+                    || self.step_client()
+            }
         };
         while let Some(client) = self.outbox.next_overflowing() {
             self.close(client);

@@ -29,6 +29,6 @@ impl Server {
     /// Whether a client other than `apart_from` has a turn coming, or news that is yet to be sent.
     pub fn owes_a_turn(&self, apart_from: Option<ClientId>) -> bool {
         self.state.runnable.iter().any(|&client| Some(client) != apart_from)
-            || (self.job.is_none() && self.state.trackers.has_unsent())
+            || (self.job.is_none() && (self.state.trackers.has_unsent() || self.state.tracks_too_many_keys()))
     }
 }
