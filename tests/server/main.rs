@@ -5,5 +5,6 @@ mod configuration;
 mod engine;
 mod eviction;
 mod manual;
+mod pause;
 mod shell_export;
 mod table;

@@ -199,6 +199,12 @@ impl Server {
             return;
         }
         let request = blocked.request.clone();
+        // As in Redis it stops waiting for the key, and its command starts afresh after the pause.
+        if self.state.is_paused_for(request.command.flags) {
+            self.leave_lines(id);
+            self.client(id).open_calls.pop();
+            return self.hold(id, request);
+        }
         match self.call_for(id, Origin::Direct, request) {
             // A client that finds nothing after all keeps its place in line and its deadline.
             (_, Some(Sequel::Block(again))) => {

@@ -8,7 +8,7 @@ use crate::activity::OpenCall;
 use crate::blocking::Blocked;
 use crate::protocol::{Input, Protocol, Reply};
 use crate::pubsub::Subscriptions;
-use crate::table::Request;
+use crate::table::{Flags, Request};
 use crate::tracking::Tracking;
 use crate::watch::Watches;
 use crate::{Bytes, Millis};
@@ -50,7 +50,7 @@ pub struct Client {
     pub replies: Replies,
     /// Its next command waits for CLIENT PAUSE to end.
     pub is_paused: bool,
-    /// Its reads leave the idle time of keys alone.
+    /// Its commands leave the idle time of keys alone.
     pub no_touch: bool,
     /// Outermost first: a script inside EXEC makes two.
     pub open_calls: Vec<OpenCall>,
@@ -118,6 +118,8 @@ pub enum Link {
 pub struct Transaction {
     pub queue: Vec<Request>,
     pub queued_bytes: usize,
+    /// Those of all the queued commands.
+    pub effects: Flags,
     /// A command was refused while queueing. A broken watch is the other way to fail, and has another reply.
     pub doomed: bool,
 }

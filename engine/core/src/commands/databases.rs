@@ -13,7 +13,7 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 fn dbsize(ctx: &mut Context, _: Args) -> Result<Reply> {
-    Ok(ctx.database().entries().len().into())
+    Ok(ctx.stored_database().entries().len().into())
 }
 
 fn flushdb(ctx: &mut Context, args: Args) -> Result<Reply> {

@@ -92,11 +92,13 @@ impl Usage {
 
 impl Context<'_> {
     pub(super) fn note_usage(&mut self, key: &Bytes, is_write: bool) {
+        let Some(policy) = self.config().maxmemory_policy else { return };
+        let counts =
+            if policy.order == Order::LeastRecentlyModified { is_write } else { self.touches_keys() };
         let state = &mut self.server.state;
-        let Some(policy) = state.config.maxmemory_policy else { return };
         let (now, turn) = (state.clock.now, state.fuel_used);
         let Some(usage) = state.keyspace.db_mut(self.db).usage_mut(key) else { return };
-        if usage.turn == turn || (policy.order == Order::LeastRecentlyModified && !is_write) {
+        if usage.turn == turn || !counts {
             return;
         }
         let mut frequency = usage.frequency(&state.config, now);

@@ -5,6 +5,7 @@
 mod database;
 mod eviction;
 mod notify;
+mod overdue;
 mod read;
 mod transfer;
 mod write;

@@ -8,7 +8,7 @@ use crate::{Bytes, Millis};
 
 impl Context<'_> {
     pub fn database(&self) -> &Database {
-        self.server.state.keyspace.db(self.db)
+        self.server.state.visible_keys().db(self.db)
     }
 
     pub fn expires_at(&self, key: &Bytes) -> Option<Millis> {
@@ -23,6 +23,16 @@ impl Context<'_> {
     /// Reads on the user's behalf: it counts as a hit or a miss, and as a use of the key.
     pub fn read<T: Stored>(&mut self, key: &Bytes) -> Result<Option<&T>> {
         value_of(self.read_entry(key))
+    }
+
+    /// As [`Self::read`], with the parts that are overdue during a pause, which HLEN counts.
+    pub fn read_stored<T: Stored>(&mut self, key: &Bytes) -> Result<Option<&T>> {
+        value_of(self.read_stored_entry(key))
+    }
+
+    pub fn read_stored_entry(&mut self, key: &Bytes) -> Option<&Entry> {
+        self.read_entry(key)?;
+        self.stored_database().get(key)
     }
 
     /// Reads several keys of one type, and stops at the first of another.
@@ -44,14 +54,15 @@ impl Context<'_> {
         self.database().get(key)
     }
 
-    fn touches_keys(&mut self) -> bool {
-        !self.client().no_touch || self.argv[0].is("TOUCH")
+    /// Whether what is done to a key counts as a use of it.
+    pub(super) fn touches_keys(&mut self) -> bool {
+        self.by.is_some() && (!self.client().no_touch || self.argv[0].is("TOUCH"))
     }
 
     /// Counts a hit or a miss but leaves the key's idle time alone, as TYPE, TTL and EXISTS do.
     pub fn inspect(&mut self, key: &Bytes) -> Option<&Entry> {
         self.count_lookup(key)?;
-        self.database().get(key)
+        self.stored_database().get(key)
     }
 
     /// Returns when the key was last used, if it exists.

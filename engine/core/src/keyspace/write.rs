@@ -60,7 +60,11 @@ impl Change {
     }
 }
 
-impl Edit<'_> {
+impl<'a> Edit<'a> {
+    pub(super) fn new(now: Millis, config: &'a Config, random: &'a mut Random, class: EventClasses) -> Self {
+        Self { now, config, random, class, changes: Vec::new() }
+    }
+
     /// Reports that `count` elements changed, under the notification's name. A count of 0 reports nothing.
     pub fn changed(&mut self, event: &'static str, count: usize) {
         if count > 0 {
@@ -74,7 +78,7 @@ impl Edit<'_> {
     }
 
     /// As [`Self::changed`], for the fields of a hash, which some notifications name.
-    pub fn changed_fields<'a>(&mut self, event: &'static str, names: impl IntoIterator<Item = &'a Bytes>) {
+    pub fn changed_fields<'n>(&mut self, event: &'static str, names: impl IntoIterator<Item = &'n Bytes>) {
         if !self.config.notify_keyspace_events.names_fields() {
             return self.changed(event, names.into_iter().count());
         }
@@ -125,8 +129,7 @@ impl Context<'_> {
             return self.update(key, work)?.ok_or(Error::NO_SUCH_KEY);
         }
         let state = &mut self.server.state;
-        let (now, config, random) = (state.clock.now, &*state.config, &mut state.random);
-        let mut edit = Edit { now, config, random, class: T::EVENTS, changes: Vec::new() };
+        let mut edit = Edit::new(state.clock.now, &state.config, &mut state.random, T::EVENTS);
         let mut value = T::default();
         let result = work(&mut value, &mut edit)?;
         let mut changes = edit.changes;
@@ -215,10 +218,11 @@ impl Context<'_> {
 
     /// Changes the deadline as part of a write that is already counted. Returns whether the key exists.
     pub fn amend_expiry(&mut self, key: &Bytes, expires_at: Option<Millis>) -> bool {
-        let now = self.now();
-        let database = self.server.state.keyspace.db_mut(self.db);
-        let exists =
-            database.modify(key, |entry| (entry.expires_at, entry.used_at) = (expires_at, now)).is_some();
+        let used_at = self.time_of_use();
+        let amend = |entry: &mut Entry| {
+            (entry.expires_at, entry.used_at) = (expires_at, used_at.unwrap_or(entry.used_at));
+        };
+        let exists = self.server.state.keyspace.db_mut(self.db).modify(key, amend).is_some();
         if exists {
             let event = if expires_at.is_some() { "expire" } else { "persist" };
             self.record(key, Change { wakes: false, ..Change::new(EventClasses::GENERIC, event, 0) });
@@ -256,22 +260,34 @@ impl Context<'_> {
 
     /// Removes a key whose time has come, or else the parts of it whose time has.
     pub fn expire(&mut self, key: &Bytes) {
-        if self.expires_at(key).is_some_and(|at| at <= self.now()) {
+        if let Some(at) = self.expires_at(key).filter(|&at| at <= self.now()) {
             self.server.state.keyspace.db_mut(self.db).remove(key);
             self.server.state.stats.expired_keys += 1;
-            self.record(key, Change::new(EventClasses::EXPIRED, "expired", 0));
+            // A pause has kept it. Watches broke when it was hidden, and later ones never saw it.
+            let was_hidden = at < self.now();
+            if was_hidden {
+                self.server.invalidate(key, self.by);
+            }
+            let change = Change::new(EventClasses::EXPIRED, "expired", 0);
+            self.record(key, Change { breaks_watches: !was_hidden, ..change });
         } else {
             self.edit_value(key, Value::expire_parts);
         }
     }
 
+    /// Absent if the key's idle time is to be left alone.
+    fn time_of_use(&mut self) -> Option<Millis> {
+        self.touches_keys().then_some(self.now())
+    }
+
     /// Returns whether the key is new.
     fn put(&mut self, key: &Bytes, value: Value, expires_at: Option<Millis>) -> bool {
         let type_name = value.type_name();
+        let used_at = self.time_of_use().or_else(|| Some(self.database().get(key)?.used_at));
         // A new value does not make the key any less popular.
         let old = self.config().counts_frequency().then(|| self.database().get(key)).flatten();
         let usage = old.map_or(Usage::new(self.now()), |old| old.usage);
-        let entry = Entry { value, expires_at, used_at: self.now(), usage };
+        let entry = Entry { value, expires_at, used_at: used_at.unwrap_or(self.now()), usage };
         let replaced = self.server.state.keyspace.db_mut(self.db).insert(key, entry);
         match &replaced {
             None => self.notify(EventClasses::NEW, "new", key),
@@ -288,11 +304,12 @@ impl Context<'_> {
     }
 
     fn edit_value<R>(&mut self, key: &Bytes, work: impl FnOnce(&mut Value, &mut Edit) -> R) -> Option<R> {
+        let used_at = self.time_of_use();
         let state = &mut self.server.state;
         let (now, config, random) = (state.clock.now, &*state.config, &mut state.random);
         let (result, changes, is_spent) = state.keyspace.db_mut(self.db).modify(key, |entry| {
-            let mut edit = Edit { now, config, random, class: entry.value.events(), changes: Vec::new() };
-            entry.used_at = now;
+            let mut edit = Edit::new(now, config, random, entry.value.events());
+            entry.used_at = used_at.unwrap_or(entry.used_at);
             let result = work(&mut entry.value, &mut edit);
             for change in &mut edit.changes {
                 change.wakes = change.event.is_some_and(|event| entry.value.waking_events().contains(&event));

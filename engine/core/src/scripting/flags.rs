@@ -1,6 +1,7 @@
 //! What a script or function declares about itself, and the `#!` line that carries it.
 
 use crate::error::{Error, Result, until_nul};
+use crate::table::Flags;
 use crate::{Bytes, split_words};
 
 bitflags::bitflags! {
@@ -22,6 +23,15 @@ impl ScriptFlags {
 
     pub fn named(name: &[u8]) -> Option<Self> {
         Self::all().names().find(|(known, _)| known.as_bytes() == name).map(|(_, flag)| flag)
+    }
+
+    /// The flags of a command that may do as much as the script.
+    pub fn effects(self) -> Flags {
+        match (self.contains(Self::NO_WRITES), self.contains(Self::ALLOW_OOM)) {
+            (true, _) => Flags::empty(),
+            (false, true) => Flags::WRITE,
+            (false, false) => Flags::WRITE | Flags::DENYOOM,
+        }
     }
 
     /// A script without a `#!` line declares nothing, and is held to the older, looser rules.

@@ -1,17 +1,19 @@
 //! Whether a command may run now. The checks come in Redis's order, which decides the error when several apply.
 
-use super::Server;
+use super::{Server, State};
 use crate::cause::Cause;
-use crate::client::{Client, Mode};
+use crate::client::Mode;
 use crate::error::{Error, Result};
-use crate::table::{Command, Flags};
+use crate::scripting::ScriptFlags;
+use crate::table::{Flags, Request};
 use crate::{ClientId, Event};
 
 impl Server {
-    pub(super) fn admit(&mut self, id: ClientId, command: &Command, words: usize) -> Result<()> {
+    pub(super) fn admit(&mut self, id: ClientId, request: &Request, effects: Flags) -> Result<()> {
+        let command = request.command;
         let (state, flags) = (&self.state, command.flags);
         let client = &state.clients[&id];
-        if !command.accepts(words) {
+        if !command.accepts(request.argv.len()) {
             self.outbox.emit(|| Event::Hindered { client: id, cause: Cause::usage(command) });
             return Err(Error::arity(command.name));
         }
@@ -25,7 +27,6 @@ impl Server {
         if matches!(client.mode, Mode::Queueing(_)) && flags.contains(Flags::NO_MULTI) {
             return Err(Error::new("ERR Command not allowed inside a transaction"));
         }
-        let effects = client.effects_of(command);
         if effects.contains(Flags::DENYOOM) && state.is_out_of_memory() {
             return Err(Error::OUT_OF_MEMORY);
         }
@@ -51,15 +52,26 @@ impl Server {
     }
 }
 
-impl Client {
-    /// The command's flags, which for EXEC are those of all that it would run.
-    pub(super) fn effects_of(&self, command: &Command) -> Flags {
-        match &self.mode {
-            Mode::Queueing(transaction) if command.name == "exec" => {
-                transaction.queue.iter().map(|queued| queued.command.flags).collect()
+impl State {
+    /// The command's flags. For EXEC they are those of all that it would run, and a script may declare its own.
+    pub(super) fn effects_of(&self, id: ClientId, Request { command, argv }: &Request) -> Flags {
+        let declared = match (command.name, argv.get(1)) {
+            ("eval" | "eval_ro", Some(source)) => ScriptFlags::of_script(source).ok().flatten(),
+            ("evalsha" | "evalsha_ro", Some(sha)) => {
+                self.sources.cache.find(sha).and_then(|(_, it)| it.flags)
             }
-            _ => command.flags,
-        }
+            ("fcall" | "fcall_ro", Some(name)) => {
+                self.sources.libraries.function(name).map(|(library, place)| library.functions[place].flags)
+            }
+            ("exec", _) => match &self.clients[&id].mode {
+                Mode::Queueing(transaction) => return transaction.effects,
+                _ => None,
+            },
+            _ => None,
+        };
+        declared.map_or(command.flags, |declared| {
+            command.flags.difference(Flags::MAY_REPLICATE) | declared.effects()
+        })
     }
 }
 

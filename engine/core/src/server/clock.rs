@@ -55,7 +55,7 @@ fn earlier(first: Option<Millis>, second: Option<Millis>) -> Option<Millis> {
 
 impl State {
     pub(super) fn next_deadline(&self) -> Option<Millis> {
-        let expiry = self.keyspace.next_due().map(|(at, ..)| at);
+        let expiry = self.visible_keys().next_due().map(|(at, ..)| at);
         let alarm = self.waiting.next_alarm().map(|(at, _)| at);
         let end_of_pause = self.pause.as_ref().map(|pause| pause.until);
         earlier(earlier(expiry, alarm), earlier(end_of_pause, self.next_idle_check()))
@@ -81,15 +81,16 @@ impl Server {
         };
         self.state.clock.move_to(deadline);
         self.state.fuel_used += FUEL_PER_DEADLINE;
-        if let Some((_, db, key)) = self.state.keyspace.next_due().filter(|(at, ..)| *at == deadline) {
-            let key = key.clone();
-            Context::of_server(self, db).expire(&key);
+        if let Some((_, db, key)) = self.state.visible_keys().next_due().filter(|(at, ..)| *at == deadline) {
+            let (key, is_paused) = (key.clone(), self.state.pause.is_some());
+            let mut ctx = Context::of_server(self, db);
+            if is_paused { ctx.hide_overdue(&key) } else { ctx.expire(&key) }
         } else if let Some((_, client)) = self.state.waiting.next_alarm().filter(|(at, _)| *at == deadline) {
             self.ring_alarm(client);
         } else if self.state.next_idle_check() == Some(deadline) {
             self.close_idle_clients();
         } else {
-            self.unpause();
+            self.end_pause();
         }
         self.serve_ready_keys();
         true

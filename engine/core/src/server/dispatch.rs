@@ -27,12 +27,17 @@ impl Server {
             Ok(command) => command,
             Err(error) => return self.refuse(id, None, &argv, error),
         };
-        if let Err(error) = self.admit(id, command, argv.len()) {
-            return self.refuse(id, Some(command), &argv, error);
+        let request = Request { command, argv };
+        let effects = self.state.effects_of(id, &request);
+        if let Err(error) = self.admit(id, &request, effects) {
+            return self.refuse(id, Some(command), &request.argv, error);
         }
-        let Some(request) = self.hold_if_paused(id, Request { command, argv }) else { return };
+        // A pause starts when the transaction that asked for it ends, so a script in there can still be killed.
+        if self.job.is_none() && self.state.is_paused_for(effects) {
+            return self.hold(id, request);
+        }
         if matches!(self.client(id).mode, Mode::Queueing(_)) && !command.flags.contains(Flags::UNQUEUED) {
-            return self.enqueue(id, request);
+            return self.enqueue(id, request, effects);
         }
         match self.call_for(id, Origin::Direct, request) {
             (reply, None) => self.finish_command(id, &reply),
@@ -70,11 +75,12 @@ impl Server {
         self.finish_command(id, &error.into());
     }
 
-    fn enqueue(&mut self, id: ClientId, request: Request) {
+    fn enqueue(&mut self, id: ClientId, request: Request, effects: Flags) {
         self.charge_command(&request.argv);
         self.outbox.emit(|| Event::Queued { client: id, command: shown(&request.argv) });
         if let Mode::Queueing(transaction) = &mut self.client(id).mode {
             transaction.queued_bytes += request.argv.iter().map(|word| word.len() + 32).sum::<usize>();
+            transaction.effects |= effects;
             transaction.queue.push(request);
         }
         self.finish_command(id, &Reply::status("QUEUED"));

@@ -1,6 +1,7 @@
-//! CLIENT PAUSE: commands are left unread until the pause ends.
+//! CLIENT PAUSE: commands are left unread until the pause ends, and the data stays exactly as it is.
 
-use super::Server;
+use super::{Server, State};
+use crate::keyspace::Keyspace;
 use crate::table::{Flags, Request};
 use crate::{ClientId, Millis};
 
@@ -11,18 +12,31 @@ pub struct Pause {
     stops_all: bool,
     /// In the order that they were stopped.
     stopped: Vec<ClientId>,
+    /// A copy of the keys without what has come due since the pause began. See `keyspace/overdue.rs`.
+    pub visible: Option<Keyspace>,
+}
+
+impl State {
+    /// Whether a command with these effects has to wait.
+    pub(crate) fn is_paused_for(&self, effects: Flags) -> bool {
+        let may_write = effects.intersects(Flags::WRITE | Flags::MAY_REPLICATE);
+        self.pause.as_ref().is_some_and(|pause| pause.stops_all || may_write)
+    }
 }
 
 impl Server {
     /// A second pause can only make the first longer or stricter.
     pub(crate) fn pause(&mut self, until: Millis, stops_all: bool) {
         let pause = self.state.pause.get_or_insert_default();
+        pause.stops_all = stops_all || (pause.stops_all && pause.until > self.state.clock.now);
         pause.until = pause.until.max(until);
-        pause.stops_all |= stops_all;
     }
 
+    /// Makes the pause's end the next deadline. The rest of a transaction must not see what is overdue.
     pub(crate) fn unpause(&mut self) {
-        for id in self.state.pause.take().unwrap_or_default().stopped {
+        let Some(pause) = &mut self.state.pause else { return };
+        pause.until = self.state.clock.now;
+        for id in std::mem::take(&mut pause.stopped) {
             if let Some(client) = self.state.clients.get_mut(&id) {
                 client.is_paused = false;
                 self.schedule(id);
@@ -30,19 +44,16 @@ impl Server {
         }
     }
 
-    /// Gives the request back if it need not wait.
-    pub(super) fn hold_if_paused(&mut self, id: ClientId, request: Request) -> Option<Request> {
-        let (Some(pause), Some(client)) = (&mut self.state.pause, self.state.clients.get_mut(&id)) else {
-            return Some(request);
-        };
-        if !pause.stops_all
-            && !client.effects_of(request.command).intersects(Flags::WRITE | Flags::MAY_REPLICATE)
-        {
-            return Some(request);
-        }
-        pause.stopped.push(id);
+    pub(super) fn end_pause(&mut self) {
+        self.unpause();
+        self.state.pause = None;
+    }
+
+    /// Gives the request back to its client, to be read again after the pause.
+    pub(crate) fn hold(&mut self, id: ClientId, request: Request) {
+        self.state.pause.as_mut().expect("only a pause holds commands").stopped.push(id);
+        let client = self.client(id);
         client.is_paused = true;
         client.input.put_back(request.argv);
-        None
     }
 }

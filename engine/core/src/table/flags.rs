@@ -1,7 +1,7 @@
 //! A command's flags, under the names and in the order that COMMAND INFO gives them.
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Flags: u32 {
         const WRITE = 1;
         const READONLY = 1 << 1;

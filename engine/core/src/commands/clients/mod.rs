@@ -26,7 +26,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new("client|no-evict", 3, ADMIN, no_evict)
         .help("<ON|OFF>", "Sets a flag that changes nothing here, because clients are never evicted."),
     Command::new("client|no-touch", 3, OWN, no_touch)
-        .help("<ON|OFF>", "Keeps this connection's reads from counting as uses of a key."),
+        .help("<ON|OFF>", "Keeps this connection's commands from counting as uses of a key."),
     help::row("client|help"),
 ];
 

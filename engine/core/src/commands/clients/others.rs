@@ -176,9 +176,8 @@ fn unblock(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 fn pause(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let bad_mode = Error::new("ERR CLIENT PAUSE mode must be WRITE or ALL");
     let only_writes = is_second_mode(ctx, &args, ["ALL", "WRITE"], bad_mode)?;
-    if let Some(until) = args.deadline_in_millis(ctx.now())? {
-        ctx.server.pause(until, !only_writes);
-    }
+    let until = args.deadline_in_millis(ctx.now())?.unwrap_or(ctx.now());
+    ctx.server.pause(until, !only_writes);
     Ok(Reply::OK)
 }
 

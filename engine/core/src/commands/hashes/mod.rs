@@ -144,7 +144,7 @@ fn hmget(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 }
 
 fn hlen(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    Ok(ctx.read(args.next()?)?.map_or(0, Hash::len).into())
+    Ok(ctx.read_stored(args.next()?)?.map_or(0, Hash::len).into())
 }
 
 fn read_pairs<'a>(
@@ -169,7 +169,7 @@ fn hvals(ctx: &mut Context, args: Args) -> Result<Reply> {
 fn hrandfield(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, sample) = (args.next()?, Sample::read(args, Some("WITHVALUES"))?);
     let mut random = ctx.random();
-    let Some(hash) = ctx.read::<Hash>(key)? else {
+    let Some(hash) = ctx.read_stored::<Hash>(key)? else {
         return Ok(sample.map_or(Reply::Nil, |_| Reply::Array(Vec::new())));
     };
     let pair = |at| {

@@ -30,7 +30,7 @@ fn usage(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         }
     }
     args.finish()?;
-    Ok(ctx.database().get(key).map(|entry| entry.size(key)).into())
+    Ok(ctx.stored_database().get(key).map(|entry| entry.size(key)).into())
 }
 
 fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
