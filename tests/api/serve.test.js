@@ -1,9 +1,10 @@
 // `resplay serve` as a TCP server: whatever one connection does, the others are unharmed.
 
 import assert from 'node:assert/strict';
+import { release, totalmem } from 'node:os';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchResplay, resp, until, Wire } from './sockets.js';
+import { CLI, launchResplay, resp, until, Wire } from './sockets.js';
 
 const MEGABYTE = 2 ** 20;
 
@@ -12,7 +13,56 @@ async function serve(t) {
   return { ...server, ann: await Wire.open(t, server.port), bob: await Wire.open(t, server.port) };
 }
 
-const blockedClients = async (wire) => Number(/blocked_clients:(\d+)/.exec(await wire.ask('INFO', 'clients'))[1]);
+async function info(wire) {
+  await wire.write(resp('INFO') + resp('PING'));
+  const lines = (await wire.read('+PONG\r\n')).matchAll(/^(\w+):(.*)$/gm);
+  return Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
+}
+
+const blockedClients = async (wire) => Number((await info(wire)).blocked_clients);
+
+test('INFO, CONFIG and CLIENT LIST give the port that was opened, and it cannot be changed', async (t) => {
+  const { ann, port } = await serve(t);
+  assert.match(await ann.ask('CONFIG', 'SET', 'port', 6379), /^-ERR .* cannot listen elsewhere/);
+  assert.match(await ann.ask('CONFIG', 'SET', 'bind', '::1'), /^-ERR .* cannot listen elsewhere/);
+  assert.equal(await ann.ask('CONFIG', 'SET', 'port', port), '+OK\r\n');
+  assert.equal(await ann.ask('CONFIG', 'GET', 'port'), resp('port', port));
+  const { tcp_port, listener0 } = await info(ann);
+  assert.deepEqual([tcp_port, listener0], [`${port}`, `name=tcp,bind=127.0.0.1,port=${port}`]);
+  assert.match(await ann.ask('CLIENT', 'LIST'), new RegExp(` laddr=127.0.0.1:${port} `));
+});
+
+test('a client is known by the address of its socket', async (t) => {
+  const { ann, bob, port } = await serve(t);
+  const address = `127.0.0.1:${ann.socket.localPort}`;
+  assert.match(await ann.ask('CLIENT', 'INFO'), new RegExp(` addr=${address} `));
+  await bob.ask('CONFIG', 'SET', 'slowlog-log-slower-than', 0);
+  const monitor = await Wire.open(t, port);
+  await monitor.ask('MONITOR');
+  await ann.ask('PING');
+  assert.match(await monitor.read(), new RegExp(` \\[0 ${address}\\] "PING"`));
+  assert.equal(await bob.ask('CLIENT', 'KILL', 'ADDR', address, 'LADDR', `127.0.0.1:${port}`), ':1\r\n');
+  assert.equal(await ann.readUntilClosed(), '');
+  assert.match(await bob.ask('SLOWLOG', 'GET'), new RegExp(`PING\r\n\\$\\d+\r\n${address}\r\n`));
+});
+
+test('INFO describes the real machine and process, and keeps measuring them', async (t) => {
+  const { ann, pid } = await serve(t);
+  const before = await info(ann);
+  assert(before.os.includes(release()), before.os);
+  assert.deepEqual(
+    [before.process_id, before.executable, before.total_system_memory],
+    [`${pid}`, CLI, `${totalmem()}`],
+  );
+  assert.equal(before.mem_fragmentation_ratio, (before.used_memory_rss / before.used_memory).toFixed(2));
+  await ann.ask('SETRANGE', 'big', 60 * MEGABYTE, 'x');
+  await until(async () => {
+    const after = await info(ann);
+    return (
+      after.used_memory_rss - before.used_memory_rss > 20 * MEGABYTE && +after.used_cpu_user > +before.used_cpu_user
+    );
+  });
+});
 
 test('a request may be split at any byte', async (t) => {
   const { ann, bob } = await serve(t);
@@ -103,6 +153,7 @@ test('a subscriber that never reads is dropped past 32 MB, and one that reads is
   assert(heardByBoth >= 32);
   assert.equal(await bob.ask('PUBLISH', 'news', 'still here'), ':1\r\n');
   assert.match(log(), /more than 32 MB unread/);
+  assert.equal((await info(bob)).client_output_buffer_limit_disconnections, '1');
 });
 
 test('a web page cannot drive the server with an HTTP request', async (t) => {

@@ -23,7 +23,7 @@ export async function launch(t, program, args, ready) {
     });
     exited.then(() => reject(new Error(`${program} ended early:\n${log}`)), reject);
   });
-  return { match, exited, log: () => log };
+  return { match, exited, pid: child.pid, log: () => log };
 }
 
 export async function launchResplay(t, ...args) {

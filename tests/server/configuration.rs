@@ -75,5 +75,7 @@ fn a_client_past_maxclients_is_turned_away() {
     assert_eq!(engine.call(&limit), real.call(&limit).unwrap());
     let late = engine.server.connect();
     assert_eq!(text_of(&engine.read(late)), text_of(&redis.connect().unwrap().read_frame().unwrap()));
+    engine.server.connect_in(3);
+    engine.server.connect_from("127.0.0.1:50000");
     assert_eq!(engine.server.snapshot().clients.len(), 1);
 }

@@ -1,7 +1,8 @@
 // `resplay serve`: the engine behind a TCP port.
 
-import { createServer, type Socket } from 'node:net';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { Host, type Peer } from '../engine/host';
+import { keepFactsFresh } from './host-facts';
 import { listen } from './listen';
 
 const USUAL_PORT = 6379;
@@ -34,11 +35,15 @@ export async function serveResp(port = USUAL_PORT): Promise<void> {
       process.exit(1);
     },
   });
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
+  const server = createServer({ allowHalfOpen: true, noDelay: true });
+  server.maxConnections = MOST_CLIENTS;
+  const address = await listen(server, port);
+  const refreshFacts = keepFactsFresh(host, (server.address() as AddressInfo).port);
+  server.on('connection', (socket) => {
+    socket.on('data', refreshFacts);
     new Link(host, socket, needAttention);
   });
-  server.maxConnections = MOST_CLIENTS;
-  console.log(`Resplay is ready for Redis clients at ${await listen(server, port)} (Ctrl-C stops it)`);
+  console.log(`Resplay is ready for Redis clients at ${address} (Ctrl-C stops it)`);
 }
 
 /** Joins one socket to one client of the engine. */
@@ -46,6 +51,7 @@ class Link implements Peer {
   /** Views of the engine's memory, which go out as one write at the end of the slice. */
   #output: Uint8Array[] = [];
   #limit = UNREAD_REPLIES;
+  #isDropped = false;
 
   /** A link is in `needAttention` while it has output to write, or is paused until the engine catches up. */
   constructor(
@@ -53,7 +59,8 @@ class Link implements Peer {
     private readonly socket: Socket,
     private readonly needAttention: Set<Link>,
   ) {
-    const client = host.connect(this);
+    // A socket that was reset at once has no address any more, and Redis shows it like this.
+    const client = host.connect(this, `${socket.remoteAddress ?? '?'}:${socket.remotePort ?? 0}`);
     socket.on('data', (bytes) => {
       host.send(client, bytes);
       // A client keeps its turn while it has input, so reading ahead would starve the others.
@@ -64,7 +71,7 @@ class Link implements Peer {
       if (!this.resume(host.isBehind)) needAttention.add(this);
     });
     socket.on('end', () => host.disconnect(client));
-    socket.on('close', () => host.disconnect(client));
+    socket.on('close', () => (this.#isDropped ? host.drop(client) : host.disconnect(client)));
     // A reset is one more way to leave, and `close` follows it.
     socket.on('error', () => {});
   }
@@ -94,6 +101,7 @@ class Link implements Peer {
     if (this.#output.length > 0 && socket.writable) socket.write(Buffer.concat(this.#output));
     if (socket.writableLength > this.#limit && !socket.destroyed) {
       console.error(`resplay: dropped a client that left more than ${this.#limit / MEGABYTE} MB unread`);
+      this.#isDropped = true;
       socket.destroy();
     }
     this.#output = [];

@@ -1,6 +1,6 @@
 // Runs one bare engine, and routes what it says to its connections. The JS API and `resplay serve` stand on this.
 
-import { type Engine, type Instance, instantiate, type OutputKind } from './load';
+import { type Engine, type HostFacts, type Instance, instantiate, type OutputKind } from './load';
 import { Slices, type Work } from './slices';
 
 export interface HostOptions {
@@ -68,9 +68,15 @@ export class Host implements Work {
     return this.#isWorking && (this.#engine.snapshot().script?.phase ?? 'underBudget') === 'underBudget';
   }
 
-  connect(peer: Peer): number {
+  /** Tells INFO about the real machine. Until then it describes a simulated one. */
+  describe(facts: HostFacts): void {
+    if (!this.#isClosed) this.#engine.describeHost(facts);
+  }
+
+  /** `address` is the far end of the peer's socket, if it has one. */
+  connect(peer: Peer, address?: string): number {
     this.#checkOpen();
-    const client = this.#engine.connect();
+    const client = address === undefined ? this.#engine.connect() : this.#engine.connectFrom(address);
     this.#peers.set(client, peer);
     return client;
   }
@@ -88,6 +94,13 @@ export class Host implements Work {
   disconnect(client: number): void {
     if (this.#isClosed) return;
     this.#engine.disconnect(client);
+    this.#slices.wake();
+  }
+
+  /** For a client that has missed some of its output. What it has already sent does not run. */
+  drop(client: number): void {
+    if (this.#isClosed) return;
+    this.#engine.dropForLostOutput(client);
     this.#slices.wake();
   }
 

@@ -18,13 +18,6 @@ use crate::{Bytes, Millis};
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ClientId(pub u32);
 
-impl ClientId {
-    /// The engine has no sockets, so the id stands in for the port.
-    pub(crate) fn address(self) -> String {
-        format!("127.0.0.1:{}", self.0)
-    }
-}
-
 impl From<ClientId> for Reply {
     fn from(id: ClientId) -> Self {
         Self::Integer(id.0.into())
@@ -34,6 +27,8 @@ impl From<ClientId> for Reply {
 #[derive(Clone, Debug)]
 pub struct Client {
     pub id: ClientId,
+    /// As `host:port`. For a client with no socket, the id stands in for the port.
+    pub address: Bytes,
     /// Empty if it has none.
     pub name: Bytes,
     pub is_authenticated: bool,
@@ -128,6 +123,7 @@ impl Client {
     pub fn new(id: ClientId, now: Millis, is_authenticated: bool) -> Self {
         Self {
             id,
+            address: format!("127.0.0.1:{}", id.0).into(),
             name: Bytes::default(),
             is_authenticated,
             db: 0,

@@ -45,6 +45,9 @@ pub const GLOB_STEPS: usize = 200_000_000;
 /// The entries of the slow log, whatever `slowlog-max-len` says.
 pub const SLOWLOG_ENTRIES: u64 = 100_000;
 
+/// Those in `latency-tracking-info-percentiles`, each of which INFO works out for every command.
+pub const PERCENTILES: usize = 100;
+
 /// The prefixes that one client may track with CLIENT TRACKING BCAST.
 pub const TRACKED_PREFIXES: usize = 1000;
 

@@ -50,12 +50,31 @@ impl Engine {
         self.server.connect().0
     }
 
+    #[wasm_bindgen(js_name = connectFrom)]
+    pub fn connect_from(&mut self, address: &str) -> u32 {
+        self.server.connect_from(address).0
+    }
+
+    #[wasm_bindgen(js_name = describeHost)]
+    pub fn describe_host(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "HostFacts")] facts: JsValue,
+    ) -> Result<(), JsValue> {
+        self.server.describe_host(serde_wasm_bindgen::from_value(facts)?);
+        Ok(())
+    }
+
     pub fn receive(&mut self, client: u32, bytes: &[u8]) {
         self.server.receive(ClientId(client), bytes);
     }
 
     pub fn disconnect(&mut self, client: u32) {
         self.server.disconnect(ClientId(client));
+    }
+
+    #[wasm_bindgen(js_name = dropForLostOutput)]
+    pub fn drop_for_lost_output(&mut self, client: u32) {
+        self.server.drop_for_lost_output(ClientId(client));
     }
 
     /// Moves a manual clock forward.

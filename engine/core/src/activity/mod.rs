@@ -12,7 +12,7 @@ use crate::protocol::Reply;
 use crate::table::{Command, Flags, Request};
 use crate::{Bytes, ClientId, INSTRUCTIONS_PER_MILLISECOND, Server};
 
-const FUEL_PER_MICROSECOND: u64 = INSTRUCTIONS_PER_MILLISECOND / 1000;
+pub const FUEL_PER_MICROSECOND: u64 = INSTRUCTIONS_PER_MILLISECOND / 1000;
 
 /// Who runs a command, and since when.
 #[derive(Clone, Copy, Debug)]
@@ -138,13 +138,13 @@ impl Server {
         }
         let state = &mut self.state;
         if command.flags.contains(Flags::WRITE) {
-            state.stats.peak_memory = state.peak_memory();
+            state.note_peak_memory();
         }
         let counters = state.stats.command(command);
         counters.calls += 1;
         counters.micros += micros;
         if state.config.latency_tracking {
-            counters.count_in_histogram(micros);
+            counters.durations.count(micros);
         }
         counters.failed += u64::from(matches!(reply, Reply::Error(_)));
         state.note_duration(call.client, request, micros);

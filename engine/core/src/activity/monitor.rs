@@ -12,7 +12,11 @@ impl Server {
             return;
         }
         let (seconds, micros) = self.state.clock.seconds_and_micros();
-        let source = if call.origin == Origin::Script { "lua".into() } else { call.client.address() };
+        let source = if call.origin == Origin::Script {
+            "lua".into()
+        } else {
+            self.client(call.client).address.clone()
+        };
         let mut line = format!("{seconds}.{micros:06} [{db} {source}]");
         for word in redacted(request) {
             line.push_str(" \"");

@@ -24,7 +24,7 @@ pub struct SlowEntry {
     pub second: i64,
     pub micros: u64,
     pub words: Vec<Bytes>,
-    pub client: ClientId,
+    pub client_address: Bytes,
     pub client_name: Bytes,
 }
 
@@ -46,9 +46,18 @@ impl State {
             && !flags.contains(Flags::SKIP_SLOWLOG)
         {
             let words = abridged(request, config.slowlog_entry_max_argc, config.slowlog_entry_max_string_len);
-            let (id, client_name) = (self.slow.next_id, self.clients[&client].name.clone());
+            let (id, client) = (self.slow.next_id, &self.clients[&client]);
+            let (client_address, client_name) = (client.address.clone(), client.name.clone());
+            self.stats.command(request.command).slow.add(micros);
             self.slow.next_id += 1;
-            self.slow.log.push_front(Rc::new(SlowEntry { id, second, micros, words, client, client_name }));
+            self.slow.log.push_front(Rc::new(SlowEntry {
+                id,
+                second,
+                micros,
+                words,
+                client_address,
+                client_name,
+            }));
             self.slow.log.truncate(config.slowlog_max_len.min(limits::SLOWLOG_ENTRIES) as usize);
         }
     }

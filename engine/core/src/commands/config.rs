@@ -71,6 +71,11 @@ fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let mut settings = ctx.config().settings().clone();
     for (name, (parameter, value)) in changes {
         settings.set(parameter, value).map_err(|reason| failure(&name, &reason))?;
+        let moves_listener =
+            matches!(parameter.name, "port" | "bind") && *value != ctx.config().get(parameter.name);
+        if moves_listener && ctx.server.state.host.is_some() {
+            return Err(failure(&name, "Resplay cannot listen elsewhere once it has started"));
+        }
     }
     ctx.server.state.config = Rc::new(settings.into());
     Ok(Reply::OK)

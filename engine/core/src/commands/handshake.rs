@@ -76,6 +76,7 @@ fn auth(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 fn log_in(ctx: &mut Context, user: &[u8], password: &Bytes) -> Result<Reply> {
     let required = &ctx.config().requirepass;
     if user != b"default" || !(required.is_empty() || required == password) {
+        ctx.server.state.stats.failed_logins += 1;
         return Err(Error::new("WRONGPASS invalid username-password pair or user is disabled."));
     }
     ctx.client().is_authenticated = true;

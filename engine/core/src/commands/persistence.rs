@@ -29,6 +29,7 @@ fn bgsave(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     args.keyword("SCHEDULE");
     args.finish()?;
     ctx.server.save(ctx.by);
+    ctx.server.state.stats.lasting.has_saved_in_background = true;
     Ok(in_background(ctx, "saving"))
 }
 

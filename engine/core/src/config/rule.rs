@@ -1,9 +1,9 @@
 //! Checks a parameter's new value, and gives it the spelling that CONFIG GET reports.
 
 use super::{Parameter, Settings};
-use crate::Bytes;
 use crate::keyspace::EventClasses;
 use crate::number::{parse_float, parse_integer};
+use crate::{Bytes, limits};
 
 /// The error is the reason alone, without the name of the parameter.
 type Checked<T = String> = Result<T, String>;
@@ -169,7 +169,11 @@ fn oom_scores(text: &str) -> Checked {
 }
 
 fn percentiles(text: &str) -> Checked {
-    let checked = words(text).into_iter().map(|word| match parse_float(word.as_bytes()) {
+    let words = words(text);
+    if words.len() > limits::PERCENTILES {
+        return Err(format!("Resplay takes up to {} percentiles", limits::PERCENTILES));
+    }
+    let checked = words.into_iter().map(|word| match parse_float(word.as_bytes()) {
         Some(percentile @ 0.0..=100.0) => Ok(((percentile * 1e6).round() / 1e6).to_string()),
         Some(_) => Err("latency-tracking-info-percentiles parameters should sit between [0.0,100.0]"),
         None => Err("Invalid latency-tracking-info-percentiles parameters"),

@@ -1,6 +1,7 @@
-//! One database: its keys, with their deadlines and total size kept in step.
+//! One database: its keys, with their deadlines, lengths and total size kept in step.
 
 use super::Usage;
+use super::lengths::{LengthClass, Lengths};
 use crate::shared::{SharedDict, SortedMap};
 use crate::value::Value;
 use crate::{Bytes, Millis};
@@ -47,6 +48,7 @@ pub struct Database {
     /// The keys that expire as a whole, where eviction can pick one by chance.
     volatile: SharedDict<()>,
     size: u64,
+    lengths: Lengths,
 }
 
 impl Database {
@@ -61,6 +63,10 @@ impl Database {
 
     pub fn size(&self) -> u64 {
         self.size
+    }
+
+    pub fn lengths(&self) -> &Lengths {
+        &self.lengths
     }
 
     /// At most how much of [`Self::size`] it does not share with `other`.
@@ -110,9 +116,10 @@ impl Database {
 
     /// Returns the entry that was there before.
     pub(super) fn insert(&mut self, key: &Bytes, entry: Entry) -> Option<Entry> {
-        let schedule = entry.schedule();
+        let (schedule, length) = (entry.schedule(), LengthClass::of(&entry.value));
         self.size += entry.size(key);
         let old = self.entries.insert(key, entry);
+        self.lengths.note(old.as_ref().and_then(|old| LengthClass::of(&old.value)), length);
         self.size -= old.as_ref().map_or(0, |old| old.size(key));
         self.reschedule(key, old.as_ref().map(Entry::schedule).unwrap_or_default(), schedule);
         old
@@ -121,6 +128,7 @@ impl Database {
     pub(super) fn remove(&mut self, key: &Bytes) -> Option<Entry> {
         let old = self.entries.swap_remove(key)?;
         self.size -= old.size(key);
+        self.lengths.note(LengthClass::of(&old.value), None);
         self.reschedule(key, old.schedule(), Schedule::default());
         Some(old)
     }
@@ -128,7 +136,9 @@ impl Database {
     pub(super) fn modify<T>(&mut self, key: &Bytes, change: impl FnOnce(&mut Entry) -> T) -> Option<T> {
         let entry = self.entries.get_mut(key)?;
         let (old_size, old_schedule) = (entry.size(key), entry.schedule());
+        let old_length = LengthClass::of(&entry.value);
         let result = change(entry);
+        self.lengths.note(old_length, LengthClass::of(&entry.value));
         self.size = self.size - old_size + entry.size(key);
         let schedule = entry.schedule();
         self.reschedule(key, old_schedule, schedule);

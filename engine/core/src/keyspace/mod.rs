@@ -4,6 +4,7 @@
 
 mod database;
 mod eviction;
+mod lengths;
 mod notify;
 mod overdue;
 mod read;

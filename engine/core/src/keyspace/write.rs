@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::event::KeyEffect;
 use crate::random::Random;
-use crate::value::{Stored, Value};
+use crate::value::{Hash, Stored, Value};
 use crate::{Bytes, Event, Millis, Server};
 
 /// What happens to a key's deadline when its value is replaced.
@@ -271,7 +271,13 @@ impl Context<'_> {
             let change = Change::new(EventClasses::EXPIRED, "expired", 0);
             self.record(key, Change { breaks_watches: !was_hidden, ..change });
         } else {
-            self.edit_value(key, Value::expire_parts);
+            let fields = |value: &Value| Hash::of(value).map_or(0, Hash::len) as u64;
+            let expired = self.edit_value(key, |value, edit| {
+                let before = fields(value);
+                value.expire_parts(edit);
+                before - fields(value)
+            });
+            self.server.state.stats.expired_fields += expired.unwrap_or(0);
         }
     }
 

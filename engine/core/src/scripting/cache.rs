@@ -70,6 +70,7 @@ impl Server {
         {
             cache.size -= cache.scripts.swap_remove(&oldest).map_or(0, |script| script.source.len() as u64);
             self.machines.get(Realm::Scripts).forget(&oldest);
+            self.state.stats.evicted_scripts += 1;
         }
         Ok(())
     }

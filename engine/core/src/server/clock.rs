@@ -37,12 +37,6 @@ impl Clock {
     pub fn expect_idleness(&mut self) {
         self.idle_since.get_or_insert(self.now);
     }
-
-    fn move_to(&mut self, time: Millis) {
-        if time > self.now {
-            (self.now, self.micros) = (time, 0);
-        }
-    }
 }
 
 #[inline(always)]
@@ -54,6 +48,13 @@ fn earlier(first: Option<Millis>, second: Option<Millis>) -> Option<Millis> {
 }
 
 impl State {
+    fn move_clock_to(&mut self, time: Millis) {
+        if time > self.clock.now {
+            self.count_time_until(time);
+            (self.clock.now, self.clock.micros) = (time, 0);
+        }
+    }
+
     pub(super) fn next_deadline(&self) -> Option<Millis> {
         let expiry = self.visible_keys().next_due().map(|(at, ..)| at);
         let alarm = self.waiting.next_alarm().map(|(at, _)| at);
@@ -76,10 +77,10 @@ impl Server {
     pub(super) fn step_clock(&mut self) -> bool {
         let latest = self.state.clock.latest;
         let Some(deadline) = self.state.next_deadline().filter(|&at| at <= latest) else {
-            self.state.clock.move_to(latest);
+            self.state.move_clock_to(latest);
             return false;
         };
-        self.state.clock.move_to(deadline);
+        self.state.move_clock_to(deadline);
         self.state.fuel_used += FUEL_PER_DEADLINE;
         if let Some((_, db, key)) = self.state.visible_keys().next_due().filter(|(at, ..)| *at == deadline) {
             let (key, is_paused) = (key.clone(), self.state.pause.is_some());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Options, Output, Server, State};
-use crate::keyspace::Keyspace;
+use crate::keyspace::{DATABASES, Keyspace};
 use crate::scripting::{Libraries, Machines};
 use crate::{ClientId, Event, Millis};
 
@@ -24,6 +24,7 @@ impl Disk {
 impl Server {
     pub(crate) fn save(&mut self, by: Option<ClientId>) {
         let state = &mut self.state;
+        state.stats.saves += 1;
         state.disk = Disk {
             keyspace: state.keyspace.clone(),
             libraries: Rc::clone(&state.sources.libraries),
@@ -43,6 +44,7 @@ impl Server {
         }
         let state = &mut self.state;
         state.keyspace = old.disk.keyspace.clone();
+        state.count_loaded_keys();
         state.sources.libraries = Rc::clone(&old.disk.libraries);
         (state.disk.keyspace, state.disk.libraries) = (old.disk.keyspace, old.disk.libraries);
         (state.last_client_id, state.random, state.fuel_used, state.moves) =
@@ -53,6 +55,19 @@ impl Server {
             keys_after: state.keyspace.key_count(),
             lost_changes: old.disk.unsaved_changes,
         });
+        if let Some(host) = old.host {
+            self.describe_host(Rc::unwrap_or_clone(host));
+        }
         self.outbox.send(Output::Shutdown);
+    }
+}
+
+impl State {
+    fn count_loaded_keys(&mut self) {
+        let expiring = (0..DATABASES).flat_map(|db| self.keyspace.db(db).expiring());
+        let expired =
+            expiring.filter(|entry| entry.expires_at.is_some_and(|at| at <= self.clock.now)).count();
+        self.stats.lasting.keys_expired_on_load = expired as u64;
+        self.stats.lasting.keys_loaded = self.keyspace.key_count() - expired as u64;
     }
 }

@@ -95,7 +95,18 @@ impl Server {
     /// Connects a client that starts in the database where an earlier one was. SELECT would not do: it gets BUSY.
     pub fn connect_in(&mut self, db: u8) -> ClientId {
         let id = self.open();
-        self.client(id).db = db % DATABASES;
+        if let Some(client) = self.state.clients.get_mut(&id) {
+            client.db = db % DATABASES;
+        }
+        id
+    }
+
+    /// Connects a client that has a real socket, whose far end is at `address`.
+    pub fn connect_from(&mut self, address: &str) -> ClientId {
+        let id = self.open();
+        if let Some(client) = self.state.clients.get_mut(&id) {
+            client.address = address.as_bytes().into();
+        }
         id
     }
 
@@ -106,6 +117,12 @@ impl Server {
 
     pub fn disconnect(&mut self, client: ClientId) {
         self.hang_up(client);
+    }
+
+    /// Closes a client that has missed some of its output, as when it left too much of it unread.
+    pub fn drop_for_lost_output(&mut self, client: ClientId) {
+        self.state.stats.output_overflows += u64::from(self.state.clients.get(&client).is_some());
+        self.close(client);
     }
 
     /// Time never goes back: an earlier `now` is ignored.
@@ -153,7 +170,7 @@ impl Server {
             }
         };
         while let Some(client) = self.outbox.next_overflowing() {
-            self.close(client);
+            self.drop_for_lost_output(client);
         }
         self.outbox.begin_step();
         had_work

@@ -18,7 +18,7 @@ use crate::scripting::Sources;
 use crate::stats::Stats;
 use crate::tracking::Trackers;
 use crate::watch::Watchers;
-use crate::{ClientId, Millis};
+use crate::{ClientId, HostFacts, Millis};
 
 /// Cloning it is cheap: keys and values are shared until one side writes to them.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub struct State {
     pub(crate) sources: Sources,
     pub(crate) disk: Disk,
     pub(crate) config: Rc<Config>,
+    /// Absent on the simulated machine.
+    pub(crate) host: Option<Rc<HostFacts>>,
     pub(crate) stats: Stats,
     pub(crate) slow: SlowCommands,
 
@@ -61,6 +63,7 @@ impl State {
             sources: Sources::default(),
             disk: Disk::new(options.now),
             config: Rc::default(),
+            host: None,
             stats: Stats::default(),
             slow: SlowCommands::default(),
             clients: Clients::default(),

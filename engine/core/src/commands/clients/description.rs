@@ -12,7 +12,7 @@ pub fn lines<'a>(state: &State, clients: impl IntoIterator<Item = &'a Client>) -
 }
 
 pub fn server_address(state: &State) -> String {
-    format!("127.0.0.1:{}", state.config.get("port"))
+    format!("127.0.0.1:{}", state.config.port)
 }
 
 fn line(state: &State, client: &Client) -> String {
@@ -30,7 +30,7 @@ fn line(state: &State, client: &Client) -> String {
          events=r cmd={cmd} user=default redir={redir} resp={resp} lib-name={library} lib-ver={version} \
          io-thread=0 tot-net-in={received} tot-net-out={sent} tot-cmds={commands}\n",
         id = client.id.0,
-        addr = client.id.address(),
+        addr = client.address,
         laddr = server_address(state),
         name = String::from_utf8_lossy(&client.name),
         age = seconds_since(profile.connected_at),

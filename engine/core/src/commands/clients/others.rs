@@ -122,7 +122,7 @@ impl<'a> Filter<'a> {
         let age = (ctx.now() / 1000 - client.profile.connected_at / 1000).max(0);
         self.id.is_none_or(|id| id == i64::from(client.id.0))
             && self.client_type.is_none_or(|wanted| wanted == ClientType::of(client))
-            && self.address.is_none_or(|address| address.is(&client.id.address()))
+            && self.address.is_none_or(|address| *address == client.address)
             && self
                 .server_address
                 .is_none_or(|address| address.is(&description::server_address(&ctx.server.state)))

@@ -37,7 +37,7 @@ fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
     let state = &ctx.server.state;
     let (keys, dataset) = (state.keyspace.key_count(), state.keyspace.size());
     Ok(Reply::map([
-        ("peak.allocated", state.peak_memory()),
+        ("peak.allocated", state.peak_memory().0),
         ("total.allocated", state.used_memory()),
         ("startup.allocated", STARTUP_MEMORY),
         ("overhead.total", STARTUP_MEMORY),

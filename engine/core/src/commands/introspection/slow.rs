@@ -1,5 +1,6 @@
 //! SLOWLOG and LATENCY. Durations are counted in work, not measured: see `crate::activity`.
 
+use crate::Dict;
 use crate::activity::slow::SlowEntry;
 use crate::commands::help;
 use crate::commands::prelude::*;
@@ -47,7 +48,7 @@ fn log_entry(entry: &SlowEntry) -> Reply {
         entry.second.into(),
         entry.micros.into(),
         Reply::array(&entry.words),
-        entry.client.address().into(),
+        Reply::bulk(&entry.client_address),
         Reply::bulk(&entry.client_name),
     ])
 }
@@ -119,16 +120,14 @@ fn histogram(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         wanted.is_empty() || wanted.iter().any(|named| named.is(name) || named.is(container))
     };
     let commands = ctx.server.state.stats.commands.iter();
-    let timed = commands.filter(|(name, counters)| !counters.histogram.is_empty() && is_wanted(name));
+    let timed = commands.filter(|(name, counters)| !counters.durations.is_empty() && is_wanted(name));
     Ok(Reply::map(timed.map(|(name, counters)| (*name, cumulative_counts(counters)))))
 }
 
 fn cumulative_counts(counters: &CommandStats) -> Reply {
-    let mut calls = 0;
-    let filled = counters.histogram.iter().enumerate().filter(|(_, count)| **count > 0);
-    let buckets = Reply::map(filled.map(|(power, count)| {
-        calls += count;
-        (1u64 << power, calls)
-    }));
-    Reply::map([("calls", calls.into()), ("histogram_usec", buckets)])
+    // The last duration that rounds up to a power of two has the count for it.
+    let buckets: Dict<_, _> =
+        counters.durations.cumulative().map(|(micros, calls)| (micros.next_power_of_two(), calls)).collect();
+    let calls = buckets.last().map_or(0, |(_, calls)| *calls);
+    Reply::map([("calls", calls.into()), ("histogram_usec", Reply::map(buckets))])
 }

@@ -1,0 +1,42 @@
+//! The sections with a line or more for each database that has keys.
+
+use super::Report;
+use crate::State;
+use crate::keyspace::DATABASES;
+
+pub fn keyspace(state: &State, report: &mut Report) {
+    for db in 0..DATABASES {
+        let database = state.keyspace.db(db);
+        let (keys, expires) = (database.key_count(false), database.key_count(true));
+        let (mut total_ttl, mut subexpiry) = (0, 0);
+        for entry in database.expiring() {
+            total_ttl += entry.expires_at.map_or(0, |at| i128::from(at - state.clock.now).max(0));
+            subexpiry +=
+                usize::from(entry.value.type_name() == "hash" && entry.value.next_deadline().is_some());
+            report.keys_visited += 1;
+        }
+        if keys > 0 {
+            let avg_ttl = total_ttl / expires.max(1) as i128;
+            report.line(format_args!(
+                "db{db}:keys={keys},expires={expires},avg_ttl={avg_ttl},subexpiry={subexpiry}"
+            ));
+        }
+    }
+}
+
+pub fn keysizes(state: &State, report: &mut Report) {
+    for db in 0..DATABASES {
+        for (measure, counts) in state.keyspace.db(db).lengths().by_type() {
+            let counts = Vec::from_iter(counts.map(|(least, count)| format!("{}={count}", short(least))));
+            if !counts.is_empty() {
+                report.line(format_args!("db{db}_distrib_{measure}:{}", counts.join(",")));
+            }
+        }
+    }
+}
+
+/// A power of two, as `512`, `1K` or `2M`.
+fn short(length: u32) -> String {
+    let power = length.max(1).ilog2() / 10;
+    format!("{}{}", length >> (10 * power), ["", "K", "M", "G"][power as usize])
+}

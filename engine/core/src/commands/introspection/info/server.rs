@@ -1,0 +1,140 @@
+//! The sections about the server as a process, and about its connections.
+
+use sha1_smol::{Digest, Sha1};
+
+use super::Report;
+use crate::blocking::Wait;
+use crate::client::{Client, Mode};
+use crate::{DictSet, Millis, REDIS_VERSION, State};
+
+/// For so long after a command, Redis counts its client as active.
+const ACTIVE_MILLIS: Millis = 512;
+
+/// Forty digits that tell this run of the server from others.
+fn run_id(state: &State, purpose: &str) -> Digest {
+    Sha1::from(format!("{purpose} {} {}", state.clock.started_at, state.host_facts().process_id)).digest()
+}
+
+pub fn server(state: &State, report: &mut Report) {
+    let (config, host) = (&state.config, state.host_facts());
+    let (seconds, micros) = state.clock.seconds_and_micros();
+    let uptime = (state.clock.now - state.clock.started_at) / 1000;
+    report.add(&[
+        ("redis_version", &REDIS_VERSION),
+        ("resplay_version", &env!("CARGO_PKG_VERSION")),
+        // As in any Redis that was not built from a checkout of its own.
+        ("redis_git_sha1", &"00000000"),
+        ("redis_git_dirty", &0),
+        ("redis_mode", &"standalone"),
+        ("os", &host.os),
+        // Limits and integers are those of a 64-bit Redis on every target.
+        ("arch_bits", &64),
+        ("process_id", &host.process_id),
+        ("process_supervised", &"no"),
+        ("run_id", &run_id(state, "run")),
+        ("tcp_port", &host.port),
+        ("server_time_usec", &(seconds.saturating_mul(1_000_000).saturating_add(micros))),
+        ("uptime_in_seconds", &uptime),
+        ("uptime_in_days", &(uptime / 86_400)),
+        ("hz", &config.get("hz")),
+        ("configured_hz", &config.get("hz")),
+        ("lru_clock", &(seconds % (1 << 24))),
+        ("executable", &host.executable),
+        ("config_file", &""),
+        ("io_threads_active", &0),
+        ("listener0", &format_args!("name=tcp,bind=127.0.0.1,port={}", host.port)),
+    ]);
+}
+
+fn wait_of(client: &Client) -> Option<&Wait> {
+    if let Mode::Blocked(blocked) = &client.mode { Some(&blocked.wait) } else { None }
+}
+
+pub fn clients(state: &State, report: &mut Report) {
+    let clients = || state.clients.values();
+    let count = |test: &dyn Fn(&Client) -> bool| clients().filter(|client| test(client)).count();
+    let mut heeded_if_deleted = DictSet::default();
+    for client in clients() {
+        if let Some(wait) = wait_of(client).filter(|wait| wait.wanted_type.is_none()) {
+            heeded_if_deleted.extend(wait.keys.iter().map(|key| (client.db, key)));
+            report.keys_visited += wait.keys.len();
+        }
+    }
+    report.add(&[
+        ("connected_clients", &state.clients.len()),
+        ("cluster_connections", &0),
+        ("maxclients", &state.config.maxclients),
+        ("blocked_clients", &count(&Client::is_blocked)),
+        ("tracking_clients", &count(&|client| client.tracking.is_some())),
+        ("pubsub_clients", &count(&|client| !client.subscriptions.is_empty())),
+        ("watching_clients", &count(&|client| client.unbroken_watch_count() > 0)),
+        (
+            "clients_in_timeout_table",
+            &count(&|client| wait_of(client).is_some_and(|it| it.deadline.is_some())),
+        ),
+        ("active_clients", &count(&|client| state.clock.now - client.profile.active_at < ACTIVE_MILLIS)),
+        ("total_watched_keys", &state.watchers.key_count()),
+        ("total_blocking_keys", &state.waiting.lines().count()),
+        ("total_blocking_keys_on_nokey", &heeded_if_deleted.len()),
+    ]);
+}
+
+/// A save takes no time and no child process, and there is no append-only file.
+pub fn persistence(state: &State, report: &mut Report) {
+    report.zeros("loading async_loading current_cow_peak current_cow_size current_cow_size_age");
+    report.add(&[
+        ("current_fork_perc", &"0.00"),
+        ("current_save_keys_processed", &0),
+        ("current_save_keys_total", &0),
+        ("rdb_changes_since_last_save", &state.disk.unsaved_changes),
+        ("rdb_bgsave_in_progress", &0),
+        ("rdb_last_save_time", &(state.disk.saved_at / 1000)),
+        ("rdb_last_bgsave_status", &"ok"),
+        ("rdb_last_bgsave_time_sec", if state.stats.lasting.has_saved_in_background { &0 } else { &-1 }),
+        ("rdb_current_bgsave_time_sec", &-1),
+        ("rdb_saves", &state.stats.saves),
+        ("rdb_saves_consecutive_failures", &0),
+        ("rdb_last_cow_size", &0),
+        ("rdb_last_load_keys_expired", &state.stats.lasting.keys_expired_on_load),
+        ("rdb_last_load_keys_loaded", &state.stats.lasting.keys_loaded),
+        ("aof_enabled", &0),
+        ("aof_rewrite_in_progress", &0),
+        ("aof_rewrite_scheduled", &0),
+        ("aof_last_rewrite_time_sec", &-1),
+        ("aof_current_rewrite_time_sec", &-1),
+        ("aof_last_bgrewrite_status", &"ok"),
+        ("aof_rewrites", &0),
+        ("aof_rewrites_consecutive_failures", &0),
+        ("aof_last_write_status", &"ok"),
+    ]);
+    report.zeros("aof_last_cow_size module_fork_in_progress module_fork_last_cow_size");
+}
+
+/// That of a master which has never had a replica.
+pub fn replication(state: &State, report: &mut Report) {
+    report.add(&[("role", &"master"), ("connected_slaves", &0)]);
+    if state.config.needs_replicas {
+        report.zeros("min_slaves_good_slaves");
+    }
+    report.add(&[
+        ("master_failover_state", &"no-failover"),
+        ("master_replid", &run_id(state, "replication")),
+        ("master_replid2", &"0".repeat(40)),
+        ("master_repl_offset", &0),
+        ("second_repl_offset", &-1),
+        ("repl_backlog_active", &0),
+        ("repl_backlog_size", &state.config.get("repl-backlog-size")),
+    ]);
+    report.zeros("repl_backlog_first_byte_offset repl_backlog_histlen");
+}
+
+pub fn cpu(state: &State, report: &mut Report) {
+    let seconds = |micros: u64| format!("{}.{:06}", micros / 1_000_000, micros % 1_000_000);
+    let host = state.host_facts();
+    report.add(&[
+        ("used_cpu_sys", &seconds(host.system_cpu_micros)),
+        ("used_cpu_user", &seconds(host.user_cpu_micros)),
+        ("used_cpu_sys_children", &seconds(0)),
+        ("used_cpu_user_children", &seconds(0)),
+    ]);
+}

@@ -1,0 +1,59 @@
+//! What the server knows of the machine that it runs on. Like the time, that is an input.
+
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use crate::activity::FUEL_PER_MICROSECOND;
+use crate::config::parameters;
+use crate::{Server, State};
+
+/// All that 32-bit wasm can address.
+const SIMULATED_MEMORY: u64 = 4 << 30;
+
+/// For INFO, about a server that listens on a real port. Memory is in bytes.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct HostFacts {
+    pub os: String,
+    pub process_id: u32,
+    pub executable: String,
+    pub port: u16,
+    pub total_memory: u64,
+    pub resident_memory: u64,
+    pub user_cpu_micros: u64,
+    pub system_cpu_micros: u64,
+}
+
+impl Server {
+    /// Call it again to bring the measurements up to date. Without it, the server is on a simulated machine.
+    pub fn describe_host(&mut self, facts: HostFacts) {
+        let state = &mut self.state;
+        if state.config.port != facts.port {
+            let mut settings = state.config.settings().clone();
+            let port = parameters::find(b"port").expect("the table has the parameter");
+            settings.set(port, &i64::from(facts.port).into()).expect("every port is allowed");
+            state.config = Rc::new(settings.into());
+        }
+        state.host = Some(Rc::new(facts));
+    }
+}
+
+impl State {
+    /// The simulated machine runs nothing but this server, wastes no memory, and takes as long as work is counted.
+    pub(crate) fn host_facts(&self) -> Rc<HostFacts> {
+        self.host.clone().unwrap_or_else(|| {
+            Rc::new(HostFacts {
+                os: "Resplay simulated machine".into(),
+                process_id: 1,
+                executable: String::new(),
+                port: self.config.port,
+                total_memory: SIMULATED_MEMORY,
+                resident_memory: self.used_memory(),
+                user_cpu_micros: self.fuel_used / FUEL_PER_MICROSECOND,
+                system_cpu_micros: 0,
+            })
+        })
+    }
+}
