@@ -128,6 +128,21 @@ describe('work', () => {
     await reader.sees(log('ann'), `3) "it's $(here)"`);
   });
 
+  test('names the step for which a shell script needs --flush, or is not written', async (t) => {
+    const visitor = await open(t);
+    await visitor.run('ann', 'PING');
+    await visitor.run('ann', 'flushall');
+    assert.match(await download(visitor, 'Export a shell script'), /^needs_flush /m);
+    await visitor.sees('dialog[open]', 'only with --flush, because of step 2 ann> flushall FLUSHALL erases');
+    await visitor.page.keyboard.press('Escape');
+
+    await visitor.run('bob', 'SHUTDOWN NOSAVE');
+    visitor.page.on('download', () => assert.fail('a script was written'));
+    await press(visitor, 'Files');
+    await press(visitor, 'Export a shell script');
+    await visitor.sees('dialog[open]', 'No script was written, because of step 3 bob> SHUTDOWN NOSAVE');
+  });
+
   test('stays as it is when a file cannot be opened', async (t) => {
     const visitor = await open(t);
     await visitor.run('ann', 'SET mine 1');

@@ -27,8 +27,10 @@ Options:
 
 Options of check:
   --update              Write the true output into the files
-  --against HOST:PORT   Run on a real Redis, which must hold no data
-  --flush               With --against: erase all of its data before each transcript`;
+  --against HOST:PORT   Run on a real Redis, which must hold no data. Steps that
+                        reach past what their transcript made are refused
+  --flush               With --against: the whole server is yours. Erase all that it
+                        holds before each transcript, and send those steps too`;
 
 const CHECK_OPTIONS = {
   update: { type: 'boolean' },

@@ -45,7 +45,7 @@ pub use glob::{MissReason, PatternVerdict, explain_trial};
 pub use host::HostFacts;
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
 pub use scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
-pub use server::{Activity, JobProgress, Options, Output, Server, State};
+pub use server::{Activity, Call, JobProgress, Options, Output, Server, State};
 pub use short_reply::ShortReply;
 pub use snapshot::Snapshot;
 

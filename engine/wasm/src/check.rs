@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use crate::host;
 
 #[wasm_bindgen]
-pub struct Check(transcript::Check);
+pub struct Check(pub(crate) transcript::Check);
 
 #[wasm_bindgen]
 impl Check {
@@ -57,6 +57,6 @@ pub fn whole_frames(bytes: &[u8]) -> usize {
     resp::frames(bytes).map(|frame| frame.bytes.len()).sum()
 }
 
-fn thrown(problem: Problem) -> JsValue {
+pub(crate) fn thrown(problem: Problem) -> JsValue {
     host::to_js(&problem).unwrap_or_else(|error| error)
 }

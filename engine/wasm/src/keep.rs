@@ -101,12 +101,17 @@ impl Export {
         match self.export.run(begin_slice(fuel))? {
             Exported::Unfinished => return Ok(true),
             Exported::Done(text) => self.text = Some(text),
-            Exported::TooLarge => {}
+            Exported::TooLarge | Exported::Refused => {}
         }
         Ok(false)
     }
 
-    /// There is none if it would be too large.
+    #[wasm_bindgen(unchecked_return_type = "Hazard | undefined")]
+    pub fn hazard(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.export.hazard())
+    }
+
+    /// There is none if it would be too large, or is refused.
     #[wasm_bindgen(js_name = takeText)]
     pub fn take_text(&mut self) -> Option<String> {
         self.text.take()

@@ -5,6 +5,7 @@ mod debugger;
 mod embed;
 mod engine;
 mod grade;
+mod guard;
 mod heap;
 mod host;
 mod keep;

@@ -15,6 +15,8 @@ export type WholeFrames = (bytes: Uint8Array) => number;
 /** Long enough for a machine under heavy load. Nothing waits for it when all is well. */
 export const PATIENCE_MILLIS = 60_000;
 const MOST_UNREAD = 64 * 2 ** 20;
+const MONITOR_LINE = /^\d+\.\d+ \[\d+ /;
+const TWO_FRAMES = Buffer.from('+\r\n+\r\n');
 
 /** The server cannot be reached, has gone or says nothing. */
 export class Silence extends Error {}
@@ -24,7 +26,10 @@ export class Connection {
   bytesReceived = 0;
   #unread: Buffer[] = [];
   #unreadBytes = 0;
+  #replies: Reply[] = [];
   #onChange = (): void => {};
+  /** Gets MONITOR's lines, as they come. So each reply comes after the lines of all the commands that ran before it. */
+  onMonitorLine: ((line: string) => void) | undefined;
   /** As CLIENT LIST shows it, unless something on the way translates it. */
   readonly address: string;
 
@@ -51,6 +56,7 @@ export class Connection {
       this.bytesReceived += bytes.length;
       this.#unreadBytes += bytes.length;
       if (this.#unreadBytes > MOST_UNREAD) socket.destroy();
+      else if (this.onMonitorLine) this.#readReplies();
       this.#onChange();
     });
     socket.on('close', () => this.#onChange());
@@ -75,14 +81,24 @@ export class Connection {
     const timer = setTimeout(() => ((isLate = true), this.close()), PATIENCE_MILLIS);
     try {
       for (;;) {
-        const frames = this.takeFrames();
-        if (frames.length > 0) return decodeReply(frames, 0, frames.length, false);
+        this.#readReplies();
+        const reply = this.#replies.shift();
+        if (reply !== undefined) return reply;
         if (isLate) throw new Silence(`the server has not answered for ${PATIENCE_MILLIS / 1000} seconds`);
         if (!this.isOpen) throw new Silence('the server closed the connection');
         await new Promise<void>((resolve) => (this.#onChange = resolve));
       }
     } finally {
       clearTimeout(timer);
+    }
+  }
+
+  #readReplies(): void {
+    // Only several frames are decoded as a list of them.
+    const frames = Buffer.concat([TWO_FRAMES, this.takeFrames()]);
+    for (const frame of (decodeReply(frames, 0, frames.length, false) as Reply[]).slice(2)) {
+      if (typeof frame === 'string' && MONITOR_LINE.test(frame)) this.onMonitorLine?.(frame);
+      else this.#replies.push(frame);
     }
   }
 

@@ -1,25 +1,31 @@
-// Someone's real Redis, on loan: it must be empty to begin with, and is left as it was found.
+// Someone's real Redis, and our own line to it.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Reply, ReplyError, textOf } from '../../api/reply';
+import type { Guard } from '../../engine/load';
 import { Refusal } from '../refusal';
-import { type Address, Connection, PATIENCE_MILLIS, Silence, type WholeFrames } from './connection';
-
-const KEYS_AT_ONCE = 1000;
+import { type Address, Connection, Silence, type WholeFrames } from './connection';
 
 /** One client's line in CLIENT LIST. */
 export type Row = Record<string, string | undefined>;
 
-const isBusy = (reply: Reply): boolean => reply instanceof ReplyError && reply.message.startsWith('BUSY');
-const itemsOf = (reply: Reply | undefined): Reply[] => (Array.isArray(reply) ? reply : []);
+export interface Client {
+  connection: Connection;
+  isIn: (row: Row) => boolean;
+}
+
+export const isBusy = (reply: Reply): reply is ReplyError =>
+  reply instanceof ReplyError && reply.message.startsWith('BUSY');
+export const itemsOf = (reply: Reply | undefined): Reply[] => (Array.isArray(reply) ? reply : []);
 
 export class Redis {
   version = '';
   /** Whether it sees our connections under other addresses, as it does through Docker's published ports. */
-  isBehindProxy = false;
+  #isBehindProxy = false;
   /** Our own questions go over this, and never over a connection of the transcript's. */
   #side: Connection | undefined;
-  #settings = new Map<string, string>();
+  #guard: Guard | undefined;
+  /** Ours, until CLIENT LIST has shown which address the server knows each by. */
+  readonly #unlisted = new Set<Client>();
 
   static async borrow(address: Address, mayFlush: boolean, wholeFrames: WholeFrames): Promise<Redis> {
     const redis = new Redis(address, mayFlush, wholeFrames);
@@ -27,25 +33,51 @@ export class Redis {
       await redis.#inspect();
     } catch (error) {
       redis.leave();
-      throw error instanceof Silence ? redis.#refusal(error.message) : error;
+      throw error instanceof Silence ? redis.refusal(error.message) : error;
     }
     return redis;
   }
 
   private constructor(
     private readonly address: Address,
-    private readonly mayFlush: boolean,
+    /** Whether the whole server is ours. */
+    readonly mayFlush: boolean,
     private readonly wholeFrames: WholeFrames,
   ) {}
 
   async #inspect(): Promise<void> {
-    this.version = /^redis_version:(\S+)/m.exec(textOf(await this.#demand('INFO', 'server')))?.[1] ?? '';
-    this.isBehindProxy = !(await this.clients())?.some(({ addr }) => addr === this.#side?.address);
-    this.#settings = await this.#readSettings();
+    this.version = /^redis_version:(\S+)/m.exec(textOf(await this.demand('INFO', 'server')))?.[1] ?? '';
+    this.#isBehindProxy = !(await this.clients())?.some(({ addr }) => addr === this.#side?.address);
   }
 
-  connect(): Promise<Connection> {
-    return Connection.open(this.address, this.wholeFrames);
+  /** From now on, `guard` learns of every command that the server runs, and which clients are ours. */
+  async monitor(guard: Guard): Promise<void> {
+    // What an earlier transcript did comes before this reply.
+    await this.demand('PING');
+    if (this.#side && !this.#side.onMonitorLine) {
+      this.#side.onMonitorLine = (line) => this.#guard?.note(line);
+      await this.demand('MONITOR');
+    }
+    this.#guard = guard;
+  }
+
+  release(): void {
+    this.#guard = undefined;
+    this.#unlisted.clear();
+  }
+
+  async connect(): Promise<Client> {
+    const connection = await Connection.open(this.address, this.wholeFrames);
+    if (!this.#isBehindProxy) {
+      this.#guard?.addOwnClient(connection.address);
+      return { connection, isIn: ({ addr }) => addr === connection.address };
+    }
+    // CLIENT ID would be refused while the server is BUSY.
+    const greeting = [await connection.call('HELLO', '2')].flat().map(textOf);
+    const client: Client = { connection, isIn: ({ id }) => id === greeting[greeting.indexOf('id') + 1] };
+    this.#unlisted.add(client);
+    await this.clients();
+    return client;
   }
 
   leave(): void {
@@ -54,91 +86,39 @@ export class Redis {
 
   /** There is no list while the server is BUSY. */
   async clients(): Promise<Row[] | undefined> {
-    const list = await this.#ask('CLIENT', 'LIST');
+    const list = await this.ask('CLIENT', 'LIST');
     if (isBusy(list)) return undefined;
-    if (list instanceof ReplyError) throw this.#refusal(`CLIENT LIST gave ${list.message}`);
+    if (list instanceof ReplyError) throw this.refusal(`CLIENT LIST gave ${list.message}`);
     const fields = (line: string) => line.split(' ').map((field) => field.split('=', 2) as [string, string]);
-    return textOf(list)
+    const rows: Row[] = textOf(list)
       .trim()
       .split('\n')
       .map((line) => Object.fromEntries(fields(line)));
+    for (const { isIn } of this.#unlisted) this.#guard?.addOwnClient(rows.find(isIn)?.addr ?? '');
+    this.#unlisted.clear();
+    return rows;
   }
 
-  /** Comes before every transcript. */
-  async makeReady(): Promise<void> {
-    if (this.mayFlush) return this.#flush();
-    if ((await this.#usedDatabases()).length > 0 || (await this.#libraries()).length > 0) {
-      throw this.#refusal('the server holds data. Use an empty one, or add --flush to erase all that it holds');
-    }
+  async libraries(): Promise<string[]> {
+    return itemsOf(await this.ask('FUNCTION', 'LIST')).map((library) => textOf(itemsOf(library)[1]));
   }
 
-  /**
-   * Undoes a transcript, which sent `words`. Without leave to flush, only what those name is removed: another
-   * program may have written to the server in the meantime.
-   */
-  async tidy(words: Buffer[]): Promise<void> {
-    await this.#endScript();
-    const mentions = (text: string) => words.some((word) => word.includes(text));
-    if (words.some((word) => word.length === 6 && /^config$/i.test(word.toString()))) await this.#restoreSettings();
-    if (this.mayFlush) return this.#flush();
-    for (const database of await this.#usedDatabases()) {
-      await this.#ask('SELECT', database);
-      for (let at = 0; at < words.length; at += KEYS_AT_ONCE)
-        await this.#ask('DEL', ...words.slice(at, at + KEYS_AT_ONCE));
-    }
-    for (const name of await this.#libraries())
-      if (mentions(`name=${name}`)) await this.#ask('FUNCTION', 'DELETE', name);
-  }
-
-  async #endScript(): Promise<void> {
-    const deadline = Date.now() + PATIENCE_MILLIS;
-    while (isBusy(await this.#ask('PING'))) {
-      if (Date.now() > deadline) throw this.#refusal('a script keeps the server BUSY, and cannot be killed');
-      for (const kind of ['SCRIPT', 'FUNCTION']) await this.#ask(kind, 'KILL');
-      await sleep(10);
-    }
-  }
-
-  async #flush(): Promise<void> {
-    await this.#demand('FLUSHALL');
-    // Redis 6 has no functions.
-    for (const kind of ['SCRIPT', 'FUNCTION']) await this.#ask(kind, 'FLUSH');
-  }
-
-  async #usedDatabases(): Promise<string[]> {
-    return textOf(await this.#demand('INFO', 'keyspace')).match(/(?<=^db)\d+(?=:keys=[1-9])/gm) ?? [];
-  }
-
-  async #libraries(): Promise<string[]> {
-    return itemsOf(await this.#ask('FUNCTION', 'LIST')).map((library) => textOf(itemsOf(library)[1]));
-  }
-
-  async #readSettings(): Promise<Map<string, string>> {
-    const words = itemsOf(await this.#ask('CONFIG', 'GET', '*')).map(textOf);
-    return new Map(words.flatMap((name, at) => (at % 2 === 0 ? [[name, words[at + 1] ?? '']] : [])));
-  }
-
-  async #restoreSettings(): Promise<void> {
-    const now = await this.#readSettings();
-    for (const [name, value] of this.#settings)
-      if (now.get(name) !== value) await this.#demand('CONFIG', 'SET', name, value);
-  }
-
-  async #demand(...words: string[]): Promise<Reply> {
-    const reply = await this.#ask(...words);
-    if (reply instanceof ReplyError) throw this.#refusal(`${words[0]} gave ${reply.message}`);
+  async demand(...words: (string | Uint8Array)[]): Promise<Reply> {
+    const reply = await this.ask(...words);
+    if (reply instanceof ReplyError) throw this.refusal(`${textOf(words[0])} gave ${reply.message}`);
     return reply;
   }
 
-  /** A transcript's CLIENT KILL may close our connection too, so a question gets a second try. */
-  async #ask(...words: (string | Uint8Array)[]): Promise<Reply> {
+  /** A CLIENT KILL may close our connection too, so a question gets a second try. */
+  async ask(...words: (string | Uint8Array)[]): Promise<Reply> {
     const reply = await this.#side?.call(...words).catch(() => undefined);
     if (reply !== undefined) return reply;
-    this.#side = await this.connect();
+    this.#guard?.loseTrack();
+    this.#side = await Connection.open(this.address, this.wholeFrames);
     return this.#side.call(...words);
   }
 
-  #refusal(cause: string): Refusal {
+  refusal(cause: string): Refusal {
     return new Refusal(`cannot check against ${this.address.host}:${this.address.port}: ${cause}`);
   }
 }

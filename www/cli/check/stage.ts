@@ -4,75 +4,83 @@
 // and written to each client, so nothing need be guessed from a pause.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodeReply, textOf } from '../../api/reply';
 import type { Check, Errand, Verdict } from '../../engine/load';
-import { type Connection, PATIENCE_MILLIS, Silence } from './connection';
+import { PATIENCE_MILLIS, Silence } from './connection';
 import { Fault } from './fault';
-import type { Redis, Row } from './redis';
+import { Loan } from './loan';
+import type { Client, Redis, Row } from './redis';
+import { delayingSignals } from './signals';
 
 /** Where the server gives no counts of bytes (it is BUSY, or older than Redis 8), this much quiet must do. */
 const QUIET_MILLIS = 20;
 
 export async function playOnRedis(check: Check, redis: Redis): Promise<Verdict> {
-  let errand = check.errand(false);
-  const stage = new Stage(redis);
+  // Each of these two can refuse the transcript, before anything is sent.
+  const first = check.errand(false);
+  const guard = check.guard(redis.mayFlush);
+  const loan = new Loan(redis, guard);
   try {
-    await redis.makeReady();
-    try {
-      while (errand) {
-        await stage.carryOut(errand);
-        const isBusy = await stage.settle(errand.leavesBusy);
-        stage.handOver(check);
-        errand = check.errand(isBusy);
-      }
-    } finally {
-      await stage.clear();
-    }
+    await loan.begin();
+    await delayingSignals((stop) => new Stage(check, redis, loan, stop).play(first));
   } catch (error) {
     throw error instanceof Silence ? new Fault(error.message, check.line()) : error;
+  } finally {
+    redis.release();
+    guard.free();
   }
   return check.onRedis();
 }
 
-interface Client {
-  connection: Connection;
-  isIn: (row: Row) => boolean;
-}
-
 class Stage {
   readonly #clients = new Map<string, Client>();
-  /** Every word that was sent, once. */
-  readonly #words = new Set<string>();
 
-  constructor(private readonly redis: Redis) {}
+  constructor(
+    private readonly check: Check,
+    private readonly redis: Redis,
+    private readonly loan: Loan,
+    private readonly stop: AbortSignal,
+  ) {}
 
-  async carryOut({ kind, client, request, millis }: Errand): Promise<void> {
+  async play(first: Errand | undefined): Promise<void> {
+    try {
+      for (let errand = first; errand;) {
+        await this.#carryOut(errand);
+        const isBusy = await this.#settle(errand.leavesBusy);
+        this.#handOver();
+        errand = this.check.errand(isBusy);
+      }
+    } finally {
+      await this.#clear();
+    }
+  }
+
+  async #carryOut({ kind, client, request, millis }: Errand): Promise<void> {
     switch (kind) {
       case 'send':
         return this.#send(client, Buffer.from(request));
       case 'disconnect':
         return this.#disconnect([client]);
       case 'wait':
-        return sleep(millis);
+        return sleep(millis, undefined, { signal: this.stop });
       case 'fresh':
-        await this.clear();
-        return this.redis.makeReady();
+        await this.#clear();
+        return this.loan.needEmptyServer();
     }
   }
 
-  async clear(): Promise<void> {
-    await this.#disconnect([...this.#clients.keys()]);
-    await this.redis.tidy([...this.#words].map((word) => Buffer.from(word, 'latin1')));
-    this.#words.clear();
+  async #clear(): Promise<void> {
+    await this.#disconnect([...this.#clients.keys()]).finally(() => this.loan.undo());
   }
 
   /** Lets the server work until nothing more would reach any client. Returns whether it is left BUSY. */
-  async settle(leavesBusy: boolean): Promise<boolean> {
+  async #settle(leavesBusy: boolean): Promise<boolean> {
     const deadline = Date.now() + PATIENCE_MILLIS;
     // Timeouts, and the commands that a woken client had pipelined, run at the end of a turn of the server's loop.
     for (let calmRounds = 0; Date.now() < deadline;) {
       const received = this.#bytesReceived();
       const rows = await this.redis.clients();
+      this.stop.throwIfAborted();
+      if (!rows && !this.loan.ownsScript) throw new Silence("another program's script has made the server BUSY");
       if (!rows?.[0]?.['tot-net-out']) await sleep(QUIET_MILLIS);
       const isCalm = rows ? [...this.#clients.values()].every((client) => isServed(client, rows)) : leavesBusy;
       calmRounds = isCalm && received === this.#bytesReceived() ? calmRounds + 1 : 0;
@@ -81,33 +89,21 @@ class Stage {
     throw new Silence(`the server is still at work after ${PATIENCE_MILLIS / 1000} seconds`);
   }
 
-  handOver(check: Check): void {
+  #handOver(): void {
     for (const [name, { connection }] of this.#clients) {
       const frames = connection.takeFrames();
-      if (frames.length > 0) check.receive(name, frames);
+      if (frames.length > 0) this.check.receive(name, frames);
       if (connection.isOpen) continue;
-      check.receive(name);
+      this.check.receive(name);
       this.#clients.delete(name);
     }
   }
 
   async #send(name: string, request: Buffer): Promise<void> {
-    for (const word of decodeReply(request, 0, request.length, true) as Uint8Array[]) {
-      this.#words.add(Buffer.from(word).toString('latin1'));
-    }
-    (this.#clients.get(name) ?? (await this.#connect(name))).connection.send(request);
-  }
-
-  async #connect(name: string): Promise<Client> {
-    const connection = await this.redis.connect();
-    const client: Client = { connection, isIn: ({ addr }) => addr === connection.address };
+    const client = this.#clients.get(name) ?? (await this.redis.connect());
     this.#clients.set(name, client);
-    if (this.redis.isBehindProxy) {
-      // CLIENT ID would be refused while the server is BUSY.
-      const greeting = [await connection.call('HELLO', '2')].flat().map(textOf);
-      client.isIn = ({ id }) => id === greeting[greeting.indexOf('id') + 1];
-    }
-    return client;
+    this.loan.admit(this.check.line());
+    client.connection.send(request);
   }
 
   async #disconnect(names: string[]): Promise<void> {

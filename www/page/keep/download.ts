@@ -1,6 +1,6 @@
 // Files for the user to take away.
 
-import type { Export } from '../../engine/load';
+import type { Export, Hazard } from '../../engine/load';
 import { Slices } from '../../engine/slices';
 
 /** Long enough for any browser to have begun the download. */
@@ -12,13 +12,19 @@ export function download(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MILLIS);
 }
 
-/** Runs an export in slices, and frees it. There is no text if it is too large, or once `signal` is aborted. */
-export function finish(job: Export, signal: AbortSignal): Promise<string | undefined> {
-  const done = new Promise<string | undefined>((resolve, reject) => {
+interface Outcome {
+  /** There is none if it is too large or refused, or once the export is aborted. */
+  text: string | undefined;
+  hazard: Hazard | undefined;
+}
+
+/** Runs an export in slices, and frees it. */
+export function finish(job: Export, signal: AbortSignal): Promise<Outcome> {
+  const done = new Promise<Outcome>((resolve, reject) => {
     const run = (fuel: number) => {
       try {
         if (!signal.aborted && job.run(fuel)) return true;
-        resolve(job.takeText());
+        resolve({ text: job.takeText(), hazard: job.hazard() });
       } catch (error) {
         reject(error instanceof Error ? error : new Error(String(error)));
       }

@@ -2,10 +2,12 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
+import type { Hazard } from '../../engine/load';
 import { causeOf } from '../session/opening';
 import { shapes } from '../theme';
 import { dialogStyles, KeepDialog } from './dialog';
 import { download, finish } from './download';
+import { renderHazard } from './hazard';
 import type { Saved } from './shelf';
 
 type Kind = 'save' | 'export';
@@ -16,6 +18,7 @@ export class KeepFiles extends KeepDialog {
   /** The entry whose Delete was pressed once. */
   @state() private doomed: string | undefined;
   @state() private job: { kind: Kind; stop: AbortController } | undefined;
+  @state() private hazard: Hazard | undefined;
   @query('input') private picker!: HTMLInputElement;
 
   show(): void {
@@ -36,26 +39,28 @@ export class KeepFiles extends KeepDialog {
   async #write(kind: Kind): Promise<void> {
     const { keeper } = this;
     const work = keeper.transcript();
-    this.job?.stop.abort();
+    this.#stop();
     const job = (this.job = { kind, stop: new AbortController() });
     try {
       if (!work) return;
       const begin = kind === 'save' ? 'withReplies' : 'forShell';
-      const text = await finish(keeper.session.engine.Export[begin](work), job.stop.signal);
+      const { text, hazard } = await finish(keeper.session.engine.Export[begin](work), job.stop.signal);
       if (job.stop.signal.aborted) return;
+      this.hazard = hazard;
       if (kind === 'save') download('resplay.redis', text ?? work);
       else if (text) download('resplay.sh', text);
-      if (!text) keeper.tell({ type: kind === 'save' ? 'withoutReplies' : 'hugeScript' });
+      if (!text && !hazard) keeper.tell({ type: kind === 'save' ? 'withoutReplies' : 'hugeScript' });
     } catch (error) {
       keeper.tell({ type: 'badTranscript', cause: causeOf(error) });
     } finally {
-      if (!job.stop.signal.aborted) this.dialog.close();
+      if (this.job === job) this.job = undefined;
+      if (!job.stop.signal.aborted && !this.hazard) this.dialog.close();
     }
   }
 
   #stop(): void {
     this.job?.stop.abort();
-    this.job = undefined;
+    this.job = this.hazard = undefined;
   }
 
   #delete(saved: Saved): void {
@@ -73,6 +78,7 @@ export class KeepFiles extends KeepDialog {
         <p class="note">${words.openAbout}</p>
         ${this.#renderWrite('save')} ${this.#renderWrite('export')}
       </div>
+      ${this.hazard ? renderHazard(this.text, this.hazard) : nothing}
       <input type="file" hidden @change=${this.#open} />
       <h3>${words.savedWork}</h3>
       <p class=${trouble ? 'verdict bad' : 'note'}>${trouble ? words.troubles[trouble] : words.savedAbout}</p>

@@ -7,6 +7,7 @@ import { englishEmbed } from './embed';
 import { englishKeys } from './keys';
 import type { NoticeWords } from './notices';
 import { englishRace } from './race';
+import { englishRealRedis } from './real-redis';
 import { englishSettings } from './settings';
 import { englishDebugger } from './debugger';
 import { englishMessages } from './messages';
@@ -40,6 +41,7 @@ export const english = {
   number,
   time: englishTime,
   keep: englishKeep,
+  realRedis: englishRealRedis,
   earlier: (count: number) => `${number(count)} earlier, not shown`,
   page: {
     tagline: 'A Redis you can watch',

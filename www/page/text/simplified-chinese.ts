@@ -6,6 +6,7 @@ import { simplifiedChineseEmbed } from './embed';
 import type { Catalogue } from './english';
 import { simplifiedKeys } from './keys';
 import { simplifiedRace } from './race';
+import { simplifiedChineseRealRedis } from './real-redis';
 import { simplifiedChineseSettings } from './settings';
 import { simplifiedChineseKeep } from './keep';
 import { simplifiedChineseDebugger } from './debugger';
@@ -20,6 +21,7 @@ export const simplifiedChinese: Catalogue = {
   number,
   time: simplifiedChineseTime,
   keep: simplifiedChineseKeep,
+  realRedis: simplifiedChineseRealRedis,
   earlier: (count) => `更早的 ${number(count)} 条未显示`,
   page: {
     tagline: '看得见的 Redis',

@@ -6,6 +6,7 @@ import { traditionalChineseEmbed } from './embed';
 import type { Catalogue } from './english';
 import { traditionalKeys } from './keys';
 import { traditionalRace } from './race';
+import { traditionalChineseRealRedis } from './real-redis';
 import { traditionalChineseSettings } from './settings';
 import { traditionalChineseKeep } from './keep';
 import { traditionalChineseDebugger } from './debugger';
@@ -20,6 +21,7 @@ export const traditionalChinese: Catalogue = {
   number,
   time: traditionalChineseTime,
   keep: traditionalChineseKeep,
+  realRedis: traditionalChineseRealRedis,
   earlier: (count) => `較早的 ${number(count)} 筆未顯示`,
   page: {
     tagline: '看得見的 Redis',

@@ -1,7 +1,7 @@
 //! The way of one command: find its row, see whether it may run now, then queue it or call its handler.
 
-use super::Server;
 use super::job::Job;
+use super::{Call, Server};
 use crate::client::{Link, Mode};
 use crate::context::{Context, Origin, Sequel};
 use crate::error::Error;
@@ -120,6 +120,14 @@ impl Server {
         request: Request,
     ) -> (Reply, Option<Sequel>) {
         let Request { command, argv } = &request;
+        if let Some(calls) = &mut self.outbox.calls {
+            calls.push(Call {
+                client: id,
+                db: *db,
+                words: argv.clone(),
+                is_from_script: origin == Origin::Script,
+            });
+        }
         let call = self.begin_call(id, origin, *db, &request);
         self.charge_command(argv);
         let mut ctx =

@@ -15,7 +15,7 @@ mod pause;
 mod progress;
 mod state;
 
-pub use outbox::Output;
+pub use outbox::{Call, Output};
 pub use progress::JobProgress;
 pub use state::State;
 
@@ -146,6 +146,11 @@ impl Server {
 
     pub fn poll(&mut self) -> Option<Output> {
         self.outbox.take()
+    }
+
+    /// The commands that have run since this was last asked. Before it is first asked, none are kept.
+    pub fn take_calls(&mut self) -> Vec<Call> {
+        self.outbox.calls.replace(Vec::new()).unwrap_or_default()
     }
 
     /// When something next happens by itself, such as a key expiring or a blocked client timing out.

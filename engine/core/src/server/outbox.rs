@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::client::Client;
 use crate::protocol::Reply;
-use crate::{ClientId, Event, limits};
+use crate::{Bytes, ClientId, Event, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
@@ -28,9 +28,18 @@ pub enum Output {
     Event(Event),
 }
 
+/// A command that ran, by itself or inside a transaction or script.
+pub struct Call {
+    pub client: ClientId,
+    pub db: u8,
+    pub words: Vec<Bytes>,
+    pub is_from_script: bool,
+}
+
 #[derive(Default)]
 pub struct Outbox {
     pub has_listener: bool,
+    pub(super) calls: Option<Vec<Call>>,
     ready: VecDeque<Output>,
     /// What a client's command pushes to that same client comes after the command's reply.
     held: Vec<(ClientId, Vec<u8>)>,

@@ -125,6 +125,11 @@ impl Lab {
         &self.server
     }
 
+    /// See [`Server::take_calls`].
+    pub(crate) fn take_calls(&mut self) -> Vec<resplay_core::Call> {
+        self.server.take_calls()
+    }
+
     pub fn journal(&self) -> &Journal {
         &self.history.journal
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::play::{Deed, Player};
 use super::rewrite::LineEdit;
-use super::{Action, Heard, Playback, Problem, Purpose, Received, Settled, Transcript, Unstated, Until};
+use super::{Action, Footprint, Heard, Problem, Received, Settled, Transcript, Unstated, Until};
 use crate::race::HEARER;
 
 pub struct Check {
@@ -70,6 +70,12 @@ impl Check {
         Ok(self.verdict(&self.transcript.play_here()?))
     }
 
+    /// Rehearses it on our own engine, and fails at a step that must not go to a real Redis.
+    pub fn footprint(&self, may_flush: bool) -> Result<Footprint, Problem> {
+        let footprint = Footprint::of(&self.transcript)?;
+        footprint.refusal(may_flush).map_or(Ok(footprint), Err)
+    }
+
     /// What to do next on a real Redis. Once that has settled, tell [`Self::receive`] what came, and ask again.
     pub fn errand(&mut self, is_busy: bool) -> Result<Option<Errand>, Problem> {
         let player = match &mut self.player {
@@ -77,7 +83,7 @@ impl Check {
                 player.hear(Settled { is_busy, ..std::mem::take(&mut self.settled) });
                 player
             }
-            None => self.player.insert(harmless_player(&self.transcript)?),
+            None => self.player.insert(Player::new(self.transcript.clone())?),
         };
         let Some((deed, until)) = player.next_deed()? else { return Ok(None) };
         let (kind, client, request, millis) = match deed {
@@ -116,24 +122,5 @@ impl Check {
             differences: self.transcript.compare(heard, Unstated::Anything),
             edits: self.transcript.edits(heard),
         }
-    }
-}
-
-/// Someone's Redis must still answer afterwards, so the transcript is rehearsed on our own engine first.
-fn harmless_player(transcript: &Rc<Transcript>) -> Result<Player, Problem> {
-    let player = Player::new(transcript.clone())?;
-    let refusal = |step: usize, cause| Err(Problem::at(transcript.steps[step].lines.start, cause));
-    if let Some(step) = player.first_to_send("shutdown") {
-        return refusal(step, "SHUTDOWN is never sent to a real Redis, which `check` could not start again");
-    }
-    let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
-    let mut unkillable = None;
-    playback.run_watched(&mut lab, u64::MAX, &mut |step, lab| {
-        lab.drain();
-        unkillable = lab.job().filter(|job| job.has_written).map(|_| unkillable.unwrap_or(step));
-    })?;
-    match unkillable {
-        Some(step) => refusal(step, "this script writes and is left running, which would hang a real Redis"),
-        None => Ok(player),
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::hearing::Listener;
 use super::shell::Shell;
-use super::{Playback, Problem, Purpose, Transcript};
+use super::{Hazard, Playback, Problem, Purpose, Transcript};
 use crate::{Lab, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub enum Exported {
     Done(String),
     /// It would pass [`limits::TRANSCRIPT_BYTES`].
     TooLarge,
+    /// A step is never sent to a real Redis. [`Export::hazard`] says which.
+    Refused,
 }
 
 pub struct Export {
@@ -28,11 +30,12 @@ pub struct Export {
     lab: Lab,
     playback: Playback,
     writer: Writer,
+    hazard: Option<Hazard>,
 }
 
 enum Writer {
     Replies(Listener),
-    Shell(Shell),
+    Shell(Box<Shell>),
 }
 
 impl Export {
@@ -40,16 +43,21 @@ impl Export {
         let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
         let writer = match format {
             Format::Replies => Writer::Replies(Listener::new(transcript.clone())),
-            Format::Shell => Writer::Shell(Shell::new(lab.now())),
+            Format::Shell => Writer::Shell(Box::new(Shell::new(lab.now()))),
         };
-        Self { transcript, lab, playback, writer }
+        Self { transcript, lab, playback, writer, hazard: None }
+    }
+
+    /// Once it has run: the step for which a shell script is refused, or needs `--flush`.
+    pub fn hazard(&self) -> Option<&Hazard> {
+        self.hazard.as_ref()
     }
 
     pub fn run(&mut self, fuel: u64) -> Result<Exported, Problem> {
-        let Self { transcript, lab, playback, writer } = self;
+        let Self { transcript, lab, playback, writer, hazard } = self;
         let has_more = playback.run_watched(lab, fuel, &mut |step, lab| match writer {
             Writer::Replies(listener) => listener.listen(step, lab),
-            Writer::Shell(shell) => shell.follow(lab),
+            Writer::Shell(shell) => shell.follow(transcript.steps[step].lines.start + 1, lab),
         })?;
         let bytes = match writer {
             Writer::Replies(listener) => listener.bytes,
@@ -59,8 +67,19 @@ impl Export {
             _ if bytes > limits::TRANSCRIPT_BYTES => return Ok(Exported::TooLarge),
             _ if has_more => return Ok(Exported::Unfinished),
             Writer::Replies(listener) => transcript.rewrite(&listener.heard),
-            Writer::Shell(shell) => shell.finish(),
+            Writer::Shell(shell) => {
+                let script;
+                (script, *hazard) = shell.finish();
+                script
+            }
         };
-        Ok(if text.len() > limits::TRANSCRIPT_BYTES { Exported::TooLarge } else { Exported::Done(text) })
+        if hazard.as_ref().is_some_and(|hazard| !hazard.is_sent_with_flush) {
+            return Ok(Exported::Refused);
+        }
+        if text.len() > limits::TRANSCRIPT_BYTES {
+            *hazard = None;
+            return Ok(Exported::TooLarge);
+        }
+        Ok(Exported::Done(text))
     }
 }

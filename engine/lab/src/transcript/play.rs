@@ -156,13 +156,6 @@ impl Player {
     pub fn problem(&self, cause: String) -> Problem {
         Problem::at(self.transcript.steps[self.at].lines.start, cause)
     }
-
-    /// The index of the first step that sends this command.
-    pub(super) fn first_to_send(&self, name: &str) -> Option<usize> {
-        self.deeds
-            .iter()
-            .position(|(deed, _)| matches!(deed, Deed::Send { command, .. } if command[0].is(name)))
-    }
 }
 
 /// Output that needs no server goes straight to `heard`.

@@ -5,85 +5,152 @@
 
 use std::collections::BTreeMap;
 
-use resplay_core::{Event, Millis};
+use resplay_core::{Bytes, Event, Millis};
 
+use super::footprint::{Footprint, Hazard, Probe, Rehearsal, Subject, kills_script, runs_script};
 use super::spell;
 use crate::{Lab, LabOutput, TerminalId};
 
 const PRELUDE: &str = include_str!("replay.sh");
 
 pub(super) struct Shell {
-    text: String,
+    rehearsal: Rehearsal,
+    calls: Vec<Call>,
+    bytes: usize,
+    /// Of the step that is under way.
+    line: usize,
     now: Millis,
     /// How many lines each terminal was shown since the last call.
     unheard: BTreeMap<TerminalId, usize>,
     /// Who sent the last command, if no reply shows that it has arrived.
     unanswered: Option<TerminalId>,
-    has_shut_down: bool,
+}
+
+struct Call {
+    text: String,
+    /// For one that sends a command, the line of its step in the transcript.
+    sends_line: Option<usize>,
 }
 
 impl Shell {
     pub fn new(now: Millis) -> Self {
-        Self { text: PRELUDE.into(), now, unheard: BTreeMap::new(), unanswered: None, has_shut_down: false }
+        Self {
+            rehearsal: Rehearsal::default(),
+            calls: Vec::new(),
+            bytes: PRELUDE.len(),
+            line: 0,
+            now,
+            unheard: BTreeMap::new(),
+            unanswered: None,
+        }
     }
 
+    /// Without the guards, which are written last.
     pub fn bytes(&self) -> usize {
-        self.text.len()
+        self.bytes
     }
 
-    pub fn finish(&mut self) -> String {
-        self.call("finish");
-        std::mem::take(&mut self.text)
+    pub fn finish(&mut self) -> (String, Option<Hazard>) {
+        self.call("finish".into());
+        let footprint = self.rehearsal.finish();
+        (script(&self.calls, &footprint), footprint.worst_hazard().cloned())
     }
 
-    pub fn follow(&mut self, lab: &mut Lab) {
-        for output in lab.drain() {
-            match output {
-                LabOutput::Named { terminal, name } => {
-                    self.call(&format!("name {} {}", terminal.0, quoted(&name)))
-                }
-                LabOutput::Connection { terminal, client: None } => {
-                    self.call(&format!("leave {}", terminal.0))
-                }
-                LabOutput::Connection { terminal, client: Some(id) } => {
-                    let db =
-                        lab.snapshot().server.clients.iter().find(|client| client.id == id).map(|it| it.db);
-                    self.call(&format!("join {} {}", terminal.0, db.unwrap_or(0)));
-                }
-                LabOutput::Reply { terminal, text, resp, .. } if !resp.is_empty() => {
-                    *self.unheard.entry(terminal).or_default() += text.lines().count();
-                    self.unanswered.take_if(|sender| *sender == terminal);
-                }
-                LabOutput::Event { event: Event::Restarted { .. } } => {
-                    self.call("echo 'SHUTDOWN stops a real server, so the steps after it are left out.'");
-                    self.has_shut_down = true;
-                }
-                _ => {}
-            }
-        }
+    pub fn follow(&mut self, line: usize, lab: &mut Lab) {
+        self.line = line;
+        let outputs = lab.drain();
+        outputs.iter().for_each(|output| self.note(output, lab));
         // Work comes a piece at a time, and a piece sends one command at most.
-        if let Some((terminal, command)) = lab.just_sent() {
-            self.call(&format!("send {} {}", terminal.0, quoted(&spell::command(command))));
-            self.unanswered = Some(terminal);
+        let sent = lab.just_sent().map(|(terminal, command)| (terminal, command.to_vec()));
+        if let Some((terminal, command)) = &sent {
+            self.send(*terminal, command);
         }
+        self.rehearsal.follow(line, lab, &outputs, sent);
         if let span @ 1.. = lab.clock() - self.now {
-            self.call(&format!("pass {}.{:03}", span / 1000, span % 1000));
+            self.call(format!("pass {}.{:03}", span / 1000, span % 1000));
             self.now += span;
         }
     }
 
-    fn call(&mut self, call: &str) {
-        if self.has_shut_down {
-            return;
+    fn note(&mut self, output: &LabOutput, lab: &Lab) {
+        match output {
+            LabOutput::Named { terminal, name } => self.call(format!("name {} {}", terminal.0, quoted(name))),
+            LabOutput::Connection { terminal, client: None } => self.call(format!("leave {}", terminal.0)),
+            LabOutput::Connection { terminal, client: Some(id) } => {
+                let db = lab.snapshot().server.clients.iter().find(|client| client.id == *id).map(|it| it.db);
+                self.call(format!("join {} {}", terminal.0, db.unwrap_or(0)));
+            }
+            LabOutput::Reply { terminal, text, resp, .. } if !resp.is_empty() => {
+                *self.unheard.entry(*terminal).or_default() += text.lines().count();
+                self.unanswered.take_if(|sender| sender == terminal);
+            }
+            LabOutput::Event { event: Event::ScriptEnded { client, .. } }
+                if lab.snapshot().terminals.iter().all(|terminal| terminal.client != Some(*client)) =>
+            {
+                self.call("forget_script".into());
+            }
+            _ => {}
         }
+    }
+
+    fn send(&mut self, terminal: TerminalId, command: &[Bytes]) {
+        let verb = match command {
+            _ if kills_script(command) => "send_kill",
+            _ if runs_script(command) || command[0].is("EXEC") => "send_script",
+            _ => "send",
+        };
+        self.catch_up();
+        self.push(format!("{verb} {} {}", terminal.0, quoted(&spell::command(command))), Some(self.line));
+        self.unanswered = Some(terminal);
+    }
+
+    fn call(&mut self, text: String) {
+        self.catch_up();
+        self.push(text, None);
+    }
+
+    fn catch_up(&mut self) {
         for (terminal, lines) in std::mem::take(&mut self.unheard) {
-            self.text += &format!("hear {} {lines}\n", terminal.0);
+            self.push(format!("hear {} {lines}", terminal.0), None);
         }
         if self.unanswered.take().is_some() {
-            self.text += "settle\n";
+            self.push("settle".into(), None);
         }
-        self.text.extend([call, "\n"]);
     }
+
+    fn push(&mut self, text: String, sends_line: Option<usize>) {
+        self.bytes += text.len() + 1;
+        self.calls.push(Call { text, sends_line });
+    }
+}
+
+/// Puts the guards around the calls. A guard names its step by how far below `begin` that stands.
+fn script(calls: &[Call], footprint: &Footprint) -> String {
+    let mut late_probes = footprint.late_probes().peekable();
+    let (mut steps, mut distances) = (Vec::new(), BTreeMap::new());
+    for Call { text, sends_line } in calls {
+        if let Some(line) = *sends_line {
+            let probes: Vec<_> = std::iter::from_fn(|| late_probes.next_if(|it| it.line <= line)).collect();
+            let distance = *distances.entry(line).or_insert(steps.len() + probes.len() + 1);
+            steps.extend(probes.iter().map(|probe| format!("stop_if {}", arguments(probe, distance))));
+        }
+        steps.push(text.clone());
+    }
+    let hazards =
+        footprint.hazards().map(|it| format!("needs_flush {} {}", distances[&it.line], quoted(&it.cause())));
+    let probes = footprint.probes().map(|probe| {
+        let verb = if probe.subject == Subject::Settings { "always_refuse_if" } else { "refuse_if" };
+        format!("{verb} {}", arguments(&probe, distances[&probe.line]))
+    });
+    let settings = footprint.settings().into_iter().map(|name| format!("keep {}", quoted(&name.to_string())));
+    let guards: Vec<_> = hazards.chain(probes).chain(settings).collect();
+    let origin = format!("origin=$((LINENO + {}))", guards.len() + 1);
+    let lines = [origin].into_iter().chain(guards).chain(["begin".into()]).chain(steps);
+    lines.fold(PRELUDE.into(), |text: String, line| text + &line + "\n")
+}
+
+fn arguments(Probe { db, command, bad_sign, cause, .. }: &Probe, distance: usize) -> String {
+    format!("{distance} {db} {} {} {}", quoted(&spell::command(command)), quoted(bad_sign), quoted(cause))
 }
 
 /// Inside single quotes the shell takes every character as it is.

@@ -1,0 +1,111 @@
+//! What a transcript would touch on someone's real Redis. `docs/real-redis.md` has the rules.
+//!
+//! `check --against` and the exported shell script both start from a [`Footprint`], which a rehearsal on our own
+//! engine works out. It has the steps that reach past what the transcript made itself, as [`Hazard`]s, and the
+//! things that the other steps take to be nobody else's, as claims. [`Probe`]s test the claims before anything is
+//! sent, and [`Traffic`] goes on testing them while the steps run.
+
+mod danger;
+mod lua_calls;
+mod probe;
+mod rehearsal;
+mod thing;
+mod traffic;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use resplay_core::Bytes;
+use serde::Serialize;
+
+pub use danger::Danger;
+pub use probe::{Probe, Subject};
+pub(super) use rehearsal::Rehearsal;
+use thing::Thing;
+pub(super) use thing::{kills_script, runs_script};
+pub use traffic::{Traffic, WrittenKey};
+
+use super::Problem;
+
+#[derive(Default)]
+pub struct Footprint {
+    /// By the line of the step. With each comes whether no step above can have made it.
+    claims: BTreeMap<usize, BTreeMap<Thing, bool>>,
+    /// The worst of each line.
+    hazards: BTreeMap<usize, Hazard>,
+}
+
+/// A step that is not sent to a server which other programs may use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Hazard {
+    pub line: usize,
+    /// Its number on the timeline.
+    pub step: usize,
+    /// How the step begins, with its prompt.
+    pub typed: String,
+    /// The one at fault, which may be a script's call.
+    pub command: String,
+    pub danger: Danger,
+    /// Whether it is sent after all, if `--flush` says that the whole server is ours.
+    pub is_sent_with_flush: bool,
+}
+
+impl Hazard {
+    pub(super) fn cause(&self) -> String {
+        format!("{} {}", self.command, self.danger.explanation())
+    }
+}
+
+impl Footprint {
+    pub(super) fn hazards(&self) -> impl Iterator<Item = &Hazard> {
+        self.hazards.values()
+    }
+
+    /// The first that `--flush` does not lift, or else the first.
+    pub(super) fn worst_hazard(&self) -> Option<&Hazard> {
+        self.hazards().min_by_key(|hazard| hazard.is_sent_with_flush)
+    }
+
+    pub(super) fn refusal(&self, may_flush: bool) -> Option<Problem> {
+        let hazard = self.worst_hazard().filter(|hazard| !(may_flush && hazard.is_sent_with_flush))?;
+        let advice = match hazard.is_sent_with_flush {
+            true => "If the whole server is yours to erase, add --flush",
+            false => "It is never sent to a real Redis",
+        };
+        Some(Problem { line: hazard.line, message: format!("{}. {advice}", hazard.cause()) })
+    }
+
+    /// What to ask the server before the first step.
+    pub(super) fn probes(&self) -> impl Iterator<Item = Probe> {
+        let mut seen = BTreeSet::new();
+        let first_claims = self.all_claims().filter(move |(_, thing)| seen.insert(*thing));
+        first_claims.flat_map(|(line, thing)| thing.probes(line))
+    }
+
+    pub fn probes_for_empty_server(&self, is_all_ours: bool) -> Vec<Probe> {
+        let is_needed = |probe: &Probe| match probe.subject {
+            Subject::Data => false,
+            Subject::OtherPrograms => !is_all_ours,
+            Subject::Settings => true,
+        };
+        self.probes().filter(is_needed).collect()
+    }
+
+    /// What to ask just before each step: whether another program has made something that the step is about to.
+    pub(super) fn late_probes(&self) -> impl Iterator<Item = Probe> {
+        self.claims.iter().flat_map(|(&line, things)| {
+            things.iter().filter(|(_, is_new)| **is_new).flat_map(move |(thing, _)| thing.probes(line))
+        })
+    }
+
+    /// Those that steps change, which must be set back.
+    pub fn settings(&self) -> BTreeSet<&Bytes> {
+        let things = self.all_claims().map(|(_, thing)| thing);
+        things.filter_map(|thing| if let Thing::Setting(name) = thing { Some(name) } else { None }).collect()
+    }
+
+    fn all_claims(&self) -> impl Iterator<Item = (usize, &Thing)> {
+        self.claims.iter().flat_map(|(&line, things)| things.keys().map(move |thing| (line, thing)))
+    }
+}

@@ -1,0 +1,275 @@
+//! Follows a transcript as our own engine plays it, and notes its footprint.
+//!
+//! A command counts once it is sent, even if it is refused or discarded here: on a faster server it may run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use resplay_core::event::ScriptOutcome;
+use resplay_core::table::Flags;
+use resplay_core::{Bytes, Call, ClientId, Event, INSTRUCTIONS_PER_MILLISECOND, SourceFacts};
+
+use super::danger::{PATIENCE_MILLIS, TIME_LIMIT_SETTINGS, danger_of, is_among, name_of, row_of};
+use super::lua_calls::calls_in;
+use super::thing::{kills_script, needed_by, runs_script, source_in, taken_by};
+use super::{Danger, Footprint, Hazard, Thing};
+use crate::cli::Line;
+use crate::transcript::{Action, Playback, Problem, Purpose, Transcript, spell};
+use crate::{Lab, LabOutput, TerminalId};
+
+const TYPED_CHARS: usize = 60;
+
+#[derive(Default)]
+pub struct Rehearsal {
+    footprint: Footprint,
+    /// Each client's last command. All that the server does for a client belongs to that.
+    places: BTreeMap<ClientId, Rc<Place>>,
+    /// The scripts and libraries that were sent, by SHA.
+    sources: BTreeMap<Bytes, Bytes>,
+    /// What the steps so far may have left on the server.
+    made: BTreeSet<Thing>,
+    /// The last EVAL or the like to run.
+    invocation: Vec<Bytes>,
+    script: Option<Script>,
+}
+
+struct Place {
+    line: usize,
+    step: usize,
+    client: String,
+    command: Vec<Bytes>,
+}
+
+struct Script {
+    place: Rc<Place>,
+    /// There is none for a library that came from FUNCTION RESTORE.
+    source: Option<Bytes>,
+    has_time_limit: bool,
+    has_written: bool,
+}
+
+impl Footprint {
+    /// For a host that sends each line when its step comes, even to a client that is blocked.
+    pub(in crate::transcript) fn of(transcript: &Rc<Transcript>) -> Result<Self, Problem> {
+        let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
+        let (mut rehearsal, mut last_index) = (Rehearsal::default(), None);
+        playback.run_watched(&mut lab, u64::MAX, &mut |index, lab| {
+            let step = &transcript.steps[index];
+            let (line, outputs) = (step.lines.start + 1, lab.drain());
+            match &step.action {
+                _ if last_index.replace(index) == Some(index) => {}
+                Action::Fresh => rehearsal.cut_script_short(),
+                Action::Type { client, text, .. } => {
+                    if let Ok(Line::Send { command, .. }) = Line::parse(text, lab.files())
+                        && let Some(terminal) = lab.terminal_named(client)
+                    {
+                        rehearsal.note_command(line, lab, terminal, command);
+                    }
+                }
+                _ => {}
+            }
+            let sent = lab.just_sent().map(|(terminal, command)| (terminal, command.to_vec()));
+            rehearsal.follow(line, lab, &outputs, sent);
+        })?;
+        Ok(rehearsal.finish())
+    }
+}
+
+impl Rehearsal {
+    /// Comes after each piece of the lab's work, with what that put out and the command that it sent.
+    pub fn follow(
+        &mut self,
+        line: usize,
+        lab: &mut Lab,
+        outputs: &[LabOutput],
+        sent: Option<(TerminalId, Vec<Bytes>)>,
+    ) {
+        if let Some((terminal, command)) = sent {
+            let place = self.note_command(line, lab, terminal, command);
+            self.places.extend(place);
+        }
+        lab.take_calls().into_iter().for_each(|call| self.note_call(call));
+        for output in outputs {
+            if let LabOutput::Event { event } = output {
+                self.note_event(lab, event);
+            }
+        }
+    }
+
+    pub fn finish(&mut self) -> Footprint {
+        self.cut_script_short();
+        std::mem::take(&mut self.footprint)
+    }
+
+    fn note_command(
+        &mut self,
+        line: usize,
+        lab: &Lab,
+        terminal: TerminalId,
+        command: Vec<Bytes>,
+    ) -> Option<(ClientId, Rc<Place>)> {
+        let snapshot = lab.snapshot();
+        let terminal = snapshot.terminals.into_iter().find(|it| it.id == terminal)?;
+        let client = snapshot.server.clients.iter().find(|client| Some(client.id) == terminal.client);
+        let place = Rc::new(Place { line, step: lab.step_count(), client: terminal.name, command });
+        let words = &place.command;
+        self.warn(&place, danger_of(words, false));
+        if kills_script(words) && self.script.is_none() {
+            self.warn(&place, Some((name_of(words), Danger::OtherClients)));
+        }
+        if let Some(source) = source_in(words)
+            && self.sources.insert(SourceFacts::of(source).sha, source.clone()).is_none()
+        {
+            for call in calls_in(source).filter(|call| !call.is_empty()) {
+                self.warn(&place, danger_of(&call, true));
+            }
+        }
+        self.claim_for(&place, client.map_or(0, |client| client.db.into()), words);
+        Some((terminal.client?, place))
+    }
+
+    /// Only now is it known in which database a queued command runs, and what a script calls.
+    fn note_call(&mut self, Call { client, db, words, is_from_script }: Call) {
+        let Some(place) = self.places.get(&client).cloned() else { return };
+        let db = db.into();
+        if is_from_script {
+            return self.note_script_call(&place, db, &words);
+        }
+        self.claim_for(&place, db, &words);
+        if is_among(&words[0], "del unlink") {
+            for key in taken_by(db, &words) {
+                self.made.remove(&key);
+            }
+        } else if runs_script(&words) {
+            self.invocation = words;
+        }
+    }
+
+    fn note_script_call(&mut self, place: &Place, db: u64, words: &[Bytes]) {
+        let Some(script) = &mut self.script else { return };
+        script.has_written |= writes(words);
+        let source = script.source.clone().unwrap_or_default();
+        for thing in needed_by(db, words) {
+            let claims = self.footprint.claims.entry(place.line).or_default();
+            // A name that the script made up may come out differently from another clock or another chance.
+            let is_made_up = matches!(&thing, Thing::Key { name, .. } if !claims.contains_key(&thing)
+                && (claims.contains_key(&Thing::AnyKey) || !(self.invocation.contains(name) || has(&source, name))));
+            if is_made_up {
+                claims.insert(Thing::AnyKey, false);
+                self.made.insert(Thing::AnyKey);
+            } else {
+                self.claim(place, thing.clone());
+                self.made.extend(writes(words).then_some(thing));
+            }
+        }
+    }
+
+    fn note_event(&mut self, lab: &Lab, event: &Event) {
+        match event {
+            Event::ScriptStarted { client, sha, .. } => {
+                let budget = lab.snapshot().server.script.and_then(|script| script.budget);
+                let longest = (PATIENCE_MILLIS * INSTRUCTIONS_PER_MILLISECOND) as f64;
+                self.script = self.places.get(client).map(|place| Script {
+                    place: place.clone(),
+                    source: self.sources.get(sha).cloned(),
+                    has_time_limit: budget.is_some_and(|budget| budget < longest),
+                    has_written: false,
+                });
+            }
+            // This has also the calls that were refused.
+            Event::ScriptCalled { command, .. } if !command.is_empty() => {
+                if let Some(place) = self.script.as_ref().map(|script| script.place.clone()) {
+                    self.warn(&place, danger_of(command, true));
+                }
+            }
+            Event::ScriptEnded { outcome: ScriptOutcome::Returned, .. } => self.script = None,
+            Event::ScriptEnded { outcome: ScriptOutcome::Failed, reply, .. } => {
+                // Redis lets a script take all the memory of its machine.
+                let is_ours = |sign| reply.text.contains(sign);
+                let has_met_limit =
+                    is_ours("not enough memory") || (is_ours("OOM ") && !self.sets("maxmemory"));
+                if let Some(script) = self.script.take().filter(|_| has_met_limit) {
+                    self.warn(&script.place, Some((name_of(&self.invocation), Danger::Hangs)));
+                }
+            }
+            Event::ScriptEnded { .. } | Event::Restarted { .. } => self.cut_script_short(),
+            _ => {}
+        }
+    }
+
+    /// The script is killed, or left running. A real server gets further with it, and cannot kill it once it writes.
+    fn cut_script_short(&mut self) {
+        let Some(Script { place, source, has_time_limit, has_written }) = self.script.take() else { return };
+        // Redis hears no KILL in the middle of matching a pattern.
+        let matches =
+            |source: &Bytes| ["find", "gsub", "match"].iter().any(|name| has(source, name.as_bytes()));
+        let is_killable = has_time_limit && !source.as_ref().is_some_and(matches);
+        let calls = source.map_or_else(|| vec![Vec::new()], |source| calls_in(&source).collect());
+        let is_read_only = row_of(&self.invocation).is_some_and(|row| row.flags.contains(Flags::READONLY));
+        let may_write =
+            has_written || (!is_read_only && calls.iter().any(|call| call.is_empty() || writes(call)));
+        let danger = if may_write || !is_killable {
+            Some(Danger::Hangs)
+        } else {
+            (!calls.is_empty()).then_some(Danger::CutShort)
+        };
+        self.warn(&place, danger.map(|danger| (name_of(&self.invocation), danger)));
+        if !self.sets(TIME_LIMIT_SETTINGS) {
+            self.claim(&place, Thing::TimeLimit);
+        }
+    }
+
+    fn sets(&self, names: &str) -> bool {
+        names.split(' ').any(|name| self.made.contains(&Thing::Setting(name.into())))
+    }
+
+    fn claim_for(&mut self, place: &Place, db: u64, words: &[Bytes]) {
+        for thing in needed_by(db, words) {
+            match &thing {
+                Thing::Script(sha) if self.sources.contains_key(sha) => continue,
+                Thing::Setting(_) => drop(self.made.insert(thing.clone())),
+                _ => {}
+            }
+            self.claim(place, thing);
+        }
+        self.made.extend(taken_by(db, words));
+    }
+
+    fn claim(&mut self, place: &Place, thing: Thing) {
+        let is_running_ahead = self.script.as_ref().is_some_and(|script| script.place.line != place.line);
+        let is_new = match thing {
+            // A real server may be done already with a script that still runs here.
+            Thing::Key { .. } => !is_running_ahead && !self.made.contains(&Thing::AnyKey),
+            Thing::Library(_) | Thing::Channel(_) | Thing::ShardChannel(_) => true,
+            _ => false,
+        };
+        let claims = self.footprint.claims.entry(place.line).or_default();
+        claims.entry(thing).or_insert_with_key(|thing| is_new && !self.made.contains(thing));
+    }
+
+    fn warn(&mut self, place: &Place, fault: Option<(String, Danger)>) {
+        let Some((command, danger)) = fault else { return };
+        let (line, is_sent_with_flush) = (place.line, danger.is_sent_with_flush());
+        if self
+            .footprint
+            .hazards
+            .get(&line)
+            .is_none_or(|known| known.is_sent_with_flush && !is_sent_with_flush)
+        {
+            let mut typed = format!("{}> {}", place.client, spell::command(&place.command));
+            if let Some((end, _)) = typed.char_indices().nth(TYPED_CHARS) {
+                typed.replace_range(end.., "…");
+            }
+            let hazard = Hazard { line, step: place.step, typed, command, danger, is_sent_with_flush };
+            self.footprint.hazards.insert(line, hazard);
+        }
+    }
+}
+
+fn writes(words: &[Bytes]) -> bool {
+    row_of(words).is_none_or(|row| row.has_subcommands || row.flags.contains(Flags::WRITE))
+}
+
+fn has(source: &[u8], name: &[u8]) -> bool {
+    !name.is_empty() && source.windows(name.len()).any(|part| part == name)
+}

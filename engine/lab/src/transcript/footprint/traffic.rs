@@ -1,0 +1,109 @@
+//! Who has done what on a real server, as its MONITOR tells it.
+//!
+//! If the server was empty when this began, every key on it was written by a command that has come by here. So this
+//! knows which keys are ours alone, also those whose names a script made up.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use resplay_core::{Bytes, split_words};
+use serde::Serialize;
+
+use super::danger::{is_among, number, row_of};
+use super::thing::{runs_script, taken_by};
+use super::{Footprint, Thing};
+
+/// Clients are known by their addresses. Behind a proxy we may learn ours only after their first commands.
+#[derive(Default)]
+pub struct Traffic {
+    own_addresses: BTreeSet<Bytes>,
+    takers: BTreeMap<Thing, BTreeSet<Bytes>>,
+    /// Something happened that could not be followed, so nothing is known to be ours.
+    has_lost_track: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct WrittenKey {
+    pub db: u64,
+    pub name: Vec<u8>,
+    /// The name, for a message.
+    pub shown: Bytes,
+}
+
+impl Traffic {
+    pub fn add_own_client(&mut self, address: &str) {
+        self.own_addresses.insert(address.into());
+    }
+
+    pub fn lose_track(&mut self) {
+        self.has_lost_track = true;
+    }
+
+    /// Takes a line such as `1700000000.000001 [0 127.0.0.1:50000] "SET" "k" "v"`.
+    pub fn note(&mut self, line: &str) {
+        let Some((db, address, words)) = read(line) else { return self.lose_track() };
+        let script_owner = self.takers.get(&Thing::RunningScript).and_then(BTreeSet::first);
+        let address = script_owner.filter(|_| address == "lua").cloned().unwrap_or_else(|| address.into());
+        if runs_script(&words) {
+            self.takers.insert(Thing::RunningScript, [address.clone()].into());
+        }
+        // These put data under names that they do not give.
+        self.has_lost_track |=
+            row_of(&words).is_some_and(|row| is_among(row.name.as_bytes(), "swapdb function|restore"));
+        for thing in taken_by(db, &words) {
+            let any_key = matches!(thing, Thing::Key { .. }).then_some(Thing::AnyKey);
+            for thing in any_key.into_iter().chain([thing]) {
+                self.takers.entry(thing).or_default().insert(address.clone());
+            }
+        }
+    }
+
+    /// Why the step at this line must not be sent now.
+    pub fn clash(&self, footprint: &Footprint, line: usize) -> Option<String> {
+        if self.has_lost_track {
+            return Some("it is no longer known what on the server belongs to these steps".into());
+        }
+        footprint.claims.get(&line)?.keys().find(|thing| self.is_taken_by(thing, false)).map(Thing::clash)
+    }
+
+    /// Whether the last script to start was ours.
+    pub fn owns_script(&self) -> bool {
+        self.owns(&Thing::RunningScript)
+    }
+
+    pub fn owns_key(&self, db: u64, name: &[u8]) -> bool {
+        self.owns(&Thing::Key { db, name: name.into() })
+    }
+
+    pub fn owns_library(&self, name: &[u8]) -> bool {
+        self.owns(&Thing::Library(name.into()))
+    }
+
+    /// Those that we wrote, whether or not another program did too.
+    pub fn written_keys(&self) -> impl Iterator<Item = WrittenKey> {
+        self.takers.keys().filter(|thing| self.is_taken_by(thing, true)).filter_map(|thing| match thing {
+            Thing::Key { db, name } => Some(WrittenKey { db: *db, name: name.to_vec(), shown: name.clone() }),
+            _ => None,
+        })
+    }
+
+    fn owns(&self, thing: &Thing) -> bool {
+        !self.has_lost_track && self.is_taken_by(thing, true) && !self.is_taken_by(thing, false)
+    }
+
+    fn is_taken_by(&self, thing: &Thing, is_us: bool) -> bool {
+        self.takers
+            .get(thing)
+            .into_iter()
+            .flatten()
+            .any(|address| self.own_addresses.contains(address) == is_us)
+    }
+}
+
+fn read(line: &str) -> Option<(u64, &str, Vec<Bytes>)> {
+    let (_, line) = line.split_once(" [")?;
+    let (db, line) = line.split_once(' ')?;
+    let (address, command) = line.split_once("] ")?;
+    let words = split_words(command.as_bytes()).ok().filter(|words| !words.is_empty())?;
+    Some((number(db.as_bytes())?, address, words))
+}
