@@ -79,7 +79,7 @@ describe('the stage', () => {
     await visitor.run('bob', 'SCRIPT KILL');
     await visitor.sees('resplay-script-run', /Cannot be killed.*bob got UNKILLABLE/);
     await visitor.run('bob', 'SHUTDOWN NOSAVE');
-    await visitor.seesExactly(['.figures', 'li'], ['Keys before 2', 'Keys now 1', 'Writes lost 1']);
+    await visitor.seesExactly(['.figures', 'li'], ['Keys before 2', 'Keys now 1', 'Changes lost 1']);
     await visitor.run('cy', 'MGET kept lost');
     await visitor.sees(log('cy'), '1) "1" 2) (nil)');
   });
@@ -112,7 +112,7 @@ describe('the stage', () => {
       'failed',
       'start to finish',
       'bob killed',
-      'lost 1 write',
+      'lost 1 change',
     ];
     await visitor.seesCount(['nav', 'button[aria-current]'], endings.length);
     await visitor.run('ann', 'CONFIG SET lua-time-limit 50');

@@ -6,13 +6,14 @@
 use crate::client::Mode;
 use crate::context::{Context, Origin, Sequel};
 use crate::error::{Error, Result};
+use crate::event::Awaited;
 use crate::keyspace::DbKey;
 use crate::protocol::Reply;
 use crate::shared::SortedMap;
 use crate::snapshot::shown;
 use crate::table::Request;
-use crate::value::Kind;
-use crate::{Bytes, ClientId, Dict, Event, Millis, Server};
+use crate::value::{Kind, Stream};
+use crate::{Bytes, ClientId, Dict, Event, Millis, Server, ShortReply};
 
 #[derive(Clone, Debug)]
 pub struct Wait {
@@ -37,6 +38,26 @@ impl Wait {
         Self { keys: Vec::new(), deadline, wanted_type: None, retry_as: None, retry_at: None, on_timeout }
     }
 
+    fn awaited(&self) -> Awaited {
+        match self.wanted_type {
+            _ if self.keys.is_empty() => Awaited::Replicas,
+            None | Some(Stream::NAME) => Awaited::Entries,
+            Some(_) => Awaited::Element,
+        }
+    }
+
+    /// A command that is run again takes from the first of its keys that has something, whichever of them woke it.
+    /// One that can wait for several names that key at the start of its reply.
+    fn source_of<'a>(&self, reply: &'a Reply) -> Option<&'a Bytes> {
+        let first = match reply {
+            _ if self.keys.len() == 1 => return None,
+            Reply::Array(items) => items.first()?,
+            Reply::Groups(groups) => &groups.first()?.0,
+            _ => return None,
+        };
+        if let Reply::Bulk(key) = first { Some(key) } else { None }
+    }
+
     fn alarm(&self) -> Option<Millis> {
         self.deadline.into_iter().chain(self.retry_at).min()
     }
@@ -59,11 +80,13 @@ struct Line {
     heeds_deletion: bool,
 }
 
+/// Keys that changed while someone waited for them, and the client, if any, who wrote to each first.
+type ReadyKeys = Dict<DbKey, Option<ClientId>>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Waiting {
     lines: Dict<DbKey, Line>,
-    /// Keys that changed while someone waited for them, and who changed each first.
-    ready: Dict<DbKey, Option<ClientId>>,
+    ready: ReadyKeys,
     alarms: SortedMap<(Millis, ClientId)>,
     last_ticket: i64,
 }
@@ -75,6 +98,10 @@ impl Waiting {
 
     pub fn next_alarm(&self) -> Option<(Millis, ClientId)> {
         self.alarms.first().map(|(alarm, _)| *alarm)
+    }
+
+    fn is_first(&self, id: ClientId, key: &DbKey) -> bool {
+        self.lines.get(key).and_then(|line| line.clients.first()).is_some_and(|((_, first), _)| *first == id)
     }
 
     fn set_alarm(&mut self, id: ClientId, wait: &Wait) {
@@ -96,9 +123,9 @@ impl Waiting {
         }
     }
 
-    pub fn signal_all(&mut self, db: u8, by: Option<ClientId>) {
+    pub fn signal_all(&mut self, db: u8) {
         for key in self.lines.keys().filter(|(line_db, _)| *line_db == db) {
-            self.ready.entry(key.clone()).or_insert(by);
+            self.ready.entry(key.clone()).or_default();
         }
     }
 }
@@ -106,7 +133,7 @@ impl Waiting {
 impl Context<'_> {
     /// For a change that gives waiting clients something to take, though it adds nothing to the key.
     pub fn wake_waiters(&mut self, key: &Bytes) {
-        self.server.state.waiting.signal(self.db, key, self.by);
+        self.server.state.waiting.signal(self.db, key, None);
     }
 
     /// Makes the client wait. Transactions and scripts never do: they get `at_once` as the reply.
@@ -132,7 +159,12 @@ impl Server {
         }
         waiting.set_alarm(id, &wait);
         self.outbox.release(id);
-        self.outbox.emit(|| Event::Blocked { client: id, db, keys: shown(&wait.keys) });
+        self.outbox.emit(|| Event::Blocked {
+            client: id,
+            db,
+            keys: shown(&wait.keys),
+            awaited: wait.awaited(),
+        });
         request.argv = wait.retry_as.take().unwrap_or(request.argv);
         self.client(id).mode = Mode::Blocked(Blocked { request, wait, ticket });
     }
@@ -148,8 +180,9 @@ impl Server {
             return false;
         };
         let reply = error.map_or_else(|| blocked.wait.on_timeout.clone(), Reply::Error);
+        let awaited = blocked.wait.awaited();
         self.leave_lines(id);
-        self.outbox.emit(|| Event::GaveUpWaiting { client: id, by });
+        self.outbox.emit(|| Event::GaveUpWaiting { client: id, by, awaited });
         self.finish_command(id, &reply);
         true
     }
@@ -173,24 +206,25 @@ impl Server {
     /// Serving one client can make another key ready, as BLMOVE does.
     pub(crate) fn serve_ready_keys(&mut self) {
         while !self.state.waiting.ready.is_empty() {
-            for (key, by) in std::mem::take(&mut self.state.waiting.ready) {
-                self.serve_line(&key, by);
+            let ready = std::mem::take(&mut self.state.waiting.ready);
+            for key in ready.keys() {
+                self.serve_line(key, &ready);
             }
         }
     }
 
-    fn serve_line(&mut self, key: &DbKey, by: Option<ClientId>) {
+    fn serve_line(&mut self, key: &DbKey, ready: &ReadyKeys) {
         let mut next = (0, ClientId(0));
         while let Some(line) = self.state.waiting.lines.get(key)
             && let Some(&((ticket, id), ())) = line.clients.starting_at(&next).next()
             && (line.heeds_deletion || self.state.keyspace.db(key.0).get(&key.1).is_some())
         {
-            self.retry(id, key, by);
+            self.retry(id, key, ready);
             next.0 = ticket + 1;
         }
     }
 
-    fn retry(&mut self, id: ClientId, (db, key): &DbKey, by: Option<ClientId>) {
+    fn retry(&mut self, id: ClientId, (db, key): &DbKey, ready: &ReadyKeys) {
         let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
             return;
         };
@@ -212,11 +246,36 @@ impl Server {
                 self.set_retry_time(id, again.retry_at);
             }
             (reply, _) => {
+                self.report_end_of_wait(id, (*db, key), ready, &reply);
                 self.leave_lines(id);
-                self.outbox.emit(|| Event::Served { client: id, db: *db, key: key.clone(), by });
                 self.finish_command(id, &reply);
             }
         }
+    }
+
+    fn report_end_of_wait(
+        &mut self,
+        client: ClientId,
+        (db, key): (u8, &Bytes),
+        ready: &ReadyKeys,
+        reply: &Reply,
+    ) {
+        let Self { state, outbox, .. } = self;
+        let Mode::Blocked(Blocked { wait, .. }) = &state.clients[&client].mode else { return };
+        outbox.emit(|| {
+            if matches!(reply, Reply::Error(_)) {
+                return Event::WaitFailed { client, key: key.clone(), reply: ShortReply::of(reply) };
+            }
+            let source = (db, wait.source_of(reply).unwrap_or(key).clone());
+            let by = ready.get(&source).copied().flatten();
+            Event::Served {
+                client,
+                db,
+                by,
+                was_first: state.waiting.is_first(client, &source),
+                key: source.1,
+            }
+        });
     }
 
     fn set_retry_time(&mut self, id: ClientId, retry_at: Option<Millis>) {
@@ -235,7 +294,7 @@ impl Server {
         let client = &self.state.clients[&id];
         match &client.mode {
             Mode::Blocked(Blocked { wait, .. }) if wait.alarm() != wait.deadline => {
-                self.retry(id, &(client.db, wait.keys[0].clone()), None);
+                self.retry(id, &(client.db, wait.keys[0].clone()), &ReadyKeys::default());
             }
             _ => _ = self.give_up_waiting(id, None, None),
         }

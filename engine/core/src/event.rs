@@ -34,7 +34,7 @@ pub enum Event {
     RefusedSubscribed {
         client: ClientId,
     },
-    /// With no deliveries, nobody heard it.
+    /// With no deliveries, nobody heard it. A keyspace notification is the server's, whoever changed the key.
     Published {
         by: Option<ClientId>,
         channel: Bytes,
@@ -64,17 +64,28 @@ pub enum Event {
         client: ClientId,
         db: u8,
         keys: Vec<Bytes>,
+        awaited: Awaited,
     },
+    /// The reply came from `key`. `by` is nothing if no client added to it, as after SWAPDB or XNACK.
     Served {
         client: ClientId,
         db: u8,
         key: Bytes,
         by: Option<ClientId>,
+        /// Those ahead of it may have been waiting for another type, or for later entries.
+        was_first: bool,
+    },
+    /// A change to `key` woke the client, and its command then failed, as XREADGROUP does once its group is gone.
+    WaitFailed {
+        client: ClientId,
+        key: Bytes,
+        reply: ShortReply,
     },
     /// The timeout passed, or `by` ended the wait with CLIENT UNBLOCK.
     GaveUpWaiting {
         client: ClientId,
         by: Option<ClientId>,
+        awaited: Awaited,
     },
 
     Watched {
@@ -86,13 +97,14 @@ pub enum Event {
     Unwatched {
         client: ClientId,
     },
-    /// `command` is empty if the server itself changed the key.
+    /// `command` is empty if the server itself changed the key. `change` is as in [`Self::KeyChanged`].
     WatchBroken {
         client: ClientId,
         db: u8,
         key: Bytes,
         by: Option<ClientId>,
         command: Vec<Bytes>,
+        change: &'static str,
     },
     TransactionStarted {
         client: ClientId,
@@ -196,6 +208,18 @@ pub enum KeyEffect {
     Removed,
 }
 
+/// What a blocked client waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Awaited {
+    /// Of a list or a sorted set, which is empty meanwhile.
+    Element,
+    /// Of a stream, which may hold older ones.
+    Entries,
+    Replicas,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Subscription {
@@ -239,8 +263,10 @@ pub enum TransactionOutcome {
         errors: u32,
     },
     Discarded,
-    /// EXECABORT: nothing ran.
+    /// EXECABORT, because a command was refused while queueing: nothing ran.
     Aborted,
+    /// EXECABORT, because EXEC itself was refused, as by a server that is BUSY: nothing ran.
+    Refused,
     /// A watched key had changed: nothing ran, and EXEC answered nil.
     WatchBroken,
 }

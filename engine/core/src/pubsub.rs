@@ -82,6 +82,17 @@ const FUEL_PER_COPY: usize = 200;
 impl Context<'_> {
     /// Returns the number of deliveries, which may be more than the number of clients.
     pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> Result<usize> {
+        self.publish_as(self.by, kind, channel, message)
+    }
+
+    /// `by` is the sender that the event names.
+    pub fn publish_as(
+        &mut self,
+        by: Option<ClientId>,
+        kind: SubscriptionKind,
+        channel: &Bytes,
+        message: &Bytes,
+    ) -> Result<usize> {
         let matching = if kind == Channel { self.places_of_patterns_for(channel)? } else { Vec::new() };
         let Server { state, outbox, .. } = &mut *self.server;
         let direct = state.subscribers.of(kind).get_key_value(channel).map(|found| (kind, found));
@@ -108,10 +119,7 @@ impl Context<'_> {
                 }
             }
         }
-        let (by, work) = (
-            self.by,
-            count.saturating_mul(FUEL_PER_COPY + message.len() / 16).saturating_add(patterns.len()),
-        );
+        let work = count.saturating_mul(FUEL_PER_COPY + message.len() / 16).saturating_add(patterns.len());
         outbox.emit(|| Event::Published {
             by,
             channel: channel.clone(),

@@ -43,6 +43,8 @@ pub enum ClientActivity {
         commands: Vec<Vec<Bytes>>,
         length: u32,
         doomed: bool,
+        /// As things stand EXEC itself would be refused: the server is BUSY, or takes no such writes.
+        is_exec_refused: bool,
     },
     Blocked {
         keys: Vec<Bytes>,
@@ -122,6 +124,8 @@ impl Server {
                 commands: transaction.queue.iter().take(LISTED).map(|queued| shown(&queued.argv)).collect(),
                 length: transaction.queue.len() as u32,
                 doomed: transaction.doomed,
+                is_exec_refused: self.running_script().is_some_and(|script| script.budget.is_spent())
+                    || self.state.check_may_write(transaction.effects).is_err(),
             },
             Mode::Blocked(blocked) => ClientActivity::Blocked {
                 keys: shown(&blocked.wait.keys),

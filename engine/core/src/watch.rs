@@ -33,12 +33,19 @@ impl Context<'_> {
         }
     }
 
-    pub fn break_watches(&mut self, key: &Bytes) {
+    pub fn break_watches(&mut self, key: &Bytes, change: &'static str) {
         let (by, db, argv) = (self.by, self.db, self.argv);
         let watched = (db, key.clone());
         for client in self.server.state.watchers.0.swap_remove(&watched).unwrap_or_default() {
             self.server.client(client).watches.insert(watched.clone(), true);
-            self.emit(|| Event::WatchBroken { client, db, key: key.clone(), by, command: shown(argv) });
+            self.emit(|| Event::WatchBroken {
+                client,
+                db,
+                key: key.clone(),
+                by,
+                command: shown(argv),
+                change,
+            });
         }
     }
 }

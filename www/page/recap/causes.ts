@@ -5,6 +5,7 @@ import { type Lookalike, lookalikeIn } from '../lookalikes';
 import type { Actor, Cast } from '../session/cast';
 import type { EventOf } from './event';
 import { type Fate, fateOf } from './keys';
+import { type Lapse, lapseOf } from './transactions';
 
 /** How many keys that are gone can still say how they went. */
 const REMEMBERED_KEYS = 200;
@@ -13,12 +14,14 @@ type Hindrance = EventOf<'hindered'>['cause'];
 
 export type Cause =
   | Exclude<Hindrance, { type: 'noKey' }>
-  | { type: 'subscribed' | 'noScript' | 'refusedInQueue' | 'timedOut' | 'stopped' }
-  | { type: 'busy' | 'unkillable' | 'killed' | 'unblocked'; who: Actor }
+  | { type: 'subscribed' | 'noScript' | 'refusedInQueue' | 'timedOut' | 'noReplicas' | 'stopped' }
+  | { type: 'busy' | 'parked' | 'unkillable' | 'killed' | 'unblocked'; who: Actor }
   | { type: 'watchBroken'; who: Actor; key: string; command: string[] }
+  | { type: 'watchLapsed'; key: string; lapse: Lapse }
   | { type: 'aborted'; command: string[] }
   | { type: 'partlyFailed'; errors: number }
   | { type: 'gone'; who: Actor; key: string; fate: Fate }
+  | { type: 'renamed'; who: Actor; key: string }
   | { type: 'elsewhere'; key: string; db: number; here: number }
   | { type: 'lookalike'; found: Lookalike };
 
@@ -31,6 +34,7 @@ export class Causes {
   private readonly refusals = new Map<Actor, string[]>();
   private readonly removals = new Map<string, EventOf<'keyChanged'>>();
   private scriptOwner: ClientId | undefined;
+  private isScriptParked = false;
 
   constructor(cast: Cast) {
     this.cast = cast;
@@ -52,9 +56,7 @@ export class Causes {
     const [coming, found] = [this.coming.get(actor), this.typed.get(actor)];
     this.coming.delete(actor);
     this.typed.delete(actor);
-    // A script may have caught the error.
-    const cause = coming?.type === 'wrongType' && !isError ? undefined : coming;
-    return found && (found.isSuspect || (isError && !cause)) ? { type: 'lookalike', found } : cause;
+    return found && (found.isSuspect || (isError && !coming)) ? { type: 'lookalike', found } : coming;
   }
 
   private remember(event: EngineEvent): void {
@@ -66,7 +68,17 @@ export class Causes {
       case 'queueRefused':
         return void this.refusals.set(this.cast.of(event.client), event.command);
       case 'scriptStarted':
+        this.isScriptParked = false;
         return void (this.scriptOwner = event.client);
+      case 'scriptParked':
+        return void (this.isScriptParked = true);
+      case 'scriptEnded':
+        // The script may have caught that error, and gone on to end in another way.
+        if (event.reply.isError && event.reply.text.includes('WRONGTYPE')) return;
+        return void this.coming.delete(this.cast.of(event.client));
+      // The terminal's next reply comes on another connection.
+      case 'disconnected':
+        return void this.coming.delete(this.cast.of(event.client));
       case 'databaseReplaced':
       case 'restarted':
         return this.removals.clear();
@@ -89,10 +101,12 @@ export class Causes {
       case 'queueRefused':
         return { type: 'refusedInQueue' };
       case 'refusedBusy':
+        return { type: this.isScriptParked ? 'parked' : 'busy', who: this.who(this.scriptOwner) };
       case 'killRefused':
-        return { type: event.type === 'refusedBusy' ? 'busy' : 'unkillable', who: this.who(this.scriptOwner) };
+        return { type: 'unkillable', who: this.who(this.scriptOwner) };
       case 'gaveUpWaiting':
-        return event.by == null ? { type: 'timedOut' } : { type: 'unblocked', who: this.who(event.by) };
+        if (event.by != null) return { type: 'unblocked', who: this.who(event.by) };
+        return { type: event.awaited === 'replicas' ? 'noReplicas' : 'timedOut' };
       case 'scriptEnded':
         if (event.outcome.type === 'killed') return { type: 'killed', who: this.who(event.outcome.by) };
         return event.outcome.type === 'stopped' ? { type: 'stopped' } : undefined;
@@ -107,15 +121,19 @@ export class Causes {
   private whyMissing(missing: Extract<Hindrance, { type: 'noKey' }>): Cause | undefined {
     const { key, db, elsewhere } = missing;
     const removal = this.removals.get(placeOf(missing));
-    if (removal) return { type: 'gone', who: this.who(removal.by), key, fate: fateOf(removal) };
+    if (removal?.change === 'rename_from') return { type: 'renamed', who: this.who(removal.by), key };
+    const hasMoved = removal?.change === 'move_from';
+    if (removal && !hasMoved) return { type: 'gone', who: this.who(removal.by), key, fate: fateOf(removal) };
     return elsewhere == null ? undefined : { type: 'elsewhere', key, db: elsewhere, here: db };
   }
 
   private whyEnded({ client, outcome }: EventOf<'transactionEnded'>): Cause | undefined {
     const actor = this.cast.of(client);
     const [broken, refused] = [this.breaks.get(actor), this.refusals.get(actor)];
-    if (outcome.type === 'watchBroken' && broken)
-      return { type: 'watchBroken', who: this.who(broken.by), key: broken.key, command: broken.command };
+    if (outcome.type === 'watchBroken' && broken) {
+      const [{ key, command, by }, lapse] = [broken, lapseOf(broken)];
+      return lapse ? { type: 'watchLapsed', key, lapse } : { type: 'watchBroken', who: this.who(by), key, command };
+    }
     if (outcome.type === 'aborted' && refused) return { type: 'aborted', command: refused };
     if (outcome.type === 'executed' && outcome.errors > 0) return { type: 'partlyFailed', errors: outcome.errors };
     return undefined;

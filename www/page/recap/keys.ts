@@ -44,8 +44,9 @@ export class KeyRecap {
     const earlier = this.marks.find((mark) => mark.db === db && mark.key === key);
     if (!earlier && this.marks.length < KEPT_MARKS) this.marks.push({ db, key, fate, by, change });
     else if (!earlier) this.hasMore = true;
+    else if (earlier.by !== by) Object.assign(earlier, { fate, by, change });
     // SET with EX creates a key and then changes it, which is still a creation.
-    else if (fate !== 'changed') Object.assign(earlier, { fate, by });
+    else if (fate !== 'changed') earlier.fate = fate;
   }
 }
 

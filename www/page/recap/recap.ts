@@ -2,15 +2,13 @@
 // It is part of the `Story`, which rewinding copies: no `#private` fields here, and events are frozen.
 
 import type { EngineEvent } from '../../engine/load';
-import { type EventOf, Tail } from './event';
+import { HandoverRecap } from './handovers';
 import { KeyRecap } from './keys';
 import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
 export type Topic = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts' | 'race';
-
-const SHOWN_HANDOVERS = 12;
 
 /** One command can cause many events. The weightiest gets the caption, and brings up its topic's view. */
 const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>> = {
@@ -35,6 +33,7 @@ const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>
   published: [3, 'pubsub'],
   transactionEnded: [3, 'transactions'],
   served: [4, 'lines'],
+  waitFailed: [4, 'lines'],
   watchBroken: [4, 'transactions'],
   refusedBusy: [5, 'scripts'],
   scriptOverBudget: [6, 'scripts'],
@@ -48,15 +47,13 @@ export class Recap {
   readonly messages = new MessageRecap();
   readonly transactions = new TransactionRecap();
   readonly scripts = new ScriptRecap();
-  /** The clients that the last push served. */
-  handovers = new Tail<EventOf<'served'>>(SHOWN_HANDOVERS);
+  readonly handovers = new HandoverRecap();
   headline: EngineEvent | undefined;
   /** A new object only when the stage should turn, so that a flood does not undo the reader's own choice. */
   spotlight: { topic: Topic; step: number } | undefined;
   private step = 0;
   private weight = 0;
   private isRepeated = false;
-  private handoverStep = 0;
 
   /** A step is a command or a deadline, with all that follows from it. A repeated one never turns the stage. */
   beginStep(isRepeated = false): void {
@@ -76,17 +73,8 @@ export class Recap {
     this.messages.take(event);
     this.transactions.take(event);
     this.scripts.take(event, this.isRepeated);
-    this.takeHandover(event);
+    this.handovers.take(event, this.step);
     this.weigh(event);
-  }
-
-  private takeHandover(event: EngineEvent): void {
-    const isNewPush = event.type === 'served' && this.handoverStep !== this.step;
-    if (isNewPush || event.type === 'blocked' || event.type === 'gaveUpWaiting' || event.type === 'restarted') {
-      this.handovers = new Tail(SHOWN_HANDOVERS);
-      this.handoverStep = this.step;
-    }
-    if (event.type === 'served') this.handovers.add(event);
   }
 
   private weigh(event: EngineEvent): void {
@@ -97,15 +85,19 @@ export class Recap {
     const endsBusy = event.type === 'scriptEnded' && this.scripts.run?.wasOverBudget;
     const isRoutine = weight === 1 && this.scripts.isRunning;
     const isExpiry = event.type === 'keyChanged' && event.by == null;
+    const isInNoView = 'awaited' in event && event.awaited === 'replicas';
     // A keyspace notification that nobody hears would otherwise bury the command that caused it.
     const isUnheardNotification = event.type === 'published' && event.by == null && event.deliveries.length === 0;
-    if ((weight < this.weight && !endsBusy) || isRoutine || isUnheardNotification) return;
+    // FLUSHALL saves by the way.
+    const isSideEffect = event.type === 'saved' && this.weight > 0 && this.headline?.type === 'databaseReplaced';
+    if ((weight < this.weight && !endsBusy) || isRoutine || isUnheardNotification || isSideEffect) return;
     this.weight = Math.max(weight, this.weight);
     this.headline = event;
     if (
       topic &&
       !this.isRepeated &&
       !isExpiry &&
+      !isInNoView &&
       (topic !== this.spotlight?.topic || this.step !== this.spotlight.step)
     ) {
       this.spotlight = { topic, step: this.step };

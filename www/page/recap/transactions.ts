@@ -82,6 +82,14 @@ export class TransactionRecap {
   }
 }
 
+/** How the server broke a watch by itself, if no command did. */
+export function lapseOf({ command, change }: EventOf<'watchBroken'>): Lapse | undefined {
+  if (command.length > 0) return undefined;
+  return change === 'expired' || change === 'evicted' ? change : 'fieldExpired';
+}
+
+export type Lapse = 'expired' | 'evicted' | 'fieldExpired';
+
 type Key = { db: number; key: string };
 
 export const isSameKey = (a: Key, b: Key): boolean => a.db === b.db && a.key === b.key;

@@ -5,6 +5,8 @@ import type { ClientId } from '../../engine/load';
 import { keyCaption } from '../keys/caption';
 import { command, literal, nameOf } from '../marks';
 import type { EventOf } from '../recap/event';
+import type { HandoverRecap } from '../recap/handovers';
+import { lapseOf } from '../recap/transactions';
 import type { Frame } from '../session/frame';
 import type { Catalogue } from '../text/english';
 
@@ -32,18 +34,22 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
     case 'databaseReplaced':
       return say.databaseReplaced(who(event.by));
     case 'blocked':
-      return say.blocked(who(event.client), literal(event.keys.join(' ')));
-    case 'served': {
-      const { items, total } = frame.recap.handovers;
-      return say.served(who(event.by), literal(event.key), who((items[0] ?? event).client), total);
-    }
+      return say.blocked[event.awaited](who(event.client), literal(event.keys.join(' ')));
+    case 'served':
+      return handover(say.served, frame.recap.handovers, who);
+    case 'waitFailed':
+      return say.waitFailed(who(event.client), literal(event.key), literal(event.reply.text, 72));
+    case 'gaveUpWaiting':
+      return say[event.awaited === 'replicas' ? 'gaveUpOnReplicas' : 'gaveUpWaiting'](who(event.client));
     case 'watched':
       return say.watched(who(event.client), literal(event.key));
     case 'unwatched':
       return text.queue.unwatched(who(event.client));
-    case 'watchBroken':
-      if (event.command.length === 0) return say.watchExpired(who(event.client), literal(event.key));
+    case 'watchBroken': {
+      const lapse = lapseOf(event);
+      if (lapse) return say.watchLapsed[lapse](who(event.client), literal(event.key));
       return say.watchBroken(who(event.client), literal(event.key), who(event.by), command(event.command));
+    }
     case 'queued':
     case 'queueRefused':
       return say[event.type](who(event.client), command(event.command));
@@ -61,15 +67,16 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
     case 'scriptEnded': {
       const { outcome } = event;
       if (outcome.type === 'killed') return say.killed(who(event.client), who(outcome.by));
-      return say.scriptEnded[outcome.type](who(event.client));
+      const wasLate = outcome.type === 'returned' && frame.recap.scripts.run?.wasOverBudget;
+      return say.scriptEnded[wasLate ? 'returnedLate' : outcome.type](who(event.client));
     }
+    case 'refusedBusy':
+      return say[frame.server.script?.phase === 'parked' ? 'refusedParked' : 'refusedBusy'](who(event.client));
     case 'disconnected':
-    case 'gaveUpWaiting':
     case 'transactionStarted':
     case 'scriptStarted':
     case 'scriptOverBudget':
     case 'scriptParked':
-    case 'refusedBusy':
     case 'killRefused':
       return say[event.type](who(event.client));
     case 'saved':
@@ -79,6 +86,18 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
     default:
       return say.welcome;
   }
+}
+
+function handover(
+  say: Catalogue['captions']['served'],
+  { first, hasOneSource, served: { total } }: HandoverRecap,
+  who: (client: ClientId) => TemplateResult,
+): TemplateResult | string {
+  if (!first || !hasOneSource) return say.fromSeveral(total);
+  const [key, client] = [literal(first.key), who(first.client)];
+  const cause = first.by == null ? say.cameToHave(key) : say.added(who(first.by), key);
+  if (total > 1) return say.inOrder(cause, total, client);
+  return say[first.wasFirst ? 'first' : 'outOfTurn'](cause, client);
 }
 
 function reception(

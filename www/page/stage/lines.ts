@@ -17,7 +17,7 @@ const MOST_LINES = 12;
 export class Lines extends Panel {
   override render(): TemplateResult {
     const { server, recap } = this.frame;
-    const served = recap.handovers.items;
+    const served = recap.handovers.served.items;
     const emptied = served
       .filter((event, index) => served.findIndex((other) => isSameKey(other, event)) === index)
       .filter((event) => !server.waitingLines.some((line) => isSameKey(line, event)))
@@ -37,7 +37,7 @@ export class Lines extends Panel {
 
   #renderLine({ db, key, clients }: WaitingLine, served: EventOf<'served'>[]): TemplateResult {
     const words = this.text.lines;
-    const [push] = served;
+    const push = served.find(({ by }) => by != null);
     const pusher = this.frame.cast.of(push?.by);
     const wire = keyed(push, html`<div class="wire"></div>`);
     return html`<div class="line ${push ? `pushed ${colourOf(pusher)}` : ''}">

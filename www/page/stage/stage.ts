@@ -102,6 +102,10 @@ export class Stage extends Panel {
         border-top: 1px solid var(--line);
         overflow-wrap: anywhere;
       }
+      /* The sentence is about the server, and would be taken for one about the copy that the debugger runs. */
+      [role='tabpanel']:has([debugging]) + [role='status'] {
+        display: none;
+      }
       @container lab (width < 760px) {
         section {
           grid-template-rows: auto minmax(260px, auto) auto;

@@ -4,7 +4,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { ClientSnapshot, TransactionOutcome } from '../../engine/load';
 import { colourOf, command, emptyPanel, literal } from '../marks';
-import { isSameKey, type QueuedCommand, type TransactionRecord } from '../recap/transactions';
+import { isSameKey, lapseOf, type QueuedCommand, type TransactionRecord } from '../recap/transactions';
 import { shapes } from '../theme';
 import { Panel, panelStyles } from './panel';
 import { replyStyles, shortReply } from './reply';
@@ -51,13 +51,11 @@ export class Transactions extends Panel {
     const candidates = breaks.omitted > 0 ? [] : watches.items;
     const intact = candidates.filter((watch) => !broken.some((event) => isSameKey(event, watch)));
     return html`<ul>
-      ${broken.map(
-        ({ key, by, command: cause }) =>
-          html`<li class="verdict bad">
-            <b>✗</b>
-            ${literal(key)}<br />${cause.length > 0 ? words.brokenBy(this.nameOf(by), command(cause)) : words.expired}
-          </li>`,
-      )}
+      ${broken.map((event) => {
+        const lapse = lapseOf(event);
+        const cause = lapse ? words.lapses[lapse] : words.brokenBy(this.nameOf(event.by), command(event.command));
+        return html`<li class="verdict bad"><b>✗</b> ${literal(event.key)}<br />${cause}</li>`;
+      })}
       ${intact.map(({ key }) => html`<li class="verdict good"><b>✓</b> ${literal(key)} ${words.unchanged}</li>`)}
       ${watches.total > broken.length + intact.length ? html`<li class="note">${words.moreWatches}</li>` : nothing}
     </ul>`;
@@ -90,16 +88,18 @@ export class Transactions extends Panel {
   ): TemplateResult {
     return html`<li>
       <span class="note">${place}</span><span class="command">${command(words)}</span>
-      ${isRefused ? html`<span class="fate chip bad">${this.text.transactions.refused}</span>` : nothing}
+      ${isRefused ? html`<span class="fate chip bad">${this.text.transactions.refusedCommand}</span>` : nothing}
       ${reply ? shortReply(reply) : html`<span class="fate note">${isDropped ? this.text.queue.notRun : 'QUEUED'}</span>`}
     </li>`;
   }
 
-  #renderForecast({ activity }: ClientSnapshot, { breaks }: TransactionRecord): TemplateResult {
+  #renderForecast({ activity }: ClientSnapshot, { breaks, queue }: TransactionRecord): TemplateResult {
     const words = this.text.transactions;
-    if (activity.type === 'running') return html`<p class="verdict">${words.running}</p>`;
+    if (activity.type === 'running' && queue) return html`<p class="verdict">${words.running}</p>`;
     if (activity.type === 'queueing' && activity.doomed) return html`<p class="verdict bad">${words.willAbort}</p>`;
     if (breaks.total > 0) return html`<p class="verdict bad">${words.willBeNil}</p>`;
+    if (activity.type !== 'queueing') return html`<p class="verdict">${words.needsMulti}</p>`;
+    if (activity.isExecRefused) return html`<p class="verdict bad">${words.willBeRefused}</p>`;
     return html`<p class="verdict">${words.willRun}</p>`;
   }
 

@@ -15,13 +15,17 @@ export function explain(say: CauseWords, cause: Cause): Part {
     case 'keyExists':
       return say.keyExists(literal(cause.key));
     case 'busy':
+    case 'parked':
     case 'unkillable':
     case 'killed':
     case 'unblocked':
       return say[cause.type](nameOf(cause.who));
     case 'watchBroken':
-      if (cause.command.length === 0) return say.watchExpired(literal(cause.key));
       return say.watchBroken(nameOf(cause.who), literal(cause.key), command(cause.command));
+    case 'watchLapsed':
+      return say.watchLapsed[cause.lapse](literal(cause.key));
+    case 'renamed':
+      return say.renamed(nameOf(cause.who), literal(cause.key));
     case 'aborted':
       return say.aborted(command(cause.command));
     case 'partlyFailed':

@@ -87,7 +87,7 @@ export const english = {
       idle: 'type a command, or HELP',
       disconnected: 'a command reconnects',
       running: 'script running',
-      blocked: 'waiting for a push',
+      blocked: 'waiting for a reply',
       waiting: 'waiting for the server',
       queueing: 'a command, EXEC or DISCARD',
       subscribed: 'listening',
@@ -130,7 +130,7 @@ export const english = {
   debugger: englishDebugger,
   lines: {
     empty: {
-      title: 'Nobody is waiting',
+      title: 'Nobody is waiting for a key',
       advice: html`Type <code>BLPOP jobs 0</code> in two terminals, then <code>RPUSH jobs resize</code> in a third.`,
     },
     pushed: 'pushed',
@@ -154,14 +154,16 @@ export const english = {
     ending: 'How it ended',
     noWatch: 'None',
     unchanged: 'unchanged',
-    expired: 'expired',
+    lapses: { expired: 'expired', evicted: 'evicted', fieldExpired: 'a field expired' },
     brokenBy: (who: Part, command: Part) => html`broken by ${who} with ${command}`,
     moreWatches: 'and more',
     beforeMulti: 'MULTI opens the queue',
     emptyQueue: 'Empty',
-    refused: 'refused',
+    refusedCommand: 'refused',
     running: 'EXEC is running.',
     willRun: 'The whole queue would run, with no other client in between.',
+    needsMulti: 'It would be an error: MULTI comes first.',
+    willBeRefused: 'Nothing would run: Redis would refuse EXEC itself.',
     willAbort: 'Nothing would run: a command was refused.',
     willBeNil: 'Nothing would run: a watched key has changed.',
     executed: (commands: number, errors: number) =>
@@ -171,6 +173,7 @@ export const english = {
       ),
     discarded: verdict('Discarded', 'Nothing ran.'),
     aborted: verdict('EXECABORT', 'A command was refused, so nothing ran.'),
+    refused: verdict('EXECABORT', 'Redis refused EXEC itself, so nothing ran.'),
     watchBroken: verdict('EXEC answered nil', 'A watched key had changed, so nothing ran.'),
   },
   scripts: {
@@ -187,8 +190,9 @@ export const english = {
     othersBusy: 'others get BUSY',
     noBudget: 'lua-time-limit is 0, so others wait for as long as it runs.',
     killable: (kill: Part) => verdict('Can be killed.', html`It has not written, so ${kill} ends it once it is BUSY.`),
-    unkillable: verdict('Cannot be killed.', html`It has written. Only <code>SHUTDOWN NOSAVE</code> ends it.`),
-    others: { waiting: 'is waiting', refusedBusy: 'got BUSY', killRefused: 'got UNKILLABLE', quiet: 'has not asked' },
+    neverBusy: (kill: Part) => verdict('Cannot be killed.', html`It will never be BUSY, so ${kill} would only wait.`),
+    unkillable: verdict('Cannot be killed.', html`It has written. Only <code>SHUTDOWN NOSAVE</code> can cut it short.`),
+    others: { waiting: 'is waiting', refusedBusy: 'got BUSY', killRefused: 'got UNKILLABLE', quiet: 'is not waiting' },
     returned: 'Finished.',
     failed: 'Ended with an error.',
     stopped: 'Stopped at the ceiling.',
@@ -197,8 +201,8 @@ export const english = {
       title: 'The server restarted',
       before: 'Keys before',
       after: 'Keys now',
-      lost: 'Writes lost',
-      detail: 'It came back with its last save. Connections, subscriptions, settings and cached scripts are gone.',
+      lost: 'Changes lost',
+      detail: 'It has only what had been saved. Connections, subscriptions, settings and cached scripts are gone.',
     },
   },
   files: {
@@ -217,7 +221,7 @@ export const english = {
       html`${who} subscribed to ${channel}, and hears what is published there from now on.`,
     subscribedToPattern: (who: Part, pattern: Part) =>
       html`${who} subscribed to ${pattern}, and hears every channel whose name fits it.`,
-    unsubscribed: (who: Part, name: Part) => html`${who} no longer listens to ${name}.`,
+    unsubscribed: (who: Part, name: Part) => html`${who} unsubscribed from ${name}.`,
     published: (who: Part, channel: Part, reception: Part) => html`${who} published to ${channel}. ${reception}`,
     unheard: 'Nobody was listening, and Redis keeps no copy: the message is gone.',
     heardByOne: (who: Part) => html`${who} was subscribed, and got it.`,
@@ -227,16 +231,31 @@ export const english = {
     heardRepeatedly: (who: Part, times: number) =>
       html`${who} got it ${times === 2 ? 'twice' : `${number(times)} times`}, once for each subscription that matched.`,
     databaseReplaced: (who: Part) => html`${who} emptied or swapped a whole database.`,
-    blocked: (who: Part, keys: Part) => html`${who} found nothing in ${keys}, and waits in line for it.`,
-    served: (by: Part, key: Part, first: Part, count: number) =>
-      count > 1
-        ? html`${by} added to ${key}. ${count} clients were served in order of arrival, ${first} first.`
-        : html`${by} added to ${key}. ${first} was first in line, and was served.`,
+    blocked: {
+      element: (who: Part, keys: Part) => html`${who} found nothing in ${keys}, and waits in line for it.`,
+      entries: (who: Part, keys: Part) => html`${who} found nothing new in ${keys}, and waits for more.`,
+      replicas: (who: Part, _: Part) => html`${who} waits for replicas, and this server has none.`,
+    },
+    served: {
+      added: (by: Part, key: Part) => html`${by} added to ${key}.`,
+      cameToHave: (key: Part) => html`There was something to take from ${key}.`,
+      first: (cause: Part, who: Part) => html`${cause} ${who} was first in line, and was served.`,
+      outOfTurn: (cause: Part, who: Part) => html`${cause} ${who} was served: those ahead wait for something else.`,
+      inOrder: (cause: Part, count: number, first: Part) =>
+        html`${cause} ${count} clients were served in order of arrival, ${first} first.`,
+      fromSeveral: (count: number) => `${count} waiting clients were served, each from a key that it waited for.`,
+    },
+    waitFailed: (who: Part, key: Part, error: Part) => html`${who}’s wait for ${key} ended with an error: ${error}`,
+    gaveUpOnReplicas: (who: Part) => html`${who}’s wait ended, and no replica had answered.`,
     gaveUpWaiting: (who: Part) => html`${who}’s wait ended before anything came.`,
     watched: (who: Part, key: Part) => html`${who} watches ${key}. If it changes before EXEC, nothing will run.`,
     watchBroken: (who: Part, key: Part, by: Part, command: Part) =>
       html`${by} changed ${key} with ${command}, which broke ${who}’s watch.`,
-    watchExpired: (who: Part, key: Part) => html`${key} expired, which broke ${who}’s watch.`,
+    watchLapsed: {
+      expired: (who: Part, key: Part) => html`${key} expired, which broke ${who}’s watch.`,
+      evicted: (who: Part, key: Part) => html`Redis evicted ${key}, which broke ${who}’s watch.`,
+      fieldExpired: (who: Part, key: Part) => html`A field of ${key} expired, which broke ${who}’s watch.`,
+    },
     transactionStarted: (who: Part) => html`${who} began a transaction. Commands now queue until EXEC.`,
     queued: (who: Part, command: Part) => html`${who} queued ${command}. It has not run yet.`,
     queueRefused: (who: Part, command: Part) =>
@@ -247,6 +266,7 @@ export const english = {
     notExecuted: {
       discarded: (who: Part) => html`${who} discarded the transaction. Nothing in it ran.`,
       aborted: (who: Part) => html`${who}’s EXEC ran nothing, because a command had been refused.`,
+      refused: (who: Part) => html`Redis refused ${who}’s EXEC and dropped the transaction. Nothing in it ran.`,
       watchBroken: (who: Part) => html`${who}’s EXEC ran nothing and answered nil, because a watched key had changed.`,
     },
     scriptStarted: (who: Part) => html`${who}’s script has the server to itself. Every other client must wait.`,
@@ -255,18 +275,22 @@ export const english = {
     scriptParked: (who: Part) =>
       html`${who}’s script reached the ceiling after a write. It is parked, and Redis stays BUSY until SHUTDOWN NOSAVE.`,
     refusedBusy: (who: Part) => html`${who} got BUSY, because a script is over its budget and has not ended.`,
+    refusedParked: (who: Part) => html`${who} got BUSY, because a script is parked and has not ended.`,
     killRefused: (who: Part) =>
       html`${who} cannot kill the script: it has written, and half its work would stay behind.`,
-    killed: (who: Part, by: Part) => html`${by} killed ${who}’s script. It had written nothing, so no data changed.`,
+    killed: (who: Part, by: Part) =>
+      html`${by} killed ${who}’s script. It had written nothing, so it left nothing half done.`,
     scriptEnded: {
       returned: (who: Part) => html`${who}’s script ran from start to finish, with no other client in between.`,
+      returnedLate: (who: Part) => html`${who}’s script went over its budget, and still ran to its end.`,
       failed: (who: Part) => html`${who}’s script ended with an error. Whatever it wrote before that stays.`,
       stopped: (who: Part) => html`${who}’s script reached Resplay’s ceiling without writing, and was stopped.`,
     },
-    saved: (who: Part, keys: number) => html`${who} saved ${counted(keys, 'key')}. A restart comes back to this point.`,
+    saved: (who: Part, keys: number) =>
+      html`${who} saved ${counted(keys, 'key')}. SHUTDOWN NOSAVE comes back to this point.`,
     restarted: (who: Part, lost: number) =>
-      html`${who} shut the server down. It restarted from its last save, and lost
-      ${lost > 0 ? counted(lost, 'write') : 'nothing'}.`,
+      html`${who} shut the server down. It restarted with what had been saved, and lost
+      ${lost > 0 ? counted(lost, 'change') : 'no data'}.`,
   },
   embed: englishEmbed,
   guide: {

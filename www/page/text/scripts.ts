@@ -57,8 +57,7 @@ export const englishWorkbench = {
   captions: {
     scriptLoaded: (who: Part, sha: Part) => html`${who} cached a script without running it. Its SHA is ${sha}.`,
     scriptsFlushed: (who: Part) => html`${who} emptied the script cache. EVALSHA now gets NOSCRIPT.`,
-    libraryLoaded: (who: Part, name: Part) =>
-      html`${who} loaded the library ${name}. Any client can call its functions.`,
+    libraryLoaded: (who: Part, name: Part) => html`${who} loaded the library ${name}, for any client to call.`,
   },
 };
 
@@ -113,7 +112,7 @@ export const simplifiedChineseWorkbench: typeof englishWorkbench = {
   captions: {
     scriptLoaded: (who, sha) => html`${who} 缓存了一个脚本，但没有运行它。它的 SHA 是 ${sha}。`,
     scriptsFlushed: (who) => html`${who} 清空了脚本缓存，EVALSHA 现在会收到 NOSCRIPT。`,
-    libraryLoaded: (who, name) => html`${who} 加载了函数库 ${name}，任何客户端都能调用其中的函数。`,
+    libraryLoaded: (who, name) => html`${who} 加载了函数库 ${name}，供各个客户端调用。`,
   },
 };
 
@@ -168,6 +167,6 @@ export const traditionalChineseWorkbench: typeof englishWorkbench = {
   captions: {
     scriptLoaded: (who, sha) => html`${who} 快取了一個腳本，但沒有執行它。它的 SHA 是 ${sha}。`,
     scriptsFlushed: (who) => html`${who} 清空了腳本快取，EVALSHA 現在會收到 NOSCRIPT。`,
-    libraryLoaded: (who, name) => html`${who} 載入了函式庫 ${name}，任何用戶端都能呼叫其中的函式。`,
+    libraryLoaded: (who, name) => html`${who} 載入了函式庫 ${name}，供各個用戶端呼叫。`,
   },
 };

@@ -49,7 +49,7 @@ impl Context<'_> {
 
     /// The write has been made, so a notification that takes too long to match can only be dropped.
     fn announce(&mut self, channel: &Bytes, message: &Bytes) {
-        _ = self.publish(SubscriptionKind::Channel, channel, message);
+        _ = self.publish_as(None, SubscriptionKind::Channel, channel, message);
     }
 
     /// Sends the notifications that name the fields as well as the key.

@@ -28,7 +28,7 @@ impl Context<'_> {
         let visible = pause.visible.get_or_insert_with(|| keyspace.clone()).db_mut(self.db);
         if is_whole_key {
             visible.remove(key);
-            self.break_watches(key);
+            self.break_watches(key, "expired");
         } else {
             visible.modify(key, |entry| {
                 entry.value.expire_parts(&mut Edit::new(clock.now, config, random, entry.value.events()))

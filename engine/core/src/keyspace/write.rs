@@ -22,6 +22,9 @@ pub enum Expiry {
     At(Millis),
 }
 
+/// What events call a change that has no keyspace notification.
+const UNNAMED_CHANGE: &str = "changed";
+
 /// Handed to the closure that edits a value, which reports here what it did. No report means no write.
 pub struct Edit<'a> {
     pub now: Millis,
@@ -337,7 +340,7 @@ impl Context<'_> {
     }
 
     pub(super) fn record(&mut self, key: &Bytes, change: Change) {
-        let (by, db) = (self.by, self.db);
+        let (by, db, name) = (self.by, self.db, change.event.unwrap_or(UNNAMED_CHANGE));
         self.server.state.disk.unsaved_changes += change.count as u64;
         self.note_usage(key, true);
         if change.wakes {
@@ -348,7 +351,7 @@ impl Context<'_> {
             by,
             db,
             key: key.clone(),
-            change: change.event.unwrap_or("changed"),
+            change: name,
             effect: match state.keyspace.db(db).get(key) {
                 None => KeyEffect::Removed,
                 Some(_) if change.creates => KeyEffect::Created,
@@ -356,7 +359,7 @@ impl Context<'_> {
             },
         });
         if change.breaks_watches {
-            self.break_watches(key);
+            self.break_watches(key, name);
             self.server.invalidate(key, by);
         }
         if let Some(event) = change.event {
@@ -369,10 +372,10 @@ impl Context<'_> {
     fn record_replacement(&mut self, old: &super::Database) {
         let (by, db) = (self.by, self.db);
         self.emit(|| Event::DatabaseReplaced { by, db });
-        self.server.state.waiting.signal_all(db, by);
+        self.server.state.waiting.signal_all(db);
         for key in self.server.state.watchers.keys_in(db) {
             if old.get(&key).is_some() || self.database().get(&key).is_some() {
-                self.break_watches(&key);
+                self.break_watches(&key, UNNAMED_CHANGE);
             }
         }
     }

@@ -27,12 +27,7 @@ impl Server {
         if matches!(client.mode, Mode::Queueing(_)) && flags.contains(Flags::NO_MULTI) {
             return Err(Error::new("ERR Command not allowed inside a transaction"));
         }
-        if effects.contains(Flags::DENYOOM) && state.is_out_of_memory() {
-            return Err(Error::OUT_OF_MEMORY);
-        }
-        if effects.contains(Flags::WRITE) && state.config.needs_replicas {
-            return Err(Error::NO_REPLICAS);
-        }
+        state.check_may_write(effects)?;
         if client.is_in_subscribed_mode() && !flags.contains(Flags::ALLOW_SUBSCRIBED) {
             self.outbox.emit(|| Event::RefusedSubscribed { client: id });
             let allowed =
@@ -53,6 +48,16 @@ impl Server {
 }
 
 impl State {
+    pub(crate) fn check_may_write(&self, effects: Flags) -> Result<()> {
+        if effects.contains(Flags::DENYOOM) && self.is_out_of_memory() {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        if effects.contains(Flags::WRITE) && self.config.needs_replicas {
+            return Err(Error::NO_REPLICAS);
+        }
+        Ok(())
+    }
+
     /// The command's flags. For EXEC they are those of all that it would run, and a script may declare its own.
     pub(super) fn effects_of(&self, id: ClientId, Request { command, argv }: &Request) -> Flags {
         let declared = match (command.name, argv.get(1)) {

@@ -59,7 +59,7 @@ impl Server {
     /// A refusal dooms an open transaction, and a refused EXEC discards it.
     fn refuse(&mut self, id: ClientId, command: Option<&Command>, argv: &[Bytes], mut error: Error) {
         if command.is_some_and(|command| command.name == "exec") {
-            self.end_transaction(id, TransactionOutcome::Aborted);
+            self.end_transaction(id, TransactionOutcome::Refused);
             let reason = error.text().strip_prefix(b"ERR ").unwrap_or(error.text());
             error = Error::quoting("EXECABORT Transaction discarded because of: ", reason, "");
         } else if let Mode::Queueing(transaction) = &mut self.client(id).mode {

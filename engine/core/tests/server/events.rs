@@ -1,4 +1,4 @@
-use resplay_core::event::{KeyEffect, SubscriptionKind, TransactionOutcome};
+use resplay_core::event::{Awaited, KeyEffect, SubscriptionKind, TransactionOutcome};
 use resplay_core::{Bytes, Event, Output};
 
 use crate::{ANN, BOB, Bench};
@@ -33,7 +33,8 @@ fn a_broken_watch_names_the_client_and_the_command() {
         db: 0,
         key: "seat".into(),
         by: Some(BOB),
-        command
+        command,
+        change: "set"
     }));
     assert_eq!(
         events.last(),
@@ -60,7 +61,11 @@ fn deadlines_pass_in_their_own_order_however_far_the_clock_jumps() {
     };
     assert_eq!(
         bench.events(),
-        [expired("early"), Event::GaveUpWaiting { client: BOB, by: None }, expired("late")]
+        [
+            expired("early"),
+            Event::GaveUpWaiting { client: BOB, by: None, awaited: Awaited::Element },
+            expired("late")
+        ]
     );
 }
 

@@ -58,8 +58,6 @@ export class ScriptRunView extends Panel {
     const words = this.text.scripts;
     const share = filledShare(script);
     const used = words.used(script.instructions, script.budget);
-    const kill = script.isFunction ? 'FUNCTION KILL' : 'SCRIPT KILL';
-    const [title, detail] = script.hasWritten ? words.unkillable : words.killable(literal(kill));
     return html`<div .style=${`--budget:${BUDGET_SHARE * 100}%`}>
         <p class="used">${used}</p>
         <div
@@ -78,7 +76,16 @@ export class ScriptRunView extends Panel {
             : html`<p class="note">${words.noBudget}</p>`
         }
       </div>
-      <p class="verdict ${script.hasWritten ? 'bad' : 'good'}"><b>${title}</b> ${detail}</p>`;
+      ${this.#renderKilling(script)}`;
+  }
+
+  /** Only a server that is BUSY hears a KILL, and a script may reach the ceiling before that. */
+  #renderKilling({ isFunction, hasWritten, budget, ceiling }: ScriptSnapshot): TemplateResult {
+    const words = this.text.scripts;
+    const kill = literal(isFunction ? 'FUNCTION KILL' : 'SCRIPT KILL');
+    const isKillable = !hasWritten && budget && budget < (ceiling ?? Infinity);
+    const [title, detail] = hasWritten ? words.unkillable : isKillable ? words.killable(kill) : words.neverBusy(kill);
+    return html`<p class="verdict ${isKillable ? 'good' : 'bad'}"><b>${title}</b> ${detail}</p>`;
   }
 
   #renderEnd({ outcome, instructions, reply }: EventOf<'scriptEnded'>): TemplateResult {
@@ -95,7 +102,7 @@ export class ScriptRunView extends Panel {
       if (!seat.client || seat.client.id === client) return [];
       const refusal = refused.get(seat.client.id);
       const fate = !end && statusOf(seat) === 'waiting' ? 'waiting' : refusal;
-      if (end && !fate) return [];
+      if (!fate && (end || statusOf(seat) === 'blocked')) return [];
       return html`<li class="chip ${refusal ? 'bad' : ''} ${fate}">
         ${this.nameOf(seat.client.id)} ${words.others[fate ?? 'quiet']}
       </li>`;
