@@ -3,7 +3,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 
-const site = readdirSync('dist').filter((name) => /\.(html|js|txt)$/.test(name));
+// The lessons' programs connect to the server in cli.mjs.
+const site = readdirSync('dist').filter((name) => /\.(html|js|txt)$/.test(name) || name === 'cli.mjs');
 const files = Object.fromEntries(site.map((name) => [name, readFileSync(`dist/${name}`)]));
 files['LICENSE.txt'] = readFileSync('LICENSE');
 // With a fixed date, the same sources give the same bytes.

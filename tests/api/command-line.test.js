@@ -57,7 +57,8 @@ test('with no command it serves the page, and no other file', async (t) => {
   assert.equal(await (await get('/?lang=zh')).text(), read('dist/index.html'));
   assert.equal((await get('/course.js')).status, 200);
   assert.equal((await get('/resplay.js')).headers.get('content-type'), 'text/javascript');
-  assert.equal((await get('/cli.mjs')).status, 404);
+  assert.equal((await get('/cli.mjs')).status, 200);
+  assert.equal((await get('/resplay.d.ts')).status, 404);
 
   // `fetch` would resolve the dots before sending.
   const wire = await Wire.open(t, port);

@@ -14,6 +14,7 @@ const TYPES = new Map([
   ['/resplay.js', 'text/javascript'],
   ['/course.js', 'text/javascript'],
   ['/index.mjs', 'text/javascript'],
+  ['/cli.mjs', 'text/javascript'],
 ]);
 
 export async function servePage(port: number | undefined): Promise<void> {

@@ -10,6 +10,12 @@ import type { Program } from './format/lesson';
 import { proseStyles } from './prose';
 import type { Words } from './words';
 
+/** The command line is one file, which a site has beside this script. */
+const SERVER = 'cli.mjs';
+/** It can only be read while this script is first running. */
+const SCRIPT = (document.currentScript as HTMLScriptElement | null)?.src;
+const SERVER_ADDRESS = URL.canParse(SERVER, SCRIPT) ? new URL(SERVER, SCRIPT).href : SERVER;
+
 @customElement('resplay-application')
 export class Application extends LitElement {
   @given words!: Words;
@@ -30,13 +36,14 @@ export class Application extends LitElement {
           ${language}
         </button>`;
       });
+    const server = html`<a href=${SERVER_ADDRESS} download target="_blank">${SERVER}</a>`;
     return html`<div class="row">${choices(false)}</div>
       <dialog class="card" aria-label=${file}>
         <div class="row">${choices(true)}${iconButton('cross', words.close, () => this.dialog.close())}</div>
         <pre tabindex="0" role="group" aria-label=${file}><code>${code}</code></pre>
         <div class="row">
           <button @click=${() => download(file, code)}>${words.download(file)}</button>
-          <p class="note">${words.howToRun}</p>
+          <p class="note">${words.howToRun(server, html`<code>node ${SERVER} serve</code>`)}</p>
         </div>
       </dialog>`;
   }
@@ -65,6 +72,12 @@ export class Application extends LitElement {
         background: var(--page);
         white-space: pre;
         tab-size: 4;
+      }
+      .note {
+        flex: 1 1 320px;
+      }
+      a {
+        color: inherit;
       }
       pre code {
         font-size: 13px;

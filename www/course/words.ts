@@ -32,7 +32,9 @@ const english = {
   guessedRight: 'As you predicted.',
   guessedWrong: 'The answer is:',
   download: (file: string) => `Download ${file}`,
-  howToRun: html`Start a server with <code>npx resplay serve</code>, then run the commands at the top.`,
+  howToRun: (file: TemplateResult, serve: TemplateResult) =>
+    html`It needs a server on port 6379. Save ${file}, which is also in the site’s zip, and in its folder run ${serve}
+    with Node 20 or later. Then run the commands at the top in another terminal.`,
   yourTurn: 'Your turn',
   check: 'Check',
   checking: 'Checking…',
@@ -88,7 +90,9 @@ const simplifiedChinese: Words = {
   guessedRight: '和你预测的一样。',
   guessedWrong: '答案是：',
   download: (file) => `下载 ${file}`,
-  howToRun: html`先用 <code>npx resplay serve</code> 启动服务器，再运行文件开头的命令。`,
+  howToRun: (file, serve) =>
+    html`程序需要一台在 6379 端口的服务器。保存 ${file}（本站的 zip 里也有），在它所在的文件夹运行 ${serve}（需要 Node
+    20 或更新版本），再到另一个终端运行文件开头的命令。`,
   yourTurn: '轮到你了',
   check: '检查',
   checking: '正在检查…',
@@ -142,7 +146,9 @@ const traditionalChinese: Words = {
   guessedRight: '和你預測的一樣。',
   guessedWrong: '答案是：',
   download: (file) => `下載 ${file}`,
-  howToRun: html`先用 <code>npx resplay serve</code> 啟動伺服器，再執行檔案開頭的指令。`,
+  howToRun: (file, serve) =>
+    html`程式需要一台在 6379 連接埠的伺服器。儲存 ${file}（本站的 zip 裡也有），在它所在的資料夾執行 ${serve}（需要 Node
+    20 或更新版本），再到另一個終端機執行檔案開頭的指令。`,
   yourTurn: '換你了',
   check: '檢查',
   checking: '檢查中…',
