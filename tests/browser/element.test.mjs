@@ -86,6 +86,33 @@ describe('the element', () => {
     await visitor.sees(log('bob'), '(nil)');
   });
 
+  it('keeps what the reader did when an option changes', async (test) => {
+    const visitor = await open(test, '<resplay-lab>ann> INCR n</resplay-lab>');
+    await visitor.run('ann', 'SET n 41');
+    const set = (name, value) =>
+      visitor.page.locator('resplay-lab').evaluate((lab, it) => lab.setAttribute(...it), [name, value]);
+    await set('clients', 'bob');
+    await set('pause', '');
+    await set('play', 'all');
+    await set('page', '');
+    await visitor.sees(['resplay-page', ...log('ann')], '> SET n 41 OK > INCR n (integer) 42');
+    await visitor.seesCount('section[aria-label=bob]', 1);
+    await visitor.sees('resplay-clock', 'Resume');
+  });
+
+  it('does the set-up of a joined lab before the reader types there', async (test) => {
+    const labs = ['ann> PING', '@setup\nann> SET k ready\n@end'].map(
+      (text) => `<resplay-lab join="a">${text}</resplay-lab>`,
+    );
+    const { page } = await open(test, labs.join(''), 2);
+    const reply = await page.evaluate(async () => {
+      const [first, second] = document.querySelectorAll('resplay-lab');
+      await first.play();
+      return second.run('GET k');
+    });
+    assert.equal(reply, '"ready"');
+  });
+
   it('as a page lets go of the playground when it is given a transcript', async (test) => {
     const visitor = await open(test, '<resplay-lab page><h2 slot="intro">A lesson</h2></resplay-lab>', 3);
     const { page } = visitor;

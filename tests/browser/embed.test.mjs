@@ -181,7 +181,7 @@ describe('an embed', () => {
       return values.find((value) => /^<iframe.*#v1/.test(value)) ?? assert.fail('There is no snippet yet');
     });
 
-    const url = site.page(snippet.replace('?embed', '?embed&amp;pause'), { script: '' });
+    const url = site.page(snippet, { script: '' });
     const { page } = await openPage(test, { url, prompts: 0 });
     const reader = new Visitor(page, page.frames()[1]);
     await reader.seesExactly(['resplay-steps', 'li'], ['ann SET k v PX 300', 'bob EXISTS k']);

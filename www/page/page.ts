@@ -4,7 +4,6 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
-import { isPressed } from './embed/cues';
 import type { Player } from './embed/player';
 import './embed/steps';
 import { viewsOf } from './embed/views';
@@ -175,7 +174,7 @@ export class Page extends LitElement {
   #renderLesson(text: Catalogue, { player, frame }: Staged): TemplateResult {
     return html`<div class="lesson">
       <slot name="intro"></slot>
-      ${player.cues.some(isPressed) ? html`<resplay-steps .text=${text} .frame=${frame} .player=${player}></resplay-steps>` : nothing}
+      ${player.hasSteps ? html`<resplay-steps .text=${text} .frame=${frame} .player=${player}></resplay-steps>` : nothing}
       ${player.fault ? html`<p role="alert" class="verdict bad">${player.fault}</p>` : nothing}
       <slot name="outro"></slot>
     </div>`;

@@ -3,6 +3,7 @@
 use resplay_lab::{cli, transcript};
 use wasm_bindgen::prelude::*;
 
+use crate::heap::begin_slice;
 use crate::{Lab, host};
 
 #[wasm_bindgen]
@@ -36,12 +37,17 @@ impl Cues {
         host::to_js(&self.cues.all())
     }
 
-    pub fn text(&self) -> String {
-        self.cues.text()
+    #[wasm_bindgen(js_name = textFrom)]
+    pub fn text_from(&self, index: usize) -> String {
+        self.cues.text_from(index)
     }
 
     pub fn clients(&self) -> Vec<String> {
         self.cues.clients()
+    }
+
+    pub fn latecomers(&self) -> Vec<String> {
+        self.cues.latecomers()
     }
 
     #[wasm_bindgen(js_name = firstView)]
@@ -53,9 +59,23 @@ impl Cues {
         Ok(self.cues.give(&mut lab.0, index)?)
     }
 
-    #[wasm_bindgen(js_name = isOver)]
-    pub fn is_over(&self, lab: &Lab, index: usize) -> bool {
-        self.cues.is_over(&lab.0, index)
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> bool {
+        self.cues.run(&mut lab.0, begin_slice(fuel))
+    }
+}
+
+#[wasm_bindgen]
+impl Lab {
+    #[wasm_bindgen(js_name = isRunningJob)]
+    pub fn is_running_job(&self) -> bool {
+        self.0.is_running_job()
+    }
+
+    /// Returns whether there is more to do.
+    #[wasm_bindgen(js_name = runAroundJob)]
+    pub fn run_around_job(&mut self, fuel: f64) -> bool {
+        self.0.run_around_job(begin_slice(fuel))
     }
 }
 

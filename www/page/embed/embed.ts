@@ -1,6 +1,6 @@
 // An embed's layout: a code block for one client, or else the steps, the picture and the terminals.
 
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { IntentEvent } from '../intent';
 import '../keep/crash';
@@ -14,6 +14,7 @@ import '../time/timeline';
 import { given } from '../view';
 import './block';
 import { isPressed } from './cues';
+import { fullPageAddress } from './full-page';
 import { embedded } from './look';
 import type { Player } from './player';
 import './steps';
@@ -53,16 +54,42 @@ export class EmbeddedTerminals extends Terminals {
 export class Embed extends Panel {
   @given player!: Player;
   @given views: string | undefined;
-  /** Of this example in the full page, if that is hosted somewhere. Otherwise a dialog shows the same layout. */
-  @given address: string | undefined;
   /** The host has put text into the slots. */
   @given hasLesson = false;
+  /** Of this lab in the full page, if that is hosted somewhere. Otherwise a dialog shows the same layout. */
+  @state() private address: string | undefined;
   @state() private isLarge = false;
   @query('dialog') private dialog!: HTMLDialogElement;
 
   #onIntent(event: IntentEvent): void {
     event.stopPropagation();
     this.player.carryOut(event.intent);
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    this.player.isLarge = this.isLarge;
+    if (changed.has('player')) void this.#updateAddress();
+  }
+
+  /** It holds all that the reader has done, so it is made anew just before it can be used. */
+  async #updateAddress(): Promise<void> {
+    this.address = await fullPageAddress(this.player);
+  }
+
+  async #openFullPage(event?: Event): Promise<void> {
+    event?.preventDefault();
+    await this.#updateAddress();
+    if (this.address) return void open(this.address, '_blank', 'noopener');
+    this.isLarge = true;
+    await this.updateComplete;
+    this.dialog.showModal();
+  }
+
+  /** A reader who waits for a key to expire or a script to end must be told why it does not. */
+  get #isTimeMissed(): boolean {
+    const { frame, player } = this;
+    if (!frame.time.isHeld || player.room.lastUsed !== player) return false;
+    return frame.server.script != null || frame.ask((lab) => lab.nextDeadline() != null);
   }
 
   /** reveal.js centred the slide while this was a few lines of text, and measures it again only at a resize. */
@@ -78,7 +105,7 @@ export class Embed extends Panel {
     const isBlock = seat && seats.length === 1 && (views.topics ? views.topics.length === 0 : !player.hasRace);
     const problem = player.room.problem ? text.page[player.room.problem] : player.fault;
     const foot = html`
-      ${views.hasClock || frame.time.isPaused ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing}
+      ${views.hasClock || frame.time.isPaused || this.#isTimeMissed ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing}
       ${views.hasTimeline ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}
       ${frame.crash ? html`<resplay-crash .text=${text} .crash=${frame.crash}></resplay-crash>` : nothing}
       ${problem ? html`<p role="alert" class="verdict bad">${problem}</p>` : nothing}
@@ -128,23 +155,26 @@ export class Embed extends Panel {
 
   #renderTools(): TemplateResult {
     const { embed, time } = this.text;
-    const enlarge = async () => {
-      this.isLarge = true;
-      await this.updateComplete;
-      this.dialog.showModal();
-    };
     return html`${iconButton('again', time.reset, () => this.player.carryOut({ type: 'reset' }))}
     ${
       this.address
-        ? html`<a href=${this.address} target="_blank" aria-label=${embed.fullPage} title=${embed.fullPage}
+        ? html`<a
+            href=${this.address}
+            target="_blank"
+            @pointerenter=${this.#updateAddress}
+            @focus=${this.#updateAddress}
+            @click=${this.#openFullPage}
+            aria-label=${embed.fullPage}
+            title=${embed.fullPage}
             >${icon('expand')}</a
           >`
-        : iconButton('expand', embed.fullPage, () => void enlarge())
+        : iconButton('expand', embed.fullPage, () => void this.#openFullPage())
     }`;
   }
 
   #renderLarge(): TemplateResult {
-    const { player, frame } = this;
+    const { player } = this;
+    const frame = player.frame(player.room.log);
     const choices = { language: this.lang, scheme: this.className, isLarge: false };
     return html`<resplay-page .staged=${{ player, frame }} .choices=${choices}>
       <button slot="nav" autofocus @click=${() => this.dialog.close()}>${this.text.embed.back}</button>

@@ -5,7 +5,6 @@ import { customElement, state } from 'lit/decorators.js';
 import '../page';
 import { LANGUAGES } from '../text/languages';
 import './embed';
-import { fullPageAddress } from './full-page';
 import { type Member, Membership, type Refusal } from './membership';
 import './plain';
 import type { Player } from './player';
@@ -13,9 +12,6 @@ import type { ResplayLab } from './public';
 import type { Room } from './room';
 import { OPTIONS, type Options, optionsIn, parsed, type Source, sourceIn } from './source';
 import { languageAround, themeAround, watchSurroundings } from './surroundings';
-
-/** The other attributes take effect on a lab that is running. */
-const RESTARTING = ['page', 'clients', 'play', 'pause', 'join'];
 
 @customElement('resplay-lab')
 export class LabElement extends LitElement implements ResplayLab {
@@ -26,7 +22,6 @@ export class LabElement extends LitElement implements ResplayLab {
   @state() private player: Player | undefined;
   @state() private refusal: Refusal | undefined;
   @state() private isDark = false;
-  @state() private address: string | undefined;
   #assigned: string | undefined;
   #source: Source = { text: '' };
   #directives: Options = {};
@@ -34,7 +29,7 @@ export class LabElement extends LitElement implements ResplayLab {
   #stay: { over: AbortController; membership: Membership } | undefined;
 
   static override get observedAttributes(): string[] {
-    return [...new Set([...super.observedAttributes, ...OPTIONS, ...RESTARTING])];
+    return [...new Set([...super.observedAttributes, ...OPTIONS, 'page', 'clients', 'pause'])];
   }
 
   constructor() {
@@ -103,13 +98,19 @@ export class LabElement extends LitElement implements ResplayLab {
   override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     super.attributeChangedCallback(name, old, value);
     if (old === value) return;
-    if (RESTARTING.includes(name) || this.refusal) this.#startOver();
+    const isAnotherServer = name === 'join' || (name === 'page' && !this.#hasTranscript);
+    if (isAnotherServer || this.refusal) this.#startOver();
+    else this.#stay?.membership.follow(name);
     this.requestUpdate();
   }
 
   /** The page that saves its work and reads its address. With a transcript, `page` is only a layout. */
   get #isPlayground(): boolean {
-    return this.hasAttribute('page') && this.#assigned === undefined && !this.#source.text;
+    return this.hasAttribute('page') && !this.#hasTranscript;
+  }
+
+  get #hasTranscript(): boolean {
+    return this.#assigned !== undefined || this.#source.text !== '';
   }
 
   get #options(): Options {
@@ -151,10 +152,7 @@ export class LabElement extends LitElement implements ResplayLab {
         showsSetup: this.showsSetup,
         isRecording: this.isRecording,
       }),
-      show: (player, refusal) => {
-        [this.player, this.refusal] = [player, refusal];
-        if (player) void fullPageAddress(player.source).then((address) => (this.address = address));
-      },
+      show: (player, refusal) => ([this.player, this.refusal] = [player, refusal]),
       changed: () => this.requestUpdate(),
       // Later, so that a listener cannot call into an engine that is at work.
       tell: (name, detail) =>
@@ -213,7 +211,6 @@ export class LabElement extends LitElement implements ResplayLab {
           .views=${options.views}
           .hasLesson=${this.querySelector(':scope > [slot]') !== null}
           ?on-slide=${this.closest('.reveal') !== null}
-          .address=${this.address}
           >${slots}</resplay-embed
         >`
       : html`<resplay-plain

@@ -25,8 +25,7 @@ export async function embedLink(lab: LabElement): Promise<void> {
     () => ({ text: '' }),
   );
   if ('text' in link) {
-    // The time between the last step and the sharing is no part of the example.
-    lab.source = link.text.replace(/\n@wait [^\n]*\n?$/, '');
+    lab.source = link.text;
     lab.hidden = false;
   } else {
     const { text } = LANGUAGES[languageAround(lab, query.get('lang') ?? undefined)];

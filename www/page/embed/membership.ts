@@ -3,6 +3,7 @@
 import { type Cues, type Instance, instantiate, type Lab } from '../../engine/load';
 import { causeOf } from '../session/opening';
 import { DEFAULT_CLIENT } from './call';
+import { cuesOf, isPressed } from './cues';
 import { type Audience, Player, type Staging } from './player';
 import { Room } from './room';
 import type { Options, Source } from './source';
@@ -22,6 +23,22 @@ const everyone = new Set<Membership>();
 const inDocumentOrder = (a: Element, b: Element): number =>
   a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 
+const playsAll = ({ play }: Options): boolean => play?.toLowerCase() === 'all';
+
+function hasSteps(engine: Instance, text: string): boolean {
+  let cues: Cues | undefined;
+  try {
+    cues = new engine.Cues(text);
+    return cuesOf(cues.all(), false).some(isPressed);
+  } catch (error) {
+    // That lab will say what is wrong with it.
+    causeOf(error);
+    return false;
+  } finally {
+    cues?.free();
+  }
+}
+
 export class Membership {
   readonly #member: Member;
   #starting: Promise<Player> | undefined;
@@ -29,6 +46,7 @@ export class Membership {
   /** Goes up when a start that is under way is no longer wanted. */
   #round = 0;
   #isInSight = false;
+  #isRefused = false;
 
   constructor(member: Member) {
     this.#member = member;
@@ -48,6 +66,26 @@ export class Membership {
     this.#isInSight = isInSight;
     if (isInSight) this.wake();
     this.#tellSight();
+    this.#tellOfStepsToCome();
+  }
+
+  /** Follows an option that the host has changed, and keeps what the reader did. */
+  follow(option: string): void {
+    const { clients, isPaused, options } = this.#member.wishes();
+    if (option === 'clients') void this.#player?.addClients(clients);
+    if (option === 'pause') this.#player?.carryOut({ type: isPaused ? 'pause' : 'resume' });
+    if (option === 'play' && playsAll(options)) this.#player?.press(Infinity);
+  }
+
+  /** The clock must also wait for a joined lab that has not come into view. */
+  #tellOfStepsToCome(): void {
+    const room = this.#sharedRoom;
+    if (!room || room.isClosed) return;
+    const waiting = this.#joined.filter((other) => !other.#player && !other.#isRefused);
+    const expectsSteps = waiting.some((other) => hasSteps(room.session.engine, other.#member.wishes().text));
+    if (expectsSteps === room.expectsSteps) return;
+    room.expectsSteps = expectsSteps;
+    room.refresh();
   }
 
   #tellSight(): void {
@@ -65,17 +103,20 @@ export class Membership {
   end(): void {
     everyone.delete(this);
     this.#leave();
+    this.#tellOfStepsToCome();
   }
 
   #leave(): void {
     const player = this.#player;
     this.#round++;
     this.#starting = this.#player = undefined;
+    this.#isRefused = false;
     if (!player) return;
     player.setPlaying(false);
     const { room } = player;
     room.players = room.players.filter((other) => other !== player);
     if (room.players.length === 0) room.close();
+    else room.refresh();
   }
 
   /** Itself included, in the order of the document. */
@@ -105,7 +146,7 @@ export class Membership {
     if (round !== this.#round) return this.#startAgain();
     this.#member.show(player);
     this.#tellSight();
-    if (this.#member.wishes().options.play?.toLowerCase() === 'all') player.press(Infinity);
+    if (playsAll(this.#member.wishes().options)) player.press(Infinity);
     return player;
   }
 
@@ -127,11 +168,12 @@ export class Membership {
     const room = shared ?? new Room(engine, lab);
     if (isPaused || cues.isPaused()) room.session.carryOut({ type: 'pause' });
     if (!shared && !options.views) room.openAt(topicOf(cues.firstView()));
-    const names = [...new Set([...clients, ...cues.clients()])];
+    const names = [...new Set([...cues.clients(), ...clients])];
     if (names.length === 0 && cues.firstView() !== 'race') names.push(DEFAULT_CLIENT);
     const audience = { ...this.#member, reset: () => this.restart() };
     const player = (this.#player = new Player(room, cues, { ...wishes, clients: names }, audience));
     room.players = this.#joined.flatMap((other) => (other.#player?.room === room ? [other.#player] : []));
+    this.#tellOfStepsToCome();
     return player;
   }
 
@@ -154,6 +196,8 @@ export class Membership {
     const starting = this.#starting;
     this.#leave();
     this.#starting = starting;
+    this.#isRefused = true;
+    this.#tellOfStepsToCome();
     this.#member.show(undefined, refusal);
     throw new Error('cause' in refusal ? `The lab cannot start: ${refusal.cause}` : 'WebAssembly cannot run here');
   }

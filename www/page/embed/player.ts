@@ -20,6 +20,8 @@ export interface Audience {
 }
 
 export interface Staging {
+  /** The transcript. */
+  text: string;
   clients: string[];
   /** The set-up still goes by itself, but the terminals and the timeline show it. */
   showsSetup: boolean;
@@ -41,8 +43,9 @@ export class Player {
   isHeld = false;
   /** Why a step could not be played. */
   fault: string | undefined;
-  /** The transcript, with a prompt before each command. */
-  readonly source: string;
+  /** It covers the window, so it also lists and plays the steps of the joined labs above it. */
+  isLarge = false;
+  readonly #text: string;
   readonly #showsSetup: boolean;
   readonly #audience: Audience;
   #reader: { engine: Instance; cues: Cues };
@@ -51,12 +54,12 @@ export class Player {
   #hasBegun = false;
   #beat: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(room: Room, cues: Cues, { clients, showsSetup, isRecording }: Staging, audience: Audience) {
+  constructor(room: Room, cues: Cues, { text, clients, showsSetup, isRecording }: Staging, audience: Audience) {
     this.room = room;
     this.cues = cuesOf(cues.all(), isRecording);
     for (const cue of this.cues) this.#played.push((this.#played.at(-1) ?? 0) + Number(isPressed(cue)));
     this.clients = clients;
-    this.source = cues.text();
+    this.#text = text;
     this.#showsSetup = showsSetup;
     this.#audience = audience;
     this.#reader = { engine: room.session.engine, cues };
@@ -68,8 +71,22 @@ export class Player {
     return isPast ? this.#positionAt(step) : this.given.length;
   }
 
+  /** Those whose steps it lists. */
+  get listed(): Player[] {
+    return this.isLarge ? [...this.#earlier, this] : [this];
+  }
+
+  get hasSteps(): boolean {
+    return this.listed.some(({ cues }) => cues.some(isPressed));
+  }
+
+  /** In the present, even while the past is shown. */
+  get hasStepsLeft(): boolean {
+    return !this.#hasBegun || (!this.fault && this.#played[this.given.length] !== this.#played.at(-1));
+  }
+
   get isFinished(): boolean {
-    return this.position === this.cues.length;
+    return this.listed.every(({ position, cues }) => position === cues.length);
   }
 
   get hasRace(): boolean {
@@ -77,23 +94,31 @@ export class Player {
   }
 
   get lastClient(): string | undefined {
-    return this.cues.slice(0, this.position).findLast(({ kind }) => kind === 'command')?.name;
+    const played = this.listed.flatMap(({ cues, position }) => cues.slice(0, position));
+    return played.findLast(({ kind }) => kind === 'command')?.name;
   }
 
-  /** The server as this lab shows it: without the set-up, and without what joined labs did in the terminals. */
-  frame(): Frame {
-    const { frame, players } = this.room;
+  /** The server as this lab shows it: without the set-up, and with only that part of the terminals' output. */
+  frame(log = this.log): Frame {
+    const { frame, players, isTimeHeld } = this.room;
     const isHidden = ({ actor: { name } }: Seat) =>
       players.every(({ clients }) => !clients.includes(name)) && !this.room.speakerFor(name);
     const seats = frame.seats
       .filter((seat) => !isHidden(seat))
-      .map((seat) => ({ ...seat, entries: this.log.of(seat.actor.name, seat.entries) }));
-    return { ...frame, seats, isStaged: true, time: this.#withoutSetUp(frame.time) };
+      .map((seat) => ({ ...seat, entries: log.of(seat.actor.name, seat.entries) }));
+    return { ...frame, seats, isStaged: true, time: { ...this.#withoutSetUp(frame.time), isHeld: isTimeHeld } };
   }
 
   ownSeats({ seats }: Frame): Seat[] {
     const isOwn = ({ actor: { name } }: Seat) => this.clients.includes(name) || this.room.speakerFor(name) === this;
     return seats.filter(isOwn);
+  }
+
+  /** All that was done on the server, and then the steps that are left, up to this lab's last. */
+  transcriptToEnd(): string | undefined {
+    const done = this.room.session.transcript();
+    const left = [...this.#unfinished, this].filter(({ fault }) => !fault);
+    return done && done + left.map((player) => player.#cues.textFrom(player.given.length)).join('');
   }
 
   changed(): void {
@@ -113,13 +138,12 @@ export class Player {
   /** Gives the clients their terminals, and does the set-up unless an earlier lab has yet to be played. */
   begin(): Promise<void> {
     return this.room.inTurn(async () => {
-      await this.room.give((lab) => this.clients.forEach((name) => terminalOf(lab, name)));
-      const isTaken = (name: string) => this.#earlier.some(({ clients }) => clients.includes(name));
-      for (const name of this.clients) {
-        if (isTaken(name)) this.log.mark(name, 0, false);
-        else this.room.handTo(this, [name]);
-      }
+      this.#forkHere();
+      this.#claimTerminals(this.clients);
+      // The set-up's clients connect first, and so get the ids that they have in a check.
       if (this.#unfinished.length === 0) await this.#advance(0);
+      const latecomers = this.#cues.latecomers();
+      await this.#connect(this.clients.filter((name) => !latecomers.includes(name)));
       if (this.room.players.length === 1 && !this.#showsSetup) this.room.floor = this.room.session.steps;
       this.#hasBegun = true;
       this.room.refresh();
@@ -127,11 +151,25 @@ export class Player {
     });
   }
 
+  /** For names that the host adds later. */
+  async addClients(names: string[]): Promise<void> {
+    const added = [...new Set(names)].filter((name) => !this.clients.includes(name));
+    if (added.length === 0) return;
+    this.clients.push(...added);
+    this.#forkHere();
+    this.#claimTerminals(added);
+    await this.#connect(added).catch(() => this.room.isClosed || this.room.report('badClientName'));
+  }
+
   /** Plays so many steps, after all those of the earlier labs that it is joined to. */
   play(count: number): Promise<void> {
     return this.room.inTurn(async () => {
       this.#forkHere();
-      for (const player of this.#unfinished) await player.#advance(Infinity);
+      this.room.lastUsed = this;
+      for (const player of this.#unfinished) {
+        if (this.isLarge && count === 1 && player.hasStepsLeft) return player.#advance(1);
+        await player.#advance(Infinity);
+      }
       await this.#advance(count);
     });
   }
@@ -172,13 +210,13 @@ export class Player {
       room.session.carryOut(intent);
     };
     // Otherwise it must not wait its turn: it may be the SCRIPT KILL that ends the step under way.
-    if (this.#unfinished.length === 0) submit();
+    if (this.#isReady) submit();
     else this.play(0).then(submit, () => undefined);
   }
 
   async run(command: string, client = this.clients[0] ?? DEFAULT_CLIENT): Promise<string> {
     if (this.room.session.engine.commandCount(command) !== 1) throw new TypeError('`run` takes exactly one command');
-    if (this.#unfinished.length > 0) await this.play(0);
+    if (!this.#isReady) await this.play(0);
     return call(this.room, client, command, () => {
       this.#forkHere();
       this.#noteTyping(client);
@@ -193,38 +231,64 @@ export class Player {
     return this.#earlier.filter(({ given, cues, fault }) => given.length < cues.length && !fault);
   }
 
+  /** The labs above it have been played, and its own set-up is done. */
+  get #isReady(): boolean {
+    const first = this.cues[0];
+    return this.#unfinished.length === 0 && (this.given.length > 0 || !first || !goesByItself(first));
+  }
+
   /** The engine is a new one after a crash. */
   get #cues(): Cues {
     const { engine } = this.room.session;
-    if (this.#reader.engine !== engine) this.#reader = { engine, cues: new engine.Cues(this.source) };
+    if (this.#reader.engine !== engine) this.#reader = { engine, cues: new engine.Cues(this.#text) };
     return this.#reader.cues;
   }
 
   async #advance(count: number): Promise<void> {
     const { room, given } = this;
+    const { runner } = room;
     let speaker: Player | undefined | null = null;
     try {
+      if (count > 0) await room.until(() => !room.frame.ask((lab) => runner.isReadersScriptInTheWay(lab)));
+      runner.isPlaying = true;
       for (let cue; (cue = this.cues[given.length]) && (count > 0 || goesByItself(cue));) {
         const [index, wanted] = [given.length, cue.kind === 'setup' && !this.#showsSetup ? undefined : this];
+        const isSkipped = cue.kind === 'skipped';
         if (isPressed(cue)) count--;
+        if (cue.kind === 'cut') count ||= 1;
         if (speaker !== wanted) this.#takeTerminals((speaker = wanted));
         await room.give((lab) => {
           given.push({ steps: lab.stepCount(), serial: isAside(cue) ? this.#nextSerial() : 0 });
           this.typedFrom = undefined;
+          if (isSkipped) return;
+          runner.begin(lab, { run: (present, fuel) => this.#cues.run(present, fuel) });
           this.#cues.give(lab, index);
         });
-        const wasTakenBack = () => given.length <= index;
-        await room.until(() => wasTakenBack() || room.frame.ask((lab) => this.#cues.isOver(lab, index)));
-        if (wasTakenBack()) break;
+        await room.until(() => runner.isStepOver);
+        if (given.length <= index) break;
         if (isPressed(cue)) this.#tellStep();
         if (!speaker && this.cues[index + 1]?.kind !== 'setup') this.#endSetUp();
       }
     } catch (error) {
+      runner.abandon();
       if (!room.isClosed && error instanceof Error) this.fault = error.message;
       throw error;
     } finally {
-      if (!room.isClosed) room.refresh();
+      runner.isPlaying = false;
+      room.refresh();
     }
+  }
+
+  /** A client that a lab above also has stays with that one, until this is used. */
+  #claimTerminals(names: string[]): void {
+    for (const name of names) {
+      if (this.#earlier.some(({ clients }) => clients.includes(name))) this.log.mark(name, 0, false);
+      else this.room.handTo(this, [name]);
+    }
+  }
+
+  #connect(names: string[]): Promise<void> {
+    return this.room.give((lab) => names.forEach((name) => terminalOf(lab, name)));
   }
 
   #takeTerminals(speaker: Player | undefined): void {
@@ -245,6 +309,7 @@ export class Player {
   }
 
   #noteTyping(client: string): void {
+    this.room.lastUsed = this;
     this.room.handTo(this, [client]);
     this.typedFrom ??= this.#nextSerial();
   }
@@ -256,6 +321,7 @@ export class Player {
   }
 
   #takeBack(step: number): void {
+    this.room.runner.abandon();
     for (const player of this.room.players) {
       player.given.length = player.#positionAt(step);
       player.#tellStep();
@@ -263,7 +329,7 @@ export class Player {
   }
 
   #positionAt(step: number): number {
-    const index = this.given.findIndex(({ steps }, at) => steps >= step && isPressed(this.cues[at] as Cue));
+    const index = this.given.findIndex(({ steps }, at) => steps >= step && !goesByItself(this.cues[at] as Cue));
     return index < 0 ? this.given.length : index;
   }
 

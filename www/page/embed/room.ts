@@ -5,7 +5,9 @@ import type { Topic } from '../recap/recap';
 import type { Frame } from '../session/frame';
 import { type Problem, Session } from '../session/session';
 import { Assistant } from '../terminal/assistant';
+import { OwnLog } from './own-log';
 import type { Player } from './player';
+import { StepRunner } from './step-runner';
 
 /** After this long at steps that end at once, the page gets a turn. */
 const LONGEST_BURST_MILLIS = 8;
@@ -15,6 +17,13 @@ export class Room {
   readonly assistant: Assistant;
   /** In the order of the document. */
   players: Player[] = [];
+  /** The one that the reader last played or typed in. */
+  lastUsed: Player | undefined;
+  /** A joined lab that has yet to start has steps. */
+  expectsSteps = true;
+  readonly runner = new StepRunner();
+  /** What any of the labs shows. */
+  readonly log = new OwnLog();
   frame: Frame;
   problem: Problem | undefined;
   /** The timeline's steps up to this one are the set-up. */
@@ -37,6 +46,7 @@ export class Room {
         draw: (frame) => this.#draw(frame),
         report: (problem) => this.report(problem),
         heard: (outputs) => this.#hear(outputs),
+        runner: () => (this.isTimeHeld ? this.runner : undefined),
       },
       lab,
     );
@@ -45,6 +55,11 @@ export class Room {
 
   get isClosed(): boolean {
     return this.#closing.signal.aborted;
+  }
+
+  /** Steps were written with the time that their transcript gives, so no other may pass before the last of them. */
+  get isTimeHeld(): boolean {
+    return this.expectsSteps || this.runner.isPlaying || this.players.some((player) => player.hasStepsLeft);
   }
 
   close(): void {
@@ -67,8 +82,10 @@ export class Room {
     if (topic) recap.turnTo(topic);
   }
 
-  /** Without waiting for the next drawing, which a hidden page never has. */
+  /** Lets the clock follow `isTimeHeld`, and does not wait for the next drawing, which a hidden page never has. */
   refresh(): void {
+    if (this.isClosed) return;
+    this.session.wake();
     this.#draw(this.session.frame());
   }
 
@@ -127,6 +144,7 @@ export class Room {
     for (const name of clients) {
       const from = (seats.find(({ actor }) => actor.name === name)?.entries.at(-1)?.serial ?? -1) + 1;
       this.#speakers.set(name, player);
+      this.log.mark(name, from, player !== undefined);
       for (const other of this.players) other.log.mark(name, from, other === player);
     }
   }

@@ -29,8 +29,17 @@ export class Steps extends Panel {
   @given showsFiles = false;
   #revealed = 0;
 
+  get #position(): number {
+    let sum = 0;
+    for (const { position, cues } of this.player.listed) {
+      sum += position;
+      if (position < cues.length) break;
+    }
+    return sum;
+  }
+
   override updated(changed: PropertyValues): void {
-    const { position } = this.player;
+    const position = this.#position;
     if (position === this.#revealed && !changed.has('player')) return;
     this.#revealed = position;
     const list = this.renderRoot.querySelector('ol');
@@ -40,7 +49,7 @@ export class Steps extends Panel {
   }
 
   override render(): TemplateResult {
-    const { cues, position } = this.player;
+    const [cues, position] = [this.player.listed.flatMap((player) => player.cues), this.#position];
     const from = Math.max(Math.min(position - MOST_LISTED / 2, cues.length - MOST_LISTED), 0);
     const listed = cues
       .slice(from, from + MOST_LISTED)

@@ -11,7 +11,13 @@ const COUNTDOWN_MILLIS = 250;
 /** Deadlines that come thick and fast are dealt with in batches. */
 const SHORTEST_SLEEP_MILLIS = 8;
 
+/** Works on the present in place of `Lab.run`. The clock stands still meanwhile, unless this moves it. */
+export interface Runner {
+  run(lab: Lab, fuel: number): boolean;
+}
+
 export interface Audience {
+  runner(): Runner | undefined;
   changed(): void;
   heard(outputs: LabOutput[]): void;
   crashed(error: unknown): void;
@@ -81,6 +87,11 @@ export class Driver implements Work {
     this.#slices.wake();
   }
 
+  /** Call when the audience's runner has come or gone, or has more to do. */
+  wake(): void {
+    this.#slices.wake();
+  }
+
   /** Call when another world is shown. */
   restart(): void {
     this.clock.hold();
@@ -134,7 +145,7 @@ export class Driver implements Work {
     this.#tick();
     this.#isResting = this.#pace.restMillis !== undefined;
     const world = this.#worlds.present;
-    const remains = !this.#isResting && world.lab.run(fuel);
+    const remains = !this.#isResting && (this.#audience.runner()?.run(world.lab, fuel) ?? world.lab.run(fuel));
     if (remains) this.#pace.spend(fuel);
     // Draining can cost more than running, so it happens here, where the slice's clock counts it.
     const outputs = world.drain();
@@ -153,7 +164,8 @@ export class Driver implements Work {
   }
 
   #tick(): void {
-    if (this.#worlds.isLive) this.clock.tick(this.#worlds.present.lab);
+    if (this.#audience.runner()) this.clock.hold();
+    else if (this.#worlds.isLive) this.clock.tick(this.#worlds.present.lab);
   }
 
   #watchScripts(output: LabOutput): void {

@@ -4,7 +4,7 @@ import { type Instance, instantiate, type Lab, type LabOutput, type Race } from 
 import { type Example, LIMIT_FILE } from '../guide/examples';
 import type { Intent } from '../intent';
 import { BlackBox } from './black-box';
-import { Driver } from './driver';
+import { Driver, type Runner } from './driver';
 import { Files } from './files';
 import type { Frame } from './frame';
 import { causeOf, Opening } from './opening';
@@ -21,6 +21,8 @@ export interface Screen {
   report(problem: Problem): void;
   /** Called whenever the present has worked, with what came of it. It must give the session no input. */
   heard?(outputs: LabOutput[]): void;
+  /** Asked before each piece of work. Call `wake` when the answer has changed. */
+  runner?(): Runner | undefined;
 }
 
 /**
@@ -72,6 +74,10 @@ export class Session {
   /** Out of sight, time still passes, but nothing is drawn for that alone. */
   setInSight(isInSight: boolean): void {
     this.#driver.setInSight(isInSight);
+  }
+
+  wake(): void {
+    this.#driver.wake();
   }
 
   /** Stops for good, and leaves no timer or listener behind. */
@@ -263,6 +269,7 @@ export class Session {
     this.#isLoading = false;
     this.#worlds = new Worlds(first ? new World(first) : this.#newWorld(), (world, loss) => this.#onShow(world, loss));
     this.#driver = new Driver(this.#worlds, engine.instructionsPerMillisecond(), {
+      runner: () => this.#screen.runner?.(),
       changed: () => this.#onChange(),
       heard: (outputs) => this.#screen.heard?.(outputs),
       crashed: (error) => void this.#rebuild(error).catch(() => this.#screen.report('crashed')),

@@ -13,6 +13,8 @@ export interface Time {
   /** What simulated clients have left to do of a jump. */
   catchUpMillis: number;
   isPaused: boolean;
+  /** An embed has steps left, and only they and the jumps move the clock. */
+  isHeld?: boolean;
   isPast: boolean;
   isReplaying: boolean;
   /** The step that is shown, or is about to be. The last one is the present. */

@@ -37,25 +37,28 @@ export class ClockView extends View {
 
   override render(): TemplateResult {
     const words = this.text.time;
-    const { catchUpMillis, isPaused, isPast } = this.time;
+    const { catchUpMillis, isPaused, isHeld, isPast } = this.time;
     const { millis, unit } = this.#reading();
     const shown = unit > 1000 ? stopwatch(millis).replace(/..$/, '––') : stopwatch(millis);
     // Running tenths would have an idle page draw ten times a second.
-    const tenths = isPaused || isPast ? `.${Math.floor(millis / 100) % 10}` : '';
+    const tenths = isPaused || isHeld || isPast ? `.${Math.floor(millis / 100) % 10}` : '';
     return html`<div role="group" aria-label=${words.clock}>
       ${catchUpMillis > 0 ? html`<span class="note clipped">${words.catchingUp(stopwatch(catchUpMillis))}</span>` : nothing}
       <span role="timer" class=${tenths ? '' : 'soft'}>${shown}${tenths}</span>
-      <button
-        class="toggle ${isPaused ? 'main' : ''}"
-        @click=${() => this.raise({ type: isPaused ? 'resume' : 'pause' })}
-      >
-        ${isPaused ? words.resume : words.pause}
-      </button>
+      ${isHeld ? html`<span class="held soft">${this.text.embed.timeIsHeld}</span>` : this.#renderToggle()}
       ${JUMPS.map(
         ([name, millis]) =>
           html`<button @click=${() => this.raise({ type: 'jump', millis })}>${words.jumps[name]}</button>`,
       )}
     </div>`;
+  }
+
+  #renderToggle(): TemplateResult {
+    const { isPaused } = this.time;
+    const toggle = () => this.raise({ type: isPaused ? 'resume' : 'pause' });
+    return html`<button class="toggle ${isPaused ? 'main' : ''}" @click=${toggle}>
+      ${isPaused ? this.text.time.resume : this.text.time.pause}
+    </button>`;
   }
 
   static override styles = [
@@ -74,6 +77,11 @@ export class ClockView extends View {
       }
       .toggle {
         min-width: 5.9em;
+      }
+      .held {
+        font-size: 13px;
+        line-height: 1.15;
+        white-space: normal;
       }
       @container lab (width < 760px) {
         div {

@@ -17,6 +17,7 @@ mod terminal;
 mod timeline;
 mod work;
 
+use resplay_core::snapshot::ScriptPhase;
 use resplay_core::{Millis, Options, Server, Snapshot};
 
 pub use inputs::TerminalError;
@@ -99,6 +100,22 @@ impl Lab {
         while self.fuel_used() < limit && self.step() {}
         self.coast();
         self.is_working() || self.next_deadline().is_some_and(|deadline| deadline <= self.desk.now)
+    }
+
+    /// Whether a script or a transaction is under way, and not parked.
+    pub fn is_running_job(&self) -> bool {
+        self.job().is_some_and(|job| job.phase != ScriptPhase::Parked)
+    }
+
+    /// As [`Self::run`] while a job is running, but that job gets no further than other clients' commands take it.
+    pub fn run_around_job(&mut self, fuel: u64) -> bool {
+        let limit = self.fuel_used().saturating_add(fuel);
+        while self.is_running_job() && self.fuel_used() < limit {
+            if self.is_calm(None) || !self.step() {
+                return false;
+            }
+        }
+        true
     }
 
     fn is_working(&self) -> bool {

@@ -1,17 +1,17 @@
-//! A transcript's steps, given one at a time to a lab that is live: its host runs it against the clock, and the reader
-//! may type between two steps. A [`Playback`] has its lab to itself.
+//! A transcript's steps, given one at a time to a lab on which a reader may type between two of them.
+//!
+//! A [`Playback`] runs each, so it ends where it does in a check. The replies are the same as long as the host lets no
+//! time pass between steps, and no script run on that a step has left running: see [`Lab::run_around_job`].
 
 use std::rc::Rc;
 
-use resplay_core::Millis;
-use resplay_core::snapshot::ScriptPhase;
 use resplay_core::table::{self, Flags};
 use serde::Serialize;
 
 use super::parse::Kind;
-use super::{Action, Control, Playback, Point, Problem, Purpose, Step, Transcript};
+use super::{Action, Control, Playback, Point, Problem, Purpose, Step, Transcript, spell};
 use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
-use crate::{Input, Lab, limits};
+use crate::{Lab, limits};
 
 /// A step as a reader sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,7 +19,9 @@ use crate::{Input, Lab, limits};
 pub struct Cue {
     #[cfg_attr(
         feature = "typescript",
-        tsify(type = r#""command" | "wait" | "jump" | "directive" | "file" | "race" | "unseen" | "setup""#)
+        tsify(
+            type = r#""command" | "wait" | "jump" | "directive" | "file" | "race" | "cut" | "unseen" | "setup""#
+        )
     )]
     pub kind: &'static str,
     /// Who sends the command, or the name of the file.
@@ -33,10 +35,6 @@ pub struct Cue {
 pub struct Cues {
     transcript: Rc<Transcript>,
     playback: Playback,
-    /// A job was running when the last step was given, so that step does not wait for it.
-    leaves_job: bool,
-    /// Where the last step sends the clock.
-    horizon: Millis,
 }
 
 impl Cues {
@@ -56,17 +54,17 @@ impl Cues {
                 "a lab has one server: start another lab at each `@fresh`",
             ));
         }
-        let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
-        Ok((lab, Self { transcript, playback, leaves_job: false, horizon: 0 }))
+        let (lab, playback) = Playback::new(transcript.clone(), Purpose::Embed);
+        Ok((lab, Self { transcript, playback }))
     }
 
     pub fn is_paused(&self) -> bool {
         self.transcript.opening.is_paused
     }
 
-    /// The transcript as a [`Playback`] can read it: with a prompt before each command.
-    pub fn text(&self) -> String {
-        self.transcript.source.lines.join("\n")
+    /// The steps from `index` on, to be put after the transcript of the lab that was given those before.
+    pub fn text_from(&self, index: usize) -> String {
+        self.transcript.steps.iter().skip(index).map(|step| spell::action(&step.action)).collect()
     }
 
     /// One for each step.
@@ -79,7 +77,7 @@ impl Cues {
         all
     }
 
-    /// Those that have a terminal from the start: all but the ones of the set-up alone, and names given later.
+    /// Those that the reader sees: all but the ones of the set-up alone, and names given later.
     pub fn clients(&self) -> Vec<String> {
         let (mut clients, mut later) = (Vec::new(), Vec::new());
         for step in &self.transcript.steps {
@@ -99,6 +97,25 @@ impl Cues {
             }
         }
         clients
+    }
+
+    /// Those that an `@clients` between two commands connects. Sooner, they would take the id of another client.
+    pub fn latecomers(&self) -> Vec<String> {
+        let steps = &self.transcript.steps;
+        let is_command = |step: &Step| !step.is_setup && matches!(step.action, Action::Type { .. });
+        let between =
+            steps.iter().position(is_command).unwrap_or(0)..steps.iter().rposition(is_command).unwrap_or(0);
+        let is_late = |name: &String| {
+            let names = |step: &Step| match &step.action {
+                Action::Clients(names) => names.contains(name),
+                _ => step.client() == Some(name),
+            };
+            steps
+                .iter()
+                .position(names)
+                .is_some_and(|at| between.contains(&at) && steps[at].client().is_none())
+        };
+        self.clients().into_iter().filter(is_late).collect()
     }
 
     /// The view for a reader to look at before the first step: that of the first step with a view of its own.
@@ -122,35 +139,20 @@ impl Cues {
         self.transcript.steps.iter().find_map(view).unwrap_or("keys")
     }
 
+    /// Begins a step, which [`Self::run`] brings to its end.
     pub fn give(&mut self, lab: &mut Lab, index: usize) -> Result<(), Problem> {
-        let transcript = self.transcript.clone();
-        let Some(step) = transcript.steps.get(index) else { return Ok(()) };
-        self.leaves_job = is_running(lab) && !matches!(step.action, Action::Until(Point::Idle));
-        let outcome = match &step.action {
-            &Action::Wait(millis) => lab.apply(Input::Jump { millis }).map_err(|error| error.to_string()),
-            action => self.playback.act(lab, action),
-        };
-        self.horizon = lab.horizon();
-        outcome.map_err(|message| Problem::at(step.lines.start, message))
+        let Some(step) = self.transcript.steps.get(index) else { return Ok(()) };
+        // The step above it has already run to that point.
+        if index > 0 && matches!(step.action, Action::Until(point) if point != Point::Idle) {
+            return Ok(());
+        }
+        self.playback.begin_at(lab, index).map_err(|message| Problem::at(step.lines.start, message))
     }
 
-    /// Whether the step that was last given has come as far as the transcript goes before its next.
-    pub fn is_over(&self, lab: &Lab, index: usize) -> bool {
-        if !lab.is_calm(None) {
-            return false;
-        }
-        let Some(job) = lab.job().filter(|_| is_running(lab)) else {
-            let horizon = self.horizon.min(lab.horizon());
-            return lab.now() >= horizon && lab.next_deadline().is_none_or(|due| due > horizon);
-        };
-        let mut points = self.transcript.steps.iter().skip(index + 1).map_while(|step| match step.action {
-            Action::Until(point) if point != Point::Idle => Some(point),
-            _ => None,
-        });
-        match points.find(|point| !matches!(point, Point::Moves(_))) {
-            Some(phase) => phase.has_come(job),
-            None => self.leaves_job,
-        }
+    /// Works on the step that was last given for about `fuel`, and returns whether there is more to do.
+    pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> bool {
+        // For this purpose, only beginning a step can fail.
+        !self.playback.is_between_steps() && self.playback.run(lab, fuel).unwrap_or(false)
     }
 
     fn cue(&self, step: &Step) -> Cue {
@@ -165,6 +167,7 @@ impl Cues {
             }
             Action::File { name, source } => ("file", &**name, &**source),
             Action::Race(_) => ("race", "", line),
+            Action::Until(Point::Moves(_)) => ("cut", "", ""),
             Action::Until(_) | Action::Clients(_) | Action::RemoveFile(_) => ("unseen", "", ""),
             _ => ("directive", "", line),
         };
@@ -175,10 +178,6 @@ impl Cues {
         output.pop();
         Cue { kind, name: name.into(), text: text.into(), output }
     }
-}
-
-fn is_running(lab: &Lab) -> bool {
-    lab.job().is_some_and(|job| job.phase != ScriptPhase::Parked)
 }
 
 /// Notes often list bare commands, and an empty lab has none. Line numbers stay as they are.

@@ -21,6 +21,8 @@ pub enum Purpose {
     Test,
     /// A point may have moved since the transcript was written, and the rest is still worth seeing.
     Open,
+    /// As `Open`, for a reader who plays the steps one by one, and can undo a wait or kill an endless script.
+    Embed,
 }
 
 pub struct Playback {
@@ -150,6 +152,14 @@ impl Playback {
         Ok(())
     }
 
+    /// Begins the step at `index`, and will stop after it. Others may have used the lab since the last one.
+    pub(super) fn begin_at(&mut self, lab: &mut Lab, index: usize) -> Result<(), String> {
+        (self.next, self.end, self.now) = (index, index + 1, lab.horizon());
+        self.leaves_job = lab.is_running_job();
+        self.was_cut |= !lab.is_calm(None);
+        self.begin(lab)
+    }
+
     fn begin(&mut self, lab: &mut Lab) -> Result<(), String> {
         let transcript = self.transcript.clone();
         let steps = &transcript.steps;
@@ -167,12 +177,13 @@ impl Playback {
             }
             self.next += 1;
         }
-        goal.may_take_long |= matches!(steps[self.at].action, Action::Until(_));
+        goal.may_take_long |=
+            self.purpose == Purpose::Embed || matches!(steps[self.at].action, Action::Until(_));
         self.goal = Some(goal);
         self.act(lab, &steps[self.at].action)
     }
 
-    pub(super) fn act(&mut self, lab: &mut Lab, action: &Action) -> Result<(), String> {
+    fn act(&mut self, lab: &mut Lab, action: &Action) -> Result<(), String> {
         let input = match action {
             Action::Type { client, text, is_verbatim } => {
                 if !is_verbatim {
@@ -187,9 +198,13 @@ impl Playback {
             }
             Action::Wait(span) => {
                 self.now = self.now.saturating_add(*span);
+                let has_work = self.was_cut || self.leaves_job;
+                if self.purpose == Purpose::Embed && !has_work {
+                    apply(lab, Input::Jump { millis: *span })?;
+                }
                 lab.set_time(self.now);
                 // With work left over, the clock would stay behind until that is done.
-                return if self.was_cut || self.leaves_job { apply(lab, Input::Tick) } else { Ok(()) };
+                return if has_work { apply(lab, Input::Tick) } else { Ok(()) };
             }
             Action::Jump(span) => {
                 self.now = self.now.saturating_add(*span);
@@ -255,7 +270,7 @@ impl Playback {
         }
         (self.goal, self.leaves_job, self.was_cut) = (None, false, false);
         match goal {
-            _ if self.purpose == Purpose::Open => Ok(()),
+            _ if self.purpose != Purpose::Test => Ok(()),
             Goal { phase: Some(phase), .. } if !is_in_phase => {
                 Err(format!("no script is {} here", phase.name()))
             }

@@ -3,18 +3,15 @@
 use resplay_lab::LabOutput;
 use resplay_lab::transcript::{Cues, Transcript};
 
+use crate::session::submit;
+
 /// The replies that come during each step, which ends when the cues say so.
 fn replies(text: &str) -> Vec<String> {
     let (mut lab, mut cues) = Cues::new(text).unwrap();
     let step = |index| {
         cues.give(&mut lab, index).unwrap();
-        while !cues.is_over(&lab, index) {
-            let before = lab.fuel_used();
-            assert!(
-                lab.run(1) || lab.fuel_used() > before || cues.is_over(&lab, index),
-                "step {index} never ends"
-            );
-        }
+        while cues.run(&mut lab, 1000) {}
+        while lab.is_running_job() && lab.run_around_job(1000) {}
         let text = |output| if let LabOutput::Reply { text, .. } = output { Some(text) } else { None };
         lab.drain().into_iter().filter_map(text).collect::<Vec<_>>().join(" | ")
     };
@@ -40,6 +37,29 @@ fn a_step_waits_for_its_script_unless_the_transcript_leaves_it_running() {
     assert_eq!(replies[..3], ["OK", "", ""]);
     assert!(replies[3].starts_with("(error) BUSY"), "{replies:?}");
     assert!(replies[4].starts_with("OK | (error) ERR Script killed"), "{replies:?}");
+}
+
+#[test]
+fn a_script_that_is_left_running_waits_for_the_next_step_and_the_reader_is_still_heard() {
+    let text = "ann> CONFIG SET lua-time-limit 1\nann> EVAL 'for i = 1, 1e6 do end' 0\n@until busy";
+    let (mut lab, mut cues) = Cues::new(text).unwrap();
+    for index in 0..3 {
+        cues.give(&mut lab, index).unwrap();
+        while cues.run(&mut lab, 1000) {}
+    }
+    let terminal = lab.add_terminal("reader").unwrap();
+    lab.drain();
+    lab.apply(submit(terminal, "PING")).unwrap();
+    assert!(!lab.run_around_job(u64::MAX));
+    assert!(lab.is_running_job());
+    let is_busy = |output: &_| matches!(output, LabOutput::Reply { text, .. } if text.contains("BUSY"));
+    assert!(lab.drain().iter().any(is_busy));
+}
+
+#[test]
+fn a_client_that_was_added_between_two_commands_comes_late() {
+    let text = "@clients ann\nann> PING\n@clients ann bob\ncy> PING\nbob> PING\n@clients dee";
+    assert_eq!(Cues::new(text).unwrap().1.latecomers(), ["bob"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
-use resplay_lab::transcript::{Export, Exported, Format, Playback, Purpose, Transcript, Unstated};
+use resplay_lab::transcript::{Cues, Export, Exported, Format, Playback, Purpose, Transcript, Unstated};
 use resplay_lab::{Input, Lab, LabOutput, Step, limits};
 
 use crate::replay::{LINES, Move};
@@ -89,6 +89,21 @@ fn opened(text: &str, slice: u64) -> Lab {
     lab
 }
 
+/// As an embed plays it, with a reader who rests wherever that is possible.
+fn embedded(text: &str, slice: u64) -> Lab {
+    let (mut lab, mut cues) = Cues::new(text).unwrap();
+    let all = cues.all();
+    let mut is_cut = false;
+    for (index, cue) in all.iter().enumerate() {
+        is_cut = cue.kind == "cut" || (is_cut && !matches!(cue.kind, "command" | "jump" | "directive"));
+        cues.give(&mut lab, index).unwrap();
+        while cues.run(&mut lab, slice) {}
+        let goes_on = is_cut || all.get(index + 1).is_none_or(|next| matches!(next.kind, "cut" | "unseen"));
+        while !goes_on && if lab.is_running_job() { lab.run_around_job(slice) } else { lab.run(slice) } {}
+    }
+    lab
+}
+
 fn exported(text: &str, format: Format) -> Exported {
     let mut export = Export::new(Transcript::parse_to_open(text).unwrap(), format);
     std::iter::repeat_with(|| export.run(100_000).unwrap())
@@ -124,6 +139,9 @@ fn assert_comes_back(history: &[Move], slice: u64) -> String {
     assert_starts_with(&actual, &expected, &text);
     assert_starts_with(&expected, &actual, &text);
     assert_eq!(copy.files(), original.files());
+    let read = seen(&mut embedded(&text, slice));
+    assert_starts_with(&read, &expected, &text);
+    assert_starts_with(&expected, &read, &text);
 
     let again = copy.transcript(false).unwrap();
     assert_starts_with(
