@@ -103,7 +103,7 @@ export const LAB_CASES = {
     'a journal of # entries',
     199_990,
     (count) =>
-      ({ lab }) => (repeat(count, (at) => lab.setFile(`${at % 2}.lua`, '')), journal(lab)),
+      ({ lab }) => (repeat(count, (at) => lab.setFiles(new Map([['a.lua', `${at % 2}`]]))), journal(lab)),
     { reply: 'open', error: /full/, step: 10, isSlow: true },
   ),
   ...edge(

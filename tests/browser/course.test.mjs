@@ -171,7 +171,7 @@ describe('the course, in Chromium', () => {
     await press(visitor, MENU, 'Lessons ▾');
     for (const [text, news] of [
       ['{"format":"resplay-course","version":1,"lessons":{"queue":null}}', 'not a file of exported progress'],
-      [SAMPLE.replace('"version": 1', '"version": 2'), 'a later release'],
+      [SAMPLE.replace('"version": 1', '"version": 3'), 'a later release'],
       [`\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`, '1 of 13 lessons passed'],
     ]) {
       await pick(visitor, 0, { 'progress.json': text });
@@ -179,14 +179,16 @@ describe('the course, in Chromium', () => {
     }
     const download = visitor.page.waitForEvent('download');
     await press(visitor, MENU, 'Export progress');
-    assert.deepEqual(JSON.parse(readFileSync(await (await download).path(), 'utf8')), JSON.parse(SAMPLE));
+    const expected = { ...JSON.parse(SAMPLE), version: 2 };
+    expected.lessons.errors = { page: 'exercise', answers: [{ transcript: expected.lessons.errors.work }] };
+    assert.deepEqual(JSON.parse(readFileSync(await (await download).path(), 'utf8')), expected);
     await visitor.page.getByRole('link', { name: 'Errors in a transaction' }).click();
     await arrive(visitor);
     await check(visitor, 'Passed');
   });
 
   test('never overwrites the progress of a later release, and says that it is not saving', async (t) => {
-    const later = SAMPLE.replace('"version": 1', '"version": 2');
+    const later = SAMPLE.replace('"version": 1', '"version": 3');
     const prepare = (page) => page.addInitScript((text) => localStorage.setItem('resplay-course', text), later);
     const visitor = await openLesson(t, 'queue', { prepare });
     await press(visitor, MENU, 'Lesson 1 of 13 ▾');

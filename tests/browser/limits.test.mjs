@@ -14,7 +14,18 @@ const TRANSCRIPT_BYTES = 4 << 20;
 const LINK_BYTES = 149_900;
 
 const transcript = (word, bytes) => `ann> ECHO ${word}\n#`.padEnd(bytes);
-const pick = (picker, name, text) => picker.setInputFiles({ name, mimeType: '', buffer: Buffer.from(text) });
+
+/** The file is made in the page, since Playwright passes no large ones. Spaces fill it to `bytes`. */
+const pick = (picker, name, text, bytes = 0) =>
+  picker.evaluate(
+    (input, [name, text, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text.padEnd(bytes)], name));
+      input.files = transfer.files;
+      input.dispatchEvent(new Event('change'));
+    },
+    [name, text, bytes],
+  );
 
 describe('at its limit', () => {
   const open = useChromium();
@@ -53,12 +64,11 @@ describe('at its limit', () => {
     await visitor.sees('.opening', 'over.lua was not opened: the limit is 512 KB');
 
     const progress = readFileSync(new URL('../course/progress-1.json', import.meta.url), 'utf8');
-    const padded = (bytes) => progress + ' '.repeat(bytes - Buffer.byteLength(progress));
     await press(visitor, MENU, 'Lessons ▾');
-    await pick(page.locator(`${MENU} [type=file]`).first(), 'full.json', padded(4_000_000));
+    await pick(page.locator(`${MENU} [type=file]`).first(), 'full.json', progress, 64 << 20);
     await visitor.sees(MENU, '1 of 13 lessons passed');
-    await pick(page.locator(`${MENU} [type=file]`).first(), 'over.json', padded(4_000_001));
-    await visitor.sees(MENU, 'not a file of exported progress');
+    await pick(page.locator(`${MENU} [type=file]`).first(), 'over.json', progress, (64 << 20) + 1);
+    await visitor.sees(MENU, 'the limit is 64 MB');
     await visitor.sees(log('ann'), '"full"');
   });
 });

@@ -126,7 +126,10 @@ describe('the race explorer', () => {
     await press(visitor, VIEW, 'Examples');
     await pick(visitor, 'An oversold stock');
     await press(visitor, VIEW, 'Examples');
-    await press(visitor, VIEW, 'Back to your own race');
+    await visitor.page.reload();
+    await visitor.sees(COUNT, '12 of 16 schedules');
+    await press(visitor, VIEW, 'Examples');
+    await visitor.click([VIEW, '.own button']);
     await visitor.sees(COUNT, '0 of 18 schedules');
     await visitor.page.reload();
     await visitor.sees(COUNT, '0 of 18 schedules');
@@ -152,7 +155,7 @@ describe('the race explorer', () => {
     await visitor.sees(COUNT, /^Cut short after 1 schedule .* no proof.* 1 too long to finish$/);
     await visitor.seesCount([VIEW, '.count.good'], 0);
     await write(visitor, 0, `# ${'x'.repeat(100_000)}`);
-    await visitor.sees(VIEW, 'too long to search or save');
+    await visitor.sees(VIEW, 'a race has 100000 bytes at most');
   });
 
   test('is embedded, and opens a schedule over its host without telling it', async (t) => {

@@ -74,7 +74,7 @@ describe('work', () => {
   });
 
   test('saved by version 1 still opens, and that of a later version is left alone', async (t) => {
-    const entries = { 'resplay.work.1': sample('work-1.json'), 'resplay.work.2': '{"version":2}' };
+    const entries = { 'resplay.work.1': sample('work-1.json'), 'resplay.work.2': '{"version":3}' };
     const visitor = await open(t);
     await visitor.page.evaluate((entries) => void Object.assign(localStorage, entries), entries);
     await visitor.page.reload();
@@ -82,7 +82,7 @@ describe('work', () => {
     await visitor.run('bob', 'TTL k');
     await visitor.sees(log('bob'), '(integer) 30');
     await hasStored(visitor, 'TTL k');
-    assert.ok((await stored(visitor)).includes('{"version":2}'));
+    assert.ok((await stored(visitor)).includes('{"version":3}'));
   });
 
   test('goes on where storage is denied or full, and the page says that it is not saving', async (t) => {

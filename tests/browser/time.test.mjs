@@ -129,17 +129,17 @@ describe('time', () => {
     assert.deepEqual((await page.evaluate('axe.run()')).violations, []);
   });
 
-  test('the editor shows a file as it was, and undo leaves it alone', async (t) => {
+  test('the past has the replies of a file as it ran, and the editor has it as it is', async (t) => {
     const visitor = await open(t);
     for (const word of ['first', 'second']) {
-      await raise(visitor, { type: 'editFile', name: 'limit.lua', source: `return '${word}'` });
+      await raise(visitor, { type: 'editFile', name: 'limit.lua', change: { source: `return '${word}'` } });
       await visitor.run('ann', 'redis-cli --eval limit.lua');
       await visitor.sees(log('ann'), word);
     }
     await press(visitor, 'One step back');
-    await visitor.sees('.listing', 'first');
-    await press(visitor, 'Back to now');
+    await visitor.sees(log('ann'), /"first"$/);
     await visitor.sees('.listing', 'second');
+    await press(visitor, 'Back to now');
     await press(visitor, 'Undo');
     await visitor.sees(TIMELINE, 'Step 1 of 1');
     await visitor.run('bob', 'redis-cli --eval limit.lua');

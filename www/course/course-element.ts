@@ -1,7 +1,7 @@
 // `<resplay-course>`, around the full page's lab: it shows a lesson in that lab's place while the address names one.
 
 import { css, html, LitElement, nothing, render, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
+import { customElement, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { languageAround } from '../page/embed/surroundings';
 import { builtIn, LESSON_NAMES } from './built-in';
@@ -10,7 +10,7 @@ import { linkTo, type Menu } from './menu';
 import './menu';
 import type { Pages } from './pages';
 import './pages';
-import { Progress, type Standing } from './progress';
+import { Progress } from './progress';
 import { type Language, WORDS } from './words';
 
 @customElement('resplay-course')
@@ -18,12 +18,19 @@ export class CourseElement extends LitElement {
   @state() private language: Language = languageAround(this, navigator.language);
   /** Absent in free play. */
   @state() private lesson: Lesson | undefined;
-  readonly #progress = new Progress();
+  @query('resplay-pages') private pages!: Pages | null;
+  readonly #progress = new Progress({ isStored: true });
+  /** For a lesson from the learner's files, whose name says nothing of what it holds. */
+  #ownProgress = new Progress({ isStored: false });
 
   override connectedCallback(): void {
     super.connectedCallback();
     addEventListener('hashchange', () => this.#followAddress());
     this.addEventListener('resplay-language', (event) => (this.language = (event as CustomEvent<Language>).detail));
+    addEventListener('beforeunload', (event) => {
+      this.pages?.keepWork();
+      if (this.#progress.hasUnsavedAnswers) event.preventDefault();
+    });
     this.#followAddress();
   }
 
@@ -39,6 +46,7 @@ export class CourseElement extends LitElement {
   /** Free play, or a lesson from the learner's files, has no link. */
   readonly #open = (own?: Lesson): void => {
     this.lesson = own;
+    this.#ownProgress = new Progress({ isStored: false });
     try {
       if (location.hash) history.pushState(null, '', location.pathname + location.search);
     } catch {
@@ -55,7 +63,8 @@ export class CourseElement extends LitElement {
       .progress=${this.#progress}
       .lesson=${lesson}
       .open=${this.#open}
-      .catchUp=${() => this.renderRoot.querySelector<Pages>('resplay-pages')?.keepWork()}
+      .catchUp=${() => this.pages?.keepWork()}
+      .onImport=${() => this.pages?.takeInAnswers()}
     ></resplay-course-menu>`;
   }
 
@@ -72,8 +81,7 @@ export class CourseElement extends LitElement {
       .isFullPage=${true}
       .lesson=${lesson}
       .language=${this.language}
-      .standing=${this.#progress.of(name)}
-      .onNews=${(news: Standing) => place >= 0 && this.#progress.note(name, news)}
+      .progress=${place >= 0 ? this.#progress : this.#ownProgress}
       .wayOn=${place >= 0 ? wayOn : undefined}
       >${this.#renderMenu(lesson)}</resplay-pages
     >`;

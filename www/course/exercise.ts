@@ -36,6 +36,9 @@ export class Exercise extends LitElement {
   @given sections!: Sections;
   /** An error is a mistake in the exercise. */
   @given outcome: Outcome | Error | 'checking' | undefined;
+  /** The work has changed since the outcome. */
+  @given isOutdated = false;
+  @given isSaving = true;
   /** How many of the hints, and then the solution, have been asked for. */
   @state() private helps = 0;
 
@@ -54,12 +57,15 @@ export class Exercise extends LitElement {
       <h3>${words.yourTurn}</h3>
       ${prose(passageOf(this.text, 'exercise')?.before, this.clients)}
       <div class="row">
-        <button class=${this.outcome === 'passed' ? '' : 'main'} @click=${ask('check')}>${words.check}</button>
+        <button class=${this.outcome === 'passed' && !this.isOutdated ? '' : 'main'} @click=${ask('check')}>
+          ${words.check}
+        </button>
         <button ?hidden=${!hasMore && helps === 0} aria-disabled=${!hasMore} @click=${() => hasMore && this.helps++}>
           ${helps < hints.length || !solution ? words.hint : words.solution}
         </button>
         <button class="quiet" @click=${ask('start-over')}>${words.startOver}</button>
       </div>
+      ${this.isSaving ? nothing : html`<p role="alert" class="unsaved">${words.notSaving}</p>`}
       <div class="news" aria-live="polite">${this.#renderOutcome()}</div>
       <div class="news stack" aria-live="polite">
         ${hints
@@ -84,11 +90,22 @@ export class Exercise extends LitElement {
     if (outcome === 'checking') return html`<div class="verdict">${words.checking}</div>`;
     if (outcome instanceof Error)
       return html`<div class="verdict bad"><b>${words.unreadable}</b> exercise.redis, ${outcome.message}</div>`;
-    if (outcome === 'passed')
-      return html`<div class="verdict good"><b>✓ ${words.passed}</b>${prose(passageOf(text, 'exercise')?.after)}</div>`;
-    return html`<div class="verdict bad">
-      <b>${words.notYet}</b>${prose(passageOf(text, `check ${outcome.check}`)?.before)}${this.#renderMiss(outcome)}
-    </div>`;
+    const details =
+      outcome === 'passed'
+        ? prose(passageOf(text, 'exercise')?.after)
+        : [prose(passageOf(text, `check ${outcome.check}`)?.before), this.#renderMiss(outcome)];
+    if (this.isOutdated) {
+      return html`<div class="verdict">
+        <b>${words.outdated}</b>
+        <details>
+          <summary>${words.lastCheck}</summary>
+          <div class="help">${details}</div>
+        </details>
+      </div>`;
+    }
+    return outcome === 'passed'
+      ? html`<div class="verdict good"><b>✓ ${words.passed}</b>${details}</div>`
+      : html`<div class="verdict bad"><b>${words.notYet}</b>${details}</div>`;
   }
 
   #renderMiss({ cause, after, played, client, expected, actual, tally }: Miss): TemplateResult {
@@ -136,6 +153,12 @@ export class Exercise extends LitElement {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
         gap: var(--s1);
+      }
+      summary {
+        cursor: pointer;
+      }
+      .unsaved {
+        color: var(--brand);
       }
       .verdict .note {
         color: inherit;

@@ -9,9 +9,9 @@ export type Outcome = Miss | 'passed';
 /** Rejects if the exercise has a mistake. After `signal` it stops, and gives nothing. */
 export function grade(exercise: string, session: Session, signal: AbortSignal): Promise<Outcome | undefined> {
   return new Promise((resolve, reject) => {
-    const work = session.work();
-    if (!work) return resolve(undefined);
-    const grading = new session.engine.Grading(exercise, work);
+    const lab = session.presentLab;
+    if (!lab) return resolve(undefined);
+    const grading = new session.engine.Grading(exercise, lab, session.work.documents.written);
     const run = (fuel: number) => {
       try {
         const outcome = signal.aborted ? undefined : grading.run(fuel);

@@ -24,6 +24,7 @@ export class Menu extends LitElement {
   @given open: (own?: Lesson) => void = () => undefined;
   /** Called before progress is shown or exported. */
   @given catchUp: () => void = () => undefined;
+  @given onImport: () => void = () => undefined;
   @state() private news = '';
   @state() private isOpen = false;
   @query('dialog') private dialog!: HTMLDialogElement;
@@ -37,8 +38,9 @@ export class Menu extends LitElement {
 
   async #import([file]: File[]): Promise<void> {
     if (!file) return;
-    const fault = file.size > MOST_PROGRESS_BYTES ? 'notProgress' : this.progress.import(await file.text());
+    const fault = file.size > MOST_PROGRESS_BYTES ? 'hugeProgress' : this.progress.import(await file.text());
     this.news = WORDS[this.language][fault ?? 'imported'];
+    if (!fault) this.onImport();
     this.requestUpdate();
   }
 

@@ -1,18 +1,20 @@
-// One lesson beside its lab, a page at a time. It stores nothing, and tells its parent what there is to keep.
+// One lesson beside its lab, a page at a time.
 
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { LabElement } from '../page/embed/lab';
 import type { Room } from '../page/embed/room';
 import { topicOf } from '../page/embed/views';
+import { SAVE_MILLIS } from '../page/session/stored-work';
 import { shapes } from '../page/theme';
 import { given } from '../page/view';
+import { Answer, type Beginning } from './answer';
 import './application';
 import './exercise';
 import { type Lesson, type Page, passageOf, textIn, VIEWS } from './format/lesson';
 import type { Passage, Text } from './format/text';
 import { grade, type Outcome } from './grading';
-import type { Standing } from './progress';
+import { Progress } from './progress';
 import { prose, proseStyles } from './prose';
 import { type Language, WORDS } from './words';
 
@@ -20,19 +22,19 @@ import { type Language, WORDS } from './words';
 interface Visit {
   over: AbortController;
   room?: Room;
-  /** The lab's transcript before the learner did anything. */
-  untouched?: string;
+  answer?: Answer;
+  /** The revision of the work that was last checked. */
+  checked?: number;
 }
 
 @customElement('resplay-pages')
 export class Pages extends LitElement {
-  /** Set once, as is `standing`. */
+  /** Set once, as is `progress`. */
   @given lesson!: Lesson;
-  @given standing: Standing = {};
+  @given progress = new Progress({ isStored: false });
   @given language: Language = 'en';
   /** The layout of the full page, and not that of an embed. */
   @given isFullPage = false;
-  @given onNews: (news: Standing) => void = () => undefined;
   /** What stands in place of Next on the last page. */
   @given wayOn: TemplateResult | undefined;
   @state() private place = 0;
@@ -42,10 +44,13 @@ export class Pages extends LitElement {
   @state() private guess: number | undefined;
   @state() private isPlayed = false;
   @state() private outcome: Outcome | Error | 'checking' | undefined;
+  /** The work has changed since that outcome. */
+  @state() private isOutdated = false;
+  @state() private hasPassed = false;
   @query('resplay-lab') private lab!: LabElement;
   @query('.words-end') private wordsEnd!: HTMLElement;
   #visit: Visit | undefined;
-  #work: string | undefined;
+  #saving: ReturnType<typeof setTimeout> | undefined;
 
   get #page(): Page {
     return this.lesson.pages[this.place] as Page;
@@ -70,40 +75,60 @@ export class Pages extends LitElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     if (!changed.has('lesson')) return;
-    const place = this.lesson.pages.findIndex(({ name }) => name === this.standing.page);
+    const place = this.lesson.pages.findIndex(({ name }) => name === this.progress.of(this.lesson.name).page);
     this.place = Math.max(place, 0);
-    this.#work = this.standing.work;
     void this.#begin();
   }
 
   readonly keepWork = (): void => {
-    const { room, untouched } = this.#visit ?? {};
-    const work = this.#page.kind === 'exercise' ? room?.session.transcript() : undefined;
-    if (work !== undefined && work !== untouched) this.onNews({ work: (this.#work = work) });
+    clearTimeout(this.#saving);
+    this.#saving = undefined;
+    const { isSaving } = this.progress;
+    this.#visit?.answer?.keep();
+    if (isSaving !== this.progress.isSaving) this.requestUpdate();
   };
 
+  /** Call when answers have been added to the progress. */
+  takeInAnswers(): void {
+    if (this.#page.kind === 'exercise') void this.#begin();
+  }
+
   /** Each page starts from the lesson's own steps, so nothing that a learner tried can make its words untrue. */
-  async #begin(): Promise<void> {
+  async #begin(beginning: Beginning = 'resume'): Promise<void> {
     const { kind, name, source, view } = this.#page;
     this.#visit?.over.abort();
     const visit: Visit = (this.#visit = { over: new AbortController() });
     const before = this.source;
-    this.source = kind === 'exercise' && this.#work ? `@setup\n${this.#work}\n@end` : source;
+    this.source = source;
     [this.guess, this.isPlayed, this.outcome, this.isStarting] = [undefined, false, undefined, true];
-    this.onNews({ page: name });
+    this.hasPassed = false;
+    this.progress.note(this.lesson.name, { page: name });
     await Promise.all([this.updateComplete, customElements.whenDefined('resplay-lab')]);
     if (this.source === before) this.lab.source = before;
     // The lab itself says why it cannot start.
     const room = await this.lab.inside().catch(() => undefined);
     if (visit !== this.#visit) return;
+    visit.room = room;
+    if (room && kind === 'exercise') await this.#beginAnswer(visit, room, beginning);
+    if (visit !== this.#visit) return;
     this.isStarting = false;
-    if (!room) return;
-    [visit.room, visit.untouched] = [room, room.session.transcript()];
+    if (!room || room.isClosed) return;
     room.openAt(view === undefined ? undefined : topicOf(view));
     // The words are about the newest file, and the editor would show the oldest.
     const file = kind === 'part' ? room.session.frame().files.at(-1) : undefined;
     if (file) room.session.carryOut({ type: 'openFile', name: file.name });
     room.refresh();
+  }
+
+  #beginAnswer(visit: Visit, { session }: Room, beginning: Beginning): Promise<void> {
+    visit.answer = new Answer(session, this.progress, this.lesson.name);
+    session.on('leaving', () => visit === this.#visit && this.keepWork());
+    session.on('changed', () => {
+      if (visit !== this.#visit) return;
+      this.isOutdated = session.work.revision !== visit.checked;
+      this.#saving ??= setTimeout(this.keepWork, SAVE_MILLIS);
+    });
+    return visit.answer.begin(beginning);
   }
 
   async #turnTo(place: number): Promise<void> {
@@ -115,23 +140,22 @@ export class Pages extends LitElement {
   }
 
   #startOver(): void {
-    this.onNews({ work: (this.#work = undefined) });
-    void this.#begin();
+    this.keepWork();
+    void this.#begin('startOver');
   }
 
   async #check(): Promise<void> {
     const [visit, exercise] = [this.#visit, this.lesson.exercise];
-    if (!visit || !exercise || this.outcome === 'checking') return;
-    this.outcome = 'checking';
-    const outcome = await this.lab
-      .inside()
-      .then(({ session }) => grade(exercise.text, session, visit.over.signal))
-      .catch((error: Error) => error);
+    const session = visit?.room?.session;
+    if (!visit || !session || !exercise || this.outcome === 'checking') return;
+    [this.outcome, this.isOutdated, visit.checked] = ['checking', false, session.work.revision];
+    const outcome = await grade(exercise.text, session, visit.over.signal).catch((error: Error) => error);
     if (visit !== this.#visit) return;
     this.outcome = outcome;
     this.keepWork();
     if (outcome !== 'passed') return;
-    this.onNews({ isPassed: true });
+    this.hasPassed = true;
+    this.progress.note(this.lesson.name, { isPassed: true });
     const detail = { lesson: this.lesson.name };
     this.dispatchEvent(new CustomEvent('resplay-passed', { detail, bubbles: true, composed: true }));
     // It tells nothing but the lesson's name, so any page that frames this one may hear it.
@@ -144,8 +168,8 @@ export class Pages extends LitElement {
     // From inside a frame, this would scroll the host's page too.
     const mayScroll = this.isFullPage && parent === window;
     if (detail.played === 1 && mayScroll && !this.#isBesidePicture) this.wordsEnd.scrollIntoView();
-    // The lab's own Reset closes its room, and goes back only as far as the work that was restored.
-    if (this.#visit?.room?.isClosed && this.#page.kind === 'exercise') this.#startOver();
+    // The lab's own Reset closes its room, and knows nothing of the answer.
+    if (this.#visit?.room?.isClosed && this.#page.kind === 'exercise') void this.#begin('reset');
   }
 
   protected override render(): TemplateResult {
@@ -182,7 +206,7 @@ export class Pages extends LitElement {
         <div class="after stack" aria-live="polite">
           ${kind !== 'exercise' && this.isPlayed && !isHeld ? this.#renderAfter(passage) : nothing}
         </div>
-        ${this.#renderTurns(kind === 'exercise' ? this.outcome === 'passed' : this.isPlayed)}
+        ${this.#renderTurns(kind === 'exercise' ? this.hasPassed : this.isPlayed)}
       </div>
     </resplay-lab>`;
   }
@@ -220,6 +244,8 @@ export class Pages extends LitElement {
       .clients=${this.#page.clients}
       .sections=${this.lesson.exercise}
       .outcome=${this.outcome}
+      .isOutdated=${this.isOutdated}
+      .isSaving=${this.progress.isSaving}
       @check=${this.#check}
       @start-over=${this.#startOver}
     ></resplay-exercise>`;

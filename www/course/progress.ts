@@ -1,24 +1,43 @@
 // What a learner has done, as it is kept in the browser and in an exported file.
 
+import * as v from 'valibot';
+import { continues } from '../page/session/branch';
+import { type StoredWork, storedWorkSchema } from '../page/session/stored-work';
+
 const KEY = 'resplay-course';
-const VERSION = 1;
-/** For a file to import, and far above what thirteen exercises come to. */
-export const MOST_PROGRESS_BYTES = 4_000_000;
-/** Longer work on an exercise is not kept, so that it cannot fill the storage that free play needs too. */
-const MOST_WORK_CHARACTERS = 100_000;
+const VERSION = 2;
+/** For a file to import. Thirteen exercises with the longest transcript each come to less. */
+export const MOST_PROGRESS_BYTES = 64 << 20;
+
+const standingSchema = v.pipe(
+  v.object({
+    /** The name of the page that was last open. */
+    page: v.optional(v.string()),
+    isPassed: v.optional(v.boolean()),
+    /** The work on its exercise. After an import or a second tab there are several, which the first takes in. */
+    answers: v.optional(v.array(storedWorkSchema)),
+    /** Version 1 has one answer, as a transcript. */
+    work: v.optional(v.string()),
+  }),
+  v.transform(({ work, ...standing }) => (work ? { ...standing, answers: [{ transcript: work }] } : standing)),
+);
+
+const headSchema = v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.literal(KEY), version: v.number() }));
+
+const savedSchema = v.object({
+  version: v.picklist([1, VERSION]),
+  /** The lesson that was last open. */
+  last: v.optional(v.string()),
+  lessons: v.record(v.string(), standingSchema),
+});
 
 export interface Standing {
-  /** The name of the page that was last open. */
   page?: string;
   isPassed?: boolean;
-  /** The transcript of the work on its exercise. */
-  work?: string;
+  answers?: StoredWork[];
 }
 
 interface Saved {
-  format: typeof KEY;
-  version: typeof VERSION;
-  /** The lesson that was last open. */
   last?: string;
   lessons: Record<string, Standing>;
 }
@@ -26,80 +45,121 @@ interface Saved {
 export type Fault = 'notProgress' | 'newerProgress';
 
 function read(json: string): Saved | Fault {
-  try {
-    const saved = JSON.parse(json) as Omit<Saved, 'version'> & { version: number };
-    if (saved.format !== KEY) return 'notProgress';
-    if (saved.version > VERSION) return 'newerProgress';
-    const isText = (value: unknown) => value === undefined || typeof value === 'string';
-    const isSound = Object.values(saved.lessons).every(({ page, work }) => isText(page) && isText(work));
-    return isSound && saved.version === VERSION ? (saved as Saved) : 'notProgress';
-  } catch {
-    return 'notProgress';
-  }
+  const head = v.safeParse(headSchema, json);
+  if (head.success && head.output.version > VERSION) return 'newerProgress';
+  const saved = head.success && v.safeParse(savedSchema, head.output);
+  return saved && saved.success ? saved.output : 'notProgress';
+}
+
+/** The same for an answer before it is stored and after. */
+const fingerprintOf = (answer: StoredWork): string => JSON.stringify(v.parse(storedWorkSchema, answer));
+
+function without(answers: StoredWork[], unwanted: StoredWork[]): StoredWork[] {
+  const fingerprints = new Set(unwanted.map(fingerprintOf));
+  return answers.filter((answer) => !fingerprints.has(fingerprintOf(answer)));
+}
+
+/** The imported answer is the one to open, unless the learner's own has come further. */
+function merged(own: Standing, theirs: Standing): Standing {
+  const [ours, others] = [own.answers ?? [], without(theirs.answers ?? [], own.answers ?? [])];
+  const [a = '', b = ''] = [ours[0]?.transcript, others[0]?.transcript];
+  const isAhead =
+    Boolean(own.isPassed) === Boolean(theirs.isPassed) ? continues(a, b) && !continues(b, a) : own.isPassed;
+  const answers = isAhead ? [...ours, ...others] : [...others, ...ours];
+  return { ...theirs, ...own, isPassed: own.isPassed || theirs.isPassed, ...(answers.length > 0 && { answers }) };
 }
 
 export class Progress {
-  /** Storage may be denied or full, or hold what a later release wrote. Progress then lasts as long as the page. */
+  /** Storage may be denied or full, or hold what a later release wrote. What is added then lasts as long as the page. */
   isSaving = true;
-  #saved: Saved = { format: KEY, version: VERSION, lessons: {} };
+  readonly #isStored: boolean;
+  #stored: Saved = { lessons: {} };
+  /** What storage has not taken yet. */
+  #unsaved: Saved = { lessons: {} };
 
-  constructor() {
+  constructor({ isStored }: { isStored: boolean }) {
+    this.#isStored = isStored;
     this.#change(() => undefined);
   }
 
   get last(): string | undefined {
-    return this.#saved.last;
+    return this.#unsaved.last ?? this.#stored.last;
+  }
+
+  /** Whether closing the page would lose work on an exercise. */
+  get hasUnsavedAnswers(): boolean {
+    return Object.values(this.#unsaved.lessons).some(({ answers }) => answers);
   }
 
   of(lesson: string): Standing {
-    return this.#saved.lessons[lesson] ?? {};
+    return { ...this.#stored.lessons[lesson], ...this.#unsaved.lessons[lesson] };
   }
 
-  note(lesson: string, news: Standing): void {
-    if ((news.work?.length ?? 0) > MOST_WORK_CHARACTERS) return;
-    this.#change((saved) => {
-      saved.lessons[lesson] = { ...saved.lessons[lesson], ...news };
-      if (news.page) saved.last = lesson;
+  note(lesson: string, news: Omit<Standing, 'answers'>): void {
+    this.#change(() => {
+      this.#add(lesson, news);
+      if (news.page) this.#unsaved.last = lesson;
     });
+  }
+
+  /** `replaced` are the answers that it has grown from. Any other came from elsewhere meanwhile, and stays. */
+  keepAnswer(lesson: string, answer: StoredWork, replaced: StoredWork[]): void {
+    this.#change(() => this.#add(lesson, { answers: [answer, ...without(this.of(lesson).answers ?? [], replaced)] }));
   }
 
   export(): string {
     this.#change(() => undefined);
-    return `${JSON.stringify(this.#saved, null, 2)}\n`;
+    return `${JSON.stringify(this.#whole, null, 2)}\n`;
   }
 
   /** Adds to what is here, and takes nothing away. */
   import(json: string): Fault | undefined {
     const theirs = read(json);
     if (typeof theirs === 'string') return theirs;
-    this.#change((saved) => {
-      saved.last ??= theirs.last;
-      const merged = Object.entries(theirs.lessons).map(([name, standing]): [string, Standing] => {
-        const own = saved.lessons[name];
-        return [name, { ...standing, ...own, isPassed: own?.isPassed || standing.isPassed }];
-      });
-      saved.lessons = { ...saved.lessons, ...Object.fromEntries(merged) };
+    this.#change(() => {
+      this.#unsaved.last = this.last ?? theirs.last;
+      for (const [name, standing] of Object.entries(theirs.lessons)) this.#add(name, merged(this.of(name), standing));
     });
+  }
+
+  get #whole(): Saved & { format: string; version: number } {
+    const names = Object.keys({ ...this.#stored.lessons, ...this.#unsaved.lessons });
+    const lessons = Object.fromEntries(names.map((name) => [name, this.of(name)]));
+    return { format: KEY, version: VERSION, last: this.last, lessons };
+  }
+
+  #add(lesson: string, news: Standing): void {
+    this.#unsaved.lessons[lesson] = { ...this.#unsaved.lessons[lesson], ...news };
   }
 
   /** It starts from what is stored, since another tab may have added to that. */
-  #change(edit: (saved: Saved) => void): void {
-    this.#tryStorage(() => {
-      const json = localStorage.getItem(KEY);
-      const stored = json === null ? this.#saved : read(json);
-      if (stored === 'newerProgress') this.isSaving = false;
-      else if (stored !== 'notProgress') this.#saved = stored;
-    });
-    edit(this.#saved);
-    const hasAny = Object.keys(this.#saved.lessons).length > 0;
-    if (hasAny) this.#tryStorage(() => localStorage.setItem(KEY, JSON.stringify(this.#saved)));
+  #change(edit: () => void): void {
+    if (this.#isStored) this.isSaving = this.#load();
+    edit();
+    const hasNews = Object.keys(this.#unsaved.lessons).length > 0;
+    if (this.#isStored && this.isSaving && hasNews) this.isSaving = this.#save();
   }
 
-  #tryStorage(use: () => void): void {
+  /** Returns whether storage may be written over. */
+  #load(): boolean {
     try {
-      if (this.isSaving) use();
+      const json = localStorage.getItem(KEY);
+      const stored = json === null ? this.#stored : read(json);
+      if (typeof stored !== 'string') this.#stored = stored;
+      return stored !== 'newerProgress';
     } catch {
-      this.isSaving = false;
+      return false;
     }
+  }
+
+  #save(): boolean {
+    const whole = this.#whole;
+    try {
+      localStorage.setItem(KEY, JSON.stringify(whole));
+    } catch {
+      return false;
+    }
+    [this.#stored, this.#unsaved] = [whole, { lessons: {} }];
+    return true;
   }
 }

@@ -2,7 +2,8 @@
 
 import type { Race, TerminalId } from '../engine/load';
 import type { Example } from './guide/examples';
-import type { ScriptFile } from './session/frame';
+import type { Branch } from './session/branch';
+import type { NewFile, ScriptFile } from './session/frame';
 
 export type Intent =
   | { type: 'submit'; terminal: TerminalId; text: string }
@@ -12,16 +13,17 @@ export type Intent =
   | { type: 'readSlowly'; terminal: TerminalId; perSecond: number }
   | { type: 'jump'; millis: number }
   | { type: 'seek'; step: number }
-  | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'stopReplaying' }
+  | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'backToWork' | 'stopReplaying' }
+  | { type: 'openBranch' | 'deleteBranch'; branch: Branch }
   | { type: 'addClient' }
   | { type: 'showRaces' }
-  | { type: 'setRace'; race: Race }
-  | { type: 'openRace' | 'openSchedule'; transcript: string }
-  | { type: 'beginExample'; example: Example }
+  | { type: 'editRace' | 'openRace' | 'deleteRace'; race: Race }
+  | { type: 'showExampleRace' | 'openSchedule'; transcript: string }
+  | { type: 'playExample'; example: Example; step: number }
   | { type: 'dismissCrash' }
-  | { type: 'playStep'; seat: number; line: string; perSecond?: number }
-  | { type: 'addFile'; file?: ScriptFile }
-  | { type: 'editFile'; name: string; source: string }
+  | { type: 'runFile'; seat: number; line: string }
+  | { type: 'addFile'; file?: NewFile }
+  | { type: 'editFile'; name: string; change: Partial<Omit<ScriptFile, 'id' | 'name'>> }
   | { type: 'renameFile'; name: string; to: string }
   | { type: 'openFile' | 'removeFile'; name: string };
 

@@ -110,13 +110,12 @@ export class Page extends LitElement {
     const { intent } = event;
     this.problem = undefined;
     this.#session?.carryOut(intent);
-    if (intent.type === 'beginExample' || intent.type === 'showRaces') {
+    if (intent.type === 'showRaces' || (intent.type === 'playExample' && intent.step === 0))
       this.stage.scrollIntoView({ block: 'nearest' });
-    } else if (intent.type === 'playStep') {
-      this.terminals.show(intent.seat);
-    } else if (['seek', 'undo', 'reset', 'bringBack', 'openSchedule'].includes(intent.type)) {
-      this.guide.leaveOff(intent.type === 'reset');
-    }
+    if (intent.type === 'playExample') this.terminals.show(intent.example.steps[intent.step]?.[0] ?? 0);
+    if (intent.type === 'runFile') this.terminals.show(intent.seat);
+    if (intent.type === 'seek' || intent.type === 'undo') this.guide.leaveOff(false);
+    if (['reset', 'bringBack', 'openBranch', 'openSchedule'].includes(intent.type)) this.guide.leaveOff(true);
   }
 
   protected override render(): TemplateResult {
@@ -157,7 +156,7 @@ export class Page extends LitElement {
     const { staged } = this;
     const { topics } = viewsOf(staged?.views);
     return html`
-      ${staged ? this.#renderLesson(text, staged) : html`<resplay-guide .text=${text} .seats=${frame.seats}></resplay-guide>`}
+      ${staged ? this.#renderLesson(text, staged) : html`<resplay-guide .text=${text} .frame=${frame}></resplay-guide>`}
       <div class="work">
         <resplay-stage .text=${text} .frame=${frame} .topics=${topics?.length ? topics : undefined}></resplay-stage>
         <resplay-terminals

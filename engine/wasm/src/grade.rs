@@ -13,8 +13,13 @@ pub struct Grading(grade::Grading);
 impl Grading {
     /// Throws an error that names the line and the cause, as `run` does.
     #[wasm_bindgen(constructor)]
-    pub fn new(exercise: &str, work: &mut Lab) -> Result<Self, JsError> {
-        Ok(Self(grade::Grading::new(exercise, &mut work.0)?))
+    pub fn new(
+        exercise: &str,
+        work: &mut Lab,
+        #[wasm_bindgen(unchecked_param_type = "Documents")] documents: JsValue,
+    ) -> Result<Self, JsValue> {
+        let documents = host::from_js(documents)?;
+        Ok(Self(grade::Grading::new(exercise, &mut work.0, &documents).map_err(JsError::from)?))
     }
 
     /// Nothing while there is more to do.

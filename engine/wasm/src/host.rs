@@ -2,6 +2,7 @@
 
 use resplay_core::Millis;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{Crypto, Performance, console};
 
@@ -40,4 +41,8 @@ pub fn random_seed() -> Result<u32, JsValue> {
 /// Gives the shapes that the generated TypeScript types declare. Too slow for the path of every command.
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(serde_wasm_bindgen::to_value(value)?)
+}
+
+pub fn from_js<Value: DeserializeOwned>(value: JsValue) -> Result<Value, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(value)?)
 }

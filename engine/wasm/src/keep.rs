@@ -1,7 +1,7 @@
 //! Transcripts in and out of a lab, for the page. [`resplay_lab::transcript`] says what each call does.
 
 use resplay_lab::limits;
-use resplay_lab::transcript::{self, Exported, Format, Problem, Purpose, Transcript};
+use resplay_lab::transcript::{self, Documents, Exported, Format, Problem, Purpose, Transcript};
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
@@ -22,9 +22,18 @@ impl Lab {
     }
 }
 
-#[wasm_bindgen(js_name = fileChange)]
-pub fn file_change(name: String, source: Option<String>) -> String {
-    transcript::file_change(name, source)
+/// Throws an error that names the line and the cause, if the transcript cannot be read.
+#[wasm_bindgen(js_name = documentsIn, unchecked_return_type = "Documents")]
+pub fn documents_in(text: &str) -> Result<JsValue, JsValue> {
+    host::to_js(&Transcript::parse_to_open(text).map_err(JsError::from)?.documents())
+}
+
+#[wasm_bindgen(js_name = withDocuments)]
+pub fn with_documents(
+    steps: &str,
+    #[wasm_bindgen(unchecked_param_type = "Documents")] documents: JsValue,
+) -> Result<String, JsValue> {
+    Ok(host::from_js::<Documents>(documents)?.written_after(steps).map_err(JsError::from)?)
 }
 
 #[wasm_bindgen(js_name = mostTranscriptBytes)]

@@ -48,14 +48,23 @@ impl Lab {
         self.apply(Input::Interrupt(TerminalId(terminal)))
     }
 
-    #[wasm_bindgen(js_name = setFile)]
-    pub fn set_file(&mut self, name: String, source: &str) -> Result<(), JsError> {
-        self.apply(Input::SetFile { name, source: source.into() })
+    #[wasm_bindgen(js_name = setFiles)]
+    pub fn set_files(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Map<string, string>")] files: JsValue,
+    ) -> Result<(), JsValue> {
+        self.0.set_files(&host::from_js(files)?);
+        Ok(())
     }
 
-    #[wasm_bindgen(js_name = removeFile)]
-    pub fn remove_file(&mut self, name: String) -> Result<(), JsError> {
-        self.apply(Input::RemoveFile { name })
+    #[wasm_bindgen(js_name = setFilesFor)]
+    pub fn set_files_for(
+        &mut self,
+        text: &str,
+        #[wasm_bindgen(unchecked_param_type = "Map<string, string>")] files: JsValue,
+    ) -> Result<(), JsValue> {
+        self.0.set_files_for(text, &host::from_js(files)?);
+        Ok(())
     }
 
     /// `{n}` in the line stands for a running number. A rate of 0 stops it. Throws above 1,000 a second.
@@ -71,11 +80,6 @@ impl Lab {
 
     pub fn jump(&mut self, millis: f64) -> Result<(), JsError> {
         self.apply(Input::Jump { millis: millis as Millis })
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "[name: string, source: string][]")]
-    pub fn files(&self) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.files().iter().collect::<Vec<_>>())
     }
 
     #[wasm_bindgen(js_name = setTime)]

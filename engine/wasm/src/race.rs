@@ -1,7 +1,6 @@
 //! The race explorer, for the page. [`resplay_lab::race`] says what each call does.
 
-use resplay_lab::race::{Fault, Program, Race, Search, Story};
-use resplay_lab::transcript::Transcript;
+use resplay_lab::race::{Fault, Race, Search, Story};
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
@@ -9,44 +8,14 @@ use crate::{Lab, host};
 
 #[wasm_bindgen]
 impl Lab {
-    #[wasm_bindgen(unchecked_return_type = "Race | undefined")]
-    pub fn race(&self) -> Result<JsValue, JsValue> {
-        self.0.race().map_or(Ok(JsValue::UNDEFINED), |race| host::to_js(&**race))
-    }
-
-    /// `clients` has the names for each of the `sources`, with spaces between them. Throws if a limit is passed.
-    #[wasm_bindgen(js_name = setRace)]
-    pub fn set_race(
-        &mut self,
-        setup: String,
-        clients: Vec<String>,
-        sources: Vec<String>,
-        claim: String,
-        condition: String,
-        is_eval: bool,
-    ) -> Result<(), JsError> {
-        let program = |(names, source): (String, String)| Program {
-            clients: names.split_whitespace().map(String::from).collect(),
-            source,
-        };
-        let programs = clients.into_iter().zip(sources).map(program).collect();
-        let race = Race { setup, programs, claim, condition, is_eval };
-        self.0.set_race(race.into()).map_err(|message| JsError::new(&message))
-    }
-
-    /// Takes the races of a transcript, and nothing else of it.
-    #[wasm_bindgen(js_name = openRace)]
-    pub fn open_race(&mut self, text: &str) -> Result<(), JsError> {
-        let transcript = Transcript::parse(text)?;
-        let outcome = transcript.races().try_for_each(|race| self.0.set_race(race.clone()));
-        outcome.map_err(|message| JsError::new(&message))
-    }
-
     #[wasm_bindgen(js_name = exploreRace)]
-    pub fn explore_race(&self) -> Option<RaceSearch> {
-        let race = Race::clone(self.0.race()?);
+    pub fn explore_race(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Race")] race: JsValue,
+    ) -> Result<RaceSearch, JsValue> {
+        let race = host::from_js(race)?;
         let search = Search::new(&race);
-        Some(RaceSearch { race, fault: search.as_ref().err().cloned(), search: search.ok() })
+        Ok(RaceSearch { race, fault: search.as_ref().err().cloned(), search: search.ok() })
     }
 }
 

@@ -127,7 +127,7 @@ async function measureRace(probe) {
     new PerformanceObserver(note).observe({ type: 'longtask' });
   });
   const [began, before] = [performance.now(), await probe.cpuMillis()];
-  await probe.raise({ type: 'openRace', transcript: RACE });
+  await probe.raise({ type: 'showExampleRace', transcript: RACE });
   await probe.page.getByText('of 34,650 schedules').waitFor();
   return {
     seconds: round((performance.now() - began) / 1000),

@@ -5,7 +5,7 @@ import { LessonError, type Passage, readText, type Text } from './text';
 
 /** For all of a lesson's files together. */
 export const MOST_LESSON_CHARACTERS = 1_000_000;
-const VERSION = '1';
+const VERSIONS = ['1', '2'];
 const PROGRAMS = { java: 'Java', go: 'Go', py: 'Python', mjs: 'Node' };
 export const VIEWS = ['pubsub', 'queues', 'transactions', 'scripts', 'keys', 'race'];
 
@@ -82,8 +82,8 @@ export function readLesson(name: string, files: Files): Lesson {
 
 function readSections(file: string, text: string): Sections {
   const sections = new Sections(text);
-  if ((/^\s*@version\s+(\S+)/im.exec(text)?.[1] ?? VERSION) !== VERSION)
-    throw new LessonError(file, undefined, `only version ${VERSION} of the format is known here`);
+  if (!VERSIONS.includes(/^\s*@version\s+(\S+)/im.exec(text)?.[1] ?? '1'))
+    throw new LessonError(file, undefined, `only versions ${VERSIONS.join(' and ')} of the format are known here`);
   if (sections.all.length === 0) throw new LessonError(file, 1, 'begin each section with a line `## name`');
   const names = new Set<string>();
   for (const { title, start } of sections.all) {

@@ -12,22 +12,20 @@ import { nameOfKey, SHORTCUTS } from './keys';
 import { listing, listingStyles } from './listing';
 import { Sheet } from './sheet';
 
-export interface Breakpoints {
-  name: string;
-  lines: number[];
-}
+/** A part of a race has a name and a source alone. */
+type Edited = Pick<ScriptFile, 'name' | 'source'> & Partial<ScriptFile>;
 
 @customElement('resplay-editor')
 export class Editor extends View {
-  @given file!: ScriptFile;
+  @given file!: Edited;
   @given faultyLine: number | undefined;
   @given currentLine: number | undefined;
   /** The instructions that each line has used in the debugger. */
   @given costs: number[] | undefined;
   @query('textarea') private field!: HTMLTextAreaElement;
   @query('.scroller') private scroller!: HTMLElement;
-  /** Each file keeps its cursor, its undo history and its breakpoints while another is open. */
-  readonly #sheets = new Map<string, Sheet>();
+  /** Each file keeps its cursor and its undo history while another is open, and under a new name. */
+  readonly #sheets = new Map<number | string, Sheet>();
   #sheet!: Sheet;
   /** What the textarea was last brought in step with. */
   #filledFrom: Sheet | undefined;
@@ -64,14 +62,13 @@ export class Editor extends View {
     return lineAt(this.#sheet.draft.text, this.#sheet.part.from);
   }
 
-  #open({ name, source }: ScriptFile): void {
-    const kept = this.#sheets.get(name);
-    const sheet = kept?.draft.text === withLineFeeds(source) ? kept : new Sheet(source);
+  #open({ name, id, source, breakpoints }: Edited): void {
+    const kept = this.#sheets.get(id ?? name);
+    const sheet = kept?.draft.text === withLineFeeds(source) ? kept : new Sheet(source, breakpoints);
     sheet.endLinesAs(source);
     if (sheet === this.#sheet) return;
     if (this.hasUpdated) this.#readSelection();
-    this.#sheets.set(name, (this.#sheet = sheet));
-    this.#tellBreakpoints();
+    this.#sheets.set(id ?? name, (this.#sheet = sheet));
   }
 
   #readSelection(): void {
@@ -101,15 +98,11 @@ export class Editor extends View {
     this.#reveal(lineAt(text, end), 4);
   }
 
-  #tellBreakpoints(): void {
-    this.tell<Breakpoints>('breakpoints', { name: this.file.name, lines: this.#sheet.breakpoints });
-  }
-
   #change(change: (sheet: Sheet) => void): void {
     const sheet = this.#sheet;
     const { draft, breakpoints } = sheet;
     change(sheet);
-    if (String(sheet.breakpoints) !== String(breakpoints)) this.#tellBreakpoints();
+    if (String(sheet.breakpoints) !== String(breakpoints)) this.tell('breakpoints', sheet.breakpoints);
     if (sheet.draft.text !== draft.text) this.tell('edit', sheet.source);
     this.requestUpdate();
   }

@@ -12,14 +12,15 @@ export class Sheet {
   draft: Draft;
   part: Part;
   /** Line numbers, rising. */
-  breakpoints: number[] = [];
+  breakpoints: number[];
   /** A textarea knows only LF, and the SHA depends on the file's own line ends. */
   #lineEnd = '\n';
   #past: Draft[] = [];
   #future: Draft[] = [];
   #typing: { kind: string; at: number; caret: number } | undefined;
 
-  constructor(source: string) {
+  constructor(source: string, breakpoints: number[] = []) {
+    this.breakpoints = breakpoints;
     this.draft = { text: withLineFeeds(source), start: 0, end: 0 };
     this.part = partAround(this.draft.text, 0);
   }

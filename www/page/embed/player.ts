@@ -341,6 +341,12 @@ export class Player {
   #withoutSetUp(time: Time): Time {
     const { floor } = this.room;
     const [step, steps] = [time.step - floor, time.steps - floor];
-    return { ...time, step, steps, lostSteps: undefined, stepAt: (number) => time.stepAt(number && number + floor) };
+    return {
+      ...time,
+      step,
+      steps,
+      aside: this.cues.some(isPressed) ? undefined : time.aside,
+      stepAt: (number) => time.stepAt(number && number + floor),
+    };
   }
 }

@@ -1,7 +1,7 @@
 // The guided examples. Their words are in the catalogue, under the same ids.
 
 import type { Topic } from '../recap/recap';
-import type { ScriptFile } from '../session/frame';
+import type { NewFile } from '../session/frame';
 
 export type ExampleId =
   'message' | 'patterns' | 'slow' | 'queue' | 'watch' | 'errors' | 'file' | 'runaway' | 'unkillable';
@@ -16,11 +16,12 @@ export interface Example {
   id: ExampleId;
   topic: Topic;
   steps: Step[];
-  file?: ScriptFile;
 }
 
-export const LIMIT_FILE: ScriptFile = {
+export const LIMIT_FILE: NewFile = {
   name: 'limit.lua',
+  keys: 'visits',
+  argv: '20 2',
   source: `local seconds, allowed = ARGV[1], tonumber(ARGV[2])
 local visits = redis.call('INCR', KEYS[1])
 if visits == 1 then
@@ -30,8 +31,10 @@ redis.log(redis.LOG_NOTICE, 'visit ' .. visits)
 return visits <= allowed and 1 or 0`,
 };
 
-export const LIBRARY_FILE: ScriptFile = {
+export const LIBRARY_FILE: NewFile = {
   name: 'counters.lua',
+  keys: 'hits',
+  argv: '5',
   source: `#!lua name=counters
 local function add(keys, args)
   return redis.call('INCRBY', keys[1], args[1])
@@ -73,7 +76,6 @@ export const EXAMPLES: [Example, ...Example[]] = [
     id: 'queue',
     topic: 'lines',
     steps: [
-      [2, 'DEL jobs'],
       [0, 'BLPOP jobs 0'],
       [1, 'BLPOP jobs 60'],
       [2, 'RPUSH jobs resize'],
@@ -108,9 +110,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
   {
     id: 'file',
     topic: 'scripts',
-    file: LIMIT_FILE,
     steps: [
-      [0, 'DEL visits'],
       [0, 'redis-cli --eval limit.lua visits , 20 2'],
       [1, 'redis-cli --eval limit.lua visits , 20 2'],
       [2, 'redis-cli --eval limit.lua visits , 20 2'],

@@ -3,7 +3,8 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { icon, nameOf } from '../marks';
-import { awaitsReply, type Seat } from '../session/frame';
+import { awaitsReply, type Frame } from '../session/frame';
+import { FIRST_NAMES } from '../session/seats';
 import { shapes } from '../theme';
 import { given, View } from '../view';
 import { type Example, EXAMPLES, type Step } from './examples';
@@ -13,10 +14,11 @@ const BEAT_MILLIS = { first: 700, usual: 1800 };
 
 @customElement('resplay-guide')
 export class Guide extends View {
-  @given seats: Seat[] = [];
+  @given frame!: Frame;
   @state() private example: Example = EXAMPLES[0];
   @state() private done = 0;
   @state() private isPlaying = false;
+  #work: Frame['work'] | undefined;
   #beat: ReturnType<typeof setTimeout> | undefined;
 
   get #isFinished(): boolean {
@@ -25,13 +27,20 @@ export class Guide extends View {
 
   /** A step waits until its client has the reply to what it sent before. */
   get #isHeldUp(): boolean {
-    const seat = this.seats[this.example.steps[this.done]?.[0] ?? -1];
+    const seat = this.frame.seats[this.example.steps[this.done]?.[0] ?? -1];
     return this.done > 0 && seat !== undefined && awaitsReply(seat);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#pause();
+  }
+
+  /** An example's steps belong to its own work, so it starts over when other work is opened. */
+  override willUpdate(): void {
+    const { work } = this.frame;
+    if (work !== this.#work && work.example !== this.example) this.leaveOff(true);
+    this.#work = work;
   }
 
   override updated(changed: PropertyValues): void {
@@ -80,9 +89,7 @@ export class Guide extends View {
   #step(): void {
     this.#cancelBeat();
     if (this.#isFinished) this.done = 0;
-    if (this.done === 0) this.raise({ type: 'beginExample', example: this.example });
-    const [seat, line, perSecond] = this.example.steps[this.done++] as Step;
-    this.raise({ type: 'playStep', seat, line, perSecond });
+    this.raise({ type: 'playExample', example: this.example, step: this.done++ });
     if (this.#isFinished) this.isPlaying = false;
   }
 
@@ -97,6 +104,7 @@ export class Guide extends View {
         <ol class="card">
           ${this.example.steps.map((step, index) => this.#renderStep(step, index))}
         </ol>
+        ${this.frame.work.example && this.frame.hasEarlierWork ? this.#renderWayBack() : nothing}
       </article>
       ${
         this.#isFinished
@@ -121,6 +129,13 @@ export class Guide extends View {
     `;
   }
 
+  #renderWayBack(): TemplateResult {
+    return html`<p class="way-back note">
+      ${this.text.guide.apart}
+      <button @click=${() => this.raise({ type: 'backToWork' })}>${this.text.keep.backToOwn}</button>
+    </p>`;
+  }
+
   /** Always the same two buttons, so that the keyboard's focus stays where it is. */
   #renderControls(): TemplateResult {
     const words = this.text.guide;
@@ -143,14 +158,14 @@ export class Guide extends View {
   }
 
   #renderStep([seat, line, perSecond]: Step, index: number): TemplateResult {
-    const actor = this.seats[seat]?.actor;
+    const actor = (this.done > 0 && this.frame.seats[seat]?.actor) || { name: FIRST_NAMES[seat] ?? '', colour: seat };
     const mark = index < this.done ? icon('check') : index === this.done ? icon('play') : nothing;
     const pace = perSecond ? this.text.simulated[line ? 'sends' : 'reads'].step(perSecond) : '';
     const action = pace
       ? html`<div><code>${line}</code> <span class="note">${pace}</span></div>`
       : html`<code>${line}</code>`;
     return html`<li aria-current=${index === this.done ? 'step' : nothing}>
-      <span>${mark}</span><span class="clipped">${actor ? nameOf(actor) : '+'}</span>${action}
+      <span>${mark}</span><span class="clipped">${nameOf(actor)}</span>${action}
     </li>`;
   }
 
@@ -206,6 +221,16 @@ export class Guide extends View {
       }
       li .check {
         color: var(--soft);
+      }
+      .way-back {
+        display: flex;
+        align-items: center;
+        justify-content: space-between;
+        gap: var(--s2);
+      }
+      .way-back button {
+        flex: none;
+        color: var(--ink);
       }
       .task {
         padding: var(--s3) var(--s4);

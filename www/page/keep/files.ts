@@ -3,20 +3,22 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { Hazard } from '../../engine/load';
+import { Dialog, dialogStyles } from '../dialog';
+import { commandsIn } from '../session/branch';
 import { causeOf } from '../session/opening';
 import { shapes } from '../theme';
-import { dialogStyles, KeepDialog } from './dialog';
+import { given } from '../view';
 import { download, finish } from './download';
 import { renderHazard } from './hazard';
+import type { Keeper } from './keeper';
 import type { Saved } from './shelf';
 
 type Kind = 'save' | 'export';
 
 @customElement('resplay-keep-files')
-export class KeepFiles extends KeepDialog {
+export class KeepFiles extends Dialog {
+  @given keeper!: Keeper;
   @state() private saved: Saved[] = [];
-  /** The entry whose Delete was pressed once. */
-  @state() private doomed: string | undefined;
   @state() private job: { kind: Kind; stop: AbortController } | undefined;
   @state() private hazard: Hazard | undefined;
   @query('input') private picker!: HTMLInputElement;
@@ -24,8 +26,7 @@ export class KeepFiles extends KeepDialog {
   show(): void {
     this.keeper.save();
     this.saved = this.keeper.saved();
-    this.doomed = undefined;
-    this.dialog.showModal();
+    this.showDialog();
   }
 
   async #open(): Promise<void> {
@@ -64,10 +65,8 @@ export class KeepFiles extends KeepDialog {
   }
 
   #delete(saved: Saved): void {
-    if (this.doomed !== saved.key) return void (this.doomed = saved.key);
     this.keeper.remove(saved);
     this.saved = this.keeper.saved();
-    this.dialog.querySelector('button')?.focus();
   }
 
   override render(): TemplateResult {
@@ -97,27 +96,33 @@ export class KeepFiles extends KeepDialog {
 
   #renderSaved(saved: Saved): TemplateResult {
     const words = this.text.keep;
-    const { work, key, stored } = saved;
+    const { entry, key, text, isInMemory } = saved;
     const open = () => {
       this.dialog.close();
       this.keeper.goBackTo(saved);
     };
-    const take = () => download(work ? 'resplay.redis' : 'resplay-unreadable.txt', work?.transcript ?? stored);
+    const take = () => {
+      const transcript = entry && this.keeper.transcriptOf(entry);
+      download(transcript ? 'resplay.redis' : 'resplay-unreadable.txt', transcript ?? text);
+    };
+    const chips = [
+      entry?.branches?.length && this.text.time.branches.count(entry.branches.length),
+      entry?.isFromLink && words.fromLink,
+      isInMemory && words.inMemory,
+    ];
     return html`<li>
       <div class="what">
-        <b>${work ? words.summary(work.steps, new Date(work.savedAt)) : words.unreadable}</b>
-        ${work?.isFromLink ? html`<span class="chip">${words.fromLink}</span>` : nothing}
-        <code class="soft clipped">${work ? lastCommand(work.transcript) : ''}</code>
+        <b>${entry ? words.summary(entry.steps, new Date(entry.savedAt)) : words.unreadable}</b>
+        ${chips.map((chip) => (chip ? html`<span class="chip">${chip}</span> ` : nothing))}
+        <code class="soft clipped">${commandsIn(entry?.transcript.slice(-10_000) ?? '').at(-1)}</code>
       </div>
       ${
         this.keeper.isOpen(saved)
           ? html`<span class="chip good">${words.openHere}</span>`
           : html`<div class="buttons">
-              ${work ? html`<button @click=${open}>${words.openSaved}</button>` : nothing}
+              ${entry ? html`<button @click=${open}>${words.openSaved}</button>` : nothing}
               <button @click=${take}>${words.download}</button>
-              <button @click=${() => this.#delete(saved)}>
-                ${this.doomed === key ? words.reallyDelete : words.delete}
-              </button>
+              ${this.renderDelete(key, () => this.#delete(saved))}
             </div>`
       }
     </li>`;
@@ -139,26 +144,6 @@ export class KeepFiles extends KeepDialog {
         border-top: 1px solid var(--line);
         font-size: 1em;
       }
-      li,
-      .buttons {
-        display: flex;
-        align-items: center;
-        gap: var(--s2);
-      }
-      li {
-        flex-wrap: wrap;
-        padding: var(--s2) 0;
-      }
-      .what {
-        flex: 1 1 12em;
-        min-width: 0;
-      }
-      .what b {
-        font-weight: 600;
-      }
-      .what code {
-        display: block;
-      }
       .chip {
         white-space: nowrap;
       }
@@ -174,11 +159,3 @@ export class KeepFiles extends KeepDialog {
     `,
   ];
 }
-
-/** Something to know the work by. */
-const lastCommand = (transcript: string): string | undefined =>
-  transcript
-    .slice(-10_000)
-    .split('\n')
-    .findLast((line) => /^[^\s@>]+> /.test(line))
-    ?.slice(0, 200);

@@ -1,14 +1,13 @@
-// Decides what a page opens with, and saves what the user does to it. Links, files and saved work are all transcripts.
+// Decides what a page opens with, and saves what the user does to it.
 
 import { causeOf } from '../session/opening';
 import type { Session } from '../session/session';
+import { SAVE_MILLIS, type StoredWork } from '../session/stored-work';
+import type { Work } from '../session/work';
 import { hashOf, isLink, type LinkFault, readLink } from './link';
-import { deeds, type Saved, Shelf } from './shelf';
+import { type Entry, type Saved, Shelf, type StorageTrouble } from './shelf';
 
-/** Saving waits this long after a change, to take in those that follow. Leaving the page saves at once. */
-const SAVE_MILLIS = 300;
-
-export type Trouble = 'denied' | 'full' | 'tooLarge';
+export type Trouble = StorageTrouble | 'tooLarge';
 
 export type News =
   | { type: LinkFault | 'stillOpening' | 'tooMuchWork' | 'unreadableWork' | 'hugeFile' | 'notText' }
@@ -16,15 +15,14 @@ export type News =
   | { type: 'badTranscript' | 'stoppedAt'; cause: string }
   | { type: 'openedLink'; own: Saved };
 
-/** Where the work in the page came from. */
-interface Origin {
-  isFromLink?: boolean;
-  /** It can be had again from there, so it is not saved until the user has added to it. */
-  isKept?: boolean;
-  /** The entry that this tab was saving to before a reload. */
-  own?: Saved;
-  /** What it was once it had been opened. */
-  deeds?: string;
+/** Where a piece of work is saved. Until the user adds to a link or an example, it is saved nowhere. */
+interface Place {
+  key?: string;
+  /** The entry's, when this tab last read or wrote it. Another means that some other tab has gone on with it. */
+  savedAt?: number;
+  /** The work's, at that time. */
+  revision: number;
+  isFromLink: boolean;
 }
 
 export class Keeper {
@@ -34,9 +32,9 @@ export class Keeper {
   readonly session: Session;
   readonly #shelf = new Shelf();
   readonly #listeners = new Set<() => void>();
-  #origin: Origin = {};
+  readonly #places = new WeakMap<Work, Place>();
   /** The link in the address, and what it holds. */
-  #link: { hash: string; deeds?: string } | undefined;
+  #link: { hash: string; work: Work; revision: number } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #life = new AbortController();
 
@@ -51,23 +49,22 @@ export class Keeper {
   }
 
   async start(): Promise<void> {
-    this.#origin = { isKept: true, deeds: deeds(this.session.transcript() ?? '') };
     this.session.on('changed', () => (this.#timer ??= setTimeout(() => this.save(), SAVE_MILLIS)));
     this.session.on('leaving', () => this.#leave());
-    this.session.on('opened', () => this.#arrive());
     const { signal } = this.#life;
     addEventListener('hashchange', () => void this.#openLink(), { signal });
     addEventListener('pagehide', () => this.save(), { signal });
+    addEventListener('beforeunload', (event) => this.#wouldLoseWork() && event.preventDefault(), { signal });
     document.addEventListener('visibilitychange', () => document.hidden && this.save(), { signal });
     const { key, hash } = this.#shelf.tab;
     const all = this.saved();
-    const own = all.find((saved) => saved.key === key && saved.work);
+    const own = all.find((saved) => saved.key === key && saved.entry);
     const isReload = own && hash === location.hash;
     if (!isReload && (await this.#openLink())) return;
-    const chosen = own ?? all.find(({ work }) => work && !work.isFromLink) ?? all.find(({ work }) => work);
-    if (chosen) this.#openSaved(chosen, { isKept: true, own });
-    if (isReload && isLink(location.hash)) this.#link = { hash: location.hash };
-    if (!own && all.some(({ work }) => !work)) this.tell(this.news ?? { type: 'unreadableWork' });
+    const chosen = own ?? all.find(({ entry }) => entry && !entry.isFromLink) ?? all.find(({ entry }) => entry);
+    const work = chosen && this.#openSaved(chosen);
+    if (work && isReload && isLink(location.hash)) this.#link = { hash: location.hash, work, revision: 0 };
+    if (!own && all.some(({ entry }) => !entry)) this.tell(this.news ?? { type: 'unreadableWork' });
   }
 
   listen(listener: () => void): void {
@@ -81,37 +78,45 @@ export class Keeper {
 
   /** The latest first. */
   saved(): Saved[] {
-    try {
-      return this.#shelf.list();
-    } catch {
-      this.#setTrouble('denied');
-      return [];
-    }
+    const all = this.#shelf.list();
+    this.#noteTrouble();
+    return all;
   }
 
   isOpen({ key }: Saved): boolean {
-    return key === this.#shelf.ownKey;
+    return key === this.#place.key;
   }
 
   remove({ key }: Saved): void {
     this.#shelf.remove(key);
-    this.save();
+    this.#noteTrouble();
   }
 
-  /** All the work. If it cannot be had now, the user is told why. */
+  /** The open branch and the documents. If they cannot be had now, the user is told why. */
   transcript(): string | undefined {
     const text = this.session.transcript();
     if (!text) this.tell({ type: this.session.isLoading ? 'stillOpening' : 'tooMuchWork' });
     return text;
   }
 
+  /** The same of saved work. There is none if it cannot be read. */
+  transcriptOf(entry: Entry): string | undefined {
+    try {
+      const { open, documents, isPaused } = this.session.read(entry);
+      return this.session.engine.withDocuments(open.transcript, documents.written) + (isPaused ? '@pause\n' : '');
+    } catch (error) {
+      return void causeOf(error);
+    }
+  }
+
   /** Puts the work into the address, and returns that. */
   async share(): Promise<string | void> {
-    const text = this.transcript();
+    const [text, { work }] = [this.transcript(), this.session];
     if (!text) return;
+    const { revision } = work;
     const hash = await hashOf(text);
     if (!hash) return this.tell({ type: 'longLink' });
-    this.#link = { hash, deeds: deeds(text) };
+    this.#link = { hash, work, revision };
     showInAddress(hash);
     this.save();
     return addressWith(hash);
@@ -119,38 +124,49 @@ export class Keeper {
 
   async openFile(file: File): Promise<void> {
     if (file.size > this.session.engine.mostTranscriptBytes()) return this.tell({ type: 'hugeFile' });
-    let text: string;
+    let transcript: string;
     try {
-      text = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
+      transcript = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
     } catch {
       return this.tell({ type: 'notText' });
     }
     this.tell(undefined);
-    this.#open(text, {});
+    const work = this.#open({ transcript }, { revision: 0, isFromLink: false });
+    // Unlike a link, a file is not there again after a reload.
+    if (work) work.revision++;
   }
 
-  /** It becomes the latest work, and what a reload opens. */
   goBackTo(saved: Saved): void {
     this.tell(undefined);
-    this.#openSaved(saved, {});
+    this.#openSaved(this.#shelf.get(saved.key) ?? saved);
   }
 
   save(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.session.isLoading) return;
-    const transcript = this.session.transcript();
-    if (!transcript) return this.#setTrouble('tooLarge');
-    const [done, origin] = [deeds(transcript), this.#origin];
-    if (this.#link && done !== (this.#link.deeds ?? origin.deeds)) this.#dropLink();
-    if (origin.isKept && done === origin.deeds && !this.#shelf.ownKey) return;
-    try {
-      this.#shelf.save({ transcript, steps: this.session.steps, isFromLink: origin.isFromLink ?? false });
-      this.#shelf.noteTab({ key: this.#shelf.ownKey, hash: location.hash });
-      this.#setTrouble(undefined);
-    } catch (error) {
-      this.#setTrouble(error instanceof DOMException && error.name === 'QuotaExceededError' ? 'full' : 'denied');
+    const [work, place, link] = [this.session.catchUp(), this.#place, this.#link];
+    if (link?.work === work && link.revision !== work.revision) this.#dropLink();
+    const isChanged = work.revision !== place.revision;
+    const stored = place.key === undefined ? undefined : this.#shelf.get(place.key);
+    const isOurs = place.key !== undefined && (!stored || stored.entry?.savedAt === place.savedAt);
+    // With nothing of the user's to add, it is written only to keep the time, the pause and the open file.
+    if (isChanged || isOurs) {
+      const savedAt = (!isChanged && place.savedAt) || Math.max(Date.now(), (place.savedAt ?? 0) + 1);
+      const { isFromLink } = place;
+      const key = this.#shelf.put({ ...work.stored, savedAt, isFromLink }, isOurs ? place.key : undefined);
+      this.#places.set(work, { key, savedAt, revision: work.revision, isFromLink });
+      this.#shelf.noteTab({ key, hash: location.hash });
     }
+    this.#noteTrouble();
+  }
+
+  get #place(): Place {
+    return this.#places.get(this.session.work) ?? { revision: 0, isFromLink: false };
+  }
+
+  #wouldLoseWork(): boolean {
+    this.save();
+    return this.#shelf.hasWorkInMemory || this.session.hasWaitingInput || !this.session.work.fits;
   }
 
   /** Returns whether the address holds a link that could be opened. */
@@ -164,48 +180,39 @@ export class Keeper {
     }
     this.save();
     const all = this.saved();
-    const own = all.find((saved) => this.isOpen(saved)) ?? all.find(({ work }) => work && !work.isFromLink);
-    this.#link = undefined;
+    const own = all.find((saved) => this.isOpen(saved)) ?? all.find(({ entry }) => entry && !entry.isFromLink);
     this.tell(own && { type: 'openedLink', own });
-    if (!this.#open(link.text, { isFromLink: true, isKept: true })) return false;
-    this.#link = { hash };
+    const work = this.#open({ transcript: link.text }, { revision: 0, isFromLink: true });
+    if (!work) return false;
+    this.#link = { hash, work, revision: 0 };
     // A reload now means this link, even if the tab has been here before and gone on.
     this.#shelf.noteTab({});
     return true;
   }
 
-  #openSaved({ work }: Saved, origin: Origin): void {
-    const isOpen = work && this.#open(work.transcript, { ...origin, isFromLink: work.isFromLink });
-    if (!isOpen) this.tell({ type: 'unreadableWork' });
+  #openSaved({ key, entry }: Saved): Work | undefined {
+    const work = entry && this.#open(entry, { key, savedAt: entry.savedAt, revision: 0, isFromLink: entry.isFromLink });
+    if (!work) this.tell({ type: 'unreadableWork' });
+    return work;
   }
 
-  /** Returns whether it could be read. If not, the page stays as it is. */
-  #open(text: string, origin: Origin): boolean {
+  /** There is none if it cannot be read, and the page then stays as it is. */
+  #open(stored: StoredWork, place: Place): Work | undefined {
     try {
-      void this.session.open(text).then((cause) => cause && this.tell({ type: 'stoppedAt', cause }));
+      const work = this.session.read(stored);
+      this.#places.set(work, place);
+      void this.session.open(work).then((cause) => cause && this.tell({ type: 'stoppedAt', cause }));
+      return work;
     } catch (error) {
       this.tell({ type: 'badTranscript', cause: causeOf(error) });
-      return false;
+      return undefined;
     }
-    this.#origin = origin;
-    // A short one has been replayed by now.
-    if (!this.session.isLoading) this.#arrive();
-    return true;
   }
 
-  /** Other work must not be saved in the place of this. */
   #leave(): void {
+    if (this.#life.signal.aborted) return;
+    if (this.#link?.work === this.session.work) this.#dropLink();
     this.save();
-    this.#dropLink();
-    this.#shelf.own(undefined);
-    this.#origin = {};
-  }
-
-  #arrive(): void {
-    const origin = this.#origin;
-    origin.deeds = deeds(this.session.transcript() ?? '');
-    // A replay that was stopped half-way must not be saved over the whole.
-    if (origin.own?.work && origin.deeds === deeds(origin.own.work.transcript)) this.#shelf.own(origin.own);
   }
 
   /** The address would otherwise pass for a link to work that has moved on. */
@@ -214,7 +221,8 @@ export class Keeper {
     this.#link = undefined;
   }
 
-  #setTrouble(trouble: Trouble | undefined): void {
+  #noteTrouble(): void {
+    const trouble = this.#shelf.trouble ?? (this.session.work.fits ? undefined : 'tooLarge');
     if (trouble === this.trouble) return;
     this.trouble = trouble;
     this.tell(this.news);

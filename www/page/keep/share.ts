@@ -2,9 +2,11 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
+import { Dialog, dialogStyles } from '../dialog';
 import { icon } from '../marks';
 import { shapes } from '../theme';
-import { dialogStyles, KeepDialog } from './dialog';
+import { given } from '../view';
+import type { Keeper } from './keeper';
 
 /** Some chat programs take no longer message. */
 const SAFE_CHARACTERS = 2000;
@@ -12,7 +14,8 @@ const SAFE_CHARACTERS = 2000;
 type Field = 'link' | 'snippet';
 
 @customElement('resplay-share')
-export class Share extends KeepDialog {
+export class Share extends Dialog {
+  @given keeper!: Keeper;
   @state() private link = '';
   @state() private outcome: { field: Field; isCopied: boolean } | undefined;
 
@@ -21,7 +24,7 @@ export class Share extends KeepDialog {
     if (!link) return;
     this.link = link;
     await this.updateComplete;
-    this.dialog.showModal();
+    this.showDialog();
     await this.#copy('link');
   }
 

@@ -1,25 +1,35 @@
 // Saved work in the browser's storage: one entry for each piece of work.
 //
-// A tab writes only to an entry that it made, and only while that holds what the tab last put there. Anything else
-// goes into a new entry. So no link, second tab or later release can cost the user what was saved.
+// A tab writes over an entry only while nobody else has changed it since the tab read or wrote it. Anything else goes
+// into a new entry. So no link, second tab or later release can cost the user what was saved.
 
-const VERSION = 1;
+import * as v from 'valibot';
+import { storedWorkSchema, timeSchema } from '../session/stored-work';
+
+const VERSION = 2;
 const PREFIX = 'resplay.work.';
 /** In `sessionStorage`, which a reload keeps and a new tab does not have. */
 const TAB = 'resplay.tab';
 
-export interface Work {
-  transcript: string;
-  steps: number;
+const entrySchema = v.object({
+  ...storedWorkSchema.entries,
+  /** Version 1 is the same, with a transcript and its steps alone. */
+  version: v.picklist([1, VERSION]),
+  /** When the user last changed it. */
+  savedAt: timeSchema,
   /** It began as somebody's link, so a new tab does not open with it. */
-  isFromLink: boolean;
-}
+  isFromLink: v.optional(v.boolean(), false),
+});
+
+export type Entry = Omit<v.InferOutput<typeof entrySchema>, 'version'>;
 
 export interface Saved {
   key: string;
-  stored: string;
+  text: string;
   /** Absent if it is damaged, or from a later release. */
-  work?: Work & { savedAt: number };
+  entry?: Entry;
+  /** Storage refused it, so it lasts only as long as the page. */
+  isInMemory: boolean;
 }
 
 interface Tab {
@@ -28,21 +38,40 @@ interface Tab {
   hash?: string;
 }
 
-/** A transcript less what changes while the user does nothing, and less the pause. */
-export const deeds = (transcript: string): string => transcript.replace(/^@(wait |until |pause$).*\n/gm, '');
+export type StorageTrouble = 'denied' | 'full';
 
 export class Shelf {
-  #own: Saved | undefined;
+  /** Why the last use of storage failed. */
+  trouble: StorageTrouble | undefined;
+  readonly #inMemory = new Map<string, string>();
 
-  get ownKey(): string | undefined {
-    return this.#own?.key;
+  get hasWorkInMemory(): boolean {
+    return this.#inMemory.size > 0;
   }
 
-  /** The latest first. Throws where storage is denied. */
+  /** The latest first. */
   list(): Saved[] {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    const all = keys.map((key) => read(key, localStorage.getItem(key) ?? ''));
-    return all.sort((a, b) => (b.work?.savedAt ?? 0) - (a.work?.savedAt ?? 0));
+    const stored = this.#attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)));
+    const all = [...new Set([...this.#inMemory.keys(), ...(stored ?? [])])].flatMap((key) => this.get(key) ?? []);
+    return all.sort((a, b) => (b.entry?.savedAt ?? 0) - (a.entry?.savedAt ?? 0));
+  }
+
+  get(key: string): Saved | undefined {
+    const text = this.#inMemory.get(key) ?? this.#attempt(() => localStorage.getItem(key));
+    return typeof text === 'string' ? { key, text, entry: read(text), isInMemory: this.#inMemory.has(key) } : undefined;
+  }
+
+  /** Without a key it makes a new entry. Returns the key. */
+  put(entry: Entry, key = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join('-')): string {
+    this.#inMemory.set(key, JSON.stringify({ version: VERSION, ...entry }));
+    this.#store();
+    return key;
+  }
+
+  remove(key: string): void {
+    this.#inMemory.delete(key);
+    this.#attempt(() => localStorage.removeItem(key));
+    this.#store();
   }
 
   get tab(): Tab {
@@ -58,47 +87,31 @@ export class Shelf {
     try {
       sessionStorage.setItem(TAB, JSON.stringify(tab));
     } catch {
-      // `save` reports storage that is denied or full.
+      // `put` reports storage that is denied or full.
     }
   }
 
-  /** Later saves go into this entry, or with none into a new one. */
-  own(saved: Saved | undefined): void {
-    this.#own = saved;
+  #store(): void {
+    if (this.trouble === 'full') this.trouble = undefined;
+    for (const [key, text] of this.#inMemory) {
+      this.#attempt(() => {
+        localStorage.setItem(key, text);
+        this.#inMemory.delete(key);
+      });
+    }
   }
 
-  /** Throws where storage is denied or full, and then changes nothing. */
-  save(work: Work): void {
-    const own = this.#own && localStorage.getItem(this.#own.key) === this.#own.stored ? this.#own : undefined;
-    const key = own?.key ?? PREFIX + crypto.getRandomValues(new Uint32Array(2)).join('-');
-    const stored = JSON.stringify({ version: VERSION, savedAt: Date.now(), ...work });
-    localStorage.setItem(key, stored);
-    this.#own = { key, stored };
-    if (!own) this.#dropEarlierStagesOf(work, key);
-  }
-
-  remove(key: string): void {
-    localStorage.removeItem(key);
-  }
-
-  /** Each visit that carries on with some work would otherwise leave a copy, all of whose steps are in the new one. */
-  #dropEarlierStagesOf({ transcript, isFromLink }: Work, newKey: string): void {
-    const all = deeds(transcript);
-    for (const { key, work } of this.list()) {
-      if (key !== newKey && work?.isFromLink === isFromLink && all.startsWith(deeds(work.transcript))) this.remove(key);
+  #attempt<Result>(use: () => Result): Result | undefined {
+    try {
+      return use();
+    } catch (error) {
+      this.trouble = error instanceof DOMException && error.name === 'QuotaExceededError' ? 'full' : 'denied';
+      return undefined;
     }
   }
 }
 
-function read(key: string, stored: string): Saved {
-  try {
-    const { version, savedAt, transcript, steps, isFromLink } = JSON.parse(stored) as Record<string, unknown>;
-    const isTime = typeof savedAt === 'number' && !Number.isNaN(new Date(savedAt).getTime());
-    if (version === VERSION && isTime && typeof transcript === 'string' && typeof steps === 'number') {
-      return { key, stored, work: { savedAt, transcript, steps, isFromLink: isFromLink === true } };
-    }
-  } catch {
-    // It is listed as unreadable.
-  }
-  return { key, stored };
+function read(text: string): Entry | undefined {
+  const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), entrySchema), text);
+  return success ? output : undefined;
 }

@@ -1,17 +1,34 @@
-// What the Races view shows first: what it is for, and the examples to pick from.
+// What the Races view shows first: what it is for, the examples to pick from, and the user's own races.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
+import type { Race } from '../../engine/load';
+import { iconButton } from '../marks';
 import type { RaceWords } from '../text/race';
 import { FIXES, type RaceName, RACES } from './examples';
 
-export function gallery(words: RaceWords, pick: (name: RaceName) => void, goBack?: () => void): TemplateResult {
+interface Choices {
+  pick(name: RaceName): void;
+  open(own: Race): void;
+  delete(own: Race): void;
+}
+
+export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Choices): TemplateResult {
   const card = (name: RaceName) => {
     const [title, summary] = words.examples[name];
     return html`<li>
-      <button @click=${() => pick(name)}>
+      <button @click=${() => choose.pick(name)}>
         <b>${title}</b>${FIXES.includes(name) ? html`<span class="chip good">${words.fix}</span>` : nothing}
         <span class="note">${summary}</span>
       </button>
+    </li>`;
+  };
+  const ownCard = (race: Race) => {
+    const title = race.claim || words.own;
+    return html`<li>
+      <button @click=${() => choose.open(race)}>
+        <b class="clipped">${title}</b><code class="note clipped">${race.programs[0]?.source.slice(0, 80)}</code>
+      </button>
+      ${iconButton('cross', words.delete(title), () => choose.delete(race))}
     </li>`;
   };
   return html`<div class="gallery">
@@ -20,7 +37,14 @@ export function gallery(words: RaceWords, pick: (name: RaceName) => void, goBack
     <ul>
       ${(Object.keys(RACES) as RaceName[]).map(card)}
     </ul>
-    ${goBack ? html`<button class="back" @click=${goBack}>${words.backToOwn}</button>` : nothing}
+    ${
+      ownRaces.length > 0
+        ? html`<h3>${words.ownRaces}</h3>
+            <ul class="own">
+              ${ownRaces.toReversed().map(ownCard)}
+            </ul>`
+        : nothing
+    }
   </div>`;
 }
 
@@ -47,7 +71,7 @@ export const galleryStyles = css`
     width: min(100%, 980px);
     margin-block: var(--s2);
   }
-  .gallery li button {
+  .gallery li button:not(.icon) {
     display: flex;
     flex-wrap: wrap;
     place-content: start space-between;
@@ -60,6 +84,20 @@ export const galleryStyles = css`
   }
   .gallery li button:hover {
     background: var(--page);
+  }
+  .gallery .own {
+    grid-template-columns: repeat(auto-fit, min(320px, 100%));
+    justify-content: center;
+  }
+  .own li {
+    position: relative;
+  }
+  .own b {
+    margin-inline-end: var(--s5);
+  }
+  .own button.icon {
+    position: absolute;
+    inset: var(--s2) var(--s2) auto auto;
   }
   .gallery .note {
     flex-basis: 100%;

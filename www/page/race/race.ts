@@ -1,6 +1,6 @@
 // The Races view: a race's programs on one side, and on the other how many schedules go wrong, and one of them.
 
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { Race } from '../../engine/load';
 import { icon } from '../marks';
@@ -19,14 +19,11 @@ import { type Findings, Search } from './search';
 /** A pause in typing. Half a line of Lua is not worth an error. */
 const SETTLING_MILLIS = 500;
 
-const spelt = (race: Race | undefined) => JSON.stringify(race);
-
 @customElement('resplay-race')
 export class RaceView extends Panel {
   /** Ahead of the frame while the reader types. */
   @state() private race: Race | undefined;
   @state() private isChoosing = false;
-  @state() private isTooLong = false;
   /** The schedule so far, while the reader plays the scheduler. */
   @state() private played: number[] | undefined;
   /** The transcript of a schedule that is open over an embed. */
@@ -35,50 +32,56 @@ export class RaceView extends Panel {
   readonly #search = new Search(this);
   /** The race that the findings are about. */
   #searched: Race | undefined;
-  /** The reader's own, which an example has displaced. */
-  #own: Race | undefined;
   #hasPicked = false;
-  #framed: string | undefined;
+  /** The race that was chosen comes with the next frame. */
+  #hasChosen = false;
+  #framed: Race | undefined;
   #settling: ReturnType<typeof setTimeout> | undefined;
 
-  override willUpdate(): void {
-    const framed = spelt(this.frame.race);
-    if (framed !== this.#framed && framed !== spelt(this.race)) {
-      [this.race, this.isChoosing, this.isTooLong] = [this.frame.race, false, false];
+  override willUpdate(changed: PropertyValues): void {
+    if (this.#hasChosen && changed.has('frame')) {
+      this.#hasChosen = false;
+      void this.#showGallery(false);
+    }
+    const { race } = this.frame;
+    if (race !== this.#framed && race !== this.race) {
+      this.race = race;
       this.#explore();
     }
-    this.#framed = framed;
+    this.#framed = race;
   }
 
   #explore(): void {
+    const { race } = this;
     clearTimeout(this.#settling);
-    [this.played, this.#searched] = [undefined, this.frame.ask((lab) => lab.race())];
-    this.#search.begin(this.frame.ask((lab) => lab.exploreRace()));
+    [this.played, this.#searched] = [undefined, race];
+    this.#search.begin(race && this.frame.ask((lab) => lab.exploreRace(race)));
   }
 
   #edit(race: Race, isTyped: boolean): void {
     this.race = race;
-    this.raise({ type: 'setRace', race });
-    this.isTooLong = spelt(this.frame.ask((lab) => lab.race())) !== spelt(race);
+    this.raise({ type: 'editRace', race });
     clearTimeout(this.#settling);
     if (isTyped) this.#settling = setTimeout(() => this.#explore(), SETTLING_MILLIS);
     else this.#explore();
   }
 
   #pick(name: RaceName): void {
-    if (this.race && !exampleOf(this.race)) this.#own = this.race;
     this.#hasPicked = true;
     const [, , claim] = this.text.race.examples[name];
-    this.raise({ type: 'openRace', transcript: RACES[name].replace(/^@condition .*/m, `@condition ${claim}`) });
-    this.race = this.frame.ask((lab) => lab.race());
-    this.#explore();
-    void this.#showGallery(false);
+    const transcript = RACES[name].replace(/^@condition .*/m, `@condition ${claim}`);
+    this.raise({ type: 'showExampleRace', transcript });
+    this.#hasChosen = true;
   }
 
-  #goBack(): void {
-    if (this.#own && this.race && exampleOf(this.race)) this.#edit(this.#own, false);
-    this.#own = undefined;
-    void this.#showGallery(false);
+  #goBackTo(race: Race): void {
+    this.raise({ type: 'openRace', race });
+    this.#hasChosen = true;
+  }
+
+  #delete(race: Race): void {
+    if (confirm(this.text.race.confirmDelete(race.claim || this.text.race.own)))
+      this.raise({ type: 'deleteRace', race });
   }
 
   /** The button that was pressed goes with the rest, so the focus needs a new place. */
@@ -102,19 +105,22 @@ export class RaceView extends Panel {
 
   override render(): TemplateResult {
     const { race } = this;
+    const { ownRaces, isStaged } = this.frame;
     const [words, { findings }] = [this.text.race, this.#search];
     if (!race || this.isChoosing) {
-      const hasOwn = race && (this.#own ?? !exampleOf(race));
-      return gallery(words, (name) => this.#pick(name), hasOwn ? () => this.#goBack() : undefined);
+      return gallery(words, ownRaces, {
+        pick: (name) => this.#pick(name),
+        open: (own) => this.#goBackTo(own),
+        delete: (own) => this.#delete(own),
+      });
     }
     const example = exampleOf(race);
+    const isOnlyRace = isStaged && !this.#hasPicked && ownRaces.every((own) => own === this.frame.race);
     return html`<div class="explorer">
       <div class="code">
         <div class="bar">
           <h3>${example ? words.examples[example][0] : words.own}</h3>
-          <button ?hidden=${this.frame.isStaged && !this.#hasPicked} @click=${() => this.#showGallery(true)}>
-            ${words.allExamples}
-          </button>
+          <button ?hidden=${isOnlyRace} @click=${() => this.#showGallery(true)}>${words.allExamples}</button>
         </div>
         <resplay-programs
           .text=${this.text}
@@ -125,11 +131,7 @@ export class RaceView extends Panel {
       </div>
       <div class="result">
         ${this.#renderSwitch(race)}
-        ${
-          this.isTooLong
-            ? html`<p class="verdict bad" role="alert">${words.tooLong}</p>`
-            : findings && [count(words, findings, this.#search), this.#renderSchedule(findings)]
-        }
+        ${findings && [count(words, findings, this.#search), this.#renderSchedule(findings)]}
       </div>
       ${this.replayed && this.#renderReplay(this.replayed)}
     </div>`;

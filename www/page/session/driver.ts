@@ -2,7 +2,7 @@
 
 import type { Lab, LabOutput, LabSnapshot } from '../../engine/load';
 import { Slices, type Work } from '../../engine/slices';
-import { Clock } from './clock';
+import type { Clock } from './clock';
 import { Pace } from './pace';
 import type { Worlds } from './worlds';
 
@@ -24,20 +24,21 @@ export interface Audience {
 }
 
 export class Driver implements Work {
-  readonly clock = new Clock();
+  readonly clock: Clock;
   readonly #worlds: Worlds;
   readonly #audience: Audience;
   readonly #pace: Pace;
   readonly #slices = new Slices(this);
-  /** Inputs that wait for a replay to end. */
-  #inputs: ((lab: Lab) => void)[] = [];
+  /** Inputs that wait for a replay to end, and the moves that came after them. */
+  readonly #waiting: ({ input: (lab: Lab) => void } | { move: () => void })[] = [];
   #hasCountdown = false;
   #isResting = false;
   #isInSight = true;
   readonly #life = new AbortController();
 
-  constructor(worlds: Worlds, instructionsPerMillisecond: number, audience: Audience) {
+  constructor(worlds: Worlds, clock: Clock, instructionsPerMillisecond: number, audience: Audience) {
     this.#worlds = worlds;
+    this.clock = clock;
     this.#audience = audience;
     this.#pace = new Pace(instructionsPerMillisecond);
     document.addEventListener('visibilitychange', () => this.#slices.wake(), { signal: this.#life.signal });
@@ -47,26 +48,33 @@ export class Driver implements Work {
     return this.#life.signal.aborted;
   }
 
+  get hasWaitingInput(): boolean {
+    return this.#waiting.length > 0;
+  }
+
   stop(): void {
     this.#life.abort();
   }
 
   /** Gives the engine an input at the time that is shown, which forks the past. It waits for a replay to end. */
   act(input: (lab: Lab) => void): void {
-    this.#inputs.push(input);
-    this.guard(() => {
-      this.#worlds.fork();
-      this.#giveInputs();
-    });
+    this.#waiting.push({ input });
+    this.guard(() => this.#giveInputs());
     this.#slices.wake();
   }
 
-  /** Changes which world is shown. Inputs that were waiting for another are dropped. */
+  /** Changes which world is shown. Inputs that wait go first, so that none is lost or lands in other work. */
   travel(move: () => void): void {
-    this.#inputs = [];
+    this.#waiting.push({ move });
+    this.guard(() => this.#giveInputs());
+    this.#slices.wake();
+  }
+
+  /** Inputs that waited for the replay go to the present. */
+  stopReplaying(): void {
     this.guard(() => {
-      this.#tick();
-      move();
+      this.#worlds.stopReplaying();
+      this.#giveInputs();
     });
     this.#slices.wake();
   }
@@ -136,12 +144,12 @@ export class Driver implements Work {
 
   #replay(fuel: number): boolean {
     this.clock.hold();
-    return this.#worlds.replay(fuel) || this.#worlds.isLive;
+    return this.#worlds.replay(fuel) || this.#worlds.isLive || this.hasWaitingInput;
   }
 
   #live(fuel: number): boolean {
-    if (!this.#worlds.isLive) return false;
     this.#giveInputs();
+    if (!this.#worlds.isLive) return this.#worlds.isReplaying;
     this.#tick();
     this.#isResting = this.#pace.restMillis !== undefined;
     const world = this.#worlds.present;
@@ -155,11 +163,17 @@ export class Driver implements Work {
   }
 
   #giveInputs(): void {
-    if (!this.#worlds.isLive) return;
-    for (const input of this.#inputs.splice(0)) {
+    for (let next; (next = this.#waiting[0]);) {
+      if ('input' in next) this.#worlds.fork();
+      if ('input' in next && !this.#worlds.isLive) return;
+      this.#waiting.shift();
       this.#tick();
-      input(this.#worlds.present.lab);
-      this.#audience.heard(this.#worlds.present.drain());
+      if ('move' in next) {
+        next.move();
+      } else {
+        next.input(this.#worlds.present.lab);
+        this.#audience.heard(this.#worlds.present.drain());
+      }
     }
   }
 

@@ -1,6 +1,15 @@
 // All that the views draw at one moment.
 
-import type { ClientSnapshot, Lab, Race, Snapshot, TerminalId, TerminalSnapshot } from '../../engine/load';
+import type {
+  ClientSnapshot,
+  Lab,
+  Race,
+  ScriptFile as WrittenFile,
+  Snapshot,
+  TerminalId,
+  TerminalSnapshot,
+} from '../../engine/load';
+import type { Example } from '../guide/examples';
 import type { Recap } from '../recap/recap';
 import type { Crash } from './black-box';
 import type { Actor, Cast } from './cast';
@@ -12,9 +21,15 @@ export interface Frame {
   server: Snapshot;
   cast: Cast;
   recap: Recap;
-  files: ScriptFile[];
+  /** Another object whenever other work has been opened. */
+  work: { readonly example: Example | undefined };
+  /** Whether other work of the user's was open before this. */
+  hasEarlierWork: boolean;
+  files: readonly ScriptFile[];
   openFile: string | undefined;
+  /** The one that is open: an example, or one of `ownRaces`. */
   race: Race | undefined;
+  ownRaces: readonly Race[];
   /** The lab plays an author's transcript, so a view must not put other work in its place. */
   isStaged?: boolean;
   time: Time;
@@ -35,10 +50,12 @@ export interface Seat {
   entries: readonly Entry[];
 }
 
-export interface ScriptFile {
-  name: string;
-  source: string;
+export interface ScriptFile extends WrittenFile {
+  /** It stays the same through renaming and editing. */
+  id: number;
 }
+
+export type NewFile = Pick<WrittenFile, 'name' | 'source'> & Partial<WrittenFile>;
 
 export type Status =
   'disconnected' | 'running' | 'blocked' | 'waiting' | 'queueing' | 'subscribed' | 'watching' | 'idle';

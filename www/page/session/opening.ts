@@ -13,6 +13,7 @@ export class Opening implements Replay {
   readonly #playback: Playback;
   readonly #blackBox: BlackBox;
   readonly #steps: number;
+  readonly #allSteps: number;
   #step = 0;
   #end!: (cause?: string) => void;
 
@@ -21,10 +22,16 @@ export class Opening implements Replay {
     this.#playback = new engine.Playback(transcript);
     this.#transcript = transcript;
     this.#blackBox = blackBox;
-    this.#steps = before === 'last' ? this.#playback.lastStep : Math.min(before, this.#playback.steps);
+    this.#allSteps = this.#playback.steps;
+    this.#steps = before === 'last' ? this.#playback.lastStep : Math.min(before, this.#allSteps);
     this.lab = this.#playback.takeLab() as Lab;
     this.isPaused = this.#playback.isPaused;
     this.ended = new Promise((resolve) => (this.#end = resolve));
+  }
+
+  /** Whether every step of the transcript has been played. */
+  get isComplete(): boolean {
+    return this.#step === this.#allSteps;
   }
 
   /** It goes a step at a time, so that the black box knows which one trapped. */

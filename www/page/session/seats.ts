@@ -1,12 +1,13 @@
 // The page's clients, by their places from the left.
 
 import type { Lab, LabSnapshot, TerminalId } from '../../engine/load';
-import type { Intent } from '../intent';
-import { type Seat, statusOf } from './frame';
+import type { Step } from '../guide/examples';
+import type { Seat } from './frame';
 import type { Story } from './story';
 
 const NAMES = ['ann', 'bob', 'cy', 'dee', 'eve', 'fay', 'gus', 'hal', 'ivy', 'jo', 'kim', 'lee'];
 const FIRST_CLIENTS = 3;
+export const FIRST_NAMES = NAMES.slice(0, FIRST_CLIENTS);
 export const MOST_CLIENTS = NAMES.length;
 
 export const seatsOf = ({ terminals, server }: LabSnapshot, { cast, scrollbacks }: Story): Seat[] =>
@@ -24,15 +25,7 @@ export function seatFirstClients(lab: Lab): void {
   seat(lab, FIRST_CLIENTS - 1);
 }
 
-/** An example needs plain clients: not subscribed, blocked, in a transaction or in another database. Data stays. */
-export function freshenFirstClients(lab: Lab, seats: Seat[]): void {
-  for (const seat of seats.slice(0, FIRST_CLIENTS)) {
-    if (statusOf(seat) !== 'idle' || seat.client?.db || seat.repeat) lab.reconnect(seat.terminal);
-    if (seat.reader) lab.readSlowly(seat.terminal, 0);
-  }
-}
-
-export function playStep(lab: Lab, { seat: index, line, perSecond }: Extract<Intent, { type: 'playStep' }>): void {
+export function playStep(lab: Lab, [index, line, perSecond]: Step): void {
   const terminal = seat(lab, index);
   if (!perSecond) lab.submit(terminal, line);
   else if (line) lab.repeat(terminal, line, perSecond);

@@ -1,20 +1,22 @@
-// One server with its terminals and files. It carries out intents, and makes the frames that views draw.
+// The work that is open, on one server with its terminals. It carries out intents, and makes the frames that views draw.
 
-import { type Instance, instantiate, type Lab, type LabOutput, type Race } from '../../engine/load';
-import { type Example, LIMIT_FILE } from '../guide/examples';
+import { type Instance, instantiate, type Lab, type LabOutput } from '../../engine/load';
+import type { Example } from '../guide/examples';
 import type { Intent } from '../intent';
 import { BlackBox } from './black-box';
+import { Clock } from './clock';
 import { Driver, type Runner } from './driver';
-import { Files } from './files';
 import type { Frame } from './frame';
-import { causeOf, Opening } from './opening';
+import { causeOf } from './opening';
 import { Painter } from './painter';
-import { addClient, freshenFirstClients, playStep, seatFirstClients, seatsOf } from './seats';
+import { addClient, playStep, seatsOf } from './seats';
+import type { StoredWork } from './stored-work';
 import { timeOf } from './time';
+import { Work } from './work';
+import { type Moment, Workspace } from './workspace';
 import { World } from './world';
-import { type Loss, Worlds } from './worlds';
 
-export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'crashed';
+export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'unreadableBranch' | 'crashed';
 
 export interface Screen {
   draw(frame: Frame): void;
@@ -25,46 +27,57 @@ export interface Screen {
   runner?(): Runner | undefined;
 }
 
-/**
- * `changed`: there may be something new to save; time that merely passes does not count.
- * `leaving`: other work is about to take the place of this. `opened`: a transcript has been replayed.
- */
-export type Moment = 'changed' | 'leaving' | 'opened';
-
 export class Session {
   readonly #screen: Screen;
-  readonly #files = new Files();
   readonly #blackBox = new BlackBox();
   readonly #moments = new EventTarget();
   readonly #painter = new Painter(() => this.#draw());
-  #engine!: Instance;
-  #worlds!: Worlds;
+  readonly #clock = new Clock();
+  readonly #workspace: Workspace;
   #driver!: Driver;
-  /** As last drawn. The steps that rebuild a lab after a trap leave it out. */
-  #race: Race | undefined;
-  #isLoading = false;
   #isClosed = false;
 
   /** With a `lab` it starts on that, and has neither the usual clients nor the usual file. */
   constructor(engine: Instance, screen: Screen, lab?: Lab) {
     this.#screen = screen;
-    if (!lab) this.#files.provide(LIMIT_FILE);
-    this.#startOn(engine, lab);
+    const host = {
+      clock: this.#clock,
+      blackBox: this.#blackBox,
+      announce: (moment: Moment) => this.#announce(moment),
+      shown: () => this.#driver.restart(),
+    };
+    this.#workspace = new Workspace(engine, host, lab && new World(lab));
+    this.#drive();
   }
 
   /** It is another one after a trap, so neither it nor its functions may be kept. */
   get engine(): Instance {
-    return this.#engine;
+    return this.#workspace.engine;
   }
 
   /** A transcript is being replayed, or is about to be after a trap. */
   get isLoading(): boolean {
-    return this.#isLoading || this.#driver.isStopped;
+    return this.#workspace.isOpening || this.#driver.isStopped;
+  }
+
+  /** Something was typed during a replay, and is in no branch yet. */
+  get hasWaitingInput(): boolean {
+    return this.#driver.hasWaitingInput;
   }
 
   /** In the present, even while the past is shown. */
   get steps(): number {
-    return this.#driver.guard(() => this.#worlds.present.lab.stepCount()) ?? 0;
+    return this.#driver.guard(() => this.#workspace.worlds.present.lab.stepCount()) ?? 0;
+  }
+
+  /** Its open branch is only as fresh as the last `catchUp`. */
+  get work(): Work {
+    return this.#workspace.work;
+  }
+
+  /** Even while the past is shown. It must not be kept. */
+  get presentLab(): Lab | undefined {
+    return this.isLoading ? undefined : this.#workspace.worlds.present.lab;
   }
 
   on(moment: Moment, listener: () => void): void {
@@ -82,86 +95,97 @@ export class Session {
 
   /** Stops for good, and leaves no timer or listener behind. */
   close(): void {
+    this.#announce('leaving');
     this.#isClosed = true;
     this.#driver.stop();
   }
 
   frame(): Frame {
     const snapshot = this.#driver.snapshot();
-    const { story } = this.#worlds.shown;
+    const [{ story }, work] = [this.#workspace.worlds.shown, this.work];
+    const { files, openFile, race, races } = work.documents;
     return {
       seats: seatsOf(snapshot, story),
       server: snapshot.server,
       cast: story.cast,
       recap: story.recap,
-      files: this.#files.all,
-      openFile: this.#files.open,
-      race: (this.#race = this.#worlds.shown.lab.race()),
-      time: timeOf(this.#worlds, this.#driver.clock),
+      work,
+      hasEarlierWork: this.#workspace.earlier !== undefined,
+      files,
+      openFile,
+      race,
+      ownRaces: races,
+      time: timeOf(this.#workspace.worlds, this.#clock, {
+        canBringBack: work.others.length > 0 || this.#workspace.earlier !== undefined,
+        branches: work.others,
+        openTranscript: () => this.catchUp().open.transcript,
+      }),
       crash: this.#blackBox.crash,
-      ask: (query) => query(this.#worlds.shown.lab),
+      ask: (query) => query(this.#workspace.worlds.shown.lab),
     };
   }
 
-  /** The present lab with the editor's files, even while the past is shown. It must not be kept. */
-  work(): Lab | undefined {
-    const { present, isLive } = this.#worlds;
-    if (isLive) this.#files.handOver(present.lab);
-    return this.#isLoading ? undefined : present.lab;
+  /** Returns the work, with all that the present has done in its open branch. */
+  catchUp(): Work {
+    this.#driver.guard(() => this.#workspace.catchUp());
+    return this.work;
   }
 
-  /** All the work, even while the past is shown. There is none while it is being loaded, or past the lab's limits. */
+  /** The open branch and the documents. There is none while they are being loaded, or past the lab's limits. */
   transcript(): string | undefined {
     return this.#driver.guard(() => {
-      const steps = this.#isLoading ? undefined : this.#worlds.present.lab.transcript(this.#driver.clock.isPaused);
-      const edits = this.#files.changes.map(({ name, source }) => this.#engine.fileChange(name, source)).join('');
-      const isTooLarge = edits && new Blob([steps ?? '', edits]).size > this.#engine.mostTranscriptBytes();
-      return steps && !isTooLarge ? steps + edits : undefined;
+      const steps = this.presentLab?.transcript(this.#clock.isPaused);
+      const text = steps && this.engine.withDocuments(steps, this.work.documents.written);
+      return text && new Blob([text]).size <= this.engine.mostTranscriptBytes() ? text : undefined;
     });
+  }
+
+  /** Throws an error that names the line and the cause, if its documents are in a transcript that cannot be read. */
+  read(stored: StoredWork): Work {
+    return Work.from(this.engine, stored);
   }
 
   /**
-   * Replays a transcript on a new lab, while the page shows how it goes.
+   * Replays the open branch of other work on a new lab, while the page shows how it goes.
    * Inputs wait until then. The user can stop the replay, and can bring back the work that it displaced.
-   * It throws if the transcript cannot be read, and settles with the cause if it could not be played to its end.
+   * It throws if the branch cannot be read, and settles with the cause if it could not be played to its end.
    */
-  open(transcript: string): Promise<string | undefined> {
-    const opening = new Opening(this.#engine, transcript, Infinity, this.#blackBox);
-    this.#announce('leaving');
-    return this.#load(opening);
-  }
-
-  #load(opening: Opening): Promise<string | undefined> {
-    this.#travelWithFiles(() => {
-      this.#driver.clock.isPaused = opening.isPaused;
-      this.#isLoading = true;
-      this.#worlds.replace(new World(opening.lab, opening), 'load');
-    });
+  open(work: Work): Promise<string | undefined> {
+    const opening = this.#workspace.openingOf(work.open);
+    work.isPaused ??= opening.isPaused;
+    this.#travel(() => this.#workspace.openWork(work, opening));
     return opening.ended;
   }
 
-  /** Gives an input that no view asks for: a step of an embed's transcript, which may change the files. */
+  /** Gives an input that no view asks for: a step of an embed's transcript, which may bring a document. */
   give(input: (lab: Lab) => void): void {
-    this.#actWithFiles((lab) => {
+    this.#act((lab) => {
+      lab.setFiles(this.work.documents.sources);
       input(lab);
-      this.#files.followEdited(lab);
     });
   }
 
   carryOut(intent: Intent): void {
-    if (intent.type === 'reset' || intent.type === 'bringBack') this.#announce('leaving');
     this.#dispatch(intent);
     this.#painter.request();
     if (intent.type !== 'seek') this.#announce('changed');
   }
 
   #dispatch(intent: Intent): void {
-    const [driver, worlds] = [this.#driver, this.#worlds];
+    const [driver, workspace] = [this.#driver, this.#workspace];
+    const { worlds, work } = workspace;
+    const { documents } = work;
     switch (intent.type) {
       case 'submit':
-        return this.#actWithFiles((lab) => lab.submit(intent.terminal, intent.text));
+        return this.#type(intent.text, (lab) => lab.submit(intent.terminal, intent.text));
+      case 'runFile':
+        return this.#type(intent.line, (lab) => playStep(lab, [intent.seat, intent.line]));
       case 'repeat':
-        return this.#actWithFiles((lab) => lab.repeat(intent.terminal, intent.line, intent.perSecond), 'badRepeat');
+        return this.#type(
+          intent.line,
+          (lab) => lab.repeat(intent.terminal, intent.line, intent.perSecond),
+          'badRepeat',
+        );
       case 'readSlowly':
         return this.#act((lab) => lab.readSlowly(intent.terminal, intent.perSecond), 'badRepeat');
       case 'interrupt':
@@ -173,109 +197,137 @@ export class Session {
         return this.#act(addClient);
       case 'rename':
         return this.#act((lab) => lab.rename(intent.terminal, intent.name), 'badClientName');
-      case 'beginExample':
-        return this.#act((lab) => this.#prepare(lab, intent.example));
-      case 'playStep':
-        return this.#actWithFiles((lab) => playStep(lab, intent));
       case 'jump':
         return this.#act((lab) => lab.jump(intent.millis));
+      case 'playExample':
+        return this.#playExample(intent.example, intent.step);
+
       case 'pause':
       case 'resume':
         return driver.setPaused(intent.type === 'pause');
       case 'seek':
         return driver.travel(() => worlds.seek(intent.step));
-      case 'undo':
-      case 'bringBack':
       case 'stopReplaying':
-        return this.#travelWithFiles(worlds[intent.type].bind(worlds));
+        return driver.stopReplaying();
+      case 'undo':
+        return this.#travel(() => worlds.undo());
       case 'reset':
-        return this.#travelWithFiles(() => worlds.replace(this.#newWorld(), 'reset'));
-      case 'showRaces':
-        return worlds.shown.story.recap.turnTo('race');
-      case 'setRace':
-        return this.#changeRace((lab) => setRace(lab, intent.race));
-      case 'openRace':
-        return this.#changeRace((lab) => lab.openRace(intent.transcript));
+        return this.#travel(() => workspace.reset());
+      case 'bringBack':
+        return this.#travel(() => workspace.bringBack());
+      case 'backToWork':
+        return this.#travel(() => workspace.goBackToWork());
+      case 'openBranch':
+        return this.#travel(() => workspace.work.others.includes(intent.branch) && workspace.openBranch(intent.branch));
+      case 'deleteBranch':
+        return this.#edit(() => driver.guard(() => work.remove(intent.branch)));
       case 'openSchedule':
-        return this.#openSchedule(intent.transcript);
+        return this.#travel(() => {
+          workspace.openBranch({ transcript: intent.transcript, leftAt: Date.now() });
+          this.#clock.isPaused = true;
+        });
       case 'dismissCrash':
         this.#blackBox.crash = undefined;
         return;
+
+      case 'showRaces':
+        return worlds.shown.story.recap.turnTo('race');
+      case 'showExampleRace':
+        worlds.shown.story.recap.turnTo('race');
+        return this.#edit(() => (documents.exampleRace = this.engine.documentsIn(intent.transcript).races.at(-1)));
+      case 'editRace':
+      case 'openRace':
+      case 'deleteRace':
+        return this.#edit(() => documents[intent.type](intent.race));
       case 'addFile':
-        return this.#files.add(intent.file);
+        return this.#edit(() => documents.addFile(intent.file));
       case 'openFile':
-        this.#files.open = intent.name;
+        documents.openFile = intent.name;
         return;
       case 'editFile':
-        return this.#files.edit(intent.name, { source: intent.source });
+        return this.#edit(() => documents.editFile(intent.name, intent.change));
       case 'renameFile':
-        return this.#files.rename(intent.name, intent.to) ? undefined : this.#screen.report('takenFileName');
+        return this.#edit(() => documents.renameFile(intent.name, intent.to) || this.#screen.report('takenFileName'));
       case 'removeFile':
-        return this.#files.remove(intent.name);
+        return this.#edit(() => documents.removeFile(intent.name));
     }
   }
 
-  /** Without a `problem` to report, a refusal means that the terminal was removed while the input waited. */
-  #act(input: (lab: Lab) => void, problem?: Problem): void {
-    this.#driver.act((lab) => {
-      this.#finishLoading();
-      this.#blackBox.expectInput();
-      try {
-        input(lab);
-        this.#blackBox.note(lab);
-      } catch (error) {
-        if (causeOf(error) && problem) this.#screen.report(problem);
-      }
-    });
+  #edit(change: () => void): void {
+    change();
+    this.#workspace.touch();
   }
 
-  #actWithFiles(input: (lab: Lab) => void, problem?: Problem): void {
+  #type(text: string, input: (lab: Lab) => void, problem?: Problem): void {
     this.#act((lab) => {
-      this.#files.handOver(lab);
+      lab.setFilesFor(text, this.work.documents.sources);
       input(lab);
     }, problem);
   }
 
-  /** The editor's files come along. */
-  #openSchedule(transcript: string): void {
-    const files = this.#files.all.map(({ name, source }) => this.#engine.fileChange(name, source));
-    void this.open(files.join('') + transcript);
+  #act(input: (lab: Lab) => void, problem?: Problem): void {
+    this.#driver.act((lab) => this.#edit(() => this.#apply(lab, input, problem)));
   }
 
-  /** A race is no step, so a change to it leaves the timeline where it is. The view tells of a refusal. */
-  #changeRace(change: (lab: Lab) => void): void {
-    this.#driver.guard(() => {
+  /** Without a `problem` to report, a refusal means that the terminal was removed while the input waited. */
+  #apply(lab: Lab, input: (lab: Lab) => void, problem?: Problem): void {
+    this.#workspace.finishOpening();
+    this.#blackBox.expectInput();
+    try {
+      input(lab);
+      this.#blackBox.note(lab);
+    } catch (error) {
+      if (causeOf(error) && problem) this.#screen.report(problem);
+    }
+  }
+
+  #travel(move: () => void): void {
+    this.#driver.travel(() => {
+      this.#workspace.finishOpening();
       try {
-        for (const world of new Set([this.#worlds.present, this.#worlds.shown])) {
-          change(world.lab);
-          world.drain();
-        }
+        move();
       } catch (error) {
-        causeOf(error);
+        if (causeOf(error)) this.#screen.report('unreadableBranch');
       }
     });
   }
 
-  /** The work that is put aside keeps the editor's latest edits. */
-  #travelWithFiles(move: () => void): void {
-    this.#driver.travel(() => {
-      this.work();
-      move();
+  /** An example is work of its own, and its steps go nowhere else. */
+  #playExample(example: Example, step: number): void {
+    if (step === 0) this.#travel(() => this.#workspace.beginExample(example));
+    this.#driver.act((lab) => {
+      const [work, played] = [this.work, example.steps[step]];
+      if (work.example !== example || !played) return;
+      lab.setFilesFor(played[1], work.documents.sources);
+      this.#apply(lab, () => playStep(lab, played));
+      // Once the user has added to it, all of it is theirs.
+      if (work.revision > 0) this.#workspace.touch();
     });
   }
 
-  #startOn(engine: Instance, first?: Lab): void {
-    this.#engine = engine;
-    this.#isLoading = false;
-    this.#worlds = new Worlds(first ? new World(first) : this.#newWorld(), (world, loss) => this.#onShow(world, loss));
-    this.#driver = new Driver(this.#worlds, engine.instructionsPerMillisecond(), {
+  #drive(): void {
+    const workspace = this.#workspace;
+    this.#driver = new Driver(workspace.worlds, this.#clock, workspace.engine.instructionsPerMillisecond(), {
       runner: () => this.#screen.runner?.(),
-      changed: () => this.#onChange(),
-      heard: (outputs) => this.#screen.heard?.(outputs),
+      changed: () => {
+        this.#painter.request();
+        workspace.finishOpening();
+      },
+      heard: (outputs) => this.#hear(outputs),
       crashed: (error) => void this.#rebuild(error).catch(() => this.#screen.report('crashed')),
     });
-    this.#files.stayFor(this.#worlds.present.lab);
-    this.#driver.act((lab) => this.#files.handOver(lab));
+    this.#driver.wake();
+  }
+
+  #hear(outputs: LabOutput[]): void {
+    const { documents } = this.work;
+    for (const output of outputs) {
+      if (output.type === 'raceSet') documents.exampleRace = output.race;
+      if (output.type === 'fileRemoved') documents.withdrawFile(output.name);
+      if (output.type === 'fileSet') documents.receiveFile(output.file);
+      if (output.type === 'fileSet' && output.isOpen) documents.openFile = output.file.name;
+    }
+    this.#screen.heard?.(outputs);
   }
 
   /** Nothing in the old instance is touched again, not even to free it. */
@@ -284,14 +336,9 @@ export class Session {
     const remains = this.#blackBox.noteTrap(error);
     const engine = await instantiate();
     if (this.#isClosed) return;
-    this.#announce('leaving');
-    const [{ isPaused }, files, race] = [this.#driver.clock, this.#files.all, this.#race];
-    this.#startOn(engine);
-    if (!remains) return;
-    void this.#load(new Opening(engine, remains.transcript, remains.before, this.#blackBox));
-    this.#driver.setPaused(isPaused);
-    this.#files.show(files);
-    if (race) this.#changeRace((lab) => setRace(lab, race));
+    this.#workspace.rebuildOn(engine, remains);
+    this.#clock.hold();
+    this.#drive();
   }
 
   #draw(): void {
@@ -302,48 +349,4 @@ export class Session {
   #announce(moment: Moment): void {
     this.#moments.dispatchEvent(new Event(moment));
   }
-
-  #newWorld(): World {
-    const world = new World(new this.#engine.Lab(Math.floor(Math.random() * 2 ** 32), Date.now()));
-    seatFirstClients(world.lab);
-    world.drain();
-    return world;
-  }
-
-  /** Undo and reset are about commands, and leave the editor's files alone. */
-  #onShow({ lab, isReplaying }: World, loss: Loss | undefined): void {
-    this.#driver.restart();
-    if (loss === 'load') this.#files.follow(lab);
-    else if (loss === 'undo' || loss === 'reset') this.#files.stayFor(lab);
-    else this.#files.followEdited(lab);
-    if (!loss) return;
-    if (!isReplaying) this.#blackBox.note(lab);
-    this.#announce('changed');
-  }
-
-  #onChange(): void {
-    this.#painter.request();
-    this.#finishLoading();
-  }
-
-  #finishLoading(): void {
-    if (this.#isLoading && !this.#worlds.present.isReplaying) {
-      this.#isLoading = false;
-      this.#files.followEdited(this.#worlds.present.lab);
-      this.#announce('opened');
-      this.#announce('changed');
-    }
-  }
-
-  #prepare(lab: Lab, { file, topic }: Example): void {
-    freshenFirstClients(lab, this.frame().seats);
-    if (file) this.#files.provide(file);
-    this.#worlds.present.drain();
-    this.#worlds.present.story.recap.turnTo(topic);
-  }
-}
-
-function setRace(lab: Lab, { setup, programs, claim, condition, isEval }: Race): void {
-  const [clients, sources] = [programs.map(({ clients }) => clients.join(' ')), programs.map(({ source }) => source)];
-  lab.setRace(setup, clients, sources, claim, condition, isEval);
 }

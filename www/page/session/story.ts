@@ -20,7 +20,7 @@ export class Story {
     }
     if (output.type === 'turn') return this.recap.beginStep();
     if (output.type === 'raceSet') return this.recap.turnTo('race');
-    if (output.type === 'raced') return;
+    if (!('terminal' in output)) return;
     const scrollback = this.scrollbacks.get(output.terminal);
     switch (output.type) {
       case 'input':

@@ -1,9 +1,19 @@
 // What the clock and the timeline draw.
 
 import type { Step } from '../../engine/load';
+import type { Branch } from './branch';
 import type { Actor } from './cast';
 import { catchingUp, type Clock } from './clock';
 import type { Worlds } from './worlds';
+
+/** What a fork, an undo, a reset or an opening has put aside. */
+export interface Aside {
+  canBringBack: boolean;
+  /** The other branches of this work. The one that was left last comes first. */
+  branches: readonly Branch[];
+  /** The transcript of the open one, to compare them with. */
+  openTranscript(): string;
+}
 
 export interface Time {
   /** Since the lab began, by its own clock. */
@@ -22,14 +32,14 @@ export interface Time {
   steps: number;
   /** Later steps are not recorded. */
   isFull: boolean;
-  /** The length of the work that a fork, an undo or a reset put aside. */
-  lostSteps: number | undefined;
+  /** Absent where the lab cannot go back to what it has left. */
+  aside: Aside | undefined;
   /** Another object whenever the steps so far are no longer the same. */
   branch: object;
   stepAt(number: number): { step: Step; actor: Actor | undefined } | undefined;
 }
 
-export function timeOf(worlds: Worlds, clock: Clock): Time {
+export function timeOf(worlds: Worlds, clock: Clock, aside: Aside): Time {
   const { present, shown } = worlds;
   return {
     elapsedMillis: shown.lab.now() - shown.lab.startedAt(),
@@ -41,7 +51,7 @@ export function timeOf(worlds: Worlds, clock: Clock): Time {
     step: worlds.step,
     steps: present.lab.stepCount(),
     isFull: present.lab.isFull(),
-    lostSteps: worlds.lostSteps,
+    aside,
     branch: present,
     stepAt(number) {
       const { lab, story } = worlds.present;

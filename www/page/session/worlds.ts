@@ -2,24 +2,24 @@
 
 import type { World } from './world';
 
-/** Why one present gives way to another. */
-export type Loss = 'fork' | 'undo' | 'reset' | 'load';
+export interface Follower {
+  /** Another world is shown. */
+  shown(): void;
+  /** An undo or an input in the past has made a new present, and this is the old one. */
+  forkedFrom(old: World): void;
+}
 
 export class Worlds {
   present: World;
   /** Shown in place of the present, which stands still meanwhile. */
   #past: World | undefined;
-  /** Being replayed out of sight. With a `loss` it will become the present. */
-  #arriving: { world: World; step: number; loss?: Loss } | undefined;
-  /** The present that was last put aside. */
-  #lost: World | undefined;
-  /** How many steps the last undo left. */
-  #undoneTo: number | undefined;
-  readonly #onShow: (world: World, loss?: Loss) => void;
+  /** Being replayed out of sight. A fork will become the present. */
+  #arriving: { world: World; step: number; isFork?: boolean } | undefined;
+  readonly #follower: Follower;
 
-  constructor(present: World, onShow: (world: World, loss?: Loss) => void) {
+  constructor(present: World, follower: Follower) {
     this.present = present;
-    this.#onShow = onShow;
+    this.#follower = follower;
   }
 
   get shown(): World {
@@ -40,18 +40,13 @@ export class Worlds {
     return !this.#past && !this.isReplaying;
   }
 
-  /** How many steps the work has that can be brought back. */
-  get lostSteps(): number | undefined {
-    return this.#lost?.lab.stepCount();
-  }
-
   /** Returns whether there is more to do. */
   replay(fuel: number): boolean {
     if (!this.#arriving) return this.present.replay(fuel);
-    const { world, loss } = this.#arriving;
+    const { world, isFork } = this.#arriving;
     if (world.replay(fuel)) return true;
     this.#arriving = undefined;
-    if (loss) this.#branchOff(world, loss);
+    if (isFork) this.#branchOff(world);
     else this.#show(world);
     return false;
   }
@@ -74,53 +69,41 @@ export class Worlds {
 
   /** Makes the past that is shown the present, at once or after a replay. */
   fork(): void {
-    if (this.#arriving?.loss) return;
-    if (this.#arriving || this.#past?.lab.isStill()) this.#goBack(this.step, 'fork');
-    else if (this.#past) this.#branchOff(this.#past, 'fork');
+    if (this.#arriving?.isFork) return;
+    if (this.#arriving || this.#past?.lab.isStill()) this.#goBack(this.step);
+    else if (this.#past) this.#branchOff(this.#past);
   }
 
   undo(): void {
     const step = this.step - 1;
-    if (step >= 0 && !this.present.isReplaying) this.#goBack(step, 'undo');
+    if (step >= 0 && !this.present.isReplaying) this.#goBack(step);
   }
 
-  replace(world: World, by: Loss): void {
-    this.stopReplaying();
+  /** Returns the old present, which is then the caller's to keep or free. */
+  replace(world: World): World {
+    this.#arriving?.world.free();
+    this.#arriving = undefined;
     const old = this.present;
-    // A second reset, or a run of undos, must not push out the work that the first one put aside.
-    if (old.lab.stepCount() === 0 || (by === 'undo' && old.lab.stepCount() === this.#undoneTo)) {
-      old.free();
-    } else {
-      this.#lost?.free();
-      this.#lost = old;
-    }
-    this.#undoneTo = by === 'undo' ? world.lab.stepCount() : undefined;
     this.present = world;
     if (this.#past === world) this.#past = undefined;
-    this.#show(undefined, by);
+    this.#show(undefined);
+    return old;
   }
 
-  /** Swaps the present for the work that was last put aside. */
-  bringBack(): void {
-    const lost = this.#lost;
-    this.#lost = undefined;
-    if (lost) this.replace(lost, 'load');
-  }
-
-  #goBack(step: number, loss: Loss): void {
+  #goBack(step: number): void {
     this.stopReplaying();
     const seek = this.present.lab.goBack(step);
-    if (seek) this.#arriving = { world: this.present.follow(seek), step, loss };
+    if (seek) this.#arriving = { world: this.present.follow(seek), step, isFork: true };
   }
 
-  #branchOff(world: World, loss: Loss): void {
+  #branchOff(world: World): void {
     world.lab.branchOff();
-    this.replace(world, loss);
+    this.#follower.forkedFrom(this.replace(world));
   }
 
-  #show(past: World | undefined, loss?: Loss): void {
+  #show(past: World | undefined): void {
     this.#past?.free();
     this.#past = past;
-    this.#onShow(this.shown, loss);
+    this.#follower.shown();
   }
 }

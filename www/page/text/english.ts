@@ -56,6 +56,7 @@ export const english = {
     crashed: 'The engine has stopped because of a fault in Resplay. Copy what you want to keep, then reload the page.',
     badClientName:
       'That name will not do. Use a short one that no other client has: a letter or digit, then those, _, - or a dot.',
+    unreadableBranch: 'This branch is damaged, so it was not opened.',
     takenFileName: 'Another file already has that name.',
   },
   causes: englishCauses,
@@ -300,6 +301,7 @@ export const english = {
     step: 'One step',
     again: 'Again',
     next: 'Next example',
+    apart: 'An example has a server of its own. Your work is kept.',
     yourTurn: 'Your turn',
     examples: {
       slow: englishSimulated.example,

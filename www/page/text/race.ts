@@ -44,7 +44,9 @@ export const englishRace = {
   fix: 'a fix',
   own: 'The race',
   allExamples: 'Examples',
-  backToOwn: 'Back to your own race',
+  ownRaces: 'Your races',
+  delete: (title: string) => `Delete “${title}”`,
+  confirmDelete: (title: string) => `Delete the race “${title}” for good?`,
 
   parts: { whole: 'The race', setup: 'Starting state', condition: 'Condition' },
   programOf: (name: string) => `${name}’s program`,
@@ -58,7 +60,6 @@ export const englishRace = {
     <code>crash()</code> ends the client there.`,
   evalHelp: html`In a script <code>sleep</code> and <code>crash</code> do nothing: the clock stands still, and the
     server finishes it without its client.`,
-  tooLong: 'This race is too long to search or save. Shorten it to 100,000 bytes.',
 
   asEval: 'Run as one EVAL',
   evalOff: 'Off: each redis.call is a round trip',
@@ -134,7 +135,9 @@ export const simplifiedRace: RaceWords = {
   fix: '修复',
   own: '竞态',
   allExamples: '示例',
-  backToOwn: '回到你自己的竞态',
+  ownRaces: '你的竞态',
+  delete: (title) => `删除“${title}”`,
+  confirmDelete: (title) => `永久删除竞态“${title}”？`,
 
   parts: { whole: '竞态', setup: '初始状态', condition: '条件' },
   programOf: (name) => `${name} 的程序`,
@@ -148,7 +151,6 @@ export const simplifiedRace: RaceWords = {
     让客户端就此崩溃。`,
   evalHelp: html`在脚本里 <code>sleep</code> 和
     <code>crash</code> 不起作用：时钟不走，客户端不在了服务器也会把脚本执行完。`,
-  tooLong: '这个竞态太长，无法搜索或保存。请缩短到 100,000 字节以内。',
 
   asEval: '作为一条 EVAL 运行',
   evalOff: '关：每次 redis.call 都是一次往返',
@@ -222,7 +224,9 @@ export const traditionalRace: RaceWords = {
   fix: '修正',
   own: '競態',
   allExamples: '範例',
-  backToOwn: '回到你自己的競態',
+  ownRaces: '你的競態',
+  delete: (title) => `刪除「${title}」`,
+  confirmDelete: (title) => `永久刪除競態「${title}」？`,
 
   parts: { whole: '競態', setup: '初始狀態', condition: '條件' },
   programOf: (name) => `${name} 的程式`,
@@ -236,7 +240,6 @@ export const traditionalRace: RaceWords = {
     讓用戶端就此當掉。`,
   evalHelp: html`在腳本裡 <code>sleep</code> 和
     <code>crash</code> 不起作用：時鐘不走，用戶端不在了伺服器也會把腳本執行完。`,
-  tooLong: '這個競態太長，無法搜尋或儲存。請縮短到 100,000 位元組以內。',
 
   asEval: '當作一條 EVAL 執行',
   evalOff: '關：每次 redis.call 都是一次往返',

@@ -36,6 +36,7 @@ export const simplifiedChinese: Catalogue = {
     },
     crashed: 'Resplay 自身出错，引擎已停止。请先复制需要保留的内容，再刷新页面。',
     badClientName: '不能使用这个名字。名字要简短且不重复，以文字或数字开头，后面还可以用 _、- 或点。',
+    unreadableBranch: '这个分支已损坏，无法打开。',
     takenFileName: '已有同名文件。',
   },
   causes: simplifiedChineseCauses,
@@ -273,6 +274,7 @@ export const simplifiedChinese: Catalogue = {
     step: '单步',
     again: '重播',
     next: '下一个示例',
+    apart: '示例使用独立的服务器，你的内容仍然保留。',
     yourTurn: '轮到你了',
     examples: {
       slow: simplifiedChineseSimulated.example,

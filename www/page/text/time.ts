@@ -38,7 +38,14 @@ export const englishTime = {
   undo: 'Undo',
   reset: 'Reset',
   bringBack: 'Bring back',
-  putAside: (steps: number) => `Return to the work that was put aside, at its step ${number(steps)}`,
+  aboutBringBack: 'Return to the steps that were left last',
+  branches: {
+    title: 'Branches',
+    count: (count: number) => `Branches · ${number(count)}`,
+    about:
+      'Undo, Reset and typing in the past each start a branch. The steps that you left stay here until you delete them. Script files and races are the same on every branch.',
+    between: (count: number) => `… ${number(count)} more`,
+  },
   full: (steps: number) =>
     `The timeline is full. What comes after step ${number(steps)} can be neither rewound nor shared. Reset starts a new one.`,
 };
@@ -73,7 +80,14 @@ export const simplifiedChineseTime: typeof englishTime = {
   undo: '撤销',
   reset: '重置',
   bringBack: '找回',
-  putAside: (steps) => `回到先前被换下的内容（共 ${number(steps)} 步）`,
+  aboutBringBack: '回到上一次离开的步骤',
+  branches: {
+    title: '分支',
+    count: (count) => `分支 · ${number(count)}`,
+    about:
+      '撤销、重置或在过去输入，都会开始新的分支。离开的步骤会留在这里，直到你删除它们。各分支共用同一套脚本文件和竞态。',
+    between: (count) => `… 还有 ${number(count)} 条`,
+  },
   full: (steps) => `时间线已满。第 ${number(steps)} 步之后的内容无法回退，也无法分享。重置可开始新的时间线。`,
 };
 
@@ -107,7 +121,14 @@ export const traditionalChineseTime: typeof englishTime = {
   undo: '復原',
   reset: '重設',
   bringBack: '找回',
-  putAside: (steps) => `回到先前被換下的內容（共 ${number(steps)} 步）`,
+  aboutBringBack: '回到上一次離開的步驟',
+  branches: {
+    title: '分支',
+    count: (count) => `分支 · ${number(count)}`,
+    about:
+      '復原、重設或在過去輸入，都會開始新的分支。離開的步驟會留在這裡，直到你刪除它們。各分支共用同一套腳本檔案和競態。',
+    between: (count) => `… 還有 ${number(count)} 個`,
+  },
   full: (steps) => `時間軸已滿。第 ${number(steps)} 步之後的內容無法倒轉，也無法分享。重設可開始新的時間軸。`,
 };
 

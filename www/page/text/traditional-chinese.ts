@@ -36,6 +36,7 @@ export const traditionalChinese: Catalogue = {
     },
     crashed: 'Resplay 本身發生錯誤，引擎已停止。請先複製要保留的內容，再重新整理頁面。',
     badClientName: '無法使用這個名稱。名稱要簡短且不重複，以文字或數字開頭，後面還可以用 _、- 或點。',
+    unreadableBranch: '這個分支已損毀，無法開啟。',
     takenFileName: '已有同名的檔案。',
   },
   causes: traditionalChineseCauses,
@@ -275,6 +276,7 @@ export const traditionalChinese: Catalogue = {
     step: '單步',
     again: '重播',
     next: '下一個範例',
+    apart: '範例使用獨立的伺服器，你的內容仍然保留。',
     yourTurn: '換你試試',
     examples: {
       slow: traditionalChineseSimulated.example,

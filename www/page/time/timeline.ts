@@ -9,6 +9,7 @@ import { colourOf, type Icon, icon, nameOf } from '../marks';
 import type { Time } from '../session/time';
 import { shapes } from '../theme';
 import { given, View } from '../view';
+import './branches';
 import { stopwatch } from './stopwatch';
 
 /** A longer timeline shows this many of its steps, evenly spread. */
@@ -22,7 +23,7 @@ export class Timeline extends View {
 
   override render(): TemplateResult {
     const words = this.text.time;
-    const { step, steps, isReplaying, isFull, lostSteps } = this.time;
+    const { step, steps, isReplaying, isFull, aside } = this.time;
     const position = steps > 0 ? words.position(step, steps) : words.noSteps;
     return html`${isFull ? html`<p role="alert" class="full">${words.full(steps)}</p>` : nothing}
       <div class="bar">
@@ -36,7 +37,8 @@ export class Timeline extends View {
         <span class="brief soft clipped" aria-hidden="true">${step}/${steps}</span>
         <div class="buttons">
           ${isReplaying ? this.#renderButton(words.stop, { type: 'stopReplaying' }, 'stop') : nothing}
-          ${lostSteps ? this.#renderBringBack(lostSteps) : nothing}
+          ${aside?.canBringBack ? this.#renderBringBack() : nothing}
+          ${aside ? html`<resplay-branches .text=${this.text} .aside=${aside}></resplay-branches>` : nothing}
           ${this.#renderButton(words.undo, step > 0 ? { type: 'undo' } : undefined)}
           ${this.#renderButton(words.reset, steps > 0 ? { type: 'reset' } : undefined)}
         </div>
@@ -49,10 +51,10 @@ export class Timeline extends View {
     return html`<button class=${kind} aria-disabled=${!intent} @click=${press}>${label}</button>`;
   }
 
-  #renderBringBack(steps: number): TemplateResult {
+  #renderBringBack(): TemplateResult {
     const words = this.text.time;
     const press = () => this.raise({ type: 'bringBack' });
-    return html`<button title=${words.putAside(steps)} @click=${press}>${words.bringBack}</button>`;
+    return html`<button title=${words.aboutBringBack} @click=${press}>${words.bringBack}</button>`;
   }
 
   #renderMove(picture: Icon, label: string, step: number, isPossible: boolean): TemplateResult {

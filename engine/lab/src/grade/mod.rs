@@ -9,8 +9,9 @@ mod trial;
 use serde::Serialize;
 
 use crate::Lab;
+use crate::cli::Files;
 use crate::race::Tally;
-use crate::transcript::{Problem, Section, Transcript};
+use crate::transcript::{Documents, Problem, Section, Transcript};
 use audit::Audit;
 use trial::Trial;
 
@@ -51,13 +52,15 @@ pub struct Grading {
     /// The last is the next.
     checks: Vec<Section>,
     trial: Option<Trial>,
-    /// The first program of the learner's race.
+    /// The learner's files as they now stand, until the first check is given them.
+    files: Option<Files>,
+    /// The first program of the learner's open race.
     program: String,
     is_busy: bool,
 }
 
 impl Grading {
-    pub fn new(exercise: &str, work: &mut Lab) -> Result<Self, Problem> {
+    pub fn new(exercise: &str, work: &mut Lab, documents: &Documents) -> Result<Self, Problem> {
         let sections = Transcript::parse(exercise)?.sections();
         let (mut always, mut checks, mut set_up_lines) = (Vec::new(), Vec::new(), 0);
         for section in sections {
@@ -93,9 +96,9 @@ impl Grading {
             Some(lab) => (lab, None),
             None => Audit::new(work, always, set_up_lines).map(|(lab, audit)| (lab, Some(audit)))?,
         };
-        let program =
-            work.race().and_then(|race| race.programs.first()).map(|program| program.source.clone());
-        Ok(Self { lab, audit, checks, trial: None, program: program.unwrap_or_default(), is_busy })
+        let program = documents.races.last().and_then(|race| race.programs.first());
+        let program = program.map(|program| program.source.clone()).unwrap_or_default();
+        Ok(Self { lab, audit, checks, trial: None, files: Some(documents.sources()), program, is_busy })
     }
 
     /// Works for about `fuel`. A problem is a mistake in the exercise.
@@ -110,6 +113,9 @@ impl Grading {
         };
         let Progress::Passed = progress else { return Ok(progress) };
         self.audit = None;
+        if let Some(files) = self.files.take() {
+            self.lab.set_files(&files);
+        }
         self.trial = self.checks.pop().map(|check| Trial::new(&check, &mut self.lab, &self.program));
         Ok(if self.trial.is_some() { Progress::Unfinished } else { Progress::Passed })
     }

@@ -179,7 +179,7 @@ impl Lab {
         spell::heading(self.journal().seed, self.journal().start, is_paused)
     }
 
-    /// With the open step ended, a last wait if there is one, the lines that wait for their turn, and the race.
+    /// With the open step ended, a last wait if there is one, and the lines that wait for their turn.
     fn closed_minutes(&self, wait: Millis) -> Option<Minutes> {
         let mut minutes = self.desk.minutes.clone();
         minutes.turn(self.standing(None), None);
@@ -190,9 +190,6 @@ impl Lab {
             for line in terminal.waiting_lines() {
                 minutes.write(spell::line(&terminal.name, line, &self.desk.files));
             }
-        }
-        if let Some(race) = self.race() {
-            minutes.write(spell::action(&Action::Race(race.clone())));
         }
         let fits = minutes.bytes.saturating_add(self.heading(true).len()) <= limits::TRANSCRIPT_BYTES;
         (fits && self.journal().full_at().is_none()).then_some(minutes)

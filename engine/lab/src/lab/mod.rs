@@ -6,12 +6,12 @@
 mod checkpoints;
 mod clock;
 mod debug;
+mod files;
 mod inputs;
 mod journal;
 pub mod limits;
 mod minutes;
 mod output;
-mod race;
 mod simulated;
 mod terminal;
 mod timeline;
@@ -124,6 +124,11 @@ impl Lab {
 
     pub fn drain(&mut self) -> Vec<LabOutput> {
         std::mem::take(&mut self.outputs)
+    }
+
+    /// For what a transcript has to say beside the lab's own outputs.
+    pub(crate) fn tell(&mut self, output: LabOutput) {
+        self.outputs.push(output);
     }
 
     pub fn snapshot(&self) -> LabSnapshot {

@@ -4,6 +4,8 @@ use resplay_core::{ClientId, Event, Snapshot};
 use serde::Serialize;
 
 use crate::cli::Style;
+use crate::race::Race;
+use crate::transcript::ScriptFile;
 
 /// It stays the same through renaming and reconnecting, and is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -62,8 +64,17 @@ pub enum LabOutput {
         terminal: TerminalId,
         client: Option<ClientId>,
     },
-    /// [`Lab::race`](super::Lab::race) has changed.
-    RaceSet,
+    /// A transcript that is being played has come to a document, for its host to show.
+    FileSet {
+        file: ScriptFile,
+        is_open: bool,
+    },
+    FileRemoved {
+        name: String,
+    },
+    RaceSet {
+        race: Race,
+    },
     /// What the search of a race counted, as a transcript that is played as a test says it.
     Raced {
         text: String,

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::checkpoints::Checkpoints;
 use super::{Entry, Input, Journal, Lab, LabOutput, TerminalId, limits};
-use crate::race::Race;
 
 /// What the user did. A step lasts until the lab has nothing left to do for it, or the next one begins.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -56,8 +55,6 @@ pub struct Moment {
 #[derive(Clone)]
 pub struct History {
     pub journal: Journal,
-    /// It is no part of any step, so going back in time keeps it.
-    pub race: Option<Rc<Race>>,
     steps: Vec<Rc<Step>>,
     /// Where each step ended. The first is the end of step 0: the terminals and files that the lab opened with.
     ends: Vec<Moment>,
@@ -67,13 +64,12 @@ pub struct History {
 impl History {
     pub fn new(seed: u64, start: Millis) -> Self {
         let journal = Journal::new(seed, start);
-        Self { journal, race: None, steps: Vec::new(), ends: Vec::new(), checkpoints: Checkpoints::default() }
+        Self { journal, steps: Vec::new(), ends: Vec::new(), checkpoints: Checkpoints::default() }
     }
 
     fn until_end_of(&self, step: usize) -> Self {
         Self {
             journal: self.journal.first(self.ends[step].entries),
-            race: self.race.clone(),
             steps: self.steps[..step].to_vec(),
             ends: self.ends[..=step].to_vec(),
             checkpoints: self.checkpoints.up_to(step),

@@ -11,7 +11,7 @@ mod story;
 mod tally;
 mod track;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use fault::{Fault, Part};
 pub use search::Search;
@@ -39,7 +39,7 @@ pub mod limits {
     pub const REMEMBERED_BYTES: usize = 64 << 20;
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Race {
@@ -55,7 +55,7 @@ pub struct Race {
     pub is_eval: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceProgram"))]
 pub struct Program {
     /// Each of them runs it.
@@ -76,17 +76,18 @@ impl Race {
         search.run(u64::MAX).map(|_| search)
     }
 
-    fn text_bytes(&self) -> usize {
+    /// A longer race can be kept and shared, but not searched.
+    fn check_size(&self) -> Result<(), String> {
         let sources = self.programs.iter().map(|program| &program.source);
-        sources.chain([&self.setup, &self.claim, &self.condition]).map(String::len).sum()
+        match sources.chain([&self.setup, &self.claim, &self.condition]).map(String::len).sum() {
+            0..=limits::TEXT_BYTES => Ok(()),
+            _ => Err(format!("a race has {} bytes at most", limits::TEXT_BYTES)),
+        }
     }
 
     /// Says what would keep it from being written into a transcript and read back.
-    pub fn check_form(&self) -> Result<(), String> {
+    pub fn check_clients(&self) -> Result<(), String> {
         let names: Vec<&str> = self.clients().map(|(name, _)| name).collect();
-        if self.text_bytes() > limits::TEXT_BYTES {
-            return Err(format!("a race has {} bytes at most", limits::TEXT_BYTES));
-        }
         if names.is_empty() || self.programs.iter().any(|program| program.clients.is_empty()) {
             return Err("a race needs a program, under a line such as `@client ann bob`".into());
         }

@@ -83,7 +83,7 @@ pub struct Track {
 
 impl Track {
     pub fn new(race: &Race) -> Result<Self, Fault> {
-        race.check_form().map_err(|message| Part::Whole.fault(None, &message))?;
+        race.check_size().and(race.check_clients()).map_err(|message| Part::Whole.fault(None, &message))?;
         let now = DEFAULT_OPENING.start;
         let server = Server::new(Options { seed: DEFAULT_OPENING.seed, now, script_ceiling: None });
         let mut track = Self {

@@ -2,11 +2,12 @@
 
 use resplay_core::{Millis, split_words};
 
-use super::parse::{Parser, VERSION};
+use super::parse::Parser;
 use super::{Action, AnyOrder, Control, Point, check_option};
 use crate::cli::is_usable_name;
 use crate::limits;
 
+const VERSIONS: [&str; 2] = ["1", "2"];
 const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
 /// A hundred years.
 const LONGEST_WAIT: f64 = 36_500.0 * 8.64e7;
@@ -26,8 +27,9 @@ impl Parser<'_> {
         let words: Vec<_> = words.iter().map(|word| String::from_utf8_lossy(word)).collect();
         let arguments: Vec<&str> = words.iter().map(|word| &**word).collect();
         match (&*name, &arguments[..]) {
-            ("version", [other]) if *other != VERSION => Err(format!(
-                "this is version {other} of the format, and only version {VERSION} is known here"
+            ("version", [other]) if !VERSIONS.contains(other) => Err(format!(
+                "this is version {other} of the format, and only versions {} are known here",
+                VERSIONS.join(" and ")
             )),
             ("file", [name]) => self.file(index, name),
             ("race", _) => self.race(index, &arguments),
@@ -55,7 +57,7 @@ impl Parser<'_> {
                 let order = AnyOrder::parse(arguments)?;
                 self.modifiers(index).any_order.push(order);
             }
-            _ => return None,
+            _ => self.editor.read(name, arguments)?,
         }
         Some(())
     }
@@ -152,6 +154,9 @@ fn usage(directive: &str) -> String {
         "repeat" => &format!("`@repeat ann 5/s \"INCR n\"`, at up to {most}/s, {KNOWN}"),
         "read" => &format!("`@read ann 5/s`, at up to {most}/s, {KNOWN}"),
         "file" => "`@file name.lua`, then the script, then `@end`",
+        "inputs" => "`@inputs name.lua \"key1 key2\" \"arg1 arg2\"`",
+        "breakpoints" => "`@breakpoints name.lua 3 7`",
+        "open" => "`@open name.lua`",
         "setup" => "`@setup`, then the steps to hide, then `@end`",
         "remove-file" => "`@remove-file name.lua`",
         "client" | "condition" => return format!("this `@{directive}` has no `@race` above it"),

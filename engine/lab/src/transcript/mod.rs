@@ -9,6 +9,7 @@ mod check;
 mod compare;
 mod cue;
 mod directive;
+mod documents;
 mod expected;
 mod export;
 mod footprint;
@@ -33,6 +34,8 @@ use resplay_core::Millis;
 pub use check::{Check, Errand, Verdict};
 pub use compare::Unstated;
 pub use cue::{Cue, Cues};
+use documents::EditorSettings;
+pub use documents::{Documents, ScriptFile};
 use expected::{AnyOrder, Expected};
 pub use export::{Export, Exported, Format};
 pub use footprint::{Danger, Footprint, Hazard, Probe, Subject, Traffic, WrittenKey};
@@ -43,7 +46,6 @@ pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
 pub(crate) use point::Point;
 pub(crate) use section::{Section, SectionRun};
-pub use spell::file_change;
 
 use crate::cli::Source;
 use crate::race::{HEARER, Race};
@@ -52,6 +54,7 @@ pub struct Transcript {
     pub opening: Opening,
     /// What `@join`, `@views` and the like say, by name.
     pub options: BTreeMap<String, String>,
+    editor: EditorSettings,
     source: Source,
     line_ending: &'static str,
     steps: Vec<Step>,

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{Action, Control, Expected, Modifiers, Opening, Problem, Step, Transcript};
+use super::{Action, Control, EditorSettings, Expected, Modifiers, Opening, Problem, Step, Transcript};
 use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name, leading_command};
 
-pub const VERSION: &str = "1";
 /// The clock starts on 15 January 2027, 08:00 UTC.
 pub const DEFAULT_OPENING: Opening = Opening { seed: 0, start: 1_800_000_000_000, is_paused: false };
 
@@ -38,17 +37,23 @@ impl<'a> Kind<'a> {
 impl Transcript {
     /// A test with no command would pass for nothing, so that is a problem.
     pub fn parse(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text, |action| matches!(action, Action::Type { .. } | Action::Race(_)))
+        Self::read(text)?.needing(|action| matches!(action, Action::Type { .. } | Action::Race(_)))
     }
 
     /// A lab may have been shared before its first command.
     pub fn parse_to_open(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text, |action| {
-            matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_))
-        })
+        Self::read(text)?
+            .needing(|action| matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_)))
     }
 
-    fn read(text: &str, is_enough: fn(&Action) -> bool) -> Result<Rc<Self>, Problem> {
+    fn needing(self, is_enough: fn(&Action) -> bool) -> Result<Rc<Self>, Problem> {
+        if self.steps.iter().any(|step| is_enough(&step.action)) {
+            return Ok(Rc::new(self));
+        }
+        Err(Problem::at(0, "there is no command here: a command follows a prompt, as in `ann> PING`"))
+    }
+
+    pub(super) fn read(text: &str) -> Result<Self, Problem> {
         if let Some(index) = text.lines().position(|line| line.contains('\0')) {
             return Err(Problem::at(
                 index,
@@ -63,27 +68,22 @@ impl Transcript {
             clients: BTreeSet::new(),
             modifiers: None,
             options: BTreeMap::new(),
+            editor: EditorSettings::default(),
             setup: None,
         };
         let mut index = 0;
         while index < source.lines.len() {
             index = parser.read(index).map_err(|message| Problem::at(index, message))?;
         }
-        let Parser { opening, steps, modifiers, options, setup, .. } = parser;
+        let Parser { opening, steps, modifiers, options, editor, setup, .. } = parser;
         if let Some(index) = setup {
             return Err(Problem::at(index, "this `@setup` has no `@end` line"));
         }
         if let Some((index, _)) = modifiers {
             return Err(Problem::at(index, "this directive is about the next step, and no step follows it"));
         }
-        if !steps.iter().any(|step| is_enough(&step.action)) {
-            return Err(Problem::at(
-                0,
-                "there is no command here: a command follows a prompt, as in `ann> PING`",
-            ));
-        }
         let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        Ok(Rc::new(Self { opening, options, source, steps, line_ending }))
+        Ok(Self { opening, options, editor, source, steps, line_ending })
     }
 }
 
@@ -94,6 +94,7 @@ pub(super) struct Parser<'a> {
     /// Those that a directive can name.
     pub clients: BTreeSet<String>,
     pub options: BTreeMap<String, String>,
+    pub editor: EditorSettings,
     /// The index of the `@setup` that is open.
     pub setup: Option<usize>,
     /// Those that wait for their step, and the index of the first.

@@ -9,8 +9,8 @@ use resplay_core::snapshot::ScriptPhase;
 use super::play::check_line;
 use super::{Action, Control, Point, Problem, Transcript};
 use crate::cli::{MAX_PASTE_BYTES, Paste};
-use crate::race::{Fault, Search};
-use crate::{Input, Lab, TerminalId};
+use crate::race::{Fault, Race, Search};
+use crate::{Input, Lab, LabOutput, TerminalId};
 
 /// Three times the default budget. A longer script needs an `@until` after its step.
 pub const LONGEST_UNANNOUNCED_JOB: u64 = 300_000_000;
@@ -145,7 +145,7 @@ impl Playback {
         if let Some(search) = &mut search
             && !search.run(fuel).map_err(problem)?
         {
-            lab.tell_tally(search.tally());
+            lab.tell(LabOutput::Raced { text: search.tally().to_string() });
         } else {
             self.search = search.map(Ok);
         }
@@ -225,15 +225,22 @@ impl Playback {
             Action::Fresh => return Err("a page has one server: split the file at each `@fresh`".into()),
             Action::Clients(names) => return names.iter().try_for_each(|name| terminal(lab, name).map(drop)),
             Action::File { name, source } => {
+                let editor = &self.transcript.editor;
+                let is_open = editor.open_file.as_ref() == Some(name);
+                lab.tell(LabOutput::FileSet { file: editor.file(name, source), is_open });
                 Input::SetFile { name: name.clone(), source: source.as_str().into() }
             }
             Action::Race(race) => {
                 // A race has a server of its own, so the lab has no work to do for it.
                 self.goal = None;
                 self.search = (self.purpose == Purpose::Test).then(|| Search::new(race));
-                return lab.set_race(race.clone());
+                lab.tell(LabOutput::RaceSet { race: Race::clone(race) });
+                return Ok(());
             }
-            Action::RemoveFile(name) => Input::RemoveFile { name: name.clone() },
+            Action::RemoveFile(name) => {
+                lab.tell(LabOutput::FileRemoved { name: name.clone() });
+                Input::RemoveFile { name: name.clone() }
+            }
             Action::Control { client, control } => control.input(terminal(lab, client)?),
         };
         apply(lab, input)

@@ -48,7 +48,7 @@ impl Parser<'_> {
                 }
                 ("condition", false) => (has_condition, race.claim) = (true, rest.into()),
                 ("end", true) => {
-                    race.check_form()?;
+                    race.check_clients()?;
                     let sources = race.programs.iter_mut().map(|program| &mut program.source);
                     for body in sources.chain([&mut race.setup, &mut race.condition]) {
                         body.truncate(body.trim_end().len());

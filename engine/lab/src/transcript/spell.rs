@@ -5,12 +5,13 @@ use std::fmt::Write;
 
 use resplay_core::{Bytes, Millis};
 
-use super::parse::{Kind, VERSION};
+use super::parse::Kind;
 use super::{Action, Control, Point};
 use crate::cli::{Files, Line, Prompt, Refusal, Source};
 
+/// Steps need nothing that came after version 1, so an older copy of the page can open them.
 pub fn heading(seed: u64, start: Millis, is_paused: bool) -> String {
-    format!("@version {VERSION}\n@seed {seed}\n@start {start}\n{}", if is_paused { "@pause\n" } else { "" })
+    format!("@version 1\n@seed {seed}\n@start {start}\n{}", if is_paused { "@pause\n" } else { "" })
 }
 
 /// A line that the terminal refuses is a mistake after a prompt, and is meant after `@type`.
@@ -58,14 +59,6 @@ pub fn action(action: &Action) -> String {
     text + "\n"
 }
 
-/// The step that gives a script file this source or, with none, removes it.
-pub fn file_change(name: String, source: Option<String>) -> String {
-    action(&match source {
-        Some(source) => Action::File { name, source },
-        None => Action::RemoveFile(name),
-    })
-}
-
 /// A script's SHA depends on its every byte.
 fn file(name: &str, source: &str) -> String {
     let survives = |line: &str| !line.ends_with([' ', '\t']) && !line.trim_start().starts_with('@');
@@ -104,7 +97,7 @@ pub fn output(client: &str, is_own: bool, line: &str) -> String {
 }
 
 /// One argument in redis-cli's quoting, with quotes only if it needs them.
-fn word(bytes: &[u8]) -> String {
+pub fn word(bytes: &[u8]) -> String {
     let needs_quotes = |character| is_fragile(character) || matches!(character, ' ' | '"' | '\'');
     match str::from_utf8(bytes) {
         Ok(text) if !text.is_empty() && !text.contains(needs_quotes) => text.into(),

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 
 use resplay_lab::Lab;
 use resplay_lab::grade::{Grading, Miss, Progress};
-use resplay_lab::transcript::{Playback, Problem, Purpose, Transcript};
+use resplay_lab::transcript::{Documents, Playback, Problem, Purpose, Transcript};
 
-fn lab_after(work: &str) -> Lab {
-    let (mut lab, mut playback) = Playback::new(Transcript::parse_to_open(work).unwrap(), Purpose::Open);
+fn work_after(text: &str) -> (Lab, Documents) {
+    let transcript = Transcript::parse_to_open(text).unwrap();
+    let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Open);
     while playback.run(&mut lab, u64::MAX).unwrap() {}
-    lab
+    (lab, transcript.documents())
 }
 
-fn grade_lab(exercise: &str, lab: &mut Lab) -> Result<Option<Miss>, Problem> {
-    let mut grading = Grading::new(exercise, lab)?;
+fn grade_work(exercise: &str, (lab, documents): &mut (Lab, Documents)) -> Result<Option<Miss>, Problem> {
+    let mut grading = Grading::new(exercise, lab, documents)?;
     loop {
         match grading.run(10_000)? {
             Progress::Unfinished => {}
@@ -27,7 +28,7 @@ fn grade_lab(exercise: &str, lab: &mut Lab) -> Result<Option<Miss>, Problem> {
 /// `answer` follows all that stands above the exercise's solution.
 fn grade(exercise: &str, answer: &str) -> Option<Miss> {
     let (start, _) = exercise.split_once("## solution").unwrap();
-    grade_lab(exercise, &mut lab_after(&format!("{start}\n{answer}"))).unwrap()
+    grade_work(exercise, &mut work_after(&format!("{start}\n{answer}"))).unwrap()
 }
 
 fn sections(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -112,9 +113,9 @@ fn a_script_that_runs_away_fails_in_the_work_and_in_a_check() {
 
 #[test]
 fn grading_leaves_the_lab_as_it_was() {
-    let (exercise, mut lab) = ("## check once\ncheck> INCR n\n(integer) 1", lab_after("ann> PING"));
+    let (exercise, mut work) = ("## check once\ncheck> INCR n\n(integer) 1", work_after("ann> PING"));
     for _ in 0..2 {
-        assert_eq!(grade_lab(exercise, &mut lab), Ok(None));
+        assert_eq!(grade_work(exercise, &mut work), Ok(None));
     }
 }
 
@@ -122,20 +123,31 @@ fn grading_leaves_the_lab_as_it_was() {
 fn a_lab_that_cannot_be_copied_is_replayed() {
     let library =
         r##""#!lua name=l\nlocal n = 0 redis.register_function('f', function() n = n + 1 return n end)""##;
-    let mut lab = lab_after(&format!("ann> FUNCTION LOAD {library}\nann> FCALL f 0"));
-    assert!(lab.fork().is_none());
-    assert_eq!(grade_lab("## check next\ncheck> FCALL f 0\n(integer) 2", &mut lab), Ok(None));
+    let mut work = work_after(&format!("ann> FUNCTION LOAD {library}\nann> FCALL f 0"));
+    assert!(work.0.fork().is_none());
+    assert_eq!(grade_work("## check next\ncheck> FCALL f 0\n(integer) 2", &mut work), Ok(None));
 }
 
 #[test]
 fn a_mistake_in_an_exercise_names_its_line() {
-    let mut lab = lab_after("ann> PING");
+    let mut work = work_after("ann> PING");
     for (exercise, line) in [
         ("## setup\nann> PING", 1),
         ("ann> PING\n## chek it\nann> PING", 2),
         ("ann> PING\n## check\nann> PING", 2),
         ("ann> PING\n\n## check empty", 3),
     ] {
-        assert_eq!(grade_lab(exercise, &mut lab).unwrap_err().line, line, "{exercise}");
+        assert_eq!(grade_work(exercise, &mut work).unwrap_err().line, line, "{exercise}");
+    }
+}
+
+#[test]
+fn a_file_is_graded_as_it_now_stands_and_not_as_it_last_ran() {
+    let check = "## check two\ncheck> redis-cli --eval a.lua\n(integer) 2";
+    for exercise in [check, &format!("## always up\ncheck> PING\nPONG\n{check}")] {
+        let mut work = work_after("@file a.lua \"return 1\"\nann> redis-cli --eval a.lua");
+        assert_ne!(grade_work(exercise, &mut work), Ok(None));
+        work.1.files[0].source = "return 2".into();
+        assert_eq!(grade_work(exercise, &mut work), Ok(None));
     }
 }

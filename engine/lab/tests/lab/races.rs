@@ -1,8 +1,8 @@
 //! Races as a transcript writes them, and what the explorer makes of them.
 
+use resplay_lab::race;
 use resplay_lab::race::{Ending, Race, Search, Story, limits};
-use resplay_lab::transcript::{Playback, Purpose, Transcript, Unstated};
-use resplay_lab::{Lab, race};
+use resplay_lab::transcript::{Transcript, Unstated};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples");
 
@@ -24,12 +24,6 @@ fn outcome(text: &str) -> String {
 
 fn two_clients(program: &str, condition: &str) -> String {
     format!("@race\n@client ann bob\n{program}\n@condition\n{condition}\n@end\n")
-}
-
-fn opened(text: &str) -> Lab {
-    let (mut lab, mut playback) = Playback::new(Transcript::parse_to_open(text).unwrap(), Purpose::Open);
-    while playback.run(&mut lab, 10_000).unwrap() {}
-    lab
 }
 
 #[test]
@@ -181,16 +175,6 @@ fn a_race_reads_the_same_however_it_was_saved() {
     }
     let prompted = clean.replace("SET counter 0", "127.0.0.1:6379> SET counter 0\nOK");
     assert_eq!(outcome(&prompted), outcome(&clean));
-}
-
-#[test]
-fn a_lab_writes_its_race_into_its_transcript_and_keeps_it_in_the_past() {
-    let mut race = race_in(&example("lock-wrong-owner"));
-    race.programs[0].source += "\nlocal text = [[\n@end\n  \\@client\n]]";
-    let mut lab = opened("ann> SET a 1\nann> SET a 2");
-    lab.set_race(race.clone().into()).unwrap();
-    assert_eq!(**opened(&lab.transcript(false).unwrap()).race().unwrap(), race);
-    assert_eq!(**lab.go_back(1).unwrap().0.race().unwrap(), race);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_problem_names_its_line_and_cause() {
         ("# nothing\n", 1, "no command"),
         ("\nSET k v\nann> GET k", 2, "put a prompt"),
         ("ann> PING\nann> ECHO \"a\nann> ECHO \"b\"", 2, "never closed"),
-        ("@version 2\nann> PING", 1, "version 2"),
+        ("@version 3\nann> PING", 1, "version 3"),
         ("ann> PING\n@wait 5", 2, "units"),
         ("ann> PING\n@wait -5s", 2, "units"),
         ("ann> PING\n@wait 1s\nPONG", 3, "names its client"),

@@ -1,11 +1,11 @@
 // Reads a Lua file that the user picked.
 
-import type { ScriptFile } from '../../session/frame';
+import type { NewFile } from '../../session/frame';
 
 /** The editor compiles a file whenever typing pauses, and cannot slice that. */
 export const MOST_KILOBYTES = 512;
 
-export type Opening = { file: ScriptFile; hadBom: boolean } | { refusal: 'tooLarge' | 'notText' | 'unreadable' };
+export type Opening = { file: NewFile; hadBom: boolean } | { refusal: 'tooLarge' | 'notText' | 'unreadable' };
 
 /** Every byte stays, CR too, so that the SHA is that of the file. Only a BOM goes: Redis would not compile it. */
 export async function readScript(picked: File): Promise<Opening> {

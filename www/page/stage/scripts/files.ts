@@ -4,7 +4,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { SourceFault } from '../../../engine/load';
 import '../../editor/editor';
-import type { Breakpoints, Editor } from '../../editor/editor';
+import type { Editor } from '../../editor/editor';
 import { lookalikeIn } from '../../lookalikes';
 import { iconButton } from '../../marks';
 import { nameField } from '../../name-field';
@@ -33,6 +33,8 @@ export class Files extends Panel {
   @state() private isRenaming = false;
   @state() private checked: { file: ScriptFile; fault: SourceFault | undefined } | undefined;
   @state() private opening: { name: string; result: 'hadBom' | 'tooLarge' | 'notText' | 'unreadable' } | undefined;
+  /** Said aloud, because the margin is hidden from screen readers. */
+  @state() private toldBreakpoints: number[] | undefined;
   @query('resplay-editor') private editor!: Editor | null;
   @query('resplay-launcher') private launcher!: Launcher | null;
   @query('[type=file]') private picker!: HTMLInputElement;
@@ -111,6 +113,9 @@ export class Files extends Panel {
       </div>
       <div aria-live="polite">${this.#renderOpening()}</div>
       ${file ? this.#renderFile(file) : nothing}
+      <p class="unseen" aria-live="polite">
+        ${this.toldBreakpoints && this.text.debugger.breakpoints(this.toldBreakpoints)}
+      </p>
     `;
   }
 
@@ -139,10 +144,17 @@ export class Files extends Panel {
   #renderFile(file: ScriptFile): TemplateResult {
     const { text, frame } = this;
     const fault = this.#faultOf(file);
-    const edit = ({ detail: source }: CustomEvent<string>) => this.raise({ type: 'editFile', name: file.name, source });
-    const run = () => this.launcher?.run();
     const { debugged } = this;
-    const view = debugged?.request.file.name === file.name ? debugged.view : undefined;
+    const view = debugged?.request.file.id === file.id ? debugged.view : undefined;
+    const edit = ({ detail: source }: CustomEvent<string>) =>
+      this.raise({ type: 'editFile', name: file.name, change: { source } });
+    const setBreakpoints = ({ detail: breakpoints }: CustomEvent<number[]>) => {
+      this.raise({ type: 'editFile', name: file.name, change: { breakpoints } });
+      if (view) debugged?.setBreakpoints(breakpoints);
+      if (breakpoints.length !== file.breakpoints.length) this.toldBreakpoints = breakpoints;
+    };
+    // While the file is debugged, nothing here may reach the real data.
+    const run = () => (view ? view.phase === 'stopped' && debugged?.make('continue') : this.launcher?.run());
     return html`<resplay-editor
         .text=${text}
         .file=${file}
@@ -151,7 +163,7 @@ export class Files extends Panel {
         .costs=${view?.instructionsByLine}
         @edit=${edit}
         @run=${run}
-        @breakpoints=${({ detail }: CustomEvent<Breakpoints>) => this.tell('breakpoints', detail)}
+        @breakpoints=${setBreakpoints}
       ></resplay-editor>
       <div aria-live="polite">
         ${

@@ -5,7 +5,6 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { StoredLibrary } from '../../../engine/load';
-import { LIBRARY_FILE, LIMIT_FILE } from '../../guide/examples';
 import { icon } from '../../marks';
 import type { ScriptFile } from '../../session/frame';
 import { shapes } from '../../theme';
@@ -15,10 +14,7 @@ import { Panel } from '../panel';
 import type { DebugRequest } from './debug-run';
 import { factsOf } from './facts';
 
-interface Inputs {
-  KEYS: string;
-  ARGV: string;
-}
+type Inputs = Pick<ScriptFile, 'keys' | 'argv'>;
 
 interface Action {
   label: string;
@@ -37,15 +33,13 @@ const joined = (...parts: (string | number)[]): string => parts.filter((part) =>
 @customElement('resplay-launcher')
 export class Launcher extends Panel {
   @given file!: ScriptFile;
-  @state() private inputs = new Map<string, Inputs>([
-    [LIMIT_FILE.name, { KEYS: 'visits', ARGV: '20 2' }],
-    [LIBRARY_FILE.name, { KEYS: 'hits', ARGV: '5' }],
-  ]);
+  /** Enter may come before the frame that has what was typed. */
+  @state() private typed: (Inputs & { over: ScriptFile }) | undefined;
   @state() private terminal: number | undefined;
   @state() private functionName: string | undefined;
 
   get #inputs(): Inputs {
-    return this.inputs.get(this.file.name) ?? { KEYS: '', ARGV: '' };
+    return this.typed?.over === this.file ? this.typed : this.file;
   }
 
   /** The library on the server that has this file's name in it, whatever its code. */
@@ -66,10 +60,10 @@ export class Launcher extends Panel {
   }
 
   get #problem(): 'openQuote' | 'comma' | undefined {
-    const { KEYS, ARGV } = this.#inputs;
-    if ([KEYS, ARGV].some((text) => this.#count(text) === undefined)) return 'openQuote';
+    const { keys, argv } = this.#inputs;
+    if ([keys, argv].some((text) => this.#count(text) === undefined)) return 'openQuote';
     // `redis-cli --eval` would take it for the end of the keys.
-    return this.#count(KEYS.replace(/(?<!\S)(,|","|',')(?!\S)/g, '')) === this.#count(KEYS) ? undefined : 'comma';
+    return this.#count(keys.replace(/(?<!\S)(,|","|',')(?!\S)/g, '')) === this.#count(keys) ? undefined : 'comma';
   }
 
   #count(text: string): number | undefined {
@@ -80,7 +74,7 @@ export class Launcher extends Panel {
   #actions(): [Action, ...Action[]] {
     const words = this.text.workbench;
     const { sha, isLibrary } = factsOf(this.frame, this.file);
-    const [name, keys, args] = [quoted(this.file.name), this.#inputs.KEYS.trim(), this.#inputs.ARGV.trim()];
+    const [name, keys, args] = [quoted(this.file.name), this.#inputs.keys.trim(), this.#inputs.argv.trim()];
     const checked = (line: string) => (this.#problem ? undefined : line);
     const call = (...head: string[]) => checked(joined(...head, this.#count(keys) ?? 0, keys, args));
     if (!isLibrary) {
@@ -121,7 +115,7 @@ export class Launcher extends Panel {
 
   #send({ line }: Action): void {
     const seat = freeSeat(this.frame.seats, this.terminal);
-    if (seat && line) this.raise({ type: 'playStep', seat: this.frame.seats.indexOf(seat), line });
+    if (seat && line) this.raise({ type: 'runFile', seat: this.frame.seats.indexOf(seat), line });
   }
 
   override render(): TemplateResult {
@@ -139,7 +133,7 @@ export class Launcher extends Panel {
         ${mark}${action.label}
       </button>`;
     return html`<div class="row fields">
-        ${this.#renderField('KEYS')} ${this.#renderField('ARGV')}
+        ${this.#renderField('keys')} ${this.#renderField('argv')}
         ${seatChoice(words.runAs, seats, freeSeat(seats, this.terminal), (terminal) => (this.terminal = terminal))}
         ${this.#renderDebug(main)} ${button(main, 'main', icon('play'))}
       </div>
@@ -148,14 +142,16 @@ export class Launcher extends Panel {
   }
 
   #renderField(name: keyof Inputs): TemplateResult {
-    const edit = ({ target }: { target: HTMLInputElement }) =>
-      (this.inputs = new Map(this.inputs).set(this.file.name, { ...this.#inputs, [name]: target.value }));
+    const edit = ({ target }: { target: HTMLInputElement }) => {
+      this.typed = { ...this.#inputs, [name]: target.value, over: this.file };
+      this.raise({ type: 'editFile', name: this.file.name, change: { [name]: target.value } });
+    };
     return html`<label>
-      <code class="soft">${name}</code>
+      <code class="soft">${name.toUpperCase()}</code>
       <input
         spellcheck="false"
         autocapitalize="off"
-        placeholder=${name === 'KEYS' ? 'key1 key2' : 'a "b c"'}
+        placeholder=${name === 'keys' ? 'key1 key2' : 'a "b c"'}
         .value=${live(this.#inputs[name])}
         @input=${edit}
         @keydown=${onEnter(() => this.run())}

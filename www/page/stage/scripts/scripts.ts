@@ -4,7 +4,6 @@
 import { css, html, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { ScriptStore } from '../../../engine/load';
-import type { Breakpoints } from '../../editor/editor';
 import type { ScriptRecap, Shelf } from '../../recap/scripts';
 import { tabs } from '../../tabs';
 import { shapes } from '../../theme';
@@ -23,11 +22,8 @@ const SHELVES: Shelf[] = ['run', 'cache', 'libraries'];
 export class Scripts extends Panel {
   @state() private shelf: Shelf = 'run';
   @state() private debugged: DebugRun | undefined;
-  /** Said aloud, because the margin is hidden from screen readers. */
-  @state() private lastBreakpoints: Breakpoints | undefined;
   @query('resplay-files') private files!: Files;
   #followed: ScriptRecap['spotlight'];
-  readonly #breakpoints = new Map<string, number[]>();
   /** The clock stands still while a script is debugged, so that keeping the run gives the same result. */
   #hasPausedClock = false;
 
@@ -41,8 +37,8 @@ export class Scripts extends Panel {
     if (spotlight && spotlight !== this.#followed) this.shelf = spotlight.shelf;
     this.#followed = spotlight;
     const file = this.debugged?.request.file;
-    if (file && !this.frame.files.some(({ name, source }) => name === file.name && source === file.source))
-      this.#stopDebugging();
+    const now = file && this.frame.files.find(({ id }) => id === file.id);
+    if (file && (now?.name !== file.name || now.source !== file.source)) this.#stopDebugging();
     this.toggleAttribute('debugging', this.debugged !== undefined);
   }
 
@@ -53,7 +49,7 @@ export class Scripts extends Panel {
     if (this.#hasPausedClock) this.raise({ type: 'pause' });
     this.debugged = DebugRun.start(this.frame, request, () => this.#onDebugChange(request));
     if (!this.debugged) return this.#stopDebugging();
-    const lines = this.#breakpoints.get(request.file.name) ?? [];
+    const lines = request.file.breakpoints;
     this.debugged.setBreakpoints(lines);
     this.debugged.make(lines.length > 0 ? 'continue' : 'into');
   }
@@ -79,24 +75,15 @@ export class Scripts extends Panel {
     await this.files.focusOnDebug();
   }
 
-  #setBreakpoints({ detail }: CustomEvent<Breakpoints>): void {
-    const { name, lines } = detail;
-    if (lines.length !== (this.#breakpoints.get(name)?.length ?? 0)) this.lastBreakpoints = detail;
-    this.#breakpoints.set(name, lines);
-    if (this.debugged?.request.file.name === name) this.debugged.setBreakpoints(lines);
-  }
-
   override render(): TemplateResult {
-    const { text, frame, debugged, lastBreakpoints } = this;
+    const { text, frame, debugged } = this;
     return html`${debugged ? this.#renderDebugger(debugged) : this.#renderServer()}
       <resplay-files
         .text=${text}
         .frame=${frame}
         .debugged=${debugged}
         @debug=${this.#startDebugging}
-        @breakpoints=${this.#setBreakpoints}
-      ></resplay-files>
-      <p class="unseen" aria-live="polite">${lastBreakpoints && text.debugger.breakpoints(lastBreakpoints.lines)}</p>`;
+      ></resplay-files>`;
   }
 
   #renderDebugger(run: DebugRun): TemplateResult {

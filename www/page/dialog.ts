@@ -1,14 +1,30 @@
-// The frame that the Share and Files dialogs have in common.
+// The frame that the page's dialogs have in common, and the look of their lists.
 
 import { css, html, type TemplateResult } from 'lit';
-import { query } from 'lit/decorators.js';
-import { iconButton } from '../marks';
-import { given, View } from '../view';
-import type { Keeper } from './keeper';
+import { query, state } from 'lit/decorators.js';
+import { iconButton } from './marks';
+import { View } from './view';
 
-export class KeepDialog extends View {
-  @given keeper!: Keeper;
+export class Dialog extends View {
+  /** What Delete was pressed on once. */
+  @state() private doomed: unknown;
   @query('dialog') protected dialog!: HTMLDialogElement;
+
+  protected showDialog(): void {
+    this.doomed = undefined;
+    this.dialog.showModal();
+  }
+
+  /** It takes two presses. */
+  protected renderDelete(item: unknown, remove: () => void): TemplateResult {
+    const press = () => {
+      if (this.doomed !== item) return void (this.doomed = item);
+      remove();
+      this.dialog.querySelector('button')?.focus();
+    };
+    const words = this.text.keep;
+    return html`<button @click=${press}>${this.doomed === item ? words.reallyDelete : words.delete}</button>`;
+  }
 
   protected renderDialog(title: string, body: unknown, onClose?: () => void): TemplateResult {
     // Only the backdrop belongs to the element itself: the rest is covered by its child.
@@ -50,6 +66,29 @@ export const dialogStyles = css`
   }
   h2 {
     font-size: 1.2em;
+  }
+  li,
+  .buttons {
+    display: flex;
+    align-items: center;
+    gap: var(--s2);
+  }
+  li {
+    flex-wrap: wrap;
+    padding: var(--s2) 0;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+  .what {
+    flex: 1 1 12em;
+    min-width: 0;
+  }
+  .what b {
+    font-weight: 600;
+  }
+  .what code {
+    display: block;
   }
   .close {
     position: absolute;

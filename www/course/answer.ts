@@ -1,0 +1,63 @@
+// The learner's work on an exercise, between its lab and the progress that keeps it.
+
+import { causeOf } from '../page/session/opening';
+import type { Session } from '../page/session/session';
+import type { StoredWork } from '../page/session/stored-work';
+import type { Progress } from './progress';
+
+/** After `reset` and `startOver` the earlier steps are a branch. `startOver` also brings back the set-up's documents. */
+export type Beginning = 'resume' | 'reset' | 'startOver';
+
+export class Answer {
+  readonly #session: Session;
+  readonly #progress: Progress;
+  readonly #lesson: string;
+  /** The stored answers that the lab's work has all of. */
+  #sources: StoredWork[] = [];
+  #savedRevision = 0;
+
+  /** The session has played the exercise's set-up, and nothing else. */
+  constructor(session: Session, progress: Progress, lesson: string) {
+    this.#session = session;
+    this.#progress = progress;
+    this.#lesson = lesson;
+    session.work.revision = 0;
+  }
+
+  /** An answer that cannot be read stays in the progress as it is. */
+  async begin(beginning: Beginning): Promise<void> {
+    const session = this.#session;
+    const stored = this.#progress.of(this.#lesson).answers ?? [];
+    const readable = stored.filter((answer) => attempt(() => session.read(answer)));
+    const [first] = readable;
+    if (!first) return;
+    const fresh = session.catchUp().stored;
+    const start = {
+      resume: first,
+      startOver: fresh,
+      reset: { ...fresh, documents: session.read(first).documents.stored },
+    };
+    const work = session.read(start[beginning]);
+    for (const answer of readable) if (answer !== start[beginning]) work.takeIn(session.read(answer));
+    if (beginning !== 'resume') work.revision++;
+    const ended = attempt(() => session.open(work));
+    if (ended) this.#sources = readable;
+    await ended;
+  }
+
+  keep(): void {
+    const { revision } = this.#session.work;
+    if (revision === this.#savedRevision) return;
+    const answer = this.#session.catchUp().stored;
+    this.#progress.keepAnswer(this.#lesson, answer, this.#sources);
+    [this.#sources, this.#savedRevision] = [[answer], revision];
+  }
+}
+
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    return void causeOf(error);
+  }
+}
