@@ -187,6 +187,71 @@ describe('the course, in Chromium', () => {
     await check(visitor, 'Passed');
   });
 
+  test('opens progress of version 2, with its branches', async (t) => {
+    const sample = readFileSync(new URL('../course/progress-2.json', import.meta.url), 'utf8');
+    const prepare = (page) => page.addInitScript((text) => localStorage.setItem('resplay-course', text), sample);
+    const visitor = await openLesson(t, 'errors', { prepare });
+    await check(visitor, 'Passed');
+    await press(visitor, PAGES, 'Bring back');
+    await visitor.sees(inLesson('ann'), 'first-try');
+  });
+
+  test('keeps long work, an undo to how it opened, and the steps before a reset', async (t) => {
+    const visitor = await openLesson(t, 'transactions');
+    const reload = async () => (await visitor.page.reload(), arrive(visitor));
+    await goToExercise(visitor);
+    await run(visitor, 'ann', 'MSET buyer 55 seller 90 fees 5');
+    await reload();
+    await run(visitor, 'bob', 'DEL buyer');
+    await check(visitor, 'Not yet');
+    await press(visitor, PAGES, 'Undo');
+    await visitor.sees(inLesson('bob'), /fees 0 OK$/);
+    await reload();
+    await check(visitor, 'Passed');
+
+    await visitor.page.locator(`${PAGES} section[aria-label=ann] textarea`).fill(`SET long ${'x'.repeat(120_000)}`);
+    await visitor.page.keyboard.press('Enter');
+    await run(visitor, 'ann', 'STRLEN long');
+    await press(visitor, PAGES, 'Reset');
+    await visitor.sees([PAGES, 'resplay-timeline'], 'Branches · 2');
+    await reload();
+    await press(visitor, PAGES, 'Bring back');
+    await visitor.sees(inLesson('ann'), '(integer) 120000');
+  });
+
+  test('opens an imported answer, and keeps what was typed there', async (t) => {
+    const visitor = await openLesson(t, 'errors');
+    await goToExercise(visitor);
+    await run(visitor, 'bob', 'ECHO mine');
+    await press(visitor, MENU, 'Lesson 6 of 13 ▾');
+    await pick(visitor, 0, { 'progress.json': SAMPLE });
+    await visitor.sees(inLesson('ann'), 'RPUSH receipts book');
+    await visitor.page.reload();
+    await arrive(visitor);
+    await check(visitor, 'Passed');
+    await press(visitor, PAGES, 'Bring back');
+    await visitor.sees(inLesson('bob'), 'ECHO mine');
+  });
+
+  test('gives no verdict on a program that has been edited since, and keeps it when starting over', async (t) => {
+    const visitor = await openLesson(t, 'rate-limit');
+    const script = [PAGES, '.paper textarea'];
+    await goToExercise(visitor);
+    await enter(
+      visitor,
+      sections(read('08-rate-limit', 'exercise.redis')).find(({ title }) => title === 'solution').body,
+    );
+    await check(visitor, 'Passed');
+    await fill(visitor, script, "return 'mine'");
+    await visitor.sees(VERDICT, /^Your work has changed/);
+    await check(visitor, 'Not yet');
+    await press(visitor, 'resplay-exercise', 'Start over');
+    await visitor.seesExactly([PAGES, 'resplay-files', '[role=tab]'], ['limit.lua', 'limit2.lua']);
+    await visitor.sees([PAGES, '.listing'], 'INCR');
+    await press(visitor, PAGES, 'limit2.lua');
+    await visitor.sees([PAGES, '.listing'], 'mine');
+  });
+
   test('never overwrites the progress of a later release, and says that it is not saving', async (t) => {
     const later = SAMPLE.replace('"version": 1', '"version": 3');
     const prepare = (page) => page.addInitScript((text) => localStorage.setItem('resplay-course', text), later);

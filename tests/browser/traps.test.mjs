@@ -62,14 +62,7 @@ describe('after a trap', () => {
     await visitor.run('ann', 'INCR n\n'.repeat(10));
     await visitor.sees(log('ann'), '(integer) 10');
     // The page asks for the transcript at the end of each replay.
-    await visitor.page.evaluate(() => {
-      const { decode } = TextDecoder.prototype;
-      TextDecoder.prototype.decode = function (...given) {
-        const text = decode.apply(this, given);
-        if (/^@version 1\n[^]*INCR n\n(@wait.*\n)?$/.test(text)) throw new WebAssembly.RuntimeError('unreachable');
-        return text;
-      };
-    });
+    await visitor.page.evaluate(plantTrap, /^@version 1\n[^]*INCR n\n(@wait.*\n)?$/.source);
     await visitor.run('ann', FATAL);
     await visitor.sees('resplay-crash', 'starts afresh');
     await visitor.run('bob', 'GET n');

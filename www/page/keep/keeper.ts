@@ -49,7 +49,7 @@ export class Keeper {
   }
 
   async start(): Promise<void> {
-    this.session.on('changed', () => (this.#timer ??= setTimeout(() => this.save(), SAVE_MILLIS)));
+    this.session.on('changed', () => this.#onChange());
     this.session.on('leaving', () => this.#leave());
     const { signal } = this.#life;
     addEventListener('hashchange', () => void this.#openLink(), { signal });
@@ -144,8 +144,7 @@ export class Keeper {
   save(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const [work, place, link] = [this.session.catchUp(), this.#place, this.#link];
-    if (link?.work === work && link.revision !== work.revision) this.#dropLink();
+    const [work, place] = [this.session.catchUp(), this.#place];
     const isChanged = work.revision !== place.revision;
     const stored = place.key === undefined ? undefined : this.#shelf.get(place.key);
     const isOurs = place.key !== undefined && (!stored || stored.entry?.savedAt === place.savedAt);
@@ -207,6 +206,12 @@ export class Keeper {
       this.tell({ type: 'badTranscript', cause: causeOf(error) });
       return undefined;
     }
+  }
+
+  #onChange(): void {
+    const link = this.#link;
+    if (link && link.revision !== link.work.revision) this.#dropLink();
+    this.#timer ??= setTimeout(() => this.save(), SAVE_MILLIS);
   }
 
   #leave(): void {

@@ -51,6 +51,7 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
 export const galleryStyles = css`
   .gallery {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     align-content: center;
     justify-items: center;
     gap: var(--s2);

@@ -301,7 +301,7 @@ export const english = {
     step: 'One step',
     again: 'Again',
     next: 'Next example',
-    apart: 'An example has a server of its own. Your work is kept.',
+    apart: 'Your work is kept.',
     yourTurn: 'Your turn',
     examples: {
       slow: englishSimulated.example,

@@ -274,7 +274,7 @@ export const simplifiedChinese: Catalogue = {
     step: '单步',
     again: '重播',
     next: '下一个示例',
-    apart: '示例使用独立的服务器，你的内容仍然保留。',
+    apart: '你的内容仍然保留。',
     yourTurn: '轮到你了',
     examples: {
       slow: simplifiedChineseSimulated.example,

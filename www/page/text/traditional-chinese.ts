@@ -276,7 +276,7 @@ export const traditionalChinese: Catalogue = {
     step: '單步',
     again: '重播',
     next: '下一個範例',
-    apart: '範例使用獨立的伺服器，你的內容仍然保留。',
+    apart: '你的內容仍然保留。',
     yourTurn: '換你試試',
     examples: {
       slow: traditionalChineseSimulated.example,

@@ -54,7 +54,7 @@ export class Timeline extends View {
   #renderBringBack(): TemplateResult {
     const words = this.text.time;
     const press = () => this.raise({ type: 'bringBack' });
-    return html`<button title=${words.aboutBringBack} @click=${press}>${words.bringBack}</button>`;
+    return html`<button class="bring-back" title=${words.aboutBringBack} @click=${press}>${words.bringBack}</button>`;
   }
 
   #renderMove(picture: Icon, label: string, step: number, isPossible: boolean): TemplateResult {
@@ -284,6 +284,8 @@ export class Timeline extends View {
           flex-basis: 100%;
           order: -1;
         }
+        /* There is room for one of the two, and the list does all that the shortcut does. */
+        .bring-back:has(+ resplay-branches:not([hidden])),
         .position {
           display: none;
         }
