@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import axe from 'axe-core';
 import { PAGE, useChromium } from './browsers.mjs';
+import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
 import { openScript } from './workbench.mjs';
 
@@ -184,6 +185,31 @@ describe('documents', () => {
     }
     await visitor.run('ann', 'EXISTS real');
     await visitor.seesExactly(log('ann'), ['> EXISTS real (integer) 0']);
+  });
+});
+
+describe('in an embed', () => {
+  const open = useChromium();
+  const site = useSite();
+
+  test('a step gets its own version of a file, and the reader’s edit stays beside it', async (t) => {
+    const version = (word) => `@file a.lua "return '${word}'"\nann> redis-cli --eval a.lua\n`;
+    const steps = `@inputs a.lua k ""\n@clients ann bob\n${version('one')}${version('two')}`;
+    const url = site.page(`<resplay-lab views="scripts timeline">${steps}</resplay-lab>`);
+    const visitor = await open(t, { url, prompts: 2 });
+    const play = () => visitor.page.evaluate(() => document.querySelector('resplay-lab').play());
+    await holds(field(visitor, 'KEYS'), 'k');
+    await editor(visitor).fill("return 'mine'");
+    await play();
+    await visitor.sees(log('ann'), /"mine".*"two"$/);
+    for (const position of ['Step 1 of 1', 'No steps yet']) {
+      await press(visitor, 'Undo');
+      await visitor.sees(TIMELINE, position);
+    }
+    await play();
+    await visitor.sees(log('ann'), /"one".*"two"$/);
+    await turnTo(visitor, 'a2.lua');
+    await holds(editor(visitor), "return 'mine'");
   });
 });
 

@@ -42,6 +42,11 @@ impl Cues {
         self.cues.text_from(index)
     }
 
+    #[wasm_bindgen(js_name = filesBefore, unchecked_return_type = "ScriptFile[]")]
+    pub fn files_before(&self, index: usize) -> Result<JsValue, JsValue> {
+        host::to_js(&self.cues.files_before(index))
+    }
+
     pub fn clients(&self) -> Vec<String> {
         self.cues.clients()
     }

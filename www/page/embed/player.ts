@@ -203,7 +203,7 @@ export class Player {
     if (intent.type === 'seek')
       return room.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + room.floor });
     if (intent.type === 'undo') this.#takeBack(room.session.frame().time.step - 1);
-    else if ('terminal' in intent || intent.type === 'jump' || intent.type === 'addClient') this.#forkHere();
+    else if ('terminal' in intent || ['jump', 'addClient', 'runFile'].includes(intent.type)) this.#forkHere();
     if (intent.type !== 'submit') return room.session.carryOut(intent);
     const submit = () => {
       this.#noteTyping(room.frame.cast.at(intent.terminal).name);
@@ -326,6 +326,10 @@ export class Player {
       player.given.length = player.#positionAt(step);
       player.#tellStep();
     }
+    // Documents do not go back in time by themselves, and a step that is played again needs its own text.
+    const files = this.room.players.flatMap((player) => player.#cues.filesBefore(player.given.length));
+    for (const file of new Map(files.map((it) => [it.name, it])).values())
+      this.room.session.work.documents.receiveFile(file);
   }
 
   #positionAt(step: number): number {
@@ -345,7 +349,8 @@ export class Player {
       ...time,
       step,
       steps,
-      aside: this.cues.some(isPressed) ? undefined : time.aside,
+      // On another branch, other steps would have been played.
+      aside: this.#showsSetup && !this.hasSteps ? time.aside : undefined,
       stepAt: (number) => time.stepAt(number && number + floor),
     };
   }

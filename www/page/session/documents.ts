@@ -82,6 +82,7 @@ export class Documents {
   receiveFile(file: NewFile): void {
     const { name, source } = file;
     const old = this.#named(name);
+    if (this.#given.get(name) === source) return;
     if (old && old.source !== source && old.source !== this.#given.get(name)) this.#append(old);
     if (old) this.editFile(name, { source });
     else this.#append(file);
@@ -92,6 +93,7 @@ export class Documents {
   /** A step of an embed removes a file, unless the reader has changed it. */
   withdrawFile(name: string): void {
     if (this.#named(name)?.source === this.#given.get(name)) this.removeFile(name);
+    this.#given.delete(name);
   }
 
   /** Sending an example as one EVAL is still looking at it. */

@@ -9,7 +9,7 @@ use resplay_core::table::{self, Flags};
 use serde::Serialize;
 
 use super::parse::Kind;
-use super::{Action, Control, Playback, Point, Problem, Purpose, Step, Transcript, spell};
+use super::{Action, Control, Playback, Point, Problem, Purpose, ScriptFile, Step, Transcript, spell};
 use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
 use crate::{Lab, limits};
 
@@ -65,6 +65,10 @@ impl Cues {
     /// The steps from `index` on, to be put after the transcript of the lab that was given those before.
     pub fn text_from(&self, index: usize) -> String {
         self.transcript.steps.iter().skip(index).map(|step| spell::action(&step.action)).collect()
+    }
+
+    pub fn files_before(&self, index: usize) -> Vec<ScriptFile> {
+        self.transcript.files_before(index)
     }
 
     /// One for each step.

@@ -63,10 +63,19 @@ impl EditorSettings {
 }
 
 impl Transcript {
-    /// Each file as the last step leaves it, in the order of their coming, and every race.
+    /// Each file as the last step leaves it, and every race.
     pub fn documents(&self) -> Documents {
+        Documents {
+            files: self.files_before(self.steps.len()),
+            open_file: self.editor.open_file.clone(),
+            races: self.races().map(|race| Race::clone(race)).collect(),
+        }
+    }
+
+    /// As the steps before `index` leave them, in the order of their coming.
+    pub(super) fn files_before(&self, index: usize) -> Vec<ScriptFile> {
         let mut latest: BTreeMap<&str, (usize, &str)> = BTreeMap::new();
-        for (place, step) in self.steps.iter().enumerate() {
+        for (place, step) in self.steps.iter().take(index).enumerate() {
             match &step.action {
                 Action::File { name, source } => latest.entry(name).or_insert((place, "")).1 = source,
                 Action::RemoveFile(name) => _ = latest.remove(&**name),
@@ -75,11 +84,7 @@ impl Transcript {
         }
         let in_order: BTreeMap<usize, ScriptFile> =
             latest.iter().map(|(name, &(place, source))| (place, self.editor.file(name, source))).collect();
-        Documents {
-            files: in_order.into_values().collect(),
-            open_file: self.editor.open_file.clone(),
-            races: self.races().map(|race| Race::clone(race)).collect(),
-        }
+        in_order.into_values().collect()
     }
 }
 
