@@ -131,7 +131,13 @@ test('keys that scripts made up, that were moved or copied, or that are not text
   const { against, wire } = await redis(t);
   const transcript = lines(
     `ann> EVAL "for i = 1, 1200 do redis.call('SET', i .. ':' .. redis.call('TIME')[2], i) end" 0`,
-    ...['ann> MSET "\\xff\\r\\n\\"\\a" 1 "" 2 a 3', 'ann> COPY a b DB 4', 'ann> MOVE a 5', 'ann> MOVE "" 99'],
+    ...[
+      'ann> MSET "\\xff\\r\\n\\"\\a" 1 "" 2 a 3',
+      'ann> COPY a b DB 4',
+      'ann> MOVE a 5',
+      'ann> MOVE "" 99',
+      'ann> MOVE "" 9999999999999999999',
+    ],
     ...['ann> MULTI', 'ann> SELECT 6', 'ann> SET queued 1', 'ann> EXEC', 'ann> INFO keyspace'],
     ...['...', 'db0:keys=1202,[..]', 'db4:[..]', 'db5:[..]', 'db6:[..]'],
   );
@@ -273,6 +279,29 @@ test('nothing is sent of a transcript that would stop or hang the server, or tha
   );
   assert.equal(status, 1);
   assert.doesNotMatch(await wire.ask('INFO', 'commandstats'), /cmdstat_incr/);
+});
+
+test('a server that forbids MONITOR is checked only with --flush', async (t) => {
+  const { against, wire } = await redis(t);
+  const { check } = folderOf(t, { 'a.redis': 'ann> INCR n' });
+  await wire.ask('ACL', 'SETUSER', 'default', '-monitor');
+  assert.match((await check(against)).text, /^resplay: cannot check against .*: MONITOR gave NOPERM/);
+  assert.equal(await wire.ask('DBSIZE'), ':0\r\n');
+  assert.equal((await check(against, '--flush')).status, 0);
+});
+
+test('once another program has swapped databases, no key is taken for ours', async (t) => {
+  const { text, look } = await besideNeighbour(
+    t,
+    ['ann> SET k ours', MEANWHILE, 'ann> DEL k'],
+    [
+      ['SELECT', 1],
+      ['SET', 'k', 'theirs'],
+      ['SWAPDB', 0, 1],
+    ],
+  );
+  assert.match(text, /not deleted.*`k`.*\na.redis:3: it is no longer known/);
+  assert.equal(await look.ask('MGET', 'k'), resp('theirs'));
 });
 
 test('a server that wants a password, or has gone, is named with the cause', async (t) => {

@@ -138,6 +138,16 @@ bob> SCRIPT KILL
 }
 
 #[test]
+fn its_own_libraries_and_a_missing_database_do_not_stop_it() {
+    let load = |name, function| {
+        format!(
+            r##"ann> FUNCTION LOAD "#!lua name={name}\nredis.register_function('{function}', function() end)""##
+        )
+    };
+    assert_replays(&[&load("lib", "f"), &load("LIB", "g"), "ann> FCALL g 0", "ann> MOVE k 16"].join("\n"));
+}
+
+#[test]
 fn a_word_that_redis_cli_would_take_for_itself_goes_to_the_server() {
     let output = replay("ann> exit\nann> ECHO after", &Redis::start().unwrap(), &["--flush"]);
     let printed = String::from_utf8(output.stdout).unwrap();

@@ -61,7 +61,7 @@ impl Guard {
 
     #[wasm_bindgen(js_name = ownsKey)]
     pub fn owns_key(&self, db: u32, name: &[u8]) -> bool {
-        self.traffic.owns_key(db.into(), name)
+        self.traffic.owns_key(db, name)
     }
 
     #[wasm_bindgen(js_name = ownsLibrary)]

@@ -10,7 +10,7 @@
 #   --flush            The whole server is yours: erase all that it holds, and send every step.
 #
 # Waits are real: LONGEST_WAIT=5 cuts them to 5 seconds. A password goes in REDISCLI_AUTH.
-# shellcheck disable=SC1112,SC2016,SC2317,SC2329
+# shellcheck disable=SC1003,SC1112,SC2016,SC2317,SC2329
 set -u
 
 fail() {

@@ -2,6 +2,8 @@
 //!
 //! A command without keys is harmless only if it is listed here, so one that Resplay learns later starts out refused.
 
+use std::str::FromStr;
+
 use resplay_core::Bytes;
 use resplay_core::table::{self, Command, Flags};
 use serde::Serialize;
@@ -109,7 +111,7 @@ pub fn danger_of(words: &[Bytes], is_in_script: bool) -> Option<(String, Danger)
     let danger = match (row.name, &words[1..]) {
         _ if has_keys && !row.flags.contains(Flags::ADMIN) => return None,
         ("shutdown", _) => Danger::Stops,
-        ("client|pause", [_, millis, ..]) if number(millis).is_some_and(|it| it > PATIENCE_MILLIS) => {
+        ("client|pause", [_, millis, ..]) if number::<u64>(millis).is_some_and(|it| it > PATIENCE_MILLIS) => {
             Danger::Hangs
         }
         ("client|tracking", options) if options.iter().any(|word| word.is("REDIRECT")) => {
@@ -142,6 +144,6 @@ fn danger_of_setting(name: &Bytes) -> Option<Danger> {
     }
 }
 
-pub fn number(word: &[u8]) -> Option<u64> {
+pub fn number<T: FromStr>(word: &[u8]) -> Option<T> {
     str::from_utf8(word).ok()?.parse().ok()
 }

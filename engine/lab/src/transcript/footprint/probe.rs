@@ -3,7 +3,7 @@
 use resplay_core::Bytes;
 use serde::{Serialize, Serializer};
 
-use super::Thing;
+use super::thing::{DATABASES, Thing};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -12,7 +12,7 @@ pub struct Probe {
     /// Of the step that needs it.
     pub line: usize,
     #[serde(skip)]
-    pub db: u64,
+    pub db: u32,
     #[serde(serialize_with = "as_bytes")]
     #[cfg_attr(feature = "typescript", tsify(type = "number[][]"))]
     pub command: Vec<Bytes>,
@@ -41,7 +41,7 @@ impl Thing {
         use Subject::{Data, OtherPrograms, Settings};
         let probe = |subject, command: &str, argument: Option<Bytes>, bad_sign: &str| Probe {
             line,
-            db: if let Self::Key { db, .. } = self { *db } else { 0 },
+            db: 0,
             command: command.split(' ').map(Bytes::from).chain(argument).collect(),
             bad_sign: bad_sign.into(),
             cause: self.clash(),
@@ -49,7 +49,11 @@ impl Thing {
         };
         let patterns = || probe(OtherPrograms, "PUBSUB NUMPAT", None, "^[1-9]");
         vec![match self {
-            Self::Key { name, .. } => probe(Data, "EXISTS", Some(name.clone()), "^1$"),
+            // Most servers lack such a database, and would refuse to select it.
+            Self::Key { db: db @ DATABASES.., .. } => {
+                probe(Data, "INFO keyspace", None, &format!("^db{db}:"))
+            }
+            Self::Key { db, name } => Probe { db: *db, ..probe(Data, "EXISTS", Some(name.clone()), "^1$") },
             Self::AnyKey => probe(Data, "INFO keyspace", None, "keys="),
             Self::Library(name) => probe(Data, "FUNCTION LIST LIBRARYNAME", Some(as_glob(name)), "."),
             Self::Function(name) => probe(Data, "FUNCTION LIST", None, &format!("^{name}$")),

@@ -145,7 +145,7 @@ impl Rehearsal {
         }
     }
 
-    fn note_script_call(&mut self, place: &Place, db: u64, words: &[Bytes]) {
+    fn note_script_call(&mut self, place: &Place, db: u32, words: &[Bytes]) {
         let Some(script) = &mut self.script else { return };
         script.has_written |= writes(words);
         let source = script.source.clone().unwrap_or_default();
@@ -223,7 +223,7 @@ impl Rehearsal {
         names.split(' ').any(|name| self.made.contains(&Thing::Setting(name.into())))
     }
 
-    fn claim_for(&mut self, place: &Place, db: u64, words: &[Bytes]) {
+    fn claim_for(&mut self, place: &Place, db: u32, words: &[Bytes]) {
         for thing in needed_by(db, words) {
             match &thing {
                 Thing::Script(sha) if self.sources.contains_key(sha) => continue,
@@ -237,10 +237,15 @@ impl Rehearsal {
 
     fn claim(&mut self, place: &Place, thing: Thing) {
         let is_running_ahead = self.script.as_ref().is_some_and(|script| script.place.line != place.line);
-        let is_new = match thing {
+        let is_new = match &thing {
             // A real server may be done already with a script that still runs here.
             Thing::Key { .. } => !is_running_ahead && !self.made.contains(&Thing::AnyKey),
-            Thing::Library(_) | Thing::Channel(_) | Thing::ShardChannel(_) => true,
+            // FUNCTION LIST would also find one of ours whose name differs only in case.
+            Thing::Library(name) => {
+                let mut libraries = self.made.range(Thing::Library(Bytes::default())..);
+                !libraries.any(|made| matches!(made, Thing::Library(made) if made.eq_ignore_ascii_case(name)))
+            }
+            Thing::Channel(_) | Thing::ShardChannel(_) => true,
             _ => false,
         };
         let claims = self.footprint.claims.entry(place.line).or_default();

@@ -7,7 +7,7 @@ use super::danger::{NOTIFICATION_SETTING, is_among, is_out_of_scope, number, row
 use super::lua_calls::is_in_name;
 
 /// A Redis may have more, so which one a later command means is not known.
-const DATABASES: u64 = 16;
+pub const DATABASES: u32 = 16;
 /// What they write can wake a client that is blocked on the key.
 const FEEDING: &str = "blmove brpoplpush copy geoadd georadius georadiusbymember geosearchstore lmove lpush move \
     rename renamenx restore rpoplpush rpush sort xadd zadd zdiffstore zincrby zinterstore zrangestore zunionstore";
@@ -15,7 +15,7 @@ const FEEDING: &str = "blmove brpoplpush copy geoadd georadius georadiusbymember
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Thing {
     Key {
-        db: u64,
+        db: u32,
         name: Bytes,
     },
     /// A key whose name is known only when the step runs.
@@ -56,14 +56,14 @@ pub fn source_in(words: &[Bytes]) -> Option<&Bytes> {
 }
 
 /// What must be no other program's, for the command to be sent.
-pub fn needed_by(db: u64, words: &[Bytes]) -> Vec<Thing> {
+pub fn needed_by(db: u32, words: &[Bytes]) -> Vec<Thing> {
     let Some(row) = row_of(words) else { return Vec::new() };
     let mut things = keys(row, db, words);
     things.extend(library(row, words));
     match (row.name, &words[1..]) {
         ("publish", [channel, ..]) => things.extend([Thing::Channel(channel.clone()), Thing::Patterns]),
         ("spublish", [channel, ..]) => things.push(Thing::ShardChannel(channel.clone())),
-        ("select", [db]) if number(db).is_some_and(|db| db >= DATABASES) => things.push(Thing::AnyKey),
+        ("select", [db]) if number::<u32>(db).is_some_and(|db| db >= DATABASES) => things.push(Thing::AnyKey),
         ("fcall" | "fcall_ro", [name, ..]) if name.iter().all(|&byte| is_in_name(byte)) => {
             things.push(Thing::Function(lower_case(name)));
         }
@@ -83,7 +83,7 @@ pub fn needed_by(db: u64, words: &[Bytes]) -> Vec<Thing> {
 }
 
 /// What the command's sender has a share in from then on, because it writes it, waits for it or listens to it.
-pub fn taken_by(db: u64, words: &[Bytes]) -> Vec<Thing> {
+pub fn taken_by(db: u32, words: &[Bytes]) -> Vec<Thing> {
     let arguments = words[1..].iter().cloned();
     // Any word of a module's command may be a key.
     let Some(row) = row_of(words).filter(|row| !is_out_of_scope(row)) else {
@@ -104,7 +104,7 @@ pub fn taken_by(db: u64, words: &[Bytes]) -> Vec<Thing> {
     }
 }
 
-fn keys(row: &Command, db: u64, words: &[Bytes]) -> Vec<Thing> {
+fn keys(row: &Command, db: u32, words: &[Bytes]) -> Vec<Thing> {
     // A shard channel stands where a key would.
     let positions = row.keys.positions(words).filter(|_| !row.flags.contains(Flags::PUBSUB));
     let here = positions.unwrap_or_default().into_iter().map(|at| (db, &words[at]));

@@ -24,7 +24,7 @@ pub struct Traffic {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct WrittenKey {
-    pub db: u64,
+    pub db: u32,
     pub name: Vec<u8>,
     /// The name, for a message.
     pub shown: Bytes,
@@ -71,7 +71,7 @@ impl Traffic {
         self.owns(&Thing::RunningScript)
     }
 
-    pub fn owns_key(&self, db: u64, name: &[u8]) -> bool {
+    pub fn owns_key(&self, db: u32, name: &[u8]) -> bool {
         self.owns(&Thing::Key { db, name: name.into() })
     }
 
@@ -100,7 +100,7 @@ impl Traffic {
     }
 }
 
-fn read(line: &str) -> Option<(u64, &str, Vec<Bytes>)> {
+fn read(line: &str) -> Option<(u32, &str, Vec<Bytes>)> {
     let (_, line) = line.split_once(" [")?;
     let (db, line) = line.split_once(' ')?;
     let (address, command) = line.split_once("] ")?;
