@@ -145,6 +145,16 @@ test('keys that scripts made up, that were moved or copied, or that are not text
   assert.doesNotMatch(await wire.ask('INFO', 'keyspace'), /keys=/);
 });
 
+test('a value that MONITOR spells in over 64 MB does not keep its key from being deleted', async (t) => {
+  const { against, wire } = await redis(t);
+  const copy = `ann> EVAL "redis.call('SET', KEYS[2], redis.call('GET', KEYS[1]))" 2 big copy`;
+  const { text } = await folderOf(t, { 'a.redis': lines('ann> SETRANGE big 17000000 x', copy, '(nil)') }).check(
+    against,
+  );
+  assert.match(text, /^Ran .* no difference/);
+  assert.equal(await wire.ask('DBSIZE'), ':0\r\n');
+});
+
 test('what another program makes in the meantime stays, also if a step has its name as a word', async (t) => {
   const { status, text, look } = await besideNeighbour(
     t,

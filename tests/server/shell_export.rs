@@ -259,9 +259,11 @@ fn another_programs_script_is_not_killed() {
 }
 
 #[test]
-fn an_endless_script_is_not_sent_to_a_server_that_could_never_kill_it() {
+fn an_endless_script_is_not_sent_to_a_server_that_could_not_kill_it() {
     let redis = Redis::start().unwrap();
-    ask(&redis, &["CONFIG", "SET", "lua-time-limit", "0"]);
-    let output = replay("ann> EVAL 'while true do end' 0\n@until running", &redis, &["--flush"]);
-    assert_fails(&output, "could never be killed");
+    for limit in ["0", "60000", "3600000"] {
+        ask(&redis, &["CONFIG", "SET", "lua-time-limit", limit]);
+        let output = replay("ann> EVAL 'while true do end' 0\n@until running", &redis, &["--flush"]);
+        assert_fails(&output, "this script could hang it");
+    }
 }

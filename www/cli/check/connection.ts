@@ -15,6 +15,8 @@ export type WholeFrames = (bytes: Uint8Array) => number;
 /** Long enough for a machine under heavy load. Nothing waits for it when all is well. */
 export const PATIENCE_MILLIS = 60_000;
 const MOST_UNREAD = 64 * 2 ** 20;
+/** MONITOR spells a byte in up to four. */
+const MOST_UNREAD_IN_MONITOR = 5 * MOST_UNREAD;
 const MONITOR_LINE = /^\d+\.\d+ \[\d+ /;
 const TWO_FRAMES = Buffer.from('+\r\n+\r\n');
 
@@ -26,6 +28,8 @@ export class Connection {
   bytesReceived = 0;
   #unread: Buffer[] = [];
   #unreadBytes = 0;
+  /** Until then no frame has ended, and a long one is not copied anew for each of its packets. */
+  #hasNewLineEnd = false;
   #replies: Reply[] = [];
   #onChange = (): void => {};
   /** Gets MONITOR's lines, as they come. So each reply comes after the lines of all the commands that ran before it. */
@@ -55,13 +59,18 @@ export class Connection {
       this.#unread.push(bytes);
       this.bytesReceived += bytes.length;
       this.#unreadBytes += bytes.length;
-      if (this.#unreadBytes > MOST_UNREAD) socket.destroy();
+      this.#hasNewLineEnd ||= bytes.includes('\n');
+      if (this.#unreadBytes > this.#mostUnread) socket.destroy();
       else if (this.onMonitorLine) this.#readReplies();
       this.#onChange();
     });
     socket.on('close', () => this.#onChange());
     // A reset is one more way to hang up, and `close` follows it.
     socket.on('error', () => {});
+  }
+
+  get #mostUnread(): number {
+    return this.onMonitorLine ? MOST_UNREAD_IN_MONITOR : MOST_UNREAD;
   }
 
   get isOpen(): boolean {
@@ -104,7 +113,10 @@ export class Connection {
 
   /** The whole frames that have come and were not taken yet. */
   takeFrames(): Buffer {
-    if (this.#unreadBytes > MOST_UNREAD) throw new Silence(`the server sent over ${MOST_UNREAD / 2 ** 20} MB at once`);
+    const most = this.#mostUnread;
+    if (this.#unreadBytes > most) throw new Silence(`the server sent over ${most / 2 ** 20} MB at once`);
+    if (!this.#hasNewLineEnd) return Buffer.alloc(0);
+    this.#hasNewLineEnd = false;
     const bytes = Buffer.concat(this.#unread);
     const length = this.wholeFrames(bytes);
     this.#unread = [bytes.subarray(length)];

@@ -10,6 +10,6 @@ export function renderHazard({ realRedis: words }: Catalogue, hazard: Hazard): T
     <b>${words[outcome](hazard.step)}</b>
     <p class="clipped"><code>${hazard.typed}</code></p>
     <p>${words.dangers[hazard.danger](hazard.command)}</p>
-    <p>${words[`${outcome}Advice`]}</p>
+    <p class="note">${words[`${outcome}Advice`]}</p>
   </div>`;
 }

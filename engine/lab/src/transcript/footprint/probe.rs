@@ -65,7 +65,9 @@ impl Thing {
             }
             Self::Patterns => patterns(),
             Self::AnyChannel => return vec![patterns(), probe(OtherPrograms, "PUBSUB CHANNELS", None, ".")],
-            Self::TimeLimit => probe(Settings, "CONFIG GET lua-time-limit", None, "^0$"),
+            Self::TimeLimit => {
+                probe(Settings, "CONFIG GET lua-time-limit", None, "^(0|[6-9][0-9]{4}|[0-9]{6,})$")
+            }
             Self::RunningScript | Self::Setting(_) => return Vec::new(),
         }]
     }
@@ -90,7 +92,7 @@ impl Thing {
             }
             Self::RunningScript => "the last script to start is another program's".into(),
             Self::TimeLimit => {
-                "the server's lua-time-limit is 0, so this script could never be killed".into()
+                "the server's lua-time-limit is 0 or a minute or more, so this script could hang it".into()
             }
             Self::Patterns => "another program listens by a pattern, and could get this message".into(),
             Self::AnyChannel => {

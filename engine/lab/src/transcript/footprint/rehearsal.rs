@@ -185,9 +185,8 @@ impl Rehearsal {
             Event::ScriptEnded { outcome: ScriptOutcome::Returned, .. } => self.script = None,
             Event::ScriptEnded { outcome: ScriptOutcome::Failed, reply, .. } => {
                 // Redis lets a script take all the memory of its machine.
-                let is_ours = |sign| reply.text.contains(sign);
-                let has_met_limit =
-                    is_ours("not enough memory") || (is_ours("OOM ") && !self.sets("maxmemory"));
+                let says = |sign| reply.text.contains(sign);
+                let has_met_limit = says("not enough memory") || (says("OOM ") && !self.sets("maxmemory"));
                 if let Some(script) = self.script.take().filter(|_| has_met_limit) {
                     self.warn(&script.place, Some((name_of(&self.invocation), Danger::Hangs)));
                 }
