@@ -15,6 +15,17 @@ export const CLIENT_CASES = {
     error: /max number of clients reached/,
   }),
   ...edge(
+    '# clients, with maxclients lifted',
+    20_000,
+    (count) => (server) => lastOf(connect(server, count - 2), ping),
+    {
+      given: [['CONFIG', 'SET', 'maxclients', 1_000_000]],
+      reply: 'PONG',
+      error: /max number of clients reached/,
+      isSlow: true,
+    },
+  ),
+  ...edge(
     'a message of 8 MB to # subscribers',
     32,
     (count) => async (server) => {

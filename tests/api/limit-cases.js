@@ -11,9 +11,11 @@ const NO_MEMORY = /not enough memory/;
 const FULL_TABLE = /table overflow \(the limit is 2097152 items in a list, or 1048576 other keys\)/;
 const LONG_STRING = /^ERR string exceeds Resplay's limit of 64 MB$/;
 
-const script = (source, ...args) => ['EVAL', source, 0, ...args];
-const zeros = (key, length) => ['SETRANGE', key, length - 1, '\0'];
-const times = (count, word) => Array(count).fill(word);
+export const NO_ROOM_FOR_DATA = /^OOM no more room for keys and values: Resplay's limit is 512 MB/;
+
+export const script = (source, ...args) => ['EVAL', source, 0, ...args];
+export const zeros = (key, length) => ['SETRANGE', key, length - 1, '\0'];
+export const times = (count, word) => Array(count).fill(word);
 const CYCLE = 'local t = {} t[1] = t';
 const fill = (count, call) => script(`for n = 1, ${count} do redis.call(${call}) end`);
 const hasLength = (length) => (reply) => reply.length === length;
@@ -179,7 +181,7 @@ export const CASES = {
   'a write past 512 MB of data': {
     given: [...'abcdefgh'].map((key) => zeros(key, STRING_BYTES)),
     command: ['SET', 'k', 'v'],
-    error: /^OOM /,
+    error: NO_ROOM_FOR_DATA,
   },
   'a reply of 255 MB': {
     given: [zeros('k', 51 * MEGABYTE)],
@@ -253,7 +255,7 @@ export const CASES = {
       "for n = 1, 1e9 do redis.call('XGROUP', 'CREATECONSUMER', 'log', 'g', n .. ARGV[1]) end",
       new Uint8Array(4 * MEGABYTE),
     ),
-    error: /^OOM /,
+    error: NO_ROOM_FOR_DATA,
     keepsWrites: true,
     isSlow: true,
   },

@@ -13,7 +13,7 @@ use crate::shared::SortedMap;
 use crate::snapshot::shown;
 use crate::table::Request;
 use crate::value::{Kind, Stream};
-use crate::{Bytes, ClientId, Dict, Event, Millis, Server, ShortReply};
+use crate::{Bytes, ClientId, Dict, Event, Millis, Server, ShortReply, memory};
 
 #[derive(Clone, Debug)]
 pub struct Wait {
@@ -69,6 +69,12 @@ pub struct Blocked {
     pub wait: Wait,
     /// Its place in each of its lines.
     ticket: i64,
+    /// What it counts as, towards [`crate::limits::NAME_BYTES`].
+    size: u64,
+}
+
+fn size_of_wait(argv: &[Bytes], keys: &[Bytes]) -> u64 {
+    memory::command_size(argv) as u64 + memory::ENTRY_OVERHEAD * keys.len() as u64
 }
 
 /// The clients that wait for one key.
@@ -136,8 +142,16 @@ impl Context<'_> {
         self.server.state.waiting.signal(self.db, key, None);
     }
 
+    pub fn check_room_to_wait(&mut self, keys: &[Bytes]) -> Result<()> {
+        if self.origin != Origin::Direct || matches!(self.client().mode, Mode::Blocked(_)) {
+            return Ok(());
+        }
+        self.server.state.check_room_for_names(size_of_wait(self.argv, keys))
+    }
+
     /// Makes the client wait. Transactions and scripts never do: they get `at_once` as the reply.
     pub fn block(&mut self, wait: Wait, at_once: Reply) -> Result<Reply> {
+        self.check_room_to_wait(&wait.keys)?;
         if self.origin == Origin::Direct {
             self.sequel = Some(Sequel::Block(wait));
         }
@@ -165,8 +179,10 @@ impl Server {
             keys: shown(&wait.keys),
             awaited: wait.awaited(),
         });
+        let size = size_of_wait(&request.argv, &wait.keys);
+        self.state.name_bytes += size;
         request.argv = wait.retry_as.take().unwrap_or(request.argv);
-        self.client(id).mode = Mode::Blocked(Blocked { request, wait, ticket });
+        self.client(id).mode = Mode::Blocked(Blocked { request, wait, ticket, size });
     }
 
     /// Ends a wait that no key ended, as a timeout or with `error`. Returns whether the client was blocked.
@@ -189,7 +205,8 @@ impl Server {
 
     pub(crate) fn leave_lines(&mut self, id: ClientId) {
         let Some(client) = self.state.clients.get_mut(&id) else { return };
-        let Mode::Blocked(Blocked { wait, ticket, .. }) = &client.mode else { return };
+        let Mode::Blocked(Blocked { wait, ticket, size, .. }) = &client.mode else { return };
+        self.state.name_bytes -= *size;
         let waiting = &mut self.state.waiting;
         for key in &wait.keys {
             let key = (client.db, key.clone());

@@ -18,6 +18,11 @@ impl Bytes {
     pub fn is(&self, word: &str) -> bool {
         self.eq_ignore_ascii_case(word.as_bytes())
     }
+
+    /// Its start, which is displayed as the whole is. An event that holds this keeps no long string alive.
+    pub(crate) fn shown_part(&self) -> Self {
+        self.get(..2 * SHOWN_BYTES).map_or_else(|| self.clone(), Self::from)
+    }
 }
 
 impl Deref for Bytes {

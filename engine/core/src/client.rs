@@ -37,6 +37,8 @@ pub struct Client {
     pub mode: Mode,
     pub link: Link,
     pub input: Input,
+    /// Its [`Self::backlog`] when the server last added it up.
+    pub counted_backlog: usize,
     /// It is among the server's runnable clients.
     pub has_turn: bool,
     pub subscriptions: Subscriptions,
@@ -131,6 +133,7 @@ impl Client {
             mode: Mode::Idle,
             link: Link::Open,
             input: Input::default(),
+            counted_backlog: 0,
             has_turn: false,
             subscriptions: Subscriptions::default(),
             watches: Watches::default(),
@@ -189,6 +192,11 @@ impl Client {
     pub fn backlog(&self) -> usize {
         self.input.size()
             + if let Mode::Queueing(transaction) = &self.mode { transaction.queued_bytes } else { 0 }
+    }
+
+    /// The size of its own name and of its library's.
+    pub fn label_bytes(&self) -> u64 {
+        (self.name.len() + self.profile.library_name.len() + self.profile.library_version.len()) as u64
     }
 
     pub fn take_transaction(&mut self) -> Option<Transaction> {

@@ -5,6 +5,7 @@
 use crate::blocking::Wait;
 use crate::client::Client;
 use crate::config::Config;
+use crate::error::Result;
 use crate::random::Random;
 use crate::scripting::Script;
 use crate::table::Request;
@@ -62,6 +63,16 @@ impl<'a> Context<'a> {
     pub fn client(&mut self) -> &mut Client {
         let id = self.client_id();
         self.server.client(id)
+    }
+
+    /// Changes one of the client's names, unless there is no room for the new one.
+    pub fn rename(&mut self, which: fn(&mut Client) -> &mut Bytes, new: Bytes) -> Result<()> {
+        let (before, after) = (which(self.client()).len() as u64, new.len() as u64);
+        let state = &mut self.server.state;
+        state.check_room_for_names(after.saturating_sub(before))?;
+        state.name_bytes = state.name_bytes - before + after;
+        *which(self.client()) = new;
+        Ok(())
     }
 
     /// Pays for work that the size of the arguments and the reply does not show, at about one unit an

@@ -20,6 +20,7 @@ mod host;
 mod keyspace;
 pub mod limits;
 mod long_double;
+mod memory;
 mod number;
 mod payload;
 mod protocol;

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::Result;
 use crate::event::{Delivery, Subscription, SubscriptionKind, Wildcard};
+use crate::memory::{self, entry_size};
 use crate::protocol::{Protocol, Reply};
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server, glob};
 
@@ -50,19 +51,32 @@ impl Subscribers {
 }
 
 impl Server {
+    pub(crate) fn check_room_to_subscribe(
+        &self,
+        client: ClientId,
+        kind: SubscriptionKind,
+        names: &[Bytes],
+    ) -> Result<()> {
+        let joined = self.state.clients[&client].subscriptions.of(kind);
+        self.state
+            .check_room_for_names(names.iter().filter(|&name| !joined.contains(name)).map(entry_size).sum())
+    }
+
     pub(crate) fn subscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
         if self.client(client).subscriptions.0[kind as usize].insert(name.clone()) {
             self.state.subscribers.0[kind as usize].entry(name.clone()).or_default().insert(client);
+            self.state.name_bytes += entry_size(name);
             self.outbox.emit(|| Event::Subscribed { client, to: Subscription { kind, name: name.clone() } });
         }
     }
 
     pub(crate) fn unsubscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
-        if !self.client(client).subscriptions.0[kind as usize].swap_remove(name) {
+        if !memory::remove_from(&mut self.client(client).subscriptions.0[kind as usize], name) {
             return;
         }
+        self.state.name_bytes -= entry_size(name);
         let subscribers = &mut self.state.subscribers.0[kind as usize];
-        subscribers[name].swap_remove(&client);
+        memory::remove_from(&mut subscribers[name], &client);
         if subscribers[name].is_empty() {
             subscribers.swap_remove(name);
         }
@@ -82,18 +96,34 @@ const FUEL_PER_COPY: usize = 200;
 impl Context<'_> {
     /// Returns the number of deliveries, which may be more than the number of clients.
     pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> Result<usize> {
-        self.publish_as(self.by, kind, channel, message)
+        let matching = if kind == Channel { self.places_of_patterns_for(channel)? } else { Vec::new() };
+        Ok(self.deliver(self.by, kind, channel, message, matching))
     }
 
-    /// `by` is the sender that the event names.
-    pub fn publish_as(
+    /// Publishes news of a write, which can no longer be refused. Whoever holds a pattern that takes too long to
+    /// match may be missing the message, and is closed, so that it knows.
+    pub fn announce(&mut self, channel: &Bytes, message: &Bytes) {
+        let (matcher, mut matching) = (self.matcher(), Vec::new());
+        let Server { state, outbox, .. } = &mut *self.server;
+        for (place, (pattern, clients)) in state.subscribers.of(Pattern).iter().enumerate() {
+            match matcher.decide(pattern, channel) {
+                Some(is_match) => matching.extend(is_match.then_some(place)),
+                None => clients.iter().for_each(|&client| outbox.cut_off(client)),
+            }
+        }
+        matcher.pay(self);
+        self.deliver(None, Channel, channel, message, matching);
+    }
+
+    /// `by` is the sender that the event names, and `matching` has the places of the patterns that fit the channel.
+    fn deliver(
         &mut self,
         by: Option<ClientId>,
         kind: SubscriptionKind,
         channel: &Bytes,
         message: &Bytes,
-    ) -> Result<usize> {
-        let matching = if kind == Channel { self.places_of_patterns_for(channel)? } else { Vec::new() };
+        matching: Vec<usize>,
+    ) -> usize {
         let Server { state, outbox, .. } = &mut *self.server;
         let direct = state.subscribers.of(kind).get_key_value(channel).map(|found| (kind, found));
         let patterns = state.subscribers.of(Pattern);
@@ -113,8 +143,7 @@ impl Context<'_> {
                 let receiver = &state.clients[&client];
                 let frame = if receiver.protocol == Protocol::Resp2 { &mut resp2 } else { &mut resp3 };
                 let mut encode = || frame.get_or_insert_with(|| push.encode(receiver.protocol)).clone();
-                outbox.push_encoded(receiver, &mut encode, self.by);
-                if outbox.has_listener {
+                if outbox.push_encoded(receiver, &mut encode, self.by) && outbox.has_listener {
                     deliveries.push(delivery(client, Subscription { kind, name: name.clone() }, channel));
                 }
             }
@@ -122,14 +151,14 @@ impl Context<'_> {
         let work = count.saturating_mul(FUEL_PER_COPY + message.len() / 16).saturating_add(patterns.len());
         outbox.emit(|| Event::Published {
             by,
-            channel: channel.clone(),
-            message: message.clone(),
+            channel: channel.shown_part(),
+            message: message.shown_part(),
             deliveries,
             patterns: if kind == Channel { patterns.len() as u32 } else { 0 },
             trial: if kind == Channel { glob::trial(channel, patterns.keys()) } else { String::new() },
         });
         self.charge(work);
-        Ok(count)
+        count
     }
 
     fn places_of_patterns_for(&mut self, channel: &[u8]) -> Result<Vec<usize>> {

@@ -5,9 +5,16 @@
 use crate::protocol::{Protocol, Reply};
 use crate::shared::SortedMap;
 use crate::table::{Flags, Request};
-use crate::{Bytes, ClientId, Dict, Server, State};
+use crate::{Bytes, ClientId, Dict, Server, State, limits, memory};
 
 const FUEL_PER_FORGOTTEN_KEY: u64 = 20;
+/// About what a tracked key takes beside its name, and what each of its readers adds.
+const KEY_OVERHEAD: u64 = 64;
+const READER_OVERHEAD: u64 = 16;
+
+fn key_size(key: &Bytes) -> u64 {
+    KEY_OVERHEAD + key.len() as u64
+}
 
 /// What one client asked for with CLIENT TRACKING.
 #[derive(Clone, Debug, Default)]
@@ -27,14 +34,36 @@ pub struct Tracking {
 pub struct Trackers {
     /// Who has read each key since it last changed. Clients that left or stopped tracking are not cleared out.
     pub readers: Dict<Bytes, SortedMap<ClientId>>,
+    readers_bytes: u64,
     pub broadcast_to: SortedMap<ClientId>,
     /// The keys that changed during this command, for each client and prefix.
     unsent: SortedMap<(ClientId, Bytes), SortedMap<Bytes>>,
+    unsent_bytes: u64,
 }
 
 impl Trackers {
     pub fn has_unsent(&self) -> bool {
         !self.unsent.is_empty()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.readers_bytes + self.unsent_bytes
+    }
+
+    fn add_reader(&mut self, key: &Bytes, id: ClientId) {
+        let readers = self.readers.entry(key.clone()).or_default();
+        if readers.is_empty() {
+            self.readers_bytes += key_size(key);
+        }
+        if readers.insert(id, ()).is_none() {
+            self.readers_bytes += READER_OVERHEAD;
+        }
+    }
+
+    fn take_readers(&mut self, key: &Bytes) -> SortedMap<ClientId> {
+        let Some(readers) = self.readers.swap_remove(key) else { return SortedMap::default() };
+        self.readers_bytes -= key_size(key) + READER_OVERHEAD * readers.len() as u64;
+        readers
     }
 }
 
@@ -48,7 +77,8 @@ impl State {
 
 impl Server {
     pub(crate) fn stop_tracking(&mut self, id: ClientId) {
-        self.client(id).tracking = None;
+        let prefixes = self.client(id).tracking.take().unwrap_or_default().prefixes;
+        self.state.name_bytes -= prefixes.keys().map(memory::entry_size).sum::<u64>();
         self.state.trackers.broadcast_to.remove(&id);
     }
 
@@ -62,22 +92,26 @@ impl Server {
             return;
         }
         for at in command.keys.positions(argv).unwrap_or_default() {
-            self.state.trackers.readers.entry(argv[at].clone()).or_default().insert(id, ());
+            self.state.trackers.add_reader(&argv[at], id);
+        }
+        while self.state.trackers.readers_bytes > limits::TRACKED_BYTES {
+            self.forget_a_tracked_key(Some(id));
         }
     }
 
     /// Invalidates one key early if too many are tracked, and returns whether it did. As in Redis this comes
     /// between commands, so a transaction or script can go over the limit, and NOLOOP does not silence it.
     pub(crate) fn step_tracking_limit(&mut self) -> bool {
+        self.state.tracks_too_many_keys().then(|| self.forget_a_tracked_key(None)).is_some()
+    }
+
+    /// The client whose command is `running` hears of it after the reply, which may hold that key's value.
+    fn forget_a_tracked_key(&mut self, running: Option<ClientId>) {
         let state = &mut self.state;
-        if !state.tracks_too_many_keys() {
-            return false;
-        }
         state.fuel_used += FUEL_PER_FORGOTTEN_KEY;
         let readers = &state.trackers.readers;
         let key = readers.keys()[state.random.below(readers.len())].clone();
-        self.tell_readers(&key, None);
-        true
+        self.tell_readers(&key, None, running);
     }
 
     /// `by` changed the key.
@@ -89,18 +123,23 @@ impl Server {
             let nearest = tracking.prefixes.ending_at(key).next_back();
             if let Some((prefix, ())) = nearest.filter(|(prefix, ())| key.starts_with(prefix))
                 && !(tracking.noloop && by == Some(id))
+                && trackers.unsent.get_or_default(&(id, prefix.clone())).insert(key.clone(), ()).is_none()
             {
-                trackers.unsent.get_or_default(&(id, prefix.clone())).insert(key.clone(), ());
+                trackers.unsent_bytes += key_size(key);
             }
         }
         if !trackers.readers.is_empty() {
-            self.tell_readers(key, by);
+            self.tell_readers(key, by, by);
+        }
+        while self.state.trackers.unsent_bytes > limits::TRACKED_BYTES {
+            self.send_a_broadcast(by);
         }
     }
 
     /// After a flush, every tracking client is told to drop all that it has.
     pub(crate) fn invalidate_all(&mut self) {
-        self.state.trackers.readers.clear();
+        let trackers = &mut self.state.trackers;
+        (trackers.readers, trackers.readers_bytes) = Default::default();
         for id in self.state.clients.keys().copied().collect::<Vec<_>>() {
             self.send_invalidation(id, Reply::Nil, None);
         }
@@ -108,19 +147,26 @@ impl Server {
 
     /// Sends what BCAST clients have coming, and returns whether there was anything.
     pub(crate) fn step_broadcasts(&mut self) -> bool {
-        let Some(((id, _), keys)) = self.state.trackers.unsent.pop_first() else { return false };
-        self.send_invalidation(id, Reply::array(keys.keys()), None);
-        true
+        self.state.trackers.has_unsent().then(|| self.send_a_broadcast(None)).is_some()
     }
 
-    fn tell_readers(&mut self, key: &Bytes, by: Option<ClientId>) {
-        for &id in self.state.trackers.readers.swap_remove(key).unwrap_or_default().keys() {
+    fn send_a_broadcast(&mut self, running: Option<ClientId>) {
+        let Some(((id, _), keys)) = self.state.trackers.unsent.pop_first() else { return };
+        let size: u64 = keys.keys().map(key_size).sum();
+        self.state.trackers.unsent_bytes -= size;
+        self.charge_bytes(size as usize);
+        self.send_invalidation(id, Reply::array(keys.keys()), running);
+    }
+
+    fn tell_readers(&mut self, key: &Bytes, changed_by: Option<ClientId>, running: Option<ClientId>) {
+        for &id in self.state.trackers.take_readers(key).keys() {
             let tracking = self.state.clients.get(&id).and_then(|client| client.tracking.as_ref());
-            let is_own_change = by == Some(id);
+            let is_own_change = changed_by == Some(id);
             if tracking
                 .is_some_and(|tracking| tracking.prefixes.is_empty() && !(tracking.noloop && is_own_change))
             {
-                self.send_invalidation(id, Reply::array([key]), by);
+                self.charge_bytes(key.len());
+                self.send_invalidation(id, Reply::array([key]), running);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! WATCH compares no values. It only remembers whether anything wrote to the key, or it expired.
 
 use crate::context::Context;
+use crate::error::Result;
 use crate::keyspace::DbKey;
+use crate::memory::{self, entry_size};
 use crate::snapshot::shown;
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server};
 
@@ -23,12 +25,21 @@ impl Watchers {
 }
 
 impl Context<'_> {
-    pub fn watch(&mut self, key: &Bytes) {
+    pub fn watch(&mut self, keys: &[Bytes]) -> Result<()> {
+        let (db, watches) = (self.db, &self.server.state.clients[&self.client_id()].watches);
+        let new = keys.iter().filter(|&key| !watches.contains_key(&(db, key.clone())));
+        self.server.state.check_room_for_names(new.map(entry_size).sum())?;
+        keys.iter().for_each(|key| self.watch_one(key));
+        Ok(())
+    }
+
+    fn watch_one(&mut self, key: &Bytes) {
         let (client, db) = (self.client_id(), self.db);
         let watched = (db, key.clone());
         if !self.client().watches.contains_key(&watched) {
             self.client().watches.insert(watched.clone(), false);
             self.server.state.watchers.0.entry(watched).or_default().insert(client);
+            self.server.state.name_bytes += entry_size(key);
             self.emit(|| Event::Watched { client, db, key: key.clone() });
         }
     }
@@ -63,8 +74,9 @@ impl Server {
         let watches = std::mem::take(&mut self.client(id).watches);
         let watchers = &mut self.state.watchers.0;
         for key in watches.keys() {
+            self.state.name_bytes -= entry_size(&key.1);
             if let Some(clients) = watchers.get_mut(key) {
-                clients.swap_remove(&id);
+                memory::remove_from(clients, &id);
                 if clients.is_empty() {
                     watchers.swap_remove(key);
                 }

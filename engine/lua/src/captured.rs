@@ -11,7 +11,7 @@ const MOST_BYTES: usize = 100_000;
 
 /// Two are equal only if no script could tell the two states apart. They must come from the same VM.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Captured(Vec<u8>);
+pub struct Captured(pub Vec<u8>);
 
 impl<'gc> Context<'gc> {
     /// There is none if it is large, or includes a coroutine or a native function, whose insides cannot be seen.

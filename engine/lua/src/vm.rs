@@ -2,9 +2,10 @@
 
 use gc_arena::{DynamicRoot, Gc, Rootable, metrics::Pacing};
 use piccolo::{Fuel, Variadic};
+use rustc_hash::FxHashMap;
 
 use crate::{
-    Context, Location, MEMORY_LIMIT, TableError, Value, context::State, host::Mailbox, library,
+    Context, Handle, Location, MEMORY_LIMIT, TableError, Value, context::State, host::Mailbox, library,
     native::caught_value, runtime::globals::MissingGlobal,
 };
 
@@ -12,6 +13,8 @@ use crate::{
 const FUEL_PER_COLLECTOR_TURN: u64 = 1 << 14;
 /// The heap is weighed whenever the fuel used passes a multiple of this, however the run is sliced.
 const FUEL_PER_WEIGHING: u64 = 1 << 22;
+/// Between runs, a large heap is weighed again only once it has grown by this much.
+const BYTES_BETWEEN_WEIGHINGS: usize = 16 << 20;
 
 type StateRoot = Rootable![Gc<'_, State<'_>>];
 
@@ -33,6 +36,12 @@ pub struct Vm {
     state: DynamicRoot<StateRoot>,
     /// A copy of the mailbox's, because entering takes time.
     fuel_used: u64,
+    /// Chunks that the host can compile again. They are dropped before a run is refused memory.
+    cached: FxHashMap<Box<[u8]>, Handle>,
+    /// What may be alive during a run: [`MEMORY_LIMIT`], and what the host has set aside.
+    memory_limit: usize,
+    /// What was alive after the last full collection.
+    weight: usize,
 }
 
 impl Vm {
@@ -51,7 +60,37 @@ impl Vm {
             ctx.use_globals(globals);
             piccolo.registry().roots().stash::<StateRoot>(&piccolo, ctx.state_pointer)
         });
-        Vm { lua, state, fuel_used: 0 }
+        Vm { lua, state, fuel_used: 0, cached: FxHashMap::default(), memory_limit: MEMORY_LIMIT, weight: 0 }
+    }
+
+    /// Adds room for what the host keeps alive between runs, so that this takes none from a run.
+    pub fn set_aside(&mut self, bytes: usize) {
+        self.memory_limit = MEMORY_LIMIT + bytes;
+    }
+
+    /// Keeps a chunk for as long as no run needs its memory.
+    pub fn cache(&mut self, name: &[u8], chunk: Handle) {
+        self.cached.insert(name.into(), chunk);
+    }
+
+    pub fn cached(&self, name: &[u8]) -> Option<Handle> {
+        self.cached.get(name).cloned()
+    }
+
+    pub fn uncache(&mut self, name: &[u8]) {
+        self.cached.remove(name);
+    }
+
+    /// Between runs, drops what it can to keep within about so many bytes. Returns whether it does.
+    pub fn shrink_to(&mut self, bytes: usize) -> bool {
+        let is_near_last_weight =
+            self.weight <= bytes && self.lua.total_memory() < self.weight + BYTES_BETWEEN_WEIGHINGS;
+        if is_near_last_weight || self.lua.total_memory() <= bytes {
+            return true;
+        }
+        // The last run's results are still alive.
+        self.stop();
+        self.fits_in(bytes)
     }
 
     /// Gives access to Lua values. They cannot leave the closure, except in a [`Handle`](crate::Handle).
@@ -77,8 +116,11 @@ impl Vm {
             let tank = (end.min(weighing) - used).min(FUEL_PER_COLLECTOR_TURN);
             let status = self.enter(|ctx| advance(ctx, tank));
             // Closures and frames pay little fuel for their size, so they may not wait for a weighing.
-            let allowed = if self.fuel_used >= weighing { MEMORY_LIMIT } else { 2 * MEMORY_LIMIT };
-            if matches!(status, Status::OutOfFuel | Status::HostCall(_)) && self.is_over_limit(allowed) {
+            let allowed = self.memory_limit + if self.fuel_used >= weighing { 0 } else { MEMORY_LIMIT };
+            if matches!(status, Status::OutOfFuel | Status::HostCall(_))
+                && self.lua.total_memory() > allowed
+                && !self.fits_in(self.memory_limit)
+            {
                 return self.enter(run_out_of_memory);
             }
             if status != Status::OutOfFuel || self.fuel_used >= end {
@@ -87,13 +129,18 @@ impl Vm {
         }
     }
 
-    fn is_over_limit(&mut self, allowed_with_garbage: usize) -> bool {
+    /// Frees garbage, and then the cached chunks, until the heap fits.
+    fn fits_in(&mut self, bytes: usize) -> bool {
+        self.collects_to(bytes) || (!std::mem::take(&mut self.cached).is_empty() && self.collects_to(bytes))
+    }
+
+    fn collects_to(&mut self, bytes: usize) -> bool {
         // The first collection may only finish a cycle that began while the garbage was alive.
-        self.lua.total_memory() > allowed_with_garbage
-            && (0..2).all(|_| {
-                self.lua.gc_collect();
-                self.lua.total_memory() > MEMORY_LIMIT
-            })
+        (0..2).any(|_| {
+            self.lua.gc_collect();
+            self.weight = self.lua.total_memory();
+            self.weight <= bytes
+        })
     }
 
     /// Ends the run wherever it is. No `pcall` can prevent that.

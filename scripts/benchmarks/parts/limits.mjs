@@ -4,12 +4,13 @@
 import { CLIENT_CASES } from '../../../tests/api/client-limit-cases.js';
 import { LAB_CASES, tryLabCase } from '../../../tests/api/lab-limit-cases.js';
 import { CASES, tryCase } from '../../../tests/api/limit-cases.js';
+import { MEMORY_CASES } from '../../../tests/api/memory-limit-cases.js';
 
 const GOAL_MILLIS = 3000;
 
 const rows = {};
 for (const [cases, attempt] of [
-  [{ ...CASES, ...CLIENT_CASES }, tryCase],
+  [{ ...CASES, ...CLIENT_CASES, ...MEMORY_CASES }, tryCase],
   [LAB_CASES, tryLabCase],
 ]) {
   for (const [name, edge] of Object.entries(cases).filter(([name]) => name.includes(process.env.ONLY ?? ''))) {

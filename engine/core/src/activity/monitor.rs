@@ -3,7 +3,7 @@
 use super::{Call, redacted};
 use crate::Server;
 use crate::context::Origin;
-use crate::protocol::Reply;
+use crate::protocol::{Reply, check_size};
 use crate::table::{Flags, Request};
 
 impl Server {
@@ -18,13 +18,14 @@ impl Server {
             self.client(call.client).address.clone()
         };
         let mut line = format!("{seconds}.{micros:06} [{db} {source}]");
-        for word in redacted(request) {
+        let written = redacted(request).try_for_each(|word| {
             line.push_str(" \"");
             word.iter().for_each(|&byte| escape(byte, &mut line));
             line.push('"');
-        }
+            check_size(line.as_bytes())
+        });
         self.charge_bytes(line.len().saturating_mul(self.state.monitors.len()));
-        let line = Reply::Status(line.into());
+        let line = written.map_or_else(Reply::Error, |()| Reply::Status(line.into()));
         for monitor in &self.state.monitors {
             self.outbox.push(&self.state.clients[monitor], &line, Some(call.client));
         }

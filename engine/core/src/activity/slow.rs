@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::redacted;
 use crate::table::{Flags, Request};
-use crate::{Bytes, ClientId, State, limits};
+use crate::{Bytes, ClientId, State, limits, memory};
 
 const SPIKES_KEPT: usize = 160;
 
@@ -13,6 +13,7 @@ const SPIKES_KEPT: usize = 160;
 pub struct SlowCommands {
     /// Newest first.
     pub log: VecDeque<Rc<SlowEntry>>,
+    log_bytes: u64,
     next_id: u64,
     /// By the name of the latency event.
     pub spikes: BTreeMap<&'static str, Spikes>,
@@ -50,16 +51,33 @@ impl State {
             let (client_address, client_name) = (client.address.clone(), client.name.clone());
             self.stats.command(request.command).slow.add(micros);
             self.slow.next_id += 1;
-            self.slow.log.push_front(Rc::new(SlowEntry {
-                id,
-                second,
-                micros,
-                words,
-                client_address,
-                client_name,
-            }));
-            self.slow.log.truncate(config.slowlog_max_len.min(limits::SLOWLOG_ENTRIES) as usize);
+            self.slow.add_to_log(
+                SlowEntry { id, second, micros, words, client_address, client_name },
+                config.slowlog_max_len,
+            );
         }
+    }
+}
+
+impl SlowCommands {
+    fn add_to_log(&mut self, entry: SlowEntry, max_len: u64) {
+        self.log_bytes += entry.size();
+        self.log.push_front(Rc::new(entry));
+        while self.log.len() as u64 > max_len.min(limits::SLOWLOG_ENTRIES)
+            || self.log_bytes > limits::SLOWLOG_BYTES
+        {
+            self.log_bytes -= self.log.pop_back().map_or(0, |oldest| oldest.size());
+        }
+    }
+
+    pub fn clear_log(&mut self) {
+        (self.log, self.log_bytes) = Default::default();
+    }
+}
+
+impl SlowEntry {
+    fn size(&self) -> u64 {
+        (memory::command_size(&self.words) + memory::word_size(&self.client_name)) as u64
     }
 }
 

@@ -59,12 +59,12 @@ fn reset(ctx: &mut Context, _: Args) -> Result<Reply> {
     ctx.server.unsubscribe_all(id);
     ctx.server.stop_tracking(id);
     ctx.server.state.monitors.retain(|&monitor| monitor != id);
+    ctx.rename(|client| &mut client.name, Bytes::default())?;
     ctx.db = 0;
     let is_authenticated = ctx.config().requirepass.is_empty();
     let client = ctx.client();
     client.protocol = Protocol::Resp2;
     client.is_authenticated = is_authenticated;
-    client.name = Bytes::default();
     (client.no_touch, client.profile.no_evict) = (false, false);
     if client.replies == Replies::Off {
         client.replies = Replies::On;

@@ -151,7 +151,7 @@ fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
 fn dump(ctx: &mut Context, _: Args) -> Result<Reply> {
     let mut writer = payload::Writer::new(PAYLOAD_KIND);
     writer.list(libraries(ctx).iter(), |writer, library| writer.bytes(&library.source));
-    Ok(writer.finish().into())
+    Ok(writer.finish()?.into())
 }
 
 fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {

@@ -38,18 +38,18 @@ fn hello(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         log_in(ctx, user, password)?;
     }
     let has_password = !ctx.config().requirepass.is_empty();
-    let client = ctx.client();
-    if has_password && !client.is_authenticated {
+    if has_password && !ctx.client().is_authenticated {
         return Err(Error::new(
             "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> \
              AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol \
              version at the same time",
         ));
     }
-    client.protocol = protocol;
     if let Some(name) = name {
-        client.name = name;
+        ctx.rename(|client| &mut client.name, name)?;
     }
+    let client = ctx.client();
+    client.protocol = protocol;
     Ok(Reply::map([
         ("server", "redis".into()),
         ("version", REDIS_VERSION.into()),

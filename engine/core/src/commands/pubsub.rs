@@ -60,6 +60,7 @@ fn subscribe(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<Re
     if kind == Shard && ctx.origin == Origin::Transaction {
         return Err(Error::new("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client"));
     }
+    ctx.server.check_room_to_subscribe(ctx.client_id(), kind, args.unread())?;
     let confirmations = args.unread().iter().map(|name| {
         ctx.server.subscribe(ctx.client_id(), kind, name);
         confirmation(ctx, &args, kind, Some(name))

@@ -59,7 +59,7 @@ fn watch(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if matches!(ctx.client().mode, Mode::Queueing(_)) {
         return Err(Error::new("ERR WATCH inside MULTI is not allowed"));
     }
-    args.rest().iter().for_each(|key| ctx.watch(key));
+    ctx.watch(args.rest())?;
     Ok(Reply::OK)
 }
 

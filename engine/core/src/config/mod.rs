@@ -63,6 +63,9 @@ pub struct Settings(Dict<&'static str, Bytes>);
 impl Settings {
     /// The error says what is wrong with the value.
     pub fn set(&mut self, parameter: &'static Parameter, value: &Bytes) -> Result<(), String> {
+        if value.len() > limits::SETTING_BYTES {
+            return Err(format!("argument exceeds Resplay's limit of {} KB", limits::SETTING_BYTES >> 10));
+        }
         let value = rule::check(parameter, value, self)?;
         self.0.insert(parameter.name, value);
         Ok(())

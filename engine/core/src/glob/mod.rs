@@ -15,6 +15,8 @@ use crate::limits::GLOB_STEPS;
 
 /// About a millisecond's worth. A match that is only shown, and is no part of a reply, gets no more.
 const QUICK_STEPS: usize = 1 << 18;
+/// What each pattern still gets for a notification, once slow ones have used up the limit.
+const FEW_STEPS: usize = 1 << 12;
 const STEPS_PER_FUEL: usize = 16;
 
 /// Does all the matching of one command. A match can take the pattern's length times the name's in steps,
@@ -39,17 +41,29 @@ impl Matcher {
         is_match
     }
 
+    /// As [`Self::matches`], but a quick match is made even past the limit, and a slow one then has no answer.
+    pub fn decide(&self, pattern: &[u8], text: &[u8]) -> Option<bool> {
+        let most_steps = self.steps_left().max(FEW_STEPS);
+        let (is_match, steps) = search(pattern, text, most_steps, |_, _| {});
+        self.steps.set(self.steps.get().saturating_add(steps));
+        (is_match || steps < most_steps).then_some(is_match)
+    }
+
     /// As [`Self::matches`], for commands that select names. There a lone `*` also takes the empty name.
     pub fn selects(&self, pattern: &[u8], name: &[u8]) -> bool {
         pattern == b"*" || self.matches(pattern, name)
     }
 
-    /// Pays for the steps, and fails if there were too many for the answers to be right.
-    pub fn settle(self, ctx: &mut Context) -> Result<()> {
+    pub fn pay(&self, ctx: &mut Context) {
         ctx.charge(self.steps.get() / STEPS_PER_FUEL);
         if self.steps.get() > QUICK_STEPS {
-            ctx.glob_steps += self.steps.get();
+            ctx.glob_steps = ctx.glob_steps.saturating_add(self.steps.get());
         }
+    }
+
+    /// Pays for the steps, and fails if there were too many for the answers to be right.
+    pub fn settle(self, ctx: &mut Context) -> Result<()> {
+        self.pay(ctx);
         if self.steps_left() == 0 {
             return Err(
                 format!("ERR matching the pattern exceeds Resplay's limit of {GLOB_STEPS} steps").into()
@@ -59,7 +73,7 @@ impl Matcher {
     }
 
     fn steps_left(&self) -> usize {
-        GLOB_STEPS.saturating_sub(self.earlier_steps + self.steps.get())
+        GLOB_STEPS.saturating_sub(self.earlier_steps).saturating_sub(self.steps.get())
     }
 }
 

@@ -149,6 +149,8 @@ impl Database {
         if from == to {
             return;
         }
+        // The caller's would be a second copy, which nothing counts.
+        let key = self.entries.place_of(key).map_or(key, |place| self.entries.at(place).0);
         if let Some(at) = from.due_at {
             self.due.remove(&(at, key.clone()));
         }

@@ -119,12 +119,7 @@ impl State {
 
     /// Whether a command that is flagged `denyoom` must be refused.
     pub(crate) fn is_out_of_memory(&self) -> bool {
-        self.is_over_data_limit() || (1..self.used_memory()).contains(&self.config.maxmemory)
-    }
-
-    /// Unlike `maxmemory`, this stops even a script that has written or says `allow-oom`.
-    pub(crate) fn is_over_data_limit(&self) -> bool {
-        self.keyspace.size() > limits::DATA_BYTES
+        self.keyspace.size() > limits::DATA_BYTES || (1..self.used_memory()).contains(&self.config.maxmemory)
     }
 
     fn choose_victim(&mut self, policy: Policy) -> Option<(u8, Bytes)> {

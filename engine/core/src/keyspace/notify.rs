@@ -2,7 +2,6 @@
 
 use crate::Bytes;
 use crate::context::Context;
-use crate::event::SubscriptionKind;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,11 +44,6 @@ impl Context<'_> {
         if enabled.contains(EventClasses::KEYEVENT) {
             self.announce(&format!("__keyevent@{}__:{event}", self.db).into(), key);
         }
-    }
-
-    /// The write has been made, so a notification that takes too long to match can only be dropped.
-    fn announce(&mut self, channel: &Bytes, message: &Bytes) {
-        _ = self.publish_as(None, SubscriptionKind::Channel, channel, message);
     }
 
     /// Sends the notifications that name the fields as well as the key.

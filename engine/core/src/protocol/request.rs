@@ -4,10 +4,12 @@ use super::reply::{write_bulk, write_header};
 use super::split_words;
 use crate::error::{Error, Result};
 use crate::number::parse_integer;
-use crate::{Bytes, limits};
+use crate::{Bytes, limits, memory};
 
 /// Redis gives up on a line that has not ended after this many bytes.
 const LINE_BYTES: usize = 64 * 1024;
+/// The room that a buffer keeps once it has been read. Every idle client may have this much.
+const KEPT_BYTES: usize = 8 * 1024;
 
 pub fn encode_request<Word: AsRef<[u8]>>(words: &[Word]) -> Vec<u8> {
     let mut out = Vec::new();
@@ -37,7 +39,7 @@ impl Input {
     fn drop_read(&mut self) {
         if self.read > self.buffer.len() / 2 {
             self.buffer.drain(..self.read);
-            self.buffer.shrink_to(LINE_BYTES.max(2 * self.buffer.len()));
+            self.buffer.shrink_to(KEPT_BYTES.max(2 * self.buffer.len()));
             self.read = 0;
         }
     }
@@ -48,6 +50,7 @@ impl Input {
 
     /// Makes the command that was just taken the next one again.
     pub fn put_back(&mut self, argv: Vec<Bytes>) {
+        self.argv_bytes = memory::command_size(&argv);
         self.argv = argv;
     }
 
@@ -62,6 +65,15 @@ impl Input {
 
     /// The next whole command, which is never empty. After an error the connection must close.
     pub fn next_command(&mut self, max_bulk: usize) -> Result<Option<Vec<Bytes>>> {
+        let command = self.read_command(max_bulk);
+        // The client may send nothing more for a long time.
+        if self.read > KEPT_BYTES {
+            self.drop_read();
+        }
+        command
+    }
+
+    fn read_command(&mut self, max_bulk: usize) -> Result<Option<Vec<Bytes>>> {
         while self.missing == 0 && !self.has_put_back() {
             match self.buffer.get(self.read) {
                 None => return Ok(None),
@@ -82,7 +94,7 @@ impl Input {
         }
         while self.missing > 0 {
             let Some(argument) = self.bulk(max_bulk)? else { return Ok(None) };
-            self.argv_bytes += argument.len();
+            self.argv_bytes += memory::word_size(&argument);
             self.argv.push(argument);
             self.missing -= 1;
             if self.argv.len() > limits::ARGUMENTS {
@@ -90,10 +102,6 @@ impl Input {
             }
         }
         self.argv_bytes = 0;
-        // The client may send nothing more for a long time.
-        if self.read > LINE_BYTES {
-            self.drop_read();
-        }
         Ok(Some(std::mem::take(&mut self.argv)))
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Realm, ScriptFlags};
 use crate::error::Result;
-use crate::{Bytes, Dict, Server};
+use crate::{Bytes, Dict, Server, limits, memory};
 
 /// Redis keeps this many of the scripts that came through EVAL, and all that came through SCRIPT LOAD.
 const EVAL_SCRIPTS_KEPT: usize = 500;
@@ -25,7 +25,8 @@ pub struct ScriptCache {
     scripts: Dict<Bytes, CachedScript>,
     /// The scripts that may be evicted, least recently run first.
     evictable: VecDeque<Bytes>,
-    pub size: u64,
+    evictable_bytes: u64,
+    loaded_bytes: u64,
 }
 
 impl ScriptCache {
@@ -49,6 +50,24 @@ impl ScriptCache {
     pub fn len(&self) -> usize {
         self.scripts.len()
     }
+
+    pub fn size(&self) -> u64 {
+        self.evictable_bytes + self.loaded_bytes
+    }
+
+    pub fn loaded_bytes(&self) -> u64 {
+        self.loaded_bytes
+    }
+
+    /// Returns the SHA of a script that had to go.
+    fn evict_one(&mut self) -> Option<Bytes> {
+        if self.evictable.len() <= EVAL_SCRIPTS_KEPT && self.evictable_bytes <= limits::EVAL_SCRIPT_BYTES {
+            return None;
+        }
+        let oldest = self.evictable.pop_front()?;
+        self.evictable_bytes -= memory::entry_size(&self.scripts.swap_remove(&oldest)?.source);
+        Some(oldest)
+    }
 }
 
 impl Server {
@@ -59,17 +78,25 @@ impl Server {
         }
         let script = CachedScript { source: source.clone(), flags: ScriptFlags::of_script(source)? };
         self.charge_compiling(source)?;
+        let size = memory::entry_size(source);
+        if !is_evictable {
+            if self.state.sources.cache.loaded_bytes + size > limits::LOADED_SCRIPT_BYTES {
+                return Err(memory::refusal("loaded scripts", limits::LOADED_SCRIPT_BYTES));
+            }
+            self.state.check_room(size)?;
+        }
         self.machines.get(Realm::Scripts).script(sha, source)?;
 
         let cache = Rc::make_mut(&mut self.state.sources.cache);
         cache.scripts.insert(sha.clone(), script);
-        cache.size += source.len() as u64;
-        cache.evictable.extend(is_evictable.then(|| sha.clone()));
-        if cache.evictable.len() > EVAL_SCRIPTS_KEPT
-            && let Some(oldest) = cache.evictable.pop_front()
-        {
-            cache.size -= cache.scripts.swap_remove(&oldest).map_or(0, |script| script.source.len() as u64);
-            self.machines.get(Realm::Scripts).forget(&oldest);
+        if is_evictable {
+            cache.evictable.push_back(sha.clone());
+            cache.evictable_bytes += size;
+        } else {
+            cache.loaded_bytes += size;
+        }
+        while let Some(evicted) = cache.evict_one() {
+            self.machines.get(Realm::Scripts).vm.uncache(&evicted);
             self.state.stats.evicted_scripts += 1;
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::flags::shebang;
 use super::{Realm, ScriptFlags, sha_of};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::{Bytes, Dict, Server};
+use crate::{Bytes, Dict, Server, limits, memory};
 
 pub const BAD_NAME: Error = Error::new(
     "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long",
@@ -26,6 +26,14 @@ pub struct Library {
     pub functions: Vec<Function>,
 }
 
+impl Library {
+    fn size(&self) -> u64 {
+        let texts =
+            self.functions.iter().flat_map(|function| function.description.iter().chain([&function.name]));
+        texts.chain([&self.name, &self.source]).map(memory::entry_size).sum()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Bytes,
@@ -38,11 +46,16 @@ pub struct Libraries {
     by_name: Dict<Bytes, Rc<Library>>,
     /// Each function's library and its place there. Calls ignore letter case, so the names are in lower case.
     functions: Dict<Vec<u8>, (Rc<Library>, usize)>,
+    size: u64,
 }
 
 impl Libraries {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Library> + DoubleEndedIterator {
         self.by_name.values().map(Rc::as_ref)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
     }
 
     pub fn function(&self, name: &[u8]) -> Option<(Rc<Library>, usize)> {
@@ -51,7 +64,7 @@ impl Libraries {
 
     fn remove(&mut self, name: &Bytes) -> bool {
         self.functions.retain(|_, (library, _)| library.name != *name);
-        self.by_name.shift_remove(name).is_some()
+        self.by_name.shift_remove(name).map(|library| self.size -= library.size()).is_some()
     }
 
     fn add(&mut self, library: Library) -> Result<()> {
@@ -59,6 +72,10 @@ impl Libraries {
         {
             return Err(Error::quoting("ERR Function ", &taken.name, " already exists"));
         }
+        if self.size + library.size() > limits::LIBRARY_BYTES {
+            return Err(memory::refusal("libraries", limits::LIBRARY_BYTES));
+        }
+        self.size += library.size();
         let library = Rc::new(library);
         for (index, function) in library.functions.iter().enumerate() {
             self.functions.entry(function.name.to_ascii_lowercase()).or_insert((Rc::clone(&library), index));
@@ -108,19 +125,11 @@ impl Context<'_> {
                 return Err(refuse(name));
             }
         }
-        let mut compiled = Vec::new();
-        for (name, source) in names.iter().zip(sources) {
-            self.server.charge_compiling(source)?;
-            let registration = self.server.machines.get(Realm::Functions).register(source);
-            self.server.state.fuel_used += registration.fuel_used;
-            let client = self.client_id();
-            for (level, message) in registration.log {
-                self.emit(|| crate::Event::ScriptLogged { client, level, message });
-            }
-            let (functions, handles) = registration.functions?.into_iter().unzip();
-            base.add(Library { name: name.clone(), source: source.clone(), sha: sha_of(source), functions })?;
-            compiled.push(handles);
-        }
+        self.server.machines.get(Realm::Functions).check_room_for_libraries()?;
+        let compiled =
+            names.iter().zip(sources).map(|(name, source)| self.add_library(&mut base, name, source));
+        let compiled = compiled.collect::<Result<Vec<_>>>();
+        let compiled = compiled.inspect_err(|_| self.server.machines.get(Realm::Functions).tidy())?;
         self.server.set_libraries(base);
         for (name, handles) in names.iter().zip(compiled) {
             self.server.machines.get(Realm::Functions).keep(name, handles);
@@ -129,12 +138,38 @@ impl Context<'_> {
         }
         Ok(names)
     }
+
+    /// Returns the code of its functions.
+    fn add_library(
+        &mut self,
+        libraries: &mut Libraries,
+        name: &Bytes,
+        source: &Bytes,
+    ) -> Result<Vec<Handle>> {
+        self.server.charge_compiling(source)?;
+        let registration = self.server.machines.get(Realm::Functions).register(source);
+        self.server.state.fuel_used += registration.fuel_used;
+        let client = self.client_id();
+        for (level, message) in registration.log {
+            self.emit(|| crate::Event::ScriptLogged { client, level, message });
+        }
+        let (functions, handles) = registration.functions?.into_iter().unzip();
+        self.server.machines.get(Realm::Functions).check_room_for_libraries()?;
+        libraries.add(Library {
+            name: name.clone(),
+            source: source.clone(),
+            sha: sha_of(source),
+            functions,
+        })?;
+        Ok(handles)
+    }
 }
 
 impl Server {
     /// The code of a library's function. A machine that has not seen the library loads it again.
     pub(crate) fn function_code(&mut self, library: &Library, index: usize) -> Result<Handle> {
         let machine = self.machines.get(Realm::Functions);
+        machine.check_room_for_libraries()?;
         if machine.function(&library.name, index).is_none() {
             let functions = machine.register(&library.source).functions?;
             machine.keep(&library.name, functions.into_iter().map(|(_, handle)| handle).collect());
@@ -162,6 +197,7 @@ impl Server {
         {
             self.machines.get(Realm::Functions).forget(&gone.name);
         }
+        self.machines.get(Realm::Functions).tidy();
         self.state.disk.unsaved_changes += 1;
     }
 }

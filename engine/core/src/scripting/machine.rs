@@ -1,10 +1,10 @@
 //! The Lua states, and the compiled code in them. They can be thrown away between scripts.
 
-use resplay_lua::{Captured, Context as Lua, Handle, Vm};
+use resplay_lua::{Context as Lua, Handle, Vm};
 
-use super::{Realm, api, flags};
+use super::{Realm, api, flags, sha_of};
 use crate::error::{Error, Result};
-use crate::{Bytes, Dict, Server, limits};
+use crate::{Bytes, Dict, Server, limits, memory};
 
 /// Each is made when it is first needed.
 #[derive(Default)]
@@ -12,21 +12,24 @@ pub struct Machines([Option<Machine>; 2]);
 
 pub struct Machine {
     pub vm: Vm,
-    /// By a script's SHA, or by a library's name.
-    units: Dict<Bytes, Unit>,
+    /// By name. The chunks of scripts are in the VM's cache.
+    libraries: Dict<Bytes, LoadedLibrary>,
+    /// The libraries keep more than they may.
+    is_full: bool,
     is_traced: bool,
 }
 
-struct Unit {
-    /// A script's one chunk, or a library's functions in the order that it registered them.
+struct LoadedLibrary {
+    /// In the order that it registered them.
     functions: Vec<Handle>,
     has_run: bool,
-    /// The local variables that the functions could reach before any of them ran.
-    captured: Option<Captured>,
+    /// A digest of the local variables that the functions could reach before any of them ran.
+    captured: Option<Bytes>,
 }
 
-fn captured_by(functions: &[Handle], vm: &mut Vm) -> Option<Captured> {
-    vm.enter(|lua| lua.captured_by(functions.iter().map(|function| lua.fetch(function))))
+fn captured_by(functions: &[Handle], vm: &mut Vm) -> Option<Bytes> {
+    let captured = vm.enter(|lua| lua.captured_by(functions.iter().map(|function| lua.fetch(function))))?;
+    Some(sha_of(&captured.0))
 }
 
 impl Machines {
@@ -49,11 +52,10 @@ impl Machines {
 
     /// A function that has run may have changed its library's local variables, which its source does not show.
     pub fn can_be_rebuilt(&mut self) -> bool {
-        let Some(Machine { vm, units, .. }) = &mut self.0[Realm::Functions as usize] else { return true };
-        units
-            .values()
-            .filter(|unit| unit.has_run)
-            .all(|unit| unit.captured.is_some() && unit.captured == captured_by(&unit.functions, vm))
+        let Some(Machine { vm, libraries, .. }) = &mut self.0[Realm::Functions as usize] else { return true };
+        libraries.values().filter(|library| library.has_run).all(|library| {
+            library.captured.is_some() && library.captured == captured_by(&library.functions, vm)
+        })
     }
 }
 
@@ -68,16 +70,20 @@ impl Machine {
     pub(super) fn new(realm: Realm) -> Self {
         let mut vm = Vm::new(missing_global);
         vm.enter(|lua| api::install(lua, realm));
-        Self { vm, units: Dict::default(), is_traced: false }
+        if realm == Realm::Functions {
+            vm.set_aside(limits::KEPT_LUA_BYTES);
+        }
+        Self { vm, libraries: Dict::default(), is_full: false, is_traced: false }
     }
 
-    /// The script's chunk, compiled now if this machine has not seen it.
+    /// The script's chunk, compiled now if this machine does not have it.
     pub fn script(&mut self, sha: &Bytes, source: &[u8]) -> Result<Handle> {
-        if let Some(chunk) = self.function(sha, 0) {
+        if let Some(chunk) = self.vm.cached(sha) {
             return Ok(chunk);
         }
+        self.tidy();
         let chunk = self.compile(source, "@user_script", "ERR Error compiling script (new function): ")?;
-        self.keep(sha, vec![chunk.clone()]);
+        self.vm.cache(sha, chunk.clone());
         Ok(chunk)
     }
 
@@ -89,20 +95,33 @@ impl Machine {
         chunk.map_err(|message| Error::quoting(if_wrong, &message, ""))
     }
 
-    pub fn keep(&mut self, unit: &Bytes, functions: Vec<Handle>) {
+    /// Called whenever what the machine keeps may have changed.
+    pub fn tidy(&mut self) {
+        self.is_full = !self.vm.shrink_to(limits::KEPT_LUA_BYTES);
+    }
+
+    pub fn check_room_for_libraries(&self) -> Result<()> {
+        if self.is_full {
+            let what = "the compiled code and local variables of libraries";
+            return Err(memory::refusal(what, limits::KEPT_LUA_BYTES as u64));
+        }
+        Ok(())
+    }
+
+    pub fn keep(&mut self, library: &Bytes, functions: Vec<Handle>) {
         let captured = captured_by(&functions, &mut self.vm);
-        self.units.insert(unit.clone(), Unit { functions, has_run: false, captured });
+        self.libraries.insert(library.clone(), LoadedLibrary { functions, has_run: false, captured });
     }
 
     /// A function that is about to run.
-    pub fn function(&mut self, unit: &Bytes, index: usize) -> Option<Handle> {
-        let unit = self.units.get_mut(unit)?;
-        unit.has_run = true;
-        unit.functions.get(index).cloned()
+    pub fn function(&mut self, library: &Bytes, index: usize) -> Option<Handle> {
+        let library = self.libraries.get_mut(library)?;
+        library.has_run = true;
+        library.functions.get(index).cloned()
     }
 
-    pub fn forget(&mut self, unit: &Bytes) {
-        self.units.swap_remove(unit);
+    pub fn forget(&mut self, library: &Bytes) {
+        self.libraries.swap_remove(library);
     }
 }
 

@@ -43,6 +43,11 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// What stays until a client removes it.
+    pub fn size(&self) -> u64 {
+        self.cache.loaded_bytes() + self.libraries.size()
+    }
+
     /// The two realms share one random generator, and nothing else.
     fn carry_over(&mut self, realm: Realm, left: Carryover) {
         self.carryover.iter_mut().for_each(|carryover| carryover.random.clone_from(&left.random));

@@ -37,6 +37,7 @@ impl Machine {
         };
         self.vm.stop();
         self.vm.enter(|lua| lua.use_globals(lua.globals()));
+        self.tidy();
         Registration { functions, log, fuel_used: self.vm.fuel_used() }
     }
 

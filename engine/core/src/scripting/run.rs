@@ -58,7 +58,7 @@ impl Context<'_> {
         let must_not_grow = self.server.state.is_out_of_memory()
             && !declares(ScriptFlags::ALLOW_OOM | ScriptFlags::NO_WRITES);
         if flags.is_some() && must_not_grow {
-            return Err(Error::OUT_OF_MEMORY);
+            self.server.state.check_not_out_of_memory()?;
         }
         if flags.is_some() && is_read_only_command && !declares(ScriptFlags::NO_WRITES) {
             return Err(Error::new("ERR Can not execute a script with write flag using *_ro command."));
@@ -113,7 +113,9 @@ impl Server {
                 Err(error) => (ScriptOutcome::Failed, error.into()),
             },
         };
-        let carryover = self.machines.get(script.realm).vm.enter(|lua| lua.carryover().clone());
+        let machine = self.machines.get(script.realm);
+        let carryover = machine.vm.enter(|lua| lua.carryover().clone());
+        machine.tidy();
         self.state.sources.carry_over(script.realm, carryover);
         let (client, instructions) = (script.client, script.budget.used(&self.state));
         self.outbox.emit(|| Event::ScriptEnded {
@@ -217,8 +219,8 @@ impl Server {
         if self.state.config.needs_replicas && command.flags.contains(Flags::WRITE) {
             return Err(Error::NO_REPLICAS);
         }
-        let is_full = (script.must_not_grow && !script.has_written) || self.state.is_over_data_limit();
-        if is_full && command.flags.contains(Flags::DENYOOM) {
+        self.state.check_room_for_data(command.flags)?;
+        if script.must_not_grow && !script.has_written && command.flags.contains(Flags::DENYOOM) {
             return Err(Error::OUT_OF_MEMORY);
         }
         script.has_written |= command.flags.contains(Flags::WRITE);

@@ -49,8 +49,8 @@ impl Server {
 
 impl State {
     pub(crate) fn check_may_write(&self, effects: Flags) -> Result<()> {
-        if effects.contains(Flags::DENYOOM) && self.is_out_of_memory() {
-            return Err(Error::OUT_OF_MEMORY);
+        if effects.contains(Flags::DENYOOM) {
+            self.check_not_out_of_memory()?;
         }
         if effects.contains(Flags::WRITE) && self.config.needs_replicas {
             return Err(Error::NO_REPLICAS);

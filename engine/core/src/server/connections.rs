@@ -2,12 +2,12 @@
 
 use super::Server;
 use crate::client::{Client, Link, Mode};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::protocol::Reply;
 use crate::{ClientId, Event, limits};
 
-/// Each time that a client's input has grown by this much, that of all clients is added up.
-const BYTES_BETWEEN_SUMS: usize = 64 * 1024;
+/// A client may always send this much, so that it can still put things right when others have used up the room.
+const SHORT_BACKLOG_BYTES: usize = 4 * 1024;
 
 impl Server {
     /// A client stays in the table for as long as anything in the server refers to it.
@@ -21,7 +21,7 @@ impl Server {
         let id = state.last_client_id;
         let client = Client::new(id, state.clock.latest, state.config.requirepass.is_empty());
         self.outbox.emit(|| Event::Connected { client: id });
-        if state.clients.len() as u64 >= state.config.maxclients {
+        if state.clients.len() as u64 >= state.config.maxclients.min(limits::CLIENTS) {
             state.stats.rejected_connections += 1;
             self.outbox.push(&client, &Error::new("ERR max number of clients reached").into(), None);
             self.outbox.close(id);
@@ -39,28 +39,44 @@ impl Server {
         };
         self.state.stats.input_bytes += bytes.len() as u64;
         client.profile.bytes_received += bytes.len() as u64;
-        let before = client.backlog();
-        if let Some(limit) = self.limit_passed(before, before.saturating_add(bytes.len())) {
-            self.state.stats.input_overflows += 1;
-            let error =
-                format!("ERR Protocol error: the input exceeds Resplay's limit of {} MB", limit >> 20);
-            self.outbox.reply(&self.state.clients[&id], &Reply::Error(error.into()));
-            self.close(id);
-            return;
+        if self.count_backlog(id, bytes.len()) {
+            self.client(id).input.push(bytes);
+            self.schedule(id);
         }
-        self.client(id).input.push(bytes);
-        self.schedule(id);
     }
 
-    /// The limit, if any, that a client would pass if its backlog grew so.
-    fn limit_passed(&self, before: usize, after: usize) -> Option<usize> {
-        let own = self.state.config.max_input_bytes();
-        if after > own {
-            return Some(own);
+    /// Closes a client whose backlog, with the bytes that are `arriving`, has grown past a limit. It also grows as
+    /// bytes become words. Returns whether the client may go on.
+    fn count_backlog(&mut self, id: ClientId, arriving: usize) -> bool {
+        let Some(client) = self.state.clients.get_mut(&id) else { return false };
+        let after = client.backlog().saturating_add(arriving);
+        let before = std::mem::replace(&mut client.counted_backlog, after);
+        self.state.backlog = self.state.backlog - before + after;
+        if after > before.max(SHORT_BACKLOG_BYTES)
+            && let Err(error) = self.check_backlog(after)
+        {
+            self.state.stats.input_overflows += 1;
+            self.outbox.reply(&self.state.clients[&id], &Reply::Error(error));
+            self.close(id);
+            return false;
         }
-        let all = || self.state.clients.values().map(Client::backlog).sum::<usize>() + (after - before);
-        (after / BYTES_BETWEEN_SUMS > before / BYTES_BETWEEN_SUMS && all() > limits::ALL_INPUT_BYTES)
-            .then_some(limits::ALL_INPUT_BYTES)
+        true
+    }
+
+    fn check_backlog(&self, of_client: usize) -> Result<()> {
+        let state = &self.state;
+        for (bytes, limit) in
+            [(of_client, state.config.max_input_bytes()), (state.backlog, limits::ALL_INPUT_BYTES)]
+        {
+            if bytes > limit {
+                return Err(format!(
+                    "ERR Protocol error: the input exceeds Resplay's limit of {} MB",
+                    limit >> 20
+                )
+                .into());
+            }
+        }
+        state.check_room(0)
     }
 
     pub(super) fn hang_up(&mut self, id: ClientId) {
@@ -92,7 +108,10 @@ impl Server {
         {
             self.state.runnable.remove(place);
         }
-        let sent = self.state.clients.remove(&id).map_or(0, |client| client.profile.bytes_sent.get());
+        let Some(client) = self.state.clients.remove(&id) else { return };
+        self.state.backlog -= client.counted_backlog;
+        self.state.name_bytes -= client.label_bytes();
+        let sent = client.profile.bytes_sent.get();
         self.state.stats.output_offset = self.state.stats.output_offset.wrapping_add(sent);
         self.outbox.close(id);
     }
@@ -120,6 +139,7 @@ impl Server {
                     }
                     self.state.moves += 1;
                     self.dispatch(id, argv);
+                    self.count_backlog(id, 0);
                     return true;
                 }
                 Ok(None) if client.link == Link::Draining && !matches!(client.mode, Mode::Running) => {
@@ -129,6 +149,7 @@ impl Server {
                     client.has_turn = false;
                     self.state.runnable.pop_front();
                     self.state.clock.expect_idleness();
+                    self.count_backlog(id, 0);
                 }
                 Err(error) => {
                     client.link = Link::Closing;

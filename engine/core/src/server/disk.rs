@@ -19,6 +19,11 @@ impl Disk {
     pub fn new(now: Millis) -> Self {
         Self { keyspace: Keyspace::default(), libraries: Rc::default(), saved_at: now, unsaved_changes: 0 }
     }
+
+    /// It counts in full, because any write can end its sharing with the live data.
+    pub fn size(&self) -> u64 {
+        self.keyspace.size() + self.libraries.size()
+    }
 }
 
 impl Server {

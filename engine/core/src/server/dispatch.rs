@@ -9,7 +9,7 @@ use crate::event::TransactionOutcome;
 use crate::protocol::Reply;
 use crate::snapshot::shown;
 use crate::table::{self, Args, Command, Flags, Request};
-use crate::{Bytes, ClientId, Event, ShortReply};
+use crate::{Bytes, ClientId, Event, ShortReply, memory};
 
 /// What a command costs before its size is counted, next to Lua instructions at 1 each.
 const FUEL_PER_COMMAND: u64 = 20;
@@ -79,7 +79,7 @@ impl Server {
         self.charge_command(&request.argv);
         self.outbox.emit(|| Event::Queued { client: id, command: shown(&request.argv) });
         if let Mode::Queueing(transaction) = &mut self.client(id).mode {
-            transaction.queued_bytes += request.argv.iter().map(|word| word.len() + 32).sum::<usize>();
+            transaction.queued_bytes += memory::command_size(&request.argv);
             transaction.effects |= effects;
             transaction.queue.push(request);
         }
@@ -130,9 +130,12 @@ impl Server {
         }
         let call = self.begin_call(id, origin, *db, &request);
         self.charge_command(argv);
+        let room = self.state.check_room_for_data(command.flags);
         let mut ctx =
             Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None, glob_steps: 0 };
-        let reply = (command.handler)(&mut ctx, Args::new(command, argv)).unwrap_or_else(Reply::Error);
+        let reply = room
+            .and_then(|()| (command.handler)(&mut ctx, Args::new(command, argv)))
+            .unwrap_or_else(Reply::Error);
         *db = ctx.db;
         let sequel = ctx.sequel;
         if sequel.is_none() {

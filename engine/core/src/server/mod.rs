@@ -174,7 +174,7 @@ impl Server {
                     || self.step_client()
             }
         };
-        while let Some(client) = self.outbox.next_overflowing() {
+        while let Some(client) = self.outbox.next_cut_off() {
             self.drop_for_lost_output(client);
         }
         self.outbox.begin_step();

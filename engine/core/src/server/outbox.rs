@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::client::Client;
 use crate::protocol::Reply;
-use crate::{Bytes, ClientId, Event, limits};
+use crate::{Bytes, ClientId, DictSet, Event, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
@@ -47,8 +47,8 @@ pub struct Outbox {
     /// What this step has sent, with what was held before it. When the host polls must make no difference.
     step_bytes: usize,
     has_replied: bool,
-    /// The clients for which this step had no more room.
-    overflowing: Vec<ClientId>,
+    /// The clients that have missed something in this step.
+    cut_off: DictSet<ClientId>,
 }
 
 impl Outbox {
@@ -59,15 +59,19 @@ impl Outbox {
         (self.step_bytes, self.has_replied) = (self.held_bytes, false);
     }
 
-    /// Each has missed something, and must be closed.
-    pub(super) fn next_overflowing(&mut self) -> Option<ClientId> {
-        self.overflowing.pop()
+    /// The client has missed something, so it is closed when the step is over.
+    pub fn cut_off(&mut self, client: ClientId) {
+        self.cut_off.insert(client);
+    }
+
+    pub(super) fn next_cut_off(&mut self) -> Option<ClientId> {
+        self.cut_off.pop()
     }
 
     fn has_room_for(&mut self, client: &Client) -> bool {
         let has_room = self.step_bytes < limits::OUTPUT_BYTES;
-        if !has_room && self.overflowing.last() != Some(&client.id) {
-            self.overflowing.push(client.id);
+        if !has_room {
+            self.cut_off(client.id);
         }
         has_room
     }
@@ -112,14 +116,15 @@ impl Outbox {
         self.push_encoded(client, &mut || push.encode(client.protocol), by);
     }
 
+    /// Returns whether there was room for it.
     pub fn push_encoded(
         &mut self,
         client: &Client,
         encode: &mut dyn FnMut() -> Vec<u8>,
         by: Option<ClientId>,
-    ) {
+    ) -> bool {
         if !self.has_room_for(client) {
-            return;
+            return false;
         }
         let bytes = encode();
         self.step_bytes += bytes.len();
@@ -130,6 +135,7 @@ impl Outbox {
         } else {
             self.send(Output::Push { client: client.id, bytes });
         }
+        true
     }
 
     pub fn close(&mut self, client: ClientId) {

@@ -42,6 +42,10 @@ pub struct State {
     pub(crate) monitors: Vec<ClientId>,
     pub(crate) trackers: Trackers,
     pub(crate) pause: Option<Pause>,
+    /// All that counts towards [`crate::limits::NAME_BYTES`].
+    pub(crate) name_bytes: u64,
+    /// The sum of all clients' `counted_backlog`.
+    pub(crate) backlog: usize,
 
     pub(crate) clock: Clock,
     pub(crate) random: Random,
@@ -54,7 +58,8 @@ pub struct State {
 impl State {
     /// At most how much data this holds that `other` does not share.
     pub fn bytes_apart_from(&self, other: &Self) -> u64 {
-        self.keyspace.bytes_apart_from(&other.keyspace)
+        let never_shared = self.name_bytes + self.trackers.size() + self.backlog as u64;
+        never_shared + self.keyspace.bytes_apart_from(&other.keyspace)
     }
 
     pub(super) fn new(options: Options) -> Self {
@@ -75,6 +80,8 @@ impl State {
             monitors: Vec::new(),
             trackers: Trackers::default(),
             pause: None,
+            name_bytes: 0,
+            backlog: 0,
             clock: Clock::new(options.now),
             random: Random::new(options.seed),
             fuel_used: 0,

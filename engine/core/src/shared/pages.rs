@@ -55,6 +55,10 @@ impl<T: Clone, const PAGE: usize> Pages<T, PAGE> {
             Rc::make_mut(&mut self.books[self.in_books / Self::BOOK]).push(page.into());
             self.in_books += PAGE;
         }
+        // A vector would start with room for four, and many a hash or set never has a second item.
+        if self.tail.capacity() == 0 {
+            self.tail.reserve_exact(1);
+        }
         self.tail.push(item);
     }
 

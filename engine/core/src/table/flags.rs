@@ -31,13 +31,16 @@ bitflags::bitflags! {
         const MAY_REPLICATE = 1 << 26;
         /// Refused unless the configuration file allows it, as DEBUG is.
         const PROTECTED = 1 << 27;
+        /// Can add to the data though it is not `denyoom`, as RENAME does with a longer name.
+        const MAY_GROW = 1 << 28;
     }
 }
 
 impl Flags {
     /// The names that COMMAND INFO lists.
     pub fn reported(self) -> impl Iterator<Item = String> {
-        let unreported = Self::UNQUEUED | Self::ALLOW_SUBSCRIBED | Self::MAY_REPLICATE | Self::PROTECTED;
+        let unreported =
+            Self::UNQUEUED | Self::ALLOW_SUBSCRIBED | Self::MAY_REPLICATE | Self::PROTECTED | Self::MAY_GROW;
         self.difference(unreported).iter_names().map(|(name, _)| name.to_ascii_lowercase())
     }
 

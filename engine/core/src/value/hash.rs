@@ -9,7 +9,7 @@ use crate::keyspace::{Edit, EventClasses, Expiry};
 use crate::shared::{SharedDict, SortedMap};
 use crate::{Bytes, Millis};
 
-const FIELD_OVERHEAD: u64 = 80;
+pub(super) const FIELD_OVERHEAD: u64 = 80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Encoding {
@@ -102,13 +102,15 @@ impl Hash {
     /// Returns whether it did anything: not for a missing field, nor to clear a deadline that is not there.
     pub fn set_deadline(&mut self, name: &Bytes, expires_at: Option<Millis>) -> bool {
         let Some(place) = self.fields.place_of(name) else { return false };
+        // The caller's would be a second copy, which nothing counts.
+        let name = self.fields.at(place).0.clone();
         match std::mem::replace(&mut self.fields.value_at_mut(place).expires_at, expires_at) {
             Some(old) => _ = self.deadlines.remove(&(old, name.clone())),
             None if expires_at.is_none() => return false,
             None => {}
         }
         if let Some(at) = expires_at {
-            self.deadlines.insert((at, name.clone()), ());
+            self.deadlines.insert((at, name), ());
         }
         self.allow_deadlines();
         if self.is_compact() {

@@ -2,8 +2,8 @@
 //!
 //! A payload's checksum is no proof of where it came from, so unpacking trusts nothing in it.
 
-use super::stream::{Group, Producers, Stream, StreamId};
-use super::{Hash, Kind, List, Set, SetEncoding, SortedSet, Text, Value};
+use super::stream::{Group, Producers, RECORD_OVERHEAD, Stream, StreamId};
+use super::{Hash, Kind, List, Set, SetEncoding, SortedSet, Text, Value, hash, set, sorted_set};
 use crate::config::Config;
 use crate::error::Result;
 use crate::keyspace::Expiry;
@@ -12,7 +12,7 @@ use crate::sorting::sort_by_key;
 use crate::{Bytes, Millis};
 
 impl Value {
-    pub fn pack(&self, now: Millis) -> Bytes {
+    pub fn pack(&self, now: Millis) -> Result<Bytes> {
         let mut out = Writer::new(self.type_name());
         match self {
             Self::Text(text) => out.bytes(text),
@@ -37,10 +37,16 @@ impl Value {
         let value: Self = match str::from_utf8(&kind) {
             Ok(Text::NAME) => Text::Whole(input.bytes()?).into(),
             Ok(List::NAME) => List::from_elements(input.list(Reader::bytes)?, config).into(),
-            Ok(Set::NAME) => {
-                Set::from_members(SetEncoding::Intset, &input.list(Reader::bytes)?, config).into()
+            Ok(Set::NAME) => Set::from_members(
+                SetEncoding::Intset,
+                &input.list_of(set::MEMBER_OVERHEAD, Reader::bytes)?,
+                config,
+            )
+            .into(),
+            Ok(SortedSet::NAME) => {
+                SortedSet::from_members(input.list_of(sorted_set::MEMBER_OVERHEAD, unpack_scored)?, config)
+                    .into()
             }
-            Ok(SortedSet::NAME) => SortedSet::from_members(input.list(unpack_scored)?, config).into(),
             Ok(Hash::NAME) => unpack_hash(&mut input, config)?.into(),
             Ok(Stream::NAME) => unpack_stream(&mut input, config)?.into(),
             _ => return Err(BAD_CONTENTS),
@@ -65,8 +71,9 @@ fn unpack_scored(input: &mut Reader) -> Result<(Bytes, f64)> {
 }
 
 fn unpack_hash(input: &mut Reader, config: &Config) -> Result<Hash> {
-    let fields = input
-        .list(|input| Ok((input.bytes()?, input.bytes()?, input.optional()?.map(signed).transpose()?)))?;
+    let fields = input.list_of(hash::FIELD_OVERHEAD, |input| {
+        Ok((input.bytes()?, input.bytes()?, input.optional()?.map(signed).transpose()?))
+    })?;
     let mut hash = Hash::default();
     for (name, value, _) in &fields {
         require(hash.insert(name, value, Expiry::Never, config))?;
@@ -114,7 +121,9 @@ fn pack_stream(out: &mut Writer, stream: &Stream, now: Millis) {
 fn unpack_stream(input: &mut Reader, config: &Config) -> Result<Stream> {
     let mut stream = Stream::default();
     let log = &mut stream.log;
-    for (id, fields) in input.list(|input| Ok((unpack_id(input)?, input.list(Reader::bytes)?)))? {
+    for (id, fields) in
+        input.list_of(RECORD_OVERHEAD, |input| Ok((unpack_id(input)?, input.list(Reader::bytes)?)))?
+    {
         require(id > log.last_id && !fields.is_empty() && fields.len() % 2 == 0)?;
         log.append(id, fields.into(), config);
     }
@@ -122,7 +131,7 @@ fn unpack_stream(input: &mut Reader, config: &Config) -> Result<Stream> {
     (log.last_id, log.max_deleted, log.entries_added) =
         (unpack_id(input)?, unpack_id(input)?, input.number()?);
     require(log.last_id >= newest)?;
-    input.list(|input| {
+    input.list_of(RECORD_OVERHEAD, |input| {
         stream.insert_group(&input.bytes()?, unpack_group(input)?);
         Ok(())
     })?;
@@ -133,7 +142,7 @@ fn unpack_stream(input: &mut Reader, config: &Config) -> Result<Stream> {
     )?;
     stream.producers.configure(seconds, capacity);
     for (producer, token, id) in
-        input.list(|input| Ok((input.bytes()?, input.bytes()?, unpack_id(input)?)))?
+        input.list_of(RECORD_OVERHEAD, |input| Ok((input.bytes()?, input.bytes()?, unpack_id(input)?)))?
     {
         stream.producers.remember(&producer, &token, id);
     }
@@ -164,15 +173,15 @@ fn unpack_group(input: &mut Reader) -> Result<Group> {
     let mut group = Group::default();
     (group.last_delivered, group.entries_read) = (unpack_id(input)?, input.optional()?);
     for (name, seen_at, active_at) in
-        input.list(|input| Ok((input.bytes()?, input.number()?, input.optional()?)))?
+        input.list_of(RECORD_OVERHEAD, |input| Ok((input.bytes()?, input.number()?, input.optional()?)))?
     {
         group.see(&name, signed(seen_at)?);
         if let Some(at) = active_at {
             group.mark_active(&name, signed(at)?);
         }
     }
-    input.list(|input| {
-        let (id, owner) = (unpack_id(input)?, input.list(Reader::bytes)?.pop());
+    input.list_of(RECORD_OVERHEAD, |input| {
+        let (id, owner) = (unpack_id(input)?, input.optional_with(Reader::bytes)?);
         group.assign(id, owner.as_ref(), signed(input.number()?)?, signed(input.number()?)?);
         Ok(())
     })?;

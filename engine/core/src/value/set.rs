@@ -10,7 +10,7 @@ use crate::keyspace::EventClasses;
 use crate::number::parse_integer;
 use crate::shared::SharedDict;
 
-const MEMBER_OVERHEAD: u64 = 48;
+pub(super) const MEMBER_OVERHEAD: u64 = 48;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SetEncoding {

@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::keyspace::EventClasses;
 use crate::shared::{Ranked, SharedDict};
 
-const MEMBER_OVERHEAD: u64 = 96;
+pub(super) const MEMBER_OVERHEAD: u64 = 96;
 
 /// A member and its score, which is never NaN.
 pub type Scored = (Bytes, f64);

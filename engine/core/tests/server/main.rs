@@ -7,6 +7,7 @@ mod debugger;
 mod events;
 mod large_values;
 mod limits;
+mod memory;
 mod payloads;
 mod views;
 

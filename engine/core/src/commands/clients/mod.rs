@@ -51,7 +51,7 @@ fn on_or_off(args: &mut Args) -> Result<bool> {
 }
 
 fn setname(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    ctx.client().name = client_name(args.next()?)?;
+    ctx.rename(|client| &mut client.name, client_name(args.next()?)?)?;
     Ok(Reply::OK)
 }
 
@@ -60,10 +60,13 @@ fn getname(ctx: &mut Context, _: Args) -> Result<Reply> {
 }
 
 fn setinfo(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    let profile = &mut ctx.client().profile;
     match args.next()? {
-        option if option.is("LIB-NAME") => profile.library_name = label(args.next()?, option)?,
-        option if option.is("LIB-VER") => profile.library_version = label(args.next()?, option)?,
+        option if option.is("LIB-NAME") => {
+            ctx.rename(|client| &mut client.profile.library_name, label(args.next()?, option)?)?
+        }
+        option if option.is("LIB-VER") => {
+            ctx.rename(|client| &mut client.profile.library_version, label(args.next()?, option)?)?
+        }
         option => return Err(Error::quoting("ERR Unrecognized option '", option, "'")),
     }
     Ok(Reply::OK)

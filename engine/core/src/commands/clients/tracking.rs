@@ -3,8 +3,8 @@
 use super::{OWN, on_or_off, others};
 use crate::client::Client;
 use crate::commands::prelude::*;
-use crate::limits;
 use crate::tracking::Tracking;
+use crate::{limits, memory};
 
 pub const COMMANDS: &[Command] = &[
     Command::new("client|tracking", -3, OWN, tracking).help(
@@ -58,9 +58,11 @@ fn tracking(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     wanted.prefixes = current.map(|current| current.prefixes.clone()).unwrap_or_default();
     check_prefixes(&wanted, &prefixes)?;
     if broadcasts {
-        for prefix in if prefixes.is_empty() { vec![Bytes::default()] } else { prefixes } {
-            wanted.prefixes.insert(prefix, ());
-        }
+        let prefixes = if prefixes.is_empty() { vec![Bytes::default()] } else { prefixes };
+        let new = prefixes.into_iter().filter(|prefix| wanted.prefixes.insert(prefix.clone(), ()).is_none());
+        let size = new.map(|prefix| memory::entry_size(&prefix)).sum();
+        ctx.server.state.check_room_for_names(size)?;
+        ctx.server.state.name_bytes += size;
         ctx.server.state.trackers.broadcast_to.insert(id, ());
     }
     ctx.client().tracking = Some(wanted);

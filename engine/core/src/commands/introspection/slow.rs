@@ -54,7 +54,7 @@ fn log_entry(entry: &SlowEntry) -> Reply {
 }
 
 fn reset_log(ctx: &mut Context, _: Args) -> Result<Reply> {
-    ctx.server.state.slow.log.clear();
+    ctx.server.state.slow.clear_log();
     Ok(Reply::OK)
 }
 

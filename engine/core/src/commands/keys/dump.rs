@@ -16,7 +16,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn dump(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let now = ctx.now();
-    Ok(ctx.read_stored_entry(args.next()?).map(|entry| entry.value.pack(now)).into())
+    Ok(ctx.read_stored_entry(args.next()?).map(|entry| entry.value.pack(now)).transpose()?.into())
 }
 
 fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {

@@ -6,10 +6,10 @@ use crate::keyspace::Transfer;
 const SAME_KEY: Error = Error::new("ERR source and destination objects are the same");
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("rename", 3, "write", |ctx, args| rename(ctx, args, true).map(|_| Reply::OK))
+    Command::new("rename", 3, "write may_grow", |ctx, args| rename(ctx, args, true).map(|_| Reply::OK))
         .keys(1, 2, 1)
         .help("key newkey", "Gives a key another name, and replaces whatever had that name."),
-    Command::new("renamenx", 3, "write fast", |ctx, args| rename(ctx, args, false).map(Reply::from))
+    Command::new("renamenx", 3, "write fast may_grow", |ctx, args| rename(ctx, args, false).map(Reply::from))
         .keys(1, 2, 1)
         .help("key newkey", "Gives a key another name, unless that name is taken."),
     Command::new("copy", -3, "write denyoom", copy).keys(1, 2, 1).help(

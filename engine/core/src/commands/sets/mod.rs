@@ -19,7 +19,7 @@ pub const COMMANDS: &[Command] =
         })
         .key()
         .help("key member [member ...]", "Takes members out of a set, and counts those that were in it."),
-        Command::new("smove", 4, "write fast", smove)
+        Command::new("smove", 4, "write fast may_grow", smove)
             .keys(1, 2, 1)
             .help("source destination member", "Takes a member out of one set and puts it in another."),
         Command::new("spop", -2, "write fast", spop)

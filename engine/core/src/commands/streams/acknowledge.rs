@@ -20,7 +20,7 @@ pub const COMMANDS: &[Command] = &[
         "key group [KEEPREF|DELREF|ACKED] IDS numids id [id ...]",
         "Acknowledges entries and deletes them.",
     ),
-    Command::new("xnack", -7, "write fast", xnack).key().help(
+    Command::new("xnack", -7, "write fast may_grow", xnack).key().help(
         "key group <SILENT|FAIL|FATAL> IDS numids id [id ...] [RETRYCOUNT count] [FORCE]",
         "Gives pending entries back unhandled, for any consumer to claim at once.",
     ),

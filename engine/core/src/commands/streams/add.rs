@@ -181,6 +181,7 @@ fn xadd(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         stream.log.append(id, pairs.as_flattened().into(), edit.config);
         edit.changed("xadd", 1);
         if let Some((producer, token)) = &sender {
+            stream.producers.sweep(edit.now);
             stream.producers.remember(producer, token, id);
         }
         if trim.is_some_and(|trim| stream.trim(trim) > 0) {

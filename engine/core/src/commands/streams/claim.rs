@@ -1,24 +1,24 @@
 //! Finding the entries that a consumer took and never acknowledged, and handing them to another.
 
 use super::{
-    entry_reply, has_group, no_key_or_group, parse_end, parse_id, parse_start, read_group, report_pending,
-    see_consumer, update_group,
+    check_repeats, entry_reply, has_group, no_key_or_group, parse_end, parse_id, parse_start, read_group,
+    report_pending, see_consumer, update_group,
 };
 use crate::Millis;
 use crate::commands::prelude::*;
-use crate::value::stream::{Fields, Group, Pending, StreamId};
+use crate::value::stream::{Fields, Group, Pending, Stream, StreamId, fields_size};
 
 pub const COMMANDS: &[Command] = &[
     Command::new("xpending", -3, "readonly", xpending).key().help(
         "key group [[IDLE min-idle-time] start end count [consumer]]",
         "Shows the entries that a group's consumers got and have not acknowledged.",
     ),
-    Command::new("xclaim", -6, "write fast", xclaim).key().help(
+    Command::new("xclaim", -6, "write fast may_grow", xclaim).key().help(
         "key group consumer min-idle-time id [id ...] [IDLE ms] [TIME unix-time-milliseconds] [RETRYCOUNT count] \
          [FORCE] [JUSTID] [LASTID lastid]",
         "Hands the named pending entries to a consumer, if they have been idle long enough.",
     ),
-    Command::new("xautoclaim", -6, "write fast", xautoclaim).key().help(
+    Command::new("xautoclaim", -6, "write fast may_grow", xautoclaim).key().help(
         "key group consumer min-idle-time start [COUNT count] [JUSTID]",
         "Finds pending entries that have been idle long enough, and hands them to a consumer.",
     ),
@@ -134,6 +134,8 @@ fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if !(0..now).contains(&claim.delivered_at) {
         claim.delivered_at = now;
     }
+    let log = ctx.peek::<Stream>(key)?.map(|stream| &stream.log);
+    check_repeats(&ids, |&id| log.and_then(|log| log.get(id)).map_or(0, fields_size))?;
     update_group(ctx, key, name, |log, group, edit| {
         let moves_group = last_id > group.last_delivered;
         group.last_delivered = group.last_delivered.max(last_id);

@@ -10,6 +10,8 @@ pub mod read;
 
 use super::prelude::*;
 use crate::keyspace::Edit;
+use crate::limits;
+use crate::shared::SortedMap;
 use crate::value::stream::{Fields, Group, Log, Producers, References, Stream, StreamId};
 
 const BAD_ID: Error = Error::new("ERR Invalid stream ID specified as stream command argument");
@@ -66,6 +68,15 @@ fn parse_end(text: &[u8]) -> Result<StreamId> {
 
 fn entry_reply((id, fields): (StreamId, &Fields)) -> Reply {
     Reply::Array(vec![id.into(), Reply::array(fields.iter())])
+}
+
+/// A reply may hold the same entries again each time that they are named, which has no other bound.
+fn check_repeats<T: Ord + Clone>(named: &[T], size: impl Fn(&T) -> u64) -> Result<()> {
+    let (mut seen, mut bytes) = (SortedMap::default(), 0);
+    named.iter().filter(|&item| seen.insert(item.clone(), ()).is_some()).try_for_each(|repeated| {
+        bytes += size(repeated);
+        limits::check_visited_bytes(bytes.try_into().unwrap_or(usize::MAX))
+    })
 }
 
 /// A COUNT for which 0 means all.

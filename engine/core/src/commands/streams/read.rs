@@ -1,8 +1,8 @@
 //! Reading entries: by range, after an ID, or as a member of a group.
 
 use super::{
-    at_most, entry_reply, no_key_or_group, parse_end, parse_id, parse_start, report_pending, see_consumer,
-    update_group,
+    at_most, check_repeats, entry_reply, no_key_or_group, parse_end, parse_id, parse_start, report_pending,
+    see_consumer, update_group,
 };
 use crate::Millis;
 use crate::blocking::Wait;
@@ -21,7 +21,7 @@ pub const COMMANDS: &[Command] = &[
         "[COUNT count] [BLOCK milliseconds] STREAMS key [key ...] id [id ...]",
         "Gives the entries after an ID, or waits for one; $ means from now on.",
     ),
-    Command::new("xreadgroup", -7, "write blocking", xreadgroup).found_keys(stream_keys).help(
+    Command::new("xreadgroup", -7, "write blocking may_grow", xreadgroup).found_keys(stream_keys).help(
         "GROUP group consumer [COUNT count] [BLOCK milliseconds] [CLAIM min-idle-time] [NOACK] \
          STREAMS key [key ...] id [id ...]",
         "With >, gives entries that no other member of the group got; with an ID, the consumer's pending ones.",
@@ -118,6 +118,10 @@ impl<'a> Read<'a> {
         }
         Ok(read)
     }
+
+    fn check_repeated_keys(&self, ctx: &Context) -> Result<()> {
+        check_repeats(self.keys, |key| ctx.database().get(key).map_or(0, |entry| entry.value.size()))
+    }
 }
 
 fn xread(ctx: &mut Context, args: Args) -> Result<Reply> {
@@ -136,6 +140,7 @@ fn xread(ctx: &mut Context, args: Args) -> Result<Reply> {
             id => parse_id(id)?,
         });
     }
+    read.check_repeated_keys(ctx)?;
     let mut found = Vec::new();
     for (key, &start) in read.keys.iter().zip(&starts) {
         let Some(stream) = ctx.read::<Stream>(key)? else { continue };
@@ -167,6 +172,11 @@ fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
             b"$" | b"+" => return Err(meaningless(id)),
             id => Some(parse_id(id)?).filter(|&id| id != StreamId::MAX),
         });
+    }
+    read.check_repeated_keys(ctx)?;
+    // Once it finds that it must wait, it has made its consumer.
+    if read.block.is_some() {
+        ctx.check_room_to_wait(read.keys)?;
     }
     let (mut found, mut retry_at, mut looked_at) = (Vec::new(), None, 0);
     for (key, start) in read.keys.iter().zip(starts) {

@@ -1,7 +1,7 @@
 //! A stream's entries, and the counters from which a group's lag is worked out.
 
 use super::nodes::Nodes;
-use super::{Fields, Group, StreamId};
+use super::{Fields, Group, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
 
@@ -16,10 +16,6 @@ pub struct Log {
     payload: u64,
 }
 
-fn payload(fields: &Fields) -> u64 {
-    fields.iter().map(|word| word.len() as u64 + 32).sum()
-}
-
 impl Log {
     pub fn len(&self) -> usize {
         self.entries.len()
@@ -30,7 +26,7 @@ impl Log {
     }
 
     pub fn payload(&self) -> u64 {
-        self.payload
+        self.payload + self.nodes.size_of_deleted_models()
     }
 
     pub fn get(&self, id: StreamId) -> Option<&Fields> {
@@ -61,7 +57,7 @@ impl Log {
     /// `id` must be greater than [`Self::last_id`].
     pub fn append(&mut self, id: StreamId, fields: Fields, config: &Config) {
         self.nodes.add(id, &fields, config);
-        self.payload += payload(&fields);
+        self.payload += fields_size(&fields);
         self.entries.insert(id, fields);
         self.last_id = id;
         self.entries_added = self.entries_added.wrapping_add(1);
@@ -78,7 +74,7 @@ impl Log {
 
     pub(super) fn remove(&mut self, id: StreamId) -> bool {
         let Some(fields) = self.entries.remove(&id) else { return false };
-        self.payload -= payload(&fields);
+        self.payload -= fields_size(&fields);
         self.nodes.remove(id);
         true
     }

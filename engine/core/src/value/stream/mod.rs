@@ -18,10 +18,15 @@ use crate::Bytes;
 use crate::keyspace::EventClasses;
 use crate::shared::SortedMap;
 
-const RECORD_OVERHEAD: u64 = 96;
+pub(super) const RECORD_OVERHEAD: u64 = 96;
+const STREAM_OVERHEAD: u64 = 256;
 
 /// Names and values, in turn.
 pub type Fields = Rc<[Bytes]>;
+
+pub fn fields_size(fields: &Fields) -> u64 {
+    fields.iter().map(|word| word.len() as u64 + 32).sum()
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Stream {
@@ -146,6 +151,7 @@ impl Kind for Stream {
 
     fn size(&self) -> u64 {
         let records = (self.log.len() + self.producers.len()) as u64;
-        self.log.payload() + self.producers.payload() + self.size_of_groups + RECORD_OVERHEAD * records
+        let payload = self.log.payload() + self.producers.payload() + self.size_of_groups;
+        STREAM_OVERHEAD + payload + RECORD_OVERHEAD * records
     }
 }

@@ -4,7 +4,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Fields, StreamId};
+use super::{Fields, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
 use crate::value::listpack;
@@ -26,11 +26,17 @@ pub struct Nodes {
     nodes: SortedMap<StreamId, Node>,
     /// Kept until a node comes or goes.
     tree_size: OnceCell<usize>,
+    size_of_deleted_models: u64,
 }
 
 impl Nodes {
     pub fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// A node keeps its first entry for as long as it has any.
+    pub fn size_of_deleted_models(&self) -> u64 {
+        self.size_of_deleted_models
     }
 
     pub fn at_or_after(&self, id: StreamId) -> Option<(StreamId, &Node)> {
@@ -81,7 +87,11 @@ impl Nodes {
             && let Some(node) = self.nodes.get_mut(&first)
         {
             node.live -= 1;
+            if id == first {
+                self.size_of_deleted_models += fields_size(&node.model);
+            }
             if node.live == 0 {
+                self.size_of_deleted_models -= fields_size(&node.model);
                 self.nodes.remove(&first);
                 self.tree_size.take();
             }

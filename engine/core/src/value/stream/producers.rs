@@ -18,6 +18,8 @@ pub struct Producers {
     /// Each producer's tokens, oldest first.
     tokens: SortedMap<Bytes, VecDeque<Bytes>>,
     payload: u64,
+    /// How many tokens still counted when the others were last forgotten.
+    len_after_sweep: usize,
 }
 
 impl Producers {
@@ -66,6 +68,17 @@ impl Producers {
             self.payload -= (producer.len() + oldest.len()) as u64;
             self.entries.remove(&(producer.clone(), oldest));
         }
+    }
+
+    /// Forgets the tokens that no longer count, whenever their number has doubled.
+    pub fn sweep(&mut self, now: Millis) {
+        if self.len() <= 2 * self.len_after_sweep {
+            return;
+        }
+        let mut swept = Self { seconds: self.seconds, capacity: self.capacity, ..Self::default() };
+        self.remembered(now).for_each(|(producer, token, id)| swept.remember(producer, token, id));
+        *self =
+            Self { added: self.added, duplicates: self.duplicates, len_after_sweep: swept.len(), ..swept };
     }
 
     /// Each producer and token that still counts, by producer and oldest first.

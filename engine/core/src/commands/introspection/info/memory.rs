@@ -38,13 +38,13 @@ pub fn memory(state: &State, report: &mut Report) {
     ]);
     report.size("total_system_memory", host.total_memory);
     report.add(&[
-        ("used_memory_scripts_eval", &cache.size),
+        ("used_memory_scripts_eval", &cache.size()),
         ("number_of_cached_scripts", &cache.len()),
         ("number_of_functions", &libraries.iter().map(|library| library.functions.len()).sum::<usize>()),
         ("number_of_libraries", &libraries.iter().len()),
         ("used_memory_functions", &library_bytes),
     ]);
-    report.size("used_memory_scripts", cache.size + library_bytes);
+    report.size("used_memory_scripts", cache.size() + library_bytes);
     report.size("maxmemory", state.config.maxmemory);
     report.add(&[
         ("maxmemory_policy", &state.config.get("maxmemory-policy")),
