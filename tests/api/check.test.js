@@ -146,6 +146,46 @@ test('each block of a Markdown file has a server of its own, and is reported at 
   );
 });
 
+test('a block is found inside the containers of every doc tool', async (t) => {
+  const block = (margin, opening = `${margin}${FENCE}redis`) =>
+    lines(opening, `${margin}ann> ECHO 'a`, margin.trimEnd(), `${margin} b'`, `${margin}"a\\n\\n b"`, margin + FENCE);
+  const files = {
+    'admonition.md': `??? note\n    === "Tab"\n${block('        ')}`,
+    'tabs.md': `- An item\n\n${block('\t')}`,
+    'nested.md': `> 1. An item\n${block('>    ')}`,
+    'definition.md': `A term\n${block('    ', `:   ${FENCE}redis`)}`,
+    'no-break.md': `1. An item\n${block('\u00a0\u00a0\u00a0')}`,
+    'details.md': `<details>\n<summary>More</summary>\n${block('')}</details>`,
+    'slides.md': `<section data-markdown>\n  <textarea data-template>\n${block('      ')}  </textarea>`,
+    'components.mdx': `<Tabs>\n  <Tab>\n${block('    ')}  </Tab>\n</Tabs>`,
+    'after-unclosed.md': `- ${FENCE}sh\n  ls\n\n${block('')}`,
+    'chunk.Rmd': block('', `${FENCE}{redis, eval=FALSE}`),
+    'others.md': `${FENCE}redis.conf\nsave ""\n${FENCE}\n${FENCE}redis${FENCE} is inline.\n${block('')}`,
+  };
+  assert.deepEqual(await folderOf(t, files).check(), {
+    status: 0,
+    text: 'Ran 11 commands in 11 files: 11 expected outputs, and no difference.\n',
+  });
+});
+
+test('a block that is not run is named, and fails the check unless it is commented out', async (t) => {
+  const [wrong, right] = ['OK', 'PONG'].map((reply) => lines(`${FENCE}redis`, 'ann> PING', reply, FENCE));
+  for (const [contents, status, message] of [
+    [`<!-- Old:\n\n${wrong}-->\n${right}`, 0, ':3: .* in the comment that opens on line 1'],
+    [`{/*\n${wrong}*/}\n${right}`, 0, ':2: .* in the comment'],
+    [`${FENCE}sh\nls\n\n${wrong}${right}`, 1, ':4: .* opens on line 1 is not closed'],
+    [`${right}~~~\n${wrong}`, 1, ':6: .* opens on line 5 is not closed'],
+    [`${right}| ${wrong}`, 1, ':5: .* the text before its fence'],
+    [`${right}${FENCE}redis\n@clients ann\nPING\n${FENCE}`, 1, ':7: put a prompt'],
+    [`${right}${FENCE}redis\n# ann> PING\n${FENCE}`, 1, ':6: there is no command'],
+    [`${right}${FENCE}redis\n${FENCE}`, 1, ':5: .* it is empty'],
+  ]) {
+    const result = await folderOf(t, { 'a.mdx': contents }).check();
+    assert.match(result.text, new RegExp(`^a.mdx${message}`, 'm'));
+    assert.equal(result.status, status);
+  }
+});
+
 test('--update writes the true output in, and changes no other byte', async (t) => {
   const { check, read } = folderOf(t, {
     'right.md': notes(1),

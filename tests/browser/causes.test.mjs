@@ -78,5 +78,9 @@ describe('the line under a reply', () => {
       "‘ (U+2018) is a curly or full-width quote. Redis needs the straight '",
       '＊ (U+FF0A) is a full-width character. To Redis it is not *',
     ]);
+    await visitor.run('bob', 'ECHO\u00a0"a\u00a0b"\nEVAL\u00a0"return (" 0\nEVAL "return\u00a0(1)" 0');
+    await visitor.seesExactly(causes('bob'), [
+      'U+00A0 is a full-width or typographic space. Redis does not split words at it.',
+    ]);
   });
 });

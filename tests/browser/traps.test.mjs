@@ -42,7 +42,7 @@ describe('after a trap', () => {
 
     const [file] = await Promise.all([page.waitForEvent('download'), visitor.click(['resplay-crash', 'button'])]);
     const report = readFileSync(await file.path(), 'utf8');
-    assert.match(report, /^# RuntimeError: .*unreachable\n@version 1\n[^]*^cy> SUBSCRIBE news$/m);
+    assert.match(report, /^# RuntimeError: .*unreachable\n@version 2\n[^]*^cy> SUBSCRIBE news$/m);
     assert.ok(report.endsWith(`ann> ${FATAL}\n`), report);
     await page.reload();
     await visitor.sees(log('cy'), '3) "still here"');
@@ -62,7 +62,7 @@ describe('after a trap', () => {
     await visitor.run('ann', 'INCR n\n'.repeat(10));
     await visitor.sees(log('ann'), '(integer) 10');
     // The page asks for the transcript at the end of each replay.
-    await visitor.page.evaluate(plantTrap, /^@version 1\n[^]*INCR n\n(@wait.*\n)?$/.source);
+    await visitor.page.evaluate(plantTrap, /^@version 2\n[^]*INCR n\n(@wait.*\n)?$/.source);
     await visitor.run('ann', FATAL);
     await visitor.sees('resplay-crash', 'starts afresh');
     await visitor.run('bob', 'GET n');

@@ -16,10 +16,12 @@ const KINDS: [RegExp, Lookalike['kind'], string][] = [
   [/[“”„＂]/, 'quote', '"'],
   [/[‘’＇]/, 'quote', "'"],
   [/[‐‑–—−]/, 'dash', '-'],
-  [/[\u2002-\u200a\u3000]/, 'space', ' '],
+  [/[\u00a0\u2002-\u200a\u202f\u3000]/, 'space', ' '],
   [/[\u200b\u2060]/, 'invisible', ''],
   [/。/, 'fullWidth', '.'],
 ];
+/** Outside quotes, a terminal reads these as plain spaces. */
+const NO_BREAK_SPACE = /[\u00a0\u202f]/;
 /** A quoted word as redis-cli reads it, or one character that is not ASCII. */
 const PIECE = /"(?:\\.|[^"\\])*"|'(?:\\'|[^'])*'|[^\0-~]/gs;
 /** After these, such punctuation is simply how the language is written. */
@@ -36,6 +38,7 @@ function lookalikeAt(text: string, at: number, isQuoted: boolean): Lookalike | u
   const before = text.charAt(at - 1);
   const isSpacing = found?.kind === 'space' || found?.kind === 'invisible';
   if (!found || (!isSpacing && CHINESE.test(before))) return undefined;
+  if (!isQuoted && NO_BREAK_SPACE.test(found.character)) return undefined;
   // Inside a word, these two are an apostrophe and a range.
   const isInWord = (found.kind === 'quote' || found.kind === 'dash') && /\S/.test(before);
   return { ...found, isSuspect: !isQuoted && !isInWord };

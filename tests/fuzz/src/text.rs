@@ -23,7 +23,8 @@ pub fn quoting(input: &[u8]) {
     assert!(words.len() == 2 && *words[1] == *input, "{printed}");
 }
 
-/// A transcript. Once its true output is written in, it holds; and a lab that opened it can write itself down.
+/// A transcript. Once its true output is written in, it holds unless a line was named; and a lab that
+/// opened it can write itself down.
 pub fn transcript(input: &[u8]) {
     let Ok(transcript) = Transcript::parse_to_open(&String::from_utf8_lossy(input)) else { return };
     let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
@@ -37,7 +38,8 @@ pub fn transcript(input: &[u8]) {
     let heard = transcript.play_here().expect("it was just played");
     transcript.compare(&heard, Unstated::Nothing);
     let text = transcript.rewrite(&heard);
-    assert_eq!(reread(&text).compare(&heard, Unstated::Nothing), [], "{text}");
+    let differences = reread(&text).compare(&heard, Unstated::Nothing);
+    assert_eq!(differences.is_empty(), transcript.edits(&heard).left.is_empty(), "{text}");
 }
 
 fn reread(text: &str) -> Rc<Transcript> {

@@ -85,6 +85,9 @@ fn record(path: &Path) -> Result<(), String> {
     }
     std::fs::write(path, transcript.rewrite(&heard))
         .map_err(|error| format!("{}: {error}", path.display()))?;
+    if let left @ [_, ..] = &transcript.edits(&heard).left[..] {
+        return Err(report(path, left));
+    }
     println!("Recorded {}", path.display());
     let (transcript, heard) = play(path)?;
     match &transcript.compare(&heard, Unstated::Nothing)[..] {

@@ -70,6 +70,11 @@ class Run {
   async #checkFile(path: string): Promise<void> {
     const document = new Document(path, this.engine.mostTranscriptBytes());
     if (document.blocks.length > 0) this.#files++;
+    for (const { at, cause, isMeant } of document.skipped) {
+      const [where, message] = [`${path}:${at + 1}`, `this block is not run, since ${cause}`];
+      if (isMeant) console.log(`${where}: ${message}`);
+      else this.#report(where, message);
+    }
     for (const blocks of await this.#joined(path, document.blocks)) {
       const lines = blocks.flat();
       const verdict = await this.#reporting(path, () => this.#play(blocks), lines);
@@ -78,8 +83,10 @@ class Run {
       this.#outputs += verdict.outputs;
       this.#races += verdict.races.length;
       for (const race of verdict.races) console.log(`${place(path, race, lines)}: ${race.message}`);
-      if (this.isUpdate) document.edit(lines, verdict.edits);
-      else for (const problem of verdict.differences) this.#report(place(path, problem, lines), problem.message);
+      if (this.isUpdate) document.edit(lines, verdict.edits.lines);
+      for (const problem of this.isUpdate ? verdict.edits.left : verdict.differences) {
+        this.#report(place(path, problem, lines), problem.message);
+      }
     }
     if (document.save()) console.log(`Updated ${path}`);
   }

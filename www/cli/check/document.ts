@@ -1,13 +1,14 @@
 // A file that holds transcripts, cut into lines so that all but their output can be written back unchanged.
 
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LineEdit } from '../../engine/load';
 import { Fault } from './fault';
-import { type Line, redisBlocks } from './fences';
+import { type Line, redisBlocks, type Skipped } from './fences';
+import { replaceFile } from './replace';
 
-const MARKDOWN = /\.(md|markdown|mdx)$/i;
+const MARKDOWN = /\.(md|markdown|mdown|mkd|mdx|qmd|rmd)$/i;
 const TRANSCRIPT = /\.redis$/i;
 const LINE_ENDING = /\r*\n|\r/;
 
@@ -27,7 +28,9 @@ export function filesUnder(folder: string): string[] {
 export class Document {
   /** A transcript file is one block. */
   readonly blocks: Line[][];
+  readonly skipped: Skipped[] = [];
   readonly #path: string;
+  readonly #bytes: Buffer;
   readonly #bom: string;
   readonly #lines: string[];
   readonly #endings: string[];
@@ -38,6 +41,7 @@ export class Document {
     const bytes = readFileSync(path);
     const text = bytes.toString();
     this.#path = path;
+    this.#bytes = bytes;
     this.#bom = text.startsWith('\ufeff') ? '\ufeff' : '';
     this.#lines = text.slice(this.#bom.length).split(LINE_ENDING);
     this.#endings = text.match(new RegExp(LINE_ENDING, 'g')) ?? [];
@@ -45,9 +49,8 @@ export class Document {
       const at = this.#lines.findIndex((line) => line.includes('\ufffd') || line.includes('\0'));
       throw new Fault('this is not UTF-8 text: save the file as UTF-8', at + 1);
     }
-    this.blocks = isMarkdown(path)
-      ? redisBlocks(this.#lines)
-      : [this.#lines.map((text, at) => ({ at, text, margin: '' }))];
+    if (isMarkdown(path)) ({ blocks: this.blocks, skipped: this.skipped } = redisBlocks(this.#lines));
+    else this.blocks = [this.#lines.map((text, at) => ({ at, text, margin: '' }))];
   }
 
   /** Notes an edit for each of `lines`. */
@@ -67,7 +70,7 @@ export class Document {
       const ending = this.#endings[at] ?? this.#endings[0] ?? '\n';
       return [...(edit.isRemoved ? [] : [line]), ...edit.added].map((text) => text + ending).join('');
     });
-    writeFileSync(this.#path, this.#bom + lines.join(''));
+    replaceFile(this.#path, this.#bytes, this.#bom + lines.join(''));
     return true;
   }
 }

@@ -1,40 +1,70 @@
-// Finds the `redis` blocks of a Markdown file.
-//
-// A CommonMark parser would miss those that MkDocs's admonitions and reveal.js's slides indent, so a fence may have any margin.
+// Finds the `redis` blocks of a Markdown file, and those that look like one but cannot be run.
+
+import { type Region, regionsOf } from './markdown';
 
 /** One line of a transcript. */
 export interface Line {
   /** Its index in the file. */
   at: number;
   text: string;
-  /** What the list or quotation around its block puts before every line. */
+  /** What the list or quotation around its block puts before it. */
   margin: string;
 }
 
-/** The margin may hold quotation marks and the marks of list items. */
-const FENCE = /^([\s>\d.)*+:-]*)(`{3,}|~{3,})([^`]*)$/;
-/** Doc tools put options after the language, or put it in braces. */
-const REDIS = /^\s*(\{\s*\.)?redis(?![\w-])/i;
-
-export function redisBlocks(lines: string[]): Line[][] {
-  const blocks: Line[][] = [];
-  let open: { fence: string; margin: string; block: Line[] } | undefined;
-  for (const [at, line] of lines.entries()) {
-    const [, before = '', fence = '', info = ''] = FENCE.exec(line) ?? [];
-    if (!open && fence) {
-      open = { fence, margin: before.replace(/[^>\t]/g, ' '), block: [] };
-      if (REDIS.test(info)) blocks.push(open.block);
-    } else if (open && fence.startsWith(open.fence) && info.trim() === '') {
-      open = undefined;
-    } else {
-      open?.block.push({ at, text: withoutMargin(line, open.margin), margin: open.margin });
-    }
-  }
-  return blocks;
+/** A `redis` fence whose block is not run. */
+export interface Skipped {
+  at: number;
+  cause: string;
+  /** The author switched it off, so it is no problem. */
+  isMeant: boolean;
 }
 
-function withoutMargin(line: string, margin: string): string {
-  let width = 0;
-  while (width < margin.length && line[width]?.replace('\u00a0', ' ') === margin[width]) width++;
-  return line.slice(width);
+type Fenced = Extract<Region, { kind: 'fence' }>;
+
+/** Doc tools put options after the language, or put it in braces. */
+const REDIS = /^\s*(\{\s*\.?)?redis(?![\w.-])/i;
+/** After any margin at all. */
+const FENCE = /^[^\p{L}`~]*(`{3,}|~{3,})(.*)/su;
+
+export function redisBlocks(lines: string[]): { blocks: Line[][]; skipped: Skipped[] } {
+  const regions = regionsOf(lines);
+  const regionAt = new Array<Region | undefined>(lines.length);
+  for (const region of regions) regionAt.fill(region, region.start, region.end);
+  const blocks = new Set<Fenced>();
+  const skipped: Skipped[] = [];
+  for (const [at, line] of lines.entries()) {
+    if (!opensRedis(line)) continue;
+    const region = regionAt[at];
+    if (!region) {
+      skipped.push({ at, cause: 'the text before its fence keeps that from opening a block', isMeant: false });
+    } else if (region.kind === 'comment') {
+      skipped.push({ at, cause: `it is in the comment that opens on line ${region.start + 1}`, isMeant: true });
+    } else if (region.start === at) {
+      if (region.margins.length > 0) blocks.add(region);
+      else skipped.push({ at, cause: 'it is empty, or its lines lack the margin of its fence', isMeant: false });
+    } else if (!isShownIn(region, line.slice(region.margins[at - region.start - 1]))) {
+      skipped.push({ at, cause: `the block that opens on line ${region.start + 1} is not closed`, isMeant: false });
+      blocks.delete(region);
+    }
+  }
+  return { blocks: [...blocks].map((block) => linesIn(block, lines)), skipped };
+}
+
+function opensRedis(line: string): boolean {
+  const [, fence = '', info = ''] = FENCE.exec(line) ?? [];
+  return REDIS.test(info) && !(fence.startsWith('`') && info.includes('`'));
+}
+
+/** Whether `outer` shows this fence as an example of Markdown. Otherwise the inner block's end closes it by accident. */
+function isShownIn(outer: Fenced, fence: string): boolean {
+  return outer.isClosed && !fence.replace(/^ {0,3}/, '').startsWith(outer.fence);
+}
+
+function linesIn({ start, margins }: Fenced, lines: string[]): Line[] {
+  return margins.map((width, index) => {
+    const at = start + 1 + index;
+    const line = lines[at] ?? '';
+    // The first space after a quotation's mark is part of the margin, and must not be taken from output.
+    return { at, text: line.slice(width), margin: line.slice(0, width).replace(/>$/, '> ') };
+  });
 }

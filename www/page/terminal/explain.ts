@@ -43,6 +43,6 @@ export function explain(say: CauseWords, cause: Cause): Part {
 }
 
 export function nameLookalike(say: CauseWords, { kind, character, plain }: Lookalike): string {
-  const code = `U+${character.charCodeAt(0).toString(16).toUpperCase()}`;
+  const code = `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
   return say.lookalikes[kind](plain.trim() ? `${character} (${code})` : code, plain);
 }

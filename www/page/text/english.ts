@@ -29,6 +29,9 @@ const notices: NoticeWords = {
   interrupted: () => 'Ctrl-C: left, and connected afresh.',
   linesDropped: ({ count }) => `${counted(count, 'waiting line')} will not run.`,
   outputSkipped: ({ count }) => `Skipped ${counted(count, 'line')} without a prompt, as copied output.`,
+  commandSkipped: ({ line, more }) =>
+    `Line ${number(line)} looks like a command, but did not run: it lacks a prompt such as the others have.` +
+    (more > 0 ? ` The same goes for ${counted(more, 'later line')}.` : ''),
   pasteTooLarge: ({ limitBytes }) =>
     `Nothing ran: a terminal takes ${counted(limitBytes, 'byte')} at a time. Up brings the text back.`,
   tooManyRepeats: ({ limit }) => `A command can be repeated ${counted(limit, 'time')} at most.`,

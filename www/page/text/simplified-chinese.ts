@@ -83,6 +83,9 @@ export const simplifiedChinese: Catalogue = {
     interrupted: () => 'Ctrl-C：已退出并重新连接。',
     linesDropped: ({ count }) => `等待中的 ${number(count)} 行不再执行。`,
     outputSkipped: ({ count }) => `${number(count)} 行没有提示符，已当作复制来的输出跳过。`,
+    commandSkipped: ({ line, more }) =>
+      `第 ${number(line)} 行像是命令，但不像其他命令那样带有提示符，因此未执行。` +
+      (more > 0 ? `后面还有 ${number(more)} 行也是如此。` : ''),
     pasteTooLarge: ({ limitBytes }) => `未执行：终端一次最多接受 ${number(limitBytes)} 字节。按上箭头可找回文本。`,
     tooManyRepeats: ({ limit }) => `一条命令最多重复 ${number(limit)} 次。`,
     unknownFile: ({ name }) => `没有文件 ${name}。请在“脚本”视图中新建。`,

@@ -83,6 +83,9 @@ export const traditionalChinese: Catalogue = {
     interrupted: () => 'Ctrl-C：已離開並重新連線。',
     linesDropped: ({ count }) => `等待中的 ${number(count)} 行不再執行。`,
     outputSkipped: ({ count }) => `${number(count)} 行沒有提示字元，已視為複製來的輸出而略過。`,
+    commandSkipped: ({ line, more }) =>
+      `第 ${number(line)} 行像是指令，但不像其他指令那樣帶有提示字元，因此未執行。` +
+      (more > 0 ? `後面還有 ${number(more)} 行也是如此。` : ''),
     pasteTooLarge: ({ limitBytes }) => `未執行：終端機一次最多接受 ${number(limitBytes)} 位元組。按向上鍵可找回文字。`,
     tooManyRepeats: ({ limit }) => `一個指令最多重複 ${number(limit)} 次。`,
     unknownFile: ({ name }) => `沒有檔案 ${name}。請在「腳本」檢視中新增。`,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use resplay_core::{Bytes, split_words};
 
+use super::prompt::is_redis_cli;
+
 /// The largest count that may stand before a command, as in `3 INCR n`.
 pub const MAX_REPEAT: u32 = 10_000;
 
@@ -36,7 +38,7 @@ impl Line {
             [] => return Ok(Self::Empty),
             [name] if name.is("clear") => return Ok(Self::Clear),
             [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
-            [program, arguments @ ..] if program.ends_with(b"redis-cli") => {
+            [program, arguments @ ..] if is_redis_cli(program) => {
                 return match arguments {
                     [arguments @ .., arrow, path]
                         if arrow.is("<") && arguments.iter().any(|word| word.is("-x")) =>
@@ -50,7 +52,7 @@ impl Line {
                 if cat.is("cat")
                     && arguments.iter().any(|word| word.is("-x"))
                     && pipe.is("|")
-                    && program.ends_with(b"redis-cli") =>
+                    && is_redis_cli(program) =>
             {
                 return from_shell(arguments, Some(path), files);
             }
@@ -109,6 +111,6 @@ fn from_shell(mut words: &[Bytes], input: Option<&Bytes>, files: &Files) -> Resu
 }
 
 fn find_file<'a>(path: &str, files: &'a Files) -> Result<&'a str, Refusal> {
-    let source = files.get(path).or_else(|| files.get(path.rsplit('/').next()?));
+    let source = files.get(path).or_else(|| files.get(path.rsplit(['/', '\\']).next()?));
     source.map(String::as_str).ok_or_else(|| Refusal::UnknownFile(path.into()))
 }

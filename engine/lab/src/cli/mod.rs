@@ -5,7 +5,10 @@ mod line;
 mod paste;
 mod print;
 mod prompt;
+mod shape;
 mod source;
+pub(crate) mod tidy;
+mod unprompted;
 
 pub use help::{CommandHelp, command_table, help};
 pub use line::{Files, Line, MAX_REPEAT, Refusal};
@@ -13,4 +16,6 @@ pub use paste::{MAX_PASTE_BYTES, Paste, is_complete};
 pub use print::{Cap, Style, print};
 pub(crate) use prompt::Prompt;
 pub use prompt::{DEFAULT_CLIENT, MAX_NAME_CHARS, is_usable_name};
-pub(crate) use source::{Source, is_comment, is_decoration, leading_command};
+pub(crate) use shape::Shape;
+pub(crate) use source::{Source, is_comment, is_decoration};
+pub(crate) use unprompted::{leading_command, unprompted_command};

@@ -1,6 +1,6 @@
 //! Finds the commands in what was typed or pasted into a terminal.
 
-use super::{Prompt, Source, is_comment, is_decoration, leading_command};
+use super::{Prompt, Source, is_comment, is_decoration, leading_command, unprompted_command};
 
 /// The most text that a terminal takes at once, or holds while it waits for a reply.
 pub const MAX_PASTE_BYTES: usize = 1 << 20;
@@ -11,6 +11,8 @@ pub struct Paste {
     pub commands: Vec<String>,
     /// How many lines had no prompt in a block that has prompts, and so were taken for copied output.
     pub skipped: u32,
+    /// The indexes of the lines that had no prompt either, but look like commands.
+    pub unprompted: Vec<usize>,
     /// The text ends inside quotes.
     pub is_open: bool,
 }
@@ -26,7 +28,10 @@ impl Paste {
                 Some(prompt) if prompt.is_blank() => None,
                 Some(prompt) => Some(source.command(index, prompt.rest, Some(prompt.client))),
                 None if has_prompts => {
-                    paste.skipped += 1;
+                    match unprompted_command(line) {
+                        Some(_) => paste.unprompted.push(index),
+                        None => paste.skipped += 1,
+                    }
                     None
                 }
                 None => Some(source.command(index, line.trim_start(), None)),

@@ -1,10 +1,15 @@
 //! Recognises the prompts that come along when a session is copied.
 
 use super::is_comment;
+use super::tidy::BLANKS;
 
 /// The client behind a prompt that has no name of its own, such as `127.0.0.1:6379>`.
 pub const DEFAULT_CLIENT: &str = "redis";
 pub const MAX_NAME_CHARS: usize = 24;
+/// What the prompts of shells end in.
+pub const SHELL_SIGNS: [char; 9] = ['$', '#', '%', '>', '❯', '➜', '➤', '»', 'λ'];
+/// In bytes, with the program after it.
+const LONGEST_SHELL_PROMPT: usize = 400;
 
 /// Whether `name` can stand in a prompt: letters of any script, digits, `_`, `-` and `.`.
 pub fn is_usable_name(name: &str) -> bool {
@@ -31,7 +36,7 @@ impl<'a> Prompt<'a> {
         self.rest.is_empty() || is_comment(self.rest)
     }
 
-    fn of_redis_cli(line: &'a str) -> Option<Self> {
+    pub(super) fn of_redis_cli(line: &'a str) -> Option<Self> {
         let (mut name, rest) = line.split_once('>')?;
         for state in ["(subscribed mode)", "(TX)"] {
             name = name.strip_suffix(state).unwrap_or(name);
@@ -39,7 +44,7 @@ impl<'a> Prompt<'a> {
         if let Some((before, db)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('[')) {
             name = if is_number(db) { before } else { name };
         }
-        let is_spaced = rest.is_empty() || rest.starts_with([' ', '\t']);
+        let is_spaced = rest.is_empty() || rest.starts_with(BLANKS);
         let client = match name {
             DEFAULT_CLIENT | "not connected" => DEFAULT_CLIENT,
             _ if is_address(name) || (name.is_empty() && is_spaced) => DEFAULT_CLIENT,
@@ -49,13 +54,50 @@ impl<'a> Prompt<'a> {
         Some(Self { client, rest: rest.trim_start() })
     }
 
-    /// `$ redis-cli …`, or `[root@host src]# ./redis-cli …`.
+    /// Shells have too many prompts to know one by its looks alone, so `redis-cli` must follow it.
     fn of_shell(line: &'a str) -> Option<Self> {
-        let (place, rest) = line.split_once(['$', '#'])?;
-        let is_bracketed = place.starts_with('[') && place.ends_with(']');
-        let is_place = line.starts_with('$') || is_bracketed || (place.contains('@') && !place.contains(' '));
-        let runs_cli = rest.split_whitespace().next().is_some_and(|program| program.ends_with("redis-cli"));
-        (is_place && runs_cli).then(|| Self { client: DEFAULT_CLIENT, rest: rest.trim_start() })
+        let head = &line[..line.floor_char_boundary(LONGEST_SHELL_PROMPT)];
+        if !head.contains("-cli") && !head.contains("-CLI") {
+            return None;
+        }
+        let ends = head
+            .match_indices(|character: char| BLANKS.contains(&character) || SHELL_SIGNS.contains(&character));
+        let (_, rest) = ends.map(|(at, sign)| line.split_at(at + sign.len())).find(|(prompt, _)| {
+            head[prompt.len()..].split(BLANKS).next().is_some_and(|word| is_redis_cli(word.as_bytes()))
+                && is_shell_prompt(prompt.trim_end())
+        })?;
+        Some(Self { client: DEFAULT_CLIENT, rest })
+    }
+}
+
+/// With any path before it, and as Windows spells it too.
+pub fn is_redis_cli(word: &[u8]) -> bool {
+    ["redis-cli", "redis-cli.exe"]
+        .iter()
+        .any(|name| word[word.len().saturating_sub(name.len())..].eq_ignore_ascii_case(name.as_bytes()))
+}
+
+/// `$`, `[root@host src]#`, `ann@mac ~ %`, `PS C:\Users\ann>` and the like, but not a sentence that quotes one.
+fn is_shell_prompt(mut text: &str) -> bool {
+    // virtualenv and conda put their names first.
+    while let Some((_, rest)) = text.strip_prefix('(').and_then(|text| text.split_once(") ")) {
+        text = rest.trim_start();
+    }
+    if is_comment(text) || text.contains(['"', '`']) {
+        return false;
+    }
+    let place = text.strip_suffix(SHELL_SIGNS);
+    let words: Vec<&str> = place.unwrap_or(text).split_whitespace().collect();
+    match words[..] {
+        // oh-my-zsh puts its sign first.
+        ["➜", _] => true,
+        ["➜", _, branch] | ["➜", _, branch, "✗"] => branch.starts_with("git:("),
+        _ if place.is_none() => false,
+        [] | ["~" | "/", ..] | ["PS", ..] => true,
+        // Such as `//` or `--`, before a line that is commented out.
+        [marks, ..] if marks.bytes().all(|byte| byte.is_ascii_punctuation()) => false,
+        [_] => true,
+        [first, ..] => first.starts_with('[') || first.trim_end_matches(':').contains(['@', '~', '/', ':']),
     }
 }
 

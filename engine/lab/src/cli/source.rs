@@ -1,12 +1,20 @@
 //! Text as people save or paste it, cut into lines, and the commands that span several of them.
 
-use resplay_core::{UnbalancedQuotes, split_words, table};
+use std::collections::{BTreeMap, BTreeSet};
 
+use resplay_core::{UnbalancedQuotes, split_words};
+
+use super::tidy::{BLANKS, Quoting, is_coloured, plain, without_colours};
 use super::{DEFAULT_CLIENT, Prompt};
 
 pub struct Source {
-    /// With no BOM, no line ending, no colour code and no no-break space.
+    /// For telling what each line is: with no BOM and no line ending, and [tidied](Quoting::tidy) each by itself.
+    /// That may spoil one inside a quote that opened further up, so copy text from [`Self::written`].
     pub lines: Vec<String>,
+    /// The lines that tidying changed, as they were.
+    untidy: BTreeMap<usize, String>,
+    /// Those that a terminal coloured.
+    coloured: BTreeSet<usize>,
 }
 
 /// A command as it was typed, with the line breaks inside its quotes.
@@ -19,68 +27,83 @@ pub struct Typed {
 
 impl Source {
     pub fn new(text: &str) -> Self {
-        let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        let clean = |line: &str| {
-            without_colours(line).trim_start_matches('\u{feff}').replace(['\u{a0}', '\u{202f}'], " ")
-        };
-        Self { lines: lines.map(clean).collect() }
+        let mut source = Self { lines: Vec::new(), untidy: BTreeMap::new(), coloured: BTreeSet::new() };
+        for written in text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
+            let uncoloured = is_coloured(written).then(|| without_colours(written));
+            let line = uncoloured.as_deref().unwrap_or(written).trim_start_matches('\u{feff}');
+            let line = Quoting::Command.tidy(line);
+            source.coloured.extend(uncoloured.map(|_| source.lines.len()));
+            if line != written {
+                source.untidy.insert(source.lines.len(), written.into());
+            }
+            source.lines.push(line);
+        }
+        source
     }
 
-    /// The line at `index`, less trailing spaces and as much of the indentation of the line at `parent` as it has.
-    pub fn dedented(&self, index: usize, parent: usize) -> &str {
-        let line = self.lines[index].trim_ascii_end();
+    /// Every line, byte for byte.
+    pub fn written(&self) -> impl Iterator<Item = &str> {
+        (0..self.lines.len()).map(|index| self.written_at(index))
+    }
+
+    fn written_at(&self, index: usize) -> &str {
+        self.untidy.get(&index).unwrap_or(&self.lines[index])
+    }
+
+    /// The line at `index` as it was written, less the indentation and colours that it shares with that at `parent`.
+    pub fn continued(&self, index: usize, parent: usize) -> String {
+        let line = self.less_colours(index, parent);
         let shared = line.chars().zip(self.lines[parent].chars());
-        let indentation = shared.take_while(|(own, parents)| own == parents && own.is_whitespace());
-        &line[indentation.map(|(own, _)| own.len_utf8()).sum::<usize>()..]
+        let indentation = shared.take_while(|&(own, parents)| plain(own) == parents && own.is_whitespace());
+        line[indentation.map(|(own, _)| own.len_utf8()).sum::<usize>()..].into()
+    }
+
+    fn less_colours(&self, index: usize, parent: usize) -> String {
+        let line = self.written_at(index);
+        if self.coloured.contains(&parent) { without_colours(line) } else { line.into() }
     }
 
     /// Reads on from `first`, the end of the line at `index`, for as long as a quote is open.
     /// It stops at the next prompt of the same `client`, so that one stray quote does not swallow a session.
-    /// With no prompt the text was typed and not copied, so the spaces around its line breaks are meant.
+    /// With no prompt the text was typed and not copied, so the spaces around its line breaks are all meant.
     pub fn command(&self, index: usize, first: &str, client: Option<&str>) -> Typed {
-        let mut text = String::from(if client.is_some() { first.trim_ascii_end() } else { first });
+        let mut text = String::from(first);
         let mut end = index + 1;
         let mut open = open_quote(first);
         while let Some(quote) = open.filter(|_| end < self.lines.len()) {
-            let line = if client.is_some() { self.dedented(end, index) } else { &self.lines[end] };
-            let is_prompt = |client| Prompt::find(line).is_some_and(|next| next.client == client);
-            // In a script, a line may well start with the operator `>`.
-            if client.is_some_and(|client| is_prompt(client) || is_prompt(DEFAULT_CLIENT))
-                && !line.trim_start().starts_with('>')
-            {
-                break;
-            }
-            text.extend(["\n", line]);
-            if line.contains(quote) {
-                open = open_quote(&format!("{quote}{line}"));
+            let line = match client {
+                Some(client) if self.has_prompt_of(end, client) => break,
+                Some(_) => self.continued(end, index),
+                None => self.less_colours(end, index),
+            };
+            let line = Quoting::Command.tidy(&format!("{quote}{line}"));
+            text.extend(["\n", &line[1..]]);
+            if line[1..].contains(quote) {
+                open = open_quote(&line);
             }
             end += 1;
+        }
+        // Some terminals pad every line that is copied, which shows after the closing quote too.
+        if client.is_some() && text.lines().all(|line| line.is_empty() || line.ends_with(BLANKS)) {
+            text = text.lines().map(str::trim_ascii_end).collect::<Vec<_>>().join("\n");
         }
         text.truncate(text.trim_ascii_end().len());
         Typed { text, end, is_closed: open.is_none() }
     }
-}
 
-/// Drops the codes that set a colour, and those that clear the rest of the line, which `grep` puts after each.
-fn without_colours(line: &str) -> String {
-    let mut parts = line.split("\x1b[");
-    let mut text = String::from(parts.next().unwrap_or_default());
-    for part in parts {
-        let after_numbers = part.trim_start_matches(|character| matches!(character, '0'..='9' | ';' | ':'));
-        text.extend(after_numbers.strip_prefix(['m', 'K']).map_or(["\x1b[", part], |rest| ["", rest]));
+    fn has_prompt_of(&self, index: usize, client: &str) -> bool {
+        let line = self.lines[index].trim_start();
+        let prompt = if client == DEFAULT_CLIENT { Prompt::find(line) } else { Prompt::of_redis_cli(line) };
+        // In a script, a line may well start with the operator `>`.
+        prompt.is_some_and(|prompt| [client, DEFAULT_CLIENT].contains(&prompt.client))
+            && !line.starts_with('>')
     }
-    text
 }
 
 fn open_quote(line: &str) -> Option<char> {
     let is_open = |line: &str| split_words(line.as_bytes()) == Err(UnbalancedQuotes::Unclosed);
     (line.contains(['"', '\'']) && is_open(line))
         .then(|| if is_open(&format!("{line}\n\"")) { '\'' } else { '"' })
-}
-
-/// The first word of `line`, if it is the name of a command.
-pub fn leading_command(line: &str) -> Option<&str> {
-    line.split_whitespace().next().filter(|word| table::find(word.as_bytes()).is_some())
 }
 
 pub fn is_comment(line: &str) -> bool {

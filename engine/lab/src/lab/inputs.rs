@@ -197,6 +197,10 @@ impl Lab {
         if paste.skipped > 0 {
             self.notify(at, Notice::OutputSkipped { count: paste.skipped });
         }
+        if let Some(first) = paste.unprompted.first() {
+            let (line, more) = (*first as u32 + 1, paste.unprompted.len() as u32 - 1);
+            self.notify(at, Notice::CommandSkipped { line, more });
+        }
         paste.commands.into_iter().for_each(|line| self.desk.terminals[at].add_line(line));
     }
 

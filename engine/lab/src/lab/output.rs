@@ -109,6 +109,11 @@ pub enum Notice {
     OutputSkipped {
         count: u32,
     },
+    /// In the same, this line and some `more` below it look like commands, and had no prompt that is known.
+    CommandSkipped {
+        line: u32,
+        more: u32,
+    },
     /// None of the text was taken.
     PasteTooLarge {
         limit_bytes: u32,

@@ -117,6 +117,10 @@ impl Track {
     }
 
     fn set_up(&mut self, text: &str) -> Result<(), Fault> {
+        if let Some(&index) = Paste::read(text).unprompted.first() {
+            let cause = "this looks like a command, but lacks a prompt such as the others have";
+            return Err(Part::Setup.fault(Some(index as u32 + 1), cause));
+        }
         let connection = self.server.connect();
         for command in self.setup.clone() {
             let fault = |message: &str| {

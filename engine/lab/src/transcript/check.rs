@@ -6,8 +6,7 @@ use resplay_core::{Millis, encode_request};
 use serde::Serialize;
 
 use super::play::{Deed, Player};
-use super::rewrite::LineEdit;
-use super::{Action, Footprint, Heard, Problem, Received, Settled, Transcript, Unstated, Until};
+use super::{Action, Edits, Footprint, Heard, Problem, Received, Settled, Transcript, Unstated, Until};
 use crate::race::HEARER;
 
 pub struct Check {
@@ -26,7 +25,7 @@ pub struct Verdict {
     /// What each race counted, at its line.
     pub races: Vec<Problem>,
     pub differences: Vec<Problem>,
-    pub edits: Vec<LineEdit>,
+    pub edits: Edits,
 }
 
 /// A [`Deed`], for a host that speaks to Redis in bytes.

@@ -3,7 +3,8 @@
 use resplay_core::sorting::sort_by_key;
 
 use super::expected::holds;
-use super::{Expected, Heard, Problem, Step, Transcript};
+use super::{Action, Expected, Heard, Problem, Step, Transcript, stated};
+use crate::cli::tidy::has_no_break_space;
 
 /// A difference shows this many lines of each side, starting a little before the first that differs.
 const SHOWN_LINES: usize = 24;
@@ -22,19 +23,37 @@ impl Transcript {
     /// `heard` is what [`Self::play`] returned.
     pub fn compare(&self, heard: &[Heard], unstated: Unstated) -> Vec<Problem> {
         let mut problems = Vec::new();
-        let mut has_wrapped_script = false;
+        let mut oddities = Oddities::default();
         for (step, heard) in self.steps.iter().zip(heard) {
-            has_wrapped_script |= step.client().is_some() && step.lines.len() > 1;
+            oddities.note(step);
             for outcome in step.outcomes(heard) {
-                if !outcome.holds && (unstated == Unstated::Nothing || !outcome.expected.is_empty()) {
-                    let title = self.source.lines[step.lines.start].trim();
-                    let hint = outcome.hint(has_wrapped_script);
-                    let message = format!("{title}\n{}{hint}", outcome.difference());
-                    problems.push(Problem::at(step.lines.start, message));
+                if outcome.holds || (unstated == Unstated::Anything && outcome.expected.is_empty()) {
+                    continue;
                 }
+                let (_, other_text) = outcome.split_stated(step);
+                problems.push(stated::unrun_command(other_text).unwrap_or_else(|| {
+                    let title = self.source.lines[step.lines.start].trim();
+                    let message = format!("{title}\n{}{}", outcome.difference(), outcome.hint(&oddities));
+                    Problem::at(step.lines.start, message)
+                }));
             }
         }
         problems
+    }
+}
+
+/// What the steps so far have that often comes of copying a session from a page.
+#[derive(Default)]
+struct Oddities {
+    has_wrapped_script: bool,
+    has_no_break_space: bool,
+}
+
+impl Oddities {
+    fn note(&mut self, step: &Step) {
+        self.has_wrapped_script |= step.client().is_some() && step.lines.len() > 1;
+        self.has_no_break_space |=
+            matches!(&step.action, Action::Type { text, .. } if has_no_break_space(text));
     }
 }
 
@@ -63,18 +82,22 @@ impl Step {
 
 impl Outcome<'_> {
     /// The usual causes in a session that was copied from a page.
-    fn hint(&self, has_wrapped_script: bool) -> &'static str {
+    fn hint(&self, oddities: &Oddities) -> &'static str {
         let is_about_sha = |line: &String| {
             let digits = line.trim_matches('"');
             (digits.len() == 40 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
                 || line.contains("NOSCRIPT")
         };
-        if has_wrapped_script && self.actual.iter().any(is_about_sha) {
+        if oddities.has_wrapped_script && self.actual.iter().any(is_about_sha) {
             "\n  hint: a line break inside quotes is part of the script, and changes its SHA. If a page wrapped the command, join its lines."
         } else if (1..self.expected.len()).contains(&self.actual.len())
             && self.lines_alike() == self.actual.len()
         {
             "\n  hint: all text under a command is read as its output. Put `# ` before a remark."
+        } else if oddities.has_no_break_space
+            || self.expected.iter().any(|line| has_no_break_space(&line.text))
+        {
+            "\n  hint: a no-break space stands inside quotes, here or above, and is part of the value. If a page put it there, type a plain space in its place."
         } else {
             ""
         }

@@ -187,7 +187,7 @@ impl Cues {
 /// Notes often list bare commands, and an empty lab has none. Line numbers stay as they are.
 fn with_prompts(text: &str) -> Option<String> {
     let source = Source::new(text);
-    let mut lines = source.lines.clone();
+    let mut lines: Vec<String> = source.written().map(String::from).collect();
     let opens = |line: &str, word: &str| {
         line.split_whitespace().next().is_some_and(|it| it.eq_ignore_ascii_case(word))
     };
@@ -195,10 +195,11 @@ fn with_prompts(text: &str) -> Option<String> {
     while let Some(line) = source.lines.get(index) {
         index = match Kind::of(line) {
             _ if opens(line, "@file") && line.split_whitespace().count() == 2 => {
-                (index..lines.len()).find(|&at| opens(&lines[at], "@end"))?
+                (index..lines.len()).find(|&at| opens(&source.lines[at], "@end"))?
             }
             Kind::Ignored | Kind::Directive(_) => index + 1,
             Kind::Output if leading_command(line).is_some() => {
+                lines[index].clone_from(line);
                 lines[index].insert_str(line.len() - line.trim_start().len(), "> ");
                 source.command(index, line, None).end
             }

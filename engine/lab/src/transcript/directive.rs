@@ -5,6 +5,7 @@ use resplay_core::{Millis, split_words};
 use super::parse::Parser;
 use super::{Action, AnyOrder, Control, Point, check_option};
 use crate::cli::is_usable_name;
+use crate::cli::tidy::Quoting;
 use crate::limits;
 
 const VERSIONS: [&str; 2] = ["1", "2"];
@@ -96,8 +97,8 @@ impl Parser<'_> {
         };
         let end = (index..lines.len()).find_map(|at| Some((at, has_newline(&lines[at])?)));
         let (end, has_newline) = end.ok_or("this file has no `@end` line")?;
-        let mut source: String =
-            (index + 1..end).flat_map(|at| [self.source.dedented(at, index), "\n"]).collect();
+        let written: String = (index + 1..end).map(|at| self.source.continued(at, index) + "\n").collect();
+        let mut source = Quoting::Lua.tidy(&written);
         if !has_newline {
             source.pop();
         }

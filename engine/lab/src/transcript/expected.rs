@@ -1,7 +1,9 @@
 //! Whether output is what a transcript expects: wildcards, and lists in any order.
 
-const ANY_TEXT: &str = "[..]";
-const ANY_LINES: &str = "...";
+use crate::cli::tidy::{Quoting, without_colours};
+
+pub const ANY_TEXT: &str = "[..]";
+pub const ANY_LINES: &str = "...";
 /// The most numbers that the place in an `@any-order` may have. It bounds the recursion below.
 const DEEPEST_PLACE: usize = 16;
 
@@ -17,6 +19,8 @@ pub struct Expected {
 
 impl Expected {
     pub fn new(index: usize, text: &str) -> Self {
+        // redis-cli prints a value's own colour codes as escapes, so real ones are never data here.
+        let text = &Quoting::Output.tidy(&without_colours(text));
         let literal = text.strip_prefix('\\');
         let comparable = comparable(literal.unwrap_or(text));
         Self { index, text: text.trim_end().into(), comparable, is_literal: literal.is_some() }

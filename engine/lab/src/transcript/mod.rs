@@ -24,6 +24,8 @@ mod rewrite;
 mod section;
 mod shell;
 pub(crate) mod spell;
+mod stated;
+mod version_1;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -36,6 +38,7 @@ pub use compare::Unstated;
 pub use cue::{Cue, Cues};
 use documents::EditorSettings;
 pub use documents::{Documents, ScriptFile};
+pub(crate) use expected::{ANY_LINES, ANY_TEXT};
 use expected::{AnyOrder, Expected};
 pub use export::{Export, Exported, Format};
 pub use footprint::{Danger, Footprint, Hazard, Probe, Subject, Traffic, WrittenKey};
@@ -45,6 +48,7 @@ pub use play::{CLOSED, Received, Settled, Stage, Until};
 pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
 pub use playback::{Playback, Purpose};
 pub(crate) use point::Point;
+pub use rewrite::Edits;
 pub(crate) use section::{Section, SectionRun};
 
 use crate::cli::Source;

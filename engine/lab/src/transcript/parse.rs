@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{Action, Control, EditorSettings, Expected, Modifiers, Opening, Problem, Step, Transcript};
-use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name, leading_command};
+use super::{
+    Action, Control, EditorSettings, Expected, Modifiers, Opening, Problem, Step, Transcript, stated,
+    version_1,
+};
+use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name};
 
 /// The clock starts on 15 January 2027, 08:00 UTC.
 pub const DEFAULT_OPENING: Opening = Opening { seed: 0, start: 1_800_000_000_000, is_paused: false };
@@ -61,6 +64,8 @@ impl Transcript {
             ));
         }
         let source = Source::new(text);
+        let is_version_1 = version_1::is_stated(&source);
+        let source = if is_version_1 { version_1::source(&source) } else { source };
         let mut parser = Parser {
             source: &source,
             opening: DEFAULT_OPENING,
@@ -74,6 +79,9 @@ impl Transcript {
         let mut index = 0;
         while index < source.lines.len() {
             index = parser.read(index).map_err(|message| Problem::at(index, message))?;
+        }
+        if is_version_1 {
+            version_1::tidy_repeats(&mut parser.steps);
         }
         let Parser { opening, steps, modifiers, options, editor, setup, .. } = parser;
         if let Some(index) = setup {
@@ -106,7 +114,7 @@ impl Parser<'_> {
     fn read(&mut self, index: usize) -> Result<usize, String> {
         let source = self.source;
         match Kind::of(&source.lines[index]) {
-            Kind::Ignored => {}
+            Kind::Ignored => stated::check_comment(&source.lines[index..])?,
             Kind::Prompt(prompt) if prompt.is_blank() => {}
             Kind::Directive(directive) => return self.directive(index, directive),
             Kind::Prompt(Prompt { client, rest }) => {
@@ -122,11 +130,13 @@ impl Parser<'_> {
             }
             Kind::OutputOf(client, output) => self.output(index, client.into(), output)?,
             Kind::Output => match self.steps.last() {
-                None => check_title(&source.lines[index])?,
+                None => stated::check_title(&source.lines[..=index])?,
                 Some(step) => {
-                    let client =
-                        step.client().ok_or("output after a directive names its client, as in `ann< OK`")?;
-                    self.output(index, client.into(), source.dedented(index, step.lines.start))?;
+                    let client = step.client().ok_or_else(|| {
+                        stated::ask_for_prompt(&source.lines[index])
+                            .unwrap_or("output after a directive names its client, as in `ann< OK`".into())
+                    })?;
+                    self.output(index, client.into(), &source.continued(index, step.lines.start))?;
                 }
             },
         }
@@ -163,15 +173,5 @@ impl Parser<'_> {
 
     pub fn modifiers(&mut self, index: usize) -> &mut Modifiers {
         &mut self.modifiers.get_or_insert((index, Modifiers::default())).1
-    }
-}
-
-/// Text above the first step is a title, unless it looks like a command that would silently not run.
-fn check_title(line: &str) -> Result<(), String> {
-    match leading_command(line) {
-        Some(word) => {
-            Err(format!("put a prompt such as `ann> ` before `{word}`, or `# ` if this is not a command"))
-        }
-        None => Ok(()),
     }
 }

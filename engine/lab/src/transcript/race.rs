@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::parse::Parser;
 use super::{Action, Problem, Step, Transcript};
+use crate::cli::tidy::Quoting;
 use crate::race::{Fault, Part, Program, Race};
 
 /// The name of the directive on this line, in lower case, and the words after it.
@@ -30,8 +31,8 @@ impl Parser<'_> {
         let mut race = Race { is_eval, ..Race::default() };
         let mut has_condition = false;
         for index in start + 1..self.source.lines.len() {
-            let line = self.source.dedented(index, start);
-            let Some((name, rest)) = directive(line) else {
+            let Some((name, rest)) = directive(&self.source.lines[index]) else {
+                let line = &self.source.continued(index, start);
                 let body = match race.programs.last_mut() {
                     _ if has_condition => &mut race.condition,
                     Some(program) => &mut program.source,
@@ -50,9 +51,10 @@ impl Parser<'_> {
                 ("end", true) => {
                     race.check_clients()?;
                     let sources = race.programs.iter_mut().map(|program| &mut program.source);
-                    for body in sources.chain([&mut race.setup, &mut race.condition]) {
-                        body.truncate(body.trim_end().len());
+                    for lua in sources.chain([&mut race.condition]) {
+                        *lua = Quoting::Lua.tidy(lua.trim_end());
                     }
+                    race.setup.truncate(race.setup.trim_end().len());
                     return Ok(self.step(start, index + 1, Action::Race(Rc::new(race))));
                 }
                 _ => {

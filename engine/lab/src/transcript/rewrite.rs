@@ -1,11 +1,10 @@
-//! Writes what was heard into a transcript, and leaves all that still holds as it is.
+//! Writes what was heard into a transcript, and leaves all that still holds, and all that is not output, as it is.
 
 use serde::Serialize;
 
-use super::compare::Outcome;
-use super::expected::looks_special;
+use super::expected::{holds, looks_special};
 use super::parse::Kind;
-use super::{Heard, Transcript};
+use super::{Expected, Heard, Problem, Step, Transcript, stated};
 
 /// What becomes of one line. A host that applies these itself can leave every other byte of a file as it is.
 #[derive(Clone, Default, Serialize)]
@@ -17,56 +16,91 @@ pub struct LineEdit {
     pub added: Vec<String>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Edits {
+    /// One for each line.
+    pub lines: Vec<LineEdit>,
+    /// The text that keeps the transcript from holding, and is left because it may not be output.
+    pub left: Vec<Problem>,
+}
+
 impl Transcript {
     /// `heard` is what [`Self::play`] returned.
     pub fn rewrite(&self, heard: &[Heard]) -> String {
         let mut text = String::new();
-        for (line, edit) in self.source.lines.iter().zip(self.edits(heard)) {
-            for line in (!edit.is_removed).then_some(line).into_iter().chain(&edit.added) {
+        for (line, edit) in self.source.written().zip(self.edits(heard).lines) {
+            for line in
+                (!edit.is_removed).then_some(line).into_iter().chain(edit.added.iter().map(String::as_str))
+            {
                 text.extend([line, self.line_ending]);
             }
         }
         text
     }
 
-    /// One for each line.
-    pub fn edits(&self, heard: &[Heard]) -> Vec<LineEdit> {
-        let mut edits = vec![LineEdit::default(); self.source.lines.len()];
+    pub fn edits(&self, heard: &[Heard]) -> Edits {
+        let mut edits = Edits { lines: vec![LineEdit::default(); self.source.lines.len()], left: Vec::new() };
         for (step, heard) in self.steps.iter().zip(heard) {
-            let outcomes = step.outcomes(heard);
-            if outcomes.iter().all(|outcome| outcome.holds) {
-                continue;
-            }
-            let first = &self.source.lines[step.lines.start];
-            let indentation = &first[..first.len() - first.trim_start().len()];
-            for outcome in outcomes {
-                outcome.expected.iter().for_each(|old| edits[old.index].is_removed = true);
-                let is_own = Some(outcome.client) == step.client();
-                let address = if is_own { String::new() } else { format!("{}< ", outcome.client) };
-                let output = outcome.lines().into_iter().map(|line| format!("{indentation}{address}{line}"));
-                edits[step.lines.end - 1].added.extend(output);
+            if let Err(mut problem) = self.edit_step(step, heard, &mut edits) {
+                problem.message += ". No output from here on is updated, since it may depend on that command";
+                edits.left.push(problem);
+                break;
             }
         }
         edits
     }
-}
 
-impl Outcome<'_> {
-    fn lines(&self) -> Vec<String> {
-        if self.holds {
-            return self.expected.iter().map(|line| line.text.clone()).collect();
+    /// Fails at text that looks like a command and was not run.
+    fn edit_step(&self, step: &Step, heard: &Heard, edits: &mut Edits) -> Result<(), Problem> {
+        let first = &self.source.lines[step.lines.start];
+        let indentation = &first[..first.len() - first.trim_start().len()];
+        // The line under which a client's output goes if none is stated.
+        let mut last = step.lines.end - 1;
+        for outcome in step.outcomes(heard) {
+            let (output, other_text) = outcome.split_stated(step);
+            last = output.last().map_or(last, |line| line.index);
+            if let Some(problem) = stated::unrun_command(other_text) {
+                return Err(problem);
+            }
+            if outcome.is_answer_to_quotation(first) {
+                edits.left.push(Problem::at(step.lines.start, stated::QUOTATION));
+                continue;
+            }
+            edits.left.extend(stated::doubt_about(other_text));
+            if holds(output, outcome.actual, &step.modifiers.any_order) || stated::goes_on(output, other_text)
+            {
+                continue;
+            }
+            let is_own = Some(outcome.client) == step.client();
+            let address = if is_own { String::new() } else { format!("{}< ", outcome.client) };
+            output.iter().for_each(|old| edits.lines[old.index].is_removed = true);
+            // Each line takes the place of an old one, so that comments between them keep theirs.
+            for (at, new) in true_lines(output, outcome.actual).enumerate() {
+                match output.get(at) {
+                    Some(old) if old.text == new => edits.lines[old.index].is_removed = false,
+                    old => edits.lines[old.map_or(last, |old| old.index)]
+                        .added
+                        .push(format!("{indentation}{address}{new}")),
+                }
+            }
         }
-        // Lines may have come or gone above a wildcard, so it may keep its distance from either end.
-        let line = |(at, actual): (usize, &String)| {
-            let from_end = (at + self.expected.len()).checked_sub(self.actual.len());
-            let mut old = [Some(at), from_end].into_iter().filter_map(|at| self.expected.get(at?));
-            old.find(|old| old.fits(actual)).map_or_else(|| escaped(actual), |old| old.text.clone())
-        };
-        self.actual.iter().enumerate().map(line).collect()
+        Ok(())
     }
 }
 
-fn escaped(line: &str) -> String {
+/// `actual`, in the words of `stated` wherever those fit.
+fn true_lines(stated: &[Expected], actual: &[String]) -> impl Iterator<Item = String> {
+    actual.iter().enumerate().map(move |(at, line)| {
+        // Lines may have come or gone above a wildcard, so it may keep its distance from either end.
+        let from_end = (at + stated.len()).checked_sub(actual.len());
+        let mut old = [Some(at), from_end].into_iter().filter_map(|at| stated.get(at?));
+        old.find(|old| old.fits(line)).map_or_else(|| escaped(line), |old| old.text.clone())
+    })
+}
+
+/// With a `\` before it, if it would be read as something else than itself.
+pub(super) fn escaped(line: &str) -> String {
     if matches!(Kind::of(line), Kind::Output) && !looks_special(line) {
         line.into()
     } else {

@@ -7,11 +7,12 @@ use resplay_core::{Bytes, Millis};
 
 use super::parse::Kind;
 use super::{Action, Control, Point};
+use crate::cli::tidy::BLANKS;
 use crate::cli::{Files, Line, Prompt, Refusal, Source};
 
-/// Steps need nothing that came after version 1, so an older copy of the page can open them.
+/// It must state version 2, whatever follows: version 1 is read with the inside of its quotes tidied.
 pub fn heading(seed: u64, start: Millis, is_paused: bool) -> String {
-    format!("@version 1\n@seed {seed}\n@start {start}\n{}", if is_paused { "@pause\n" } else { "" })
+    format!("@version 2\n@seed {seed}\n@start {start}\n{}", if is_paused { "@pause\n" } else { "" })
 }
 
 /// A line that the terminal refuses is a mistake after a prompt, and is meant after `@type`.
@@ -27,7 +28,14 @@ fn reads_back(client: &str, text: &str) -> bool {
         return false;
     };
     let typed = source.command(0, rest, Some(own));
-    is_plain(text) && own == client && !prompt.is_blank() && typed.is_closed && typed.text == text
+    // Editors strip the spaces at the end of a line.
+    let has_trailing_space = text.lines().any(|line| line.ends_with(BLANKS));
+    is_plain(text)
+        && !has_trailing_space
+        && own == client
+        && !prompt.is_blank()
+        && typed.is_closed
+        && typed.text == text
 }
 
 pub fn action(action: &Action) -> String {
@@ -61,7 +69,7 @@ pub fn action(action: &Action) -> String {
 
 /// A script's SHA depends on its every byte.
 fn file(name: &str, source: &str) -> String {
-    let survives = |line: &str| !line.ends_with([' ', '\t']) && !line.trim_start().starts_with('@');
+    let survives = |line: &str| !line.ends_with(BLANKS) && !line.trim_start().starts_with('@');
     if source.is_empty() || !is_plain(source) || !source.lines().all(survives) {
         format!("@file {name} {}", quoted(source.as_bytes()))
     } else if source.ends_with('\n') {

@@ -61,7 +61,7 @@ fn steps_keep_the_text_that_ran_and_no_other() {
     let files = vec![file("late.lua", "return 3"), file("a.lua", "return 2")];
     let documents = Documents { files, ..Documents::default() };
     let text = documents.written_after(&lab.transcript(false).unwrap()).unwrap();
-    assert!(text.starts_with("@version 1\n") && !text.contains("draft"), "{text}");
+    assert!(!text.contains("draft"), "{text}");
     assert_eq!(documents_in(&text), documents);
     let heard = Transcript::parse(&text).unwrap().play_here().unwrap();
     let replies: Vec<_> = heard.iter().filter_map(|heard| heard.get("ann")).flatten().collect();

@@ -190,7 +190,7 @@ fn ordinary_work_reads_as_a_person_would_write_it() {
     let text = lab.transcript(true).unwrap();
     assert_eq!(
         text,
-        "@version 1\n@seed 7\n@start 1800000000000\n@pause\n@clients ann\n@clients bob\n@clients cy\n\
+        "@version 2\n@seed 7\n@start 1800000000000\n@pause\n@clients ann\n@clients bob\n@clients cy\n\
          ann> CONFIG SET lua-time-limit 1\nann> SET k \"a b\" EX 60\n@wait 1500ms\n@jump 1m\n\
          ann> EVAL 'while true do end' 0\n@until busy\nbob> SCRIPT KILL\n"
     );

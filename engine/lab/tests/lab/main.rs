@@ -7,6 +7,8 @@ mod golden;
 mod grading;
 mod keeping;
 mod printing;
+mod prose;
+mod quoted;
 mod race_model;
 mod races;
 mod replay;

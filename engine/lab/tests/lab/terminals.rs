@@ -54,7 +54,7 @@ fn inside_quotes_nothing_is_a_prompt_or_a_comment() {
 #[test]
 fn copied_output_is_counted_and_not_run() {
     assert_eq!(
-        typed(&mut lab(0), ANN, "redis> ECHO FLUSHALL\nFLUSHALL"),
+        typed(&mut lab(0), ANN, "redis> ECHO FLUSHALL\n\"FLUSHALL\""),
         ["1! OutputSkipped { count: 1 }", "1> ECHO FLUSHALL", "1: \"FLUSHALL\""]
     );
 }

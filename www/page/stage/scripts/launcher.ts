@@ -21,7 +21,7 @@ interface Action {
   line: string | undefined;
 }
 
-/** One argument, in redis-cli's quoting. A terminal would read an unescaped no-break space as a plain one. */
+/** One argument, in redis-cli's quoting. Odd spaces are escaped, so that they show. */
 function quoted(word: string): string {
   if (/^[\p{L}\p{N}_.-]+$/u.test(word)) return word;
   const escaped = (character: string) => encodeURIComponent(character).replaceAll('%', '\\x');
