@@ -3,7 +3,6 @@
 
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
-import { minifyTemplates } from './minify-templates.mjs';
 import { notices } from './notices.mjs';
 
 const minify = process.argv[2] === 'release';
@@ -20,9 +19,7 @@ async function bundle(entry, format, file, firstLine = '') {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
-    define: { RESPLAY_VERSION: JSON.stringify(version), RESPLAY_IS_PAGE: format === 'iife' },
-    // In a quick build too, so that the tests see the templates that are released.
-    plugins: [minifyTemplates],
+    define: { RESPLAY_VERSION: JSON.stringify(version) },
     build: {
       lib: { entry, formats: [format], name: 'Resplay' },
       minify,

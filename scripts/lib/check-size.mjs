@@ -11,6 +11,6 @@ const MOST_KILOBYTES = 1100;
 const script = readFileSync(FILE);
 const size = gzippedKilobytes(script);
 console.log(`${FILE} is ${size.toFixed(1)} KB gzipped, of at most ${MOST_KILOBYTES}.`);
-assert(wentThroughWasmOpt(inlinedWasm('dist/index.mjs')), 'wasm-opt did not run');
+assert(wentThroughWasmOpt(inlinedWasm(FILE)), 'wasm-opt did not run');
 assert(isAscii(script), `${FILE} has bytes outside ASCII`);
 assert(size <= MOST_KILOBYTES, `${FILE} is too large`);

@@ -15,7 +15,7 @@ function crates() {
   // Not --offline: this also reads the tests' crates, which a build alone has not fetched.
   const command = 'metadata --locked --format-version 1 --filter-platform wasm32-unknown-unknown';
   const { packages, resolve } = JSON.parse(execFileSync('cargo', command.split(' '), { maxBuffer: Infinity }));
-  const linked = new Set(packages.filter(({ name }) => ['resplay-wasm', 'resplay-packing'].includes(name)));
+  const linked = new Set(packages.filter(({ name }) => name === 'resplay-wasm'));
   for (const crate of linked) {
     for (const { pkg, dep_kinds } of resolve.nodes.find(({ id }) => id === crate.id).deps) {
       const used = packages.find(({ id }) => id === pkg);

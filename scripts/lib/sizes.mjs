@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 
 export const gzippedKilobytes = (bytes) => gzipSync(bytes).length / 1000;
 
-/** The wasm as dist/index.mjs and dist/cli.mjs carry it. Every gzip stream starts with "H4sI" in base64. */
+/** The wasm that a built script carries. Every gzip stream starts with "H4sI" in base64. */
 export function inlinedWasm(file) {
   const copies = readFileSync(file, 'latin1').match(/H4sI[\w+/=]{1000}[\w+/=]*/g) ?? [];
   if (copies.length !== 1) throw new Error(`${file} holds the wasm ${copies.length} times`);

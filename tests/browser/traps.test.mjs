@@ -15,11 +15,11 @@ const FATAL = `EVAL "return 'tr' .. 'ap!'" 0`;
 function plantTrap(trigger) {
   const sections = [1, 4, 1, 0x60, 0, 0, 3, 2, 1, 0, 8, 1, 0, 10, 5, 1, 3, 0, 0, 0x0b];
   const trapsAtStart = new WebAssembly.Module(Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, ...sections));
-  // www/engine/decoder.ts makes each short string with this call.
-  const { apply } = Reflect;
-  Reflect.apply = (act, self, bytes) => {
-    const text = apply(act, self, bytes);
-    if (act !== String.fromCharCode || !new RegExp(trigger).test(text)) return text;
+  // wasm-bindgen makes each string with this call, from a view of the engine's memory.
+  const { decode } = TextDecoder.prototype;
+  TextDecoder.prototype.decode = function (bytes, options) {
+    const text = decode.call(this, bytes, options);
+    if (!new RegExp(trigger).test(text)) return text;
     new Uint8Array(bytes.buffer).fill(0xff);
     new WebAssembly.Instance(trapsAtStart);
   };

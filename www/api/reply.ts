@@ -8,8 +8,6 @@ export class ReplyError extends Error {
   override name = 'ReplyError';
 }
 
-/** Up to this length, a loop builds a string sooner than a call to the decoder does. */
-const SHORT_TEXT = 12;
 /** A `number` holds every integer of this many digits. */
 const SAFE_DIGITS = 15;
 const [CR, MINUS, ZERO] = [0x0d, 0x2d, 0x30];
@@ -130,19 +128,8 @@ class Reader {
   }
 
   private text(start: number, end: number): string {
-    const short = end - start <= SHORT_TEXT ? ascii(this.bytes, start, end) : undefined;
-    return short ?? decoder.decode(this.bytes.subarray(start, end));
+    return decoder.decode(this.bytes.subarray(start, end));
   }
-}
-
-/** Each `+` makes a new string, so this takes four characters at a time while it can. */
-function ascii(bytes: Uint8Array, at: number, end: number): string | undefined {
-  let text = '';
-  for (let rest = at; rest < end; rest++) if (bytes[rest]! > 0x7f) return undefined;
-  for (; at + 4 <= end; at += 4)
-    text += String.fromCharCode(bytes[at]!, bytes[at + 1]!, bytes[at + 2]!, bytes[at + 3]!);
-  for (; at < end; at++) text += String.fromCharCode(bytes[at]!);
-  return text;
 }
 
 function narrow(integer: bigint): number | bigint {

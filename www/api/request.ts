@@ -1,10 +1,10 @@
 // Checks commands and writes them as RESP.
 
-/** Up to this length, a loop copies text sooner than a call to the encoder does. */
-const SHORT_TEXT = 128;
 const KEPT_BYTES = 64 * 1024;
-/** Room for a marker, any count, and the end of the line. */
+/** Room for a marker, any count, and the ends of two lines. */
 const HEADER_BYTES = 20;
+/** The most that one UTF-16 code unit takes in UTF-8. */
+const BYTES_PER_UNIT = 3;
 const [ARRAY, BULK, CR, LF, ZERO] = [0x2a, 0x24, 0x0d, 0x0a, 0x30];
 
 const encoder = new TextEncoder();
@@ -36,6 +36,7 @@ class Request {
     if (!Array.isArray(command) || command.length === 0) {
       throw new TypeError(`A command must be an array such as ['GET', 'key'], not ${describe(command)}`);
     }
+    this.#reserve(0);
     this.#addHeader(ARRAY, command.length);
     for (let index = 0; index < command.length; index++) {
       const word: unknown = command[index];
@@ -49,50 +50,48 @@ class Request {
     }
   }
 
+  /** The header holds the length in bytes, so the text is encoded further on, and then moved up to it. */
   #addText(text: string): void {
-    if (text.length > SHORT_TEXT) return this.#addBytes(encoder.encode(text));
-    const start = this.#length;
-    this.#addHeader(BULK, text.length, text.length);
-    if (this.#addAsciiLine(text)) return;
-    this.#length = start;
-    this.#addBytes(encoder.encode(text));
+    this.#reserve(BYTES_PER_UNIT * text.length);
+    const start = this.#length + HEADER_BYTES;
+    const { written } = encoder.encodeInto(text, this.#buffer.subarray(start));
+    this.#addHeader(BULK, written);
+    this.#buffer.copyWithin(this.#length, start, start + written);
+    this.#endLine(written);
   }
 
   #addBytes(bytes: Uint8Array): void {
-    this.#addHeader(BULK, bytes.length, bytes.length);
+    this.#reserve(bytes.length);
+    this.#addHeader(BULK, bytes.length);
     this.#buffer.set(bytes, this.#length);
-    this.#length += bytes.length;
-    this.#addAsciiLine('');
+    this.#endLine(bytes.length);
   }
 
-  /** Also makes room for a line of `following` bytes. */
-  #addHeader(marker: number, count: number, following = 0): void {
-    const needed = this.#length + HEADER_BYTES + following + 2;
-    if (needed > this.#buffer.length) {
-      const larger = new Uint8Array(Math.max(needed, 2 * this.#buffer.length));
-      larger.set(this.bytes);
-      this.#buffer = larger;
-    }
+  /** Makes room for a header and a line of `bytes`. */
+  #reserve(bytes: number): void {
+    const needed = this.#length + HEADER_BYTES + bytes;
+    if (needed <= this.#buffer.length) return;
+    const larger = new Uint8Array(Math.max(needed, 2 * this.#buffer.length));
+    larger.set(this.bytes);
+    this.#buffer = larger;
+  }
+
+  #addHeader(marker: number, count: number): void {
     this.#buffer[this.#length++] = marker;
-    if (count >= 10) return void this.#addAsciiLine(`${count}`);
-    this.#buffer[this.#length++] = ZERO + count;
+    this.#addDigits(count);
+    this.#endLine(0);
+  }
+
+  #addDigits(count: number): void {
+    if (count >= 10) this.#addDigits(Math.floor(count / 10));
+    this.#buffer[this.#length++] = ZERO + (count % 10);
+  }
+
+  /** Steps over the `written` bytes first. */
+  #endLine(written: number): void {
+    this.#length += written;
     this.#buffer[this.#length++] = CR;
     this.#buffer[this.#length++] = LF;
-  }
-
-  /** Returns whether the text was ASCII. */
-  #addAsciiLine(text: string): boolean {
-    const buffer = this.#buffer;
-    let at = this.#length;
-    for (let index = 0; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if (code > 0x7f) return false;
-      buffer[at++] = code;
-    }
-    buffer[at++] = CR;
-    buffer[at++] = LF;
-    this.#length = at;
-    return true;
   }
 }
 
