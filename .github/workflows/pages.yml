@@ -17,23 +17,23 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
           cache: npm
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/resplay
             ~/.cargo/registry
             target
-          key: pages-${{ hashFiles('Cargo.lock', 'scripts/lib/tools.sh') }}
+          key: pages-${{ hashFiles('Cargo.lock', 'rust-toolchain.toml', 'scripts/lib/tools.sh') }}
       # The build installs Rust's wasm target and the other tools that it lacks.
       - run: scripts/test size
       - name: Unpack the site, and offer its zip and the JS API beside it
         run: unzip dist/resplay.zip -d _site && cp dist/resplay.zip dist/index.mjs _site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v4
         with:
           path: _site
 
@@ -48,4 +48,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
