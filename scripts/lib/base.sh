@@ -9,9 +9,11 @@ COULD_NOT_RUN=77
 
 say() { printf '==> %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }
+works() { "$@" >/dev/null 2>&1; }
 
+# give_up WHAT ADVICE
 give_up() {
-  printf '\n!!! Could not install %s.\n!!! %s\n\n' "$1" "$2" >&2
+  printf '\n!!! This needs %s.\n!!! %s\n\n' "$1" "$2" >&2
   exit "$COULD_NOT_RUN"
 }
 

@@ -1,159 +1,147 @@
 # shellcheck shell=bash
 # Each `need_` function finds a tool, or installs it, or ends the script by saying what to get.
-# Sourcing this file puts the installed tools on PATH, and moves to the project's root.
+# Sourcing this file puts the installed tools on PATH. Written for bash 3.2, which is what macOS has.
 
 source "$(dirname "${BASH_SOURCE[0]}")/base.sh"
-source scripts/lib/installers.sh
 
-RUST_VERSION=1.96.0
-OLDEST_RUST_MINOR=95
-REDIS_VERSION=8.8.0
-REDIS_PY_VERSION=8.2.1
-MDBOOK_VERSION=0.5.2
-MKDOCS_MATERIAL_VERSION=9.8.3
-BINARYEN_VERSION=121
 WASM=wasm32-unknown-unknown
 # The command-line tool refuses a module that was made with any other version of the crate.
 BINDGEN_VERSION=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
 
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/resplay
-for folder in go python shellcheck browsers "redis-$REDIS_VERSION" "wasm-bindgen-$BINDGEN_VERSION" \
-  "mdbook-$MDBOOK_VERSION" binaryen cargo-tools wasm-tools "rust-$RUST_VERSION"; do
-  PATH=$TOOLS/$folder/bin:$PATH
+for folder in browsers binaryen "wasm-bindgen-$BINDGEN_VERSION" scripts/environments/*.yml; do
+  PATH=$TOOLS/$(basename "$folder" .yml)/bin:$PATH
 done
 
-# ensure CHECK WHAT ADVICE INSTALLER...: tries each installer, a line of shell, until the check passes.
-ensure() {
-  local check=$1 what=$2 advice=$3 installer
-  shift 3
-  eval "$check" >/dev/null 2>&1 && return
-  for installer in "$@"; do
-    eval "$installer" || continue
-    hash -r
-    eval "$check" >/dev/null 2>&1 && return
-  done
-  give_up "$what" "$advice"
+# from_conda NAME: installs scripts/environments/NAME.yml.
+from_conda() {
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return
+  say "Installing $1 from conda-forge"
+  rm -rf "${TOOLS:?}/$1"
+  "$conda" env create --yes --quiet --prefix "$TOOLS/$1" --file "scripts/environments/$1.yml" >&2 && hash -r
+}
+
+# from_apt PACKAGE...: only for root, as in a container.
+from_apt() {
+  [[ $EUID == 0 ]] && have apt-get || return
+  say "Installing $* with apt-get"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2 --yes -o DPkg::Lock::Timeout=120)
+  "${apt[@]}" update
+  "${apt[@]}" install --no-install-recommends "$@" >/dev/null
+}
+
+# from_browser_makers BROWSER COMMAND: needs no root, but on Linux the browser needs a desktop's libraries.
+from_browser_makers() {
+  need_npm_packages .
+  say "Downloading $1"
+  local found
+  found=$(npx --no -- browsers install "$1@stable" --path "$TOOLS/browsers" --format '{{path}}') || return
+  mkdir -p "$TOOLS/browsers/bin"
+  # On macOS, a browser started through a link cannot find its own files.
+  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$found" >"$TOOLS/browsers/bin/$2"
+  chmod +x "$TOOLS/browsers/bin/$2" && hash -r && works "$2" --version
+}
+
+# The versions are those that Vite runs on.
+need_node() {
+  local major minor
+  IFS=v. read -r _ major minor _ <<<"$(node --version 2>/dev/null)"
+  have npm && ((major == 20 && minor >= 19 || major == 22 && minor >= 12 || major > 22)) && return
+  give_up 'Node 20.19, or 22.12 or later' 'Get it, with npm, from https://nodejs.org.'
 }
 
 # need_npm_packages FOLDER
 need_npm_packages() {
-  local folder=$1
-  ensure 'have npm && node -e "process.exit(+(parseInt(process.versions.node) < 20))"' \
-    Node 'Get Node 20 or later, with npm, from https://nodejs.org.'
-  unless_current "$folder/node_modules/.stamp" "$(fingerprint "$folder/package-lock.json")" npm_ci "$folder"
+  need_node
+  unless_current "$1/node_modules/.stamp" "$(fingerprint "$1/package-lock.json")" npm_ci "$1"
 }
 
 npm_ci() {
   say "Installing the npm packages of $1/package.json"
   # As `prepare`, this inherits the options of the npm that runs it.
   (cd "$1" && npm ci --include=dev --no-global --no-dry-run --ignore-scripts --no-audit --no-fund --loglevel=error >&2) ||
-    give_up 'the npm packages' "Run 'npm ci' in $1 once npm can reach its registry."
+    give_up 'its npm packages' "Run 'npm ci --ignore-scripts' in $1 once npm can reach its registry."
 }
 
-rust_is_recent() { [[ $(rustc --version | cut -d. -f2) -ge $OLDEST_RUST_MINOR ]]; }
-rust_is_ready() { rust_is_recent && [[ -d $(rustc --print sysroot)/lib/rustlib/$WASM ]]; }
-
-add_wasm_target() {
-  have rustup && rust_is_recent || return
-  say "Adding Rust's wasm target with rustup"
-  rustup target add "$WASM"
+# need_python_packages FOLDER: makes `python3` one that has FOLDER/requirements.txt.
+need_python_packages() {
+  local venv=$TOOLS/python/$1
+  unless_current "$venv/.stamp" "$(fingerprint "$1/requirements.txt") $(python3 --version)" make_venv "$venv" "$1"
+  PATH=$venv/bin:$PATH
 }
 
-# Leaves the user's default toolchain as it is.
-use_our_toolchain() {
-  have rustup && ! rust_is_recent || return
-  say "Using Rust $RUST_VERSION through rustup, because the default toolchain is too old"
-  rustup run "$RUST_VERSION" true 2>/dev/null || rustup toolchain install "$RUST_VERSION" --no-self-update || return
-  export RUSTUP_TOOLCHAIN=$RUST_VERSION
-  rust_is_ready || add_wasm_target
+make_venv() {
+  say "Installing $2/requirements.txt"
+  { python3 -m venv --clear "$1" && "$1/bin/pip" install --quiet --requirement "$2/requirements.txt"; } ||
+    give_up 'its Python packages' 'Get Python 3.10 or later, with venv. On Debian: apt-get install python3-venv'
 }
 
+# need_go_modules FOLDER
+need_go_modules() {
+  (cd "$1" && go mod download) || give_up "the Go modules of $1/go.mod" 'Get Go from https://go.dev/dl.'
+}
+
+has_rust() {
+  [[ $(rustc --version 2>/dev/null | cut -d. -f2) -ge 95 && -d $(rustc --print sysroot)/lib/rustlib/$WASM ]] &&
+    works cargo clippy --version && works cargo fmt --version
+}
+
+# rustup reads what to install from rust-toolchain.toml.
 need_rust() {
-  ensure rust_is_ready "Rust's wasm target" \
-    "Get Rust 1.$OLDEST_RUST_MINOR or later from https://rustup.rs, then run: rustup target add $WASM" \
-    add_wasm_target use_our_toolchain \
-    "from_conda rust-$RUST_VERSION rust=$RUST_VERSION rust-std-$WASM=$RUST_VERSION"
-}
-
-need_rust_linters() {
-  need_rust
-  ensure 'cargo fmt --version && cargo clippy --version' 'rustfmt and clippy' \
-    'Run: rustup component add rustfmt clippy' 'rustup component add rustfmt clippy'
+  has_rust || { have rustup && rustup toolchain install --no-self-update && has_rust; } || from_conda rust-1.96.0 ||
+    give_up "Rust 1.95 or later, with clippy, rustfmt and the target $WASM" 'Get rustup 1.28 or later from https://rustup.rs.'
 }
 
 need_wasm_bindgen() {
-  ensure "wasm-bindgen --version | grep -Fx 'wasm-bindgen $BINDGEN_VERSION'" wasm-bindgen \
-    "Run: cargo install wasm-bindgen-cli --version $BINDGEN_VERSION" \
-    "from_cargo wasm-bindgen-$BINDGEN_VERSION wasm-bindgen-cli --version $BINDGEN_VERSION --no-default-features"
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $BINDGEN_VERSION" ]] && return
+  say 'Compiling wasm-bindgen-cli, which takes a minute or two'
+  # It runs for moments, so optimizing it would cost more time than it saves.
+  cargo install --quiet --debug --config profile.dev.debug=false --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" \
+    wasm-bindgen-cli --version "$BINDGEN_VERSION" --no-default-features ||
+    give_up wasm-bindgen "Run: cargo install wasm-bindgen-cli --version $BINDGEN_VERSION"
+  hash -r
 }
 
-wasm_tools_from_conda() { from_conda wasm-tools "binaryen=$BINARYEN_VERSION" wasm-pack geckodriver; }
-wasm_opt_is_recent() { [[ $(wasm-opt --version | cut -d' ' -f3) -ge $BINARYEN_VERSION ]]; }
-
+# npm has a slower wasm-opt, which runs wherever Node does.
 need_wasm_opt() {
-  ensure wasm_opt_is_recent wasm-opt "Get Binaryen $BINARYEN_VERSION or later, or build with --quick." \
-    wasm_tools_from_conda "from_npm binaryen binaryen@$BINARYEN_VERSION"
+  [[ $(wasm-opt --version 2>/dev/null | cut -d' ' -f3) -ge 121 ]] || from_conda wasm-tools ||
+    { npm install --global --no-audit --no-fund --loglevel=error --prefix "$TOOLS/binaryen" binaryen@121.0.0 >&2 && hash -r; } ||
+    give_up wasm-opt 'Get Binaryen 121 or later, or build with --quick.'
+}
+
+OR_MICROMAMBA='Or install micromamba (on macOS: brew install micromamba), and this script fetches it.'
+
+need_redis() {
+  [[ $(redis-server --version 2>/dev/null) == *' v=8.8.'* ]] && have redis-cli && return
+  from_conda redis-8.8.0 || give_up 'Redis 8.8' "Put its redis-server and redis-cli on PATH. $OR_MICROMAMBA"
+}
+
+need_mdbook() {
+  [[ $(mdbook --version 2>/dev/null) == *' v0.5.'* ]] || from_conda mdbook-0.5.2 ||
+    give_up 'mdBook 0.5' "Run 'cargo install mdbook --version 0.5.2'. $OR_MICROMAMBA"
 }
 
 need_wasm_pack() {
-  ensure 'have wasm-pack' wasm-pack 'Run: cargo install wasm-pack' \
-    wasm_tools_from_conda 'from_cargo cargo-tools wasm-pack'
-}
-
-need_chromium() {
-  ensure 'chromium --version && chromedriver --version' Chromium \
-    "Put 'chromium' and its 'chromedriver' on PATH. On Debian: apt-get install chromium chromium-driver" \
-    'from_apt chromium chromium-driver' \
-    'from_browser_makers chrome chromium && from_browser_makers chromedriver chromedriver'
-}
-
-need_firefox() {
-  ensure 'firefox-esr --version || firefox --version' Firefox \
-    "Put 'firefox' or 'firefox-esr' on PATH. On Debian: apt-get install firefox-esr" \
-    'from_apt firefox-esr' 'from_browser_makers firefox firefox'
+  have wasm-pack || from_conda wasm-tools || give_up wasm-pack "Run 'cargo install wasm-pack'. $OR_MICROMAMBA"
 }
 
 need_geckodriver() {
-  ensure 'have geckodriver' geckodriver 'Run: cargo install geckodriver' \
-    wasm_tools_from_conda 'from_cargo cargo-tools geckodriver'
-}
-
-need_redis() {
-  ensure "redis-server --version | grep -F 'v=${REDIS_VERSION%.*}.' && have redis-cli" "Redis $REDIS_VERSION" \
-    "Put its redis-server and redis-cli on PATH, or install micromamba and try again." \
-    "from_conda redis-$REDIS_VERSION redis-server=$REDIS_VERSION" from_redis_source
+  have geckodriver || from_conda wasm-tools || give_up geckodriver "Run 'cargo install geckodriver'. $OR_MICROMAMBA"
 }
 
 need_shellcheck() {
-  ensure 'have shellcheck' ShellCheck 'Get it from https://www.shellcheck.net.' \
-    'from_apt shellcheck' 'from_brew shellcheck' 'from_conda shellcheck shellcheck'
+  have shellcheck || from_conda shellcheck || give_up ShellCheck "Get it from https://www.shellcheck.net. $OR_MICROMAMBA"
 }
 
-# need_python_package FOLDER PACKAGE VERSION
-need_python_package() {
-  local pip="from_pip $1-$3 $2==$3"
-  export PYTHONPATH=$TOOLS/$1-$3
-  ensure "python3 -c 'from importlib.metadata import version; assert version(\"$2\") == \"$3\"'" "$1" \
-    'Get Python 3.10 or later, with pip.' \
-    "$pip" "from_apt python3-pip && $pip" "from_conda python python pip && hash -r && $pip"
+need_chromium() {
+  works chromium --version && works chromedriver --version && return
+  from_apt chromium chromium-driver ||
+    { from_browser_makers chrome chromium && from_browser_makers chromedriver chromedriver; } ||
+    give_up Chromium "Put 'chromium' and its 'chromedriver' on PATH. On Debian: apt-get install chromium chromium-driver"
 }
 
-need_redis_py() { need_python_package redis-py redis "$REDIS_PY_VERSION"; }
-need_mkdocs_material() { need_python_package mkdocs-material mkdocs-material "$MKDOCS_MATERIAL_VERSION"; }
-
-need_mdbook() {
-  ensure "mdbook --version | grep -F 'v${MDBOOK_VERSION%.*}.'" mdBook \
-    "Run: cargo install mdbook --version $MDBOOK_VERSION" \
-    "from_conda mdbook-$MDBOOK_VERSION mdbook=$MDBOOK_VERSION" \
-    "from_cargo mdbook-$MDBOOK_VERSION mdbook --version $MDBOOK_VERSION"
-}
-
-need_redigo() {
-  local module=github.com/gomodule/redigo
-  export GOPATH=$TOOLS/go-path:/usr/share/gocode
-  ensure 'go version' Go 'Get it from https://go.dev/dl.' \
-    'from_apt golang-go' 'from_brew go' 'from_conda go go-nocgo'
-  ensure "GO111MODULE=off go list $module/redis" redigo \
-    'On Debian: apt-get install golang-github-gomodule-redigo-dev' \
-    'from_apt golang-github-gomodule-redigo-dev' "from_go_modules $module v1.8.3"
+need_firefox() {
+  works firefox-esr --version || works firefox --version || from_apt firefox-esr || from_browser_makers firefox firefox ||
+    give_up Firefox "Put 'firefox' or 'firefox-esr' on PATH. On Debian: apt-get install firefox-esr"
 }

@@ -13,7 +13,8 @@ const PRINTED = {
 
 const RUNNERS = {
   'app.py': (path, env) => output('python3', [path], { env }),
-  'app.go': (path, env) => output('go', ['run', path], { env: { ...env, GO111MODULE: 'off', CGO_ENABLED: '0' } }),
+  // Go takes the client from the go.mod of the working folder.
+  'app.go': (path, env) => output('go', ['run', path], { env: { ...env, CGO_ENABLED: '0' }, cwd: beside('.') }),
   // As input, its imports are looked for from the working folder, which has the client.
   'app.mjs': (path, env) =>
     output(process.execPath, ['--input-type=module'], { env, input: readFileSync(path), cwd: beside('.') }),

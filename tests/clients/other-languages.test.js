@@ -15,8 +15,8 @@ for (const protocol of [2, 3]) {
 }
 
 testOnBoth('redigo sells from a pool, with SELECT and a script that is not yet cached', async ({ port }) => {
-  const env = { GO111MODULE: 'off', CGO_ENABLED: '0' };
-  assert.deepEqual((await output('go', ['run', beside('redigo.go'), `${HOST}:${port}`], { env })).split('\n'), [
+  const options = { env: { CGO_ENABLED: '0' }, cwd: beside('.') };
+  assert.deepEqual((await output('go', ['run', beside('redigo.go'), `${HOST}:${port}`], options)).split('\n'), [
     'cached before: [0]',
     'cached after: [1]',
     'heard: sold out',
