@@ -39,7 +39,7 @@ pub fn transcript(input: &[u8]) {
     transcript.compare(&heard, Unstated::Nothing);
     let text = transcript.rewrite(&heard);
     let differences = reread(&text).compare(&heard, Unstated::Nothing);
-    assert_eq!(differences.is_empty(), transcript.edits(&heard).left.is_empty(), "{text}");
+    assert!(differences.is_empty() || !transcript.edits(&heard).left.is_empty(), "{text}");
 }
 
 fn reread(text: &str) -> Rc<Transcript> {

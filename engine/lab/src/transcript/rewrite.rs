@@ -60,6 +60,9 @@ impl Transcript {
         for outcome in step.outcomes(heard) {
             let (output, other_text) = outcome.split_stated(step);
             last = output.last().map_or(last, |line| line.index);
+            if outcome.holds {
+                continue;
+            }
             if let Some(problem) = stated::unrun_command(other_text) {
                 return Err(problem);
             }

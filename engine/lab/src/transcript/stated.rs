@@ -48,13 +48,12 @@ impl<'a> Outcome<'a> {
     /// A lone `>` is a prompt, and also how prose is quoted. `first` is the step's line.
     pub(super) fn is_answer_to_quotation(&self, first: &str) -> bool {
         let Some(text) = first.trim_start().strip_prefix('>').map(str::trim_start) else { return false };
-        let mut letters = text.chars();
-        let is_capitalised =
-            letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_lowercase);
+        let capitals = text.chars().take(2).take_while(|letter| letter.is_uppercase()).count();
         let is_refusal = |line: &String| line.starts_with("(error)") || line.starts_with("Invalid argument");
         let is_unknown = leading_command(text).is_none() && self.actual.first().is_some_and(is_refusal);
         let states_reply = self.expected.first().is_some_and(|line| Shape::of(&line.text).is_some());
-        (is_capitalised || is_unknown) && !self.holds && !states_reply
+        // A sentence starts with one capital, and a command with none or with several.
+        (capitals == 1 || (capitals == 0 && is_unknown)) && !states_reply
     }
 }
 

@@ -161,9 +161,14 @@ fn output_that_has_no_one_place_is_left_whole() {
         ("ann> INCR n\n(integer) 1   # with a remark\n", 2),
         ("> to be, or not to be\n", 1),
         ("> Set the table\n", 1),
+        ("> A quotation\n", 1),
     ] {
         assert_eq!(updated(text), (text.into(), vec![line]));
     }
+    assert_eq!(
+        updated("> ping\n> NOSUCH\n").0,
+        "> ping\nPONG\n> NOSUCH\n(error) ERR unknown command 'NOSUCH'\n"
+    );
 }
 
 #[test]
