@@ -110,6 +110,12 @@ describe('an embed', () => {
     await visitor.sees(log('ann'), '(integer) 2000');
   });
 
+  it('gives a client the id that it has in a check', async (test) => {
+    const visitor = await open(test, lab('ann> QUIT\nann> PING\nbob> CLIENT ID'));
+    await visitor.press('Play');
+    await visitor.sees(log('bob'), '(integer) 3');
+  });
+
   it('waits for BUSY where its transcript does', async (test) => {
     const runaway = 'ann> CONFIG SET lua-time-limit 20\nann> EVAL "while true do end" 0\n@until busy\n';
     const visitor = await open(test, lab(`${runaway}bob> PING\nbob> SCRIPT KILL\nbob> PING`, 'play="all"'), 2);

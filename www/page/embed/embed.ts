@@ -102,7 +102,8 @@ export class Embed extends Panel {
     const seats = player.ownSeats(frame);
     const views = viewsOf(this.views ?? (seats.length === 0 ? 'race' : undefined));
     const [seat] = seats;
-    const isBlock = seat && seats.length === 1 && (views.topics ? views.topics.length === 0 : !player.hasRace);
+    const hasOneClient = seats.length === 1 && player.clients.length <= 1;
+    const isBlock = seat && hasOneClient && (views.topics ? views.topics.length === 0 : !player.hasRace);
     const problem = player.room.problem ? text.page[player.room.problem] : player.fault;
     const foot = html`
       ${views.hasClock || frame.time.isPaused || this.#isTimeMissed ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing}

@@ -103,21 +103,24 @@ impl Cues {
         clients
     }
 
-    /// Those that an `@clients` between two commands connects. Sooner, they would take the id of another client.
+    /// Those that must not connect before their own step, because a reply could tell. The others have a terminal from
+    /// the start.
     pub fn latecomers(&self) -> Vec<String> {
         let steps = &self.transcript.steps;
-        let is_command = |step: &Step| !step.is_setup && matches!(step.action, Action::Type { .. });
-        let between =
+        let is_command = |step: &Step| !step.is_setup && step.client().is_some();
+        let among_commands =
             steps.iter().position(is_command).unwrap_or(0)..steps.iter().rposition(is_command).unwrap_or(0);
+        let first_telling =
+            steps.iter().position(|step| !step.is_setup && concerns_connections(&step.action));
         let is_late = |name: &String| {
-            let names = |step: &Step| match &step.action {
+            let introduces = |step: &Step| match &step.action {
                 Action::Clients(names) => names.contains(name),
                 _ => step.client() == Some(name),
             };
-            steps
-                .iter()
-                .position(names)
-                .is_some_and(|at| between.contains(&at) && steps[at].client().is_none())
+            steps.iter().position(introduces).is_some_and(|at| match steps[at].action {
+                Action::Clients(_) => among_commands.contains(&at),
+                _ => first_telling.is_some_and(|telling| telling < at),
+            })
         };
         self.clients().into_iter().filter(is_late).collect()
     }
@@ -181,6 +184,19 @@ impl Cues {
         }
         output.pop();
         Cue { kind, name: name.into(), text: text.into(), output }
+    }
+}
+
+/// Whether it can count the connections, or lead to a new one, which takes the next id.
+fn concerns_connections(action: &Action) -> bool {
+    match action {
+        Action::Type { text, .. } => leading_command(text).is_some_and(|word| {
+            ["client", "info", "quit", "shutdown"].iter().any(|name| word.eq_ignore_ascii_case(name))
+        }),
+        Action::Control { control, .. } => {
+            matches!(control, Control::Disconnect | Control::Reconnect | Control::Interrupt)
+        }
+        _ => false,
     }
 }
 

@@ -57,9 +57,11 @@ fn a_script_that_is_left_running_waits_for_the_next_step_and_the_reader_is_still
 }
 
 #[test]
-fn a_client_that_was_added_between_two_commands_comes_late() {
+fn a_client_connects_late_where_a_reply_could_tell() {
     let text = "@clients ann\nann> PING\n@clients ann bob\ncy> PING\nbob> PING\n@clients dee";
     assert_eq!(Cues::new(text).unwrap().1.latecomers(), ["bob"]);
+    let text = "ann> PING\nbob> client list\ncy> PING";
+    assert_eq!(Cues::new(text).unwrap().1.latecomers(), ["cy"]);
 }
 
 #[test]
