@@ -64,7 +64,7 @@ describe('time in an embed', () => {
   it('is said to wait, goes back with a step, and runs again after the last', async (test) => {
     const visitor = await open(test, lab(CODE, 'views="timeline"'), 1);
     await visitor.press('One step');
-    await visitor.sees('resplay-clock', 'Time moves with the steps');
+    await visitor.sees('resplay-clock', 'Time follows the steps');
     await visitor.think();
     await visitor.press('Run');
     await visitor.sees(log('ann'), '(integer) 1500');

@@ -10,7 +10,13 @@ import { after, before } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { DIST } from './browsers.mjs';
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+const TYPES = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
 
 export class Site {
   folder = mkdtempSync(join(tmpdir(), 'resplay-host-'));

@@ -36,7 +36,7 @@ export class Application extends LitElement {
           ${language}
         </button>`;
       });
-    const server = html`<a href=${SERVER_ADDRESS} download target="_blank">${SERVER}</a>`;
+    const server = html`<a href=${SERVER_ADDRESS} download=${SERVER} target="_blank">${SERVER}</a>`;
     return html`<div class="row">${choices(false)}</div>
       <dialog class="card" aria-label=${file}>
         <div class="row">${choices(true)}${iconButton('cross', words.close, () => this.dialog.close())}</div>
@@ -75,6 +75,9 @@ export class Application extends LitElement {
       }
       .note {
         flex: 1 1 320px;
+      }
+      .note code {
+        white-space: nowrap;
       }
       a {
         color: inherit;

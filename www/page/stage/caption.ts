@@ -38,7 +38,7 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
     case 'served':
       return handover(say.served, frame.recap.handovers, who);
     case 'waitFailed':
-      return say.waitFailed(who(event.client), literal(event.key), literal(event.reply.text, 72));
+      return say.waitFailed(who(event.client), literal(event.key), literal(event.reply.text, 100));
     case 'gaveUpWaiting':
       return say[event.awaited === 'replicas' ? 'gaveUpOnReplicas' : 'gaveUpWaiting'](who(event.client));
     case 'watched':

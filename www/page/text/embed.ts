@@ -15,7 +15,7 @@ export const englishEmbed = {
   fullPage: 'Open in the full page',
   back: 'Back to the text',
   wait: (span: string) => `${span} later`,
-  timeIsHeld: 'Time moves with the steps',
+  timeIsHeld: 'Time follows the steps',
   unreadable: 'This example cannot be run',
   strayTag: (tag: string) => html`The browser took <code>${tag}</code> for HTML. Put the example inside ${SCRIPT}.`,
 };

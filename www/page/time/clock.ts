@@ -44,8 +44,11 @@ export class ClockView extends View {
     const tenths = isPaused || isHeld || isPast ? `.${Math.floor(millis / 100) % 10}` : '';
     return html`<div role="group" aria-label=${words.clock}>
       ${catchUpMillis > 0 ? html`<span class="note clipped">${words.catchingUp(stopwatch(catchUpMillis))}</span>` : nothing}
-      <span role="timer" class=${tenths ? '' : 'soft'}>${shown}${tenths}</span>
-      ${isHeld ? html`<span class="held soft">${this.text.embed.timeIsHeld}</span>` : this.#renderToggle()}
+      <span class="reading">
+        <span role="timer" class=${tenths ? '' : 'soft'}>${shown}${tenths}</span>
+        ${isHeld ? html`<span class="held soft">${this.text.embed.timeIsHeld}</span>` : nothing}
+      </span>
+      ${isHeld ? nothing : this.#renderToggle()}
       ${JUMPS.map(
         ([name, millis]) =>
           html`<button @click=${() => this.raise({ type: 'jump', millis })}>${words.jumps[name]}</button>`,
@@ -78,16 +81,22 @@ export class ClockView extends View {
       .toggle {
         min-width: 5.9em;
       }
+      .reading {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: baseline;
+        column-gap: var(--s2);
+        line-height: 1.25;
+      }
       .held {
-        font-size: 13px;
-        line-height: 1.15;
+        font-size: 12px;
         white-space: normal;
       }
       @container lab (width < 760px) {
         div {
           gap: var(--s1);
         }
-        [role='timer'] {
+        .reading {
           margin-right: auto;
         }
         button {
