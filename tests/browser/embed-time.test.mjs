@@ -159,4 +159,18 @@ describe('time in an embed', () => {
     await full.run('bob', 'redis-cli --eval one.lua');
     await full.sees(log('bob'), '"mine"');
   });
+
+  it('keeps a reader’s edit in a hosted full page, though a later step gives that file anew', async (test) => {
+    const steps = '@file a.lua\nreturn 1\n@end\nann> PING\n@file a.lua\nreturn 2\n@end\nann> redis-cli --eval a.lua';
+    const script = '<script src="resplay.js" data-page="index.html"></script>';
+    const visitor = await open(test, lab(steps, 'views="scripts"'), 1, script);
+    await fill(visitor, ['resplay-editor', 'textarea'], 'return "mine"');
+    const opened = visitor.page.context().waitForEvent('page');
+    await visitor.page.getByRole('link', { name: 'Open in the full page' }).click();
+    const full = new Visitor(await opened);
+    await full.page.waitForLoadState();
+    await full.sees(log('ann'), '(integer) 2');
+    await full.run('ann', 'redis-cli --eval a2.lua');
+    await full.sees(log('ann'), '"mine"');
+  });
 });

@@ -116,6 +116,21 @@ describe('an embed', () => {
     await visitor.sees(log('bob'), '(integer) 3');
   });
 
+  it('runs a file from the editor as a client that it shows, and not as one of a set-up', async (test) => {
+    const above = lab('@setup\nadmin> PING\n@end\nann> SET n 41', 'join="a"');
+    const file = "@file up.lua\nreturn redis.call('INCR', 'n')\n@end\n@clients ann";
+    const visitor = await open(test, above + lab(file, 'join="a" views="scripts"'), 2);
+    await visitor.page
+      .locator('resplay-lab')
+      .last()
+      .evaluate((element) => element.play());
+    await visitor.page.locator('resplay-files').getByRole('button', { name: 'Run', exact: true }).click();
+    await visitor.seesExactly(
+      ['resplay-lab:last-of-type', ...lines('ann')],
+      ['> redis-cli --eval up.lua', '(integer) 42'],
+    );
+  });
+
   it('waits for BUSY where its transcript does', async (test) => {
     const runaway = 'ann> CONFIG SET lua-time-limit 20\nann> EVAL "while true do end" 0\n@until busy\n';
     const visitor = await open(test, lab(`${runaway}bob> PING\nbob> SCRIPT KILL\nbob> PING`, 'play="all"'), 2);

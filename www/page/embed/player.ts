@@ -1,7 +1,8 @@
 // One lab's steps on a server: how far they have been played, and what of the server that lab shows.
 
-import type { Cues, Instance, LabOutput } from '../../engine/load';
+import type { Cues, Instance, LabOutput, ScriptFile } from '../../engine/load';
 import type { Intent } from '../intent';
+import { Documents } from '../session/documents';
 import type { Frame, Seat } from '../session/frame';
 import type { Time } from '../session/time';
 import { call, DEFAULT_CLIENT, terminalOf } from './call';
@@ -116,9 +117,17 @@ export class Player {
 
   /** All that was done on the server, and then the steps that are left, up to this lab's last. */
   transcriptToEnd(): string | undefined {
-    const done = this.room.session.transcript();
+    const { session } = this.room;
+    const done = session.transcript();
+    if (!done) return undefined;
     const left = [...this.#unfinished, this].filter(({ fault }) => !fault);
-    return done && done + left.map((player) => player.#cues.textFrom(player.given.length)).join('');
+    const text = done + left.map((player) => player.#cues.textFrom(player.given.length)).join('');
+    // A step that is left may give a file anew. What the reader made of it stays beside it, as it would here.
+    const documents = new Documents(session.engine.documentsIn(text));
+    const known = [...documents.files, ...this.#givenFiles].map(({ source }) => source);
+    const replaced = session.work.documents.files.filter(({ source }) => !known.includes(source));
+    for (const file of replaced) documents.addFile(file);
+    return replaced.length > 0 ? session.engine.withDocuments(text, documents.written) : text;
   }
 
   changed(): void {
@@ -197,6 +206,9 @@ export class Player {
   carryOut(intent: Intent): void {
     const { room } = this;
     if (intent.type === 'reset') return this.#audience.reset();
+    // The views count only the seats that this lab shows.
+    const seat = intent.type === 'runFile' && this.frame().seats[intent.seat];
+    if (seat) return this.carryOut({ type: 'submit', terminal: seat.terminal, text: intent.line });
     if (room.problem === 'crashed') return;
     if (room.problem) room.report(undefined);
     if (intent.type === 'seek' || intent.type === 'undo') this.setPlaying(false);
@@ -229,6 +241,12 @@ export class Player {
 
   get #unfinished(): Player[] {
     return this.#earlier.filter(({ given, cues, fault }) => given.length < cues.length && !fault);
+  }
+
+  /** Each as the steps of all the labs have last given it. */
+  get #givenFiles(): ScriptFile[] {
+    const files = this.room.players.flatMap((player) => player.#cues.filesBefore(player.given.length));
+    return [...new Map(files.map((file) => [file.name, file])).values()];
   }
 
   /** The labs above it have been played, and its own set-up is done. */
@@ -327,9 +345,7 @@ export class Player {
       player.#tellStep();
     }
     // Documents do not go back in time by themselves, and a step that is played again needs its own text.
-    const files = this.room.players.flatMap((player) => player.#cues.filesBefore(player.given.length));
-    for (const file of new Map(files.map((it) => [it.name, it])).values())
-      this.room.session.work.documents.receiveFile(file);
+    for (const file of this.#givenFiles) this.room.session.work.documents.receiveFile(file);
   }
 
   #positionAt(step: number): number {

@@ -238,7 +238,7 @@ export const english = {
     blocked: {
       element: (who: Part, keys: Part) => html`${who} found nothing in ${keys}, and waits in line for it.`,
       entries: (who: Part, keys: Part) => html`${who} found nothing new in ${keys}, and waits for more.`,
-      replicas: (who: Part, _: Part) => html`${who} waits for replicas, and this server has none.`,
+      replicas: (who: Part) => html`${who} waits for replicas, and this server has none.`,
     },
     served: {
       added: (by: Part, key: Part) => html`${by} added to ${key}.`,
