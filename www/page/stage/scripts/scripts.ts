@@ -24,8 +24,8 @@ export class Scripts extends Panel {
   @state() private debugged: DebugRun | undefined;
   @query('resplay-files') private files!: Files;
   #followed: ScriptRecap['spotlight'];
-  /** The clock stands still while a script is debugged, so that keeping the run gives the same result. */
-  #hasPausedClock = false;
+  /** The work whose clock stands still while a script is debugged, so that keeping the run gives the same result. */
+  #pausedWork: object | undefined;
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
@@ -45,8 +45,8 @@ export class Scripts extends Panel {
   #startDebugging({ detail: request }: CustomEvent<DebugRequest>): void {
     this.#stopDebugging();
     const { isPaused, isPast } = this.frame.time;
-    this.#hasPausedClock = !isPaused && !isPast;
-    if (this.#hasPausedClock) this.raise({ type: 'pause' });
+    this.#pausedWork = isPaused || isPast ? undefined : this.frame.work;
+    if (this.#pausedWork) this.raise({ type: 'pause' });
     this.debugged = DebugRun.start(this.frame, request, () => this.#onDebugChange(request));
     if (!this.debugged) return this.#stopDebugging();
     const lines = request.file.breakpoints;
@@ -63,8 +63,8 @@ export class Scripts extends Panel {
   #stopDebugging(): void {
     this.debugged?.close();
     this.debugged = undefined;
-    if (this.#hasPausedClock) this.raise({ type: 'resume' });
-    this.#hasPausedClock = false;
+    if (this.#pausedWork === this.frame.work) this.raise({ type: 'resume' });
+    this.#pausedWork = undefined;
   }
 
   async #leaveDebugger(isKept: boolean): Promise<void> {
