@@ -100,9 +100,6 @@ impl Documents {
         let (had, has) = (before.sources(), self.sources());
         let (mut first, mut last) = (self.editor_settings(), String::new());
         let mut lines: Vec<String> = transcript.source.written().map(|line| format!("{line}\n")).collect();
-        if let Some(version) = lines.first_mut().filter(|line| *line == "@version 1\n" && !first.is_empty()) {
-            *version = "@version 2\n".into();
-        }
         for name in had.keys().filter(|name| !has.contains_key(*name)) {
             last += &spell::action(&Action::RemoveFile(name.clone()));
         }
