@@ -47,6 +47,17 @@ export const CLIENT_CASES = {
     },
     { reply: 'read', keepsWrites: true, error: /is closed$/, step: 968, isSlow: true },
   ),
+  'a list of 40 times 8 MB to 40 blocked clients, of whom 8 are closed and take nothing': {
+    given: [['EVAL', "for n = 1, 40 do redis.call('RPUSH', 'full', ARGV[1]) end", 0, new Uint8Array(8 * MEGABYTE)]],
+    command: async (server) => {
+      const outcome = lastOf(connect(server, 40), (client) => client.bytes.call('BLPOP', 'jobs', 0));
+      const other = server.connect();
+      await other.call('RENAME', 'full', 'jobs');
+      return [await outcome, await other.call('LLEN', 'jobs')];
+    },
+    reply: ['Error: Connection is closed', 8],
+    isSlow: true,
+  },
   ...edge(
     '# transactions that each queue 50 MB',
     10,

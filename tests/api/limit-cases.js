@@ -178,6 +178,22 @@ export const CASES = {
     command: ['MGET', ...Array(5).fill('k')],
     error: /^ERR the reply exceeds Resplay's limit of 256 MB$/,
   },
+  ...Object.fromEntries(
+    [
+      ["'RPUSH', 'k'", ['RPOP', 'k', 5]],
+      ["'SADD', 'k'", ['SPOP', 'k', 5]],
+      ["'ZADD', 'k', n", ['ZMPOP', 1, 'k', 'MAX', 'COUNT', 5]],
+      ["'HSET', 'k', n", ['HGETDEL', 'k', 'FIELDS', 5, 1, 2, 3, 4, 5]],
+    ].map(([add, command]) => [
+      `${command[0]} of 260 MB, which takes nothing`,
+      {
+        given: [fill(5, `${add}, string.rep(n, 52 * 2^20)`)],
+        command,
+        error: /^ERR the reply exceeds/,
+        isSlow: command[0] !== 'RPOP',
+      },
+    ]),
+  ),
   'a write past 512 MB of data': {
     given: [...'abcdefgh'].map((key) => zeros(key, STRING_BYTES)),
     command: ['SET', 'k', 'v'],

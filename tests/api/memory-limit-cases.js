@@ -99,10 +99,11 @@ async function fillData(client, add) {
 }
 
 /** Fills the total, with a save that shares nothing, and all that stands outside it. Then asks for the most. */
-export const allAtOnce = (add) => async (server) => {
+const allAtOnce = (add) => async (server) => {
   const client = server.connect();
   await byOneClient(() => ['FCALL', 'hoard', 0])(server);
   await client.batch(times(8).map((_, n) => script(`return ${n}, '${'x'.repeat(4e6)}'`)));
+  await client.call('SCRIPT', 'LOAD', longScript(0));
   const reader = server.connect();
   await reader.call('CLIENT', 'TRACKING', 'ON');
   await reader.call(...script("for n = 1, 9 do redis.call('GET', n .. ARGV[1]) end", longName(0)));

@@ -256,6 +256,10 @@ impl Server {
             self.client(id).open_calls.pop();
             return self.hold(id, request);
         }
+        // It must take nothing that could not reach it.
+        if !self.outbox.has_room_for(&self.state.clients[&id]) {
+            return;
+        }
         match self.call_for(id, Origin::Direct, request) {
             // A client that finds nothing after all keeps its place in line and its deadline.
             (_, Some(Sequel::Block(again))) => {

@@ -5,7 +5,8 @@ mod request;
 mod words;
 
 pub use reply::{
-    Protocol, Reply, SHORT_REPLY_BYTES, check_length, check_size, write_bulk, write_header, write_line,
+    BULK_FRAME_BYTES, Protocol, Reply, SHORT_REPLY_BYTES, check_length, check_room_for_taken, check_size,
+    write_bulk, write_header, write_line,
 };
 pub use request::{Input, encode_request};
 pub use words::{UnbalancedQuotes, split_words};

@@ -9,6 +9,9 @@ use crate::{Bytes, limits};
 /// Most replies fit in this, and so never have to grow.
 pub const SHORT_REPLY_BYTES: usize = 60;
 
+/// The most that encoding adds to a string.
+pub const BULK_FRAME_BYTES: usize = 13;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
     #[default]
@@ -148,6 +151,17 @@ pub fn check_length(bytes: usize) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Asked before elements are taken out of a value, because a reply that is too large would lose them. It errs on
+/// the safe side: `frame` is the most that the reply adds to each, and the key may come too.
+pub fn check_room_for_taken<'a>(
+    key: &Bytes,
+    elements: impl Iterator<Item = &'a Bytes>,
+    frame: usize,
+) -> Result<()> {
+    let sizes = elements.map(|element| element.len() + frame);
+    check_length(sizes.fold(key.len() + SHORT_REPLY_BYTES, usize::saturating_add))
 }
 
 fn write_items(out: &mut Vec<u8>, marker: u8, items: &[Reply], protocol: Protocol) -> Result<()> {

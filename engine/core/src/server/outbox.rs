@@ -68,7 +68,8 @@ impl Outbox {
         self.cut_off.pop()
     }
 
-    fn has_room_for(&mut self, client: &Client) -> bool {
+    /// If not, the client is cut off.
+    pub fn has_room_for(&mut self, client: &Client) -> bool {
         let has_room = self.step_bytes < limits::OUTPUT_BYTES;
         if !has_room {
             self.cut_off(client.id);

@@ -9,6 +9,7 @@ use super::scan::Scan;
 use crate::keyspace::Expiry;
 use crate::long_double::LongDouble;
 use crate::number::parse_integer;
+use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
 use crate::value::Hash;
 
 pub const COMMANDS: &[Command] = &[
@@ -114,8 +115,9 @@ fn hdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
 
 fn hgetdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
-    ctx.peek::<Hash>(key)?;
-    Ok(Reply::array(remove(ctx, key, field_args::only_fields(args)?)?))
+    let (hash, names) = (ctx.peek::<Hash>(key)?, field_args::only_fields(args)?);
+    check_room_for_taken(key, names.iter().filter_map(|name| hash?.get(name)), BULK_FRAME_BYTES)?;
+    Ok(Reply::array(remove(ctx, key, names)?))
 }
 
 /// Gives the value that each field had.

@@ -3,6 +3,7 @@
 use crate::blocking::Wait;
 use crate::commands::prelude::*;
 use crate::keyspace::Edit;
+use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
 use crate::value::End::{self, Left, Right};
 use crate::value::List;
 
@@ -81,6 +82,9 @@ fn add(list: &mut List, edit: &Edit, end: End, elements: &[Bytes]) {
 /// Nothing if the key is missing.
 fn take(ctx: &mut Context, key: &Bytes, end: End, count: usize) -> Result<Option<Vec<Bytes>>> {
     ctx.update(key, |list: &mut List, edit| {
+        let count = count.min(list.len());
+        let first = if end == Left { 0 } else { list.len() - count };
+        check_room_for_taken(key, list.range(first..first + count), BULK_FRAME_BYTES)?;
         let taken: Vec<_> = (0..count).map_while(|_| list.pop(end)).collect();
         if !taken.is_empty() {
             list.compact(edit.config);

@@ -7,6 +7,7 @@ use algebra::Operation::{Difference, Intersection, Union};
 use super::prelude::*;
 use super::sample::{Sample, distinct_positions};
 use super::scan::Scan;
+use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
 use crate::value::{Set, SetEncoding};
 
 pub const COMMANDS: &[Command] =
@@ -97,6 +98,7 @@ fn spop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let popped = ctx.update(key, |set: &mut Set, edit| {
         let positions = distinct_positions(count.unwrap_or(1), set.len(), edit.random);
         let popped: Vec<_> = positions.into_iter().map(|at| set.at(at).clone()).collect();
+        check_room_for_taken(key, popped.iter(), BULK_FRAME_BYTES)?;
         for member in popped.iter().rev() {
             set.remove(member);
         }

@@ -3,6 +3,7 @@
 use super::Order::{self, Falling, Rising};
 use crate::blocking::Wait;
 use crate::commands::prelude::*;
+use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
 use crate::value::{Scored, SortedSet};
 
 pub const COMMANDS: &[Command] = &[
@@ -36,6 +37,9 @@ pub const COMMANDS: &[Command] = &[
 
 const ENDS: &[(&str, Order)] = &[("MIN", Rising), ("MAX", Falling)];
 
+/// The most that a member's score, and the array around the two, add to a reply.
+const SCORE_BYTES: usize = 36;
+
 /// Takes up to `count` members from the first key that exists.
 fn pop<'a>(
     ctx: &mut Context,
@@ -46,6 +50,8 @@ fn pop<'a>(
     for key in keys {
         let popped = ctx.update(key, |set: &mut SortedSet, edit| {
             let count = count.min(set.len());
+            let members = set.range(order.ranks(0..count, set.len())).map(|(member, _)| member);
+            check_room_for_taken(key, members, BULK_FRAME_BYTES + SCORE_BYTES)?;
             edit.changed(if order == Rising { "zpopmin" } else { "zpopmax" }, count);
             Ok((0..count).map(|_| set.remove_at(order.ranks(0..1, set.len()).start)).collect())
         })?;
