@@ -1,6 +1,7 @@
 //! The schedules that the race explorer shows, played on real Redis.
 
-use resplay_lab::race::{Ending, Race, Story};
+use resplay_lab::race::{Ending, Story};
+use resplay_lab::transcript::race::Race;
 use resplay_lab::transcript::{Heard, Transcript, Unstated};
 use resplay_tests::stage::RedisStage;
 

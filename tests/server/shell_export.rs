@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
-use resplay_lab::transcript::{Export, Exported, Format, Transcript};
+use resplay_lab::export::{Export, Exported, Format};
+use resplay_lab::transcript::Transcript;
 use resplay_tests::redis::Redis;
 
 const ENDLESS: &str = "ann> CONFIG SET lua-time-limit 5\nann> EVAL 'while true do end' 0\n@until busy";

@@ -9,7 +9,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use resplay_core::{Bytes, Millis};
-use resplay_lab::transcript::{Received, Settled, Stage, Until};
+use resplay_lab::runner::{Received, Settled, Stage, Until};
 
 use crate::redis::{Connection, Redis, TIMEOUT};
 

@@ -1,12 +1,29 @@
 //! What stands between the server and a person: terminals, redis-cli's ways, transcripts and replay.
 //!
 //! Start at [`Lab`], which the page drives. Like the server, nothing here does I/O or reads a clock.
+//!
+//! A module imports only from the rows below its own, which `tests/lab/layers.rs` holds.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | [`check`], [`embed`], [`export`], [`grade`] | What is asked of a transcript |
+//! | [`footprint`] | What a transcript would touch on a real Redis |
+//! | [`runner`] | Plays a transcript, on a lab or on another server |
+//! | `lab`, [`race`] | Terminals around a server; the search for schedules that break a condition |
+//! | [`transcript`] | The text format. It runs nothing. |
+//! | [`cli`] | redis-cli's ways of reading and printing |
+//! | [`resp`] | Reads replies |
 
+pub mod check;
 pub mod cli;
+pub mod embed;
+pub mod export;
+pub mod footprint;
 pub mod grade;
 mod lab;
 pub mod race;
 pub mod resp;
+pub mod runner;
 pub mod transcript;
 
 pub use lab::{

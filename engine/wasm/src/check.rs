@@ -1,21 +1,22 @@
-//! What `resplay check` asks of the engine. [`resplay_lab::transcript::Check`] says what each call does.
+//! What `resplay check` asks of the engine. [`resplay_lab::check::Check`] says what each call does.
 //!
 //! A call that fails throws a `Problem`.
 
-use resplay_lab::resp;
-use resplay_lab::transcript::{self, Problem, Received};
+use resplay_lab::runner::Received;
+use resplay_lab::transcript::Problem;
+use resplay_lab::{check, resp};
 use wasm_bindgen::prelude::*;
 
 use crate::host;
 
 #[wasm_bindgen]
-pub struct Check(pub(crate) transcript::Check);
+pub struct Check(pub(crate) check::Check);
 
 #[wasm_bindgen]
 impl Check {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsValue> {
-        transcript::Check::new(text).map(Self).map_err(thrown)
+        check::Check::new(text).map(Self).map_err(thrown)
     }
 
     pub fn join(&self) -> Option<String> {

@@ -1,6 +1,6 @@
-//! A transcript's steps one at a time, for an embed. [`transcript::Cues`] says what each call does.
+//! A transcript's steps one at a time, for an embed. [`embed::Cues`] says what each call does.
 
-use resplay_lab::{cli, transcript};
+use resplay_lab::{cli, embed, transcript};
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
@@ -9,7 +9,7 @@ use crate::{Lab, host};
 #[wasm_bindgen]
 pub struct Cues {
     lab: Option<Lab>,
-    cues: transcript::Cues,
+    cues: embed::Cues,
 }
 
 #[wasm_bindgen]
@@ -17,7 +17,7 @@ impl Cues {
     /// Throws an error that names the line and the cause, as `give` does.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsError> {
-        let (lab, cues) = transcript::Cues::new(text)?;
+        let (lab, cues) = embed::Cues::new(text)?;
         Ok(Self { lab: Some(Lab(lab)), cues })
     }
 

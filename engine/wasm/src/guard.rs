@@ -1,6 +1,6 @@
 //! What keeps `check --against` to its own part of a real server. [`Footprint`] and [`Traffic`] say what each call does.
 
-use resplay_lab::transcript::{Footprint, Traffic};
+use resplay_lab::footprint::{Footprint, Traffic};
 use wasm_bindgen::prelude::*;
 
 use crate::check::{Check, thrown};

@@ -1,7 +1,9 @@
-//! Transcripts in and out of a lab, for the page. [`resplay_lab::transcript`] says what each call does.
+//! Transcripts in and out of a lab, for the page. [`runner`] and [`export`] say what each call does.
 
+use resplay_lab::export::{self, Exported, Format};
 use resplay_lab::limits;
-use resplay_lab::transcript::{self, Documents, Exported, Format, Problem, Purpose, Transcript};
+use resplay_lab::runner::{self, Purpose};
+use resplay_lab::transcript::{Documents, Problem, Transcript};
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
@@ -44,7 +46,7 @@ pub fn most_transcript_bytes() -> usize {
 #[wasm_bindgen]
 pub struct Playback {
     lab: Option<Lab>,
-    way: transcript::Playback,
+    way: runner::Playback,
     #[wasm_bindgen(readonly, js_name = isPaused)]
     pub is_paused: bool,
 }
@@ -56,7 +58,7 @@ impl Playback {
     pub fn new(text: &str) -> Result<Self, JsError> {
         let transcript = Transcript::parse_to_open(text)?;
         let is_paused = transcript.opening.is_paused;
-        let (lab, way) = transcript::Playback::new(transcript, Purpose::Open);
+        let (lab, way) = runner::Playback::new(transcript, Purpose::Open);
         Ok(Self { lab: Some(Lab(lab)), way, is_paused })
     }
 
@@ -85,7 +87,7 @@ impl Playback {
 
 #[wasm_bindgen]
 pub struct Export {
-    export: transcript::Export,
+    export: export::Export,
     text: Option<String>,
 }
 
@@ -102,7 +104,7 @@ impl Export {
     }
 
     fn new(text: &str, format: Format) -> Result<Self, Problem> {
-        Ok(Self { export: transcript::Export::new(Transcript::parse_to_open(text)?, format), text: None })
+        Ok(Self { export: export::Export::new(Transcript::parse_to_open(text)?, format), text: None })
     }
 
     /// Returns whether there is more to do.

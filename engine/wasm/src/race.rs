@@ -1,6 +1,7 @@
 //! The race explorer, for the page. [`resplay_lab::race`] says what each call does.
 
-use resplay_lab::race::{Fault, Race, Search, Story};
+use resplay_lab::race::{Fault, Search, Story};
+use resplay_lab::transcript::race::Race;
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;

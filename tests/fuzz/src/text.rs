@@ -5,7 +5,8 @@ use std::rc::Rc;
 use resplay_core::{encode_request, split_words};
 use resplay_lab::cli::{Files, Line, Paste, Style, is_complete, print};
 use resplay_lab::limits::REPLY;
-use resplay_lab::transcript::{Playback, Purpose, Transcript, Unstated};
+use resplay_lab::runner::{Playback, Purpose};
+use resplay_lab::transcript::{Transcript, Unstated};
 
 use crate::probe::FUEL;
 

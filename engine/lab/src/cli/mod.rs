@@ -16,6 +16,6 @@ pub use paste::{MAX_PASTE_BYTES, Paste, is_complete};
 pub use print::{Cap, Style, print};
 pub(crate) use prompt::Prompt;
 pub use prompt::{DEFAULT_CLIENT, MAX_NAME_CHARS, is_usable_name};
-pub(crate) use shape::Shape;
+pub(crate) use shape::{ANY_LINES, ANY_TEXT, CLOSED, Shape};
 pub(crate) use source::{Source, is_comment, is_decoration};
 pub(crate) use unprompted::{leading_command, unprompted_command};

@@ -1,7 +1,12 @@
 //! Tells the lines that redis-cli prints from other text, by their looks.
 
 use super::tidy::Quoting;
-use crate::transcript::{ANY_LINES, ANY_TEXT, CLOSED};
+
+/// The wildcards that may stand in copied output.
+pub const ANY_TEXT: &str = "[..]";
+pub const ANY_LINES: &str = "...";
+/// The line of output that stands for the server's hanging up.
+pub const CLOSED: &str = "(connection closed)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

@@ -1,9 +1,11 @@
 //! Replays a learner's work, and tries the `always` sections on a copy after each command.
 
 use super::Progress;
+use super::section::Section;
 use super::trial::Trial;
-use crate::transcript::{Playback, Problem, Purpose, Section, Transcript};
-use crate::{Lab, LabOutput};
+use crate::lab::{Lab, LabOutput};
+use crate::runner::{Playback, Purpose};
+use crate::transcript::{Problem, Transcript};
 
 pub struct Audit {
     replay: Playback,

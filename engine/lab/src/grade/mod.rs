@@ -4,15 +4,17 @@
 //! `## check` sections after the last. All of it runs on copies, so grading changes nothing in the learner's lab.
 
 mod audit;
+mod section;
 mod trial;
 
 use serde::Serialize;
 
-use crate::Lab;
 use crate::cli::Files;
-use crate::race::Tally;
-use crate::transcript::{Documents, Problem, Section, Transcript};
+use crate::lab::Lab;
+use crate::transcript::race::Tally;
+use crate::transcript::{Documents, Problem, Transcript};
 use audit::Audit;
+use section::Section;
 use trial::Trial;
 
 /// The first check that failed, and what happened instead.

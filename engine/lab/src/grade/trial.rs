@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use super::section::{Section, SectionRun};
 use super::{Miss, Progress};
-use crate::Lab;
-use crate::race::{Act, Fault, Race, Search, Story};
-use crate::transcript::{Problem, Section, SectionRun, spell};
+use crate::lab::Lab;
+use crate::race::{Act, Fault, Search, Story};
+use crate::transcript::race::Race;
+use crate::transcript::{Problem, spell};
 
 /// The fuel of one check's steps: half a second of a script's budget.
 const STEPS_FUEL: u64 = 10_000_000;

@@ -13,7 +13,7 @@ pub const REPLY: Cap = Cap { lines: 2000, bytes: 100_000 };
 pub const SCRIPT_CEILING: Millis = 60_000;
 
 /// How often a simulated client can send or read in a second.
-pub const PER_SECOND: u32 = 1000;
+pub const PER_SECOND: u32 = crate::transcript::MAX_PER_SECOND;
 pub const REPEATED_BYTES: usize = 10_000;
 
 /// A slow reader is dropped when more than this waits for it. Redis's own limit for a subscriber is 32 MB, which

@@ -2,7 +2,7 @@
 //!
 //! The journal names the point of each input by fuel, which holds in one build only. Here it is named by what a
 //! user could see: the time, the phase of the running script and, if need be, the number of moves since the step
-//! before. [`crate::transcript::Playback`] finds those points again, so the two must agree on when a step is over.
+//! before. [`crate::runner::Playback`] finds those points again, so the two must agree on when a step is over.
 
 use std::rc::Rc;
 

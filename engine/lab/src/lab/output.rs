@@ -4,8 +4,8 @@ use resplay_core::{ClientId, Event, Snapshot};
 use serde::Serialize;
 
 use crate::cli::Style;
-use crate::race::Race;
 use crate::transcript::ScriptFile;
+use crate::transcript::race::Race;
 
 /// It stays the same through renaming and reconnecting, and is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::limits;
+use crate::transcript::{Problem, Step, Transcript};
 
 /// What Redis calls a script in its errors. Programs get the same name, so that one reader serves both.
 pub const CHUNK: &str = "@user_script";
@@ -56,6 +57,19 @@ impl Part {
 pub fn script_failure(error: &str) -> Option<(&str, u32)> {
     let (message, place) = error.rsplit_once(" script: ")?;
     Some((message, place.rsplit_once(':')?.1.strip_suffix('.')?.parse().ok()?))
+}
+
+impl Fault {
+    /// Points at the line of the file that it is on. `step` is the race.
+    pub(crate) fn problem_in(&self, transcript: &Transcript, step: &Step) -> Problem {
+        let mut headings = transcript.race_headings(step);
+        let heading = match self.part {
+            Part::Whole | Part::Setup => headings.next(),
+            Part::Program { place, .. } => headings.nth(place + 1),
+            Part::Condition => headings.nth_back(1),
+        };
+        Problem::at(heading.unwrap_or(step.lines.start) + self.line.unwrap_or(0) as usize, self.to_string())
+    }
 }
 
 impl fmt::Display for Fault {

@@ -67,7 +67,7 @@ pub struct Outcome<'a> {
 
 impl Step {
     /// The step's own client comes first.
-    pub(super) fn outcomes<'a>(&'a self, heard: &'a Heard) -> Vec<Outcome<'a>> {
+    pub fn outcomes<'a>(&'a self, heard: &'a Heard) -> Vec<Outcome<'a>> {
         let mut clients: Vec<&String> = self.outputs.keys().chain(heard.keys()).collect();
         sort_by_key(&mut clients, |&client| (Some(client.as_str()) != self.client(), client));
         clients.dedup();

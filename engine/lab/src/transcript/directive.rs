@@ -6,8 +6,9 @@ use super::parse::Parser;
 use super::{Action, AnyOrder, Control, Point, check_option};
 use crate::cli::is_usable_name;
 use crate::cli::tidy::Quoting;
-use crate::limits;
 
+/// The highest rate of a `@repeat` or a `@read`.
+pub const MAX_PER_SECOND: u32 = 1000;
 const VERSIONS: [&str; 2] = ["1", "2"];
 const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
 /// A hundred years.
@@ -125,7 +126,7 @@ fn control(name: &str, arguments: &[&str]) -> Option<Control> {
 }
 
 fn rate(text: &str) -> Option<u32> {
-    text.to_ascii_lowercase().strip_suffix("/s")?.parse().ok().filter(|&rate| rate <= limits::PER_SECOND)
+    text.to_ascii_lowercase().strip_suffix("/s")?.parse().ok().filter(|&rate| rate <= MAX_PER_SECOND)
 }
 
 fn duration(text: &str) -> Option<Millis> {
@@ -137,7 +138,7 @@ fn duration(text: &str) -> Option<Millis> {
 
 fn usage(directive: &str) -> String {
     const KNOWN: &str = "for a client that has had a prompt or is in `@clients`";
-    let most = limits::PER_SECOND;
+    let most = MAX_PER_SECOND;
     let form = match directive {
         "version" => "`@version 1`",
         "seed" => "`@seed 42`, above the first step",

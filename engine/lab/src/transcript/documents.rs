@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::race::Race;
 use super::{Action, Problem, Transcript, spell};
 use crate::cli::Files;
-use crate::race::Race;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -32,7 +32,7 @@ pub struct ScriptFile {
 
 /// What `@inputs`, `@breakpoints` and `@open` say. They may stand anywhere, and change no reply.
 #[derive(Default)]
-pub(super) struct EditorSettings {
+pub(crate) struct EditorSettings {
     inputs: BTreeMap<String, [String; 2]>,
     breakpoints: BTreeMap<String, Vec<u32>>,
     pub open_file: Option<String>,
@@ -73,7 +73,7 @@ impl Transcript {
     }
 
     /// As the steps before `index` leave them, in the order of their coming.
-    pub(super) fn files_before(&self, index: usize) -> Vec<ScriptFile> {
+    pub(crate) fn files_before(&self, index: usize) -> Vec<ScriptFile> {
         let mut latest: BTreeMap<&str, (usize, &str)> = BTreeMap::new();
         for (place, step) in self.steps.iter().take(index).enumerate() {
             match &step.action {

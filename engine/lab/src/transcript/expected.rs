@@ -1,9 +1,8 @@
 //! Whether output is what a transcript expects: wildcards, and lists in any order.
 
 use crate::cli::tidy::{Quoting, without_colours};
+use crate::cli::{ANY_LINES, ANY_TEXT};
 
-pub const ANY_TEXT: &str = "[..]";
-pub const ANY_LINES: &str = "...";
 /// The most numbers that the place in an `@any-order` may have. It bounds the recursion below.
 const DEEPEST_PLACE: usize = 16;
 

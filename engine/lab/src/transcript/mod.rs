@@ -1,28 +1,17 @@
 //! The transcript: steps, and the output expected of each. `docs/transcripts.md` is its reference.
 //!
-//! [`Transcript::parse`] reads one. [`Transcript::play_here`] runs it on our engine, and [`Transcript::play`] on
-//! another [`Stage`]. What was heard then goes to [`Transcript::compare`] or [`Transcript::rewrite`].
-//!
-//! A page gets one from [`crate::Lab::transcript`], opens one with a [`Playback`], and saves with an [`Export`].
+//! [`Transcript::parse`] reads one, and [`crate::runner`] plays it. What was heard then goes to
+//! [`Transcript::compare`] or [`Transcript::rewrite`].
 
-mod check;
 mod compare;
-mod cue;
 mod directive;
 mod documents;
 mod expected;
-mod export;
-mod footprint;
-mod hearing;
 mod options;
 mod parse;
-mod play;
-mod playback;
 mod point;
-mod race;
+pub mod race;
 mod rewrite;
-mod section;
-mod shell;
 pub(crate) mod spell;
 mod stated;
 mod version_1;
@@ -33,45 +22,37 @@ use std::rc::Rc;
 
 use resplay_core::Millis;
 
-pub use check::{Check, Errand, Verdict};
 pub use compare::Unstated;
-pub use cue::{Cue, Cues};
+pub(crate) use directive::MAX_PER_SECOND;
 use documents::EditorSettings;
 pub use documents::{Documents, ScriptFile};
-pub(crate) use expected::{ANY_LINES, ANY_TEXT};
 use expected::{AnyOrder, Expected};
-pub use export::{Export, Exported, Format};
-pub use footprint::{Danger, Footprint, Hazard, Probe, Subject, Traffic, WrittenKey};
 pub use options::check_option;
-pub(crate) use parse::DEFAULT_OPENING;
-pub use play::{CLOSED, Received, Settled, Stage, Until};
-pub(crate) use playback::LONGEST_UNANNOUNCED_JOB;
-pub use playback::{Playback, Purpose};
-pub(crate) use point::Point;
+pub(crate) use parse::{DEFAULT_OPENING, Kind};
+pub(crate) use point::{LONGEST_UNANNOUNCED_JOB, Point};
+use race::{HEARER, Race};
 pub use rewrite::Edits;
-pub(crate) use section::{Section, SectionRun};
 
 use crate::cli::Source;
-use crate::race::{HEARER, Race};
 
 pub struct Transcript {
     pub opening: Opening,
     /// What `@join`, `@views` and the like say, by name.
     pub options: BTreeMap<String, String>,
-    editor: EditorSettings,
-    source: Source,
+    pub(crate) editor: EditorSettings,
+    pub(crate) source: Source,
     line_ending: &'static str,
-    steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
 }
 
-struct Step {
-    action: Action,
+pub(crate) struct Step {
+    pub action: Action,
     /// The indexes of its own lines, which its output follows.
-    lines: std::ops::Range<usize>,
-    outputs: BTreeMap<String, Vec<Expected>>,
-    modifiers: Modifiers,
+    pub lines: std::ops::Range<usize>,
+    pub outputs: BTreeMap<String, Vec<Expected>>,
+    pub modifiers: Modifiers,
     /// It stands between `@setup` and `@end`, so an embed hides it.
-    is_setup: bool,
+    pub is_setup: bool,
 }
 
 /// What a lab starts with.
@@ -121,13 +102,13 @@ pub(crate) enum Control {
 
 /// What the directives just above a step say about its output.
 #[derive(Default)]
-struct Modifiers {
-    is_raw: bool,
+pub(crate) struct Modifiers {
+    pub is_raw: bool,
     any_order: Vec<AnyOrder>,
 }
 
 impl Step {
-    fn client(&self) -> Option<&str> {
+    pub fn client(&self) -> Option<&str> {
         match &self.action {
             Action::Type { client, .. } => Some(client),
             Action::Race(_) => Some(HEARER),
@@ -149,7 +130,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    fn at(index: usize, message: impl Into<String>) -> Self {
+    pub(crate) fn at(index: usize, message: impl Into<String>) -> Self {
         Self { line: index + 1, message: message.into() }
     }
 }

@@ -3,6 +3,9 @@
 use resplay_core::JobProgress;
 use resplay_core::snapshot::ScriptPhase;
 
+/// Three times the default budget. A longer script needs an `@until` after its step.
+pub const LONGEST_UNANNOUNCED_JOB: u64 = 300_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Point {
     // A script passes through these four in this order.

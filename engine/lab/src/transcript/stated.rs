@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use super::compare::Outcome;
+use super::race::Tally;
 use super::rewrite::escaped;
 use super::{Action, Expected, Problem, Step};
 use crate::cli::{Prompt, Shape, leading_command, unprompted_command};
-use crate::race::Tally;
 
 pub const QUOTATION: &str = "this may be a quotation and no command, so no reply is written under it. \
     Put `# ` before it, or a client's name before its `>`";

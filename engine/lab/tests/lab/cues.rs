@@ -1,7 +1,8 @@
 //! A transcript given to a live lab one step at a time, as an embed gives it.
 
 use resplay_lab::LabOutput;
-use resplay_lab::transcript::{Cues, Transcript};
+use resplay_lab::embed::Cues;
+use resplay_lab::transcript::Transcript;
 
 use crate::session::submit;
 

@@ -1,7 +1,8 @@
 //! Script files and races on their way into a transcript and back.
 
 use resplay_lab::cli::Files;
-use resplay_lab::race::{Program, Race, limits};
+use resplay_lab::race::limits;
+use resplay_lab::transcript::race::{Program, Race};
 use resplay_lab::transcript::{Documents, ScriptFile, Transcript, Unstated};
 
 use crate::session::{ANN, lab, typed};

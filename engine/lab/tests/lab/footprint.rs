@@ -2,7 +2,10 @@
 //! what depends on the server.
 
 use resplay_core::table;
-use resplay_lab::transcript::{Check, Danger, Export, Exported, Format, Transcript};
+use resplay_lab::check::Check;
+use resplay_lab::export::{Export, Exported, Format};
+use resplay_lab::footprint::Danger;
+use resplay_lab::transcript::Transcript;
 
 const SHORT_LIMIT: &str = "ann> CONFIG SET lua-time-limit 1";
 

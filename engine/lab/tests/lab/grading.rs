@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use resplay_lab::Lab;
 use resplay_lab::grade::{Grading, Miss, Progress};
-use resplay_lab::transcript::{Documents, Playback, Problem, Purpose, Transcript};
+use resplay_lab::runner::{Playback, Purpose};
+use resplay_lab::transcript::{Documents, Problem, Transcript};
 
 fn work_after(text: &str) -> (Lab, Documents) {
     let transcript = Transcript::parse_to_open(text).unwrap();

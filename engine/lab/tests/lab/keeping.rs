@@ -6,7 +6,10 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
-use resplay_lab::transcript::{Cues, Export, Exported, Format, Playback, Purpose, Transcript, Unstated};
+use resplay_lab::embed::Cues;
+use resplay_lab::export::{Export, Exported, Format};
+use resplay_lab::runner::{Playback, Purpose};
+use resplay_lab::transcript::{Transcript, Unstated};
 use resplay_lab::{Input, Lab, LabOutput, Step, limits};
 
 use crate::replay::{LINES, Move};

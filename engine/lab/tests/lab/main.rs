@@ -6,6 +6,7 @@ mod footprint;
 mod golden;
 mod grading;
 mod keeping;
+mod layers;
 mod printing;
 mod prose;
 mod quoted;

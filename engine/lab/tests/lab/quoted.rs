@@ -1,6 +1,7 @@
 //! What stands inside quotes reaches the server byte for byte.
 
-use resplay_lab::transcript::{Cues, Transcript, Unstated};
+use resplay_lab::embed::Cues;
+use resplay_lab::transcript::{Transcript, Unstated};
 use resplay_lab::{Input, Lab};
 
 use crate::session::{ANN, lab, typed};

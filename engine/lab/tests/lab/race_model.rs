@@ -4,8 +4,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use resplay_core::{ClientId, Millis, Options, Output, Server, encode_request};
-use resplay_lab::race::{Program, Race, Tally};
 use resplay_lab::resp::Token;
+use resplay_lab::transcript::race::{Program, Race, Tally};
 
 const SLEEP: Millis = 600;
 const MOST_STEPS: usize = 8;

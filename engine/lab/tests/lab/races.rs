@@ -1,7 +1,8 @@
 //! Races as a transcript writes them, and what the explorer makes of them.
 
 use resplay_lab::race;
-use resplay_lab::race::{Ending, Race, Search, Story, limits};
+use resplay_lab::race::{Ending, Search, Story, limits};
+use resplay_lab::transcript::race::{HEARER, Race};
 use resplay_lab::transcript::{Transcript, Unstated};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples");
@@ -17,7 +18,7 @@ fn race_in(text: &str) -> Race {
 /// What the transcript's race counts, or the problem that it meets.
 fn outcome(text: &str) -> String {
     match Transcript::parse(text).and_then(|transcript| transcript.play_here()) {
-        Ok(heard) => heard.iter().find_map(|heard| heard.get(race::HEARER)).unwrap().join("\n"),
+        Ok(heard) => heard.iter().find_map(|heard| heard.get(HEARER)).unwrap().join("\n"),
         Err(problem) => problem.to_string(),
     }
 }

@@ -5,13 +5,11 @@ use std::rc::Rc;
 
 use resplay_core::{Bytes, Millis};
 
-use super::{Action, Control, Heard, Point, Problem, Step, Transcript};
-use crate::cli::{Cap, Files, Line, MAX_REPEAT, Refusal, Style, print};
-use crate::race::HEARER;
+use super::{CAP, check_line, hear};
+use crate::cli::{CLOSED, Files, Line, Style, print};
+use crate::transcript::race::HEARER;
+use crate::transcript::{Action, Control, Heard, Point, Problem, Step, Transcript};
 
-/// The line of output that stands for the server's hanging up.
-pub const CLOSED: &str = "(connection closed)";
-pub const CAP: Cap = Cap { lines: 100_000, bytes: 16 << 20 };
 const LONGEST_WAIT: Millis = 60_000;
 
 /// A server and its clients, known by name. An error says why the transcript cannot go on.
@@ -198,21 +196,4 @@ fn plan(step: &Step, files: &mut Files, heard: &mut Heard) -> Result<(Deed, u32)
         }
     };
     Ok((deed, 1))
-}
-
-/// The inner error is redis-cli's own complaint, which is output. The outer one is a mistake in the transcript.
-pub fn check_line(text: &str, files: &Files) -> Result<Result<Line, &'static str>, String> {
-    match Line::parse(text, files) {
-        Ok(line) => Ok(Ok(line)),
-        Err(Refusal::Invalid(complaint)) => Ok(Err(complaint)),
-        Err(Refusal::TooManyRepeats) => Err(format!("a command repeats at most {MAX_REPEAT} times")),
-        Err(Refusal::UnknownFile(name)) => Err(format!("there is no `@file {name}` above this line")),
-        Err(Refusal::UnknownOption(option)) => Err(format!("redis-cli's `{option}` does not work here")),
-    }
-}
-
-/// Blank lines and trailing spaces do not survive copying, so they are never compared.
-pub fn hear(heard: &mut Heard, client: &str, text: &str) {
-    let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
-    heard.entry(client.into()).or_default().extend(lines.map(String::from));
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::play::{CAP, hear};
-use super::{CLOSED, Heard, Playback, Problem, Purpose, Transcript};
-use crate::cli::{Style, print};
-use crate::race::HEARER;
-use crate::{Lab, LabOutput, Notice, TerminalId};
+use super::{CAP, Playback, Purpose, hear};
+use crate::cli::{CLOSED, Style, print};
+use crate::lab::{Lab, LabOutput, Notice, TerminalId};
+use crate::transcript::race::HEARER;
+use crate::transcript::{Heard, Problem, Transcript};
 
 /// A simulated client and a long wait could otherwise fill any memory.
 const MOST_REPLIES: usize = 500_000;
@@ -15,7 +15,7 @@ const MOST_BYTES: usize = 64 << 20;
 const FUEL_PER_SLICE: u64 = 100_000;
 
 /// Sorts a lab's outputs by step and by client.
-pub(super) struct Listener {
+pub(crate) struct Listener {
     transcript: Rc<Transcript>,
     names: BTreeMap<TerminalId, String>,
     pub heard: Vec<Heard>,

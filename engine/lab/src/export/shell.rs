@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use resplay_core::{Bytes, Event, Millis};
 
-use super::footprint::{Footprint, Hazard, Probe, Rehearsal, Subject, kills_script, runs_script};
-use super::spell;
-use crate::{Lab, LabOutput, TerminalId};
+use crate::footprint::{Footprint, Hazard, Probe, Rehearsal, Subject, kills_script, runs_script};
+use crate::lab::{Lab, LabOutput, TerminalId};
+use crate::transcript::spell;
 
 const PRELUDE: &str = include_str!("replay.sh");
 

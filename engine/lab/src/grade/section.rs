@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::hearing::Listener;
-use super::{Action, Playback, Problem, Transcript, spell};
-use crate::Lab;
-use crate::race::Race;
+use crate::lab::Lab;
+use crate::runner::{Listener, Playback};
+use crate::transcript::race::Race;
+use crate::transcript::{Action, Problem, Transcript, spell};
 
 #[derive(Clone)]
-pub(crate) struct Section {
+pub struct Section {
     /// The words of its title, in lower case.
     pub title: Vec<String>,
     /// Counted from 1.
@@ -19,7 +19,7 @@ pub(crate) struct Section {
 }
 
 /// The first output of a section that is not what the transcript says.
-pub(crate) struct Difference {
+pub struct Difference {
     pub client: String,
     /// Absent if it has a wildcard, and so is no output that a reader could get.
     pub expected: Option<String>,
@@ -27,14 +27,14 @@ pub(crate) struct Difference {
 }
 
 /// A section that is being played.
-pub(crate) struct SectionRun {
+pub struct SectionRun {
     section: Section,
     playback: Playback,
     listener: Listener,
 }
 
 impl Transcript {
-    pub(crate) fn sections(self: &Rc<Self>) -> Vec<Section> {
+    pub(super) fn sections(self: &Rc<Self>) -> Vec<Section> {
         let mut sections: Vec<Section> = Vec::new();
         for (index, line) in self.source.lines.iter().enumerate() {
             let Some(title) = line.trim_start().strip_prefix("## ") else { continue };

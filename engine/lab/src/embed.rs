@@ -8,10 +8,10 @@ use std::rc::Rc;
 use resplay_core::table::{self, Flags};
 use serde::Serialize;
 
-use super::parse::Kind;
-use super::{Action, Control, Playback, Point, Problem, Purpose, ScriptFile, Step, Transcript, spell};
 use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
-use crate::{Lab, limits};
+use crate::lab::{Lab, limits};
+use crate::runner::{Playback, Purpose};
+use crate::transcript::{Action, Control, Kind, Point, Problem, ScriptFile, Step, Transcript, spell};
 
 /// A step as a reader sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,11 +1,15 @@
 //! Makes a file to take away, by playing a transcript on a lab of its own, in slices.
 
+mod shell;
+
 use std::rc::Rc;
 
-use super::hearing::Listener;
-use super::shell::Shell;
-use super::{Hazard, Playback, Problem, Purpose, Transcript};
-use crate::{Lab, limits};
+use shell::Shell;
+
+use crate::footprint::Hazard;
+use crate::lab::{Lab, limits};
+use crate::runner::{Listener, Playback, Purpose};
+use crate::transcript::{Problem, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use resplay_core::{Millis, encode_request};
 use serde::Serialize;
 
-use super::play::{Deed, Player};
-use super::{Action, Edits, Footprint, Heard, Problem, Received, Settled, Transcript, Unstated, Until};
-use crate::race::HEARER;
+use crate::footprint::Footprint;
+use crate::runner::{Deed, Player, Received, Settled, Until};
+use crate::transcript::race::HEARER;
+use crate::transcript::{Action, Edits, Heard, Problem, Transcript, Unstated};
 
 pub struct Check {
     transcript: Rc<Transcript>,

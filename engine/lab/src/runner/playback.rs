@@ -6,14 +6,12 @@ use std::rc::Rc;
 use resplay_core::Millis;
 use resplay_core::snapshot::ScriptPhase;
 
-use super::play::check_line;
-use super::{Action, Control, Point, Problem, Transcript};
+use super::check_line;
 use crate::cli::{MAX_PASTE_BYTES, Paste};
-use crate::race::{Fault, Race, Search};
-use crate::{Input, Lab, LabOutput, TerminalId};
-
-/// Three times the default budget. A longer script needs an `@until` after its step.
-pub const LONGEST_UNANNOUNCED_JOB: u64 = 300_000_000;
+use crate::lab::{Input, Lab, LabOutput, TerminalId};
+use crate::race::{Fault, Search};
+use crate::transcript::race::Race;
+use crate::transcript::{Action, Control, LONGEST_UNANNOUNCED_JOB, Point, Problem, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -62,7 +60,7 @@ impl Playback {
     }
 
     /// Tests some of the steps, on a lab that is already there.
-    pub(super) fn within(transcript: Rc<Transcript>, steps: Range<usize>, lab: &Lab) -> Self {
+    pub(crate) fn within(transcript: Rc<Transcript>, steps: Range<usize>, lab: &Lab) -> Self {
         Self {
             transcript,
             purpose: Purpose::Test,
@@ -79,7 +77,7 @@ impl Playback {
     }
 
     /// The index of the first step that has not begun.
-    pub(super) fn steps_begun(&self) -> usize {
+    pub(crate) fn steps_begun(&self) -> usize {
         self.next
     }
 
@@ -109,7 +107,7 @@ impl Playback {
     }
 
     /// `watch` is called with the index of the step after each piece of work.
-    pub(super) fn run_watched(
+    pub(crate) fn run_watched(
         &mut self,
         lab: &mut Lab,
         mut fuel: u64,
@@ -140,7 +138,7 @@ impl Playback {
 
     fn search_on(&mut self, lab: &mut Lab, fuel: u64) -> Result<(), Problem> {
         let step = &self.transcript.steps[self.at];
-        let problem = |fault: Fault| self.transcript.problem_in_race(step, &fault);
+        let problem = |fault: Fault| fault.problem_in(&self.transcript, step);
         let mut search = self.search.take().transpose().map_err(problem)?;
         if let Some(search) = &mut search
             && !search.run(fuel).map_err(problem)?
@@ -153,7 +151,7 @@ impl Playback {
     }
 
     /// Begins the step at `index`, and will stop after it. Others may have used the lab since the last one.
-    pub(super) fn begin_at(&mut self, lab: &mut Lab, index: usize) -> Result<(), String> {
+    pub(crate) fn begin_at(&mut self, lab: &mut Lab, index: usize) -> Result<(), String> {
         (self.next, self.end, self.now) = (index, index + 1, lab.horizon());
         self.leaves_job = lab.is_running_job();
         self.was_cut |= !lab.is_calm(None);

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::parse::Parser;
-use super::{Action, Problem, Step, Transcript};
+use super::{Program, Race};
 use crate::cli::tidy::Quoting;
-use crate::race::{Fault, Part, Program, Race};
+use crate::transcript::parse::Parser;
+use crate::transcript::{Action, Step, Transcript};
 
 /// The name of the directive on this line, in lower case, and the words after it.
 fn directive(line: &str) -> Option<(String, &str)> {
@@ -91,14 +91,8 @@ impl Transcript {
             .filter_map(|step| if let Action::Race(race) = &step.action { Some(race) } else { None })
     }
 
-    /// Points at the line of the file that the fault is on.
-    pub(super) fn problem_in_race(&self, step: &Step, fault: &Fault) -> Problem {
-        let mut headings = step.lines.clone().filter(|&index| directive(&self.source.lines[index]).is_some());
-        let heading = match fault.part {
-            Part::Whole | Part::Setup => headings.next(),
-            Part::Program { place, .. } => headings.nth(place + 1),
-            Part::Condition => headings.nth_back(1),
-        };
-        Problem::at(heading.unwrap_or(step.lines.start) + fault.line.unwrap_or(0) as usize, fault.to_string())
+    /// The indexes of a race's lines that start with `@`.
+    pub(crate) fn race_headings(&self, step: &Step) -> impl DoubleEndedIterator<Item = usize> {
+        step.lines.clone().filter(|&index| directive(&self.source.lines[index]).is_some())
     }
 }

@@ -14,8 +14,9 @@ use super::lua_calls::calls_in;
 use super::thing::{kills_script, needed_by, runs_script, source_in, taken_by};
 use super::{Danger, Footprint, Hazard, Thing};
 use crate::cli::Line;
-use crate::transcript::{Action, Playback, Problem, Purpose, Transcript, spell};
-use crate::{Lab, LabOutput, TerminalId};
+use crate::lab::{Lab, LabOutput, TerminalId};
+use crate::runner::{Playback, Purpose};
+use crate::transcript::{Action, Problem, Transcript, spell};
 
 const TYPED_CHARS: usize = 60;
 
@@ -50,7 +51,7 @@ struct Script {
 
 impl Footprint {
     /// For a host that sends each line when its step comes, even to a client that is blocked.
-    pub(in crate::transcript) fn of(transcript: &Rc<Transcript>) -> Result<Self, Problem> {
+    pub(crate) fn of(transcript: &Rc<Transcript>) -> Result<Self, Problem> {
         let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
         let (mut rehearsal, mut last_index) = (Rehearsal::default(), None);
         playback.run_watched(&mut lab, u64::MAX, &mut |index, lab| {

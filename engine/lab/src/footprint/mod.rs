@@ -19,12 +19,12 @@ use serde::Serialize;
 
 pub use danger::Danger;
 pub use probe::{Probe, Subject};
-pub(super) use rehearsal::Rehearsal;
+pub(crate) use rehearsal::Rehearsal;
 use thing::Thing;
-pub(super) use thing::{kills_script, runs_script};
+pub(crate) use thing::{kills_script, runs_script};
 pub use traffic::{Traffic, WrittenKey};
 
-use super::Problem;
+use crate::transcript::Problem;
 
 #[derive(Default)]
 pub struct Footprint {
@@ -52,22 +52,22 @@ pub struct Hazard {
 }
 
 impl Hazard {
-    pub(super) fn cause(&self) -> String {
+    pub(crate) fn cause(&self) -> String {
         format!("{} {}", self.command, self.danger.explanation())
     }
 }
 
 impl Footprint {
-    pub(super) fn hazards(&self) -> impl Iterator<Item = &Hazard> {
+    pub(crate) fn hazards(&self) -> impl Iterator<Item = &Hazard> {
         self.hazards.values()
     }
 
     /// The first that `--flush` does not lift, or else the first.
-    pub(super) fn worst_hazard(&self) -> Option<&Hazard> {
+    pub(crate) fn worst_hazard(&self) -> Option<&Hazard> {
         self.hazards().min_by_key(|hazard| hazard.is_sent_with_flush)
     }
 
-    pub(super) fn refusal(&self, may_flush: bool) -> Option<Problem> {
+    pub(crate) fn refusal(&self, may_flush: bool) -> Option<Problem> {
         let hazard = self.worst_hazard().filter(|hazard| !(may_flush && hazard.is_sent_with_flush))?;
         let advice = match hazard.is_sent_with_flush {
             true => "If the whole server is yours to erase, add --flush",
@@ -77,7 +77,7 @@ impl Footprint {
     }
 
     /// What to ask the server before the first step.
-    pub(super) fn probes(&self) -> impl Iterator<Item = Probe> {
+    pub(crate) fn probes(&self) -> impl Iterator<Item = Probe> {
         let mut seen = BTreeSet::new();
         let first_claims = self.all_claims().filter(move |(_, thing)| seen.insert(*thing));
         first_claims.flat_map(|(line, thing)| thing.probes(line))
@@ -93,7 +93,7 @@ impl Footprint {
     }
 
     /// What to ask just before each step: whether another program has made something that the step is about to.
-    pub(super) fn late_probes(&self) -> impl Iterator<Item = Probe> {
+    pub(crate) fn late_probes(&self) -> impl Iterator<Item = Probe> {
         self.claims.iter().flat_map(|(&line, things)| {
             things.iter().filter(|(_, is_new)| **is_new).flat_map(move |(thing, _)| thing.probes(line))
         })
