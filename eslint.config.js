@@ -3,6 +3,32 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+/** The folders of www, and those that each may import. docs/architecture.md draws them. */
+const BELOW_VIEWS = ['session', 'text', 'engine'];
+const LAYERS = {
+  course: ['embed', 'views', ...BELOW_VIEWS],
+  page: ['views', ...BELOW_VIEWS],
+  embed: ['views', ...BELOW_VIEWS],
+  views: BELOW_VIEWS,
+  session: ['engine'],
+  text: ['engine'],
+  cli: ['api', 'engine'],
+  api: ['engine'],
+  engine: [],
+};
+
+/** An import leaves its folder by as many `../` as the file is deep. */
+const layerRules = Object.entries(LAYERS).flatMap(([folder, below]) =>
+  [1, 2, 3].map((depth) => {
+    const regex = `^(\\.\\./){${depth}}(?!(${['\\.\\.', ...below].join('|')})/)`;
+    const message = `www/${folder} may import only: ${below.join(', ') || 'itself'}.`;
+    return {
+      files: [`www/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
+      rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+    };
+  }),
+);
+
 export default defineConfig(
   globalIgnores(['dist', 'target', 'www/engine/generated']),
   js.configs.recommended,
@@ -14,8 +40,9 @@ export default defineConfig(
     // Lit calls an event listener with its element as `this`.
     rules: { '@typescript-eslint/unbound-method': 'off' },
   },
+  layerRules,
   {
-    files: ['www/page/recap/**', 'www/page/session/{story,cast,scrollback}.ts'],
+    files: ['www/session/recap/**', 'www/session/{story,cast,scrollback}.ts'],
     rules: {
       'no-restricted-syntax': [
         'error',

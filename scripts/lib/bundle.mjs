@@ -35,8 +35,8 @@ async function bundle(entry, format, file, firstLine = '') {
 
 mkdirSync('dist', { recursive: true });
 // A page that is pasted together from snippets has the script tag several times.
-await bundle('www/page/main.ts', 'iife', 'resplay.js', "if (!customElements.get('resplay-lab'))\n");
-copyFileSync('www/page/embed/public.d.ts', 'dist/resplay.d.ts');
+await bundle('www/main.ts', 'iife', 'resplay.js', "if (!customElements.get('resplay-lab'))\n");
+copyFileSync('www/embed/public.d.ts', 'dist/resplay.d.ts');
 await bundle('www/course/main.ts', 'iife', 'course.js');
 copyFileSync('www/index.html', 'dist/index.html');
 await bundle('www/api/index.ts', 'es', 'index.mjs');

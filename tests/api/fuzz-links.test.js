@@ -8,7 +8,7 @@ import { deflateSync } from 'node:zlib';
 import { transformWithOxc } from 'vite';
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
-const { code } = await transformWithOxc(read('www/page/keep/link.ts'), 'link.ts');
+const { code } = await transformWithOxc(read('www/session/saving/link.ts'), 'link.ts');
 const { hashOf, isLink, readLink } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0);

@@ -95,7 +95,7 @@ describe('the element', () => {
     await set('pause', '');
     await set('play', 'all');
     await set('page', '');
-    await visitor.sees(['resplay-page', ...log('ann')], '> SET n 41 OK > INCR n (integer) 42');
+    await visitor.sees(['resplay-large-embed', ...log('ann')], '> SET n 41 OK > INCR n (integer) 42');
     await visitor.seesCount('section[aria-label=bob]', 1);
     await visitor.sees('resplay-clock', 'Resume');
   });

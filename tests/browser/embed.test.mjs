@@ -164,7 +164,7 @@ describe('an embed', () => {
     const address = visitor.page.url();
     await visitor.press('Open in the full page');
     await visitor.sees(['dialog', 'resplay-keys'], 'n');
-    await visitor.page.locator('resplay-page textarea').fill('INCR n');
+    await visitor.page.locator('resplay-large-embed textarea').fill('INCR n');
     await visitor.page.keyboard.press('Enter');
     await visitor.press('Back to the text');
     await visitor.sees(['resplay-block', '[role=log]'], '(integer) 3');

@@ -1,8 +1,8 @@
 // The learner's work on an exercise, between its lab and the progress that keeps it.
 
-import { causeOf } from '../page/session/opening';
-import type { Session } from '../page/session/session';
-import type { StoredWork } from '../page/session/stored-work';
+import { causeOf } from '../session/opening';
+import type { Session } from '../session/session';
+import type { StoredWork } from '../session/stored-work';
 import type { Progress } from './progress';
 
 /** After `reset` and `startOver` the earlier steps are a branch. `startOver` also brings back the set-up's documents. */

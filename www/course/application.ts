@@ -2,10 +2,10 @@
 
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import { iconButton } from '../page/marks';
-import { shapes } from '../page/theme';
-import { given } from '../page/view';
-import { download } from '../page/keep/download';
+import { iconButton } from '../views/parts/marks';
+import { shapes } from '../views/parts/theme';
+import { given } from '../views/parts/view';
+import { download } from '../views/saving/download';
 import type { Program } from './format/lesson';
 import { proseStyles } from './prose';
 import type { Words } from './words';

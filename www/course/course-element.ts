@@ -3,7 +3,7 @@
 import { css, html, LitElement, nothing, render, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { languageAround } from '../page/embed/surroundings';
+import { languageAround } from '../embed/surroundings';
 import { builtIn, LESSON_NAMES } from './built-in';
 import type { Lesson } from './format/lesson';
 import { linkTo, type Menu } from './menu';

@@ -3,8 +3,8 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { Miss } from '../engine/load';
-import { shapes } from '../page/theme';
-import { given } from '../page/view';
+import { shapes } from '../views/parts/theme';
+import { given } from '../views/parts/view';
 import { passageOf } from './format/lesson';
 import type { Sections } from './format/sections';
 import type { Text } from './format/text';

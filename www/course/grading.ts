@@ -2,7 +2,7 @@
 
 import type { Miss } from '../engine/load';
 import { Slices } from '../engine/slices';
-import type { Session } from '../page/session/session';
+import type { Session } from '../session/session';
 
 export type Outcome = Miss | 'passed';
 

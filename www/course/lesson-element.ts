@@ -3,8 +3,8 @@
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { dedented, parsed } from '../page/embed/source';
-import { languageAround } from '../page/embed/surroundings';
+import { dedented, parsed } from '../embed/source';
+import { languageAround } from '../embed/surroundings';
 import { builtIn, LESSON_NAMES } from './built-in';
 import { type Lesson, readLesson } from './format/lesson';
 import { LessonError } from './format/text';

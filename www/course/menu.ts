@@ -2,11 +2,11 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import { icon } from '../page/marks';
-import { shapes } from '../page/theme';
-import { given } from '../page/view';
+import { icon } from '../views/parts/marks';
+import { shapes } from '../views/parts/theme';
+import { given } from '../views/parts/view';
 import { builtIn, LESSON_NAMES } from './built-in';
-import { download } from '../page/keep/download';
+import { download } from '../views/saving/download';
 import { type Lesson, MOST_LESSON_CHARACTERS, readLesson, textIn } from './format/lesson';
 import { MOST_PROGRESS_BYTES, type Progress } from './progress';
 import { proseStyles } from './prose';

@@ -2,12 +2,12 @@
 
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import type { LabElement } from '../page/embed/lab';
-import type { Room } from '../page/embed/room';
-import { topicOf } from '../page/embed/views';
-import { SAVE_MILLIS } from '../page/session/stored-work';
-import { shapes } from '../page/theme';
-import { given } from '../page/view';
+import type { LabElement } from '../embed/lab';
+import type { Room } from '../embed/room';
+import { topicOf } from '../embed/views';
+import { SAVE_MILLIS } from '../session/stored-work';
+import { shapes } from '../views/parts/theme';
+import { given } from '../views/parts/view';
 import { Answer, type Beginning } from './answer';
 import './application';
 import './exercise';

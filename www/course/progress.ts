@@ -1,8 +1,8 @@
 // What a learner has done, as it is kept in the browser and in an exported file.
 
 import * as v from 'valibot';
-import { continues } from '../page/session/branch';
-import { type StoredWork, storedWorkSchema } from '../page/session/stored-work';
+import { continues } from '../session/branch';
+import { type StoredWork, storedWorkSchema } from '../session/stored-work';
 
 const KEY = 'resplay-course';
 const VERSION = 2;

@@ -2,8 +2,8 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { nameOf } from '../page/marks';
-import { COLOURS } from '../page/theme';
+import { nameOf } from '../views/parts/marks';
+import { COLOURS } from '../session/cast';
 
 type Drawn = TemplateResult | string | typeof nothing | Drawn[];
 

@@ -1,7 +1,7 @@
 // The course's own sentences. A lesson's are in its folder. The Chinese ones are model-written.
 
 import { html, type TemplateResult } from 'lit';
-import type { Language } from '../page/text/languages';
+import type { Language } from '../text/languages';
 
 export type { Language };
 

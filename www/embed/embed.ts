@@ -1,0 +1,284 @@
+// An embed's layout: a code block for one client, or else the steps, the picture and the terminals.
+
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import type { IntentEvent } from '../session/intent';
+import '../views/saving/crash';
+import { icon, iconButton } from '../views/parts/marks';
+import type { Seat } from '../session/frame';
+import { Panel } from '../views/stage/panel';
+import '../views/stage/stage';
+import { Terminals } from '../views/terminal/terminals';
+import '../views/time/clock';
+import '../views/time/timeline';
+import { given } from '../views/parts/view';
+import './block';
+import { isPressed } from './cues';
+import { fullPageAddress } from './full-page';
+import './large';
+import { embedded } from './look';
+import type { Player } from './player';
+import './steps';
+import { type Views, viewsOf } from './views';
+
+/** A column of text is narrow, and an example about two clients needs both in sight. */
+@customElement('resplay-embedded-terminals')
+export class EmbeddedTerminals extends Terminals {
+  static override styles = [
+    ...Terminals.styles,
+    css`
+      :host {
+        grid-template-columns: minmax(0, 1fr);
+        column-gap: 0;
+      }
+      .grid {
+        grid-template-rows: 220px;
+      }
+      @container lab (width >= 520px) {
+        [role='tablist'] {
+          display: none;
+        }
+        .grid {
+          grid-area: auto;
+          grid: auto-flow 220px / repeat(auto-fit, minmax(200px, 1fr));
+          gap: var(--s2);
+        }
+        resplay-terminal:not(.current) {
+          display: block;
+        }
+      }
+    `,
+  ];
+}
+
+@customElement('resplay-embed')
+export class Embed extends Panel {
+  @given player!: Player;
+  @given views: string | undefined;
+  /** The host has put text into the slots. */
+  @given hasLesson = false;
+  /** Of this lab in the full page, if that is hosted somewhere. Otherwise a dialog shows the same layout. */
+  @state() private address: string | undefined;
+  @state() private isLarge = false;
+  @query('dialog') private dialog!: HTMLDialogElement;
+
+  #onIntent(event: IntentEvent): void {
+    event.stopPropagation();
+    this.player.carryOut(event.intent);
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    this.player.isLarge = this.isLarge;
+    if (changed.has('player')) void this.#updateAddress();
+  }
+
+  /** It holds all that the reader has done, so it is made anew just before it can be used. */
+  async #updateAddress(): Promise<void> {
+    this.address = await fullPageAddress(this.player);
+  }
+
+  async #openFullPage(event?: Event): Promise<void> {
+    event?.preventDefault();
+    await this.#updateAddress();
+    if (this.address) return void open(this.address, '_blank', 'noopener');
+    this.isLarge = true;
+    await this.updateComplete;
+    this.dialog.showModal();
+  }
+
+  /** A reader who waits for a key to expire or a script to end must be told why it does not. */
+  get #isTimeMissed(): boolean {
+    const { frame, player } = this;
+    if (!frame.time.isHeld || player.room.lastUsed !== player) return false;
+    return frame.server.script != null || frame.ask((lab) => lab.nextDeadline() != null);
+  }
+
+  /** reveal.js centred the slide while this was a few lines of text, and measures it again only at a resize. */
+  override firstUpdated(): void {
+    if (this.hasAttribute('on-slide')) requestAnimationFrame(() => dispatchEvent(new Event('resize')));
+  }
+
+  override render(): TemplateResult {
+    const { text, frame, player } = this;
+    const seats = player.ownSeats(frame);
+    const views = viewsOf(this.views ?? (seats.length === 0 ? 'race' : undefined));
+    const [seat] = seats;
+    const hasOneClient = seats.length === 1 && player.clients.length <= 1;
+    const isBlock = seat && hasOneClient && (views.topics ? views.topics.length === 0 : !player.hasRace);
+    const problem = player.room.problem ? text.page[player.room.problem] : player.fault;
+    const foot = html`
+      ${views.hasClock || frame.time.isPaused || this.#isTimeMissed ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing}
+      ${views.hasTimeline ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}
+      ${frame.crash ? html`<resplay-crash .text=${text} .crash=${frame.crash}></resplay-crash>` : nothing}
+      ${problem ? html`<p role="alert" class="verdict bad">${problem}</p>` : nothing}
+    `;
+    return html`<div class="lab" @intent=${this.#onIntent}>
+        ${isBlock ? this.#renderBlock(seat, foot) : this.#renderPanes(seats, views, foot)}
+      </div>
+      <dialog aria-label="Resplay" @close=${() => (this.isLarge = false)}>
+        ${this.isLarge ? this.#renderLarge() : nothing}
+      </dialog>`;
+  }
+
+  #renderBlock(seat: Seat, foot: TemplateResult): TemplateResult {
+    return html`<slot name="intro"></slot>
+      <div class="frame block">
+        <resplay-block .text=${this.text} .player=${this.player} .seat=${seat}>${this.#renderTools()}</resplay-block>
+        ${foot}
+      </div>
+      <slot name="outro"></slot>`;
+  }
+
+  #renderPanes(seats: Seat[], { topics }: Views, foot: TemplateResult): TemplateResult {
+    const { text, frame, player } = this;
+    const showsFiles = topics !== undefined && !topics.includes('scripts');
+    return html`<div class="frame panes ${player.cues.some(isPressed) || this.hasLesson ? 'beside' : ''}">
+      <div class="lesson">
+        <slot name="intro"></slot>
+        <resplay-steps .text=${text} .frame=${frame} .player=${player} .showsFiles=${showsFiles}>
+          <div class="tools">${this.#renderTools()}</div>
+        </resplay-steps>
+        <slot name="outro"></slot>
+      </div>
+      <div class="work">
+        ${topics?.length === 0 ? nothing : html`<resplay-stage brief .text=${text} .frame=${frame} .topics=${topics}></resplay-stage>`}
+        <resplay-embedded-terminals
+          ?hidden=${seats.length === 0}
+          .text=${text}
+          .seats=${seats}
+          .assistant=${player.room.assistant}
+          .isFixed=${true}
+          .front=${player.lastClient}
+        ></resplay-embedded-terminals>
+        ${foot}
+      </div>
+    </div>`;
+  }
+
+  #renderTools(): TemplateResult {
+    const { embed, time } = this.text;
+    return html`${iconButton('again', time.reset, () => this.player.carryOut({ type: 'reset' }))}
+    ${
+      this.address
+        ? html`<a
+            href=${this.address}
+            target="_blank"
+            @pointerenter=${this.#updateAddress}
+            @focus=${this.#updateAddress}
+            @click=${this.#openFullPage}
+            aria-label=${embed.fullPage}
+            title=${embed.fullPage}
+            >${icon('expand')}</a
+          >`
+        : iconButton('expand', embed.fullPage, () => void this.#openFullPage())
+    }`;
+  }
+
+  #renderLarge(): TemplateResult {
+    const { player } = this;
+    const frame = player.frame(player.room.log);
+    const choices = { language: this.lang, scheme: this.className, isLarge: false };
+    return html`<resplay-large-embed .player=${player} .frame=${frame} .choices=${choices}>
+      <button slot="nav" autofocus @click=${() => this.dialog.close()}>${this.text.embed.back}</button>
+    </resplay-large-embed>`;
+  }
+
+  static override styles = [
+    embedded,
+    css`
+      .lab {
+        height: 100%;
+        container: lab / inline-size;
+      }
+      /* A slide is laid out small and then scaled to the screen, with text several times the size of ours. */
+      :host([on-slide]) .block {
+        zoom: 1.5;
+      }
+      .block > :is(resplay-clock, resplay-timeline) {
+        display: block;
+        padding: var(--s1) var(--s2) var(--s1) var(--s3);
+        border-top: 1px solid var(--line);
+      }
+      .panes,
+      .lesson,
+      .work {
+        display: flex;
+        flex-direction: column;
+        gap: var(--s2);
+        min-width: 0;
+      }
+      .panes {
+        height: 100%;
+        padding: var(--s2);
+        overflow-y: auto;
+      }
+      .lesson,
+      .work > * {
+        flex: none;
+      }
+      .work,
+      .work > resplay-stage {
+        flex: 1 0 auto;
+      }
+      resplay-stage {
+        display: grid;
+        min-height: 340px;
+      }
+      resplay-stage[tall] {
+        min-height: 560px;
+      }
+      /* A race has no steps, so the two buttons go beside its tab. */
+      .panes:not(.beside):has(resplay-embedded-terminals[hidden]) .lesson {
+        position: relative;
+        top: var(--s4);
+        right: var(--s2);
+        z-index: 1;
+        align-self: end;
+        height: 0;
+        margin-top: calc(-1 * var(--s2));
+      }
+      .tools {
+        display: flex;
+        margin-left: auto;
+      }
+      a {
+        display: grid;
+        place-items: center;
+        width: 28px;
+        height: 28px;
+        color: var(--soft);
+      }
+      dialog {
+        width: 100%;
+        max-width: none;
+        height: 100%;
+        max-height: none;
+        padding: 0;
+        border: 0;
+        overscroll-behavior: contain;
+      }
+      resplay-large-embed {
+        height: 100%;
+      }
+      @container lab (width < 760px) {
+        resplay-stage {
+          min-height: 0;
+        }
+      }
+      @container lab (width >= 900px) {
+        .beside {
+          flex-direction: row;
+          gap: var(--s3);
+          padding: var(--s3);
+        }
+        .beside .lesson {
+          --steps-height: 520px;
+          width: 290px;
+        }
+        .beside .work {
+          flex: 1 1 0;
+        }
+      }
+    `,
+  ];
+}

@@ -1,0 +1,171 @@
+// The list of an example's steps, with the buttons that play them.
+
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { icon, nameOf } from '../views/parts/marks';
+import { Panel } from '../views/stage/panel';
+import type { Catalogue } from '../text/english';
+import { shapes } from '../views/parts/theme';
+import { given } from '../views/parts/view';
+import { type Cue, isListed, isPressed, leaverIn } from './cues';
+import type { Player } from './player';
+
+/** A longer example shows this many of its steps, around the next one. */
+export const MOST_LISTED = 200;
+const MOST_CHARACTERS = 5000;
+
+export const clipped = (text: string): string =>
+  text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+
+/** A cue in words, or as it is typed. */
+export function wordCue({ embed }: Catalogue, { kind, name, text }: Cue): string {
+  return clipped(kind === 'wait' ? embed.wait(text) : kind === 'file' ? `-- ${name}\n${text.trimEnd()}` : text);
+}
+
+@customElement('resplay-steps')
+export class Steps extends Panel {
+  @given player!: Player;
+  /** They are left out where the Scripts view has them. */
+  @given showsFiles = false;
+  #revealed = 0;
+
+  get #position(): number {
+    let sum = 0;
+    for (const { position, cues } of this.player.listed) {
+      sum += position;
+      if (position < cues.length) break;
+    }
+    return sum;
+  }
+
+  override updated(changed: PropertyValues): void {
+    const position = this.#position;
+    if (position === this.#revealed && !changed.has('player')) return;
+    this.#revealed = position;
+    const list = this.renderRoot.querySelector('ol');
+    const next = list?.querySelector<HTMLElement>('[aria-current]');
+    // `scrollIntoView` would move the host's page too.
+    if (list && next) list.scrollTop = next.offsetTop - list.clientHeight / 2;
+  }
+
+  override render(): TemplateResult {
+    const [cues, position] = [this.player.listed.flatMap((player) => player.cues), this.#position];
+    const from = Math.max(Math.min(position - MOST_LISTED / 2, cues.length - MOST_LISTED), 0);
+    const listed = cues
+      .slice(from, from + MOST_LISTED)
+      .map((cue, offset) => ({ cue, index: from + offset }))
+      .filter(({ cue }) => isListed(cue) && (cue.kind !== 'file' || this.showsFiles));
+    const next = listed.find(({ cue, index }) => index >= position && isPressed(cue))?.index;
+    return html`<div class="bar">${cues.some(isPressed) ? this.#renderControls() : nothing}<slot></slot></div>
+      <ol class="card" tabindex="0" aria-label=${this.text.embed.steps} ?hidden=${listed.length === 0}>
+        ${listed.map(({ cue, index }) => this.#renderStep(cue, index < position, index === next))}
+      </ol>`;
+  }
+
+  /** Always the same two buttons, so that the keyboard's focus stays where it is. */
+  #renderControls(): TemplateResult {
+    const { player } = this;
+    const words = this.text.guide;
+    const { isFinished, isPlaying, isHeld } = player;
+    const toggle = () => (isFinished ? this.raise({ type: 'reset' }) : player.setPlaying(!isPlaying));
+    return html`<button class="toggle ${isFinished ? '' : 'main'}" ?disabled=${isHeld} @click=${toggle}>
+        ${icon(isFinished ? 'again' : isPlaying ? 'pause' : 'play')}
+        ${isFinished ? this.text.embed.startOver : isPlaying ? words.pause : words.play}
+      </button>
+      <button ?disabled=${isHeld} aria-disabled=${isFinished} @click=${() => player.press(1)}>${words.step}</button>`;
+  }
+
+  #renderStep(cue: Cue, isDone: boolean, isNext: boolean): TemplateResult {
+    return html`<li aria-current=${isNext ? 'step' : nothing}>
+      <span class="mark">${isNext ? icon('play') : isDone && isPressed(cue) ? icon('check') : nothing}</span>
+      ${this.#renderDeed(cue)}
+    </li>`;
+  }
+
+  #renderDeed(cue: Cue): TemplateResult {
+    const words = wordCue(this.text, cue);
+    const leaver = leaverIn(cue);
+    if (leaver) return html`${this.#renderName(leaver)} <span>${this.text.time.changes.disconnected}</span>`;
+    if (cue.kind === 'command') return html`${this.#renderName(cue.name)} <code>${words}</code>`;
+    return cue.kind === 'wait' ? html`<span class="aside">${words}</span>` : html`<code class="aside">${words}</code>`;
+  }
+
+  #renderName(name: string): TemplateResult {
+    const actor = this.frame.seats.find((seat) => seat.actor.name === name)?.actor ?? { name };
+    return html`<span class="clipped">${nameOf(actor)}</span>`;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        gap: var(--s2);
+        min-width: 0;
+      }
+      .bar,
+      .toggle {
+        display: flex;
+        align-items: center;
+        gap: var(--s2);
+      }
+      button {
+        white-space: nowrap;
+      }
+      .toggle {
+        justify-content: center;
+        min-width: 6em;
+      }
+      .main:disabled {
+        border-color: var(--wire);
+        background: var(--wire);
+      }
+      [aria-disabled='true'] {
+        color: var(--wire);
+        cursor: default;
+      }
+      svg.play {
+        fill: currentColor;
+      }
+      ol {
+        position: relative;
+        display: grid;
+        grid-template-columns: auto fit-content(30%) minmax(0, 1fr);
+        max-height: var(--steps-height, 220px);
+        padding: var(--s1) 0;
+        overflow-y: auto;
+        scrollbar-width: thin;
+      }
+      li {
+        display: grid;
+        grid-column: 1 / -1;
+        grid-template-columns: subgrid;
+        gap: var(--s2);
+        padding: 3px var(--s2);
+        font-size: 14px;
+        line-height: 20px;
+      }
+      li[aria-current] {
+        background: var(--page);
+      }
+      .mark {
+        width: 13px;
+      }
+      .mark svg.icon {
+        width: 13px;
+        vertical-align: -3px;
+      }
+      .check,
+      .aside {
+        color: var(--soft);
+      }
+      code {
+        white-space: pre-wrap;
+      }
+      .aside {
+        grid-column: 2 / -1;
+      }
+    `,
+  ];
+}

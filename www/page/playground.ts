@@ -1,0 +1,96 @@
+// The page of `index.html`: a session whose work is saved and shared, beside the guide.
+
+import { html, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import { instantiate } from '../engine/load';
+import type { Frame } from '../session/frame';
+import type { Intent } from '../session/intent';
+import { Keeper } from '../session/saving/keeper';
+import { type Problem, Session } from '../session/session';
+import type { Catalogue } from '../text/english';
+import '../views/guide/guide';
+import type { Guide } from '../views/guide/guide';
+import '../views/saving/keep';
+import { type Contents, PageLayout } from '../views/page-layout';
+import { emptyPanel } from '../views/parts/marks';
+import type { Stage } from '../views/stage/stage';
+import { Assistant } from '../views/terminal/assistant';
+import type { Terminals } from '../views/terminal/terminals';
+
+@customElement('resplay-page')
+export class Playground extends PageLayout {
+  @state() private frame: Frame | undefined;
+  @state() private problem: Problem | undefined;
+  @state() private lacksWasm = false;
+  @query('resplay-guide') private guide!: Guide;
+  @query('resplay-stage') private stage!: Stage;
+  @query('resplay-terminals') private terminals!: Terminals;
+  #session: Session | undefined;
+  #assistant: Assistant | undefined;
+  #keeper: Keeper | undefined;
+
+  protected override willUpdate(): void {
+    super.willUpdate();
+    if (!this.hasUpdated) void this.#start();
+  }
+
+  /** Moving an element removes it and puts it back within one task. */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    setTimeout(() => this.isConnected || this.#close());
+  }
+
+  async #start(): Promise<void> {
+    const engine = await instantiate().catch((error: unknown) => console.error(error));
+    this.lacksWasm = !engine;
+    if (!engine || !this.isConnected) return;
+    const session = (this.#session = new Session(engine, {
+      draw: (frame) => (this.frame = frame),
+      report: (problem) => (this.problem = problem),
+    }));
+    this.#assistant = new Assistant(engine.commandTable(), (text) => session.engine.isComplete(text));
+    this.#keeper = new Keeper(session);
+    await this.#keeper.start();
+    this.frame = session.frame();
+  }
+
+  #close(): void {
+    this.#keeper?.stop();
+    this.#session?.close();
+  }
+
+  protected dismissProblem(): void {
+    this.problem = undefined;
+  }
+
+  protected carryOut(intent: Intent): void {
+    if (this.problem === 'crashed') return;
+    this.problem = undefined;
+    this.#session?.carryOut(intent);
+    if (intent.type === 'showRaces' || (intent.type === 'playExample' && intent.step === 0))
+      this.stage.scrollIntoView({ block: 'nearest' });
+    if (intent.type === 'playExample') this.terminals.show(intent.example.steps[intent.step]?.[0] ?? 0);
+    if (intent.type === 'runFile') this.terminals.show(intent.seat);
+    if (intent.type === 'seek' || intent.type === 'undo') this.guide.leaveOff(false);
+    if (['reset', 'bringBack', 'openBranch', 'openSchedule'].includes(intent.type)) this.guide.leaveOff(true);
+  }
+
+  protected contents(text: Catalogue): Contents {
+    const { frame, problem } = this;
+    return {
+      frame,
+      problem,
+      tagline: text.page.tagline,
+      buttons: this.#keeper && html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>`,
+      main: frame ? this.#renderPanes(text, frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : undefined,
+    };
+  }
+
+  #renderPanes(text: Catalogue, frame: Frame): TemplateResult {
+    return html`<resplay-guide .text=${text} .frame=${frame}></resplay-guide>
+      <div class="work">
+        <resplay-stage .text=${text} .frame=${frame}></resplay-stage>
+        <resplay-terminals .text=${text} .seats=${frame.seats} .assistant=${this.#assistant}></resplay-terminals>
+      </div>`;
+  }
+}

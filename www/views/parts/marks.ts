@@ -1,0 +1,58 @@
+// Small pieces of markup that look the same wherever they appear. Lit writes every value as text.
+
+import { html, svg, type TemplateResult } from 'lit';
+import type { Actor } from '../../session/cast';
+
+export const colourOf = (actor: Actor): string => `colour-${actor.colour ?? 'none'}`;
+
+export const nameOf = (actor: Actor): TemplateResult => html`<b class="name ${colourOf(actor)}">${actor.name}</b>`;
+
+export const disc = (actor: Actor): TemplateResult =>
+  html`<div class="disc ${colourOf(actor)}" title=${actor.name}><bdi class="clipped">${actor.name}</bdi></div>`;
+
+/** A key, channel or message, short enough to stand in a sentence. */
+export function literal(value: string, longest = 40): TemplateResult {
+  const characters = [...(value || '""')];
+  return html`<code>${characters.slice(0, longest).join('')}${characters.length > longest ? '…' : ''}</code>`;
+}
+
+export const command = (words: readonly string[]): TemplateResult =>
+  literal(words.map((word) => (/^\S+$/.test(word) ? word : `"${word}"`)).join(' '), 72);
+
+export const emptyPanel = (
+  { title, advice }: { title: string; advice: TemplateResult },
+  picture?: TemplateResult,
+): TemplateResult =>
+  html`<div class="empty">
+    ${picture}<b>${title}</b>
+    <p>${advice}</p>
+  </div>`;
+
+const ICONS = {
+  plus: 'M8 3v10M3 8h10',
+  minus: 'M3 8h10',
+  cross: 'M4 4l8 8M12 4l-8 8',
+  power: 'M8 2v6M4.7 4.3a5 5 0 1 0 6.6 0',
+  pencil: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3z',
+  sliders: 'M2 5h3m3 0h6M2 11h6m3 0h3M5 3.5h3v3H5zM8 9.5h3v3H8z',
+  folder: 'M2 4h4l1.5 1.5H14V12.5H2z',
+  again: 'M3 8a5 5 0 1 0 1.6-3.7L3 5.8M3 2.8v3h3',
+  expand: 'M9.5 3H13v3.5M13 3L9 7M6.5 13H3V9.5M3 13l4-4',
+  check: 'M3 8.5l3.2 3L13 4.5',
+  play: 'M5 3v10l8-5z',
+  back: 'M11 3v10L3 8z',
+  last: 'M3 3.5v9L10 8zM13 3.5v9',
+  pause: 'M5.5 3v10M10.5 3v10',
+  over: 'M2 9a6 5 0 0 1 11-2.5M13.5 3v4h-4M7.5 12h1',
+  into: 'M8 2v7.5M5 6.5l3 3 3-3M7.5 13h1',
+  out: 'M8 10V2.5M5 5.5l3-3 3 3M7.5 13h1',
+  next: 'M3 8h10M9 4l4 4-4 4',
+};
+
+export type Icon = keyof typeof ICONS;
+
+export const icon = (name: Icon): TemplateResult =>
+  html`<svg class="icon ${name}" viewBox="0 0 16 16" aria-hidden="true">${svg`<path d=${ICONS[name]} />`}</svg>`;
+
+export const iconButton = (name: Icon, label: string, press: () => void): TemplateResult =>
+  html`<button class="icon quiet" aria-label=${label} title=${label} @click=${press}>${icon(name)}</button>`;

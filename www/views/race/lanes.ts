@@ -1,0 +1,314 @@
+// One schedule as swim lanes: a column for each client, time going down, and the data after each step.
+// `choose` is raised with the schedule that the reader wants in its place.
+
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import type { KeySnapshot, RaceAct, RaceStanding, RaceStory, RaceTurn } from '../../engine/load';
+import { picture, pictureStyles } from '../keys/pictures';
+import { colourOf, command, icon, literal, nameOf } from '../parts/marks';
+import type { Actor } from '../../session/cast';
+import { Size } from '../parts/size';
+import { shapes } from '../parts/theme';
+import { given, View } from '../parts/view';
+
+/** Those that a step changed come first. */
+const SHOWN_KEYS = 4;
+/** Such as a script's source, which would bury the arguments after it. */
+const LONGEST_WORD = 40;
+/** The least that a lane needs, and that the numbers and the data need. */
+const [LANE_PIXELS, DATA_PIXELS] = [115, 180];
+
+@customElement('resplay-lanes')
+export class Lanes extends View {
+  @given story!: RaceStory;
+  @given actors: Actor[] = [];
+  @given claim = '';
+  readonly #size = new Size(this);
+  #hadFocus = false;
+
+  override willUpdate(): void {
+    this.#hadFocus = this.matches(':focus-within');
+  }
+
+  /** The button that was pressed may be gone, or below the fold. */
+  override updated(changed: PropertyValues): void {
+    if (!changed.has('story') || !this.#hadFocus) return;
+    if (!this.shadowRoot?.activeElement?.matches('.choices button')) this.focus();
+    this.renderRoot.querySelector('.choices, .ending')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  override focus(): void {
+    this.renderRoot.querySelector<HTMLElement>('.choices button, .ending')?.focus();
+  }
+
+  #choose(steps: number, ...next: number[]): void {
+    this.tell('choose', [...this.story.turns.slice(0, steps).map(({ client }) => client), ...next]);
+  }
+
+  override render(): TemplateResult {
+    const { keys, turns, ending, fault } = this.story;
+    const words = this.text.race;
+    const isOver = ending ?? fault;
+    const isWide = (this.#size.width || Infinity) >= LANE_PIXELS * this.actors.length + DATA_PIXELS;
+    return html`<div class=${isWide ? 'wide' : 'narrow'} .style=${`--lanes: ${this.actors.length}`}>
+      <div class="row heads">
+        <span></span>
+        ${this.actors.map((actor) => html`<div class="lane ${colourOf(actor)}"><b class="clipped">${actor.name}</b></div>`)}
+        <div class="data"><span class="note">${words.dataAtStart}</span>${this.#renderData(keys, keys, [])}</div>
+      </div>
+      <ol>
+        ${turns.map((turn, index) => this.#renderTurn(turn, index))}
+      </ol>
+      ${isOver ? this.#renderEnding() : this.#renderChoices()}
+    </div>`;
+  }
+
+  #renderTurn(turn: RaceTurn, index: number): TemplateResult {
+    const label = this.text.race.chooseAgain(index + 1);
+    const before = (this.story.turns[index - 1] ?? this.story).keys;
+    return html`<li class="row">
+      <button class="quiet number" aria-label=${label} title=${label} @click=${() => this.#choose(index)}>
+        ${index + 1}
+      </button>
+      ${this.actors.map((actor, client) => this.#renderLane(actor, this.#renderPart(turn, actor, client)))}
+      <div class="data colour-${turn.client}">${this.#renderData(turn.keys, before, turn.written)}</div>
+    </li>`;
+  }
+
+  #renderLane(actor: Actor, content: TemplateResult | undefined): TemplateResult {
+    return html`<div class="lane ${colourOf(actor)} ${content ? '' : 'idle'}" .style=${`--lane: ${actor.colour}`}>
+      ${content}
+    </div>`;
+  }
+
+  /** What one client did in this step, or had done to it. */
+  #renderPart(turn: RaceTurn, actor: Actor, client: number): TemplateResult | undefined {
+    const words = this.text.race;
+    const answer = turn.answers.find((answer) => answer.client === client);
+    const [isMover, isGone] = [turn.client === client, turn.gone.includes(client)];
+    if (!isMover && !answer && !isGone) return undefined;
+    const isBlocked = isMover && !answer && turn.act.type === 'command' && !this.story.fault;
+    return html`<div class="move">
+      ${nameOf(actor)} ${isMover ? this.#renderAct(turn.act) : answer && html`<span>${words.woken}</span>`}
+      ${isMover ? turn.calls.map((call) => html`<span class="call">${command(call)}</span>`) : nothing}
+      ${answer ? html`<code class="reply">${answer.text}</code>` : nothing}
+      ${isBlocked ? html`<span class="chip">${words.standings.blocked}</span>` : nothing}
+      ${isGone ? html`<span class="chip bad">${words.standings.gone}</span>` : nothing}
+    </div>`;
+  }
+
+  #renderAct(act: RaceAct): TemplateResult {
+    if (act.type === 'command') {
+      return command(act.words.map((word) => (word.length > LONGEST_WORD ? '…' : word)));
+    }
+    return html`<span>${act.type === 'sleep' ? this.text.race.sleeps(act.millis) : this.text.race.timesOut}</span>`;
+  }
+
+  #renderData(keys: KeySnapshot[], before: KeySnapshot[], written: number[]): TemplateResult {
+    const words = this.text.race;
+    const isNew = (key: KeySnapshot) => written.includes(keys.indexOf(key));
+    const gone = before.filter((old) => !keys.some(({ name }) => name === old.name)).slice(0, SHOWN_KEYS);
+    const chosen = [...keys.filter(isNew), ...keys.filter((key) => !isNew(key))].slice(0, SHOWN_KEYS);
+    const renderKey = (key: KeySnapshot) =>
+      html`<div class="key ${isNew(key) ? 'changed' : ''}">
+        ${literal(key.name, 20)} ${picture(this.text.keys, key.picture, undefined)}
+        ${key.millisLeft == null ? nothing : html`<span class="note">${words.timeLeft(key.millisLeft)}</span>`}
+      </div>`;
+    return html`${keys.filter((key) => chosen.includes(key)).map(renderKey)}
+    ${gone.map(({ name }) => html`<div class="key changed"><del>${literal(name, 20)}</del> ${words.keyGone}</div>`)}
+    ${keys.length > chosen.length ? html`<span class="note">${words.moreKeys}</span>` : nothing}
+    ${keys.length + gone.length === 0 ? html`<span class="note">${words.noKeys}</span>` : nothing}`;
+  }
+
+  #renderChoices(): TemplateResult {
+    const { standings, turns } = this.story;
+    const choice = (actor: Actor, client: number, standing: RaceStanding | undefined) =>
+      standing?.type === 'ready'
+        ? html`<button class="move" @click=${() => this.#choose(turns.length, client)}>
+            ${nameOf(actor)} ${this.#renderAct(standing.act)}
+          </button>`
+        : standing && html`<span class="chip">${nameOf(actor)} ${this.text.race.standings[standing.type]}</span>`;
+    return html`<div class="row choices" role="group" aria-label=${this.text.race.whoNext}>
+      <span></span>
+      ${this.actors.map((actor, client) => this.#renderLane(actor, choice(actor, client, standings[client])))}
+      <div class="data"><b>${this.text.race.whoNext}</b></div>
+    </div>`;
+  }
+
+  #renderEnding(): TemplateResult {
+    const { ending, fault } = this.story;
+    const tone = ending === 'holds' ? 'good' : ending === 'unfinished' ? '' : 'bad';
+    const detail =
+      fault?.message ?? (ending === 'holds' || ending === 'broken' ? this.claim || this.text.race.unworded : '');
+    return html`<p class="ending verdict ${tone}" tabindex="-1">
+      <b>${tone ? icon(tone === 'good' ? 'check' : 'cross') : nothing} ${this.text.race.endings[ending ?? 'fault']}</b>
+      ${detail}
+    </p>`;
+  }
+
+  static override styles = [
+    shapes,
+    pictureStyles,
+    css`
+      :host {
+        display: block;
+      }
+      .row {
+        display: grid;
+        grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(150px, 26%);
+      }
+      .row > .number {
+        align-self: center;
+        min-height: 24px;
+        padding: 0;
+        color: var(--soft);
+        font-size: 13px;
+        font-weight: 400;
+      }
+      .lane {
+        position: relative;
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        place-items: center;
+        padding: 3px var(--s1);
+        background: linear-gradient(color-mix(in srgb, var(--who) 35%, var(--card)) 0 0) center / 2px 100% no-repeat;
+      }
+      .heads .lane {
+        align-items: start;
+        padding-top: 0;
+      }
+      .heads b {
+        max-width: 100%;
+        padding: 2px var(--s4);
+        border-radius: 99px;
+        background: var(--who);
+        color: var(--card);
+      }
+      .move {
+        display: flex;
+        flex-direction: column;
+        align-items: start;
+        width: min(100%, 260px);
+        padding: 3px var(--s2);
+        border: 1.5px solid var(--who);
+        border-radius: 8px;
+        background: color-mix(in srgb, var(--who) 7%, var(--card));
+        font-size: 13px;
+        text-align: start;
+      }
+      .move > code:not(.reply) {
+        font-weight: 700;
+      }
+      .move .chip {
+        margin-block: 2px;
+      }
+      .call {
+        margin-left: 2px;
+        padding-left: 6px;
+        border-left: 2px solid var(--who);
+      }
+      .reply {
+        display: flex;
+        white-space: pre-wrap;
+      }
+      .reply::before {
+        content: '→ ' / '';
+        flex: none;
+        color: var(--soft);
+      }
+      button.move {
+        border-style: dashed;
+        background: var(--card);
+        padding-block: var(--s2);
+      }
+      button.move:hover {
+        border-style: solid;
+        border-color: var(--who);
+      }
+      .lane > .chip {
+        background: var(--card);
+      }
+      .data {
+        display: grid;
+        align-content: center;
+        justify-items: start;
+        gap: 2px;
+        min-width: 0;
+        margin-left: var(--s2);
+        padding: var(--s1) 6px;
+        background: var(--page);
+        font-size: 13px;
+      }
+      .heads .data {
+        border-radius: 8px 8px 0 0;
+      }
+      li .data,
+      .choices .data {
+        border-top: 1px solid var(--line);
+      }
+      .key {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: center;
+        gap: 0 var(--s2);
+        max-width: 100%;
+        padding: 1px var(--s1);
+        border-radius: 6px;
+        color: var(--soft);
+      }
+      .key .number {
+        font-size: 15px;
+      }
+      .key .run {
+        max-width: 100%;
+      }
+      /* The labels at a list's ends. */
+      .key .run > .note:not(.more) {
+        display: none;
+      }
+      .data > :is(.note, b) {
+        padding-inline: var(--s1);
+      }
+      .key.changed {
+        background: var(--card);
+        box-shadow: 0 0 0 1.5px var(--who);
+        color: var(--ink);
+      }
+      .ending {
+        margin-top: var(--s1);
+        font-size: 15px;
+      }
+      .ending svg {
+        stroke-width: 2.2;
+        vertical-align: -2px;
+      }
+      .wide .lane .name {
+        position: absolute;
+        clip-path: inset(50%);
+      }
+      /* With no room for a column each, each client's steps are set in by an amount of its own. */
+      .narrow .row {
+        grid-template-columns: 26px minmax(0, 1fr) max(104px, 30%);
+      }
+      .narrow .lane {
+        grid-column: 2;
+        justify-items: start;
+        padding-inline: calc(var(--lane) * var(--stagger)) 0;
+        background: none;
+      }
+      .narrow .lane.idle,
+      .narrow .heads .lane {
+        display: none;
+      }
+      .narrow .move {
+        width: calc(100% - (var(--lanes) - 1 - var(--lane)) * var(--stagger));
+      }
+      .narrow .data {
+        grid-area: 1 / 3 / span var(--lanes);
+      }
+      .narrow {
+        --stagger: calc(44px / var(--lanes));
+      }
+    `,
+  ];
+}

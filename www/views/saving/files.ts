@@ -1,0 +1,161 @@
+// The Files button and its dialog: opening and saving transcripts, the shell export, and the list of saved work.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import type { Hazard } from '../../engine/load';
+import { Dialog, dialogStyles } from '../parts/dialog';
+import { commandsIn } from '../../session/branch';
+import { causeOf } from '../../session/opening';
+import { shapes } from '../parts/theme';
+import { given } from '../parts/view';
+import { download, finish } from './download';
+import { renderHazard } from './hazard';
+import type { Keeper } from '../../session/saving/keeper';
+import type { Saved } from '../../session/saving/storage';
+
+type Kind = 'save' | 'export';
+
+@customElement('resplay-keep-files')
+export class KeepFiles extends Dialog {
+  @given keeper!: Keeper;
+  @state() private saved: Saved[] = [];
+  @state() private job: { kind: Kind; stop: AbortController } | undefined;
+  @state() private hazard: Hazard | undefined;
+  @query('input') private picker!: HTMLInputElement;
+
+  show(): void {
+    this.keeper.save();
+    this.saved = this.keeper.saved();
+    this.showDialog();
+  }
+
+  async #open(): Promise<void> {
+    const file = this.picker.files?.[0];
+    this.dialog.close();
+    if (file) await this.keeper.openFile(file);
+    // Otherwise choosing the same file again, once it is mended, would be no change.
+    this.picker.value = '';
+  }
+
+  async #write(kind: Kind): Promise<void> {
+    const { keeper } = this;
+    const work = keeper.transcript();
+    this.#stop();
+    const job = (this.job = { kind, stop: new AbortController() });
+    try {
+      if (!work) return;
+      const begin = kind === 'save' ? 'withReplies' : 'forShell';
+      const { text, hazard } = await finish(keeper.session.engine.Export[begin](work), job.stop.signal);
+      if (job.stop.signal.aborted) return;
+      this.hazard = hazard;
+      if (kind === 'save') download('resplay.redis', text ?? work);
+      else if (text) download('resplay.sh', text);
+      if (!text && !hazard) keeper.tell({ type: kind === 'save' ? 'withoutReplies' : 'hugeScript' });
+    } catch (error) {
+      keeper.tell({ type: 'badTranscript', cause: causeOf(error) });
+    } finally {
+      if (this.job === job) this.job = undefined;
+      if (!job.stop.signal.aborted && !this.hazard) this.dialog.close();
+    }
+  }
+
+  #stop(): void {
+    this.job?.stop.abort();
+    this.job = this.hazard = undefined;
+  }
+
+  #delete(saved: Saved): void {
+    this.keeper.remove(saved);
+    this.saved = this.keeper.saved();
+  }
+
+  override render(): TemplateResult {
+    const words = this.text.keep;
+    const { trouble } = this.keeper;
+    const body = html`<div class="actions">
+        <button @click=${() => this.picker.click()}>${words.open}</button>
+        <p class="note">${words.openAbout}</p>
+        ${this.#renderWrite('save')} ${this.#renderWrite('export')}
+      </div>
+      ${this.hazard ? renderHazard(this.text, this.hazard) : nothing}
+      <input type="file" hidden @change=${this.#open} />
+      <h3>${words.savedWork}</h3>
+      <p class=${trouble ? 'verdict bad' : 'note'}>${trouble ? words.troubles[trouble] : words.savedAbout}</p>
+      <ul ?hidden=${this.saved.length === 0}>
+        ${this.saved.map((saved) => this.#renderSaved(saved))}
+      </ul>`;
+    return html`<button class="files" aria-haspopup="dialog" @click=${this.show}>${words.files}</button>
+      ${this.renderDialog(words.files, body, this.#stop)}`;
+  }
+
+  #renderWrite(kind: Kind): TemplateResult {
+    const words = this.text.keep;
+    return html`<button @click=${() => this.#write(kind)}>${words[kind]}</button>
+      <p class="note" aria-live="polite">${this.job?.kind === kind ? words.writing : words[`${kind}About`]}</p>`;
+  }
+
+  #renderSaved(saved: Saved): TemplateResult {
+    const words = this.text.keep;
+    const { entry, key, text, isInMemory } = saved;
+    const open = () => {
+      this.dialog.close();
+      this.keeper.goBackTo(saved);
+    };
+    const take = () => {
+      const transcript = entry && this.keeper.transcriptOf(entry);
+      download(transcript ? 'resplay.redis' : 'resplay-unreadable.txt', transcript ?? text);
+    };
+    const chips = [
+      entry?.branches?.length && this.text.time.branches.count(entry.branches.length),
+      entry?.isFromLink && words.fromLink,
+      isInMemory && words.inMemory,
+    ];
+    return html`<li>
+      <div class="what">
+        <b>${entry ? words.summary(entry.steps, new Date(entry.savedAt)) : words.unreadable}</b>
+        ${chips.map((chip) => (chip ? html`<span class="chip">${chip}</span> ` : nothing))}
+        <code class="soft clipped">${commandsIn(entry?.transcript.slice(-10_000) ?? '').at(-1)}</code>
+      </div>
+      ${
+        this.keeper.isOpen(saved)
+          ? html`<span class="chip good">${words.openHere}</span>`
+          : html`<div class="buttons">
+              ${entry ? html`<button @click=${open}>${words.openSaved}</button>` : nothing}
+              <button @click=${take}>${words.download}</button>
+              ${this.renderDelete(key, () => this.#delete(saved))}
+            </div>`
+      }
+    </li>`;
+  }
+
+  static override styles = [
+    shapes,
+    dialogStyles,
+    css`
+      .actions {
+        display: grid;
+        grid-template-columns: max-content 1fr;
+        align-items: center;
+        gap: var(--s3) var(--s4);
+      }
+      h3 {
+        margin-bottom: calc(-1 * var(--s2));
+        padding-top: var(--s3);
+        border-top: 1px solid var(--line);
+        font-size: 1em;
+      }
+      .chip {
+        white-space: nowrap;
+      }
+      @media (width < 480px) {
+        .actions {
+          grid-template-columns: 1fr;
+          gap: var(--s1);
+        }
+        .actions p {
+          margin-bottom: var(--s2);
+        }
+      }
+    `,
+  ];
+}

@@ -1,0 +1,108 @@
+// The Share button, and the dialog that shows the link.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { Dialog, dialogStyles } from '../parts/dialog';
+import { icon } from '../parts/marks';
+import { shapes } from '../parts/theme';
+import { given } from '../parts/view';
+import type { Keeper } from '../../session/saving/keeper';
+
+/** Some chat programs take no longer message. */
+const SAFE_CHARACTERS = 2000;
+
+type Field = 'link' | 'snippet';
+
+@customElement('resplay-share')
+export class Share extends Dialog {
+  @given keeper!: Keeper;
+  @state() private link = '';
+  @state() private outcome: { field: Field; isCopied: boolean } | undefined;
+
+  async #share(): Promise<void> {
+    const link = await this.keeper.share();
+    if (!link) return;
+    this.link = link;
+    await this.updateComplete;
+    this.showDialog();
+    await this.#copy('link');
+  }
+
+  async #copy(field: Field): Promise<void> {
+    const input = this.dialog.querySelector(`#${field}`) as HTMLInputElement;
+    this.outcome = undefined;
+    input.setSelectionRange(0, input.value.length, 'backward');
+    input.scrollLeft = 0;
+    try {
+      await navigator.clipboard.writeText(input.value);
+      this.outcome = { field, isCopied: true };
+    } catch {
+      this.outcome = { field, isCopied: false };
+      input.focus();
+    }
+  }
+
+  override render(): TemplateResult {
+    const words = this.text.keep;
+    const body = html`<p class="soft">${words.shareAbout}</p>
+      ${this.#renderField('link', this.link)}
+      ${this.link.length > SAFE_CHARACTERS ? html`<p class="note">${words.mayBeCut(this.link.length)}</p>` : nothing}
+      ${this.link.startsWith('file:') ? html`<p class="note">${words.localOnly}</p>` : nothing}
+      ${this.#renderField('snippet', this.link && snippetOf(this.link))}`;
+    return html`<button class="main share" aria-haspopup="dialog" @click=${this.#share}>${words.share}</button>
+      ${this.renderDialog(words.shareTitle, body)}`;
+  }
+
+  #renderField(field: Field, value: string): TemplateResult {
+    const words = this.text.keep;
+    const outcome = this.outcome?.field === field ? this.outcome : undefined;
+    return html`<div role="group" aria-label=${words[field]}>
+      <label for=${field}>${words[field]}</label>
+      <div class="row">
+        <input id=${field} readonly .value=${value} />
+        <button class=${field === 'link' ? 'main' : ''} @click=${() => this.#copy(field)}>${words.copy}</button>
+      </div>
+      <p class="outcome ${outcome?.isCopied ? 'copied' : ''}" aria-live="polite">
+        ${outcome && (outcome.isCopied ? html`${icon('check')}${words.copied}` : words.notCopied)}
+      </p>
+    </div>`;
+  }
+
+  static override styles = [
+    shapes,
+    dialogStyles,
+    css`
+      .row,
+      .outcome {
+        display: flex;
+        align-items: center;
+        gap: var(--s2);
+      }
+      input {
+        flex: 1;
+        min-width: 0;
+        background: var(--page);
+        font-family: var(--mono);
+      }
+      label {
+        display: block;
+        margin-bottom: var(--s1);
+        font-weight: 600;
+      }
+      .outcome {
+        min-height: 1.5em;
+        margin-top: var(--s1);
+        font-size: 13px;
+      }
+      .copied {
+        color: var(--good);
+      }
+    `,
+  ];
+}
+
+/** For systems that strip scripts. `URL` escapes quotes and angle brackets itself. */
+function snippetOf(link: string): string {
+  const address = Object.assign(new URL(link), { search: 'embed' }).href.replaceAll('&', '&amp;');
+  return `<iframe src="${address}" title="Resplay" width="100%" height="640" style="border:0"></iframe>`;
+}

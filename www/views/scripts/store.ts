@@ -1,0 +1,106 @@
+// The server's script cache, or its function libraries.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import type { ScriptStore, StoredLibrary, StoredScript } from '../../engine/load';
+import { LIBRARY_FILE } from '../../session/examples';
+import { emptyPanel } from '../parts/marks';
+import { shapes } from '../parts/theme';
+import { given } from '../parts/view';
+import { Panel } from '../stage/panel';
+import { fileWith } from './facts';
+
+@customElement('resplay-script-store')
+export class Store extends Panel {
+  @given store!: ScriptStore;
+  @given tab!: 'cache' | 'libraries';
+
+  override render(): TemplateResult {
+    const words = this.text.workbench;
+    const { scripts, scriptCount, libraries, libraryCount } = this.store;
+    if (this.tab === 'cache') {
+      if (scriptCount === 0) return emptyPanel(words.emptyCache);
+      return this.#renderList(words.aboutCache, scripts.map(this.#renderScript, this), scriptCount);
+    }
+    if (libraryCount > 0)
+      return this.#renderList(words.aboutLibraries, libraries.map(this.#renderLibrary, this), libraryCount);
+    const { title, advice } = words.noLibraries;
+    const add = () => this.raise({ type: 'addFile', file: LIBRARY_FILE });
+    return emptyPanel({ title, advice: html`${advice}<br /><button @click=${add}>${words.sampleLibrary}</button>` });
+  }
+
+  #renderList(about: TemplateResult, items: TemplateResult[], count: number): TemplateResult {
+    return html`<div class="list">
+      <ul>
+        ${items} ${this.#renderRest(count - items.length)}
+      </ul>
+      <p class="note">${about}</p>
+    </div>`;
+  }
+
+  #renderRest(count: number): TemplateResult | typeof nothing {
+    return count > 0 ? html`<li class="note">${this.text.workbench.more(count)}</li>` : nothing;
+  }
+
+  #renderScript({ sha, opening }: StoredScript): TemplateResult {
+    return html`<li>
+      <div class="spread"><code class="sha clipped">${sha}</code>${this.#renderFile(sha)}</div>
+      <code class="opening soft clipped">${opening}</code>
+    </li>`;
+  }
+
+  #renderLibrary({ name, sha, functions, functionCount }: StoredLibrary): TemplateResult {
+    return html`<li>
+      <div class="spread"><b class="clipped">${name}</b>${this.#renderFile(sha)}</div>
+      <ul class="functions">
+        ${functions.map(
+          ({ name, flags }) =>
+            html`<li><code>${name}</code> ${flags.map((flag) => html`<span class="chip">${flag}</span> `)}</li>`,
+        )}
+        ${this.#renderRest(functionCount - functions.length)}
+      </ul>
+    </li>`;
+  }
+
+  #renderFile(sha: string): TemplateResult | typeof nothing {
+    const file = fileWith(this.frame, sha);
+    return file ? html`<bdi class="chip clipped">${file.name}</bdi>` : nothing;
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host {
+        display: block;
+        height: 100%;
+      }
+      .list {
+        padding: var(--s1) 20px var(--s3);
+      }
+      .list > ul > li {
+        padding: var(--s2) 0;
+        border-bottom: 1px solid var(--line);
+      }
+      .list > p {
+        margin-top: var(--s2);
+      }
+      .spread .chip {
+        flex: none;
+        max-width: 40%;
+      }
+      .sha {
+        user-select: all;
+      }
+      .opening {
+        display: block;
+      }
+      .functions {
+        padding-left: var(--s4);
+      }
+      button {
+        margin-top: var(--s2);
+        color: var(--ink);
+      }
+    `,
+  ];
+}

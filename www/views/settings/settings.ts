@@ -1,0 +1,61 @@
+// How a visitor wants the page: its language, its colours and the size of its type. The browser remembers them.
+
+import type { LitElement } from 'lit';
+import { type Language, LANGUAGES } from '../../text/languages';
+
+const KEY = 'resplay.settings';
+const VERSION = 1;
+
+export const SCHEMES = ['system', 'light', 'dark'] as const;
+
+export interface Choices {
+  /** Until one is chosen, the browser's counts. */
+  language: Language | undefined;
+  scheme: (typeof SCHEMES)[number];
+  isLarge: boolean;
+}
+
+export class Settings {
+  choices: Choices;
+  readonly #host: LitElement;
+  readonly #isKept: boolean;
+
+  /** Given its `first` choices, as by an embed, it neither reads nor writes the browser's storage. */
+  constructor(host: LitElement, first?: Choices) {
+    this.choices = first ?? recall();
+    this.#isKept = !first;
+    this.#host = host;
+    host.addController({ hostConnected: () => this.#apply() });
+  }
+
+  choose(change: Partial<Choices>): void {
+    this.choices = { ...this.choices, ...change };
+    this.#apply();
+    try {
+      if (this.#isKept) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...this.choices }));
+    } catch {
+      // Where storage is denied, the choice lasts until the page is closed.
+    }
+  }
+
+  #apply(): void {
+    const { scheme, isLarge } = this.choices;
+    this.#host.style.colorScheme = scheme === 'system' ? '' : scheme;
+    this.#host.style.setProperty('--zoom', isLarge ? 'var(--large)' : '');
+    this.#host.requestUpdate();
+  }
+}
+
+function recall(): Choices {
+  let stored: Partial<Record<keyof Choices, unknown>> | null | undefined;
+  try {
+    stored = JSON.parse(localStorage.getItem(KEY) ?? 'null') as object | null;
+  } catch {
+    // Denied or damaged storage is as good as none.
+  }
+  return {
+    language: (Object.keys(LANGUAGES) as Language[]).find((tag) => tag === stored?.language),
+    scheme: SCHEMES.find((scheme) => scheme === stored?.scheme) ?? 'system',
+    isLarge: stored?.isLarge === true,
+  };
+}

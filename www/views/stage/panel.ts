@@ -1,0 +1,24 @@
+// One of the stage's views.
+
+import { css, type TemplateResult } from 'lit';
+import { nameOf } from '../parts/marks';
+import type { ClientId } from '../../engine/load';
+import type { Frame } from '../../session/frame';
+import { given, View } from '../parts/view';
+
+export class Panel extends View {
+  @given frame!: Frame;
+
+  protected nameOf(client: ClientId | undefined): TemplateResult {
+    return nameOf(this.frame.cast.of(client));
+  }
+}
+
+/** For a view that fills its place, and lays itself out by its own width. */
+export const panelStyles = css`
+  :host {
+    display: block;
+    height: 100%;
+    container-type: inline-size;
+  }
+`;

@@ -1,0 +1,188 @@
+// One client: its name and state, its log and its prompt.
+
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { customElement, query, state } from 'lit/decorators.js';
+import { colourOf, iconButton } from '../parts/marks';
+import { nameField } from '../parts/name-field';
+import { awaitsReply, type Seat, type Status, statusOf } from '../../session/frame';
+import { shapes } from '../parts/theme';
+import { given, View } from '../parts/view';
+import type { Assistant } from './assistant';
+import './log';
+import type { Log } from './log';
+import './prompt';
+import type { Prompt } from './prompt';
+
+@customElement('resplay-terminal')
+export class Terminal extends View {
+  @given seat!: Seat;
+  @given assistant!: Assistant;
+  @given isRemovable = true;
+  @given isRenamable = true;
+  @state() private isRenaming = false;
+  @query('resplay-prompt') private prompt!: Prompt;
+  @query('resplay-log') private log!: Log;
+
+  override focus(): void {
+    this.prompt.focus();
+  }
+
+  get #isInterruptible(): boolean {
+    return awaitsReply(this.seat) || statusOf(this.seat) === 'subscribed' || this.seat.pendingLines > 0;
+  }
+
+  #interrupt(): void {
+    this.raise({ type: 'interrupt', terminal: this.seat.terminal });
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    if (!this.prompt.isInterruption(event)) return;
+    event.preventDefault();
+    this.prompt.clear();
+    this.#interrupt();
+  }
+
+  /** A click that selected nothing means "I want to type here". A tap is left alone: it would raise a keyboard. */
+  #onLogClick(event: PointerEvent): void {
+    if (event.pointerType !== 'touch' && !getSelection()?.toString()) this.focus();
+  }
+
+  override render(): TemplateResult {
+    const { terminal, actor, entries } = this.seat;
+    const words = this.text.terminal;
+    const status = statusOf(this.seat);
+    const interrupt = () => {
+      this.#interrupt();
+      this.focus();
+    };
+    return html`<section class="card ${colourOf(actor)} ${status}" aria-label=${actor.name}>
+      ${this.#renderHeading(status)}
+      <resplay-log
+        .text=${this.text}
+        .entries=${entries}
+        .label=${words.output(actor.name)}
+        @click=${this.#onLogClick}
+        @keydown=${this.#onKey}
+      ></resplay-log>
+      <div class="foot" @keydown=${this.#onKey} @intent=${() => this.log.scrollToEnd()}>
+        <resplay-prompt
+          .text=${this.text}
+          .terminal=${terminal}
+          .assistant=${this.assistant}
+          .label=${words.input(actor.name)}
+          .placeholder=${words.placeholder[status]}
+        ></resplay-prompt>
+        ${this.#isInterruptible ? html`<button title=${words.interrupt} @click=${interrupt}>Ctrl-C</button>` : nothing}
+      </div>
+    </section>`;
+  }
+
+  #renderHeading(status: Status): TemplateResult {
+    const { terminal, actor } = this.seat;
+    const words = this.text.terminal;
+    const renamed = (name: string | undefined, byKey: boolean) => {
+      this.isRenaming = false;
+      if (name) this.raise({ type: 'rename', terminal, name });
+      if (byKey) this.focus();
+    };
+    const toggle = status === 'disconnected' ? 'reconnect' : 'disconnect';
+    return html`<div class="heading">
+      ${
+        this.isRenaming
+          ? nameField(words.rename(actor.name), actor.name, renamed)
+          : html`<h2 class="name clipped">${actor.name}</h2>`
+      }
+      <span class="chips">${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span>
+      ${this.isRenamable ? iconButton('pencil', words.rename(actor.name), () => (this.isRenaming = true)) : nothing}
+      ${iconButton('power', words[toggle](actor.name), () => this.raise({ type: toggle, terminal }))}
+      ${
+        this.isRemovable
+          ? iconButton('cross', words.remove(actor.name), () => this.raise({ type: 'remove', terminal }))
+          : nothing
+      }
+    </div>`;
+  }
+
+  #chips(status: Status): string[] {
+    const { client, pendingLines } = this.seat;
+    const words = this.text.terminal;
+    const counts: Partial<Record<Status, number>> = {
+      subscribed: client?.subscriptionCount,
+      watching: client?.watches.length,
+      queueing: client?.activity.type === 'queueing' ? client.activity.length : 0,
+    };
+    return [
+      status === 'idle' ? '' : [words.status[status], counts[status]].filter(Boolean).join(' · '),
+      client?.db ? `db ${client.db}` : '',
+      pendingLines > 0 ? words.pending(pendingLines) : '',
+    ].filter(Boolean);
+  }
+
+  static override styles = [
+    shapes,
+    css`
+      :host {
+        display: block;
+        min-width: 0;
+        min-height: 0;
+      }
+      section {
+        display: grid;
+        grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
+        height: 100%;
+        overflow: hidden;
+        box-shadow: inset 0 3px var(--who);
+      }
+      section:has(.foot:focus-within) {
+        border-color: var(--who);
+      }
+      .foot:focus-within {
+        border-top-color: var(--who);
+        background: color-mix(in srgb, var(--who) 5%, var(--card));
+      }
+      section.disconnected {
+        box-shadow: inset 0 3px var(--wire);
+      }
+      .heading {
+        display: flex;
+        align-items: center;
+        height: 44px;
+        padding: var(--s1) var(--s1) 0 var(--s3);
+      }
+      h2 {
+        flex: none;
+        max-width: 40%;
+        font-size: 15px;
+      }
+      input {
+        min-width: 0;
+        padding: 2px var(--s2);
+      }
+      .chips {
+        display: flex;
+        flex: 1;
+        gap: var(--s1);
+        min-width: 0;
+        margin-left: var(--s2);
+      }
+      .foot {
+        position: relative;
+        display: flex;
+        align-items: center;
+        border-top: 1px solid var(--line);
+      }
+      resplay-log {
+        content-visibility: auto;
+      }
+      resplay-prompt {
+        flex: 1;
+      }
+      .foot button {
+        flex: none;
+        margin-right: var(--s2);
+        padding: 3px var(--s2);
+        font-size: 12px;
+      }
+    `,
+  ];
+}
