@@ -12,8 +12,9 @@ const FUEL_APART: u64 = 100_000;
 const MOST: usize = 200;
 /// Counts the data that a checkpoint does not share with the one before.
 const MOST_BYTES: u64 = 128 << 20;
-/// The first and the last, and two between them, stay however large they are.
-const FEWEST: usize = 4;
+/// Past that, the first and the last stay, and two between them unless all come to more than this. Four copies of a
+/// full server would not fit in wasm's memory beside it.
+const MOST_BYTES_OF_FOUR: u64 = 512 << 20;
 
 pub struct Checkpoint {
     pub step: usize,
@@ -69,15 +70,21 @@ impl Checkpoints {
         };
         self.kept.push(Rc::new(Checkpoint { step, state, desk: desk.clone(), still }));
         self.bytes.push(self.weigh(self.kept.len() - 1));
-        while self.kept.len() > FEWEST
-            && (self.kept.len() > MOST || self.bytes.iter().sum::<u64>() > MOST_BYTES)
-        {
+        while self.kept.len() > self.most() {
             let at = self.least_missed(ends);
             self.kept.remove(at);
             self.bytes.remove(at);
             self.bytes[at] = self.weigh(at);
         }
         true
+    }
+
+    fn most(&self) -> usize {
+        match self.bytes.iter().sum() {
+            0..=MOST_BYTES => MOST,
+            bytes if bytes <= MOST_BYTES_OF_FOUR => 4,
+            _ => 2,
+        }
     }
 
     fn weigh(&self, at: usize) -> u64 {

@@ -94,3 +94,15 @@ fn past_the_cap_the_lab_goes_on_and_earlier_steps_stay_in_reach() {
     let (mut past, _) = arrive(lab.go_back(limits::STEPS));
     assert_eq!(typed(&mut past, BOB, "GET n")[1], "2: \"100000\"");
 }
+
+#[test]
+fn of_a_large_server_that_is_written_over_only_the_first_and_the_last_copy_stay() {
+    let mut lab = lab(0);
+    for _ in 0..3 {
+        let fill = "for key = 1, 5 do redis.call('DEL', key) redis.call('SETRANGE', key, 60000000, 'x') end";
+        typed(&mut lab, ANN, &format!("EVAL \"{fill}\" 0"));
+        while lab.run(u64::MAX) {}
+    }
+    typed(&mut lab, ANN, "PING");
+    assert_eq!(lab.checkpoint_steps(), [0, 3]);
+}
