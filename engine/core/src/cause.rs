@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::context::Origin;
 use crate::error::Error;
-use crate::keyspace::DATABASES;
 use crate::protocol::Reply;
+use crate::server::context::Origin;
+use crate::server::keyspace::DATABASES;
 use crate::table::{Command, Request};
 use crate::{Bytes, ClientId, Event, Server};
 

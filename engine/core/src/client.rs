@@ -5,12 +5,12 @@ use std::cell::Cell;
 use serde::Serialize;
 
 use crate::activity::OpenCall;
-use crate::blocking::Blocked;
 use crate::protocol::{Input, Protocol, Reply};
-use crate::pubsub::Subscriptions;
+use crate::server::blocking::Blocked;
+use crate::server::pubsub::Subscriptions;
+use crate::server::tracking::Tracking;
+use crate::server::watch::Watches;
 use crate::table::{Flags, Request};
-use crate::tracking::Tracking;
-use crate::watch::Watches;
 use crate::{Bytes, Millis};
 
 /// The number that CLIENT ID reports. It is never reused, not even after a restart.

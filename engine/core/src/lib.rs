@@ -4,29 +4,24 @@
 //! works, open its family under `commands/`.
 
 mod activity;
-mod blocking;
 pub mod browse;
 mod bytes;
 pub mod cause;
 mod client;
 mod commands;
 mod config;
-mod context;
 pub mod debugger;
 mod error;
 pub mod event;
 mod glob;
 mod host;
-mod keyspace;
 pub mod limits;
 mod long_double;
 mod memory;
 mod number;
 mod payload;
 mod protocol;
-mod pubsub;
 mod random;
-mod scripting;
 mod server;
 mod shared;
 mod short_reply;
@@ -34,9 +29,7 @@ pub mod snapshot;
 pub mod sorting;
 mod stats;
 pub mod table;
-mod tracking;
 mod value;
-mod watch;
 
 pub use bytes::Bytes;
 pub use client::ClientId;
@@ -45,7 +38,7 @@ pub use event::Event;
 pub use glob::{MissReason, PatternVerdict, explain_trial};
 pub use host::HostFacts;
 pub use protocol::{UnbalancedQuotes, encode_request, split_words};
-pub use scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
+pub use server::scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
 pub use server::{Activity, Call, JobProgress, Options, Output, Server, State};
 pub use short_reply::ShortReply;
 pub use snapshot::Snapshot;

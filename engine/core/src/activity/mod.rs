@@ -6,9 +6,9 @@ mod monitor;
 pub mod slow;
 
 use crate::client::Mode;
-use crate::context::{Origin, Sequel};
 use crate::error::Error;
 use crate::protocol::Reply;
+use crate::server::context::{Origin, Sequel};
 use crate::table::{Command, Flags, Request};
 use crate::{Bytes, ClientId, INSTRUCTIONS_PER_MILLISECOND, Server};
 

@@ -2,8 +2,8 @@
 
 use super::{Call, redacted};
 use crate::Server;
-use crate::context::Origin;
 use crate::protocol::{Reply, check_size};
+use crate::server::context::Origin;
 use crate::table::{Flags, Request};
 
 impl Server {

@@ -7,7 +7,7 @@ mod stream;
 
 use serde::Serialize;
 
-use crate::keyspace::{DATABASES, Database};
+use crate::server::keyspace::{DATABASES, Database};
 use crate::{Bytes, Millis, Server, glob, split_words};
 pub use picture::{Looks, Picture};
 

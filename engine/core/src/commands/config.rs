@@ -1,7 +1,5 @@
 //! CONFIG. The parameters and their rules are under `config/`.
 
-use std::rc::Rc;
-
 use super::help;
 use super::prelude::*;
 use crate::Dict;
@@ -14,9 +12,10 @@ pub const COMMANDS: &[Command] = &[
     Command::container("config", "Reads and changes the server's settings."),
     Command::new("config|get", -3, ADMIN, get)
         .help("parameter [parameter ...]", "Gives the settings whose names fit the patterns."),
-    Command::new("config|set", -4, ADMIN, set)
+    Command::control("config|set", -4, ADMIN, set)
         .help("parameter value [parameter value ...]", "Changes settings: all of them, or none."),
-    Command::new("config|resetstat", 2, ADMIN, resetstat).help("", "Sets the counters of INFO back to zero."),
+    Command::control("config|resetstat", 2, ADMIN, resetstat)
+        .help("", "Sets the counters of INFO back to zero."),
     Command::new("config|rewrite", 2, ADMIN, |_, _| {
         Err(Error::new("ERR The server is running without a config file"))
     })
@@ -46,7 +45,7 @@ fn get(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(Reply::map(found.into_values().map(|(name, parameter)| (name, ctx.config().get(parameter.name)))))
 }
 
-fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn set(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let pairs = args.pairs().map_err(|_| Error::SYNTAX)?;
     let failure = |name: &[u8], reason: &str| {
         Error::quoting(
@@ -73,15 +72,16 @@ fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         settings.set(parameter, value).map_err(|reason| failure(&name, &reason))?;
         let moves_listener =
             matches!(parameter.name, "port" | "bind") && *value != ctx.config().get(parameter.name);
-        if moves_listener && ctx.server.state.host.is_some() {
+        if moves_listener && ctx.state().host.is_some() {
             return Err(failure(&name, "Resplay cannot listen elsewhere once it has started"));
         }
     }
-    ctx.server.state.config = Rc::new(settings.into());
+    ctx.set_config(settings.into());
     Ok(Reply::OK)
 }
 
-fn resetstat(ctx: &mut Context, _: Args) -> Result<Reply> {
-    ctx.server.state.reset_stats();
+fn resetstat(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    let output_bytes = ctx.state().output_bytes();
+    ctx.stats().reset(output_bytes);
     Ok(Reply::OK)
 }

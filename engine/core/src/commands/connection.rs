@@ -2,24 +2,23 @@
 
 use super::prelude::*;
 use crate::client::{Link, Replies};
-use crate::context::Origin;
-use crate::event::TransactionOutcome;
 use crate::protocol::Protocol;
+use crate::server::context::Origin;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("ping", -1, "fast allow_subscribed", ping)
+    Command::control("ping", -1, "fast allow_subscribed", ping)
         .help("[message]", "Checks that the server answers."),
     Command::new("echo", 2, "loading stale fast", echo).help("message", "Sends the message back."),
     Command::new("select", 2, "loading stale fast", select)
         .help("index", "Switches this connection to another of the 16 databases."),
-    Command::new(
+    Command::control(
         "quit",
         -1,
         "noscript loading stale fast no_auth allow_busy unqueued allow_subscribed",
         quit,
     )
     .help("", "Closes the connection."),
-    Command::new(
+    Command::control(
         "reset",
         1,
         "noscript loading stale fast no_auth allow_busy unqueued allow_subscribed",
@@ -28,7 +27,7 @@ pub const COMMANDS: &[Command] = &[
     .help("", "Makes the connection like a new one: no transaction, watches or subscriptions."),
 ];
 
-fn ping(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn ping(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let message = args.optional();
     if !args.is_empty() {
         return Err(args.arity_error());
@@ -48,17 +47,14 @@ fn select(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(Reply::OK)
 }
 
-fn quit(ctx: &mut Context, _: Args) -> Result<Reply> {
+fn quit(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
     ctx.client().link = Link::Closing;
     Ok(Reply::OK)
 }
 
-fn reset(ctx: &mut Context, _: Args) -> Result<Reply> {
-    let id = ctx.client_id();
-    ctx.server.end_transaction(id, TransactionOutcome::Discarded);
-    ctx.server.unsubscribe_all(id);
-    ctx.server.stop_tracking(id);
-    ctx.server.state.monitors.retain(|&monitor| monitor != id);
+fn reset(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    ctx.discard();
+    ctx.stop_pushes();
     ctx.rename(|client| &mut client.name, Bytes::default())?;
     ctx.db = 0;
     let is_authenticated = ctx.config().requirepass.is_empty();

@@ -1,12 +1,12 @@
 //! Commands about whole databases.
 
 use super::prelude::*;
-use crate::keyspace::DATABASES;
+use crate::server::keyspace::DATABASES;
 
 pub const COMMANDS: &[Command] = &[
     Command::new("dbsize", 1, "readonly fast", dbsize).help("", "Counts the keys in this database."),
     Command::new("flushdb", -1, "write", flushdb).help("[ASYNC|SYNC]", "Deletes every key in this database."),
-    Command::new("flushall", -1, "write", flushall)
+    Command::control("flushall", -1, "write", flushall)
         .help("[ASYNC|SYNC]", "Deletes every key in every database."),
     Command::new("swapdb", 3, "write fast", swapdb)
         .help("index1 index2", "Exchanges the keys of two databases, under the clients that use them."),
@@ -18,20 +18,16 @@ fn dbsize(ctx: &mut Context, _: Args) -> Result<Reply> {
 
 fn flushdb(ctx: &mut Context, args: Args) -> Result<Reply> {
     args.flush_mode()?;
-    ctx.flush();
-    ctx.server.invalidate_all();
+    ctx.flush(ctx.db..ctx.db + 1);
     Ok(Reply::OK)
 }
 
-fn flushall(ctx: &mut Context, args: Args) -> Result<Reply> {
+fn flushall(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
     args.flush_mode()?;
-    for db in 0..DATABASES {
-        ctx.in_db(db, Context::flush);
-    }
-    ctx.server.invalidate_all();
+    ctx.flush(0..DATABASES);
     // So a restart does not bring the keys back.
     if ctx.config().has_save_points {
-        ctx.server.save(ctx.by);
+        ctx.save();
     }
     Ok(Reply::OK)
 }

@@ -6,52 +6,53 @@ use super::scripts::{RUN, RUN_READ_ONLY, keys_and_args, kill};
 use crate::glob::Matcher;
 use crate::number::parse_integer;
 use crate::payload;
-use crate::scripting::{INSTRUCTIONS_PER_MILLISECOND, Invocation, Libraries, Library, Realm};
+use crate::server::scripting::{INSTRUCTIONS_PER_MILLISECOND, Invocation, Libraries, Library, Realm};
 use crate::table::Flags;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("fcall", -3, RUN, fcall)
+    Command::control("fcall", -3, RUN, fcall)
         .counted_keys(2, 1)
         .help("function numkeys [key [key ...]] [arg [arg ...]]", "Calls a function of a loaded library."),
-    Command::new("fcall_ro", -3, RUN_READ_ONLY, fcall).counted_keys(2, 1).help(
+    Command::control("fcall_ro", -3, RUN_READ_ONLY, fcall).counted_keys(2, 1).help(
         "function numkeys [key [key ...]] [arg [arg ...]]",
         "Calls a function that has the no-writes flag.",
     ),
     Command::container("function", "Manages function libraries and the running function."),
-    Command::new("function|load", -3, "write denyoom noscript", load).help(
+    Command::control("function|load", -3, "write denyoom noscript", load).help(
         "[REPLACE] function-code",
         "Adds a library, whose first line is #!lua name=… and which registers functions.",
     ),
-    Command::new("function|list", -2, "noscript", list)
+    Command::control("function|list", -2, "noscript", list)
         .help("[LIBRARYNAME library-name-pattern] [WITHCODE]", "Lists the libraries and their functions."),
-    Command::new("function|delete", 3, "write noscript", delete).help("library-name", "Removes a library."),
-    Command::new("function|flush", -2, "write noscript", flush)
+    Command::control("function|delete", 3, "write noscript", delete)
+        .help("library-name", "Removes a library."),
+    Command::control("function|flush", -2, "write noscript", flush)
         .help("[ASYNC|SYNC]", "Removes every library."),
-    Command::new("function|stats", 2, "noscript allow_busy", stats)
+    Command::control("function|stats", 2, "noscript allow_busy", stats)
         .help("", "Shows the running function, and counts libraries and functions."),
-    Command::new("function|kill", 2, "noscript allow_busy", |ctx, _| kill(ctx, Realm::Functions))
+    Command::control("function|kill", 2, "noscript allow_busy", |ctx, _| kill(ctx, Realm::Functions))
         .help("", "Ends a function that is over its time limit, unless it has written."),
-    Command::new("function|dump", 2, "noscript", dump)
+    Command::control("function|dump", 2, "noscript", dump)
         .help("", "Packs all libraries into one string, for FUNCTION RESTORE."),
-    Command::new("function|restore", -3, "write denyoom noscript", restore)
+    Command::control("function|restore", -3, "write denyoom noscript", restore)
         .help("serialized-value [FLUSH|APPEND|REPLACE]", "Loads the libraries that FUNCTION DUMP packed."),
     help::row("function|help"),
 ];
 
 const PAYLOAD_KIND: &str = "functions";
 
-fn libraries<'a>(ctx: &'a Context) -> &'a Libraries {
-    &ctx.server.state.sources.libraries
+fn libraries<'a>(ctx: &'a ControlContext) -> &'a Libraries {
+    &ctx.state().sources.libraries
 }
 
-fn fcall(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn fcall(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let is_read_only_command = args.command.flags.contains(Flags::READONLY);
     let (library, index) =
         libraries(ctx).function(args.next()?).ok_or(Error::new("ERR Function not found"))?;
     let key_count = parse_integer(args.next()?).ok_or(Error::new("ERR Bad number of keys provided"))?;
     let (keys, args) = keys_and_args(key_count, &args)?;
     let (name, flags) = (library.functions[index].name.clone(), Some(library.functions[index].flags));
-    let function = ctx.server.function_code(&library, index)?;
+    let function = ctx.function_code(&library, index)?;
     ctx.run_script(Invocation {
         realm: Realm::Functions,
         name,
@@ -64,7 +65,7 @@ fn fcall(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     })
 }
 
-fn load(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn load(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let options = args.take(args.unread().len() - 1)?;
     if let Some(unknown) = options.iter().find(|option| !option.is("REPLACE")) {
         return Err(Error::quoting("ERR Unknown option given: ", unknown, ""));
@@ -75,7 +76,7 @@ fn load(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(names.pop().into())
 }
 
-fn list(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn list(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let (mut pattern, mut with_code) = (None, false);
     while !args.is_empty() {
         if !with_code && args.keyword("WITHCODE") {
@@ -116,30 +117,30 @@ fn describe(library: &Library, with_code: bool) -> Reply {
     Reply::map(facts.into_iter().chain(with_code.then(|| ("library_code", (&library.source).into()))))
 }
 
-fn delete(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    ctx.server.delete_library(args.next()?)?;
+fn delete(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
+    ctx.delete_library(args.next()?)?;
     Ok(Reply::OK)
 }
 
-fn flush(ctx: &mut Context, args: Args) -> Result<Reply> {
+fn flush(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
     if args.unread().len() > 1 {
         return Err(args.subcommand_error(&ctx.argv[1]));
     }
     args.flush_mode().map_err(|_| Error::new("ERR FUNCTION FLUSH only supports SYNC|ASYNC option"))?;
-    ctx.server.flush_libraries();
+    ctx.flush_libraries();
     Ok(Reply::OK)
 }
 
-fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
-    if ctx.server.running_script().is_some_and(|script| script.realm == Realm::Scripts) {
-        ctx.server.check_not_busy(ctx.client_id())?;
+fn stats(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    if ctx.running_script().is_some_and(|script| script.realm == Realm::Scripts) {
+        ctx.check_not_busy()?;
     }
-    let running = ctx.server.running_script().map(|script| {
-        let request = ctx.server.state.clients[&script.client].running_request();
+    let running = ctx.running_script().map(|script| {
+        let request = ctx.state().clients[&script.client].running_request();
         Reply::map([
             ("name", (&script.name).into()),
             ("command", Reply::array(request.map_or(&[][..], |request| &request.argv))),
-            ("duration_ms", (script.budget.used(&ctx.server.state) / INSTRUCTIONS_PER_MILLISECOND).into()),
+            ("duration_ms", (script.budget.used(ctx.state()) / INSTRUCTIONS_PER_MILLISECOND).into()),
         ])
     });
     let function_count = libraries(ctx).iter().map(|library| library.functions.len()).sum();
@@ -148,13 +149,13 @@ fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
     Ok(Reply::map([("running_script", running.into()), ("engines", Reply::map([("LUA", counts)]))]))
 }
 
-fn dump(ctx: &mut Context, _: Args) -> Result<Reply> {
+fn dump(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
     let mut writer = payload::Writer::new(PAYLOAD_KIND);
     writer.list(libraries(ctx).iter(), |writer, library| writer.bytes(&library.source));
     Ok(writer.finish()?.into())
 }
 
-fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn restore(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let payload = args.next()?;
     if args.unread().len() > 1 {
         return Err(args.subcommand_error(&ctx.argv[1]));

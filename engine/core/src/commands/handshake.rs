@@ -8,15 +8,15 @@ use crate::protocol::Protocol;
 const FLAGS: &str = "noscript loading stale fast no_auth allow_busy";
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("hello", -1, FLAGS, hello).help(
+    Command::control("hello", -1, FLAGS, hello).help(
         "[protover [AUTH username password] [SETNAME clientname]]",
         "Describes the server, and switches the connection to RESP2 or RESP3.",
     ),
-    Command::new("auth", -2, FLAGS, auth)
+    Command::control("auth", -2, FLAGS, auth)
         .help("[username] password", "Logs in with the password that `requirepass` has set."),
 ];
 
-fn hello(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn hello(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let mut protocol = ctx.client().protocol;
     if !args.is_empty() {
         let not_a_number = Error::new("ERR Protocol version is not an integer or out of range");
@@ -61,7 +61,7 @@ fn hello(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     ]))
 }
 
-fn auth(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn auth(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     match args.rest() {
         [_] if ctx.config().requirepass.is_empty() => Err(Error::new(
             "ERR AUTH <password> called without any password configured for the default user. Are you sure \
@@ -73,10 +73,10 @@ fn auth(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     }
 }
 
-fn log_in(ctx: &mut Context, user: &[u8], password: &Bytes) -> Result<Reply> {
+fn log_in(ctx: &mut ControlContext, user: &[u8], password: &Bytes) -> Result<Reply> {
     let required = &ctx.config().requirepass;
     if user != b"default" || !(required.is_empty() || required == password) {
-        ctx.server.state.stats.failed_logins += 1;
+        ctx.stats().failed_logins += 1;
         return Err(Error::new("WRONGPASS invalid username-password pair or user is disabled."));
     }
     ctx.client().is_authenticated = true;

@@ -4,7 +4,7 @@ use super::help;
 use super::introspection::{CATEGORIES, command};
 use super::prelude::*;
 use crate::REDIS_VERSION;
-use crate::blocking::Wait;
+use crate::server::blocking::Wait;
 
 pub const WAITS: &[Command] = &[
     Command::new("wait", 3, "blocking", wait)

@@ -98,8 +98,8 @@ pub const GROUPS: &[(&str, &[Command])] = &[
 /// What nearly every handler needs.
 mod prelude {
     pub(crate) use crate::Bytes;
-    pub(crate) use crate::context::Context;
     pub(crate) use crate::error::{Error, Result};
     pub(crate) use crate::protocol::Reply;
+    pub(crate) use crate::server::{ControlContext, context::Context};
     pub(crate) use crate::table::{Args, Command};
 }

@@ -1,35 +1,35 @@
 //! Saving, shutting down, and the server's time.
 
 use super::prelude::*;
-use crate::context::Origin;
+use crate::server::context::Origin;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("save", 1, "admin noscript no_async_loading no_multi", save)
+    Command::control("save", 1, "admin noscript no_async_loading no_multi", save)
         .help("", "Keeps the data as it is now, for the server to restart from."),
-    Command::new("bgsave", -1, "admin noscript no_async_loading", bgsave)
+    Command::control("bgsave", -1, "admin noscript no_async_loading", bgsave)
         .help("[SCHEDULE]", "Saves like SAVE. In Redis a child process does the work."),
     Command::new("bgrewriteaof", 1, "admin noscript no_async_loading", bgrewriteaof)
         .help("", "Does nothing here. Redis compacts its append-only file."),
-    Command::new("lastsave", 1, "loading stale fast", lastsave)
+    Command::control("lastsave", 1, "loading stale fast", lastsave)
         .help("", "Gives the Unix time of the last save."),
-    Command::new("shutdown", -1, "admin noscript loading stale no_multi allow_busy", shutdown).help(
+    Command::control("shutdown", -1, "admin noscript loading stale no_multi allow_busy", shutdown).help(
         "[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]",
         "Stops the server. With NOSAVE, all since the last save is lost.",
     ),
-    Command::new("time", 1, "loading stale fast", time)
+    Command::control("time", 1, "loading stale fast", time)
         .help("", "Gives the server's Unix time, in seconds and microseconds."),
 ];
 
-fn save(ctx: &mut Context, _: Args) -> Result<Reply> {
-    ctx.server.save(ctx.by);
+fn save(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    ctx.save();
     Ok(Reply::OK)
 }
 
-fn bgsave(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn bgsave(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     args.keyword("SCHEDULE");
     args.finish()?;
-    ctx.server.save(ctx.by);
-    ctx.server.state.stats.lasting.has_saved_in_background = true;
+    ctx.save();
+    ctx.stats().lasting.has_saved_in_background = true;
     Ok(in_background(ctx, "saving"))
 }
 
@@ -42,12 +42,12 @@ fn in_background(ctx: &Context, work: &str) -> Reply {
     Reply::Status(format!("Background {work} {when}").into())
 }
 
-fn lastsave(ctx: &mut Context, _: Args) -> Result<Reply> {
-    Ok((ctx.server.state.disk.saved_at / 1000).into())
+fn lastsave(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    Ok((ctx.state().disk.saved_at / 1000).into())
 }
 
 /// NOW and FORCE are about replicas and failed saves, and neither exists here.
-fn shutdown(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn shutdown(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let words = args.rest();
     let [nosave, save, now, force, abort] = ["NOSAVE", "SAVE", "NOW", "FORCE", "ABORT"]
         .map(|option| words.iter().filter(|word| word.is(option)).count());
@@ -61,16 +61,16 @@ fn shutdown(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         return Err(Error::new("ERR No shutdown in progress."));
     }
     if nosave == 0 {
-        ctx.server.check_not_busy(ctx.client_id())?;
+        ctx.check_not_busy()?;
     }
     if save > 0 || (nosave == 0 && ctx.config().has_save_points) {
-        ctx.server.save(ctx.by);
+        ctx.save();
     }
-    ctx.server.restart(ctx.by);
+    ctx.restart();
     Ok(Reply::NONE)
 }
 
-fn time(ctx: &mut Context, _: Args) -> Result<Reply> {
-    let (seconds, micros) = ctx.server.state.clock.seconds_and_micros();
+fn time(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    let (seconds, micros) = ctx.state().clock.seconds_and_micros();
     Ok(Reply::array([seconds, micros].map(Bytes::from)))
 }

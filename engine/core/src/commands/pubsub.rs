@@ -2,9 +2,9 @@
 
 use super::help;
 use super::prelude::*;
-use crate::context::Origin;
 use crate::event::SubscriptionKind::{self, Channel, Pattern, Shard};
 use crate::glob::Matcher;
+use crate::server::context::Origin;
 
 const JOIN: &str = "denyoom pubsub noscript loading stale allow_subscribed";
 const LEAVE: &str = "pubsub noscript loading stale allow_subscribed";
@@ -12,42 +12,47 @@ const SEND: &str = "pubsub loading stale fast may_replicate";
 const ASK: &str = "pubsub loading stale";
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("subscribe", -2, JOIN, |ctx, args| subscribe(ctx, args, Channel))
+    Command::control("subscribe", -2, JOIN, |ctx, args| subscribe(ctx, args, Channel))
         .help("channel [channel ...]", "Receives what is published to the channels from now on."),
-    Command::new("psubscribe", -2, JOIN, |ctx, args| subscribe(ctx, args, Pattern)).help(
+    Command::control("psubscribe", -2, JOIN, |ctx, args| subscribe(ctx, args, Pattern)).help(
         "pattern [pattern ...]",
         "Receives what is published to any channel whose name fits a pattern.",
     ),
-    Command::new("ssubscribe", -2, JOIN, |ctx, args| subscribe(ctx, args, Shard))
+    Command::control("ssubscribe", -2, JOIN, |ctx, args| subscribe(ctx, args, Shard))
         .keys(1, -1, 1)
         .help("shardchannel [shardchannel ...]", "Receives what SPUBLISH sends to the shard channels."),
-    Command::new("unsubscribe", -1, LEAVE, |ctx, args| unsubscribe(ctx, args, Channel))
+    Command::control("unsubscribe", -1, LEAVE, |ctx, args| unsubscribe(ctx, args, Channel))
         .help("[channel [channel ...]]", "Leaves the channels, or all of them."),
-    Command::new("punsubscribe", -1, LEAVE, |ctx, args| unsubscribe(ctx, args, Pattern))
+    Command::control("punsubscribe", -1, LEAVE, |ctx, args| unsubscribe(ctx, args, Pattern))
         .help("[pattern [pattern ...]]", "Leaves the patterns, or all of them."),
-    Command::new("sunsubscribe", -1, LEAVE, |ctx, args| unsubscribe(ctx, args, Shard))
+    Command::control("sunsubscribe", -1, LEAVE, |ctx, args| unsubscribe(ctx, args, Shard))
         .keys(1, -1, 1)
         .help("[shardchannel [shardchannel ...]]", "Leaves the shard channels, or all of them."),
-    Command::new("publish", 3, SEND, |ctx, args| publish(ctx, args, Channel))
+    Command::control("publish", 3, SEND, |ctx, args| publish(ctx, args, Channel))
         .help("channel message", "Sends a message to whoever listens right now, and counts the deliveries."),
-    Command::new("spublish", 3, SEND, |ctx, args| publish(ctx, args, Shard))
+    Command::control("spublish", 3, SEND, |ctx, args| publish(ctx, args, Shard))
         .key()
         .help("shardchannel message", "Sends a message to the subscribers of a shard channel."),
     Command::container("pubsub", "Asks who listens to what."),
-    Command::new("pubsub|channels", -2, ASK, |ctx, args| channels(ctx, args, Channel))
+    Command::control("pubsub|channels", -2, ASK, |ctx, args| channels(ctx, args, Channel))
         .help("[pattern]", "Lists the channels that have a subscriber."),
-    Command::new("pubsub|shardchannels", -2, ASK, |ctx, args| channels(ctx, args, Shard))
+    Command::control("pubsub|shardchannels", -2, ASK, |ctx, args| channels(ctx, args, Shard))
         .help("[pattern]", "Lists the shard channels that have a subscriber."),
-    Command::new("pubsub|numsub", -2, ASK, |ctx, args| numsub(ctx, args, Channel))
+    Command::control("pubsub|numsub", -2, ASK, |ctx, args| numsub(ctx, args, Channel))
         .help("[channel [channel ...]]", "Counts each channel's subscribers, leaving out patterns."),
-    Command::new("pubsub|shardnumsub", -2, ASK, |ctx, args| numsub(ctx, args, Shard))
+    Command::control("pubsub|shardnumsub", -2, ASK, |ctx, args| numsub(ctx, args, Shard))
         .help("[shardchannel [shardchannel ...]]", "Counts each shard channel's subscribers."),
-    Command::new("pubsub|numpat", 2, ASK, numpat)
+    Command::control("pubsub|numpat", 2, ASK, numpat)
         .help("", "Counts the distinct patterns that have a subscriber."),
     help::row("pubsub|help"),
 ];
 
-fn confirmation(ctx: &mut Context, args: &Args, kind: SubscriptionKind, name: Option<&Bytes>) -> Reply {
+fn confirmation(
+    ctx: &mut ControlContext,
+    args: &Args,
+    kind: SubscriptionKind,
+    name: Option<&Bytes>,
+) -> Reply {
     Reply::Push(vec![
         args.command.name.into(),
         name.into(),
@@ -55,20 +60,20 @@ fn confirmation(ctx: &mut Context, args: &Args, kind: SubscriptionKind, name: Op
     ])
 }
 
-fn subscribe(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<Reply> {
+fn subscribe(ctx: &mut ControlContext, args: Args, kind: SubscriptionKind) -> Result<Reply> {
     // SUBSCRIBE and PSUBSCRIBE are let through only because old programs queue them.
     if kind == Shard && ctx.origin == Origin::Transaction {
         return Err(Error::new("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client"));
     }
-    ctx.server.check_room_to_subscribe(ctx.client_id(), kind, args.unread())?;
+    ctx.check_room_to_subscribe(kind, args.unread())?;
     let confirmations = args.unread().iter().map(|name| {
-        ctx.server.subscribe(ctx.client_id(), kind, name);
+        ctx.subscribe(kind, name);
         confirmation(ctx, &args, kind, Some(name))
     });
     Ok(Reply::Sequence(confirmations.collect()))
 }
 
-fn unsubscribe(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<Reply> {
+fn unsubscribe(ctx: &mut ControlContext, args: Args, kind: SubscriptionKind) -> Result<Reply> {
     let names = match args.unread() {
         [] => ctx.client().subscriptions.of(kind).iter().cloned().collect(),
         named => named.to_vec(),
@@ -77,35 +82,35 @@ fn unsubscribe(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<
         return Ok(confirmation(ctx, &args, kind, None));
     }
     let confirmations = names.iter().map(|name| {
-        ctx.server.unsubscribe(ctx.client_id(), kind, name);
+        ctx.unsubscribe(kind, name);
         confirmation(ctx, &args, kind, Some(name))
     });
     Ok(Reply::Sequence(confirmations.collect()))
 }
 
-fn publish(ctx: &mut Context, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
+fn publish(ctx: &mut ControlContext, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
     Ok(ctx.publish(kind, args.next()?, args.next()?)?.into())
 }
 
-fn channels(ctx: &mut Context, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
+fn channels(ctx: &mut ControlContext, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
     let pattern = args.optional();
     if !args.is_empty() {
         return Err(args.subcommand_error(&ctx.argv[1]));
     }
-    ctx.charge(ctx.server.state.subscribers.of(kind).len());
-    let names = ctx.server.state.subscribers.of(kind).keys();
-    let matcher = Matcher::default();
+    let names = ctx.state().subscribers.of(kind).keys();
+    let (count, matcher) = (names.len(), Matcher::default());
     let found =
         Reply::array(names.filter(|name| pattern.is_none_or(|pattern| matcher.matches(pattern, name))));
+    ctx.charge(count);
     matcher.settle(ctx).and(Ok(found))
 }
 
-fn numsub(ctx: &mut Context, args: Args, kind: SubscriptionKind) -> Result<Reply> {
-    let subscribers = ctx.server.state.subscribers.of(kind);
+fn numsub(ctx: &mut ControlContext, args: Args, kind: SubscriptionKind) -> Result<Reply> {
+    let subscribers = ctx.state().subscribers.of(kind);
     let count = |name| subscribers.get(name).map_or(0, |clients| clients.len());
     Ok(Reply::array(args.unread().iter().flat_map(|name| [Reply::from(name), count(name).into()])))
 }
 
-fn numpat(ctx: &mut Context, _: Args) -> Result<Reply> {
-    Ok(ctx.server.state.subscribers.of(Pattern).len().into())
+fn numpat(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    Ok(ctx.state().subscribers.of(Pattern).len().into())
 }

@@ -3,36 +3,36 @@
 use super::help;
 use super::prelude::*;
 use crate::Event;
-use crate::scripting::{Invocation, Realm, sha_of};
+use crate::server::scripting::{Invocation, Realm, sha_of};
 use crate::table::Flags;
 
 pub const RUN: &str = "noscript stale skip_monitor no_mandatory_keys may_replicate";
 pub const RUN_READ_ONLY: &str = "readonly noscript stale skip_monitor no_mandatory_keys";
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("eval", -3, RUN, eval).counted_keys(2, 1).help(
+    Command::control("eval", -3, RUN, eval).counted_keys(2, 1).help(
         "script numkeys [key [key ...]] [arg [arg ...]]",
         "Runs a Lua script with no other client in between. It finds the keys in KEYS and the rest in ARGV.",
     ),
-    Command::new("eval_ro", -3, RUN_READ_ONLY, eval).counted_keys(2, 1).help(
+    Command::control("eval_ro", -3, RUN_READ_ONLY, eval).counted_keys(2, 1).help(
         "script numkeys [key [key ...]] [arg [arg ...]]",
         "Runs a Lua script that is not allowed to write.",
     ),
-    Command::new("evalsha", -3, RUN, evalsha).counted_keys(2, 1).help(
+    Command::control("evalsha", -3, RUN, evalsha).counted_keys(2, 1).help(
         "sha1 numkeys [key [key ...]] [arg [arg ...]]",
         "Runs a script from the cache, named by its SHA.",
     ),
-    Command::new("evalsha_ro", -3, RUN_READ_ONLY, evalsha).counted_keys(2, 1).help(
+    Command::control("evalsha_ro", -3, RUN_READ_ONLY, evalsha).counted_keys(2, 1).help(
         "sha1 numkeys [key [key ...]] [arg [arg ...]]",
         "Runs a cached script that is not allowed to write.",
     ),
     Command::container("script", "Manages the script cache and the running script."),
-    Command::new("script|load", 3, "noscript stale", load)
+    Command::control("script|load", 3, "noscript stale", load)
         .help("script", "Caches a script without running it, and gives its SHA."),
-    Command::new("script|exists", -3, "noscript", exists)
+    Command::control("script|exists", -3, "noscript", exists)
         .help("sha1 [sha1 ...]", "Tells which scripts are in the cache."),
-    Command::new("script|flush", -2, "noscript", flush).help("[ASYNC|SYNC]", "Empties the script cache."),
-    Command::new("script|kill", 2, "noscript allow_busy", |ctx, _| kill(ctx, Realm::Scripts))
+    Command::control("script|flush", -2, "noscript", flush).help("[ASYNC|SYNC]", "Empties the script cache."),
+    Command::control("script|kill", 2, "noscript allow_busy", |ctx, _| kill(ctx, Realm::Scripts))
         .help("", "Ends a script that is over its time limit, unless it has written."),
     Command::new("script|debug", 3, "noscript", debug)
         .help("<YES|SYNC|NO>", "Takes only NO: redis-cli's debugger is not supported."),
@@ -54,31 +54,29 @@ pub fn keys_and_args<'a>(key_count: i64, args: &Args<'a>) -> Result<(&'a [Bytes]
     split.ok_or(Error::NUMKEYS_TOO_LARGE)
 }
 
-pub fn kill(ctx: &mut Context, realm: Realm) -> Result<Reply> {
-    ctx.server.kill_script(realm, ctx.client_id())?;
+pub fn kill(ctx: &mut ControlContext, realm: Realm) -> Result<Reply> {
+    ctx.kill_script(realm)?;
     Ok(Reply::OK)
 }
 
-fn eval(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn eval(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let source = args.next()?;
     run(ctx, args, &sha_of(source), Some(source))
 }
 
-fn evalsha(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn evalsha(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let sha = Some(args.next()?).filter(|sha| sha.len() == 40).ok_or_else(|| no_script(ctx))?;
     run(ctx, args, sha, None)
 }
 
-fn run(ctx: &mut Context, mut args: Args, sha: &Bytes, source: Option<&Bytes>) -> Result<Reply> {
+fn run(ctx: &mut ControlContext, mut args: Args, sha: &Bytes, source: Option<&Bytes>) -> Result<Reply> {
     let is_read_only_command = args.command.flags.contains(Flags::READONLY);
     let (keys, args) = keys_and_args(args.integer()?, &args)?;
-    let server = &mut *ctx.server;
     if let Some(source) = source {
-        server.cache_script(sha, source, true)?;
+        ctx.cache_script(sha, source, true)?;
     }
-    let Some((sha, script)) = server.state.sources.cache.find(sha) else { return Err(no_script(ctx)) };
-    server.mark_script_used(&sha);
-    let (function, flags) = (server.machines.get(Realm::Scripts).script(&sha, &script.source)?, script.flags);
+    let Some((sha, script)) = ctx.state().sources.cache.find(sha) else { return Err(no_script(ctx)) };
+    let (function, flags) = (ctx.script_code(&sha, &script.source)?, script.flags);
     ctx.run_script(Invocation {
         realm: Realm::Scripts,
         name: sha.clone(),
@@ -91,23 +89,23 @@ fn run(ctx: &mut Context, mut args: Args, sha: &Bytes, source: Option<&Bytes>) -
     })
 }
 
-fn load(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn load(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let source = args.next()?;
     let sha = sha_of(source);
-    ctx.server.cache_script(&sha, source, false)?;
+    ctx.cache_script(&sha, source, false)?;
     let client = ctx.client_id();
     ctx.emit(|| Event::ScriptLoaded { client, sha: sha.clone() });
     Ok(sha.into())
 }
 
-fn exists(ctx: &mut Context, args: Args) -> Result<Reply> {
-    let cache = &ctx.server.state.sources.cache;
+fn exists(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
+    let cache = &ctx.state().sources.cache;
     Ok(Reply::array(args.unread().iter().map(|sha| cache.get(&sha.to_ascii_lowercase()).is_some())))
 }
 
-fn flush(ctx: &mut Context, args: Args) -> Result<Reply> {
+fn flush(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
     args.flush_mode().map_err(|_| Error::new("ERR SCRIPT FLUSH only support SYNC|ASYNC option"))?;
-    ctx.server.flush_scripts();
+    ctx.flush_scripts();
     let client = ctx.client_id();
     ctx.emit(|| Event::ScriptsFlushed { client });
     Ok(Reply::OK)

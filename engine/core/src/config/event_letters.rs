@@ -1,6 +1,6 @@
 //! The letters of `notify-keyspace-events`.
 
-use crate::keyspace::EventClasses;
+use crate::server::keyspace::EventClasses;
 
 /// In the order that CONFIG GET writes them.
 const LETTERS: [(u8, EventClasses); 21] = [

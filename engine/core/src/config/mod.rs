@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 pub use parameters::Parameter;
 
-use crate::keyspace::{EventClasses, Policy};
+use crate::server::keyspace::{EventClasses, Policy};
 use crate::{Bytes, Dict, limits};
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! Checks a parameter's new value, and gives it the spelling that CONFIG GET reports.
 
 use super::{Parameter, Settings};
-use crate::keyspace::EventClasses;
 use crate::number::{parse_float, parse_integer};
+use crate::server::keyspace::EventClasses;
 use crate::{Bytes, limits};
 
 /// The error is the reason alone, without the name of the parameter.

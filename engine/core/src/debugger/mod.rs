@@ -11,7 +11,7 @@ use resplay_lua::{Context as Lua, Goal};
 pub use view::{DebugCall, DebugPhase, DebugView};
 
 use crate::protocol::Protocol;
-use crate::scripting::{Machines, Realm};
+use crate::server::scripting::{Machines, Realm};
 use crate::{Bytes, ClientId, Event, Output, Server, State, encode_request};
 
 /// What one step of the server counts for at least. Tracing takes time that it does not charge as fuel.

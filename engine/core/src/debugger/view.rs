@@ -6,7 +6,7 @@ use super::variables::{self, DebugVariable};
 use super::{Debugger, Run};
 use crate::browse::{KeyQuery, KeySnapshot};
 use crate::event::KeyEffect;
-use crate::scripting::Realm;
+use crate::server::scripting::Realm;
 use crate::short_reply::clipped;
 use crate::{Bytes, Event, ShortReply};
 

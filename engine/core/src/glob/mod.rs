@@ -9,9 +9,9 @@ use std::ops::Range;
 
 pub use explain::{MissReason, PatternVerdict, explain_trial, trial};
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::limits::GLOB_STEPS;
+use crate::server::context::Context;
 
 /// About a millisecond's worth. A match that is only shown, and is no part of a reply, gets no more.
 const QUICK_STEPS: usize = 1 << 18;

@@ -4,7 +4,7 @@ use super::{Server, State};
 use crate::cause::Cause;
 use crate::client::Mode;
 use crate::error::{Error, Result};
-use crate::scripting::ScriptFlags;
+use crate::server::scripting::ScriptFlags;
 use crate::table::{Flags, Request};
 use crate::{ClientId, Event};
 

@@ -2,7 +2,7 @@
 
 use super::{Server, State};
 use crate::Millis;
-use crate::context::Context;
+use crate::server::context::Context;
 
 const FUEL_PER_DEADLINE: u64 = 20;
 

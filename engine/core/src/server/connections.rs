@@ -100,9 +100,7 @@ impl Server {
         }
         self.leave_lines(id);
         self.unwatch_all(id);
-        self.unsubscribe_all(id);
-        self.stop_tracking(id);
-        self.state.monitors.retain(|&monitor| monitor != id);
+        self.stop_pushes(id);
         if self.client(id).has_turn
             && let Some(place) = self.state.runnable.iter().position(|&runnable| runnable == id)
         {
@@ -114,6 +112,12 @@ impl Server {
         let sent = client.profile.bytes_sent.get();
         self.state.stats.output_offset = self.state.stats.output_offset.wrapping_add(sent);
         self.outbox.close(id);
+    }
+
+    pub(super) fn stop_pushes(&mut self, id: ClientId) {
+        self.unsubscribe_all(id);
+        self.stop_tracking(id);
+        self.state.monitors.retain(|&monitor| monitor != id);
     }
 
     /// Gives the client a turn, unless it has one coming.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Options, Output, Server, State};
-use crate::keyspace::{DATABASES, Keyspace};
-use crate::scripting::{Libraries, Machines};
-use crate::{ClientId, Event, Millis};
+use super::{ControlContext, Options, Output, Server, State};
+use crate::server::keyspace::{DATABASES, Keyspace};
+use crate::server::scripting::{Libraries, Machines};
+use crate::{Event, Millis};
 
 #[derive(Clone, Debug)]
 pub struct Disk {
@@ -26,44 +26,45 @@ impl Disk {
     }
 }
 
-impl Server {
-    pub(crate) fn save(&mut self, by: Option<ClientId>) {
-        let state = &mut self.state;
+impl ControlContext<'_> {
+    pub fn save(&mut self) {
+        let (by, Server { state, outbox, .. }) = (self.by, &mut *self.server);
         state.stats.saves += 1;
         state.disk = Disk {
             keyspace: state.keyspace.clone(),
             libraries: Rc::clone(&state.sources.libraries),
             ..Disk::new(state.clock.now)
         };
-        self.outbox.emit(|| Event::Saved { by, keys: state.keyspace.key_count() });
+        outbox.emit(|| Event::Saved { by, keys: state.keyspace.key_count() });
     }
 
     /// Only what was saved survives: connections, settings and cached scripts do not.
-    pub(crate) fn restart(&mut self, by: Option<ClientId>) {
-        (self.job, self.machines) = (None, Machines::default());
+    pub fn restart(&mut self) {
+        let (by, server) = (self.by, &mut *self.server);
+        (server.job, server.machines) = (None, Machines::default());
         let options =
-            Options { seed: 0, now: self.state.clock.latest, script_ceiling: self.state.script_ceiling };
-        let old = std::mem::replace(&mut self.state, State::new(options));
+            Options { seed: 0, now: server.state.clock.latest, script_ceiling: server.state.script_ceiling };
+        let old = std::mem::replace(&mut server.state, State::new(options));
         for &client in old.clients.keys() {
-            self.outbox.close(client);
+            server.outbox.close(client);
         }
-        let state = &mut self.state;
+        let state = &mut server.state;
         state.keyspace = old.disk.keyspace.clone();
         state.count_loaded_keys();
         state.sources.libraries = Rc::clone(&old.disk.libraries);
         (state.disk.keyspace, state.disk.libraries) = (old.disk.keyspace, old.disk.libraries);
         (state.last_client_id, state.random, state.fuel_used, state.moves) =
             (old.last_client_id, old.random, old.fuel_used, old.moves);
-        self.outbox.emit(|| Event::Restarted {
+        server.outbox.emit(|| Event::Restarted {
             by,
             keys_before: old.keyspace.key_count(),
             keys_after: state.keyspace.key_count(),
             lost_changes: old.disk.unsaved_changes,
         });
         if let Some(host) = old.host {
-            self.describe_host(Rc::unwrap_or_clone(host));
+            server.describe_host(Rc::unwrap_or_clone(host));
         }
-        self.outbox.send(Output::Shutdown);
+        server.outbox.send(Output::Shutdown);
     }
 }
 

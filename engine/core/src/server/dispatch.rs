@@ -1,14 +1,14 @@
 //! The way of one command: find its row, see whether it may run now, then queue it or call its handler.
 
 use super::job::Job;
-use super::{Call, Server};
+use super::{Call, ControlContext, Server};
 use crate::client::{Link, Mode};
-use crate::context::{Context, Origin, Sequel};
 use crate::error::Error;
 use crate::event::TransactionOutcome;
 use crate::protocol::Reply;
+use crate::server::context::{Context, Origin, Sequel};
 use crate::snapshot::shown;
-use crate::table::{self, Args, Command, Flags, Request};
+use crate::table::{self, Args, Command, Flags, Handler, Request};
 use crate::{Bytes, ClientId, Event, ShortReply, memory};
 
 /// What a command costs before its size is counted, next to Lua instructions at 1 each.
@@ -91,8 +91,9 @@ impl Server {
         if self.client(id).take_transaction().is_some() {
             self.unwatch_all(id);
             self.outbox.emit(|| Event::TransactionEnded { client: id, outcome });
-        } else {
-            self.give_up_watches(id);
+        } else if !self.client(id).watches.is_empty() {
+            self.unwatch_all(id);
+            self.outbox.emit(|| Event::Unwatched { client: id });
         }
     }
 
@@ -131,13 +132,16 @@ impl Server {
         let call = self.begin_call(id, origin, *db, &request);
         self.charge_command(argv);
         let room = self.state.check_room_for_data(command.flags);
-        let mut ctx =
-            Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None, glob_steps: 0 };
+        let data = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None, glob_steps: 0 };
+        let (mut ctx, args) = (ControlContext(data), Args::new(command, argv));
         let reply = room
-            .and_then(|()| (command.handler)(&mut ctx, Args::new(command, argv)))
+            .and_then(|()| match command.handler {
+                Handler::Data(handler) => handler(&mut ctx, args),
+                Handler::Control(handler) => handler(&mut ctx, args),
+            })
             .unwrap_or_else(Reply::Error);
         *db = ctx.db;
-        let sequel = ctx.sequel;
+        let sequel = ctx.0.sequel;
         if sequel.is_none() {
             self.report_cause(id, origin, *db, &request, &reply);
         }

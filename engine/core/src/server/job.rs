@@ -3,13 +3,13 @@
 
 use std::vec;
 
-use super::Server;
-use crate::client::Mode;
-use crate::context::{Origin, Sequel};
-use crate::error::Result;
+use super::{ControlContext, Server};
+use crate::client::{Mode, Transaction};
+use crate::error::{Error, Result};
 use crate::event::TransactionOutcome;
 use crate::protocol::{Reply, SHORT_REPLY_BYTES, write_header};
-use crate::scripting::Script;
+use crate::server::context::{Origin, Sequel};
+use crate::server::scripting::Script;
 use crate::table::Request;
 use crate::{ClientId, Event, ShortReply};
 
@@ -43,6 +43,24 @@ impl Job {
 
     pub fn script(script: Box<Script>) -> Self {
         Self { client: script.client, exec: None, script: Some(script) }
+    }
+}
+
+impl ControlContext<'_> {
+    /// Gives the server over to the queued commands, unless one was refused or a watch is broken.
+    pub fn run_transaction(&mut self, transaction: Transaction) -> Result<Reply> {
+        let client = self.client_id();
+        let is_watch_broken = self.server.unwatch_all(client);
+        if transaction.doomed {
+            self.emit(|| Event::TransactionEnded { client, outcome: TransactionOutcome::Aborted });
+            return Err(Error::new("EXECABORT Transaction discarded because of previous errors."));
+        }
+        if is_watch_broken {
+            self.emit(|| Event::TransactionEnded { client, outcome: TransactionOutcome::WatchBroken });
+        } else {
+            self.sequel = Some(Sequel::Transaction(transaction.queue));
+        }
+        Ok(Reply::NilArray)
     }
 }
 

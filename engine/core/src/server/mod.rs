@@ -1,26 +1,35 @@
-//! The server's whole interface.
+//! The server: its inputs and outputs here, and its parts in the modules below.
 //!
 //! Inputs ([`Server::connect`], [`Server::receive`], [`Server::disconnect`], [`Server::set_time`]) only
 //! take note. [`Server::run`] does the work, and [`Server::poll`] hands out what came of it.
 
 mod admission;
+pub mod blocking;
 mod clients;
 mod clock;
 mod connections;
+pub mod context;
+mod control;
 mod disk;
 mod dispatch;
 mod job;
+pub mod keyspace;
 mod outbox;
 mod pause;
 mod progress;
+pub mod pubsub;
+pub mod scripting;
 mod state;
+pub mod tracking;
+pub mod watch;
 
+pub use control::ControlContext;
 pub use outbox::{Call, Output};
 pub use progress::JobProgress;
 pub use state::State;
 
-use crate::keyspace::DATABASES;
-use crate::scripting::Machines;
+use crate::server::keyspace::DATABASES;
+use crate::server::scripting::Machines;
 use crate::{ClientId, Millis};
 use job::Job;
 use outbox::Outbox;

@@ -1,7 +1,7 @@
 //! CLIENT PAUSE: commands are left unread until the pause ends, and the data stays exactly as it is.
 
-use super::{Server, State};
-use crate::keyspace::Keyspace;
+use super::{ControlContext, Server, State};
+use crate::server::keyspace::Keyspace;
 use crate::table::{Flags, Request};
 use crate::{ClientId, Millis};
 
@@ -24,16 +24,22 @@ impl State {
     }
 }
 
-impl Server {
+impl ControlContext<'_> {
     /// A second pause can only make the first longer or stricter.
-    pub(crate) fn pause(&mut self, until: Millis, stops_all: bool) {
-        let pause = self.state.pause.get_or_insert_default();
-        pause.stops_all = stops_all || (pause.stops_all && pause.until > self.state.clock.now);
+    pub fn pause(&mut self, until: Millis, stops_all: bool) {
+        let (now, pause) = (self.now(), self.server.state.pause.get_or_insert_default());
+        pause.stops_all = stops_all || (pause.stops_all && pause.until > now);
         pause.until = pause.until.max(until);
     }
 
+    pub fn unpause(&mut self) {
+        self.server.unpause();
+    }
+}
+
+impl Server {
     /// Makes the pause's end the next deadline. The rest of a transaction must not see what is overdue.
-    pub(crate) fn unpause(&mut self) {
+    fn unpause(&mut self) {
         let Some(pause) = &mut self.state.pause else { return };
         pause.until = self.state.clock.now;
         for id in std::mem::take(&mut pause.stopped) {

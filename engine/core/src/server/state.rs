@@ -9,15 +9,15 @@ use super::clock::Clock;
 use super::disk::Disk;
 use super::pause::Pause;
 use crate::activity::slow::SlowCommands;
-use crate::blocking::Waiting;
 use crate::config::Config;
-use crate::keyspace::Keyspace;
-use crate::pubsub::Subscribers;
 use crate::random::Random;
-use crate::scripting::Sources;
+use crate::server::blocking::Waiting;
+use crate::server::keyspace::Keyspace;
+use crate::server::pubsub::Subscribers;
+use crate::server::scripting::Sources;
+use crate::server::tracking::Trackers;
+use crate::server::watch::Watchers;
 use crate::stats::Stats;
-use crate::tracking::Trackers;
-use crate::watch::Watchers;
 use crate::{ClientId, HostFacts, Millis};
 
 /// Cloning it is cheap: keys and values are shared until one side writes to them.

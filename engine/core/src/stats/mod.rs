@@ -6,7 +6,7 @@ mod rates;
 use std::collections::BTreeMap;
 
 use crate::error::Error;
-use crate::keyspace::STARTUP_MEMORY;
+use crate::server::keyspace::STARTUP_MEMORY;
 use crate::table::Command;
 use crate::{Bytes, Millis, State};
 use durations::Durations;
@@ -112,6 +112,12 @@ impl Stats {
         });
         &mut self.commands[place].1
     }
+
+    /// `output_bytes` is what [`State::output_bytes`] gives now.
+    pub fn reset(&mut self, output_bytes: u64) {
+        let output_offset = self.output_offset.wrapping_sub(output_bytes);
+        *self = Self { output_offset, lasting: self.lasting, ..Self::default() };
+    }
 }
 
 impl State {
@@ -145,10 +151,5 @@ impl State {
     pub(crate) fn output_bytes(&self) -> u64 {
         let sent = self.clients.values().map(|client| client.profile.bytes_sent.get());
         sent.fold(self.stats.output_offset, u64::wrapping_add)
-    }
-
-    pub(crate) fn reset_stats(&mut self) {
-        let output_offset = self.stats.output_offset.wrapping_sub(self.output_bytes());
-        self.stats = Stats { output_offset, lasting: self.stats.lasting, ..Stats::default() };
     }
 }

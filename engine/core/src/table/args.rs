@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Command;
 use crate::error::{Error, Result};
-use crate::keyspace::DATABASES;
 use crate::number::{parse_float, parse_integer};
+use crate::server::keyspace::DATABASES;
 use crate::{Bytes, Millis, limits};
 
 #[derive(Clone)]

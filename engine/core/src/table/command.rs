@@ -2,12 +2,20 @@
 
 use super::{Args, Flags};
 use crate::Bytes;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::number::parse_integer;
 use crate::protocol::Reply;
+use crate::server::ControlContext;
+use crate::server::context::Context;
 
-pub(crate) type Handler = fn(&mut Context, Args) -> Result<Reply>;
+type DataHandler = fn(&mut Context, Args) -> Result<Reply>;
+type ControlHandler = fn(&mut ControlContext, Args) -> Result<Reply>;
+
+#[derive(Debug)]
+pub(crate) enum Handler {
+    Data(DataHandler),
+    Control(ControlHandler),
+}
 
 #[derive(Debug)]
 pub struct Command {
@@ -50,7 +58,21 @@ const fn has_bar(name: &[u8]) -> bool {
 }
 
 impl Command {
-    pub(crate) const fn new(name: &'static str, arity: i32, flags: &str, handler: Handler) -> Self {
+    pub(crate) const fn new(name: &'static str, arity: i32, flags: &str, handler: DataHandler) -> Self {
+        Self::row(name, arity, flags, Handler::Data(handler))
+    }
+
+    /// A command that needs more than the keys.
+    pub(crate) const fn control(
+        name: &'static str,
+        arity: i32,
+        flags: &str,
+        handler: ControlHandler,
+    ) -> Self {
+        Self::row(name, arity, flags, Handler::Control(handler))
+    }
+
+    const fn row(name: &'static str, arity: i32, flags: &str, handler: Handler) -> Self {
         let keys = Keys { first: 0, last: 0, step: 0, movable: Movable::No };
         Self {
             name,

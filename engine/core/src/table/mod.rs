@@ -9,6 +9,7 @@ mod flags;
 use std::sync::LazyLock;
 
 pub(crate) use args::Args;
+pub(crate) use command::Handler;
 pub use command::{Command, Keys};
 pub use flags::Flags;
 

@@ -5,7 +5,7 @@
 
 use super::{Kind, fits_compactly};
 use crate::config::Config;
-use crate::keyspace::{Edit, EventClasses, Expiry};
+use crate::server::keyspace::{Edit, EventClasses, Expiry};
 use crate::shared::{SharedDict, SortedMap};
 use crate::{Bytes, Millis};
 

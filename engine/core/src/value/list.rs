@@ -10,7 +10,7 @@ use super::Kind;
 use super::listpack::{EMPTY_SIZE, element_size};
 use crate::Bytes;
 use crate::config::Config;
-use crate::keyspace::EventClasses;
+use crate::server::keyspace::EventClasses;
 
 const ELEMENT_OVERHEAD: u64 = 32;
 

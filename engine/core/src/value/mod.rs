@@ -19,7 +19,7 @@ pub use stream::Stream;
 pub use text::Text;
 
 use crate::Millis;
-use crate::keyspace::{Edit, EventClasses};
+use crate::server::keyspace::{Edit, EventClasses};
 
 /// What the keyspace needs to know about a type.
 pub trait Kind: Clone + Default {

@@ -6,8 +6,8 @@ use super::stream::{Group, Producers, RECORD_OVERHEAD, Stream, StreamId};
 use super::{Hash, Kind, List, Set, SetEncoding, SortedSet, Text, Value, hash, set, sorted_set};
 use crate::config::Config;
 use crate::error::Result;
-use crate::keyspace::Expiry;
 use crate::payload::{BAD_CONTENTS, Reader, Writer};
+use crate::server::keyspace::Expiry;
 use crate::sorting::sort_by_key;
 use crate::{Bytes, Millis};
 

@@ -6,8 +6,8 @@
 use super::{Kind, fits_compactly};
 use crate::Bytes;
 use crate::config::Config;
-use crate::keyspace::EventClasses;
 use crate::number::parse_integer;
+use crate::server::keyspace::EventClasses;
 use crate::shared::SharedDict;
 
 pub(super) const MEMBER_OVERHEAD: u64 = 48;

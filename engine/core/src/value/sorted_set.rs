@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Kind, fits_compactly};
 use crate::Bytes;
 use crate::config::Config;
-use crate::keyspace::EventClasses;
+use crate::server::keyspace::EventClasses;
 use crate::shared::{Ranked, SharedDict};
 
 pub(super) const MEMBER_OVERHEAD: u64 = 96;

@@ -4,8 +4,8 @@ use std::ops::Deref;
 
 use super::Kind;
 use crate::Bytes;
-use crate::keyspace::EventClasses;
 use crate::number::parse_integer;
+use crate::server::keyspace::EventClasses;
 
 #[derive(Clone, Debug)]
 pub enum Text {

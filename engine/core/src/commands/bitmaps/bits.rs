@@ -69,7 +69,7 @@ fn bitcount(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let [head, bytes, tail] = split(bit_span(start, end, unit, text));
     let at_edges = head.chain(tail).filter(|&offset| get_bit(text, offset as u64)).count();
     let inside: usize = text[bytes.clone()].iter().map(|byte| byte.count_ones() as usize).sum();
-    ctx.server.charge_bytes(bytes.len());
+    ctx.charge_bytes(bytes.len());
     Ok((at_edges + inside).into())
 }
 
@@ -91,7 +91,7 @@ fn bitpos(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let skipped = text[bytes].iter().take_while(|&&byte| byte == if bit { 0 } else { 0xff }).count();
     let found =
         head.clone().chain(head.end + skipped * 8..bits.end).find(|&at| get_bit(text, at as u64) == bit);
-    ctx.server.charge_bytes(skipped);
+    ctx.charge_bytes(skipped);
     // With no end given, the zeros past the string count too.
     let past_end = Some(bits.end).filter(|_| !bit && end.is_none() && !bits.is_empty());
     Ok(found.or(past_end).map_or(Reply::Integer(-1), Reply::from))

@@ -1,8 +1,8 @@
 //! BITOP: one string from several, bit by bit.
 
 use crate::commands::prelude::*;
-use crate::keyspace::Expiry;
 use crate::limits;
+use crate::server::keyspace::Expiry;
 use crate::value::Text;
 
 pub const COMMANDS: &[Command] = &[Command::new("bitop", -4, "write denyoom", bitop).keys(2, -1, 1).help(
@@ -60,7 +60,7 @@ fn bitop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     limits::check_visited_bytes(total)?;
     let result = combine(operation, &sources);
     let len = result.len();
-    ctx.server.charge_bytes(total);
+    ctx.charge_bytes(total);
     if len == 0 {
         ctx.delete(target);
     } else {

@@ -6,7 +6,7 @@ pub mod fields;
 
 use super::prelude::*;
 use super::strings::ranges::allow_growth;
-use crate::keyspace::Edit;
+use crate::server::keyspace::Edit;
 use crate::value::Text;
 
 const BAD_OFFSET: Error = Error::new("ERR bit offset is not an integer or out of range");

@@ -4,7 +4,7 @@
 
 use crate::client::{Client, Link, Mode};
 use crate::protocol::Reply;
-use crate::pubsub::KINDS;
+use crate::server::pubsub::KINDS;
 use crate::{Millis, State};
 
 pub fn lines<'a>(state: &State, clients: impl IntoIterator<Item = &'a Client>) -> Reply {

@@ -1,29 +1,29 @@
 //! Listing, closing, waking, pausing and watching other connections.
 
 use super::{ADMIN, description};
-use crate::client::{Client, Link};
+use crate::client::Client;
 use crate::commands::prelude::*;
-use crate::context::Origin;
+use crate::server::context::Origin;
 use crate::{ClientId, State};
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("client|list", -2, ADMIN, list).help(
+    Command::control("client|list", -2, ADMIN, list).help(
         "[TYPE <NORMAL|MASTER|REPLICA|PUBSUB>] [ID client-id [client-id ...]]",
         "Describes each connection in one line.",
     ),
-    Command::new("client|kill", -3, ADMIN, kill).help(
+    Command::control("client|kill", -3, ADMIN, kill).help(
         "[ip:port] [ID client-id] [TYPE <NORMAL|MASTER|REPLICA|PUBSUB>] [USER username] [ADDR ip:port] \
          [LADDR ip:port] [SKIPME <YES|NO>] [MAXAGE seconds]",
         "Closes the connections that pass all the filters.",
     ),
-    Command::new("client|unblock", -3, ADMIN, unblock)
+    Command::control("client|unblock", -3, ADMIN, unblock)
         .help("client-id [TIMEOUT|ERROR]", "Ends another client's wait, as in BLPOP."),
-    Command::new("client|pause", -3, ADMIN, pause)
+    Command::control("client|pause", -3, ADMIN, pause)
         .help("timeout [WRITE|ALL]", "Makes all commands, or only writes, wait for some milliseconds."),
-    Command::new("client|unpause", 2, ADMIN, unpause).help("", "Ends a pause early."),
+    Command::control("client|unpause", 2, ADMIN, unpause).help("", "Ends a pause early."),
 ];
 
-pub const MONITOR: &[Command] = &[Command::new("monitor", 1, ADMIN, monitor)
+pub const MONITOR: &[Command] = &[Command::control("monitor", 1, ADMIN, monitor)
     .help("", "Shows every command that the server runs from now on, including those of scripts.")];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +58,8 @@ pub(super) fn find(state: &State, id: i64) -> Option<&Client> {
     state.clients.get(&ClientId(id.try_into().ok()?))
 }
 
-fn list(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    let state = &ctx.server.state;
+fn list(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
+    let state = ctx.state();
     let mut clients: Vec<&Client> = state.clients.values().collect();
     if args.unread().len() == 2 && args.keyword("TYPE") {
         let wanted = ClientType::read(&mut args)?;
@@ -118,36 +118,28 @@ impl<'a> Filter<'a> {
         Ok(filter)
     }
 
-    fn takes(&self, ctx: &Context, client: &Client) -> bool {
+    fn takes(&self, ctx: &ControlContext, client: &Client) -> bool {
         let age = (ctx.now() / 1000 - client.profile.connected_at / 1000).max(0);
         self.id.is_none_or(|id| id == i64::from(client.id.0))
             && self.client_type.is_none_or(|wanted| wanted == ClientType::of(client))
             && self.address.is_none_or(|address| *address == client.address)
-            && self
-                .server_address
-                .is_none_or(|address| address.is(&description::server_address(&ctx.server.state)))
+            && self.server_address.is_none_or(|address| address.is(&description::server_address(ctx.state())))
             && age >= self.min_age
             && !(self.spares_caller && ctx.by == Some(client.id))
     }
 }
 
-fn kill(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn kill(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let is_old_form = args.unread().len() == 1;
     let filter = if is_old_form {
         Filter { address: args.optional(), ..Filter::default() }
     } else {
         Filter::read(&mut args)?
     };
-    let clients = ctx.server.state.clients.values();
+    let clients = ctx.state().clients.values();
     let victims: Vec<_> =
         clients.filter(|client| filter.takes(ctx, client)).map(|client| client.id).collect();
-    for &id in &victims {
-        if id == ctx.client_id() {
-            ctx.client().link = Link::Closing;
-        } else {
-            ctx.server.close(id);
-        }
-    }
+    victims.iter().for_each(|&id| ctx.close(id));
     match victims.len() {
         count if !is_old_form => Ok(count.into()),
         0 => Err(Error::new("ERR No such client")),
@@ -165,35 +157,30 @@ fn is_second_mode(ctx: &Context, args: &Args, [first, second]: [&str; 2], error:
     }
 }
 
-fn unblock(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn unblock(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let bad_reason = Error::new("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
     let error = is_second_mode(ctx, &args, ["TIMEOUT", "ERROR"], bad_reason)?
         .then_some(Error::new("UNBLOCKED client unblocked via CLIENT UNBLOCK"));
-    let id = find(&ctx.server.state, args.integer()?).map(|client| client.id);
-    Ok(id.is_some_and(|id| ctx.server.give_up_waiting(id, ctx.by, error)).into())
+    let id = find(ctx.state(), args.integer()?).map(|client| client.id);
+    Ok(id.is_some_and(|id| ctx.unblock(id, error)).into())
 }
 
-fn pause(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn pause(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let bad_mode = Error::new("ERR CLIENT PAUSE mode must be WRITE or ALL");
     let only_writes = is_second_mode(ctx, &args, ["ALL", "WRITE"], bad_mode)?;
     let until = args.deadline_in_millis(ctx.now())?.unwrap_or(ctx.now());
-    ctx.server.pause(until, !only_writes);
+    ctx.pause(until, !only_writes);
     Ok(Reply::OK)
 }
 
-fn unpause(ctx: &mut Context, _: Args) -> Result<Reply> {
-    ctx.server.unpause();
+fn unpause(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    ctx.unpause();
     Ok(Reply::OK)
 }
 
-fn monitor(ctx: &mut Context, _: Args) -> Result<Reply> {
+fn monitor(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
     if ctx.origin != Origin::Direct {
         return Err(Error::new("ERR MONITOR isn't allowed for DENY BLOCKING client"));
     }
-    let id = ctx.client_id();
-    if ctx.server.state.monitors.contains(&id) {
-        return Ok(Reply::NONE);
-    }
-    ctx.server.state.monitors.push(id);
-    Ok(Reply::OK)
+    Ok(if ctx.start_monitoring() { Reply::OK } else { Reply::NONE })
 }

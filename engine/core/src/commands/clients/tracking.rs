@@ -1,21 +1,21 @@
-//! Switching client-side caching on and off. The invalidations are sent from `crate::tracking`.
+//! Switching client-side caching on and off. The invalidations are sent from `crate::server::tracking`.
 
 use super::{OWN, on_or_off, others};
 use crate::client::Client;
 use crate::commands::prelude::*;
-use crate::tracking::Tracking;
-use crate::{limits, memory};
+use crate::limits;
+use crate::server::tracking::Tracking;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new("client|tracking", -3, OWN, tracking).help(
+    Command::control("client|tracking", -3, OWN, tracking).help(
         "<ON|OFF> [REDIRECT client-id] [PREFIX prefix [PREFIX prefix ...]] [BCAST] [OPTIN] [OPTOUT] [NOLOOP]",
         "Asks to be told when a key that this connection has read changes.",
     ),
-    Command::new("client|caching", 3, OWN, caching)
+    Command::control("client|caching", 3, OWN, caching)
         .help("<YES|NO>", "Says whether to track the keys of the next command, under OPTIN or OPTOUT."),
-    Command::new("client|getredir", 2, OWN, |ctx, _| Ok(redirect_id(ctx.client()).into()))
+    Command::control("client|getredir", 2, OWN, |ctx, _| Ok(redirect_id(ctx.client()).into()))
         .help("", "Gives the connection that gets this one's invalidations."),
-    Command::new("client|trackinginfo", 2, OWN, trackinginfo)
+    Command::control("client|trackinginfo", 2, OWN, trackinginfo)
         .help("", "Tells how this connection is tracked."),
 ];
 
@@ -24,7 +24,7 @@ pub fn redirect_id(client: &Client) -> i64 {
     client.tracking.as_ref().map_or(-1, |tracking| tracking.redirect.map_or(0, |id| id.0.into()))
 }
 
-fn tracking(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn tracking(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let switch = on_or_off(&mut args.clone());
     args.next()?;
     let (mut wanted, mut broadcasts, mut prefixes) = (Tracking::default(), false, Vec::new());
@@ -35,7 +35,7 @@ fn tracking(ctx: &mut Context, mut args: Args) -> Result<Reply> {
                     return Err(Error::new("ERR A client can only redirect to a single other client"));
                 }
                 let missing = Error::new("ERR The client ID you want redirect to does not exist");
-                wanted.redirect = Some(others::find(&ctx.server.state, args.integer()?).ok_or(missing)?.id);
+                wanted.redirect = Some(others::find(ctx.state(), args.integer()?).ok_or(missing)?.id);
             }
             b"PREFIX" => prefixes.push(args.next()?.clone()),
             b"BCAST" => broadcasts = true,
@@ -45,9 +45,8 @@ fn tracking(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             _ => return Err(Error::SYNTAX),
         }
     }
-    let id = ctx.client_id();
     if !switch? {
-        ctx.server.stop_tracking(id);
+        ctx.stop_tracking();
         return Ok(Reply::OK);
     }
     let current = ctx.client().tracking.as_ref();
@@ -57,15 +56,10 @@ fn tracking(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     check_mode(current, &wanted, broadcasts)?;
     wanted.prefixes = current.map(|current| current.prefixes.clone()).unwrap_or_default();
     check_prefixes(&wanted, &prefixes)?;
-    if broadcasts {
-        let prefixes = if prefixes.is_empty() { vec![Bytes::default()] } else { prefixes };
-        let new = prefixes.into_iter().filter(|prefix| wanted.prefixes.insert(prefix.clone(), ()).is_none());
-        let size = new.map(|prefix| memory::entry_size(&prefix)).sum();
-        ctx.server.state.check_room_for_names(size)?;
-        ctx.server.state.name_bytes += size;
-        ctx.server.state.trackers.broadcast_to.insert(id, ());
+    if broadcasts && prefixes.is_empty() {
+        prefixes.push(Bytes::default());
     }
-    ctx.client().tracking = Some(wanted);
+    ctx.start_tracking(wanted, prefixes)?;
     Ok(Reply::OK)
 }
 
@@ -108,7 +102,7 @@ fn check_prefixes(tracking: &Tracking, added: &[Bytes]) -> Result<()> {
     Ok(())
 }
 
-fn caching(ctx: &mut Context, mut args: Args) -> Result<Reply> {
+fn caching(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let tracking = ctx.client().tracking.as_mut().ok_or(Error::new(
         "ERR CLIENT CACHING can be called only when the client is in tracking mode with OPTIN or OPTOUT mode \
          enabled",
@@ -125,7 +119,7 @@ fn caching(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(Reply::OK)
 }
 
-fn trackinginfo(ctx: &mut Context, _: Args) -> Result<Reply> {
+fn trackinginfo(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
     let client = ctx.client();
     let tracking = client.tracking.clone().unwrap_or_default();
     let flags = [

@@ -4,7 +4,7 @@ use super::field_args::{ExpiryOptions, condition_and_fields, only_fields, read_d
 use crate::Millis;
 use crate::commands::prelude::*;
 use crate::commands::time_format::TimeFormat::{self, Milliseconds, Seconds, UnixMilliseconds, UnixSeconds};
-use crate::keyspace::{Edit, Expiry};
+use crate::server::keyspace::{Edit, Expiry};
 use crate::value::Hash;
 
 const FIELDS: &str = "key FIELDS numfields field [field ...]";

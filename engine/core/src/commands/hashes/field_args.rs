@@ -5,7 +5,7 @@
 use crate::Millis;
 use crate::commands::prelude::*;
 use crate::commands::time_format::{TimeFormat, invalid_expire_time};
-use crate::keyspace::Expiry;
+use crate::server::keyspace::Expiry;
 
 /// Redis keeps a field's deadline in 46 bits.
 const LATEST_DEADLINE: Millis = (1 << 46) - 1;

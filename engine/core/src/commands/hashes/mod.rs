@@ -6,10 +6,10 @@ mod field_args;
 use super::prelude::*;
 use super::sample::Sample;
 use super::scan::Scan;
-use crate::keyspace::Expiry;
 use crate::long_double::LongDouble;
 use crate::number::parse_integer;
 use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
+use crate::server::keyspace::Expiry;
 use crate::value::Hash;
 
 pub const COMMANDS: &[Command] = &[

@@ -8,7 +8,7 @@ use estimate::{REGISTERS, Registers, cardinality, observe};
 use sketch::Sketch;
 
 use super::prelude::*;
-use crate::keyspace::Edit;
+use crate::server::keyspace::Edit;
 use crate::value::Text;
 use crate::{Dict, DictSet, limits};
 
@@ -80,7 +80,7 @@ fn pfadd(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         edit.changed("pfadd", changes);
         Ok((changes > 0).into())
     });
-    ctx.server.charge_bytes(walks.saturating_mul(len.unwrap_or(0) + walks));
+    ctx.charge_bytes(walks.saturating_mul(len.unwrap_or(0) + walks));
     reply
 }
 
@@ -116,7 +116,7 @@ fn pfcount(ctx: &mut Context, args: Args) -> Result<Reply> {
 fn pfmerge(ctx: &mut Context, args: Args) -> Result<Reply> {
     let (registers, any_dense) = union(ctx, args.unread())?;
     let raised = registers.iter().enumerate().filter(|(_, rank)| **rank > 0);
-    ctx.server.charge_bytes(if any_dense { REGISTERS } else { raised.clone().count().pow(2) });
+    ctx.charge_bytes(if any_dense { REGISTERS } else { raised.clone().count().pow(2) });
     edit_sketch(ctx, &args.unread()[0], |sketch, edit| {
         if any_dense {
             sketch.make_dense()?;

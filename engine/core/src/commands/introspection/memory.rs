@@ -3,15 +3,15 @@
 use super::info::human_size;
 use crate::commands::help;
 use crate::commands::prelude::*;
-use crate::keyspace::STARTUP_MEMORY;
+use crate::server::keyspace::STARTUP_MEMORY;
 
 pub const COMMANDS: &[Command] = &[
     Command::container("memory", "Asks what takes up memory."),
     Command::new("memory|usage", -3, "readonly", usage)
         .keys(2, 2, 1)
         .help("key [SAMPLES count]", "Estimates the bytes that a key and its value take."),
-    Command::new("memory|stats", 2, "", stats).help("", "Gives the totals of the memory in use."),
-    Command::new("memory|doctor", 2, "", doctor).help("", "Says in words how much memory is in use."),
+    Command::control("memory|stats", 2, "", stats).help("", "Gives the totals of the memory in use."),
+    Command::control("memory|doctor", 2, "", doctor).help("", "Says in words how much memory is in use."),
     Command::new("memory|malloc-stats", 2, "", |_, _| {
         Ok(Reply::Verbatim("Stats not supported for the current allocator".into()))
     })
@@ -33,8 +33,8 @@ fn usage(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(ctx.stored_database().get(key).map(|entry| entry.size(key)).into())
 }
 
-fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
-    let state = &ctx.server.state;
+fn stats(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    let state = ctx.state();
     let (keys, dataset) = (state.keyspace.key_count(), state.keyspace.size());
     Ok(Reply::map([
         ("peak.allocated", state.peak_memory().0),
@@ -47,8 +47,8 @@ fn stats(ctx: &mut Context, _: Args) -> Result<Reply> {
     ]))
 }
 
-fn doctor(ctx: &mut Context, _: Args) -> Result<Reply> {
-    let state = &ctx.server.state;
+fn doctor(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    let state = ctx.state();
     let verdict = if state.is_out_of_memory() {
         "That is over the limit, so commands that could add data are refused."
     } else {

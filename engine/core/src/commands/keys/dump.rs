@@ -1,7 +1,7 @@
 //! DUMP and RESTORE. The payload is Resplay's own, so it cannot be exchanged with a real Redis.
 
 use crate::commands::prelude::*;
-use crate::keyspace::{EventClasses, Expiry};
+use crate::server::keyspace::{EventClasses, Expiry};
 use crate::value::Value;
 
 pub const COMMANDS: &[Command] = &[

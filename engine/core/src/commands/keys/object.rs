@@ -1,10 +1,8 @@
 //! OBJECT: how Redis would hold a value. Asking does not count as using the key.
 
-use std::rc::Rc;
-
 use crate::commands::help;
 use crate::commands::prelude::*;
-use crate::keyspace::Entry;
+use crate::server::keyspace::Entry;
 
 const SWITCHING: &str = "Please note that when switching between policies at runtime LRU and LFU data will take \
                          some time to adjust.";
@@ -21,7 +19,7 @@ pub const COMMANDS: &[Command] = &[
         .keys(2, 2, 1)
         .help("key", "Gives the seconds since a key was last used."),
     Command::new("object|refcount", 3, "readonly", |ctx, args| {
-        describe(ctx, args, |_, _| Ok(Reply::Integer(1)))
+        describe(ctx, args, |_, _, _| Ok(Reply::Integer(1)))
     })
     .keys(2, 2, 1)
     .help("key", "Counts the references to a value, which is always 1."),
@@ -32,27 +30,23 @@ pub const COMMANDS: &[Command] = &[
 fn describe(
     ctx: &mut Context,
     mut args: Args,
-    answer: impl FnOnce(&Bytes, &Entry) -> Result<Reply>,
+    answer: impl FnOnce(&Context, &Bytes, &Entry) -> Result<Reply>,
 ) -> Result<Reply> {
     let key = args.next()?;
-    if ctx.database().get(key).is_none() {
-        ctx.server.state.stats.keyspace_misses += 1;
-        return Ok(Reply::Nil);
-    }
-    ctx.inspect(key).map_or(Ok(Reply::Nil), |entry| answer(key, entry))
+    let entry = ctx.count_lookup(key).and_then(|_| ctx.stored_database().get(key));
+    entry.map_or(Ok(Reply::Nil), |entry| answer(ctx, key, entry))
 }
 
 fn encoding(ctx: &mut Context, args: Args) -> Result<Reply> {
-    describe(ctx, args, |key, entry| Ok(entry.encoding(key).into()))
+    describe(ctx, args, |_, key, entry| Ok(entry.encoding(key).into()))
 }
 
 fn freq(ctx: &mut Context, args: Args) -> Result<Reply> {
-    let (now, config) = (ctx.now(), Rc::clone(&ctx.server.state.config));
-    describe(ctx, args, |_, entry| {
-        if !config.counts_frequency() {
+    describe(ctx, args, |ctx, _, entry| {
+        if !ctx.config().counts_frequency() {
             return Err(not_tracked("is not selected, access frequency"));
         }
-        Ok(Reply::Integer(entry.usage.frequency(&config, now).into()))
+        Ok(Reply::Integer(entry.usage.frequency(ctx.config(), ctx.now()).into()))
     })
 }
 
@@ -61,11 +55,10 @@ fn not_tracked(what: &str) -> Error {
 }
 
 fn idletime(ctx: &mut Context, args: Args) -> Result<Reply> {
-    let (now, counts_frequency) = (ctx.now(), ctx.config().counts_frequency());
-    describe(ctx, args, |_, entry| {
-        if counts_frequency {
+    describe(ctx, args, |ctx, _, entry| {
+        if ctx.config().counts_frequency() {
             return Err(not_tracked("is selected, idle time"));
         }
-        Ok(((now - entry.used_at) / 1000).into())
+        Ok(((ctx.now() - entry.used_at) / 1000).into())
     })
 }

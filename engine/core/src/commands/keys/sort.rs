@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use crate::commands::prelude::*;
 use crate::commands::quicksort::quicksort;
-use crate::context::Origin;
 use crate::error::until_nul;
 use crate::limits;
 use crate::number::parse_float;
+use crate::server::context::Origin;
 use crate::sorting::{sort_with, stable_sort};
 use crate::table::Flags;
 use crate::value::{List, SortedSet, Text, Value};
@@ -84,7 +84,7 @@ impl Lookups {
     fn follow(&mut self, ctx: &mut Context, pattern: &Bytes, element: &Bytes) -> Result<Option<Bytes>> {
         let found = look_up(ctx, pattern, element);
         let bytes = pattern.len() + element.len() + found.as_ref().map_or(0, |value| value.len());
-        ctx.server.charge_bytes(bytes + 64);
+        ctx.charge_bytes(bytes + 64);
         self.bytes += bytes;
         limits::check_visited_bytes(self.bytes).and(Ok(found))
     }
@@ -186,7 +186,7 @@ fn sorted(
             Some(pattern) => lookups.follow(ctx, pattern, &element)?,
             None => Some(element.clone()),
         };
-        ctx.server.charge_bytes(element.len());
+        ctx.charge_bytes(element.len());
         let score =
             weight.as_ref().filter(|_| !options.is_alphabetic).map_or(Some(0.0), |text| parse_float(text));
         all_numbers &= score.is_some();

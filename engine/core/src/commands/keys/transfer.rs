@@ -1,7 +1,7 @@
 //! RENAME, COPY and MOVE.
 
 use crate::commands::prelude::*;
-use crate::keyspace::Transfer;
+use crate::server::keyspace::Transfer;
 
 const SAME_KEY: Error = Error::new("ERR source and destination objects are the same");
 
@@ -21,8 +21,8 @@ pub const COMMANDS: &[Command] = &[
         .help("key db", "Moves a key to another database, unless its name is taken there."),
 ];
 
-fn is_free(ctx: &Context, db: u8, key: &Bytes) -> bool {
-    ctx.server.state.keyspace.db(db).get(key).is_none()
+fn is_free(ctx: &mut Context, db: u8, key: &Bytes) -> bool {
+    ctx.in_db(db, |ctx| ctx.stored_database().get(key).is_none())
 }
 
 /// Returns whether the key has a new name.
@@ -55,7 +55,7 @@ fn copy(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let copies = replaces || is_free(ctx, db, target);
     if copies {
         // The two keys share the value until one is written, but this is the command that caused the work.
-        ctx.server.charge_bytes(size as usize);
+        ctx.charge_bytes(size as usize);
         ctx.transfer(Transfer::Copy, source, &(db, target.clone()));
     }
     Ok(copies.into())

@@ -1,9 +1,9 @@
 //! Pushing, popping and moving at the ends of a list, and waiting for an element to arrive there.
 
-use crate::blocking::Wait;
 use crate::commands::prelude::*;
-use crate::keyspace::Edit;
 use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
+use crate::server::blocking::Wait;
+use crate::server::keyspace::Edit;
 use crate::value::End::{self, Left, Right};
 use crate::value::List;
 

@@ -1,9 +1,9 @@
 //! Taking members from either end of a sorted set, and waiting for them.
 
 use super::Order::{self, Falling, Rising};
-use crate::blocking::Wait;
 use crate::commands::prelude::*;
 use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
+use crate::server::blocking::Wait;
 use crate::value::{Scored, SortedSet};
 
 pub const COMMANDS: &[Command] = &[

@@ -9,8 +9,8 @@ pub mod info;
 pub mod read;
 
 use super::prelude::*;
-use crate::keyspace::Edit;
 use crate::limits;
+use crate::server::keyspace::Edit;
 use crate::shared::SortedMap;
 use crate::value::stream::{Fields, Group, Log, Producers, References, Stream, StreamId};
 

@@ -5,8 +5,8 @@ use super::{
     see_consumer, update_group,
 };
 use crate::Millis;
-use crate::blocking::Wait;
 use crate::commands::prelude::*;
+use crate::server::blocking::Wait;
 use crate::value::stream::{Group, Log, Stream, StreamId};
 
 pub const COMMANDS: &[Command] = &[

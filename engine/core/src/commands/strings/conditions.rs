@@ -49,7 +49,7 @@ impl Comparison {
 fn digest_of(ctx: &mut Context, key: &Bytes) -> Result<Option<String>> {
     let Some(text) = ctx.peek::<Text>(key)? else { return Ok(None) };
     let (digest, len) = (xxh3_64(text), text.len());
-    ctx.server.charge_bytes(len);
+    ctx.charge_bytes(len);
     Ok(Some(format!("{digest:016x}")))
 }
 

@@ -2,9 +2,9 @@
 
 use super::lifetime::{self, Lifetime};
 use crate::commands::prelude::*;
-use crate::keyspace::Expiry;
 use crate::long_double::LongDouble;
 use crate::number::parse_integer;
+use crate::server::keyspace::Expiry;
 use crate::value::Text;
 
 const FLAGS: &str = "write denyoom fast";

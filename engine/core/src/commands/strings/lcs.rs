@@ -58,7 +58,7 @@ fn lcs(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             matches.iter().rev().map(|found| &first[found.starts[0]..][..found.len]).collect();
         Reply::bulk(parts.concat())
     };
-    ctx.server.charge_bytes(table_bytes);
+    ctx.charge_bytes(table_bytes);
     Ok(reply)
 }
 

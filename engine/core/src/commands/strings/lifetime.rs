@@ -3,8 +3,8 @@
 use crate::Millis;
 use crate::commands::prelude::*;
 use crate::commands::time_format::{TimeFormat, invalid_expire_time};
-use crate::keyspace::Expiry;
 use crate::number::parse_integer;
+use crate::server::keyspace::Expiry;
 
 /// The time stays text at first, because Redis finds every syntax error before it reads the number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

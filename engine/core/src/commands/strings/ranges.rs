@@ -2,8 +2,8 @@
 
 use crate::commands::indexes::span;
 use crate::commands::prelude::*;
-use crate::keyspace::Expiry;
 use crate::limits;
+use crate::server::keyspace::Expiry;
 use crate::value::Text;
 
 pub const COMMANDS: &[Command] = &[
@@ -28,7 +28,7 @@ pub fn allow_growth(ctx: &mut Context, len: usize, end: u64) -> Result<usize> {
     if end > limits::STRING_BYTES as u64 {
         return Err(format!("ERR string exceeds Resplay's limit of {} MB", limits::STRING_BYTES >> 20).into());
     }
-    ctx.server.charge_bytes((end as usize).saturating_sub(len));
+    ctx.charge_bytes((end as usize).saturating_sub(len));
     Ok(end as usize)
 }
 

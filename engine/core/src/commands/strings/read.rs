@@ -2,8 +2,8 @@
 
 use super::lifetime::{self, Lifetime};
 use crate::commands::prelude::*;
-use crate::keyspace::Expiry;
 use crate::protocol::check_length;
+use crate::server::keyspace::Expiry;
 use crate::value::Text;
 
 pub const COMMANDS: &[Command] = &[

@@ -7,8 +7,8 @@ use crate::Event;
 use crate::cause::Cause;
 use crate::commands::prelude::*;
 use crate::commands::time_format::TimeFormat;
-use crate::context::Origin;
-use crate::keyspace::{EventClasses, Expiry};
+use crate::server::context::Origin;
+use crate::server::keyspace::{EventClasses, Expiry};
 use crate::value::Text;
 
 pub const COMMANDS: &[Command] = &[

@@ -15,7 +15,7 @@ pub use producers::Producers;
 
 use super::Kind;
 use crate::Bytes;
-use crate::keyspace::EventClasses;
+use crate::server::keyspace::EventClasses;
 use crate::shared::SortedMap;
 
 pub(super) const RECORD_OVERHEAD: u64 = 96;

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::State;
-use crate::keyspace::DATABASES;
+use crate::server::keyspace::DATABASES;
 
 pub fn keyspace(state: &State, report: &mut Report) {
     for db in 0..DATABASES {

@@ -2,7 +2,7 @@
 
 use super::{Report, ratio};
 use crate::State;
-use crate::keyspace::STARTUP_MEMORY;
+use crate::server::keyspace::STARTUP_MEMORY;
 
 pub fn human_size(bytes: u64) -> String {
     match bytes.max(1).ilog2() / 10 {

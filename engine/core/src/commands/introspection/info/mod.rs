@@ -14,7 +14,7 @@ pub use memory::human_size;
 use crate::State;
 use crate::commands::prelude::*;
 
-pub const COMMANDS: &[Command] = &[Command::new("info", -1, "loading stale", info).help(
+pub const COMMANDS: &[Command] = &[Command::control("info", -1, "loading stale", info).help(
     "[section [section ...]]",
     "Gives the server's figures: clients, memory, keys, commands and errors.",
 )];
@@ -69,7 +69,7 @@ fn ratio(dividend: u64, divisor: u64) -> String {
     format!("{:.2}", dividend as f64 / divisor.max(1) as f64)
 }
 
-fn info(ctx: &mut Context, args: Args) -> Result<Reply> {
+fn info(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
     let asks_for = |name| args.unread().iter().any(|word| word.is(name));
     let wants_all = asks_for("all") || asks_for("everything");
     let wants_default = args.is_empty() || asks_for("default");
@@ -80,7 +80,7 @@ fn info(ctx: &mut Context, args: Args) -> Result<Reply> {
                 report.line("");
             }
             report.line(format_args!("# {title}"));
-            write(&ctx.server.state, &mut report);
+            write(ctx.state(), &mut report);
         }
     }
     ctx.charge(report.keys_visited);

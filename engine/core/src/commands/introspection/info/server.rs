@@ -3,8 +3,8 @@
 use sha1_smol::{Digest, Sha1};
 
 use super::Report;
-use crate::blocking::Wait;
 use crate::client::{Client, Mode};
+use crate::server::blocking::Wait;
 use crate::{DictSet, Millis, REDIS_VERSION, State};
 
 /// For so long after a command, Redis counts its client as active.

@@ -1,7 +1,7 @@
 //! The sections that CONFIG RESETSTAT clears.
 
 use super::{Report, ratio};
-use crate::pubsub::KINDS;
+use crate::server::pubsub::KINDS;
 use crate::stats::SlowCalls;
 use crate::{DictSet, State};
 

@@ -3,7 +3,7 @@
 use super::write::Change;
 use super::{DbKey, EventClasses};
 use crate::Bytes;
-use crate::context::Context;
+use crate::server::context::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transfer {

@@ -5,7 +5,7 @@
 
 use super::{DATABASES, Entry, EventClasses};
 use crate::config::Config;
-use crate::context::Context;
+use crate::server::context::Context;
 use crate::{Bytes, Millis, Server, State, limits};
 
 /// What an empty server counts as: about what Redis takes, so that a `maxmemory` holds about as many keys.

@@ -3,14 +3,15 @@
 //! Every write ends in [`Context::record`], which breaks watches, wakes blocked clients, sends the
 //! keyspace notification and emits the event, so that no handler can forget one of them.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Entry, EventClasses, Usage};
 use crate::config::Config;
-use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::event::KeyEffect;
 use crate::random::Random;
+use crate::server::context::Context;
 use crate::value::{Hash, Stored, Value};
 use crate::{Bytes, Event, Millis, Server};
 
@@ -243,10 +244,13 @@ impl Context<'_> {
         });
     }
 
-    pub fn flush(&mut self) {
-        let old = std::mem::take(&mut self.server.state.keyspace.databases[usize::from(self.db)]);
-        self.server.state.disk.unsaved_changes += old.entries().len() as u64;
-        self.record_replacement(&old);
+    pub fn flush(&mut self, databases: Range<u8>) {
+        for db in databases {
+            let old = std::mem::take(&mut self.server.state.keyspace.databases[usize::from(db)]);
+            self.server.state.disk.unsaved_changes += old.entries().len() as u64;
+            self.in_db(db, |ctx| ctx.record_replacement(&old));
+        }
+        self.server.invalidate_all();
     }
 
     pub fn swap_databases(&mut self, first: u8, second: u8) {

@@ -1,7 +1,7 @@
 //! Keyspace notifications: the messages that `notify-keyspace-events` switches on.
 
 use crate::Bytes;
-use crate::context::Context;
+use crate::server::context::Context;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

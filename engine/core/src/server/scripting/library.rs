@@ -6,8 +6,8 @@ use resplay_lua::Handle;
 
 use super::flags::shebang;
 use super::{Realm, ScriptFlags, sha_of};
-use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::server::ControlContext;
 use crate::{Bytes, Dict, Server, limits, memory};
 
 pub const BAD_NAME: Error = Error::new(
@@ -110,7 +110,7 @@ pub(super) fn library_name(source: &[u8]) -> Result<Bytes> {
     Ok(name)
 }
 
-impl Context<'_> {
+impl ControlContext<'_> {
     /// Adds all of the libraries to `base` and makes that the server's set, or changes nothing. Returns their names.
     /// `if_taken` words the refusal of a name that is in use; without it, the new library replaces the old.
     pub fn load_libraries(
@@ -130,7 +130,7 @@ impl Context<'_> {
             names.iter().zip(sources).map(|(name, source)| self.add_library(&mut base, name, source));
         let compiled = compiled.collect::<Result<Vec<_>>>();
         let compiled = compiled.inspect_err(|_| self.server.machines.get(Realm::Functions).tidy())?;
-        self.server.set_libraries(base);
+        self.set_libraries(base);
         for (name, handles) in names.iter().zip(compiled) {
             self.server.machines.get(Realm::Functions).keep(name, handles);
             let client = self.client_id();
@@ -163,12 +163,10 @@ impl Context<'_> {
         })?;
         Ok(handles)
     }
-}
 
-impl Server {
     /// The code of a library's function. A machine that has not seen the library loads it again.
-    pub(crate) fn function_code(&mut self, library: &Library, index: usize) -> Result<Handle> {
-        let machine = self.machines.get(Realm::Functions);
+    pub fn function_code(&mut self, library: &Library, index: usize) -> Result<Handle> {
+        let machine = self.server.machines.get(Realm::Functions);
         machine.check_room_for_libraries()?;
         if machine.function(&library.name, index).is_none() {
             let functions = machine.register(&library.source).functions?;
@@ -177,27 +175,27 @@ impl Server {
         machine.function(&library.name, index).ok_or(Error::new("ERR Function not found"))
     }
 
-    pub(crate) fn delete_library(&mut self, name: &Bytes) -> Result<()> {
-        let mut libraries = Libraries::clone(&self.state.sources.libraries);
+    pub fn delete_library(&mut self, name: &Bytes) -> Result<()> {
+        let mut libraries = Libraries::clone(&self.server.state.sources.libraries);
         libraries
             .remove(name)
             .then(|| self.set_libraries(libraries))
             .ok_or(Error::new("ERR Library not found"))
     }
 
-    pub(crate) fn flush_libraries(&mut self) {
+    pub fn flush_libraries(&mut self) {
         self.set_libraries(Libraries::default());
-        self.reset_realm(Realm::Functions);
+        self.server.reset_realm(Realm::Functions);
     }
 
     fn set_libraries(&mut self, libraries: Libraries) {
-        let old = std::mem::replace(&mut self.state.sources.libraries, Rc::new(libraries));
-        for gone in
-            old.iter().filter(|library| !self.state.sources.libraries.by_name.contains_key(&library.name))
+        let Server { state, machines, .. } = &mut *self.server;
+        let old = std::mem::replace(&mut state.sources.libraries, Rc::new(libraries));
+        for gone in old.iter().filter(|library| !state.sources.libraries.by_name.contains_key(&library.name))
         {
-            self.machines.get(Realm::Functions).forget(&gone.name);
+            machines.get(Realm::Functions).forget(&gone.name);
         }
-        self.machines.get(Realm::Functions).tidy();
-        self.state.disk.unsaved_changes += 1;
+        machines.get(Realm::Functions).tidy();
+        state.disk.unsaved_changes += 1;
     }
 }

@@ -3,8 +3,11 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use resplay_lua::Handle;
+
 use super::{Realm, ScriptFlags};
 use crate::error::Result;
+use crate::server::ControlContext;
 use crate::{Bytes, Dict, Server, limits, memory};
 
 /// Redis keeps this many of the scripts that came through EVAL, and all that came through SCRIPT LOAD.
@@ -70,24 +73,25 @@ impl ScriptCache {
     }
 }
 
-impl Server {
+impl ControlContext<'_> {
     /// Compiles and keeps a script, unless it is there already. Only EVAL's may be evicted later.
-    pub(crate) fn cache_script(&mut self, sha: &Bytes, source: &Bytes, is_evictable: bool) -> Result<()> {
-        if self.state.sources.cache.get(sha).is_some() {
+    pub fn cache_script(&mut self, sha: &Bytes, source: &Bytes, is_evictable: bool) -> Result<()> {
+        if self.state().sources.cache.get(sha).is_some() {
             return Ok(());
         }
         let script = CachedScript { source: source.clone(), flags: ScriptFlags::of_script(source)? };
-        self.charge_compiling(source)?;
+        self.server.charge_compiling(source)?;
         let size = memory::entry_size(source);
         if !is_evictable {
-            if self.state.sources.cache.loaded_bytes + size > limits::LOADED_SCRIPT_BYTES {
+            if self.server.state.sources.cache.loaded_bytes + size > limits::LOADED_SCRIPT_BYTES {
                 return Err(memory::refusal("loaded scripts", limits::LOADED_SCRIPT_BYTES));
             }
-            self.state.check_room(size)?;
+            self.server.state.check_room(size)?;
         }
-        self.machines.get(Realm::Scripts).script(sha, source)?;
+        self.server.machines.get(Realm::Scripts).script(sha, source)?;
 
-        let cache = Rc::make_mut(&mut self.state.sources.cache);
+        let Server { state, machines, .. } = &mut *self.server;
+        let cache = Rc::make_mut(&mut state.sources.cache);
         cache.scripts.insert(sha.clone(), script);
         if is_evictable {
             cache.evictable.push_back(sha.clone());
@@ -96,25 +100,27 @@ impl Server {
             cache.loaded_bytes += size;
         }
         while let Some(evicted) = cache.evict_one() {
-            self.machines.get(Realm::Scripts).vm.uncache(&evicted);
-            self.state.stats.evicted_scripts += 1;
+            machines.get(Realm::Scripts).vm.uncache(&evicted);
+            state.stats.evicted_scripts += 1;
         }
         Ok(())
     }
 
-    pub(crate) fn mark_script_used(&mut self, sha: &Bytes) {
-        let evictable = &self.state.sources.cache.evictable;
+    /// The code of a cached script that is about to run, which makes it the last to be evicted.
+    pub fn script_code(&mut self, sha: &Bytes, source: &Bytes) -> Result<Handle> {
+        let evictable = &self.server.state.sources.cache.evictable;
         if evictable.back().is_some_and(|last| last != sha)
             && let Some(place) = evictable.iter().rposition(|other| other == sha)
         {
-            let evictable = &mut Rc::make_mut(&mut self.state.sources.cache).evictable;
+            let evictable = &mut Rc::make_mut(&mut self.server.state.sources.cache).evictable;
             evictable.remove(place);
             evictable.push_back(sha.clone());
         }
+        self.server.machines.get(Realm::Scripts).script(sha, source)
     }
 
-    pub(crate) fn flush_scripts(&mut self) {
-        self.state.sources.cache = Rc::default();
-        self.reset_realm(Realm::Scripts);
+    pub fn flush_scripts(&mut self) {
+        self.server.state.sources.cache = Rc::default();
+        self.server.reset_realm(Realm::Scripts);
     }
 }

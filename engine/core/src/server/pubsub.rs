@@ -1,10 +1,11 @@
 //! Who listens to what, and how a message reaches them. Nothing is stored, and databases play no part.
 
-use crate::context::Context;
 use crate::error::Result;
 use crate::event::{Delivery, Subscription, SubscriptionKind, Wildcard};
 use crate::memory::{self, entry_size};
 use crate::protocol::{Protocol, Reply};
+use crate::server::ControlContext;
+use crate::server::context::Context;
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server, glob};
 
 use SubscriptionKind::{Channel, Pattern, Shard};
@@ -50,27 +51,36 @@ impl Subscribers {
     }
 }
 
-impl Server {
-    pub(crate) fn check_room_to_subscribe(
-        &self,
-        client: ClientId,
-        kind: SubscriptionKind,
-        names: &[Bytes],
-    ) -> Result<()> {
-        let joined = self.state.clients[&client].subscriptions.of(kind);
-        self.state
-            .check_room_for_names(names.iter().filter(|&name| !joined.contains(name)).map(entry_size).sum())
+impl ControlContext<'_> {
+    pub fn check_room_to_subscribe(&self, kind: SubscriptionKind, names: &[Bytes]) -> Result<()> {
+        let joined = self.state().clients[&self.client_id()].subscriptions.of(kind);
+        let new = names.iter().filter(|&name| !joined.contains(name));
+        self.state().check_room_for_names(new.map(entry_size).sum())
     }
 
-    pub(crate) fn subscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
-        if self.client(client).subscriptions.0[kind as usize].insert(name.clone()) {
-            self.state.subscribers.0[kind as usize].entry(name.clone()).or_default().insert(client);
-            self.state.name_bytes += entry_size(name);
-            self.outbox.emit(|| Event::Subscribed { client, to: Subscription { kind, name: name.clone() } });
+    pub fn subscribe(&mut self, kind: SubscriptionKind, name: &Bytes) {
+        let client = self.client_id();
+        if self.client().subscriptions.0[kind as usize].insert(name.clone()) {
+            self.server.state.subscribers.0[kind as usize].entry(name.clone()).or_default().insert(client);
+            self.server.state.name_bytes += entry_size(name);
+            self.emit(|| Event::Subscribed { client, to: Subscription { kind, name: name.clone() } });
         }
     }
 
-    pub(crate) fn unsubscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
+    pub fn unsubscribe(&mut self, kind: SubscriptionKind, name: &Bytes) {
+        let client = self.client_id();
+        self.server.unsubscribe(client, kind, name);
+    }
+
+    /// Returns the number of deliveries, which may be more than the number of clients.
+    pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> Result<usize> {
+        let matching = if kind == Channel { self.places_of_patterns_for(channel)? } else { Vec::new() };
+        Ok(self.0.deliver(self.0.by, kind, channel, message, matching))
+    }
+}
+
+impl Server {
+    fn unsubscribe(&mut self, client: ClientId, kind: SubscriptionKind, name: &Bytes) {
         if !memory::remove_from(&mut self.client(client).subscriptions.0[kind as usize], name) {
             return;
         }
@@ -94,15 +104,9 @@ impl Server {
 const FUEL_PER_COPY: usize = 200;
 
 impl Context<'_> {
-    /// Returns the number of deliveries, which may be more than the number of clients.
-    pub fn publish(&mut self, kind: SubscriptionKind, channel: &Bytes, message: &Bytes) -> Result<usize> {
-        let matching = if kind == Channel { self.places_of_patterns_for(channel)? } else { Vec::new() };
-        Ok(self.deliver(self.by, kind, channel, message, matching))
-    }
-
     /// Publishes news of a write, which can no longer be refused. Whoever holds a pattern that takes too long to
     /// match may be missing the message, and is closed, so that it knows.
-    pub fn announce(&mut self, channel: &Bytes, message: &Bytes) {
+    pub(super) fn announce(&mut self, channel: &Bytes, message: &Bytes) {
         let (matcher, mut matching) = (self.matcher(), Vec::new());
         let Server { state, outbox, .. } = &mut *self.server;
         for (place, (pattern, clients)) in state.subscribers.of(Pattern).iter().enumerate() {

@@ -2,7 +2,9 @@
 //!
 //! As in Redis, keys are tracked by name alone, whatever their database.
 
+use crate::error::Result;
 use crate::protocol::{Protocol, Reply};
+use crate::server::ControlContext;
 use crate::shared::SortedMap;
 use crate::table::{Flags, Request};
 use crate::{Bytes, ClientId, Dict, Server, State, limits, memory};
@@ -72,6 +74,28 @@ impl State {
     pub(crate) fn tracks_too_many_keys(&self) -> bool {
         (1..self.trackers.readers.len() as u64).contains(&self.config.tracking_table_max_keys)
             && self.clients.values().any(|client| client.tracking.is_some())
+    }
+}
+
+impl ControlContext<'_> {
+    /// `prefixes` are added to those that `tracking` has. With any, the client is in BCAST mode.
+    pub fn start_tracking(&mut self, mut tracking: Tracking, prefixes: Vec<Bytes>) -> Result<()> {
+        if !prefixes.is_empty() {
+            let (id, state) = (self.client_id(), &mut self.server.state);
+            let new =
+                prefixes.iter().filter(|&prefix| tracking.prefixes.insert(prefix.clone(), ()).is_none());
+            let size = new.map(memory::entry_size).sum();
+            state.check_room_for_names(size)?;
+            state.name_bytes += size;
+            state.trackers.broadcast_to.insert(id, ());
+        }
+        self.client().tracking = Some(tracking);
+        Ok(())
+    }
+
+    pub fn stop_tracking(&mut self) {
+        let id = self.client_id();
+        self.server.stop_tracking(id);
     }
 }
 

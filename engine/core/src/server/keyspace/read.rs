@@ -1,8 +1,8 @@
 //! How handlers look at keys.
 
 use super::{Database, Entry, EventClasses};
-use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::server::context::Context;
 use crate::value::Stored;
 use crate::{Bytes, Millis};
 
@@ -46,7 +46,7 @@ impl Context<'_> {
     /// As [`Self::read`], for a key of any type.
     pub fn read_entry(&mut self, key: &Bytes) -> Option<&Entry> {
         let now = self.now();
-        let is_stale = self.count_lookup(key)? != now;
+        let is_stale = self.look_up(key)? != now;
         if (is_stale || self.config().maxmemory_policy.is_some()) && self.touches_keys() {
             self.server.state.keyspace.db_mut(self.db).mark_used(key, now);
             self.note_usage(key, false);
@@ -56,25 +56,32 @@ impl Context<'_> {
 
     /// Whether what is done to a key counts as a use of it.
     pub(super) fn touches_keys(&mut self) -> bool {
-        self.by.is_some() && (!self.client().no_touch || self.argv[0].is("TOUCH"))
+        self.by.is_some_and(|id| !self.server.client(id).no_touch || self.argv[0].is("TOUCH"))
     }
 
     /// Counts a hit or a miss but leaves the key's idle time alone, as TYPE, TTL and EXISTS do.
     pub fn inspect(&mut self, key: &Bytes) -> Option<&Entry> {
-        self.count_lookup(key)?;
+        self.look_up(key)?;
         self.stored_database().get(key)
     }
 
-    /// Returns when the key was last used, if it exists.
-    fn count_lookup(&mut self, key: &Bytes) -> Option<Millis> {
+    /// Counts a hit or a miss, and returns when the key was last used, if it exists.
+    #[inline(always)]
+    pub fn count_lookup(&mut self, key: &Bytes) -> Option<Millis> {
         let used_at = self.database().get(key).map(|entry| entry.used_at);
         if used_at.is_some() {
             self.server.state.stats.keyspace_hits += 1;
         } else {
             self.server.state.stats.keyspace_misses += 1;
-            self.notify(EventClasses::KEY_MISS, "keymiss", key);
         }
         used_at
+    }
+
+    fn look_up(&mut self, key: &Bytes) -> Option<Millis> {
+        self.count_lookup(key).or_else(|| {
+            self.notify(EventClasses::KEY_MISS, "keymiss", key);
+            None
+        })
     }
 }
 

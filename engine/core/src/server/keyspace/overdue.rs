@@ -4,7 +4,7 @@
 //! in silence, and lookups still need not check deadlines. Afterwards it expires in the usual way.
 
 use super::{Database, Edit, Keyspace};
-use crate::context::Context;
+use crate::server::context::Context;
 use crate::{Bytes, State};
 
 impl State {

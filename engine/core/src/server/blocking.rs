@@ -4,11 +4,12 @@
 //! in line has its command run again, so an element that came and went in between wakes nobody.
 
 use crate::client::Mode;
-use crate::context::{Context, Origin, Sequel};
 use crate::error::{Error, Result};
 use crate::event::Awaited;
-use crate::keyspace::DbKey;
 use crate::protocol::Reply;
+use crate::server::ControlContext;
+use crate::server::context::{Context, Origin, Sequel};
+use crate::server::keyspace::DbKey;
 use crate::shared::SortedMap;
 use crate::snapshot::shown;
 use crate::table::Request;
@@ -143,7 +144,8 @@ impl Context<'_> {
     }
 
     pub fn check_room_to_wait(&mut self, keys: &[Bytes]) -> Result<()> {
-        if self.origin != Origin::Direct || matches!(self.client().mode, Mode::Blocked(_)) {
+        let mode = &self.server.client(self.client_id()).mode;
+        if self.origin != Origin::Direct || matches!(mode, Mode::Blocked(_)) {
             return Ok(());
         }
         self.server.state.check_room_for_names(size_of_wait(self.argv, keys))
@@ -156,6 +158,13 @@ impl Context<'_> {
             self.sequel = Some(Sequel::Block(wait));
         }
         Ok(at_once)
+    }
+}
+
+impl ControlContext<'_> {
+    /// Returns whether the client was blocked.
+    pub fn unblock(&mut self, id: ClientId, error: Option<Error>) -> bool {
+        self.0.server.give_up_waiting(id, self.0.by, error)
     }
 }
 
@@ -186,12 +195,7 @@ impl Server {
     }
 
     /// Ends a wait that no key ended, as a timeout or with `error`. Returns whether the client was blocked.
-    pub(crate) fn give_up_waiting(
-        &mut self,
-        id: ClientId,
-        by: Option<ClientId>,
-        error: Option<Error>,
-    ) -> bool {
+    fn give_up_waiting(&mut self, id: ClientId, by: Option<ClientId>, error: Option<Error>) -> bool {
         let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
             return false;
         };

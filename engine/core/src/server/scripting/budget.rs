@@ -3,6 +3,7 @@
 use super::{Realm, Script};
 use crate::error::{Error, Result};
 use crate::event::ScriptOutcome;
+use crate::server::ControlContext;
 use crate::snapshot::{ScriptPhase, ScriptSnapshot};
 use crate::{ClientId, Event, JobProgress, Millis, Server, State};
 
@@ -107,20 +108,32 @@ impl Server {
         self.outbox.emit(|| Event::RefusedBusy { client });
         Err(error)
     }
+}
+
+impl ControlContext<'_> {
+    pub fn running_script(&self) -> Option<&Script> {
+        self.server.running_script()
+    }
+
+    pub fn check_not_busy(&mut self) -> Result<()> {
+        let client = self.client_id();
+        self.server.check_not_busy(client)
+    }
 
     /// Stopping a script that has written would leave its work half done, so Redis refuses.
-    pub(crate) fn kill_script(&mut self, realm: Realm, by: ClientId) -> Result<()> {
-        let script = self.job.as_mut().and_then(|job| job.script.as_mut());
+    pub fn kill_script(&mut self, realm: Realm) -> Result<()> {
+        let by = self.client_id();
+        let script = self.server.job.as_mut().and_then(|job| job.script.as_mut());
         let script = script.ok_or(Error::new("NOTBUSY No scripts in execution right now."))?;
         if script.has_written {
-            self.outbox.emit(|| Event::KillRefused { client: by });
+            self.emit(|| Event::KillRefused { client: by });
             return Err(Error::new(
                 "UNKILLABLE Sorry the script already executed write commands against the dataset. You can either wait \
                  the script termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.",
             ));
         }
         if script.realm != realm {
-            return self.check_not_busy(by);
+            return self.check_not_busy();
         }
         script.killed_by = Some(by);
         Ok(())

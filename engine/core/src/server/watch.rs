@@ -1,9 +1,10 @@
 //! WATCH compares no values. It only remembers whether anything wrote to the key, or it expired.
 
-use crate::context::Context;
 use crate::error::Result;
-use crate::keyspace::DbKey;
 use crate::memory::{self, entry_size};
+use crate::server::ControlContext;
+use crate::server::context::Context;
+use crate::server::keyspace::DbKey;
 use crate::snapshot::shown;
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server};
 
@@ -24,7 +25,7 @@ impl Watchers {
     }
 }
 
-impl Context<'_> {
+impl ControlContext<'_> {
     pub fn watch(&mut self, keys: &[Bytes]) -> Result<()> {
         let (db, watches) = (self.db, &self.server.state.clients[&self.client_id()].watches);
         let new = keys.iter().filter(|&key| !watches.contains_key(&(db, key.clone())));
@@ -43,8 +44,10 @@ impl Context<'_> {
             self.emit(|| Event::Watched { client, db, key: key.clone() });
         }
     }
+}
 
-    pub fn break_watches(&mut self, key: &Bytes, change: &'static str) {
+impl Context<'_> {
+    pub(super) fn break_watches(&mut self, key: &Bytes, change: &'static str) {
         let (by, db, argv) = (self.by, self.db, self.argv);
         let watched = (db, key.clone());
         for client in self.server.state.watchers.0.swap_remove(&watched).unwrap_or_default() {
@@ -62,13 +65,6 @@ impl Context<'_> {
 }
 
 impl Server {
-    pub(crate) fn give_up_watches(&mut self, client: ClientId) {
-        if !self.client(client).watches.is_empty() {
-            self.unwatch_all(client);
-            self.outbox.emit(|| Event::Unwatched { client });
-        }
-    }
-
     /// Returns whether any of the client's watches was broken.
     pub(crate) fn unwatch_all(&mut self, id: ClientId) -> bool {
         let watches = std::mem::take(&mut self.client(id).watches);

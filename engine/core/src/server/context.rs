@@ -1,18 +1,17 @@
-//! What a command handler works with.
+//! What the handler of a data command works with: the keys, the time and the settings.
 //!
 //! Reading keys is in `keyspace/read.rs`, writing in `keyspace/write.rs`, and waiting in `blocking.rs`.
 
-use crate::blocking::Wait;
-use crate::client::Client;
 use crate::config::Config;
-use crate::error::Result;
 use crate::random::Random;
-use crate::scripting::Script;
+use crate::server::blocking::Wait;
+use crate::server::scripting::Script;
 use crate::table::Request;
 use crate::{Bytes, ClientId, Event, Millis, Server};
 
 pub struct Context<'a> {
-    pub server: &'a mut Server,
+    /// Only the modules under `server/` can reach it, and no handler is among them.
+    pub(super) server: &'a mut Server,
     /// Absent when the server acts by itself, as on expiry.
     pub by: Option<ClientId>,
     pub origin: Origin,
@@ -20,7 +19,7 @@ pub struct Context<'a> {
     pub db: u8,
     pub argv: &'a [Bytes],
     /// Work that the handler asked for, which takes the place of its reply.
-    pub sequel: Option<Sequel>,
+    pub(super) sequel: Option<Sequel>,
     /// What its slow matches of glob patterns have taken. See [`crate::glob::Matcher`].
     pub glob_steps: usize,
 }
@@ -39,7 +38,7 @@ pub enum Sequel {
 }
 
 impl<'a> Context<'a> {
-    pub fn of_server(server: &'a mut Server, db: u8) -> Self {
+    pub(super) fn of_server(server: &'a mut Server, db: u8) -> Self {
         Self { server, by: None, origin: Origin::Direct, db, argv: &[], sequel: None, glob_steps: 0 }
     }
 
@@ -60,25 +59,15 @@ impl<'a> Context<'a> {
         self.by.expect("only clients send commands")
     }
 
-    pub fn client(&mut self) -> &mut Client {
-        let id = self.client_id();
-        self.server.client(id)
-    }
-
-    /// Changes one of the client's names, unless there is no room for the new one.
-    pub fn rename(&mut self, which: fn(&mut Client) -> &mut Bytes, new: Bytes) -> Result<()> {
-        let (before, after) = (which(self.client()).len() as u64, new.len() as u64);
-        let state = &mut self.server.state;
-        state.check_room_for_names(after.saturating_sub(before))?;
-        state.name_bytes = state.name_bytes - before + after;
-        *which(self.client()) = new;
-        Ok(())
-    }
-
     /// Pays for work that the size of the arguments and the reply does not show, at about one unit an
     /// element, so that a script that repeats a slow command meets its budget.
     pub fn charge(&mut self, elements: usize) {
         self.server.state.fuel_used += elements as u64;
+    }
+
+    /// As [`Self::charge`], for copying or scanning bytes.
+    pub fn charge_bytes(&mut self, bytes: usize) {
+        self.server.charge_bytes(bytes);
     }
 
     pub fn emit(&mut self, event: impl FnOnce() -> Event) {

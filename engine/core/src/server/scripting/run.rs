@@ -5,10 +5,11 @@ use resplay_lua::{Handle, Location, Status, TRACER_PAUSE, Value};
 use super::api::{Api, Wish};
 use super::budget::Budget;
 use super::{Realm, ScriptFlags, from_lua, to_lua};
-use crate::context::{Context, Origin, Sequel};
 use crate::error::{Error, Result};
 use crate::event::ScriptOutcome;
 use crate::protocol::{Protocol, Reply};
+use crate::server::ControlContext;
+use crate::server::context::{Origin, Sequel};
 use crate::snapshot::shown;
 use crate::table::{self, Command, Flags, Request};
 use crate::{Bytes, ClientId, Event, Server, ShortReply};
@@ -50,7 +51,7 @@ pub struct Script {
     must_not_grow: bool,
 }
 
-impl Context<'_> {
+impl ControlContext<'_> {
     /// Gives the server over to a script, whose result will take the place of the handler's reply.
     pub fn run_script(&mut self, invocation: Invocation) -> Result<Reply> {
         let Invocation { realm, name, sha, function, flags, is_read_only_command, keys, args } = invocation;
