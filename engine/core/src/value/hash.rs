@@ -165,6 +165,6 @@ impl Kind for Hash {
             self.remove(name);
         }
         edit.changed_fields("hexpired", &due);
-        edit.count_only(0);
+        edit.count_as(0);
     }
 }

@@ -139,7 +139,7 @@ fn hpersist(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         let mut rescheduling = Rescheduling::new(None, edit);
         let reply = Reply::array(names.iter().map(|name| rescheduling.apply(hash, name)));
         rescheduling.report(edit);
-        edit.count_once();
+        edit.count_as(1);
         Ok(reply)
     })
 }
@@ -184,7 +184,7 @@ fn hsetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
                 rescheduling.apply(hash, name);
             }
             rescheduling.report(edit);
-            edit.count_only(1);
+            edit.count_as(pairs.len());
         } else {
             for [name, value] in pairs {
                 hash.insert(name, value, expiry.unwrap_or(Expiry::Never), edit.config);

@@ -111,7 +111,7 @@ fn xackdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         }));
         report_pending(edit, acknowledged);
         edit.changed("xdel", length - stream.log.len());
-        edit.count_only(1);
+        edit.count_as(acknowledged);
         Ok(results)
     })
 }

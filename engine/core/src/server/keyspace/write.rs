@@ -97,14 +97,9 @@ impl<'a> Edit<'a> {
         self.changes.push(Change { event: None, ..Change::new(self.class, "", 1) });
     }
 
-    /// Keeps every report but the first `counted` out of the changes since the last save.
-    pub fn count_only(&mut self, counted: usize) {
-        self.changes.iter_mut().skip(counted).for_each(|change| change.count = 0);
-    }
-
-    /// Counts each report as one of the changes since the last save, however many elements it is about.
-    pub fn count_once(&mut self) {
-        self.changes.iter_mut().for_each(|change| change.count = 1);
+    /// Makes the reports so far, if there are any, count as `total` of the changes since the last save.
+    pub fn count_as(&mut self, mut total: usize) {
+        self.changes.iter_mut().for_each(|change| change.count = std::mem::take(&mut total));
     }
 
     /// Reports a change that WATCH does not see, such as one to a stream's consumer groups.
