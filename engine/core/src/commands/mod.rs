@@ -1,6 +1,7 @@
 //! The commands, a family to a file. Each file starts with its rows of the table.
 //!
 //! A new command is one row, one function, and a transcript recorded from Redis under `tests/transcripts/`.
+//! The row is `Command::new` if a `Context` is enough for it, and `Command::control` if it needs a `ControlContext`.
 
 mod bitmaps;
 mod clients;

@@ -1,10 +1,10 @@
 //! Whether a command may run now. The checks come in Redis's order, which decides the error when several apply.
 
+use super::scripting::ScriptFlags;
 use super::{Server, State};
 use crate::cause::Cause;
 use crate::client::Mode;
 use crate::error::{Error, Result};
-use crate::server::scripting::ScriptFlags;
 use crate::table::{Flags, Request};
 use crate::{ClientId, Event};
 

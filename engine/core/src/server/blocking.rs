@@ -3,13 +3,13 @@
 //! A write only marks the key as ready. Once the whole command, transaction or script is over, each client
 //! in line has its command run again, so an element that came and went in between wakes nobody.
 
+use super::ControlContext;
+use super::context::{Context, Origin, Sequel};
+use super::keyspace::DbKey;
 use crate::client::Mode;
 use crate::error::{Error, Result};
 use crate::event::Awaited;
 use crate::protocol::Reply;
-use crate::server::ControlContext;
-use crate::server::context::{Context, Origin, Sequel};
-use crate::server::keyspace::DbKey;
 use crate::shared::SortedMap;
 use crate::snapshot::shown;
 use crate::table::Request;

@@ -1,8 +1,8 @@
 //! Time passing: keys expire and blocked clients time out, in the order of their deadlines.
 
+use super::context::Context;
 use super::{Server, State};
 use crate::Millis;
-use crate::server::context::Context;
 
 const FUEL_PER_DEADLINE: u64 = 20;
 

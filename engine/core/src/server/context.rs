@@ -2,10 +2,10 @@
 //!
 //! Reading keys is in `keyspace/read.rs`, writing in `keyspace/write.rs`, and waiting in `blocking.rs`.
 
+use super::blocking::Wait;
+use super::scripting::Script;
 use crate::config::Config;
 use crate::random::Random;
-use crate::server::blocking::Wait;
-use crate::server::scripting::Script;
 use crate::table::Request;
 use crate::{Bytes, ClientId, Event, Millis, Server};
 

@@ -1,8 +1,8 @@
 //! What the handler of a control command works with: one about connections, transactions, pub/sub, scripts or the
 //! server itself.
 //!
-//! It may read any of the state, but changes it only through operations that keep the server's books right. Those on
-//! connections and settings are here. The others stand beside what they change, as in `pubsub.rs` and `disk.rs`.
+//! It may read any of the state, but changes it only through named operations. Those on connections and settings are
+//! here. The others stand beside what they change, as in `pubsub.rs` and `disk.rs`.
 
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
@@ -72,7 +72,7 @@ impl ControlContext<'_> {
         self.server.end_transaction(id, TransactionOutcome::Discarded);
     }
 
-    /// Returns whether the client was no monitor before.
+    /// Returns false if the client is a monitor already.
     pub fn start_monitoring(&mut self) -> bool {
         let (id, monitors) = (self.client_id(), &mut self.server.state.monitors);
         (!monitors.contains(&id)).then(|| monitors.push(id)).is_some()

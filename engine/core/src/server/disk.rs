@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use super::keyspace::{DATABASES, Keyspace};
+use super::scripting::{Libraries, Machines};
 use super::{ControlContext, Options, Output, Server, State};
-use crate::server::keyspace::{DATABASES, Keyspace};
-use crate::server::scripting::{Libraries, Machines};
 use crate::{Event, Millis};
 
 #[derive(Clone, Debug)]

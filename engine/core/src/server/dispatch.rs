@@ -1,12 +1,12 @@
 //! The way of one command: find its row, see whether it may run now, then queue it or call its handler.
 
+use super::context::{Context, Origin, Sequel};
 use super::job::Job;
 use super::{Call, ControlContext, Server};
 use crate::client::{Link, Mode};
 use crate::error::Error;
 use crate::event::TransactionOutcome;
 use crate::protocol::Reply;
-use crate::server::context::{Context, Origin, Sequel};
 use crate::snapshot::shown;
 use crate::table::{self, Args, Command, Flags, Handler, Request};
 use crate::{Bytes, ClientId, Event, ShortReply, memory};

@@ -3,13 +3,13 @@
 
 use std::vec;
 
+use super::context::{Origin, Sequel};
+use super::scripting::Script;
 use super::{ControlContext, Server};
 use crate::client::{Mode, Transaction};
 use crate::error::{Error, Result};
 use crate::event::TransactionOutcome;
 use crate::protocol::{Reply, SHORT_REPLY_BYTES, write_header};
-use crate::server::context::{Origin, Sequel};
-use crate::server::scripting::Script;
 use crate::table::Request;
 use crate::{ClientId, Event, ShortReply};
 

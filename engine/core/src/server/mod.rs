@@ -28,11 +28,11 @@ pub use outbox::{Call, Output};
 pub use progress::JobProgress;
 pub use state::State;
 
-use crate::server::keyspace::DATABASES;
-use crate::server::scripting::Machines;
 use crate::{ClientId, Millis};
 use job::Job;
+use keyspace::DATABASES;
 use outbox::Outbox;
+use scripting::Machines;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

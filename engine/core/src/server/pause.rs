@@ -1,7 +1,7 @@
 //! CLIENT PAUSE: commands are left unread until the pause ends, and the data stays exactly as it is.
 
+use super::keyspace::Keyspace;
 use super::{ControlContext, Server, State};
-use crate::server::keyspace::Keyspace;
 use crate::table::{Flags, Request};
 use crate::{ClientId, Millis};
 

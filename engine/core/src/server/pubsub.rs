@@ -1,11 +1,11 @@
 //! Who listens to what, and how a message reaches them. Nothing is stored, and databases play no part.
 
+use super::ControlContext;
+use super::context::Context;
 use crate::error::Result;
 use crate::event::{Delivery, Subscription, SubscriptionKind, Wildcard};
 use crate::memory::{self, entry_size};
 use crate::protocol::{Protocol, Reply};
-use crate::server::ControlContext;
-use crate::server::context::Context;
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server, glob};
 
 use SubscriptionKind::{Channel, Pattern, Shard};

@@ -4,19 +4,19 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Options;
+use super::blocking::Waiting;
 use super::clients::Clients;
 use super::clock::Clock;
 use super::disk::Disk;
+use super::keyspace::Keyspace;
 use super::pause::Pause;
+use super::pubsub::Subscribers;
+use super::scripting::Sources;
+use super::tracking::Trackers;
+use super::watch::Watchers;
 use crate::activity::slow::SlowCommands;
 use crate::config::Config;
 use crate::random::Random;
-use crate::server::blocking::Waiting;
-use crate::server::keyspace::Keyspace;
-use crate::server::pubsub::Subscribers;
-use crate::server::scripting::Sources;
-use crate::server::tracking::Trackers;
-use crate::server::watch::Watchers;
 use crate::stats::Stats;
 use crate::{ClientId, HostFacts, Millis};
 

@@ -2,9 +2,9 @@
 //!
 //! As in Redis, keys are tracked by name alone, whatever their database.
 
+use super::ControlContext;
 use crate::error::Result;
 use crate::protocol::{Protocol, Reply};
-use crate::server::ControlContext;
 use crate::shared::SortedMap;
 use crate::table::{Flags, Request};
 use crate::{Bytes, ClientId, Dict, Server, State, limits, memory};

@@ -1,10 +1,10 @@
 //! WATCH compares no values. It only remembers whether anything wrote to the key, or it expired.
 
+use super::ControlContext;
+use super::context::Context;
+use super::keyspace::DbKey;
 use crate::error::Result;
 use crate::memory::{self, entry_size};
-use crate::server::ControlContext;
-use crate::server::context::Context;
-use crate::server::keyspace::DbKey;
 use crate::snapshot::shown;
 use crate::{Bytes, ClientId, Dict, DictSet, Event, Server};
 

@@ -1,4 +1,4 @@
-//! Switching client-side caching on and off. The invalidations are sent from `crate::server::tracking`.
+//! Switching client-side caching on and off. The invalidations are sent from `server/tracking.rs`.
 
 use super::{OWN, on_or_off, others};
 use crate::client::Client;
