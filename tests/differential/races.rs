@@ -1,14 +1,14 @@
 //! The schedules that the race explorer shows, played on real Redis.
 
-use resplay_lab::race::{Ending, Story};
+use resplay_lab::race::{Ending, Trace};
 use resplay_lab::transcript::race::Race;
-use resplay_lab::transcript::{Heard, Transcript, Unstated};
-use resplay_tests::stage::RedisStage;
+use resplay_lab::transcript::{Printed, Transcript, Unstated};
+use resplay_tests::remote::RemoteRedis;
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples");
 
 /// Plays the story, and then asks the condition and reads every key. Both servers must give the same replies.
-fn replay(race: &Race, story: &Story) -> Vec<Heard> {
+fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
     let steps = story.transcript.strip_prefix(&race.to_string()).unwrap();
     let mut text = format!("{steps}judge> DBSIZE\n");
     for key in &story.turns.last().unwrap().keys {
@@ -19,7 +19,7 @@ fn replay(race: &Race, story: &Story) -> Vec<Heard> {
     }
     text += &format!("@file holds.lua\n{}\n@end\njudge> redis-cli --eval holds.lua\n", race.condition);
     let transcript = Transcript::parse(&text).unwrap();
-    let heard = transcript.play(&mut RedisStage::start().unwrap()).unwrap();
+    let heard = transcript.play(&mut RemoteRedis::start().unwrap()).unwrap();
     let recorded = Transcript::parse(&transcript.rewrite(&heard)).unwrap();
     assert_eq!(recorded.compare(&recorded.play_here().unwrap(), Unstated::Nothing), [], "{text}");
     heard
@@ -32,8 +32,7 @@ fn each_examples_schedule_ends_the_same_way_on_redis() {
         let transcript = Transcript::parse(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
         for race in transcript.races() {
             let search = race.search().unwrap();
-            let story =
-                Story::tell(race, search.shortest_bad().or(search.most_mixed_good()).unwrap()).unwrap();
+            let story = Trace::of(race, search.shortest_bad().or(search.most_mixed_good()).unwrap()).unwrap();
             let heard = replay(race, &story);
             let verdict = if story.ending == Some(Ending::Holds) { "(integer) 1" } else { "(nil)" };
             assert_eq!(heard.last().unwrap()["judge"], [verdict], "{race}");

@@ -2,4 +2,4 @@
 
 pub mod files;
 pub mod redis;
-pub mod stage;
+pub mod remote;

@@ -21,8 +21,8 @@ fn main() {
 
 fn play(path: &Path) -> Result<(), Failed> {
     let transcript = Transcript::parse(&read(path)?).map_err(|problem| report(path, &[problem]))?;
-    let heard = transcript.play_here().map_err(|problem| report(path, &[problem]))?;
-    let problems = transcript.compare(&heard, Unstated::Nothing);
+    let printed = transcript.play_here().map_err(|problem| report(path, &[problem]))?;
+    let problems = transcript.compare(&printed, Unstated::Nothing);
     match problems.len() {
         0 => Ok(()),
         count => {

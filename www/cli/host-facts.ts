@@ -6,7 +6,7 @@ import type { Host } from '../engine/host';
 /** Redis measures itself as often. */
 const MILLIS_BETWEEN_MEASUREMENTS = 100;
 
-/** Returns a function to call before a client is heard. So the figures are fresh, and an idle server sleeps. */
+/** Returns a function to call before a client is served. So the figures are fresh, and an idle server sleeps. */
 export function keepFactsFresh(host: Host, port: number): () => void {
   const fixed = {
     os: `${type()} ${release()} ${machine()}`,

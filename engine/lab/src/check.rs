@@ -6,14 +6,14 @@ use resplay_core::{Millis, encode_request};
 use serde::Serialize;
 
 use crate::footprint::Footprint;
-use crate::runner::{Deed, Player, Received, Settled, Until};
-use crate::transcript::race::HEARER;
-use crate::transcript::{Action, Edits, Heard, Problem, Transcript, Unstated};
+use crate::runner::{Operation, Received, RemotePlayback, Settled, Until};
+use crate::transcript::race::TALLY_CLIENT;
+use crate::transcript::{Action, Edits, Printed, Problem, Transcript, Unstated};
 
 pub struct Check {
     transcript: Rc<Transcript>,
     /// Only while it is played on a real Redis.
-    player: Option<Player>,
+    playback: Option<RemotePlayback>,
     settled: Settled,
 }
 
@@ -29,11 +29,11 @@ pub struct Verdict {
     pub edits: Edits,
 }
 
-/// A [`Deed`], for a host that speaks to Redis in bytes.
+/// An [`Operation`], for a host that speaks to Redis in bytes.
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Errand {
+pub struct EncodedOperation {
     #[cfg_attr(feature = "typescript", tsify(type = "'send' | 'disconnect' | 'wait' | 'fresh'"))]
     pub kind: &'static str,
     pub client: String,
@@ -45,7 +45,7 @@ pub struct Errand {
 
 impl Check {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        Ok(Self { transcript: Transcript::parse_to_open(text)?, player: None, settled: Settled::default() })
+        Ok(Self { transcript: Transcript::parse_to_open(text)?, playback: None, settled: Settled::default() })
     }
 
     /// The name under which it shares a server with other blocks.
@@ -77,50 +77,50 @@ impl Check {
     }
 
     /// What to do next on a real Redis. Once that has settled, tell [`Self::receive`] what came, and ask again.
-    pub fn errand(&mut self, is_busy: bool) -> Result<Option<Errand>, Problem> {
-        let player = match &mut self.player {
-            Some(player) => {
-                player.hear(Settled { is_busy, ..std::mem::take(&mut self.settled) });
-                player
+    pub fn next_operation(&mut self, is_busy: bool) -> Result<Option<EncodedOperation>, Problem> {
+        let playback = match &mut self.playback {
+            Some(playback) => {
+                playback.receive(Settled { is_busy, ..std::mem::take(&mut self.settled) });
+                playback
             }
-            None => self.player.insert(Player::new(self.transcript.clone())?),
+            None => self.playback.insert(RemotePlayback::new(self.transcript.clone())?),
         };
-        let Some((deed, until)) = player.next_deed()? else { return Ok(None) };
-        let (kind, client, request, millis) = match deed {
-            Deed::Send { client, command } => ("send", client, encode_request(&command), 0),
-            Deed::Disconnect(client) => ("disconnect", client, Vec::new(), 0),
-            Deed::Fresh => ("fresh", String::new(), Vec::new(), 0),
-            Deed::Wait(span) => ("wait", String::new(), Vec::new(), span),
-            Deed::Nothing => ("wait", String::new(), Vec::new(), 0),
+        let Some((operation, until)) = playback.next_operation()? else { return Ok(None) };
+        let (kind, client, request, millis) = match operation {
+            Operation::Send { client, command } => ("send", client, encode_request(&command), 0),
+            Operation::Disconnect(client) => ("disconnect", client, Vec::new(), 0),
+            Operation::Fresh => ("fresh", String::new(), Vec::new(), 0),
+            Operation::Wait(span) => ("wait", String::new(), Vec::new(), span),
+            Operation::Nothing => ("wait", String::new(), Vec::new(), 0),
         };
-        Ok(Some(Errand { kind, client, request, millis, leaves_busy: until == Until::Busy }))
+        Ok(Some(EncodedOperation { kind, client, request, millis, leaves_busy: until == Until::Busy }))
     }
 
     pub fn receive(&mut self, client: String, received: Received) {
         self.settled.received.push((client, received));
     }
 
-    /// The line of the errand that is under way.
+    /// The line of the operation that is under way.
     pub fn line(&self) -> usize {
-        self.player.as_ref().map_or(1, |player| player.problem(String::new()).line)
+        self.playback.as_ref().map_or(1, |playback| playback.problem(String::new()).line)
     }
 
-    /// After the last errand.
+    /// After the last operation.
     pub fn on_redis(&self) -> Verdict {
-        self.verdict(self.player.as_ref().map_or(&[], |player| &player.heard))
+        self.verdict(self.playback.as_ref().map_or(&[], |playback| &playback.printed))
     }
 
-    fn verdict(&self, heard: &[Heard]) -> Verdict {
+    fn verdict(&self, printed: &[Printed]) -> Verdict {
         let steps = &self.transcript.steps;
-        let races = steps.iter().zip(heard).filter(|(step, _)| matches!(step.action, Action::Race(_)));
+        let races = steps.iter().zip(printed).filter(|(step, _)| matches!(step.action, Action::Race(_)));
         Verdict {
             commands: steps.iter().filter(|step| matches!(step.action, Action::Type { .. })).count(),
             races: races
-                .map(|(step, heard)| Problem::at(step.lines.start, heard[HEARER].join("; ")))
+                .map(|(step, printed)| Problem::at(step.lines.start, printed[TALLY_CLIENT].join("; ")))
                 .collect(),
             outputs: steps.iter().map(|step| step.outputs.len()).sum(),
-            differences: self.transcript.compare(heard, Unstated::Anything),
-            edits: self.transcript.edits(heard),
+            differences: self.transcript.compare(printed, Unstated::Anything),
+            edits: self.transcript.edits(printed),
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
 use crate::lab::{Lab, limits};
 use crate::runner::{Playback, Purpose};
-use crate::transcript::{Action, Control, Kind, Point, Problem, ScriptFile, Step, Transcript, spell};
+use crate::transcript::{Action, Control, Kind, Point, Problem, ScriptFile, Step, Transcript, stringify};
 
 /// A step as a reader sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -64,7 +64,7 @@ impl Cues {
 
     /// The steps from `index` on, to be put after the transcript of the lab that was given those before.
     pub fn text_from(&self, index: usize) -> String {
-        self.transcript.steps.iter().skip(index).map(|step| spell::action(&step.action)).collect()
+        self.transcript.steps.iter().skip(index).map(|step| stringify::action(&step.action)).collect()
     }
 
     pub fn files_before(&self, index: usize) -> Vec<ScriptFile> {

@@ -32,9 +32,9 @@ impl Check {
         host::to_js(&self.0.on_resplay().map_err(thrown)?)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Errand | undefined")]
-    pub fn errand(&mut self, is_busy: bool) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.errand(is_busy).map_err(thrown)?)
+    #[wasm_bindgen(js_name = nextOperation, unchecked_return_type = "EncodedOperation | undefined")]
+    pub fn next_operation(&mut self, is_busy: bool) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.next_operation(is_busy).map_err(thrown)?)
     }
 
     /// With no frames, the server has closed the connection.

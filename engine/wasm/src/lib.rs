@@ -8,11 +8,11 @@ mod grade;
 mod guard;
 mod heap;
 mod host;
-mod keep;
 mod keys;
 mod lab;
 mod race;
 mod time;
+mod transcript;
 mod views;
 
 pub use engine::{Engine, OutputKind};

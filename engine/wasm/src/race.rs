@@ -1,6 +1,6 @@
 //! The race explorer, for the page. [`resplay_lab::race`] says what each call does.
 
-use resplay_lab::race::{Fault, Search, Story};
+use resplay_lab::race::{Fault, Search, Trace};
 use resplay_lab::transcript::race::Race;
 use wasm_bindgen::prelude::*;
 
@@ -58,7 +58,7 @@ impl RaceSearch {
     /// There is none if the race cannot start.
     #[wasm_bindgen(unchecked_return_type = "RaceStory | undefined")]
     pub fn tell(&self, schedule: &[u8]) -> Result<JsValue, JsValue> {
-        Story::tell(&self.race, schedule).map_or(Ok(JsValue::UNDEFINED), |story| host::to_js(&story))
+        Trace::of(&self.race, schedule).map_or(Ok(JsValue::UNDEFINED), |trace| host::to_js(&trace))
     }
 
     #[wasm_bindgen(js_name = mostMixedGood)]

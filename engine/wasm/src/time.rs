@@ -21,8 +21,8 @@ impl Lab {
     }
 
     #[wasm_bindgen(js_name = nextBeat)]
-    pub fn next_beat(&self) -> Option<f64> {
-        self.0.next_beat().map(|beat| beat as f64)
+    pub fn next_simulated_action(&self) -> Option<f64> {
+        self.0.next_simulated_action().map(|time| time as f64)
     }
 
     #[wasm_bindgen(js_name = stopCatchingUp)]
@@ -75,13 +75,13 @@ impl Lab {
 #[wasm_bindgen]
 pub struct Seek {
     lab: Option<Lab>,
-    way: resplay_lab::Seek,
+    seek: resplay_lab::Seek,
 }
 
 #[wasm_bindgen]
 impl Seek {
-    fn new((lab, way): (resplay_lab::Lab, resplay_lab::Seek)) -> Self {
-        Self { lab: Some(Lab(lab)), way }
+    fn new((lab, seek): (resplay_lab::Lab, resplay_lab::Seek)) -> Self {
+        Self { lab: Some(Lab(lab)), seek }
     }
 
     /// The lab to run this on. It can be taken once.
@@ -92,11 +92,11 @@ impl Seek {
 
     #[wasm_bindgen(js_name = checkpointStep)]
     pub fn checkpoint_step(&self) -> usize {
-        self.way.from
+        self.seek.from
     }
 
     /// Returns whether there is more to do.
     pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> bool {
-        self.way.run(&mut lab.0, begin_slice(fuel))
+        self.seek.run(&mut lab.0, begin_slice(fuel))
     }
 }

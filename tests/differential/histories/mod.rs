@@ -1,7 +1,7 @@
 //! Random histories of several clients: every reply, message and keyspace notification must agree.
 
 mod agreement;
-mod duel;
+mod comparison;
 mod generator;
 mod grammar;
 mod words;
@@ -13,7 +13,7 @@ use resplay_core::Bytes;
 use resplay_tests::redis::Redis;
 
 use crate::setting;
-use duel::{Difference, Duel};
+use comparison::{Comparison, Difference};
 use generator::Generator;
 
 const CLIENTS: [&str; 3] = ["ann", "bob", "cy"];
@@ -44,7 +44,7 @@ fn random_histories_get_the_same_replies_and_notifications() {
     let mut reports = BTreeMap::new();
     while compared < setting("COMMANDS", 20_000) && reports.len() < REPORTED {
         let history = generator.history(seed);
-        let (count, difference) = Duel::play(&redis, &history);
+        let (count, difference) = Comparison::play(&redis, &history);
         compared += count;
         if let Some(difference) = difference {
             reports.entry(history[difference.step].name()).or_insert_with(|| {
@@ -67,7 +67,7 @@ fn shrink(redis: &Redis, mut history: Vec<Step>, mut difference: Difference) -> 
         let mut at = 0;
         while at + size < history.len() {
             let shorter = [&history[..at], &history[at + size..]].concat();
-            match Duel::play(redis, &shorter).1.filter(|found| found.step + 1 == shorter.len()) {
+            match Comparison::play(redis, &shorter).1.filter(|found| found.step + 1 == shorter.len()) {
                 Some(found) => (history, difference) = (shorter, found),
                 None => at += size,
             }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use std::sync::Mutex;
 use std::thread;
 
-use resplay_lab::transcript::{Heard, Transcript, Unstated};
+use resplay_lab::transcript::{Printed, Transcript, Unstated};
 use resplay_tests::files::{read, report, transcripts_folder, transcripts_in};
-use resplay_tests::stage::RedisStage;
+use resplay_tests::remote::RemoteRedis;
 
 const USAGE: &str = "Usage: scripts/record [--check] [FILE or FOLDER]...
 
@@ -58,18 +58,18 @@ fn count_failures(files: &[PathBuf], job: fn(&Path) -> Result<(), String>) -> us
     })
 }
 
-fn play(path: &Path) -> Result<(Rc<Transcript>, Vec<Heard>), String> {
+fn play(path: &Path) -> Result<(Rc<Transcript>, Vec<Printed>), String> {
     let transcript = Transcript::parse(&read(path)?).map_err(|problem| report(path, &[problem]))?;
-    let mut stage = RedisStage::start().map_err(|error| error.to_string())?;
-    let heard = transcript.play(&mut stage).map_err(|problem| report(path, &[problem]))?;
-    Ok((transcript, heard))
+    let mut redis = RemoteRedis::start().map_err(|error| error.to_string())?;
+    let printed = transcript.play(&mut redis).map_err(|problem| report(path, &[problem]))?;
+    Ok((transcript, printed))
 }
 
 fn check(path: &Path) -> Result<(), String> {
     let mut problems = Vec::new();
     for _ in 0..ATTEMPTS {
-        let (transcript, heard) = play(path)?;
-        problems = transcript.compare(&heard, Unstated::Nothing);
+        let (transcript, printed) = play(path)?;
+        problems = transcript.compare(&printed, Unstated::Nothing);
         if problems.is_empty() {
             return Ok(());
         }
@@ -79,18 +79,18 @@ fn check(path: &Path) -> Result<(), String> {
 
 /// What was written is played once more, which finds the replies that change from run to run.
 fn record(path: &Path) -> Result<(), String> {
-    let (transcript, heard) = play(path)?;
-    if transcript.compare(&heard, Unstated::Nothing).is_empty() {
+    let (transcript, printed) = play(path)?;
+    if transcript.compare(&printed, Unstated::Nothing).is_empty() {
         return Ok(());
     }
-    std::fs::write(path, transcript.rewrite(&heard))
+    std::fs::write(path, transcript.rewrite(&printed))
         .map_err(|error| format!("{}: {error}", path.display()))?;
-    if let left @ [_, ..] = &transcript.edits(&heard).left[..] {
+    if let left @ [_, ..] = &transcript.edits(&printed).left[..] {
         return Err(report(path, left));
     }
     println!("Recorded {}", path.display());
-    let (transcript, heard) = play(path)?;
-    match &transcript.compare(&heard, Unstated::Nothing)[..] {
+    let (transcript, printed) = play(path)?;
+    match &transcript.compare(&printed, Unstated::Nothing)[..] {
         [] => Ok(()),
         problems => Err(format!(
             "{}\nThat output changes from run to run. Use `[..]`, `...` or `@any-order`, or leave more time.",

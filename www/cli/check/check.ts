@@ -7,7 +7,7 @@ import { Document, filesUnder, isMarkdown } from './document';
 import { Fault } from './fault';
 import type { Line } from './fences';
 import { Redis } from './redis';
-import { playOnRedis } from './stage';
+import { playOnRedis } from './remote';
 
 export interface CheckOptions {
   isUpdate: boolean;
@@ -21,12 +21,12 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 /** Returns whether all is well. */
 export async function check(paths: string[], { isUpdate, against, mayFlush }: CheckOptions): Promise<boolean> {
   const engine = await instantiate();
-  const redis = against && (await Redis.borrow(against, mayFlush, engine.wholeFrames));
+  const redis = against && (await Redis.open(against, mayFlush, engine.wholeFrames));
   const run = new Run(engine, redis, isUpdate);
   try {
     for (const path of paths) await run.checkPath(path);
   } finally {
-    redis?.leave();
+    redis?.close();
   }
   console.log(run.summary());
   return run.problems === 0;

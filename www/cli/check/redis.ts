@@ -27,12 +27,12 @@ export class Redis {
   /** Ours, until CLIENT LIST has shown which address the server knows each by. */
   readonly #unlisted = new Set<Client>();
 
-  static async borrow(address: Address, mayFlush: boolean, wholeFrames: WholeFrames): Promise<Redis> {
+  static async open(address: Address, mayFlush: boolean, wholeFrames: WholeFrames): Promise<Redis> {
     const redis = new Redis(address, mayFlush, wholeFrames);
     try {
       await redis.#inspect();
     } catch (error) {
-      redis.leave();
+      redis.close();
       throw error instanceof Silence ? redis.refusal(error.message) : error;
     }
     return redis;
@@ -80,7 +80,7 @@ export class Redis {
     return client;
   }
 
-  leave(): void {
+  close(): void {
     this.#side?.close();
   }
 

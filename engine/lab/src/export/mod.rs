@@ -8,7 +8,7 @@ use shell::Shell;
 
 use crate::footprint::Hazard;
 use crate::lab::{Lab, limits};
-use crate::runner::{Listener, Playback, Purpose};
+use crate::runner::{OutputCollector, Playback, Purpose};
 use crate::transcript::{Problem, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Export {
 }
 
 enum Writer {
-    Replies(Listener),
+    Replies(OutputCollector),
     Shell(Box<Shell>),
 }
 
@@ -46,7 +46,7 @@ impl Export {
     pub fn new(transcript: Rc<Transcript>, format: Format) -> Self {
         let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
         let writer = match format {
-            Format::Replies => Writer::Replies(Listener::new(transcript.clone())),
+            Format::Replies => Writer::Replies(OutputCollector::new(transcript.clone())),
             Format::Shell => Writer::Shell(Box::new(Shell::new(lab.now()))),
         };
         Self { transcript, lab, playback, writer, hazard: None }
@@ -60,17 +60,17 @@ impl Export {
     pub fn run(&mut self, fuel: u64) -> Result<Exported, Problem> {
         let Self { transcript, lab, playback, writer, hazard } = self;
         let has_more = playback.run_watched(lab, fuel, &mut |step, lab| match writer {
-            Writer::Replies(listener) => listener.listen(step, lab),
+            Writer::Replies(collector) => collector.collect(step, lab),
             Writer::Shell(shell) => shell.follow(transcript.steps[step].lines.start + 1, lab),
         })?;
         let bytes = match writer {
-            Writer::Replies(listener) => listener.bytes,
+            Writer::Replies(collector) => collector.bytes,
             Writer::Shell(shell) => shell.bytes(),
         };
         let text = match writer {
             _ if bytes > limits::TRANSCRIPT_BYTES => return Ok(Exported::TooLarge),
             _ if has_more => return Ok(Exported::Unfinished),
-            Writer::Replies(listener) => transcript.rewrite(&listener.heard),
+            Writer::Replies(collector) => transcript.rewrite(&collector.printed),
             Writer::Shell(shell) => {
                 let script;
                 (script, *hazard) = shell.finish();

@@ -9,7 +9,7 @@ use resplay_core::{Bytes, Event, Millis};
 
 use crate::footprint::{Footprint, Hazard, Probe, Rehearsal, Subject, kills_script, runs_script};
 use crate::lab::{Lab, LabOutput, TerminalId};
-use crate::transcript::spell;
+use crate::transcript::stringify;
 
 const PRELUDE: &str = include_str!("replay.sh");
 
@@ -21,7 +21,7 @@ pub(super) struct Shell {
     line: usize,
     now: Millis,
     /// How many lines each terminal was shown since the last call.
-    unheard: BTreeMap<TerminalId, usize>,
+    unread: BTreeMap<TerminalId, usize>,
     /// Who sent the last command, if no reply shows that it has arrived.
     unanswered: Option<TerminalId>,
 }
@@ -40,7 +40,7 @@ impl Shell {
             bytes: PRELUDE.len(),
             line: 0,
             now,
-            unheard: BTreeMap::new(),
+            unread: BTreeMap::new(),
             unanswered: None,
         }
     }
@@ -81,7 +81,7 @@ impl Shell {
                 self.call(format!("join {} {}", terminal.0, db.unwrap_or(0)));
             }
             LabOutput::Reply { terminal, text, resp, .. } if !resp.is_empty() => {
-                *self.unheard.entry(*terminal).or_default() += text.lines().count();
+                *self.unread.entry(*terminal).or_default() += text.lines().count();
                 self.unanswered.take_if(|sender| sender == terminal);
             }
             LabOutput::Event { event: Event::ScriptEnded { client, .. } }
@@ -100,7 +100,7 @@ impl Shell {
             _ => "send",
         };
         self.catch_up();
-        self.push(format!("{verb} {} {}", terminal.0, quoted(&spell::command(command))), Some(self.line));
+        self.push(format!("{verb} {} {}", terminal.0, quoted(&stringify::command(command))), Some(self.line));
         self.unanswered = Some(terminal);
     }
 
@@ -110,7 +110,7 @@ impl Shell {
     }
 
     fn catch_up(&mut self) {
-        for (terminal, lines) in std::mem::take(&mut self.unheard) {
+        for (terminal, lines) in std::mem::take(&mut self.unread) {
             self.push(format!("hear {} {lines}", terminal.0), None);
         }
         if self.unanswered.take().is_some() {
@@ -150,7 +150,7 @@ fn script(calls: &[Call], footprint: &Footprint) -> String {
 }
 
 fn arguments(Probe { db, command, bad_sign, cause, .. }: &Probe, distance: usize) -> String {
-    format!("{distance} {db} {} {} {}", quoted(&spell::command(command)), quoted(bad_sign), quoted(cause))
+    format!("{distance} {db} {} {} {}", quoted(&stringify::command(command)), quoted(bad_sign), quoted(cause))
 }
 
 /// Inside single quotes the shell takes every character as it is.

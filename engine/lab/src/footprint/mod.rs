@@ -2,14 +2,14 @@
 //!
 //! `check --against` and the exported shell script both start from a [`Footprint`], which a rehearsal on our own
 //! engine works out. It has the steps that reach past what the transcript made itself, as [`Hazard`]s, and the
-//! things that the other steps take to be nobody else's, as claims. [`Probe`]s test the claims before anything is
+//! resources that the other steps take to be nobody else's, as claims. [`Probe`]s test the claims before anything is
 //! sent, and [`Traffic`] goes on testing them while the steps run.
 
 mod danger;
 mod lua_calls;
 mod probe;
 mod rehearsal;
-mod thing;
+mod resource;
 mod traffic;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,8 +20,8 @@ use serde::Serialize;
 pub use danger::Danger;
 pub use probe::{Probe, Subject};
 pub(crate) use rehearsal::Rehearsal;
-use thing::Thing;
-pub(crate) use thing::{kills_script, runs_script};
+use resource::Resource;
+pub(crate) use resource::{kills_script, runs_script};
 pub use traffic::{Traffic, WrittenKey};
 
 use crate::transcript::Problem;
@@ -29,7 +29,7 @@ use crate::transcript::Problem;
 #[derive(Default)]
 pub struct Footprint {
     /// By the line of the step. With each comes whether no step above can have made it.
-    claims: BTreeMap<usize, BTreeMap<Thing, bool>>,
+    claims: BTreeMap<usize, BTreeMap<Resource, bool>>,
     /// The worst of each line.
     hazards: BTreeMap<usize, Hazard>,
 }
@@ -79,8 +79,8 @@ impl Footprint {
     /// What to ask the server before the first step.
     pub(crate) fn probes(&self) -> impl Iterator<Item = Probe> {
         let mut seen = BTreeSet::new();
-        let first_claims = self.all_claims().filter(move |(_, thing)| seen.insert(*thing));
-        first_claims.flat_map(|(line, thing)| thing.probes(line))
+        let first_claims = self.all_claims().filter(move |(_, resource)| seen.insert(*resource));
+        first_claims.flat_map(|(line, resource)| resource.probes(line))
     }
 
     pub fn probes_for_empty_server(&self, is_all_ours: bool) -> Vec<Probe> {
@@ -94,18 +94,25 @@ impl Footprint {
 
     /// What to ask just before each step: whether another program has made something that the step is about to.
     pub(crate) fn late_probes(&self) -> impl Iterator<Item = Probe> {
-        self.claims.iter().flat_map(|(&line, things)| {
-            things.iter().filter(|(_, is_new)| **is_new).flat_map(move |(thing, _)| thing.probes(line))
+        self.claims.iter().flat_map(|(&line, resources)| {
+            resources
+                .iter()
+                .filter(|(_, is_new)| **is_new)
+                .flat_map(move |(resource, _)| resource.probes(line))
         })
     }
 
     /// Those that steps change, which must be set back.
     pub fn settings(&self) -> BTreeSet<&Bytes> {
-        let things = self.all_claims().map(|(_, thing)| thing);
-        things.filter_map(|thing| if let Thing::Setting(name) = thing { Some(name) } else { None }).collect()
+        let resources = self.all_claims().map(|(_, resource)| resource);
+        resources
+            .filter_map(|resource| if let Resource::Setting(name) = resource { Some(name) } else { None })
+            .collect()
     }
 
-    fn all_claims(&self) -> impl Iterator<Item = (usize, &Thing)> {
-        self.claims.iter().flat_map(|(&line, things)| things.keys().map(move |thing| (line, thing)))
+    fn all_claims(&self) -> impl Iterator<Item = (usize, &Resource)> {
+        self.claims
+            .iter()
+            .flat_map(|(&line, resources)| resources.keys().map(move |resource| (line, resource)))
     }
 }

@@ -3,7 +3,7 @@
 use resplay_core::Bytes;
 use serde::{Serialize, Serializer};
 
-use super::thing::{DATABASES, Thing};
+use super::resource::{DATABASES, Resource};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -36,7 +36,7 @@ fn as_bytes<S: Serializer>(words: &[Bytes], serializer: S) -> Result<S::Ok, S::E
     serializer.collect_seq(words.iter().map(|word| &word[..]))
 }
 
-impl Thing {
+impl Resource {
     pub(super) fn probes(&self, line: usize) -> Vec<Probe> {
         use Subject::{Data, OtherPrograms, Settings};
         let probe = |subject, command: &str, argument: Option<Bytes>, bad_sign: &str| Probe {

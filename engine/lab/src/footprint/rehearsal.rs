@@ -11,12 +11,12 @@ use resplay_core::{Bytes, Call, ClientId, Event, INSTRUCTIONS_PER_MILLISECOND, S
 
 use super::danger::{PATIENCE_MILLIS, TIME_LIMIT_SETTINGS, danger_of, is_among, name_of, row_of};
 use super::lua_calls::calls_in;
-use super::thing::{kills_script, needed_by, runs_script, source_in, taken_by};
-use super::{Danger, Footprint, Hazard, Thing};
+use super::resource::{kills_script, needed_by, runs_script, source_in, taken_by};
+use super::{Danger, Footprint, Hazard, Resource};
 use crate::cli::Line;
 use crate::lab::{Lab, LabOutput, TerminalId};
 use crate::runner::{Playback, Purpose};
-use crate::transcript::{Action, Problem, Transcript, spell};
+use crate::transcript::{Action, Problem, Transcript, stringify};
 
 const TYPED_CHARS: usize = 60;
 
@@ -24,17 +24,17 @@ const TYPED_CHARS: usize = 60;
 pub struct Rehearsal {
     footprint: Footprint,
     /// Each client's last command. All that the server does for a client belongs to that.
-    places: BTreeMap<ClientId, Rc<Place>>,
+    last_commands: BTreeMap<ClientId, Rc<SentCommand>>,
     /// The scripts and libraries that were sent, by SHA.
     sources: BTreeMap<Bytes, Bytes>,
     /// What the steps so far may have left on the server.
-    made: BTreeSet<Thing>,
+    made: BTreeSet<Resource>,
     /// The last EVAL or the like to run.
     invocation: Vec<Bytes>,
     script: Option<Script>,
 }
 
-struct Place {
+struct SentCommand {
     line: usize,
     step: usize,
     client: String,
@@ -42,7 +42,7 @@ struct Place {
 }
 
 struct Script {
-    place: Rc<Place>,
+    origin: Rc<SentCommand>,
     /// There is none for a library that came from FUNCTION RESTORE.
     source: Option<Bytes>,
     has_time_limit: bool,
@@ -86,8 +86,8 @@ impl Rehearsal {
         sent: Option<(TerminalId, Vec<Bytes>)>,
     ) {
         if let Some((terminal, command)) = sent {
-            let place = self.note_command(line, lab, terminal, command);
-            self.places.extend(place);
+            let origin = self.note_command(line, lab, terminal, command);
+            self.last_commands.extend(origin);
         }
         lab.take_calls().into_iter().for_each(|call| self.note_call(call));
         for output in outputs {
@@ -108,35 +108,35 @@ impl Rehearsal {
         lab: &Lab,
         terminal: TerminalId,
         command: Vec<Bytes>,
-    ) -> Option<(ClientId, Rc<Place>)> {
+    ) -> Option<(ClientId, Rc<SentCommand>)> {
         let snapshot = lab.snapshot();
         let terminal = snapshot.terminals.into_iter().find(|it| it.id == terminal)?;
         let client = snapshot.server.clients.iter().find(|client| Some(client.id) == terminal.client);
-        let place = Rc::new(Place { line, step: lab.step_count(), client: terminal.name, command });
-        let words = &place.command;
-        self.warn(&place, danger_of(words, false));
+        let origin = Rc::new(SentCommand { line, step: lab.step_count(), client: terminal.name, command });
+        let words = &origin.command;
+        self.warn(&origin, danger_of(words, false));
         if kills_script(words) && self.script.is_none() {
-            self.warn(&place, Some((name_of(words), Danger::OtherClients)));
+            self.warn(&origin, Some((name_of(words), Danger::OtherClients)));
         }
         if let Some(source) = source_in(words)
             && self.sources.insert(SourceFacts::of(source).sha, source.clone()).is_none()
         {
             for call in calls_in(source).filter(|call| !call.is_empty()) {
-                self.warn(&place, danger_of(&call, true));
+                self.warn(&origin, danger_of(&call, true));
             }
         }
-        self.claim_for(&place, client.map_or(0, |client| client.db.into()), words);
-        Some((terminal.client?, place))
+        self.claim_for(&origin, client.map_or(0, |client| client.db.into()), words);
+        Some((terminal.client?, origin))
     }
 
     /// Only now is it known in which database a queued command runs, and what a script calls.
     fn note_call(&mut self, Call { client, db, words, is_from_script }: Call) {
-        let Some(place) = self.places.get(&client).cloned() else { return };
+        let Some(origin) = self.last_commands.get(&client).cloned() else { return };
         let db = db.into();
         if is_from_script {
-            return self.note_script_call(&place, db, &words);
+            return self.note_script_call(&origin, db, &words);
         }
-        self.claim_for(&place, db, &words);
+        self.claim_for(&origin, db, &words);
         if is_among(&words[0], "del unlink") {
             for key in taken_by(db, &words) {
                 self.made.remove(&key);
@@ -146,21 +146,21 @@ impl Rehearsal {
         }
     }
 
-    fn note_script_call(&mut self, place: &Place, db: u32, words: &[Bytes]) {
+    fn note_script_call(&mut self, origin: &SentCommand, db: u32, words: &[Bytes]) {
         let Some(script) = &mut self.script else { return };
         script.has_written |= writes(words);
         let source = script.source.clone().unwrap_or_default();
-        for thing in needed_by(db, words) {
-            let claims = self.footprint.claims.entry(place.line).or_default();
+        for resource in needed_by(db, words) {
+            let claims = self.footprint.claims.entry(origin.line).or_default();
             // A name that the script made up may come out differently from another clock or another chance.
-            let is_made_up = matches!(&thing, Thing::Key { name, .. } if !claims.contains_key(&thing)
-                && (claims.contains_key(&Thing::AnyKey) || !(self.invocation.contains(name) || has(&source, name))));
+            let is_made_up = matches!(&resource, Resource::Key { name, .. } if !claims.contains_key(&resource)
+                && (claims.contains_key(&Resource::AnyKey) || !(self.invocation.contains(name) || has(&source, name))));
             if is_made_up {
-                claims.insert(Thing::AnyKey, false);
-                self.made.insert(Thing::AnyKey);
+                claims.insert(Resource::AnyKey, false);
+                self.made.insert(Resource::AnyKey);
             } else {
-                self.claim(place, thing.clone());
-                self.made.extend(writes(words).then_some(thing));
+                self.claim(origin, resource.clone());
+                self.made.extend(writes(words).then_some(resource));
             }
         }
     }
@@ -170,8 +170,8 @@ impl Rehearsal {
             Event::ScriptStarted { client, sha, .. } => {
                 let budget = lab.snapshot().server.script.and_then(|script| script.budget);
                 let longest = (PATIENCE_MILLIS * INSTRUCTIONS_PER_MILLISECOND) as f64;
-                self.script = self.places.get(client).map(|place| Script {
-                    place: place.clone(),
+                self.script = self.last_commands.get(client).map(|origin| Script {
+                    origin: origin.clone(),
                     source: self.sources.get(sha).cloned(),
                     has_time_limit: budget.is_some_and(|budget| budget < longest),
                     has_written: false,
@@ -179,8 +179,8 @@ impl Rehearsal {
             }
             // This has also the calls that were refused.
             Event::ScriptCalled { command, .. } if !command.is_empty() => {
-                if let Some(place) = self.script.as_ref().map(|script| script.place.clone()) {
-                    self.warn(&place, danger_of(command, true));
+                if let Some(origin) = self.script.as_ref().map(|script| script.origin.clone()) {
+                    self.warn(&origin, danger_of(command, true));
                 }
             }
             Event::ScriptEnded { outcome: ScriptOutcome::Returned, .. } => self.script = None,
@@ -189,7 +189,7 @@ impl Rehearsal {
                 let says = |sign| reply.text.contains(sign);
                 let has_met_limit = says("not enough memory") || (says("OOM ") && !self.sets("maxmemory"));
                 if let Some(script) = self.script.take().filter(|_| has_met_limit) {
-                    self.warn(&script.place, Some((name_of(&self.invocation), Danger::Hangs)));
+                    self.warn(&script.origin, Some((name_of(&self.invocation), Danger::Hangs)));
                 }
             }
             Event::ScriptEnded { .. } | Event::Restarted { .. } => self.cut_script_short(),
@@ -199,8 +199,8 @@ impl Rehearsal {
 
     /// The script is killed, or left running. A real server gets further with it, and cannot kill it once it writes.
     fn cut_script_short(&mut self) {
-        let Some(Script { place, source, has_time_limit, has_written }) = self.script.take() else { return };
-        // Redis hears no KILL in the middle of matching a pattern.
+        let Some(Script { origin, source, has_time_limit, has_written }) = self.script.take() else { return };
+        // Redis reads no KILL in the middle of matching a pattern.
         let matches =
             |source: &Bytes| ["find", "gsub", "match"].iter().any(|name| has(source, name.as_bytes()));
         let is_killable = has_time_limit && !source.as_ref().is_some_and(matches);
@@ -213,59 +213,60 @@ impl Rehearsal {
         } else {
             (!calls.is_empty()).then_some(Danger::CutShort)
         };
-        self.warn(&place, danger.map(|danger| (name_of(&self.invocation), danger)));
+        self.warn(&origin, danger.map(|danger| (name_of(&self.invocation), danger)));
         if !self.sets(TIME_LIMIT_SETTINGS) {
-            self.claim(&place, Thing::TimeLimit);
+            self.claim(&origin, Resource::TimeLimit);
         }
     }
 
     fn sets(&self, names: &str) -> bool {
-        names.split(' ').any(|name| self.made.contains(&Thing::Setting(name.into())))
+        names.split(' ').any(|name| self.made.contains(&Resource::Setting(name.into())))
     }
 
-    fn claim_for(&mut self, place: &Place, db: u32, words: &[Bytes]) {
-        for thing in needed_by(db, words) {
-            match &thing {
-                Thing::Script(sha) if self.sources.contains_key(sha) => continue,
-                Thing::Setting(_) => drop(self.made.insert(thing.clone())),
+    fn claim_for(&mut self, origin: &SentCommand, db: u32, words: &[Bytes]) {
+        for resource in needed_by(db, words) {
+            match &resource {
+                Resource::Script(sha) if self.sources.contains_key(sha) => continue,
+                Resource::Setting(_) => drop(self.made.insert(resource.clone())),
                 _ => {}
             }
-            self.claim(place, thing);
+            self.claim(origin, resource);
         }
         self.made.extend(taken_by(db, words));
     }
 
-    fn claim(&mut self, place: &Place, thing: Thing) {
-        let is_running_ahead = self.script.as_ref().is_some_and(|script| script.place.line != place.line);
-        let is_new = match &thing {
+    fn claim(&mut self, origin: &SentCommand, resource: Resource) {
+        let is_running_ahead = self.script.as_ref().is_some_and(|script| script.origin.line != origin.line);
+        let is_new = match &resource {
             // A real server may be done already with a script that still runs here.
-            Thing::Key { .. } => !is_running_ahead && !self.made.contains(&Thing::AnyKey),
+            Resource::Key { .. } => !is_running_ahead && !self.made.contains(&Resource::AnyKey),
             // FUNCTION LIST would also find one of ours whose name differs only in case.
-            Thing::Library(name) => {
-                let mut libraries = self.made.range(Thing::Library(Bytes::default())..);
-                !libraries.any(|made| matches!(made, Thing::Library(made) if made.eq_ignore_ascii_case(name)))
+            Resource::Library(name) => {
+                let mut libraries = self.made.range(Resource::Library(Bytes::default())..);
+                !libraries
+                    .any(|made| matches!(made, Resource::Library(made) if made.eq_ignore_ascii_case(name)))
             }
-            Thing::Channel(_) | Thing::ShardChannel(_) => true,
+            Resource::Channel(_) | Resource::ShardChannel(_) => true,
             _ => false,
         };
-        let claims = self.footprint.claims.entry(place.line).or_default();
-        claims.entry(thing).or_insert_with_key(|thing| is_new && !self.made.contains(thing));
+        let claims = self.footprint.claims.entry(origin.line).or_default();
+        claims.entry(resource).or_insert_with_key(|resource| is_new && !self.made.contains(resource));
     }
 
-    fn warn(&mut self, place: &Place, fault: Option<(String, Danger)>) {
+    fn warn(&mut self, origin: &SentCommand, fault: Option<(String, Danger)>) {
         let Some((command, danger)) = fault else { return };
-        let (line, is_sent_with_flush) = (place.line, danger.is_sent_with_flush());
+        let (line, is_sent_with_flush) = (origin.line, danger.is_sent_with_flush());
         if self
             .footprint
             .hazards
             .get(&line)
             .is_none_or(|known| known.is_sent_with_flush && !is_sent_with_flush)
         {
-            let mut typed = format!("{}> {}", place.client, spell::command(&place.command));
+            let mut typed = format!("{}> {}", origin.client, stringify::command(&origin.command));
             if let Some((end, _)) = typed.char_indices().nth(TYPED_CHARS) {
                 typed.replace_range(end.., "…");
             }
-            let hazard = Hazard { line, step: place.step, typed, command, danger, is_sent_with_flush };
+            let hazard = Hazard { line, step: origin.step, typed, command, danger, is_sent_with_flush };
             self.footprint.hazards.insert(line, hazard);
         }
     }

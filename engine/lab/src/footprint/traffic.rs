@@ -9,14 +9,14 @@ use resplay_core::{Bytes, split_words};
 use serde::Serialize;
 
 use super::danger::{is_among, number, row_of};
-use super::thing::{runs_script, taken_by};
-use super::{Footprint, Thing};
+use super::resource::{runs_script, taken_by};
+use super::{Footprint, Resource};
 
 /// Clients are known by their addresses. Behind a proxy we may learn ours only after their first commands.
 #[derive(Default)]
 pub struct Traffic {
     own_addresses: BTreeSet<Bytes>,
-    takers: BTreeMap<Thing, BTreeSet<Bytes>>,
+    takers: BTreeMap<Resource, BTreeSet<Bytes>>,
     /// Something happened that could not be followed, so nothing is known to be ours.
     has_lost_track: bool,
 }
@@ -42,18 +42,18 @@ impl Traffic {
     /// Takes a line such as `1700000000.000001 [0 127.0.0.1:50000] "SET" "k" "v"`.
     pub fn note(&mut self, line: &str) {
         let Some((db, address, words)) = read(line) else { return self.lose_track() };
-        let script_owner = self.takers.get(&Thing::RunningScript).and_then(BTreeSet::first);
+        let script_owner = self.takers.get(&Resource::RunningScript).and_then(BTreeSet::first);
         let address = script_owner.filter(|_| address == "lua").cloned().unwrap_or_else(|| address.into());
         if runs_script(&words) {
-            self.takers.insert(Thing::RunningScript, [address.clone()].into());
+            self.takers.insert(Resource::RunningScript, [address.clone()].into());
         }
         // These put data under names that they do not give.
         self.has_lost_track |=
             row_of(&words).is_some_and(|row| is_among(row.name.as_bytes(), "swapdb function|restore"));
-        for thing in taken_by(db, &words) {
-            let any_key = matches!(thing, Thing::Key { .. }).then_some(Thing::AnyKey);
-            for thing in any_key.into_iter().chain([thing]) {
-                self.takers.entry(thing).or_default().insert(address.clone());
+        for resource in taken_by(db, &words) {
+            let any_key = matches!(resource, Resource::Key { .. }).then_some(Resource::AnyKey);
+            for resource in any_key.into_iter().chain([resource]) {
+                self.takers.entry(resource).or_default().insert(address.clone());
             }
         }
     }
@@ -63,37 +63,46 @@ impl Traffic {
         if self.has_lost_track {
             return Some("it is no longer known what on the server belongs to these steps".into());
         }
-        footprint.claims.get(&line)?.keys().find(|thing| self.is_taken_by(thing, false)).map(Thing::clash)
+        footprint
+            .claims
+            .get(&line)?
+            .keys()
+            .find(|resource| self.is_taken_by(resource, false))
+            .map(Resource::clash)
     }
 
     /// Whether the last script to start was ours.
     pub fn owns_script(&self) -> bool {
-        self.owns(&Thing::RunningScript)
+        self.owns(&Resource::RunningScript)
     }
 
     pub fn owns_key(&self, db: u32, name: &[u8]) -> bool {
-        self.owns(&Thing::Key { db, name: name.into() })
+        self.owns(&Resource::Key { db, name: name.into() })
     }
 
     pub fn owns_library(&self, name: &[u8]) -> bool {
-        self.owns(&Thing::Library(name.into()))
+        self.owns(&Resource::Library(name.into()))
     }
 
     /// Those that we wrote, whether or not another program did too.
     pub fn written_keys(&self) -> impl Iterator<Item = WrittenKey> {
-        self.takers.keys().filter(|thing| self.is_taken_by(thing, true)).filter_map(|thing| match thing {
-            Thing::Key { db, name } => Some(WrittenKey { db: *db, name: name.to_vec(), shown: name.clone() }),
-            _ => None,
+        self.takers.keys().filter(|resource| self.is_taken_by(resource, true)).filter_map(|resource| {
+            match resource {
+                Resource::Key { db, name } => {
+                    Some(WrittenKey { db: *db, name: name.to_vec(), shown: name.clone() })
+                }
+                _ => None,
+            }
         })
     }
 
-    fn owns(&self, thing: &Thing) -> bool {
-        !self.has_lost_track && self.is_taken_by(thing, true) && !self.is_taken_by(thing, false)
+    fn owns(&self, resource: &Resource) -> bool {
+        !self.has_lost_track && self.is_taken_by(resource, true) && !self.is_taken_by(resource, false)
     }
 
-    fn is_taken_by(&self, thing: &Thing, is_us: bool) -> bool {
+    fn is_taken_by(&self, resource: &Resource, is_us: bool) -> bool {
         self.takers
-            .get(thing)
+            .get(resource)
             .into_iter()
             .flatten()
             .any(|address| self.own_addresses.contains(address) == is_us)

@@ -3,9 +3,9 @@
 //! An exercise is a transcript. Its `## always` sections must hold after each of the learner's commands, and its
 //! `## check` sections after the last. All of it runs on copies, so grading changes nothing in the learner's lab.
 
-mod audit;
+mod always;
+mod check_run;
 mod section;
-mod trial;
 
 use serde::Serialize;
 
@@ -13,9 +13,9 @@ use crate::cli::Files;
 use crate::lab::Lab;
 use crate::transcript::race::Tally;
 use crate::transcript::{Documents, Problem, Transcript};
-use audit::Audit;
+use always::AlwaysChecks;
+use check_run::CheckRun;
 use section::Section;
-use trial::Trial;
 
 /// The first check that failed, and what happened instead.
 #[derive(Debug, Default, PartialEq, Eq, Serialize)]
@@ -48,12 +48,12 @@ pub enum Progress {
 }
 
 pub struct Grading {
-    /// The learner's lab as far as the audit has come, and then as the checks leave it.
+    /// The learner's lab as far as the `always` sections have replayed it, and then as the checks leave it.
     lab: Lab,
-    audit: Option<Audit>,
+    always_checks: Option<AlwaysChecks>,
     /// The last is the next.
     checks: Vec<Section>,
-    trial: Option<Trial>,
+    check_run: Option<CheckRun>,
     /// The learner's files as they now stand, until the first check is given them.
     files: Option<Files>,
     /// The first program of the learner's open race.
@@ -94,13 +94,22 @@ impl Grading {
         }
         checks.reverse();
         let is_busy = work.job().is_some();
-        let (lab, audit) = match work.fork().filter(|_| always.is_empty()) {
+        let (lab, always_checks) = match work.fork().filter(|_| always.is_empty()) {
             Some(lab) => (lab, None),
-            None => Audit::new(work, always, set_up_lines).map(|(lab, audit)| (lab, Some(audit)))?,
+            None => AlwaysChecks::new(work, always, set_up_lines)
+                .map(|(lab, always_checks)| (lab, Some(always_checks)))?,
         };
         let program = documents.races.last().and_then(|race| race.programs.first());
         let program = program.map(|program| program.source.clone()).unwrap_or_default();
-        Ok(Self { lab, audit, checks, trial: None, files: Some(documents.sources()), program, is_busy })
+        Ok(Self {
+            lab,
+            always_checks,
+            checks,
+            check_run: None,
+            files: Some(documents.sources()),
+            program,
+            is_busy,
+        })
     }
 
     /// Works for about `fuel`. A problem is a mistake in the exercise.
@@ -108,17 +117,17 @@ impl Grading {
         if self.is_busy {
             return Ok(Progress::Failed(Box::new(Miss { cause: "busy", ..Miss::default() })));
         }
-        let progress = match (&mut self.audit, &mut self.trial) {
-            (Some(audit), _) => audit.run(&mut self.lab, fuel)?,
-            (None, Some(trial)) => trial.run(&mut self.lab, fuel)?,
+        let progress = match (&mut self.always_checks, &mut self.check_run) {
+            (Some(always_checks), _) => always_checks.run(&mut self.lab, fuel)?,
+            (None, Some(check_run)) => check_run.run(&mut self.lab, fuel)?,
             (None, None) => Progress::Passed,
         };
         let Progress::Passed = progress else { return Ok(progress) };
-        self.audit = None;
+        self.always_checks = None;
         if let Some(files) = self.files.take() {
             self.lab.set_files(&files);
         }
-        self.trial = self.checks.pop().map(|check| Trial::new(&check, &mut self.lab, &self.program));
-        Ok(if self.trial.is_some() { Progress::Unfinished } else { Progress::Passed })
+        self.check_run = self.checks.pop().map(|check| CheckRun::new(&check, &mut self.lab, &self.program));
+        Ok(if self.check_run.is_some() { Progress::Unfinished } else { Progress::Passed })
     }
 }

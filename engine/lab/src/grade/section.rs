@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::lab::Lab;
-use crate::runner::{Listener, Playback};
+use crate::runner::{OutputCollector, Playback};
 use crate::transcript::race::Race;
-use crate::transcript::{Action, Problem, Transcript, spell};
+use crate::transcript::{Action, Problem, Transcript, stringify};
 
 #[derive(Clone)]
 pub struct Section {
@@ -30,7 +30,7 @@ pub struct Difference {
 pub struct SectionRun {
     section: Section,
     playback: Playback,
-    listener: Listener,
+    collector: OutputCollector,
 }
 
 impl Transcript {
@@ -78,7 +78,7 @@ impl Section {
         SectionRun {
             section: self.clone(),
             playback,
-            listener: Listener::joining(self.transcript.clone(), lab),
+            collector: OutputCollector::joining(self.transcript.clone(), lab),
         }
     }
 }
@@ -86,7 +86,7 @@ impl Section {
 impl SectionRun {
     /// Returns whether there is more to do.
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<bool, Problem> {
-        self.playback.run_watched(lab, fuel, &mut |step, lab| self.listener.listen(step, lab))
+        self.playback.run_watched(lab, fuel, &mut |step, lab| self.collector.collect(step, lab))
     }
 
     /// What was played, as a transcript with the real output. It ends at the first difference, whose output is apart.
@@ -98,7 +98,7 @@ impl SectionRun {
             if !matches!(step.action, Action::File { .. }) {
                 played.extend([transcript.source.lines[step.lines.start].trim(), "\n"]);
             }
-            let outcomes = step.outcomes(&self.listener.heard[at]);
+            let outcomes = step.outcomes(&self.collector.printed[at]);
             if let Some(outcome) = outcomes.iter().find(|outcome| !outcome.holds) {
                 let lines: Option<Vec<&str>> = outcome.expected.iter().map(|line| line.exact()).collect();
                 let (client, expected) = (outcome.client.into(), lines.map(|lines| lines.join("\n")));
@@ -107,7 +107,7 @@ impl SectionRun {
             for outcome in outcomes {
                 let is_own = Some(outcome.client) == step.client();
                 for line in outcome.actual {
-                    played += &spell::output(outcome.client, is_own, line);
+                    played += &stringify::output(outcome.client, is_own, line);
                 }
             }
         }

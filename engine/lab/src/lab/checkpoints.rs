@@ -5,7 +5,7 @@ use std::rc::Rc;
 use resplay_core::{Server, Snapshot, State};
 
 use super::timeline::{History, Moment};
-use super::{Desk, Lab};
+use super::{Lab, LabState};
 
 /// A step gets a checkpoint if more than this would have to be replayed to reach its end: about 200 commands.
 const FUEL_APART: u64 = 100_000;
@@ -18,15 +18,15 @@ const MOST_BYTES_OF_FOUR: u64 = 512 << 20;
 
 pub struct Checkpoint {
     pub step: usize,
-    state: State,
-    desk: Desk,
-    /// Where the server has no [`Server::checkpoint`], the state can only be looked at, along with this.
+    server_state: State,
+    lab_state: LabState,
+    /// Where the server has no [`Server::checkpoint`], its state can only be looked at, along with this.
     still: Option<Snapshot>,
 }
 
 impl Checkpoint {
     pub fn restore(&self, history: History) -> Lab {
-        let lab = Lab::around(Server::resume(self.state.clone()), self.desk.clone(), history);
+        let lab = Lab::from_parts(Server::resume(self.server_state.clone()), self.lab_state.clone(), history);
         Lab { still: self.still.clone(), ..lab }
     }
 }
@@ -58,17 +58,17 @@ impl Checkpoints {
     }
 
     /// Called at the end of each step, which is the last of `ends`. Returns whether it took a checkpoint.
-    pub fn consider(&mut self, server: &mut Server, desk: &Desk, ends: &[Moment]) -> bool {
+    pub fn consider(&mut self, server: &mut Server, lab_state: &LabState, ends: &[Moment]) -> bool {
         let step = ends.len() - 1;
         let last = self.nearest(step, false);
         if last.is_some_and(|last| ends[step].fuel_used - ends[last.step].fuel_used <= FUEL_APART) {
             return false;
         }
-        let (state, still) = match server.checkpoint() {
-            Some(state) => (state, None),
+        let (server_state, still) = match server.checkpoint() {
+            Some(server_state) => (server_state, None),
             None => (server.state_to_look_at(), Some(server.snapshot())),
         };
-        self.kept.push(Rc::new(Checkpoint { step, state, desk: desk.clone(), still }));
+        self.kept.push(Rc::new(Checkpoint { step, server_state, lab_state: lab_state.clone(), still }));
         self.bytes.push(self.weigh(self.kept.len() - 1));
         while self.kept.len() > self.most() {
             let at = self.least_missed(ends);
@@ -89,7 +89,7 @@ impl Checkpoints {
 
     fn weigh(&self, at: usize) -> u64 {
         let [.., before, checkpoint] = &self.kept[..=at] else { return 0 };
-        checkpoint.state.bytes_apart_from(&before.state) + checkpoint.desk.bytes()
+        checkpoint.server_state.bytes_apart_from(&before.server_state) + checkpoint.lab_state.bytes()
     }
 
     /// The one without which the longest replay to any of its steps is shortest. So those after a runaway stay.

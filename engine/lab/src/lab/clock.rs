@@ -10,57 +10,57 @@ use super::Lab;
 impl Lab {
     /// Lets the clock go on to `now` as the lab runs. An earlier `now` than before is ignored.
     pub fn set_time(&mut self, now: Millis) {
-        self.desk.horizon = self.desk.horizon.max(now);
-        self.coast();
+        self.state.horizon = self.state.horizon.max(now);
+        self.advance_idle_clock();
     }
 
     /// Gives up the time that simulated clients have not got through yet.
     pub fn stop_catching_up(&mut self) {
-        self.desk.horizon = self.now();
+        self.state.horizon = self.now();
     }
 
     /// The time at which an input would be taken. It lags behind the host's while simulated clients catch up.
     /// They stand still during a script, and what they miss during a BUSY one is lost.
     pub fn now(&self) -> Millis {
-        // One that is in the middle of a round has no next beat yet, but must not be left behind.
-        let repeaters = self.desk.terminals.iter().filter_map(|terminal| terminal.repeater.as_ref());
-        let rounds = repeaters.filter(|_| self.is_working()).map(|repeater| repeater.rhythm.next);
-        let beat = rounds.chain(self.next_beat()).min().filter(|_| !self.server.is_busy());
-        beat.unwrap_or(Millis::MAX).clamp(self.desk.now, self.desk.horizon)
+        // One that is in the middle of a round has no next round yet, but must not be left behind.
+        let repeaters = self.state.terminals.iter().filter_map(|terminal| terminal.repeater.as_ref());
+        let rounds = repeaters.filter(|_| self.is_working()).map(|repeater| repeater.interval.next);
+        let due = rounds.chain(self.next_simulated_action()).min().filter(|_| !self.server.is_busy());
+        due.unwrap_or(Millis::MAX).clamp(self.state.now, self.state.horizon)
     }
 
     /// The time of the last piece of work, or of the pause after it.
     pub(crate) fn clock(&self) -> Millis {
-        self.desk.now
+        self.state.now
     }
 
     /// The time that the clock is on its way to.
     pub fn horizon(&self) -> Millis {
-        self.desk.horizon
+        self.state.horizon
     }
 
     /// When time alone next gives the server or a simulated client something to do.
     pub fn next_deadline(&self) -> Option<Millis> {
-        self.server.next_deadline().into_iter().chain(self.next_beat()).min()
+        self.server.next_deadline().into_iter().chain(self.next_simulated_action()).min()
     }
 
     /// Moves the clock as far as it can go without any work.
-    pub(super) fn coast(&mut self) {
+    pub(super) fn advance_idle_clock(&mut self) {
         if self.is_working() {
             return;
         }
         let due = self.next_deadline().unwrap_or(Millis::MAX);
-        if let Some(end) = self.desk.step_ends_at.filter(|&end| end < due && end <= self.desk.horizon) {
+        if let Some(end) = self.state.step_ends_at.filter(|&end| end < due && end <= self.state.horizon) {
             self.move_clock(end);
             self.end_step();
         }
-        self.move_clock(due.min(self.desk.horizon));
+        self.move_clock(due.min(self.state.horizon));
     }
 
     pub(super) fn move_clock(&mut self, now: Millis) {
-        if now > self.desk.now {
+        if now > self.state.now {
             self.note_time(now);
-            self.desk.now = now;
+            self.state.now = now;
             self.server.set_time(now);
         }
     }

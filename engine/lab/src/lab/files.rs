@@ -8,7 +8,7 @@ use crate::cli::{Files, Line, Paste, Refusal};
 impl Lab {
     /// From now on it has just these files.
     pub fn set_files(&mut self, files: &Files) {
-        self.update_files(self.desk.files.keys().chain(files.keys()).cloned().collect(), files);
+        self.update_files(self.state.files.keys().chain(files.keys()).cloned().collect(), files);
     }
 
     /// Takes only the files that `text` will read, so that a draft which never ran stays out of the transcript.
@@ -26,7 +26,7 @@ impl Lab {
     fn update_files(&mut self, names: BTreeSet<String>, files: &Files) {
         for name in names {
             let input = match files.get(&name) {
-                source if source == self.desk.files.get(&name) => continue,
+                source if source == self.state.files.get(&name) => continue,
                 Some(source) => Input::SetFile { name, source: source.as_str().into() },
                 None => Input::RemoveFile { name },
             };

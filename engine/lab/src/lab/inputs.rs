@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::simulated::{Backlog, Repeater, Rhythm};
+use super::simulated::{Backlog, Interval, Repeater};
 use super::terminal::{Connection, Terminal};
 use super::{Change, Entry, Input, Lab, LabOutput, Notice, Step, TerminalId, limits};
 use crate::cli::{MAX_NAME_CHARS, MAX_PASTE_BYTES, Paste, is_usable_name};
@@ -45,19 +45,19 @@ impl std::error::Error for TerminalError {}
 impl Lab {
     /// The new terminal is connected at once.
     pub fn add_terminal(&mut self, name: &str) -> Result<TerminalId, TerminalError> {
-        self.apply(Input::AddTerminal { name: name.into() }).map(|()| self.desk.last_terminal_id)
+        self.apply(Input::AddTerminal { name: name.into() }).map(|()| self.state.last_terminal_id)
     }
 
     pub fn apply(&mut self, input: Input) -> Result<(), TerminalError> {
         let at = self.check(&input)?;
         if let Input::Submit { text, .. } = &input
-            && self.desk.terminals[at].pending_bytes() + text.len() > MAX_PASTE_BYTES
+            && self.state.terminals[at].pending_bytes() + text.len() > MAX_PASTE_BYTES
         {
             self.notify(at, Notice::PasteTooLarge { limit_bytes: MAX_PASTE_BYTES as u32 });
             // It changes nothing, and would use up the journal.
             return Ok(());
         }
-        self.coast();
+        self.advance_idle_clock();
         let step = self.step_for(&input);
         if step.is_some() || !self.is_opening() || matches!(input, Input::Submit { .. }) {
             self.end_step();
@@ -68,7 +68,7 @@ impl Lab {
         self.history.journal.record(Entry { fuel_used: self.fuel_used(), now, input: input.clone() });
         if let Some(step) = step {
             let span = if let Input::Jump { millis } = input { millis.max(0) } else { 0 };
-            self.desk.horizon = self.desk.horizon.saturating_add(span);
+            self.state.horizon = self.state.horizon.saturating_add(span);
             self.begin_step(step, now.saturating_add(span));
             self.outputs.push(LabOutput::Turn);
         }
@@ -78,7 +78,7 @@ impl Lab {
 
     /// Returns the place of the terminal that the input is for, or where a new one would go.
     fn check(&self, input: &Input) -> Result<usize, TerminalError> {
-        let count = self.desk.terminals.len();
+        let count = self.state.terminals.len();
         match input {
             Input::AddTerminal { .. } if count == limits::TERMINALS => Err(TerminalError::TooMany),
             Input::AddTerminal { name } => self.check_name(name, None).map(|()| count),
@@ -117,7 +117,7 @@ impl Lab {
                 return None;
             }
             Input::AddTerminal { .. } if self.is_opening() => return None,
-            Input::AddTerminal { .. } => (TerminalId(self.desk.last_terminal_id.0 + 1), Change::Added),
+            Input::AddTerminal { .. } => (TerminalId(self.state.last_terminal_id.0 + 1), Change::Added),
             Input::Rename { terminal, .. } => (terminal, Change::Renamed),
             Input::Remove(terminal) => (terminal, Change::Removed),
             Input::Interrupt(terminal) => (terminal, Change::Interrupted),
@@ -130,18 +130,18 @@ impl Lab {
     }
 
     fn carry_out(&mut self, input: Input, at: usize) {
-        let now = self.desk.now;
+        let now = self.state.now;
         match input {
             Input::AddTerminal { name } => {
-                self.desk.last_terminal_id.0 += 1;
-                self.desk.terminals.push(Terminal::new(self.desk.last_terminal_id));
+                self.state.last_terminal_id.0 += 1;
+                self.state.terminals.push(Terminal::new(self.state.last_terminal_id));
                 self.name(at, &name);
                 self.connect(at, 0);
             }
             Input::Rename { name, .. } => self.name(at, &name),
             Input::Remove(terminal) => {
                 self.hang_up(at);
-                self.desk.terminals.remove(at);
+                self.state.terminals.remove(at);
                 self.outputs.push(LabOutput::Removed { terminal });
             }
             Input::Submit { text, .. } => self.take_text(at, &text),
@@ -152,14 +152,14 @@ impl Lab {
                 self.hang_up(at);
                 self.reconnect(at);
             }
-            Input::SetFile { name, source } => drop(self.desk.files.insert(name, source.to_string())),
-            Input::RemoveFile { name } => drop(self.desk.files.remove(&name)),
+            Input::SetFile { name, source } => drop(self.state.files.insert(name, source.to_string())),
+            Input::RemoveFile { name } => drop(self.state.files.remove(&name)),
             Input::Repeat { line, per_second, .. } => {
-                self.desk.terminals[at].repeater =
-                    Rhythm::new(now, per_second).map(|rhythm| Repeater::new(&line, rhythm));
+                self.state.terminals[at].repeater =
+                    Interval::new(now, per_second).map(|interval| Repeater::new(&line, interval));
             }
             Input::ReadSlowly { per_second, .. } => {
-                self.desk.terminals[at].reading = Rhythm::new(now, per_second)
+                self.state.terminals[at].reading = Interval::new(now, per_second)
             }
             Input::DropLines(_) => self.drop_pending(at),
             Input::Jump { .. } | Input::Tick => {}
@@ -167,16 +167,16 @@ impl Lab {
     }
 
     pub(crate) fn terminal_named(&self, name: &str) -> Option<TerminalId> {
-        self.desk.terminals.iter().find(|terminal| terminal.name == name).map(|terminal| terminal.id)
+        self.state.terminals.iter().find(|terminal| terminal.name == name).map(|terminal| terminal.id)
     }
 
     fn place_of(&self, id: TerminalId) -> Result<usize, TerminalError> {
-        self.desk.terminals.iter().position(|terminal| terminal.id == id).ok_or(TerminalError::Unknown(id))
+        self.state.terminals.iter().position(|terminal| terminal.id == id).ok_or(TerminalError::Unknown(id))
     }
 
     fn check_name(&self, name: &str, owner: Option<TerminalId>) -> Result<(), TerminalError> {
         let is_taken =
-            |name| self.desk.terminals.iter().any(|other| other.name == name && Some(other.id) != owner);
+            |name| self.state.terminals.iter().any(|other| other.name == name && Some(other.id) != owner);
         match name.trim() {
             "" => Err(TerminalError::EmptyName),
             name if name.chars().count() > MAX_NAME_CHARS => Err(TerminalError::LongName),
@@ -187,7 +187,7 @@ impl Lab {
     }
 
     fn name(&mut self, at: usize, name: &str) {
-        let terminal = &mut self.desk.terminals[at];
+        let terminal = &mut self.state.terminals[at];
         terminal.name = name.trim().into();
         self.outputs.push(LabOutput::Named { terminal: terminal.id, name: terminal.name.clone() });
     }
@@ -201,12 +201,12 @@ impl Lab {
             let (line, more) = (*first as u32 + 1, paste.unprompted.len() as u32 - 1);
             self.notify(at, Notice::CommandSkipped { line, more });
         }
-        paste.commands.into_iter().for_each(|line| self.desk.terminals[at].add_line(line));
+        paste.commands.into_iter().for_each(|line| self.state.terminals[at].add_line(line));
     }
 
     fn interrupt(&mut self, at: usize) {
         self.stop_sending(at);
-        let Some(connection) = &self.desk.terminals[at].connection else { return };
+        let Some(connection) = &self.state.terminals[at].connection else { return };
         let clients = self.server.snapshot().clients;
         let Some(client) = clients.iter().find(|client| client.id == connection.client) else { return };
         if connection.awaited.is_some() || connection.is_monitoring || client.subscription_count > 0 {
@@ -218,19 +218,19 @@ impl Lab {
 
     fn disconnect(&mut self, at: usize) {
         self.stop_sending(at);
-        if self.desk.terminals[at].connection.is_some() {
+        if self.state.terminals[at].connection.is_some() {
             self.hang_up(at);
             self.notify(at, Notice::Disconnected);
         }
     }
 
     fn stop_sending(&mut self, at: usize) {
-        self.desk.terminals[at].repeater = None;
+        self.state.terminals[at].repeater = None;
         self.drop_pending(at);
     }
 
     fn drop_pending(&mut self, at: usize) {
-        if let count @ 1.. = self.desk.terminals[at].drop_pending() {
+        if let count @ 1.. = self.state.terminals[at].drop_pending() {
             self.notify(at, Notice::LinesDropped { count });
         }
     }
@@ -249,21 +249,21 @@ impl Lab {
     }
 
     pub(super) fn hang_up(&mut self, at: usize) {
-        if let Some(client) = self.desk.terminals[at].client() {
+        if let Some(client) = self.state.terminals[at].client() {
             self.set_connection(at, None);
             self.server.disconnect(client);
-            self.desk.server_has_work = true;
+            self.state.server_has_work = true;
             self.collect();
         }
     }
 
     pub(super) fn set_connection(&mut self, at: usize, connection: Option<Connection>) {
-        let terminal = &mut self.desk.terminals[at];
+        let terminal = &mut self.state.terminals[at];
         terminal.connection = connection;
         self.outputs.push(LabOutput::Connection { terminal: terminal.id, client: terminal.client() });
     }
 
     pub(super) fn notify(&mut self, at: usize, notice: Notice) {
-        self.outputs.push(LabOutput::Notice { terminal: self.desk.terminals[at].id, notice });
+        self.outputs.push(LabOutput::Notice { terminal: self.state.terminals[at].id, notice });
     }
 }

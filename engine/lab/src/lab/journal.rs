@@ -165,7 +165,7 @@ impl Lab {
 
     /// Works for about `fuel` at most, and returns whether it got to that point.
     pub(super) fn run_to(&mut self, fuel_used: u64, now: Millis, fuel: u64) -> bool {
-        self.desk.horizon = now.max(self.desk.now);
+        self.state.horizon = now.max(self.state.now);
         let has_more = self.run(fuel.min(fuel_used.saturating_sub(self.fuel_used())));
         !has_more || self.fuel_used() >= fuel_used
     }

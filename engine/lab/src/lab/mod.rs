@@ -10,11 +10,11 @@ mod files;
 mod inputs;
 mod journal;
 pub mod limits;
-mod minutes;
 mod output;
 mod simulated;
 mod terminal;
 mod timeline;
+mod transcript_writer;
 mod work;
 
 use resplay_core::snapshot::ScriptPhase;
@@ -22,19 +22,19 @@ use resplay_core::{Millis, Options, Server, Snapshot};
 
 pub use inputs::TerminalError;
 pub use journal::{Entry, Input, Journal};
-use minutes::Minutes;
 pub use output::{
     LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, TerminalId, TerminalSnapshot,
 };
 use terminal::Terminal;
 use timeline::History;
 pub use timeline::{Change, Seek, Step};
+use transcript_writer::TranscriptWriter;
 
 use crate::cli::Files;
 
 pub struct Lab {
     server: Server,
-    desk: Desk,
+    state: LabState,
     history: History,
     outputs: Vec<LabOutput>,
     /// See [`Lab::is_still`].
@@ -43,7 +43,7 @@ pub struct Lab {
 
 /// All that later outputs depend on, besides the server.
 #[derive(Clone)]
-struct Desk {
+struct LabState {
     terminals: Vec<Terminal>,
     last_terminal_id: TerminalId,
     files: Files,
@@ -55,10 +55,10 @@ struct Desk {
     /// What the terminals' work cost. Every step costs something, so the fuel used names one point in time.
     fuel_used: u64,
     server_has_work: bool,
-    minutes: Minutes,
+    writer: TranscriptWriter,
 }
 
-impl Desk {
+impl LabState {
     /// Roughly what a copy takes.
     fn bytes(&self) -> u64 {
         let files = self.files.values().map(String::len);
@@ -70,7 +70,7 @@ impl Desk {
 impl Lab {
     pub fn new(seed: u64, now: Millis) -> Self {
         let server = Server::new(Options { seed, now, script_ceiling: Some(limits::SCRIPT_CEILING) });
-        let desk = Desk {
+        let state = LabState {
             terminals: Vec::new(),
             last_terminal_id: TerminalId(0),
             files: Files::new(),
@@ -79,27 +79,31 @@ impl Lab {
             step_ends_at: Some(Millis::MAX),
             fuel_used: 0,
             server_has_work: false,
-            minutes: Minutes::new(now),
+            writer: TranscriptWriter::new(now),
         };
-        Self::around(server, desk, History::new(seed, now))
+        Self::from_parts(server, state, History::new(seed, now))
     }
 
     /// A lab that carries on from here by itself, if the server has a [`Server::checkpoint`] now.
     pub fn fork(&mut self) -> Option<Self> {
-        Some(Self::around(Server::resume(self.server.checkpoint()?), self.desk.clone(), self.history.clone()))
+        Some(Self::from_parts(
+            Server::resume(self.server.checkpoint()?),
+            self.state.clone(),
+            self.history.clone(),
+        ))
     }
 
-    fn around(mut server: Server, desk: Desk, history: History) -> Self {
+    fn from_parts(mut server: Server, state: LabState, history: History) -> Self {
         server.listen(true);
-        Self { server, desk, history, outputs: Vec::new(), still: None }
+        Self { server, state, history, outputs: Vec::new(), still: None }
     }
 
     /// Works until it has used about `fuel`, and returns whether there is more to do.
     pub fn run(&mut self, fuel: u64) -> bool {
         let limit = self.fuel_used().saturating_add(fuel);
         while self.fuel_used() < limit && self.step() {}
-        self.coast();
-        self.is_working() || self.next_deadline().is_some_and(|deadline| deadline <= self.desk.now)
+        self.advance_idle_clock();
+        self.is_working() || self.next_deadline().is_some_and(|deadline| deadline <= self.state.now)
     }
 
     /// Whether a script or a transaction is under way, and not parked.
@@ -111,7 +115,7 @@ impl Lab {
     pub fn run_around_job(&mut self, fuel: u64) -> bool {
         let limit = self.fuel_used().saturating_add(fuel);
         while self.is_running_job() && self.fuel_used() < limit {
-            if self.is_calm(None) || !self.step() {
+            if self.is_settled(None) || !self.step() {
                 return false;
             }
         }
@@ -119,7 +123,7 @@ impl Lab {
     }
 
     fn is_working(&self) -> bool {
-        self.desk.server_has_work || self.desk.terminals.iter().any(Terminal::is_ready)
+        self.state.server_has_work || self.state.terminals.iter().any(Terminal::is_ready)
     }
 
     pub fn drain(&mut self) -> Vec<LabOutput> {
@@ -127,19 +131,19 @@ impl Lab {
     }
 
     /// For what a transcript has to say beside the lab's own outputs.
-    pub(crate) fn tell(&mut self, output: LabOutput) {
+    pub(crate) fn emit(&mut self, output: LabOutput) {
         self.outputs.push(output);
     }
 
     pub fn snapshot(&self) -> LabSnapshot {
         LabSnapshot {
-            terminals: self.desk.terminals.iter().map(Terminal::snapshot).collect(),
+            terminals: self.state.terminals.iter().map(Terminal::snapshot).collect(),
             server: self.still.clone().unwrap_or_else(|| self.server.snapshot()),
         }
     }
 
     pub fn fuel_used(&self) -> u64 {
-        self.server.fuel_used() + self.desk.fuel_used
+        self.server.fuel_used() + self.state.fuel_used
     }
 
     /// For queries.
@@ -157,6 +161,6 @@ impl Lab {
     }
 
     pub fn files(&self) -> &Files {
-        &self.desk.files
+        &self.state.files
     }
 }

@@ -12,23 +12,23 @@ use crate::cli::Paste;
 /// Stands for 1 in the first round, 2 in the second, and so on.
 const ROUND_NUMBER: &str = "{n}";
 
-/// Evenly spaced moments. One that is missed is not made up for.
+/// Evenly spaced times. One that is missed is not made up for.
 #[derive(Clone, Debug)]
-pub struct Rhythm {
+pub struct Interval {
     start: Millis,
     per_second: u32,
     pub next: Millis,
 }
 
-impl Rhythm {
+impl Interval {
     pub fn new(start: Millis, per_second: u32) -> Option<Self> {
         (per_second > 0).then_some(Self { start, per_second, next: start })
     }
 
     fn pass(&mut self, now: Millis) {
         let rate = u64::from(self.per_second);
-        let beats = (now - self.start) as u64 * rate / 1000 + 1;
-        self.next = self.start + (beats * 1000).div_ceil(rate) as Millis;
+        let count = (now - self.start) as u64 * rate / 1000 + 1;
+        self.next = self.start + (count * 1000).div_ceil(rate) as Millis;
     }
 }
 
@@ -37,16 +37,16 @@ pub struct Repeater {
     text: Rc<str>,
     lines: Rc<[String]>,
     rounds: u64,
-    pub rhythm: Rhythm,
+    pub interval: Interval,
 }
 
 impl Repeater {
-    pub fn new(text: &Rc<str>, rhythm: Rhythm) -> Self {
-        Self { text: text.clone(), lines: Paste::read(text).commands.into(), rounds: 0, rhythm }
+    pub fn new(text: &Rc<str>, interval: Interval) -> Self {
+        Self { text: text.clone(), lines: Paste::read(text).commands.into(), rounds: 0, interval }
     }
 
     fn next_round(&mut self, now: Millis) -> Vec<String> {
-        self.rhythm.pass(now);
+        self.interval.pass(now);
         self.rounds += 1;
         self.lines.iter().map(|line| line.replace(ROUND_NUMBER, &self.rounds.to_string())).collect()
     }
@@ -54,7 +54,7 @@ impl Repeater {
     pub fn snapshot(&self) -> RepeatSnapshot {
         RepeatSnapshot {
             line: self.text.to_string(),
-            per_second: self.rhythm.per_second,
+            per_second: self.interval.per_second,
             rounds: self.rounds as f64,
         }
     }
@@ -79,12 +79,12 @@ impl Backlog {
     }
 
     /// When the first frame is read, if there is one. Only pushes are read slowly.
-    pub fn due(&self, reading: Option<&Rhythm>) -> Option<Millis> {
+    pub fn due(&self, reading: Option<&Interval>) -> Option<Millis> {
         let is_push = self.frames.front()?.is_push;
-        Some(reading.filter(|_| is_push).map_or(Millis::MIN, |rhythm| rhythm.next))
+        Some(reading.filter(|_| is_push).map_or(Millis::MIN, |interval| interval.next))
     }
 
-    pub fn snapshot(&self, reading: &Rhythm) -> ReaderSnapshot {
+    pub fn snapshot(&self, reading: &Interval) -> ReaderSnapshot {
         ReaderSnapshot {
             per_second: reading.per_second,
             backlog: self.frames.len() as u32,
@@ -96,8 +96,8 @@ impl Backlog {
 
 impl Lab {
     /// When a simulated client next acts.
-    pub fn next_beat(&self) -> Option<Millis> {
-        self.desk
+    pub fn next_simulated_action(&self) -> Option<Millis> {
+        self.state
             .terminals
             .iter()
             .flat_map(|terminal| [terminal.next_read(), terminal.next_round()])
@@ -107,9 +107,9 @@ impl Lab {
 
     /// Lets one simulated client act, and returns whether one was due. Reading goes before sending.
     pub(super) fn step_simulated(&mut self) -> bool {
-        let now = self.desk.now;
+        let now = self.state.now;
         let is_due = |time: Option<Millis>| time.is_some_and(|time| time <= now);
-        let terminals = &mut self.desk.terminals;
+        let terminals = &mut self.state.terminals;
         if let Some(at) = terminals.iter().position(|terminal| is_due(terminal.next_read())) {
             self.read_one(at);
         } else if let Some(terminal) = terminals.iter_mut().find(|terminal| is_due(terminal.next_round())) {
@@ -123,7 +123,7 @@ impl Lab {
 
     /// Shows what the server sent, or holds it back for a slow reader.
     pub(super) fn deliver(&mut self, at: usize, resp: Vec<u8>, is_push: bool) {
-        let terminal = &mut self.desk.terminals[at];
+        let terminal = &mut self.state.terminals[at];
         let Some(connection) = &mut terminal.connection else { return };
         let backlog = &mut connection.backlog;
         if backlog.frames.is_empty() && !(is_push && terminal.reading.is_some()) {
@@ -136,7 +136,7 @@ impl Lab {
     /// As Redis does with a subscriber whose output buffer passes its limit.
     pub(super) fn drop_overflowing_readers(&mut self) {
         while let Some(at) =
-            self.desk.terminals.iter().position(|terminal| terminal.backlog_bytes() > limits::BACKLOG_BYTES)
+            self.state.terminals.iter().position(|terminal| terminal.backlog_bytes() > limits::BACKLOG_BYTES)
         {
             self.outputs.push(LabOutput::Turn);
             self.notify(at, Notice::BacklogOverflowed { limit_bytes: limits::BACKLOG_BYTES as u32 });
@@ -145,14 +145,14 @@ impl Lab {
     }
 
     fn read_one(&mut self, at: usize) {
-        let terminal = &mut self.desk.terminals[at];
+        let terminal = &mut self.state.terminals[at];
         let Some(backlog) = terminal.connection.as_mut().map(|connection| &mut connection.backlog) else {
             return;
         };
         let Some(Frame { resp, is_push }) = backlog.frames.pop_front() else { return };
         backlog.bytes -= resp.len();
-        if let Some(rhythm) = terminal.reading.as_mut().filter(|_| is_push) {
-            rhythm.pass(self.desk.now);
+        if let Some(interval) = terminal.reading.as_mut().filter(|_| is_push) {
+            interval.pass(self.state.now);
         }
         self.show(at, resp.to_vec(), is_push);
     }

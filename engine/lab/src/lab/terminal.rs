@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use resplay_core::{Bytes, ClientId, Millis};
 
-use super::simulated::{Backlog, Repeater, Rhythm};
+use super::simulated::{Backlog, Interval, Repeater};
 use super::{TerminalId, TerminalSnapshot};
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Terminal {
     pub connection: Option<Connection>,
     pub repeater: Option<Repeater>,
     /// When it reads pushed messages, if not as they come.
-    pub reading: Option<Rhythm>,
+    pub reading: Option<Interval>,
     queue: Queue,
 }
 
@@ -86,7 +86,7 @@ impl Terminal {
 
     pub fn next_round(&self) -> Option<Millis> {
         let repeater = self.repeater.as_ref()?;
-        (!self.awaits_reply()).then_some(repeater.rhythm.next)
+        (!self.awaits_reply()).then_some(repeater.interval.next)
     }
 
     pub fn next_read(&self) -> Option<Millis> {
@@ -154,9 +154,9 @@ impl Terminal {
             client: self.client(),
             pending_lines: self.pending_lines(),
             repeat: self.repeater.as_ref().map(Repeater::snapshot),
-            reader: self.reading.as_ref().map(|rhythm| match &self.connection {
-                Some(connection) => connection.backlog.snapshot(rhythm),
-                None => Backlog::default().snapshot(rhythm),
+            reader: self.reading.as_ref().map(|interval| match &self.connection {
+                Some(connection) => connection.backlog.snapshot(interval),
+                None => Backlog::default().snapshot(interval),
             }),
         }
     }

@@ -77,7 +77,7 @@ impl History {
     }
 }
 
-/// A way from a checkpoint to the end of a step, which can be gone in slices.
+/// A replay from a checkpoint to the end of a step, which runs in slices.
 pub struct Seek {
     /// The step at whose end the checkpoint was taken.
     pub from: usize,
@@ -118,7 +118,7 @@ impl Lab {
         self.history.checkpoints.steps()
     }
 
-    /// A second lab, and the way that brings it to the end of `step`, if that has ended. This one stays as it is.
+    /// A second lab, and the seek that brings it to the end of `step`, if that has ended. This one stays as it is.
     ///
     /// What comes back may be a [still](Self::is_still), which shows a step inside a long script at once.
     pub fn look_back(&self, step: usize) -> Option<(Self, Seek)> {
@@ -135,9 +135,9 @@ impl Lab {
         self.still.is_some()
     }
 
-    /// Makes the past a present: the rest of a pasted block would otherwise run, just as it did before.
+    /// Lets a rewound lab take new input. The rest of a pasted block would otherwise run, just as it did before.
     pub fn branch_off(&mut self) {
-        let ready = self.desk.terminals.iter().filter(|terminal| terminal.is_about_to_take_a_line());
+        let ready = self.state.terminals.iter().filter(|terminal| terminal.is_about_to_take_a_line());
         for terminal in ready.map(|terminal| terminal.id).collect::<Vec<_>>() {
             // The terminal exists, so this cannot be refused.
             let _ = self.apply(Input::DropLines(terminal));
@@ -162,18 +162,18 @@ impl Lab {
         }
         if self.history.journal.full_at().is_none() {
             self.history.steps.push(Rc::new(step));
-            self.desk.step_ends_at = Some(until);
+            self.state.step_ends_at = Some(until);
         }
     }
 
     pub(super) fn end_step(&mut self) {
-        if self.desk.step_ends_at.take().is_none() {
+        if self.state.step_ends_at.take().is_none() {
             return;
         }
         let entries = self.history.journal.seal();
-        self.history.ends.push(Moment { fuel_used: self.fuel_used(), now: self.desk.now, entries });
+        self.history.ends.push(Moment { fuel_used: self.fuel_used(), now: self.state.now, entries });
         let History { checkpoints, ends, .. } = &mut self.history;
-        if checkpoints.consider(&mut self.server, &self.desk, ends) {
+        if checkpoints.consider(&mut self.server, &self.state, ends) {
             self.outputs.push(LabOutput::Checkpoint { step: self.step_count() as u32 });
         }
     }

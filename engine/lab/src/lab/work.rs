@@ -18,41 +18,41 @@ const STEP_CHARS: usize = 60;
 impl Lab {
     /// Returns whether there was anything to do.
     pub(super) fn step(&mut self) -> bool {
-        self.coast();
+        self.advance_idle_clock();
         let outputs_before = self.outputs.len();
-        if let Some(at) = self.desk.terminals.iter().position(Terminal::is_ready) {
+        if let Some(at) = self.state.terminals.iter().position(Terminal::is_ready) {
             self.step_terminal(at);
-        } else if self.desk.server_has_work {
-            self.desk.server_has_work = self.server.run(1) == Activity::Working;
+        } else if self.state.server_has_work {
+            self.state.server_has_work = self.server.run(1) == Activity::Working;
             self.collect();
-        } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.desk.now) {
+        } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {
             self.outputs.push(LabOutput::Turn);
-            self.desk.server_has_work = true;
+            self.state.server_has_work = true;
         } else if !self.step_simulated() {
             return false;
         }
-        self.outputs[outputs_before..].iter().for_each(|output| self.desk.minutes.observe(output));
-        self.desk.fuel_used += 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>();
+        self.outputs[outputs_before..].iter().for_each(|output| self.state.writer.observe(output));
+        self.state.fuel_used += 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>();
         true
     }
 
     fn step_terminal(&mut self, at: usize) {
-        let terminal = self.desk.terminals[at].id;
-        if self.desk.terminals[at].is_about_to_take_a_line() {
+        let terminal = self.state.terminals[at].id;
+        if self.state.terminals[at].is_about_to_take_a_line() {
             self.end_step();
             self.note_line(at);
         }
-        let line = match self.desk.terminals[at].take_next() {
+        let line = match self.state.terminals[at].take_next() {
             None => return,
             Some(Pending::Command { command, times }) => Ok(Line::Send { command, times }),
             Some(Pending::Line(text)) => {
                 let step = Step::Line { terminal, text: text.chars().take(STEP_CHARS).collect() };
-                self.begin_step(step, self.desk.now);
+                self.begin_step(step, self.state.now);
                 self.outputs.push(LabOutput::Input { terminal, text: text.to_string() });
-                Line::parse(&text, &self.desk.files)
+                Line::parse(&text, &self.state.files)
             }
             Some(Pending::Repeated(text)) => {
-                let line = Line::parse(&text, &self.desk.files);
+                let line = Line::parse(&text, &self.state.files);
                 self.outputs.push(LabOutput::Repeated { terminal, text });
                 line
             }
@@ -70,7 +70,7 @@ impl Lab {
             Ok(Line::Send { command, times }) => self.send_command(at, command, times),
             Ok(Line::Clear) => self.outputs.push(LabOutput::Clear { terminal }),
             Ok(Line::Help(topic)) => {
-                self.desk.fuel_used += FUEL_PER_HELP;
+                self.state.fuel_used += FUEL_PER_HELP;
                 match help(&topic) {
                     Some(text) => self.outputs.push(answer(text, false)),
                     None => self.notify(
@@ -87,16 +87,16 @@ impl Lab {
     }
 
     fn send_command(&mut self, at: usize, command: Vec<Bytes>, times: u32) {
-        if self.desk.terminals[at].connection.is_none() {
+        if self.state.terminals[at].connection.is_none() {
             self.reconnect(at);
         }
-        let terminal = &mut self.desk.terminals[at];
+        let terminal = &mut self.state.terminals[at];
         terminal.repeat(&command, times - 1);
         if let Some(connection) = &mut terminal.connection {
             self.server.receive(connection.client, &encode_request(&command));
-            self.desk.minutes.count_sent(terminal.id);
+            self.state.writer.count_sent(terminal.id);
             connection.awaited = Some(command);
-            self.desk.server_has_work = true;
+            self.state.server_has_work = true;
             self.collect();
         }
     }
@@ -126,7 +126,7 @@ impl Lab {
     }
 
     fn place_of_client(&self, client: ClientId) -> Option<usize> {
-        self.desk.terminals.iter().position(|terminal| terminal.client() == Some(client))
+        self.state.terminals.iter().position(|terminal| terminal.client() == Some(client))
     }
 
     fn pass_on(&mut self, client: ClientId, resp: Vec<u8>, is_push: bool) {
@@ -136,7 +136,7 @@ impl Lab {
     }
 
     pub(super) fn show(&mut self, at: usize, resp: Vec<u8>, is_push: bool) {
-        let Terminal { id, connection: Some(connection), .. } = &mut self.desk.terminals[at] else { return };
+        let Terminal { id, connection: Some(connection), .. } = &mut self.state.terminals[at] else { return };
         let is_error = resp.starts_with(b"-");
         let command = connection.awaited.take_if(|_| !is_push).unwrap_or_default();
         match command.first() {

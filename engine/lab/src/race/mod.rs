@@ -1,19 +1,19 @@
 //! The race explorer: tries every order in which some clients' commands can reach the server.
 //! `docs/races.md` is its reference.
 //!
-//! A [`Search`] counts the schedules of a [`Race`], and a [`Story`] tells one of them step by step. A schedule
+//! A [`Search`] counts the schedules of a [`Race`], and a [`Trace`] shows one of them step by step. A schedule
 //! lists the client that moves at each step, by its place in [`Race::clients`].
 
 mod fault;
 mod program;
 mod search;
-mod story;
-mod track;
+mod simulation;
+mod trace;
 
 pub use fault::{Fault, Part};
 pub use search::Search;
-pub use story::{Act, Answer, Standing, Story, Turn};
-pub use track::Ending;
+pub use simulation::Ending;
+pub use trace::{Act, Answer, Standing, Trace, Turn};
 
 use crate::transcript::race::{Race, Tally};
 

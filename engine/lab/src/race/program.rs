@@ -1,6 +1,6 @@
 //! One client's program, as a tree of what it does next after each reply.
 //!
-//! A Lua heap cannot be cloned, but a program depends only on the replies that it got. So a place in the tree
+//! A Lua heap cannot be cloned, but a program depends only on the replies that it got. So a node of the tree
 //! stands for its whole state, and Lua runs only to grow the tree: on from where it stopped, or else from the start.
 
 use resplay_core::{Bytes, Millis, client_side};
@@ -20,7 +20,7 @@ const BYTES_PER_NODE: usize = 400;
 const FUEL_PER_ANSWER: u64 = 50;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place(usize);
+pub struct NodeId(usize);
 
 #[derive(Clone, Debug)]
 pub enum Next {
@@ -33,10 +33,10 @@ pub enum Next {
 pub struct Node {
     pub next: Next,
     pub line: Option<u32>,
-    /// The place before, and the reply that led from it to here.
-    came_from: Option<(Place, Bytes)>,
+    /// The node before, and the reply that led from it to here.
+    came_from: Option<(NodeId, Bytes)>,
     /// In the order of the replies that lead to them.
-    leads_to: Vec<(Bytes, Place)>,
+    leads_to: Vec<(Bytes, NodeId)>,
 }
 
 pub struct Tree {
@@ -47,7 +47,7 @@ pub struct Tree {
     is_eval: bool,
     nodes: Vec<Node>,
     /// Where the VM is waiting.
-    live: Place,
+    live: NodeId,
     pub fuel_used: u64,
     pub bytes: usize,
 }
@@ -64,34 +64,34 @@ impl Tree {
             lua.compile(seeded.as_bytes(), CHUNK.as_bytes()).map(|chunk| lua.keep(chunk))
         });
         let chunk = chunk.map_err(|error| part.lua_fault(None, &error))?;
-        let (name, nodes, live) = (name.into(), Vec::new(), Place::default());
+        let (name, nodes, live) = (name.into(), Vec::new(), NodeId::default());
         let mut tree = Self { part, name, vm, chunk, is_eval, nodes, live, fuel_used: 0, bytes: 0 };
         let first = if is_eval { (tree.as_eval(source), None) } else { tree.start()? };
         tree.add(first, None);
         Ok(tree)
     }
 
-    pub fn at(&self, place: Place) -> &Node {
-        &self.nodes[place.0]
+    pub fn at(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
     }
 
-    /// Where the program gets to from `place` with this reply, which is empty after a sleep.
-    pub fn follow(&mut self, place: Place, reply: &[u8]) -> Result<Place, Fault> {
-        let known = &self.at(place).leads_to;
+    /// Where the program gets to from the node `id` with this reply, which is empty after a sleep.
+    pub fn follow(&mut self, id: NodeId, reply: &[u8]) -> Result<NodeId, Fault> {
+        let known = &self.at(id).leads_to;
         let rank = match known.binary_search_by(|(other, _)| other[..].cmp(reply)) {
             Ok(rank) => return Ok(known[rank].1),
             Err(rank) => rank,
         };
-        let next = if self.is_eval { self.end_eval(reply)? } else { self.run_on(place, reply)? };
+        let next = if self.is_eval { self.end_eval(reply)? } else { self.run_on(id, reply)? };
         let reply = Bytes::from(reply);
         self.bytes += BYTES_PER_NODE + reply.len();
-        self.add(next, Some((place, reply.clone())));
-        self.nodes[place.0].leads_to.insert(rank, (reply, self.live));
+        self.add(next, Some((id, reply.clone())));
+        self.nodes[id.0].leads_to.insert(rank, (reply, self.live));
         Ok(self.live)
     }
 
-    fn add(&mut self, (next, line): (Next, Option<u32>), came_from: Option<(Place, Bytes)>) {
-        self.live = Place(self.nodes.len());
+    fn add(&mut self, (next, line): (Next, Option<u32>), came_from: Option<(NodeId, Bytes)>) {
+        self.live = NodeId(self.nodes.len());
         if let Next::Command { words, .. } = &next {
             self.bytes += words.iter().map(|word| word.len() + 32).sum::<usize>();
         }
@@ -113,16 +113,16 @@ impl Tree {
         }
     }
 
-    fn run_on(&mut self, place: Place, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
-        if place != self.live {
-            let before = |(place, _): &(Place, Bytes)| self.at(*place).came_from.clone();
-            let way: Vec<_> = std::iter::successors(self.at(place).came_from.clone(), before).collect();
+    fn run_on(&mut self, id: NodeId, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
+        if id != self.live {
+            let before = |(id, _): &(NodeId, Bytes)| self.at(*id).came_from.clone();
+            let way: Vec<_> = std::iter::successors(self.at(id).came_from.clone(), before).collect();
             self.start()?;
-            for (place, reply) in way.iter().rev() {
-                self.answer(*place, reply)?;
+            for (id, reply) in way.iter().rev() {
+                self.answer(*id, reply)?;
             }
         }
-        self.answer(place, reply)
+        self.answer(id, reply)
     }
 
     fn start(&mut self) -> Result<(Next, Option<u32>), Fault> {
@@ -138,8 +138,8 @@ impl Tree {
         self.run()
     }
 
-    fn answer(&mut self, place: Place, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
-        let raises = matches!(self.at(place).next, Next::Command { is_protected: false, .. });
+    fn answer(&mut self, id: NodeId, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
+        let raises = matches!(self.at(id).next, Next::Command { is_protected: false, .. });
         self.fuel_used += FUEL_PER_ANSWER + reply.len() as u64;
         self.vm.enter(|lua| match to_lua(lua, reply) {
             Ok(error) if raises && reply.starts_with(b"-") => lua.raise(error),

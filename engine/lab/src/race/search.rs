@@ -1,14 +1,14 @@
 //! Walks the tree of schedules depth first, in slices. Schedules that begin alike share the work of that beginning.
 
-use super::track::{Saved, Track};
+use super::simulation::{Saved, Simulation};
 use super::{Ending, Fault, Race, Tally, limits};
 
 /// With this much data saved, later points are reached by replay from an earlier one.
 const SAVED_BYTES: u64 = 32 << 20;
 
 pub struct Search {
-    track: Track,
-    /// The schedule that is being tried. The track has taken its first `track.steps` steps.
+    simulation: Simulation,
+    /// The schedule that is being tried. The simulation has taken its first `simulation.steps` steps.
     path: Vec<Choice>,
     /// Points on the path to go back to, the start first.
     saved: Vec<Saved>,
@@ -35,10 +35,10 @@ impl Choice {
 
 impl Search {
     pub fn new(race: &Race) -> Result<Self, Fault> {
-        let mut track = Track::new(race)?;
-        let (saved, tally) = (track.save().into_iter().collect(), Tally::default());
+        let mut simulation = Simulation::new(race)?;
+        let (saved, tally) = (simulation.save().into_iter().collect(), Tally::default());
         Ok(Self {
-            track,
+            simulation,
             path: Vec::new(),
             saved,
             tally,
@@ -58,7 +58,7 @@ impl Search {
             })?;
             self.is_over |= self.tally.schedules >= limits::SCHEDULES
                 || self.fuel_used() >= limits::FUEL
-                || self.track.remembered_bytes() >= limits::REMEMBERED_BYTES;
+                || self.simulation.remembered_bytes() >= limits::REMEMBERED_BYTES;
         }
         Ok(!self.is_over)
     }
@@ -88,22 +88,22 @@ impl Search {
     }
 
     pub fn fuel_used(&self) -> u64 {
-        self.track.fuel_used()
+        self.simulation.fuel_used()
     }
 
     fn advance(&mut self) -> Result<(), Fault> {
-        if let Some(choice) = self.path.get(self.track.steps) {
-            return self.track.step(choice.client as usize);
+        if let Some(choice) = self.path.get(self.simulation.steps) {
+            return self.simulation.step(choice.client as usize);
         }
-        let movers = self.track.movers();
-        if let Some(ending) = self.track.ending(movers)? {
+        let movers = self.simulation.movers();
+        if let Some(ending) = self.simulation.ending(movers)? {
             self.count(ending);
             self.go_back();
             return Ok(());
         }
         let has_room = || self.saved.iter().map(|saved| saved.bytes).sum::<u64>() < SAVED_BYTES;
         if movers.count_ones() > 1 && !self.path.is_empty() && has_room() {
-            self.saved.extend(self.track.save());
+            self.saved.extend(self.simulation.save());
         }
         self.path.push(Choice { movers, client: movers.trailing_zeros() });
         Ok(())
@@ -138,7 +138,7 @@ impl Search {
         while self.saved.pop_if(|saved| saved.steps > self.path.len()).is_some() {}
         self.path.push(choice);
         if let Some(saved) = self.saved.last() {
-            self.track.restore(saved);
+            self.simulation.restore(saved);
         }
     }
 

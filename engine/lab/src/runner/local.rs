@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{CAP, Playback, Purpose, hear};
+use super::{CAP, Playback, Purpose, add_lines};
 use crate::cli::{CLOSED, Style, print};
 use crate::lab::{Lab, LabOutput, Notice, TerminalId};
-use crate::transcript::race::HEARER;
-use crate::transcript::{Heard, Problem, Transcript};
+use crate::transcript::race::TALLY_CLIENT;
+use crate::transcript::{Printed, Problem, Transcript};
 
 /// A simulated client and a long wait could otherwise fill any memory.
 const MOST_REPLIES: usize = 500_000;
@@ -15,18 +15,18 @@ const MOST_BYTES: usize = 64 << 20;
 const FUEL_PER_SLICE: u64 = 100_000;
 
 /// Sorts a lab's outputs by step and by client.
-pub(crate) struct Listener {
+pub(crate) struct OutputCollector {
     transcript: Rc<Transcript>,
     names: BTreeMap<TerminalId, String>,
-    pub heard: Vec<Heard>,
+    pub printed: Vec<Printed>,
     pub bytes: usize,
     replies: usize,
 }
 
-impl Listener {
+impl OutputCollector {
     pub fn new(transcript: Rc<Transcript>) -> Self {
         Self {
-            heard: vec![Heard::new(); transcript.steps.len()],
+            printed: vec![Printed::new(); transcript.steps.len()],
             transcript,
             names: BTreeMap::new(),
             bytes: 0,
@@ -36,14 +36,14 @@ impl Listener {
 
     /// For a lab that has its terminals already.
     pub fn joining(transcript: Rc<Transcript>, lab: &Lab) -> Self {
-        let mut listener = Self::new(transcript);
+        let mut collector = Self::new(transcript);
         for terminal in lab.snapshot().terminals {
-            listener.names.insert(terminal.id, terminal.name);
+            collector.names.insert(terminal.id, terminal.name);
         }
-        listener
+        collector
     }
 
-    pub fn listen(&mut self, step: usize, lab: &mut Lab) {
+    pub fn collect(&mut self, step: usize, lab: &mut Lab) {
         let is_raw = self.transcript.steps[step].modifiers.is_raw;
         for output in lab.drain() {
             let (terminal, text) = match output {
@@ -52,7 +52,7 @@ impl Listener {
                     continue;
                 }
                 LabOutput::Raced { text } => {
-                    hear(&mut self.heard[step], HEARER, &text);
+                    add_lines(&mut self.printed[step], TALLY_CLIENT, &text);
                     continue;
                 }
                 LabOutput::Reply { terminal, resp, style, .. } if !resp.is_empty() => {
@@ -65,26 +65,26 @@ impl Listener {
             };
             self.bytes += text.len();
             self.replies += 1;
-            hear(&mut self.heard[step], &self.names[&terminal], &text);
+            add_lines(&mut self.printed[step], &self.names[&terminal], &text);
         }
     }
 }
 
 impl Transcript {
     /// As [`Self::play`], through the same [`Lab`] that the page drives.
-    pub fn play_here(self: &Rc<Self>) -> Result<Vec<Heard>, Problem> {
+    pub fn play_here(self: &Rc<Self>) -> Result<Vec<Printed>, Problem> {
         let (mut lab, mut playback) = Playback::new(self.clone(), Purpose::Test);
-        let mut listener = Listener::new(self.clone());
+        let mut collector = OutputCollector::new(self.clone());
         let mut at = 0;
         while playback.run_watched(&mut lab, FUEL_PER_SLICE, &mut |step, lab| {
             at = step;
-            listener.listen(step, lab);
+            collector.collect(step, lab);
         })? {
-            if listener.replies > MOST_REPLIES || listener.bytes > MOST_BYTES {
+            if collector.replies > MOST_REPLIES || collector.bytes > MOST_BYTES {
                 let cause = "the output up to here is over the limit of 500,000 replies or 64 MB";
                 return Err(Problem::at(self.steps[at].lines.start, cause));
             }
         }
-        Ok(listener.heard)
+        Ok(collector.printed)
     }
 }

@@ -10,13 +10,13 @@ mod local;
 mod playback;
 mod remote;
 
-pub(crate) use local::Listener;
+pub(crate) use local::OutputCollector;
 pub use playback::{Playback, Purpose};
-pub(crate) use remote::{Deed, Player};
-pub use remote::{Received, Settled, Stage, Until};
+pub(crate) use remote::{Operation, RemotePlayback};
+pub use remote::{Received, RemoteServer, Settled, Until};
 
 use crate::cli::{Cap, Files, Line, MAX_REPEAT, Refusal};
-use crate::transcript::Heard;
+use crate::transcript::Printed;
 
 const CAP: Cap = Cap { lines: 100_000, bytes: 16 << 20 };
 
@@ -32,7 +32,7 @@ fn check_line(text: &str, files: &Files) -> Result<Result<Line, &'static str>, S
 }
 
 /// Blank lines and trailing spaces do not survive copying, so they are never compared.
-fn hear(heard: &mut Heard, client: &str, text: &str) {
+fn add_lines(printed: &mut Printed, client: &str, text: &str) {
     let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
-    heard.entry(client.into()).or_default().extend(lines.map(String::from));
+    printed.entry(client.into()).or_default().extend(lines.map(String::from));
 }

@@ -143,7 +143,7 @@ impl Playback {
         if let Some(search) = &mut search
             && !search.run(fuel).map_err(problem)?
         {
-            lab.tell(LabOutput::Raced { text: search.tally().to_string() });
+            lab.emit(LabOutput::Raced { text: search.tally().to_string() });
         } else {
             self.search = search.map(Ok);
         }
@@ -154,7 +154,7 @@ impl Playback {
     pub(crate) fn begin_at(&mut self, lab: &mut Lab, index: usize) -> Result<(), String> {
         (self.next, self.end, self.now) = (index, index + 1, lab.horizon());
         self.leaves_job = lab.is_running_job();
-        self.was_cut |= !lab.is_calm(None);
+        self.was_cut |= !lab.is_settled(None);
         self.begin(lab)
     }
 
@@ -225,18 +225,18 @@ impl Playback {
             Action::File { name, source } => {
                 let editor = &self.transcript.editor;
                 let is_open = editor.open_file.as_ref() == Some(name);
-                lab.tell(LabOutput::FileSet { file: editor.file(name, source), is_open });
+                lab.emit(LabOutput::FileSet { file: editor.file(name, source), is_open });
                 Input::SetFile { name: name.clone(), source: source.as_str().into() }
             }
             Action::Race(race) => {
                 // A race has a server of its own, so the lab has no work to do for it.
                 self.goal = None;
                 self.search = (self.purpose == Purpose::Test).then(|| Search::new(race));
-                lab.tell(LabOutput::RaceSet { race: Race::clone(race) });
+                lab.emit(LabOutput::RaceSet { race: Race::clone(race) });
                 return Ok(());
             }
             Action::RemoveFile(name) => {
-                lab.tell(LabOutput::FileRemoved { name: name.clone() });
+                lab.emit(LabOutput::FileRemoved { name: name.clone() });
                 Input::RemoveFile { name: name.clone() }
             }
             Action::Control { client, control } => control.input(terminal(lab, client)?),
@@ -253,10 +253,10 @@ impl Playback {
             Some(moves) => {
                 is_in_phase && lab.moves() >= moves && lab.now() >= self.now && !lab.has_line_to_take()
             }
-            None if goal.phase.is_some() => is_in_phase && is_running && lab.is_calm(None),
+            None if goal.phase.is_some() => is_in_phase && is_running && lab.is_settled(None),
             None => {
                 self.leaves_job &= is_running;
-                self.leaves_job && lab.is_calm(None)
+                self.leaves_job && lab.is_settled(None)
             }
         };
         if has_arrived {

@@ -5,15 +5,15 @@ use std::rc::Rc;
 
 use resplay_core::{Bytes, Millis};
 
-use super::{CAP, check_line, hear};
+use super::{CAP, add_lines, check_line};
 use crate::cli::{CLOSED, Files, Line, Style, print};
-use crate::transcript::race::HEARER;
-use crate::transcript::{Action, Control, Heard, Point, Problem, Step, Transcript};
+use crate::transcript::race::TALLY_CLIENT;
+use crate::transcript::{Action, Control, Point, Printed, Problem, Step, Transcript};
 
 const LONGEST_WAIT: Millis = 60_000;
 
 /// A server and its clients, known by name. An error says why the transcript cannot go on.
-pub trait Stage {
+pub trait RemoteServer {
     /// Connects the client first, if it has no connection.
     fn send(&mut self, client: &str, command: &[Bytes]) -> Result<(), String>;
     fn disconnect(&mut self, client: &str) -> Result<(), String>;
@@ -47,27 +47,28 @@ pub enum Received {
 }
 
 impl Transcript {
-    /// Returns what was heard during each step.
-    pub fn play(self: &Rc<Self>, stage: &mut dyn Stage) -> Result<Vec<Heard>, Problem> {
-        let mut player = Player::new(self.clone())?;
-        while let Some((deed, until)) = player.next_deed()? {
-            let done = match &deed {
-                Deed::Send { client, command } => stage.send(client, command),
-                Deed::Disconnect(client) => stage.disconnect(client),
-                Deed::Wait(span) => stage.wait(*span),
-                Deed::Fresh => stage.fresh(),
-                Deed::Nothing => Ok(()),
+    /// Returns what was printed during each step.
+    pub fn play(self: &Rc<Self>, server: &mut dyn RemoteServer) -> Result<Vec<Printed>, Problem> {
+        let mut playback = RemotePlayback::new(self.clone())?;
+        while let Some((operation, until)) = playback.next_operation()? {
+            let done = match &operation {
+                Operation::Send { client, command } => server.send(client, command),
+                Operation::Disconnect(client) => server.disconnect(client),
+                Operation::Wait(span) => server.wait(*span),
+                Operation::Fresh => server.fresh(),
+                Operation::Nothing => Ok(()),
             };
-            let settled = done.and_then(|()| stage.settle(until)).map_err(|cause| player.problem(cause))?;
-            player.hear(settled);
+            let settled =
+                done.and_then(|()| server.settle(until)).map_err(|cause| playback.problem(cause))?;
+            playback.receive(settled);
         }
-        Ok(player.heard)
+        Ok(playback.printed)
     }
 }
 
-/// One call to a [`Stage`]. The stage is left to settle after each.
+/// One call to a [`RemoteServer`]. The server is left to settle after each.
 #[derive(Clone)]
-pub enum Deed {
+pub enum Operation {
     Send { client: String, command: Vec<Bytes> },
     Disconnect(String),
     Wait(Millis),
@@ -76,40 +77,41 @@ pub enum Deed {
 }
 
 /// Says what to do next, and is told what came of it. So it also serves a host that cannot wait for its sockets.
-pub struct Player {
+pub struct RemotePlayback {
     transcript: Rc<Transcript>,
-    /// For each step, its deed and how many times that is still to be done.
-    deeds: Vec<(Deed, u32)>,
+    /// For each step, its operation and how many times that is still to be done.
+    operations: Vec<(Operation, u32)>,
     at: usize,
     /// How each client prints the reply to its last command.
     styles: BTreeMap<String, Style>,
     is_busy: bool,
-    pub heard: Vec<Heard>,
+    pub printed: Vec<Printed>,
 }
 
-impl Player {
+impl RemotePlayback {
     /// A step that no other server can play is found here, before anything is sent.
     pub fn new(transcript: Rc<Transcript>) -> Result<Self, Problem> {
-        let mut heard = vec![Heard::new(); transcript.steps.len()];
-        let (mut files, mut deeds) = (Files::new(), Vec::new());
-        for (step, heard) in transcript.steps.iter().zip(&mut heard) {
-            deeds.push(plan(step, &mut files, heard).map_err(|cause| Problem::at(step.lines.start, cause))?);
+        let mut printed = vec![Printed::new(); transcript.steps.len()];
+        let (mut files, mut operations) = (Files::new(), Vec::new());
+        for (step, printed) in transcript.steps.iter().zip(&mut printed) {
+            operations
+                .push(plan(step, &mut files, printed).map_err(|cause| Problem::at(step.lines.start, cause))?);
         }
-        Ok(Self { transcript, deeds, at: 0, styles: BTreeMap::new(), is_busy: false, heard })
+        Ok(Self { transcript, operations, at: 0, styles: BTreeMap::new(), is_busy: false, printed })
     }
 
-    /// The next deed, and how long to let the server work after it. [`Self::hear`] comes before the next call.
-    pub fn next_deed(&mut self) -> Result<Option<(Deed, Until)>, Problem> {
-        let deed = loop {
-            let Some((deed, times)) = self.deeds.get_mut(self.at) else { return Ok(None) };
+    /// The next operation, and how long to let the server work after it. [`Self::receive`] comes before the next call.
+    pub fn next_operation(&mut self) -> Result<Option<(Operation, Until)>, Problem> {
+        let operation = loop {
+            let Some((operation, times)) = self.operations.get_mut(self.at) else { return Ok(None) };
             if *times > 0 {
                 *times -= 1;
-                break deed.clone();
+                break operation.clone();
             }
             // A script ends a moment after the OK to SCRIPT KILL or FUNCTION KILL, and its error belongs to this step.
             if self.is_busy && self.has_killed() {
                 self.is_busy = false;
-                break Deed::Nothing;
+                break Operation::Nothing;
             }
             self.at += 1;
         };
@@ -123,29 +125,32 @@ impl Player {
             return Err(self.problem("no script has made the server BUSY".into()));
         }
         self.is_busy &= !matches!(steps[self.at].action, Action::Until(Point::Idle));
-        if let Deed::Send { client, command } = &deed {
+        if let Operation::Send { client, command } = &operation {
             self.styles.insert(client.clone(), Style::of(command));
         }
-        Ok(Some((deed, if self.is_busy || awaits_busy(self.at + 1) { Until::Busy } else { Until::Idle })))
+        Ok(Some((
+            operation,
+            if self.is_busy || awaits_busy(self.at + 1) { Until::Busy } else { Until::Idle },
+        )))
     }
 
     fn has_killed(&self) -> bool {
-        let (Deed::Send { client, command }, _) = &self.deeds[self.at] else { return false };
+        let (Operation::Send { client, command }, _) = &self.operations[self.at] else { return false };
         command.get(1).is_some_and(|word| word.is("kill"))
-            && self.heard[self.at]
+            && self.printed[self.at]
                 .get(client)
                 .is_some_and(|lines| lines == &["OK"] || lines == &["+OK\\r\\n"])
     }
 
-    pub fn hear(&mut self, settled: Settled) {
+    pub fn receive(&mut self, settled: Settled) {
         self.is_busy = settled.is_busy;
-        let (step, heard) = (&self.transcript.steps[self.at], &mut self.heard[self.at]);
+        let (step, printed) = (&self.transcript.steps[self.at], &mut self.printed[self.at]);
         for (client, received) in settled.received {
             let style = self.styles.remove(&client).unwrap_or_default();
             let style = if step.modifiers.is_raw { Style::Wire } else { style };
             match received {
-                Received::Frames(frames) => hear(heard, &client, &print(&frames, style, CAP)),
-                Received::Closed => hear(heard, &client, CLOSED),
+                Received::Frames(frames) => add_lines(printed, &client, &print(&frames, style, CAP)),
+                Received::Closed => add_lines(printed, &client, CLOSED),
             }
         }
     }
@@ -156,44 +161,50 @@ impl Player {
     }
 }
 
-/// Output that needs no server goes straight to `heard`.
-fn plan(step: &Step, files: &mut Files, heard: &mut Heard) -> Result<(Deed, u32), String> {
-    let deed = match &step.action {
+/// Output that needs no server goes straight to `printed`.
+fn plan(step: &Step, files: &mut Files, printed: &mut Printed) -> Result<(Operation, u32), String> {
+    let operation = match &step.action {
         Action::Type { client, text, .. } => match check_line(text, files)? {
             Ok(Line::Send { command, times }) => {
-                return Ok((Deed::Send { client: client.clone(), command }, times));
+                return Ok((Operation::Send { client: client.clone(), command }, times));
             }
-            Ok(Line::Empty | Line::Help(_) | Line::Clear) => Deed::Nothing,
+            Ok(Line::Empty | Line::Help(_) | Line::Clear) => Operation::Nothing,
             Err(complaint) => {
-                hear(heard, client, complaint);
-                Deed::Nothing
+                add_lines(printed, client, complaint);
+                Operation::Nothing
             }
         },
         Action::File { name, source } => {
             files.insert(name.clone(), source.clone());
-            Deed::Nothing
+            Operation::Nothing
         }
         Action::RemoveFile(name) => {
             files.remove(name);
-            Deed::Nothing
+            Operation::Nothing
         }
-        Action::Wait(span @ ..=LONGEST_WAIT) | Action::Jump(span @ ..=LONGEST_WAIT) => Deed::Wait(*span),
+        Action::Wait(span @ ..=LONGEST_WAIT) | Action::Jump(span @ ..=LONGEST_WAIT) => Operation::Wait(*span),
         Action::Wait(_) | Action::Jump(_) => {
             return Err("on a real Redis a wait is real, and may last a minute at most".into());
         }
         Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
-            Deed::Disconnect(client.clone())
+            Operation::Disconnect(client.clone())
         }
         // No other server can be taken back a step, so the count is our engine's.
         Action::Race(race) => {
-            hear(heard, HEARER, &race.search().map_err(|fault| fault.to_string())?.tally().to_string());
-            Deed::Nothing
+            add_lines(
+                printed,
+                TALLY_CLIENT,
+                &race.search().map_err(|fault| fault.to_string())?.tally().to_string(),
+            );
+            Operation::Nothing
         }
-        Action::Fresh => Deed::Fresh,
-        Action::Clients(_) | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => Deed::Nothing,
+        Action::Fresh => Operation::Fresh,
+        Action::Clients(_) | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => {
+            Operation::Nothing
+        }
         Action::Until(_) | Action::Control { .. } => {
             return Err("this directive works on Resplay only".into());
         }
     };
-    Ok((deed, 1))
+    Ok((operation, 1))
 }

@@ -1,9 +1,9 @@
-//! Compares what was heard with what a transcript expects, and words the difference.
+//! Compares what was printed with what a transcript expects, and words the difference.
 
 use resplay_core::sorting::sort_by_key;
 
 use super::expected::holds;
-use super::{Action, Expected, Heard, Problem, Step, Transcript, stated};
+use super::{Action, Expected, Printed, Problem, Step, Transcript, stated};
 use crate::cli::tidy::has_no_break_space;
 
 /// A difference shows this many lines of each side, starting a little before the first that differs.
@@ -20,20 +20,20 @@ pub enum Unstated {
 }
 
 impl Transcript {
-    /// `heard` is what [`Self::play`] returned.
-    pub fn compare(&self, heard: &[Heard], unstated: Unstated) -> Vec<Problem> {
+    /// `printed` is what [`Self::play`] returned.
+    pub fn compare(&self, printed: &[Printed], unstated: Unstated) -> Vec<Problem> {
         let mut problems = Vec::new();
-        let mut oddities = Oddities::default();
-        for (step, heard) in self.steps.iter().zip(heard) {
-            oddities.note(step);
-            for outcome in step.outcomes(heard) {
+        let mut artifacts = CopyArtifacts::default();
+        for (step, printed) in self.steps.iter().zip(printed) {
+            artifacts.note(step);
+            for outcome in step.outcomes(printed) {
                 if outcome.holds || (unstated == Unstated::Anything && outcome.expected.is_empty()) {
                     continue;
                 }
                 let (_, other_text) = outcome.split_stated(step);
                 problems.push(stated::unrun_command(other_text).unwrap_or_else(|| {
                     let title = self.source.lines[step.lines.start].trim();
-                    let message = format!("{title}\n{}{}", outcome.difference(), outcome.hint(&oddities));
+                    let message = format!("{title}\n{}{}", outcome.difference(), outcome.hint(&artifacts));
                     Problem::at(step.lines.start, message)
                 }));
             }
@@ -44,12 +44,12 @@ impl Transcript {
 
 /// What the steps so far have that often comes of copying a session from a page.
 #[derive(Default)]
-struct Oddities {
+struct CopyArtifacts {
     has_wrapped_script: bool,
     has_no_break_space: bool,
 }
 
-impl Oddities {
+impl CopyArtifacts {
     fn note(&mut self, step: &Step) {
         self.has_wrapped_script |= step.client().is_some() && step.lines.len() > 1;
         self.has_no_break_space |=
@@ -67,13 +67,13 @@ pub struct Outcome<'a> {
 
 impl Step {
     /// The step's own client comes first.
-    pub fn outcomes<'a>(&'a self, heard: &'a Heard) -> Vec<Outcome<'a>> {
-        let mut clients: Vec<&String> = self.outputs.keys().chain(heard.keys()).collect();
+    pub fn outcomes<'a>(&'a self, printed: &'a Printed) -> Vec<Outcome<'a>> {
+        let mut clients: Vec<&String> = self.outputs.keys().chain(printed.keys()).collect();
         sort_by_key(&mut clients, |&client| (Some(client.as_str()) != self.client(), client));
         clients.dedup();
         let outcome = |client: &'a String| {
             let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);
-            let actual = heard.get(client).map_or(&[][..], Vec::as_slice);
+            let actual = printed.get(client).map_or(&[][..], Vec::as_slice);
             Outcome { client, expected, actual, holds: holds(expected, actual, &self.modifiers.any_order) }
         };
         clients.into_iter().map(outcome).collect()
@@ -82,19 +82,19 @@ impl Step {
 
 impl Outcome<'_> {
     /// The usual causes in a session that was copied from a page.
-    fn hint(&self, oddities: &Oddities) -> &'static str {
+    fn hint(&self, artifacts: &CopyArtifacts) -> &'static str {
         let is_about_sha = |line: &String| {
             let digits = line.trim_matches('"');
             (digits.len() == 40 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
                 || line.contains("NOSCRIPT")
         };
-        if oddities.has_wrapped_script && self.actual.iter().any(is_about_sha) {
+        if artifacts.has_wrapped_script && self.actual.iter().any(is_about_sha) {
             "\n  hint: a line break inside quotes is part of the script, and changes its SHA. If a page wrapped the command, join its lines."
         } else if (1..self.expected.len()).contains(&self.actual.len())
             && self.lines_alike() == self.actual.len()
         {
             "\n  hint: all text under a command is read as its output. Put `# ` before a remark."
-        } else if oddities.has_no_break_space
+        } else if artifacts.has_no_break_space
             || self.expected.iter().any(|line| has_no_break_space(&line.text))
         {
             "\n  hint: a no-break space stands inside quotes, here or above, and is part of the value. If a page put it there, type a plain space in its place."

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::race::Race;
-use super::{Action, Problem, Transcript, spell};
+use super::{Action, Problem, Transcript, stringify};
 use crate::cli::Files;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,23 +101,23 @@ impl Documents {
         let (mut first, mut last) = (self.editor_settings(), String::new());
         let mut lines: Vec<String> = transcript.source.written().map(|line| format!("{line}\n")).collect();
         for name in had.keys().filter(|name| !has.contains_key(*name)) {
-            last += &spell::action(&Action::RemoveFile(name.clone()));
+            last += &stringify::action(&Action::RemoveFile(name.clone()));
         }
         for file in self.files.iter().filter(|file| had.get(&file.name) != Some(&file.source)) {
             // An embed shows a file from its line on, so one that no step knows of goes above them all.
             let is_named = had.contains_key(&file.name) || steps.contains(&file.name);
             *(if is_named { &mut last } else { &mut first }) +=
-                &spell::action(&Action::File { name: file.name.clone(), source: file.source.clone() });
+                &stringify::action(&Action::File { name: file.name.clone(), source: file.source.clone() });
         }
         for race in self.races.iter().filter(|_| self.races != before.races) {
-            last += &spell::action(&Action::Race(race.clone().into()));
+            last += &stringify::action(&Action::Race(race.clone().into()));
         }
         lines.insert(transcript.steps.first().map_or(lines.len(), |step| step.lines.start), first);
         Ok(lines.concat() + &last)
     }
 
     fn editor_settings(&self) -> String {
-        let word = |text: &str| spell::word(text.as_bytes());
+        let word = |text: &str| stringify::word(text.as_bytes());
         let mut text = String::new();
         for ScriptFile { name, keys, argv, breakpoints, .. } in &self.files {
             if !keys.is_empty() || !argv.is_empty() {

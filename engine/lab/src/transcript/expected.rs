@@ -192,9 +192,9 @@ fn frames<'a>(lines: &[Line<'a>]) -> Vec<Block<'a>> {
 
 /// UNSUBSCRIBE counts down whichever name comes first, so its counts stay in order when its frames do not.
 fn take_counts<'a>(frames: &mut [Block<'a>]) -> Block<'a> {
-    let farewells =
+    let unsubscribes =
         frames.iter_mut().filter(|frame| frame.len() == 3 && frame[0].text.ends_with("unsubscribe\""));
-    farewells.filter_map(Vec::pop).collect()
+    unsubscribes.filter_map(Vec::pop).collect()
 }
 
 /// Splits a list into the lines above it (a map's key) and its elements, less their numbers.

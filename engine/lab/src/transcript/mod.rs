@@ -1,6 +1,6 @@
 //! The transcript: steps, and the output expected of each. `docs/transcripts.md` is its reference.
 //!
-//! [`Transcript::parse`] reads one, and [`crate::runner`] plays it. What was heard then goes to
+//! [`Transcript::parse`] reads one, and [`crate::runner`] plays it. The output then goes to
 //! [`Transcript::compare`] or [`Transcript::rewrite`].
 
 mod compare;
@@ -12,8 +12,8 @@ mod parse;
 mod point;
 pub mod race;
 mod rewrite;
-pub(crate) mod spell;
 mod stated;
+pub(crate) mod stringify;
 mod version_1;
 
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ use expected::{AnyOrder, Expected};
 pub use options::check_option;
 pub(crate) use parse::{DEFAULT_OPENING, Kind};
 pub(crate) use point::{LONGEST_UNANNOUNCED_JOB, Point};
-use race::{HEARER, Race};
+use race::{Race, TALLY_CLIENT};
 pub use rewrite::Edits;
 
 use crate::cli::Source;
@@ -111,14 +111,14 @@ impl Step {
     pub fn client(&self) -> Option<&str> {
         match &self.action {
             Action::Type { client, .. } => Some(client),
-            Action::Race(_) => Some(HEARER),
+            Action::Race(_) => Some(TALLY_CLIENT),
             _ => None,
         }
     }
 }
 
 /// The lines that each client was shown during one step.
-pub type Heard = BTreeMap<String, Vec<String>>;
+pub type Printed = BTreeMap<String, Vec<String>>;
 
 /// Something wrong with a transcript: it cannot be read, it cannot be run, or its output does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]

@@ -1,10 +1,10 @@
-//! Writes what was heard into a transcript, and leaves all that still holds, and all that is not output, as it is.
+//! Writes what was printed into a transcript, and leaves all that still holds, and all that is not output, as it is.
 
 use serde::Serialize;
 
 use super::expected::{holds, looks_special};
 use super::parse::Kind;
-use super::{Expected, Heard, Problem, Step, Transcript, stated};
+use super::{Expected, Printed, Problem, Step, Transcript, stated};
 
 /// What becomes of one line. A host that applies these itself can leave every other byte of a file as it is.
 #[derive(Clone, Default, Serialize)]
@@ -26,10 +26,10 @@ pub struct Edits {
 }
 
 impl Transcript {
-    /// `heard` is what [`Self::play`] returned.
-    pub fn rewrite(&self, heard: &[Heard]) -> String {
+    /// `printed` is what [`Self::play`] returned.
+    pub fn rewrite(&self, printed: &[Printed]) -> String {
         let mut text = String::new();
-        for (line, edit) in self.source.written().zip(self.edits(heard).lines) {
+        for (line, edit) in self.source.written().zip(self.edits(printed).lines) {
             for line in
                 (!edit.is_removed).then_some(line).into_iter().chain(edit.added.iter().map(String::as_str))
             {
@@ -39,10 +39,10 @@ impl Transcript {
         text
     }
 
-    pub fn edits(&self, heard: &[Heard]) -> Edits {
+    pub fn edits(&self, printed: &[Printed]) -> Edits {
         let mut edits = Edits { lines: vec![LineEdit::default(); self.source.lines.len()], left: Vec::new() };
-        for (step, heard) in self.steps.iter().zip(heard) {
-            if let Err(mut problem) = self.edit_step(step, heard, &mut edits) {
+        for (step, printed) in self.steps.iter().zip(printed) {
+            if let Err(mut problem) = self.edit_step(step, printed, &mut edits) {
                 problem.message += ". No output from here on is updated, since it may depend on that command";
                 edits.left.push(problem);
                 break;
@@ -52,12 +52,12 @@ impl Transcript {
     }
 
     /// Fails at text that looks like a command and was not run.
-    fn edit_step(&self, step: &Step, heard: &Heard, edits: &mut Edits) -> Result<(), Problem> {
+    fn edit_step(&self, step: &Step, printed: &Printed, edits: &mut Edits) -> Result<(), Problem> {
         let first = &self.source.lines[step.lines.start];
         let indentation = &first[..first.len() - first.trim_start().len()];
         // The line under which a client's output goes if none is stated.
         let mut last = step.lines.end - 1;
-        for outcome in step.outcomes(heard) {
+        for outcome in step.outcomes(printed) {
             let (output, other_text) = outcome.split_stated(step);
             last = output.last().map_or(last, |line| line.index);
             if outcome.holds {

@@ -1,8 +1,8 @@
 //! Races as a transcript writes them, and what the explorer makes of them.
 
 use resplay_lab::race;
-use resplay_lab::race::{Ending, Search, Story, limits};
-use resplay_lab::transcript::race::{HEARER, Race};
+use resplay_lab::race::{Ending, Search, Trace, limits};
+use resplay_lab::transcript::race::{Race, TALLY_CLIENT};
 use resplay_lab::transcript::{Transcript, Unstated};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples");
@@ -18,7 +18,7 @@ fn race_in(text: &str) -> Race {
 /// What the transcript's race counts, or the problem that it meets.
 fn outcome(text: &str) -> String {
     match Transcript::parse(text).and_then(|transcript| transcript.play_here()) {
-        Ok(heard) => heard.iter().find_map(|heard| heard.get(HEARER)).unwrap().join("\n"),
+        Ok(heard) => heard.iter().find_map(|heard| heard.get(TALLY_CLIENT)).unwrap().join("\n"),
         Err(problem) => problem.to_string(),
     }
 }
@@ -204,10 +204,10 @@ fn each_client_has_its_own_random_numbers() {
 #[test]
 fn a_story_tells_who_woke_whom_and_stops_at_a_client_that_cannot_move() {
     let race = race_in(&example("deadlock"));
-    let story = Story::tell(&race, &[0, 0, 1, 0, 0]).unwrap();
+    let story = Trace::of(&race, &[0, 0, 1, 0, 0]).unwrap();
     let answered = |turn: &race::Turn| turn.answers.iter().map(|answer| answer.client).collect::<Vec<_>>();
     assert_eq!(story.turns.iter().map(answered).collect::<Vec<_>>(), [&[0][..], &[0], &[], &[0], &[0, 1]]);
     assert_eq!(story.ending, None);
-    let stuck = Story::tell(&race, &[0, 1, 0, 1, 0]).unwrap();
+    let stuck = Trace::of(&race, &[0, 1, 0, 1, 0]).unwrap();
     assert_eq!((stuck.turns.len(), stuck.ending), (4, Some(Ending::Hung)));
 }

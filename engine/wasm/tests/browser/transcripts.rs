@@ -25,6 +25,6 @@ fn every_transcript_gives_what_redis_gave() {
 /// Fails with the first difference.
 fn play(text: &str) -> Result<(), Problem> {
     let transcript = Transcript::parse(text)?;
-    let heard = transcript.play_here()?;
-    transcript.compare(&heard, Unstated::Nothing).into_iter().next().map_or(Ok(()), Err)
+    let printed = transcript.play_here()?;
+    transcript.compare(&printed, Unstated::Nothing).into_iter().next().map_or(Ok(()), Err)
 }

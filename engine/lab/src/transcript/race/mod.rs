@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 pub use tally::Tally;
 
-/// The name under which a transcript hears a race's [`Tally`].
-pub const HEARER: &str = "race";
+/// The name under which a race's [`Tally`] is printed, as if it were a client's output.
+pub const TALLY_CLIENT: &str = "race";
 
 /// Those that show in a race's text or in its tally.
 pub(crate) mod limits {

@@ -12,7 +12,7 @@ const KEYS_NAMED = 10;
 /** Another program's script may never end, and is not ours to kill. */
 const PATIENCE_WITH_OTHERS_MILLIS = 5000;
 
-export class Loan {
+export class Fixture {
   /** Those that the transcript changes, as they were. */
   readonly #settings = new Map<string, string>();
 

@@ -13,7 +13,7 @@ const FEEDING: &str = "blmove brpoplpush copy geoadd georadius georadiusbymember
     rename renamenx restore rpoplpush rpush sort xadd zadd zdiffstore zincrby zinterstore zrangestore zunionstore";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
+pub enum Resource {
     Key {
         db: u32,
         name: Bytes,
@@ -56,55 +56,59 @@ pub fn source_in(words: &[Bytes]) -> Option<&Bytes> {
 }
 
 /// What must be no other program's, for the command to be sent.
-pub fn needed_by(db: u32, words: &[Bytes]) -> Vec<Thing> {
+pub fn needed_by(db: u32, words: &[Bytes]) -> Vec<Resource> {
     let Some(row) = row_of(words) else { return Vec::new() };
-    let mut things = keys(row, db, words);
-    things.extend(library(row, words));
+    let mut resources = keys(row, db, words);
+    resources.extend(library(row, words));
     match (row.name, &words[1..]) {
-        ("publish", [channel, ..]) => things.extend([Thing::Channel(channel.clone()), Thing::Patterns]),
-        ("spublish", [channel, ..]) => things.push(Thing::ShardChannel(channel.clone())),
-        ("select", [db]) if number::<u32>(db).is_some_and(|db| db >= DATABASES) => things.push(Thing::AnyKey),
-        ("fcall" | "fcall_ro", [name, ..]) if name.iter().all(|&byte| is_in_name(byte)) => {
-            things.push(Thing::Function(lower_case(name)));
+        ("publish", [channel, ..]) => {
+            resources.extend([Resource::Channel(channel.clone()), Resource::Patterns])
         }
-        ("evalsha" | "evalsha_ro", [sha, ..]) => things.push(Thing::Script(lower_case(sha))),
+        ("spublish", [channel, ..]) => resources.push(Resource::ShardChannel(channel.clone())),
+        ("select", [db]) if number::<u32>(db).is_some_and(|db| db >= DATABASES) => {
+            resources.push(Resource::AnyKey)
+        }
+        ("fcall" | "fcall_ro", [name, ..]) if name.iter().all(|&byte| is_in_name(byte)) => {
+            resources.push(Resource::Function(lower_case(name)));
+        }
+        ("evalsha" | "evalsha_ro", [sha, ..]) => resources.push(Resource::Script(lower_case(sha))),
         ("config|set", [_, pairs @ ..]) => {
             let is_name = |name: &&Bytes| name.iter().all(|&byte| is_in_name(byte) || byte == b'-');
             for name in pairs.iter().step_by(2).filter(is_name) {
-                things.push(Thing::Setting(lower_case(name)));
-                things.extend(name.is(NOTIFICATION_SETTING).then_some(Thing::AnyChannel));
+                resources.push(Resource::Setting(lower_case(name)));
+                resources.extend(name.is(NOTIFICATION_SETTING).then_some(Resource::AnyChannel));
             }
         }
-        _ if kills_script(words) => things.push(Thing::RunningScript),
-        (name, _) if is_among(name.as_bytes(), FEEDING) => things.push(Thing::Waiters),
+        _ if kills_script(words) => resources.push(Resource::RunningScript),
+        (name, _) if is_among(name.as_bytes(), FEEDING) => resources.push(Resource::Waiters),
         _ => {}
     }
-    things
+    resources
 }
 
 /// What the command's sender has a share in from then on, because it writes it, waits for it or listens to it.
-pub fn taken_by(db: u32, words: &[Bytes]) -> Vec<Thing> {
+pub fn taken_by(db: u32, words: &[Bytes]) -> Vec<Resource> {
     let arguments = words[1..].iter().cloned();
     // Any word of a module's command may be a key.
     let Some(row) = row_of(words).filter(|row| !is_out_of_scope(row)) else {
-        return arguments.map(|name| Thing::Key { db, name }).collect();
+        return arguments.map(|name| Resource::Key { db, name }).collect();
     };
     match row.name {
-        "subscribe" => arguments.map(Thing::Channel).chain([Thing::AnyChannel]).collect(),
-        "ssubscribe" => arguments.map(Thing::ShardChannel).collect(),
-        "psubscribe" => vec![Thing::Patterns, Thing::AnyChannel],
+        "subscribe" => arguments.map(Resource::Channel).chain([Resource::AnyChannel]).collect(),
+        "ssubscribe" => arguments.map(Resource::ShardChannel).collect(),
+        "psubscribe" => vec![Resource::Patterns, Resource::AnyChannel],
         "function|load" | "function|delete" => {
             // Any word of a library may name a function.
             let names =
                 source_in(words).into_iter().flat_map(|source| source.split(|&byte| !is_in_name(byte)));
-            names.map(|name| Thing::Function(lower_case(name))).chain(library(row, words)).collect()
+            names.map(|name| Resource::Function(lower_case(name))).chain(library(row, words)).collect()
         }
         _ if row.flags.intersects(Flags::WRITE | Flags::BLOCKING) => keys(row, db, words),
         _ => Vec::new(),
     }
 }
 
-fn keys(row: &Command, db: u32, words: &[Bytes]) -> Vec<Thing> {
+fn keys(row: &Command, db: u32, words: &[Bytes]) -> Vec<Resource> {
     // A shard channel stands where a key would.
     let positions = row.keys.positions(words).filter(|_| !row.flags.contains(Flags::PUBSUB));
     let here = positions.unwrap_or_default().into_iter().map(|at| (db, &words[at]));
@@ -116,16 +120,16 @@ fn keys(row: &Command, db: u32, words: &[Bytes]) -> Vec<Thing> {
         }
         _ => None,
     };
-    here.chain(elsewhere).map(|(db, name)| Thing::Key { db, name: name.clone() }).collect()
+    here.chain(elsewhere).map(|(db, name)| Resource::Key { db, name: name.clone() }).collect()
 }
 
-fn library(row: &Command, words: &[Bytes]) -> Option<Thing> {
+fn library(row: &Command, words: &[Bytes]) -> Option<Resource> {
     let name = match row.name {
         "function|load" => SourceFacts::of(source_in(words)?).library_name?,
         "function|delete" => words.get(2)?.clone(),
         _ => return None,
     };
-    Some(Thing::Library(name))
+    Some(Resource::Library(name))
 }
 
 fn lower_case(name: &[u8]) -> Bytes {

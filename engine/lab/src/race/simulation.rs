@@ -4,7 +4,7 @@ use resplay_core::snapshot::ClientActivity;
 use resplay_core::{Bytes, ClientId, Event, Millis, Options, Output, Server, State, encode_request};
 use serde::Serialize;
 
-use super::program::{Next, Node, Place, Tree};
+use super::program::{Next, Node, NodeId, Tree};
 use super::{Fault, Part, Race, limits};
 use crate::cli::{Files, Line, Paste};
 use crate::resp::Token;
@@ -27,9 +27,9 @@ pub enum Ending {
 }
 
 #[derive(Clone, Copy)]
-pub struct Runner {
+pub struct ClientState {
     connection: ClientId,
-    place: Place,
+    node: NodeId,
     pub phase: Phase,
 }
 
@@ -47,26 +47,26 @@ pub enum Phase {
 
 /// What a client would do if it moved now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum NextMove {
     Send,
     /// It sleeps, or waits out the timeout of the command that it is blocked in.
     WaitUntil(Millis),
 }
 
-/// A point that the track can go back to.
+/// A point that the simulation can go back to.
 pub struct Saved {
     state: State,
-    runners: Vec<Runner>,
+    clients: Vec<ClientState>,
     now: Millis,
     pub steps: usize,
     /// The size of its data, which the next write may have to copy.
     pub bytes: u64,
 }
 
-pub struct Track {
+pub struct Simulation {
     pub server: Server,
     trees: Vec<Tree>,
-    pub runners: Vec<Runner>,
+    pub clients: Vec<ClientState>,
     pub now: Millis,
     pub steps: usize,
     /// The commands of the starting state.
@@ -81,16 +81,16 @@ pub struct Track {
     fuel_used: u64,
 }
 
-impl Track {
+impl Simulation {
     pub fn new(race: &Race) -> Result<Self, Fault> {
         race.check_size().and(race.check_clients()).map_err(|message| Part::Whole.fault(None, &message))?;
         let now = DEFAULT_OPENING.start;
         let server = Server::new(Options { seed: DEFAULT_OPENING.seed, now, script_ceiling: None });
-        let mut track = Self {
+        let mut simulation = Self {
             empty: server.state_to_look_at(),
             server,
             trees: Vec::new(),
-            runners: Vec::new(),
+            clients: Vec::new(),
             now,
             steps: 0,
             setup: Paste::read(&race.setup).commands,
@@ -103,17 +103,27 @@ impl Track {
         if race.condition.trim().is_empty() {
             return Err(Part::Condition.fault(None, "it is empty, and must return true or false"));
         }
-        track.set_up(&race.setup)?;
+        simulation.set_up(&race.setup)?;
         for (client, (name, place)) in race.clients().enumerate() {
-            track.trees.push(Tree::new(name, place, &race.programs[place].source, race.is_eval, client + 1)?);
-            let connection = track.server.connect();
-            track.runners.push(Runner { connection, place: Place::default(), phase: Phase::Finished });
-            track.arrive(client, Place::default());
+            simulation.trees.push(Tree::new(
+                name,
+                place,
+                &race.programs[place].source,
+                race.is_eval,
+                client + 1,
+            )?);
+            let connection = simulation.server.connect();
+            simulation.clients.push(ClientState {
+                connection,
+                node: NodeId::default(),
+                phase: Phase::Finished,
+            });
+            simulation.arrive(client, NodeId::default());
         }
-        track.fuel_at_start = track.server.fuel_used();
+        simulation.fuel_at_start = simulation.server.fuel_used();
         // A function library's local variables cannot be saved, so every schedule starts without them.
-        track.server.restore(track.server.state_to_look_at());
-        Ok(track)
+        simulation.server.restore(simulation.server.state_to_look_at());
+        Ok(simulation)
     }
 
     fn set_up(&mut self, text: &str) -> Result<(), Fault> {
@@ -145,15 +155,15 @@ impl Track {
     }
 
     pub fn node(&self, client: usize) -> &Node {
-        self.trees[client].at(self.runners[client].place)
+        self.trees[client].at(self.clients[client].node)
     }
 
-    pub fn move_of(&self, client: usize) -> Option<Move> {
-        let runner = self.runners.get(client)?;
-        match (runner.phase, &self.node(client).next) {
-            (Phase::Ready { since }, Next::Sleep(span)) => Some(Move::WaitUntil(since + span)),
-            (Phase::Ready { .. }, _) => Some(Move::Send),
-            (Phase::Blocked, _) => self.timeout_of(runner.connection).map(Move::WaitUntil),
+    pub fn move_of(&self, client: usize) -> Option<NextMove> {
+        let state = self.clients.get(client)?;
+        match (state.phase, &self.node(client).next) {
+            (Phase::Ready { since }, Next::Sleep(span)) => Some(NextMove::WaitUntil(since + span)),
+            (Phase::Ready { .. }, _) => Some(NextMove::Send),
+            (Phase::Blocked, _) => self.timeout_of(state.connection).map(NextMove::WaitUntil),
             (Phase::Finished | Phase::Gone, _) => None,
         }
     }
@@ -170,7 +180,7 @@ impl Track {
 
     /// The clients that can move, one bit for each.
     pub fn movers(&self) -> u32 {
-        (0..self.runners.len())
+        (0..self.clients.len())
             .filter(|&client| self.move_of(client).is_some())
             .map(|client| 1 << client)
             .sum()
@@ -182,28 +192,28 @@ impl Track {
         self.replies.clear();
         self.events.clear();
         self.steps += 1;
-        let (runner, line) = (self.runners[client], self.node(client).line);
-        if let Move::WaitUntil(time) = step {
+        let (state, line) = (self.clients[client], self.node(client).line);
+        if let NextMove::WaitUntil(time) = step {
             self.now = self.now.max(time);
             self.server.set_time(self.now);
-            if runner.phase != Phase::Blocked {
+            if state.phase != Phase::Blocked {
                 self.resume(client, &[])?;
             }
         } else if let Next::Command { words, .. } = &self.node(client).next {
-            self.server.receive(runner.connection, &encode_request(words));
-            self.runners[client].phase = Phase::Blocked;
+            self.server.receive(state.connection, &encode_request(words));
+            self.clients[client].phase = Phase::Blocked;
         }
         if !self.work(self.fuel_at_start + limits::BUDGET) {
             return Err(self.trees[client].part.over_budget(line));
         }
         while let Some(output) = self.server.poll() {
-            self.hear(output)?;
+            self.take_output(output)?;
         }
         Ok(())
     }
 
-    fn hear(&mut self, output: Output) -> Result<(), Fault> {
-        let place = |id| self.runners.iter().position(|runner| runner.connection == id);
+    fn take_output(&mut self, output: Output) -> Result<(), Fault> {
+        let place = |id| self.clients.iter().position(|state| state.connection == id);
         match output {
             Output::Reply { client, bytes } => {
                 let Some(client) = place(client) else { return Ok(()) };
@@ -212,8 +222,8 @@ impl Track {
                 return outcome;
             }
             Output::Closed { client } => {
-                if let Some(client) = place(client).filter(|&at| self.runners[at].phase != Phase::Finished) {
-                    self.runners[client].phase = Phase::Gone;
+                if let Some(client) = place(client).filter(|&at| self.clients[at].phase != Phase::Finished) {
+                    self.clients[client].phase = Phase::Gone;
                 }
             }
             Output::Event(event) => self.events.push(event),
@@ -223,18 +233,18 @@ impl Track {
     }
 
     fn resume(&mut self, client: usize, reply: &[u8]) -> Result<(), Fault> {
-        let place = self.trees[client].follow(self.runners[client].place, reply)?;
-        self.arrive(client, place);
+        let node = self.trees[client].follow(self.clients[client].node, reply)?;
+        self.arrive(client, node);
         Ok(())
     }
 
-    fn arrive(&mut self, client: usize, place: Place) {
-        let runner = &mut self.runners[client];
-        runner.place = place;
-        runner.phase = match self.trees[client].at(place).next {
+    fn arrive(&mut self, client: usize, node: NodeId) {
+        let state = &mut self.clients[client];
+        state.node = node;
+        state.phase = match self.trees[client].at(node).next {
             Next::Finish => Phase::Finished,
             Next::Crash => {
-                self.server.disconnect(runner.connection);
+                self.server.disconnect(state.connection);
                 Phase::Gone
             }
             Next::Command { .. } | Next::Sleep(_) => Phase::Ready { since: self.now },
@@ -246,11 +256,11 @@ impl Track {
         if movers != 0 {
             return Ok((self.steps >= limits::STEPS).then_some(Ending::Unfinished));
         }
-        if self.runners.iter().any(|runner| runner.phase == Phase::Blocked) {
+        if self.clients.iter().any(|state| state.phase == Phase::Blocked) {
             return Ok(Some(Ending::Hung));
         }
-        let (judge, request) = (self.server.connect(), self.condition.clone());
-        let reply = self.ask(judge, &request, self.server.fuel_used() + limits::BUDGET);
+        let (connection, request) = (self.server.connect(), self.condition.clone());
+        let reply = self.ask(connection, &request, self.server.fuel_used() + limits::BUDGET);
         match Token::read(&mut &*reply.ok_or_else(|| Part::Condition.over_budget(None))?) {
             Ok(Token::Integer(1)) => Ok(Some(Ending::Holds)),
             Ok(Token::Integer(0) | Token::Nil) => Ok(Some(Ending::Broken)),
@@ -281,13 +291,13 @@ impl Track {
         let state = self.server.checkpoint()?;
         let bytes = state.bytes_apart_from(&self.empty);
         self.fuel_used += bytes / COPIED_BYTES_PER_FUEL;
-        Some(Saved { state, runners: self.runners.clone(), now: self.now, steps: self.steps, bytes })
+        Some(Saved { state, clients: self.clients.clone(), now: self.now, steps: self.steps, bytes })
     }
 
     pub fn restore(&mut self, saved: &Saved) {
         self.fuel_used += FUEL_PER_STEP + saved.bytes / COPIED_BYTES_PER_FUEL;
         self.server.restore(saved.state.clone());
-        self.runners.clone_from(&saved.runners);
+        self.clients.clone_from(&saved.clients);
         (self.now, self.steps) = (saved.now, saved.steps);
     }
 

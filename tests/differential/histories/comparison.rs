@@ -33,13 +33,13 @@ pub struct Difference {
     pub timed_out: bool,
 }
 
-pub struct Duel {
+pub struct Comparison {
     engine: Server,
-    seats: Vec<Seat>,
+    pairs: Vec<ClientPair>,
     keeps_order: bool,
 }
 
-struct Seat {
+struct ClientPair {
     real: Connection,
     real_id: i64,
     ours: ClientId,
@@ -55,13 +55,13 @@ fn is_blocked(snapshot: &Snapshot, client: usize) -> bool {
     matches!(snapshot.clients[client].activity, ClientActivity::Blocked { .. })
 }
 
-impl Duel {
+impl Comparison {
     /// Also gives the number of commands that were compared.
     pub fn play(redis: &Redis, history: &[Step]) -> (u64, Option<Difference>) {
-        let mut duel = Self::new(redis);
+        let mut comparison = Self::new(redis);
         let mut compared = 0;
         for (index, step) in history.iter().enumerate() {
-            match duel.step(step) {
+            match comparison.step(step) {
                 Ok(was_played) => compared += u64::from(was_played),
                 Err(difference) => return (compared, Some(Difference { step: index, ..difference })),
             }
@@ -72,35 +72,35 @@ impl Duel {
     fn new(redis: &Redis) -> Self {
         redis.connect().unwrap().call(&["CLIENT", "KILL", "USER", "default"]).unwrap();
         let mut engine = Server::new(Options { now: wall_clock(), ..Options::default() });
-        let seats = (0..=OPERATOR).map(|client| {
+        let pairs = (0..=OPERATOR).map(|client| {
             let mut real = redis.connect().unwrap();
             let id = real.call(&["CLIENT", "ID"]).unwrap();
             let Ok(Token::Integer(real_id)) = Token::read(&mut &id[..]) else {
                 panic!("CLIENT ID gave {id:?}")
             };
-            Seat { real, real_id, ours: engine.connect(), last: Step::new(client, "PING") }
+            ClientPair { real, real_id, ours: engine.connect(), last: Step::new(client, "PING") }
         });
-        let mut duel = Self { seats: seats.collect(), engine, keeps_order: true };
+        let mut comparison = Self { pairs: pairs.collect(), engine, keeps_order: true };
         let set_up = [DEFAULTS, "FLUSHALL", "SAVE"].map(|line| Step::new(OPERATOR, line));
         for step in set_up.iter().chain([&Step::new(OBSERVER, "PSUBSCRIBE __*")]) {
-            let ours = duel.run_ours(step.client, &step.words).swap_remove(step.client);
+            let ours = comparison.run_ours(step.client, &step.words).swap_remove(step.client);
             assert_eq!(
-                Bytes::from(duel.seats[step.client].real.call(&step.words).unwrap()),
+                Bytes::from(comparison.pairs[step.client].real.call(&step.words).unwrap()),
                 ours.into(),
                 "{step:?}"
             );
         }
-        duel
+        comparison
     }
 
     /// Returns what each client heard.
     fn run_ours(&mut self, client: usize, words: &[Bytes]) -> Vec<Vec<u8>> {
-        self.engine.receive(self.seats[client].ours, &encode_request(words));
+        self.engine.receive(self.pairs[client].ours, &encode_request(words));
         self.engine.run(u64::MAX);
-        let mut heard = vec![Vec::new(); self.seats.len()];
+        let mut heard = vec![Vec::new(); self.pairs.len()];
         while let Some(output) = self.engine.poll() {
             if let Output::Reply { client, bytes } | Output::Push { client, bytes } = output {
-                heard[self.seats.iter().position(|seat| seat.ours == client).unwrap()].extend(bytes);
+                heard[self.pairs.iter().position(|pair| pair.ours == client).unwrap()].extend(bytes);
             }
         }
         heard
@@ -141,14 +141,14 @@ impl Duel {
             return Ok(false);
         }
         self.keeps_order &= !may_lose_order(step);
-        let seat = &mut self.seats[step.client];
-        seat.last = step.clone();
-        seat.real.send(&step.words).unwrap();
+        let pair = &mut self.pairs[step.client];
+        pair.last = step.clone();
+        pair.real.send(&step.words).unwrap();
 
         let mut early = Vec::new();
         if adds_at_current_time(step) {
             // The ID in Redis's reply tells what time it was there.
-            early = seat.real.read_frame().unwrap();
+            early = pair.real.read_frame().unwrap();
             self.engine = Server::resume(checkpoint);
             self.engine.set_time(time_of_id(&early).filter(|&time| time <= wall_clock()).unwrap_or(now));
             heard = self.run_ours(step.client, &step.words);
@@ -161,8 +161,8 @@ impl Duel {
             return Ok(());
         }
         let unblock = |id: i64| Step::new(OPERATOR, &format!("CLIENT UNBLOCK {id}")).words;
-        let (real, ours) = (unblock(self.seats[client].real_id), unblock(self.seats[client].ours.0.into()));
-        self.seats[OPERATOR].real.send(&real).unwrap();
+        let (real, ours) = (unblock(self.pairs[client].real_id), unblock(self.pairs[client].ours.0.into()));
+        self.pairs[OPERATOR].real.send(&real).unwrap();
         let heard = self.run_ours(OPERATOR, &ours);
         self.compare(OPERATOR, Vec::new(), &heard, before)
     }
@@ -180,25 +180,25 @@ impl Duel {
             self.await_block(actor, !heard[actor].is_empty())?;
         }
         for client in [actor].into_iter().chain((0..=OBSERVER).filter(|&client| client != actor)) {
-            let (seat, ours) = (&mut self.seats[client], &heard[client]);
+            let (pair, ours) = (&mut self.pairs[client], &heard[client]);
             let (mut real, mut timed_out) = (std::mem::take(&mut early), false);
             if client == OBSERVER {
-                real = notifications(&mut seat.real);
+                real = notifications(&mut pair.real);
             }
             while client != OBSERVER
                 && !timed_out
                 && frames(&real).count() < frames(ours).count()
                 && (!real.starts_with(b"-") || frames(&real).next() == frames(ours).next())
             {
-                match seat.real.read_frame() {
+                match pair.real.read_frame() {
                     Err(error) if error.kind() == ErrorKind::WouldBlock => timed_out = true,
                     frame => real.extend(
-                        frame.unwrap_or_else(|error| panic!("Redis left after {:?}: {error}", seat.last)),
+                        frame.unwrap_or_else(|error| panic!("Redis left after {:?}: {error}", pair.last)),
                     ),
                 }
             }
             let agree = if client == actor || is_blocked(before, client) {
-                answers_agree(&seat.last, &real, ours, self.keeps_order)
+                answers_agree(&pair.last, &real, ours, self.keeps_order)
             } else {
                 messages_agree(&real, ours)
             };
@@ -211,17 +211,17 @@ impl Duel {
     }
 
     fn await_block(&mut self, client: usize, hears_messages: bool) -> Result<(), Difference> {
-        let (id, start) = (self.seats[client].real_id.to_string(), Instant::now());
-        while start.elapsed() < TIMEOUT && (hears_messages || !self.seats[client].real.has_arrived().unwrap())
+        let (id, start) = (self.pairs[client].real_id.to_string(), Instant::now());
+        while start.elapsed() < TIMEOUT && (hears_messages || !self.pairs[client].real.has_arrived().unwrap())
         {
-            let line = self.seats[OPERATOR].real.call(&["CLIENT", "LIST", "ID", &id]).unwrap();
+            let line = self.pairs[OPERATOR].real.call(&["CLIENT", "LIST", "ID", &id]).unwrap();
             if line.windows(7).any(|word| word == b"flags=b")
                 || line.windows(8).any(|word| word == b"flags=Pb")
             {
                 return Ok(());
             }
         }
-        let real = self.seats[client].real.read_frame().unwrap();
+        let real = self.pairs[client].real.read_frame().unwrap();
         Err(Difference {
             step: 0,
             heard_by: CLIENTS[client],

@@ -5,10 +5,10 @@ use resplay_core::{Bytes, Event, Millis};
 use serde::Serialize;
 
 use super::program::Next;
-use super::track::{Move, Phase, Track};
+use super::simulation::{NextMove, Phase, Simulation};
 use super::{Ending, Fault, Race};
 use crate::cli::{Cap, Files, Style, print};
-use crate::transcript::spell;
+use crate::transcript::stringify;
 
 const SHOWN_REPLY: Cap = Cap { lines: 6, bytes: 200 };
 const SHOWN_WORDS: usize = 12;
@@ -16,7 +16,7 @@ const SHOWN_CALLS: usize = 12;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceStory"))]
-pub struct Story {
+pub struct Trace {
     /// The newest keys of database 0 before the first step, the oldest of them first.
     pub keys: Vec<KeySnapshot>,
     #[cfg_attr(feature = "typescript", tsify(type = "RaceTurn[]"))]
@@ -85,57 +85,57 @@ pub enum Standing {
     Gone,
 }
 
-impl Story {
+impl Trace {
     /// It stops at a client that cannot move.
-    pub fn tell(race: &Race, schedule: &[u8]) -> Result<Self, Fault> {
-        let mut track = Track::new(race)?;
-        track.server.listen(true);
+    pub fn of(race: &Race, schedule: &[u8]) -> Result<Self, Fault> {
+        let mut simulation = Simulation::new(race)?;
+        simulation.server.listen(true);
         let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
-        let mut story = Self {
-            keys: keys(&track),
+        let mut trace = Self {
+            keys: keys(&simulation),
             turns: Vec::new(),
             standings: Vec::new(),
             ending: None,
             fault: None,
-            transcript: format!("{race}\n{}", opening(&track, &names)),
+            transcript: format!("{race}\n{}", opening(&simulation, &names)),
         };
         for client in schedule.iter().take(super::limits::STEPS).map(|&client| usize::from(client)) {
-            let Some(act) = act_of(&track, client).filter(|_| story.fault.is_none()) else { break };
-            story.take_turn(&mut track, &names, client, act);
+            let Some(act) = act_of(&simulation, client).filter(|_| trace.fault.is_none()) else { break };
+            trace.take_turn(&mut simulation, &names, client, act);
         }
-        story.standings = (0..names.len()).map(|client| standing(&track, client)).collect();
-        if story.fault.is_none() {
-            match track.ending(track.movers()) {
-                Ok(ending) => story.ending = ending,
-                Err(fault) => story.fault = Some(fault),
+        trace.standings = (0..names.len()).map(|client| standing(&simulation, client)).collect();
+        if trace.fault.is_none() {
+            match simulation.ending(simulation.movers()) {
+                Ok(ending) => trace.ending = ending,
+                Err(fault) => trace.fault = Some(fault),
             }
         }
-        Ok(story)
+        Ok(trace)
     }
 
-    fn take_turn(&mut self, track: &mut Track, names: &[&str], client: usize, act: Act) {
-        let (before, then) = (track.runners.clone(), track.now);
-        if let (Act::Command { .. }, Next::Command { words, .. }) = (&act, &track.node(client).next) {
-            self.transcript += &spell::line(names[client], &spell::command(words), &Files::new());
+    fn take_turn(&mut self, simulation: &mut Simulation, names: &[&str], client: usize, act: Act) {
+        let (before, then) = (simulation.clients.clone(), simulation.now);
+        if let (Act::Command { .. }, Next::Command { words, .. }) = (&act, &simulation.node(client).next) {
+            self.transcript += &stringify::line(names[client], &stringify::command(words), &Files::new());
         }
-        self.fault = track.step(client).err();
-        self.write_wait(track.now - then);
+        self.fault = simulation.step(client).err();
+        self.write_wait(simulation.now - then);
         let has_gone =
-            |at: &usize| track.runners[*at].phase == Phase::Gone && before[*at].phase != Phase::Gone;
+            |at: &usize| simulation.clients[*at].phase == Phase::Gone && before[*at].phase != Phase::Gone;
         let gone: Vec<usize> = (0..names.len()).filter(has_gone).collect();
         self.transcript.extend(gone.iter().flat_map(|&at| ["@disconnect ", names[at], "\n"]));
         let answer = |(client, reply): &(usize, Vec<u8>)| Answer {
             client: *client,
             text: print(reply, Style::default(), SHOWN_REPLY),
         };
-        let calls = track.events.iter().filter_map(|event| match event {
+        let calls = simulation.events.iter().filter_map(|event| match event {
             Event::ScriptCalled { command, .. } => Some(shown(command)),
             _ => None,
         });
-        let keys = keys(track);
+        let keys = keys(simulation);
         let is_written = |at: &usize| {
             let name = keys[*at].name.as_bytes();
-            track
+            simulation
                 .events
                 .iter()
                 .any(|event| matches!(event, Event::KeyChanged { db: 0, key, .. } if **key == *name))
@@ -144,7 +144,7 @@ impl Story {
             client,
             act,
             calls: calls.take(SHOWN_CALLS).collect(),
-            answers: track.replies.iter().map(answer).collect(),
+            answers: simulation.replies.iter().map(answer).collect(),
             gone,
             written: (0..keys.len()).filter(is_written).collect(),
             keys,
@@ -153,35 +153,35 @@ impl Story {
 
     fn write_wait(&mut self, span: Millis) {
         if span > 0 {
-            self.transcript += &spell::action(&crate::transcript::Action::Jump(span));
+            self.transcript += &stringify::action(&crate::transcript::Action::Jump(span));
         }
     }
 }
 
 /// The starting state has a connection of its own, as in the search, under a name that no client has.
-fn opening(track: &Track, names: &[&str]) -> String {
+fn opening(simulation: &Simulation, names: &[&str]) -> String {
     let mut text = format!("@pause\n@clients {}\n", names.join(" "));
     let mut name = String::from("setup");
     while names.contains(&&*name) {
         name.push('_');
     }
-    text.extend(track.setup.iter().map(|command| spell::line(&name, command, &Files::new())));
-    if !track.setup.is_empty() {
+    text.extend(simulation.setup.iter().map(|command| stringify::line(&name, command, &Files::new())));
+    if !simulation.setup.is_empty() {
         text.extend(["@remove ", &name, "\n"]);
     }
     text
 }
 
-fn act_of(track: &Track, client: usize) -> Option<Act> {
-    Some(match (track.move_of(client)?, &track.node(client).next) {
-        (Move::Send, Next::Command { words, .. }) => Act::Command { words: shown(words) },
+fn act_of(simulation: &Simulation, client: usize) -> Option<Act> {
+    Some(match (simulation.move_of(client)?, &simulation.node(client).next) {
+        (NextMove::Send, Next::Command { words, .. }) => Act::Command { words: shown(words) },
         (_, Next::Sleep(millis)) => Act::Sleep { millis: *millis as f64 },
         _ => Act::Timeout,
     })
 }
 
-fn standing(track: &Track, client: usize) -> Standing {
-    match (act_of(track, client), track.runners[client].phase) {
+fn standing(simulation: &Simulation, client: usize) -> Standing {
+    match (act_of(simulation, client), simulation.clients[client].phase) {
         (Some(act), _) => Standing::Ready { act },
         (None, Phase::Finished) => Standing::Finished,
         (None, Phase::Gone) => Standing::Gone,
@@ -194,8 +194,8 @@ fn shown(words: &[Bytes]) -> Vec<Bytes> {
     words.iter().take(SHOWN_WORDS).cloned().chain(rest).collect()
 }
 
-fn keys(track: &Track) -> Vec<KeySnapshot> {
-    let mut places = track.server.search_keys(0, "", u32::MAX).places;
+fn keys(simulation: &Simulation) -> Vec<KeySnapshot> {
+    let mut places = simulation.server.search_keys(0, "", u32::MAX).places;
     places.reverse();
-    track.server.list_keys(&KeyQuery { places: &places, ..KeyQuery::default() }).keys
+    simulation.server.list_keys(&KeyQuery { places: &places, ..KeyQuery::default() }).keys
 }

@@ -46,7 +46,7 @@ pub fn most_transcript_bytes() -> usize {
 #[wasm_bindgen]
 pub struct Playback {
     lab: Option<Lab>,
-    way: runner::Playback,
+    playback: runner::Playback,
     #[wasm_bindgen(readonly, js_name = isPaused)]
     pub is_paused: bool,
 }
@@ -58,8 +58,8 @@ impl Playback {
     pub fn new(text: &str) -> Result<Self, JsError> {
         let transcript = Transcript::parse_to_open(text)?;
         let is_paused = transcript.opening.is_paused;
-        let (lab, way) = runner::Playback::new(transcript, Purpose::Open);
-        Ok(Self { lab: Some(Lab(lab)), way, is_paused })
+        let (lab, playback) = runner::Playback::new(transcript, Purpose::Open);
+        Ok(Self { lab: Some(Lab(lab)), playback, is_paused })
     }
 
     /// The lab to run this on. It can be taken once.
@@ -70,18 +70,18 @@ impl Playback {
 
     #[wasm_bindgen(getter)]
     pub fn steps(&self) -> usize {
-        self.way.steps()
+        self.playback.steps()
     }
 
     #[wasm_bindgen(getter, js_name = lastStep)]
     pub fn last_step(&self) -> usize {
-        self.way.last_step()
+        self.playback.last_step()
     }
 
     /// Returns whether there is more to do up to the end of that step.
     #[wasm_bindgen(js_name = runStep)]
     pub fn run_step(&mut self, lab: &mut Lab, index: usize, fuel: f64) -> Result<bool, JsError> {
-        Ok(self.way.run_through(&mut lab.0, index, begin_slice(fuel))?)
+        Ok(self.playback.run_through(&mut lab.0, index, begin_slice(fuel))?)
     }
 }
 

@@ -1,13 +1,13 @@
-// Runs a transcript's errands on a real Redis.
+// Runs a transcript's operations on a real Redis.
 //
 // The hard part is to know that a reply is not coming. CLIENT LIST says how many bytes the server has read from
 // and written to each client, so nothing need be guessed from a pause.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Check, Errand, Verdict } from '../../engine/load';
+import type { Check, EncodedOperation, Verdict } from '../../engine/load';
 import { PATIENCE_MILLIS, Silence } from './connection';
 import { Fault } from './fault';
-import { Loan } from './loan';
+import { Fixture } from './fixture';
 import type { Client, Redis, Row } from './redis';
 import { delayingSignals } from './signals';
 
@@ -16,12 +16,12 @@ const QUIET_MILLIS = 20;
 
 export async function playOnRedis(check: Check, redis: Redis): Promise<Verdict> {
   // Each of these two can refuse the transcript, before anything is sent.
-  const first = check.errand(false);
+  const first = check.nextOperation(false);
   const guard = check.guard(redis.mayFlush);
-  const loan = new Loan(redis, guard);
+  const fixture = new Fixture(redis, guard);
   try {
-    await loan.begin();
-    await delayingSignals((stop) => new Stage(check, redis, loan, stop).play(first));
+    await fixture.begin();
+    await delayingSignals((stop) => new RemoteRedis(check, redis, fixture, stop).play(first));
   } catch (error) {
     throw error instanceof Silence ? new Fault(error.message, check.line()) : error;
   } finally {
@@ -31,30 +31,30 @@ export async function playOnRedis(check: Check, redis: Redis): Promise<Verdict> 
   return check.onRedis();
 }
 
-class Stage {
+class RemoteRedis {
   readonly #clients = new Map<string, Client>();
 
   constructor(
     private readonly check: Check,
     private readonly redis: Redis,
-    private readonly loan: Loan,
+    private readonly fixture: Fixture,
     private readonly stop: AbortSignal,
   ) {}
 
-  async play(first: Errand | undefined): Promise<void> {
+  async play(first: EncodedOperation | undefined): Promise<void> {
     try {
-      for (let errand = first; errand;) {
-        await this.#carryOut(errand);
-        const isBusy = await this.#settle(errand.leavesBusy);
+      for (let operation = first; operation;) {
+        await this.#carryOut(operation);
+        const isBusy = await this.#settle(operation.leavesBusy);
         this.#handOver();
-        errand = this.check.errand(isBusy);
+        operation = this.check.nextOperation(isBusy);
       }
     } finally {
       await this.#clear();
     }
   }
 
-  async #carryOut({ kind, client, request, millis }: Errand): Promise<void> {
+  async #carryOut({ kind, client, request, millis }: EncodedOperation): Promise<void> {
     switch (kind) {
       case 'send':
         return this.#send(client, Buffer.from(request));
@@ -64,27 +64,27 @@ class Stage {
         return sleep(millis, undefined, { signal: this.stop });
       case 'fresh':
         await this.#clear();
-        return this.loan.needEmptyServer();
+        return this.fixture.needEmptyServer();
     }
   }
 
   async #clear(): Promise<void> {
-    await this.#disconnect([...this.#clients.keys()]).finally(() => this.loan.undo());
+    await this.#disconnect([...this.#clients.keys()]).finally(() => this.fixture.undo());
   }
 
   /** Lets the server work until nothing more would reach any client. Returns whether it is left BUSY. */
   async #settle(leavesBusy: boolean): Promise<boolean> {
     const deadline = Date.now() + PATIENCE_MILLIS;
     // Timeouts, and the commands that a woken client had pipelined, run at the end of a turn of the server's loop.
-    for (let calmRounds = 0; Date.now() < deadline;) {
+    for (let settledRounds = 0; Date.now() < deadline;) {
       const received = this.#bytesReceived();
       const rows = await this.redis.clients();
       this.stop.throwIfAborted();
-      if (!rows && !this.loan.ownsScript) throw new Silence("another program's script has made the server BUSY");
+      if (!rows && !this.fixture.ownsScript) throw new Silence("another program's script has made the server BUSY");
       if (!rows?.[0]?.['tot-net-out']) await sleep(QUIET_MILLIS);
-      const isCalm = rows ? [...this.#clients.values()].every((client) => isServed(client, rows)) : leavesBusy;
-      calmRounds = isCalm && received === this.#bytesReceived() ? calmRounds + 1 : 0;
-      if (calmRounds === 2) return !rows;
+      const isSettled = rows ? [...this.#clients.values()].every((client) => isServed(client, rows)) : leavesBusy;
+      settledRounds = isSettled && received === this.#bytesReceived() ? settledRounds + 1 : 0;
+      if (settledRounds === 2) return !rows;
     }
     throw new Silence(`the server is still at work after ${PATIENCE_MILLIS / 1000} seconds`);
   }
@@ -102,7 +102,7 @@ class Stage {
   async #send(name: string, request: Buffer): Promise<void> {
     const client = this.#clients.get(name) ?? (await this.redis.connect());
     this.#clients.set(name, client);
-    this.loan.admit(this.check.line());
+    this.fixture.admit(this.check.line());
     client.connection.send(request);
   }
 

@@ -1,44 +1,44 @@
 //! Replays a learner's work, and tries the `always` sections on a copy after each command.
 
 use super::Progress;
+use super::check_run::CheckRun;
 use super::section::Section;
-use super::trial::Trial;
 use crate::lab::{Lab, LabOutput};
 use crate::runner::{Playback, Purpose};
 use crate::transcript::{Problem, Transcript};
 
-pub struct Audit {
+pub struct AlwaysChecks {
     replay: Playback,
     always: Vec<Section>,
     /// The set-up's lines that are yet to come. They are not the learner's.
     set_up_lines: usize,
-    /// The learner's last line, until the trials after it are over.
+    /// The learner's last line, until the checks after it are over.
     line: Option<String>,
     /// Each with its copy of the lab. The last is under way.
-    trials: Vec<(Lab, Trial)>,
+    check_runs: Vec<(Lab, CheckRun)>,
 }
 
-impl Audit {
+impl AlwaysChecks {
     /// The lab to run it on comes with it.
     pub fn new(work: &Lab, always: Vec<Section>, set_up_lines: usize) -> Result<(Lab, Self), Problem> {
         let too_long =
             || Problem { line: 1, message: "this is more work than can be replayed: start over".into() };
         let text = work.transcript(true).ok_or_else(too_long)?;
         let (lab, replay) = Playback::new(Transcript::parse_to_open(&text)?, Purpose::Open);
-        Ok((lab, Self { replay, always, set_up_lines, line: None, trials: Vec::new() }))
+        Ok((lab, Self { replay, always, set_up_lines, line: None, check_runs: Vec::new() }))
     }
 
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
-        if let Some((copy, trial)) = self.trials.last_mut() {
-            match trial.run(copy, fuel)? {
+        if let Some((copy, check_run)) = self.check_runs.last_mut() {
+            match check_run.run(copy, fuel)? {
                 Progress::Unfinished => {}
-                Progress::Passed => drop(self.trials.pop()),
+                Progress::Passed => drop(self.check_runs.pop()),
                 Progress::Failed(mut miss) => {
                     miss.after = self.line.take();
                     return Ok(Progress::Failed(miss));
                 }
             }
-            self.line.take_if(|_| self.trials.is_empty());
+            self.line.take_if(|_| self.check_runs.is_empty());
             return Ok(Progress::Unfinished);
         }
         let limit = lab.fuel_used().saturating_add(fuel);
@@ -48,7 +48,7 @@ impl Audit {
             }
             self.note_lines(lab);
             if self.replay.is_between_steps() {
-                self.begin_trials(lab);
+                self.begin_checks(lab);
                 return Ok(Progress::Unfinished);
             }
             if lab.fuel_used() >= limit {
@@ -68,11 +68,11 @@ impl Audit {
     }
 
     /// In the middle of a script there is no copy to be had, and nobody could look either.
-    fn begin_trials(&mut self, lab: &mut Lab) {
+    fn begin_checks(&mut self, lab: &mut Lab) {
         for section in self.always.iter().rev().filter(|_| self.line.is_some()) {
             let Some(mut copy) = lab.fork() else { return };
-            let trial = Trial::new(section, &mut copy, "");
-            self.trials.push((copy, trial));
+            let check_run = CheckRun::new(section, &mut copy, "");
+            self.check_runs.push((copy, check_run));
         }
     }
 }

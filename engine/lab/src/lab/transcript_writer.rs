@@ -11,12 +11,12 @@ use resplay_core::snapshot::ScriptPhase;
 use resplay_core::{Bytes, Event, JobProgress, Millis};
 
 use super::{Input, Lab, LabOutput, TerminalId, limits};
-use crate::transcript::{Action, Control, LONGEST_UNANNOUNCED_JOB, Point, spell};
+use crate::transcript::{Action, Control, LONGEST_UNANNOUNCED_JOB, Point, stringify};
 
 #[derive(Clone, Default)]
-pub struct Minutes {
+pub struct TranscriptWriter {
     /// Shared with the checkpoints, so going back in time takes the later text away.
-    last: Option<Rc<Passage>>,
+    last: Option<Rc<Chunk>>,
     bytes: usize,
     /// The terminals' own moves: the commands that they sent and the replies that they read.
     moves: u64,
@@ -27,17 +27,17 @@ pub struct Minutes {
     left_at: Option<Point>,
 }
 
-struct Passage {
+struct Chunk {
     text: String,
-    before: Option<Rc<Passage>>,
+    before: Option<Rc<Chunk>>,
 }
 
 /// Dropping a long list link by link would overflow the stack.
-impl Drop for Passage {
+impl Drop for Chunk {
     fn drop(&mut self) {
         let mut next = self.before.take();
-        while let Some(mut passage) = next.and_then(Rc::into_inner) {
-            next = passage.before.take();
+        while let Some(mut chunk) = next.and_then(Rc::into_inner) {
+            next = chunk.before.take();
         }
     }
 }
@@ -45,7 +45,7 @@ impl Drop for Passage {
 /// The step whose end is not known yet.
 #[derive(Clone, Copy, Default)]
 struct OpenStep {
-    start: Standing,
+    start: Position,
     wait: Option<Wait>,
     scripts_started: u32,
     has_pushes: bool,
@@ -61,19 +61,19 @@ enum Wait {
     Jump(Millis),
 }
 
-/// Where a lab stands.
+/// How far a lab has come.
 #[derive(Clone, Copy, Default)]
-struct Standing {
+struct Position {
     now: Millis,
     moves: u64,
     fuel_used: u64,
     job: Option<JobProgress>,
-    is_calm: bool,
+    is_settled: bool,
 }
 
-impl Minutes {
+impl TranscriptWriter {
     pub fn new(now: Millis) -> Self {
-        let start = Standing { now, ..Standing::default() };
+        let start = Position { now, ..Position::default() };
         Self { step: OpenStep { start, ..OpenStep::default() }, ..Self::default() }
     }
 
@@ -100,28 +100,28 @@ impl Minutes {
     fn write(&mut self, text: String) {
         self.bytes = self.bytes.saturating_add(text.len());
         if self.bytes <= limits::TRANSCRIPT_BYTES {
-            self.last = Some(Rc::new(Passage { text, before: self.last.take() }));
+            self.last = Some(Rc::new(Chunk { text, before: self.last.take() }));
         }
     }
 
     /// Writes how the open step ended, and opens the next.
-    fn turn(&mut self, at: Standing, wait: Option<Wait>) {
+    fn next_step(&mut self, at: Position, wait: Option<Wait>) {
         let span = at.now - self.step.start.now;
         match self.step.wait {
-            Some(Wait::Jump(millis)) if millis == span => self.write(spell::action(&Action::Jump(span))),
-            Some(_) => self.write(spell::action(&Action::Wait(span))),
+            Some(Wait::Jump(millis)) if millis == span => self.write(stringify::action(&Action::Jump(span))),
+            Some(_) => self.write(stringify::action(&Action::Wait(span))),
             None => {}
         }
         let phase = at.job.filter(|job| !job.is_killed).map(Point::of);
         for point in self.points(at, phase).into_iter().flatten() {
-            self.write(spell::action(&Action::Until(point)));
+            self.write(stringify::action(&Action::Until(point)));
         }
         self.left_at = phase;
         self.step = OpenStep { start: at, wait, ..OpenStep::default() };
     }
 
     /// None are needed for a step that ran until there was nothing to do.
-    fn points(&self, at: Standing, phase: Option<Point>) -> [Option<Point>; 2] {
+    fn points(&self, at: Position, phase: Option<Point>) -> [Option<Point>; 2] {
         let (step, moves) = (self.step, at.moves - self.step.start.moves);
         let was_left = self.left_at.is_some();
         let phase_tells_all = match phase {
@@ -130,26 +130,29 @@ impl Minutes {
             Some(Point::Running) => moves <= if was_left { 1 } else { 2 },
             Some(_) => !step.has_pushes && step.scripts_started <= u32::from(!was_left),
         };
-        let is_news = phase != self.left_at || step.scripts_started > 0;
-        if !at.is_calm || !phase_tells_all {
-            return [Some(Point::Moves(moves)), phase.filter(|&phase| is_news && phase != Point::Running)];
+        let has_changed = phase != self.left_at || step.scripts_started > 0;
+        if !at.is_settled || !phase_tells_all {
+            return [
+                Some(Point::Moves(moves)),
+                phase.filter(|&phase| has_changed && phase != Point::Running),
+            ];
         }
         let needs_idle = match self.left_at {
             Some(point) => point == Point::Running || !step.has_ended_script,
             None => false,
         } || at.fuel_used - step.start.fuel_used > LONGEST_UNANNOUNCED_JOB / 2;
-        [phase.map_or(needs_idle.then_some(Point::Idle), |phase| is_news.then_some(phase)), None]
+        [phase.map_or(needs_idle.then_some(Point::Idle), |phase| has_changed.then_some(phase)), None]
     }
 
     /// `bytes` is a length that the text once had.
     fn text_after(&self, bytes: usize) -> String {
-        let passages = std::iter::successors(self.last.as_deref(), |passage| passage.before.as_deref());
+        let chunks = std::iter::successors(self.last.as_deref(), |chunk| chunk.before.as_deref());
         let mut length = self.bytes;
         let is_later = |text: &&str| {
             length -= text.len();
             length >= bytes
         };
-        let mut texts: Vec<&str> = passages.map(|passage| &*passage.text).take_while(is_later).collect();
+        let mut texts: Vec<&str> = chunks.map(|chunk| &*chunk.text).take_while(is_later).collect();
         texts.reverse();
         texts.concat()
     }
@@ -159,51 +162,51 @@ impl Lab {
     /// All that was done so far, without the replies. There is none past [`limits::TRANSCRIPT_BYTES`] or the
     /// journal's limits. `is_paused` says whether it should open with the clock paused.
     pub fn transcript(&self, is_paused: bool) -> Option<String> {
-        Some(self.heading(is_paused) + &self.closed_minutes(0)?.text_after(0))
+        Some(self.heading(is_paused) + &self.finished_writer(0)?.text_after(0))
     }
 
     /// For a host that keeps a copy as it goes. It gets the text that has become final since the mark `after`
     /// (0 at first), the next mark, and an ending that holds the work which the lab has yet to do.
     pub fn transcript_after(&self, after: usize) -> Option<(String, usize, String)> {
-        let (minutes, heading) = (&self.desk.minutes, self.heading(false));
-        let ending = self.closed_minutes(self.horizon() - self.desk.now)?.text_after(minutes.bytes);
-        let mark = heading.len() + minutes.bytes;
+        let (writer, heading) = (&self.state.writer, self.heading(false));
+        let ending = self.finished_writer(self.horizon() - self.state.now)?.text_after(writer.bytes);
+        let mark = heading.len() + writer.bytes;
         let settled = match after.checked_sub(heading.len()) {
-            Some(bytes) => minutes.text_after(bytes),
-            None => heading + &minutes.text_after(0),
+            Some(bytes) => writer.text_after(bytes),
+            None => heading + &writer.text_after(0),
         };
         Some((settled, mark, ending))
     }
 
     fn heading(&self, is_paused: bool) -> String {
-        spell::heading(self.journal().seed, self.journal().start, is_paused)
+        stringify::heading(self.journal().seed, self.journal().start, is_paused)
     }
 
     /// With the open step ended, a last wait if there is one, and the lines that wait for their turn.
-    fn closed_minutes(&self, wait: Millis) -> Option<Minutes> {
-        let mut minutes = self.desk.minutes.clone();
-        minutes.turn(self.standing(None), None);
+    fn finished_writer(&self, wait: Millis) -> Option<TranscriptWriter> {
+        let mut writer = self.state.writer.clone();
+        writer.next_step(self.position(None), None);
         if wait > 0 {
-            minutes.write(spell::action(&Action::Wait(wait)));
+            writer.write(stringify::action(&Action::Wait(wait)));
         }
-        for terminal in &self.desk.terminals {
+        for terminal in &self.state.terminals {
             for line in terminal.waiting_lines() {
-                minutes.write(spell::line(&terminal.name, line, &self.desk.files));
+                writer.write(stringify::line(&terminal.name, line, &self.state.files));
             }
         }
-        let fits = minutes.bytes.saturating_add(self.heading(true).len()) <= limits::TRANSCRIPT_BYTES;
-        (fits && self.journal().full_at().is_none()).then_some(minutes)
+        let fits = writer.bytes.saturating_add(self.heading(true).len()) <= limits::TRANSCRIPT_BYTES;
+        (fits && self.journal().full_at().is_none()).then_some(writer)
     }
 
     /// A client sends a command, the server starts one, a job ends, or a client reads a reply or a message.
     pub(crate) fn moves(&self) -> u64 {
-        self.desk.minutes.moves + self.server.moves()
+        self.state.writer.moves + self.server.moves()
     }
 
     /// The last command that a terminal sent, if it has no reply yet and this has not told of it before.
     pub(crate) fn just_sent(&mut self) -> Option<(TerminalId, &[Bytes])> {
-        let sender = self.desk.minutes.sender.take()?;
-        let terminal = self.desk.terminals.iter().find(|terminal| terminal.id == sender)?;
+        let sender = self.state.writer.sender.take()?;
+        let terminal = self.state.terminals.iter().find(|terminal| terminal.id == sender)?;
         Some((sender, terminal.connection.as_ref()?.awaited.as_ref()?))
     }
 
@@ -212,13 +215,13 @@ impl Lab {
     }
 
     pub(crate) fn has_line_to_take(&self) -> bool {
-        self.desk.terminals.iter().any(|terminal| terminal.is_about_to_take_a_line())
+        self.state.terminals.iter().any(|terminal| terminal.is_about_to_take_a_line())
     }
 
     /// Whether there is nothing to do at this time but to run the job, if there is one, and for the terminal at
     /// `acting` to take its line.
-    pub(crate) fn is_calm(&self, acting: Option<usize>) -> bool {
-        let (terminals, now) = (&self.desk.terminals, self.desk.now);
+    pub(crate) fn is_settled(&self, acting: Option<usize>) -> bool {
+        let (terminals, now) = (&self.state.terminals, self.state.now);
         let actor = acting.map(|at| &terminals[at]);
         if terminals.iter().enumerate().any(|(at, terminal)| Some(at) != acting && terminal.is_ready()) {
             return false;
@@ -231,49 +234,49 @@ impl Lab {
         }
     }
 
-    fn standing(&self, acting: Option<usize>) -> Standing {
-        Standing {
-            now: self.desk.now,
+    fn position(&self, acting: Option<usize>) -> Position {
+        Position {
+            now: self.state.now,
             moves: self.moves(),
             fuel_used: self.fuel_used(),
             job: self.job(),
-            is_calm: self.is_calm(acting),
+            is_settled: self.is_settled(acting),
         }
     }
 
     /// Called before the clock moves on to `next`.
     pub(super) fn note_time(&mut self, next: Millis) {
-        let mut at = self.standing(None);
+        let mut at = self.position(None);
         let is_running = at.job.is_some_and(|job| job.phase != ScriptPhase::Parked);
-        at.is_calm &= is_running || self.next_deadline().is_none_or(|due| due >= next);
-        let is_smooth = at.is_calm && !is_running;
-        let minutes = &mut self.desk.minutes;
-        let goes_on = match minutes.step.wait {
+        at.is_settled &= is_running || self.next_deadline().is_none_or(|due| due >= next);
+        let is_smooth = at.is_settled && !is_running;
+        let writer = &mut self.state.writer;
+        let goes_on = match writer.step.wait {
             Some(Wait::Smooth) => is_smooth,
-            Some(Wait::Jump(millis)) => is_smooth && next - minutes.step.start.now <= millis,
+            Some(Wait::Jump(millis)) => is_smooth && next - writer.step.start.now <= millis,
             Some(Wait::Abrupt) | None => false,
         };
         if !goes_on {
-            minutes.turn(at, Some(if is_smooth { Wait::Smooth } else { Wait::Abrupt }));
+            writer.next_step(at, Some(if is_smooth { Wait::Smooth } else { Wait::Abrupt }));
         }
     }
 
     /// Called before the terminal at `at` takes its next line.
     pub(super) fn note_line(&mut self, at: usize) {
-        let (standing, terminal) = (self.standing(Some(at)), &self.desk.terminals[at]);
+        let (position, terminal) = (self.position(Some(at)), &self.state.terminals[at]);
         let Some(line) = terminal.waiting_lines().next() else { return };
-        self.desk.minutes.turn(standing, None);
-        self.desk.minutes.write(spell::line(&terminal.name, line, &self.desk.files));
+        self.state.writer.next_step(position, None);
+        self.state.writer.write(stringify::line(&terminal.name, line, &self.state.files));
     }
 
     /// Called before `input`, which is for the terminal at `at` if for any, is carried out.
     pub(super) fn note_input(&mut self, input: &Input, at: usize) {
-        let control = |control| Action::Control { client: self.desk.terminals[at].name.clone(), control };
+        let control = |control| Action::Control { client: self.state.terminals[at].name.clone(), control };
         let action = match input {
             Input::Submit { .. } | Input::DropLines(_) | Input::Tick => return,
             Input::Jump { millis } => {
-                let standing = self.standing(None);
-                return self.desk.minutes.turn(standing, Some(Wait::Jump(*millis)));
+                let position = self.position(None);
+                return self.state.writer.next_step(position, Some(Wait::Jump(*millis)));
             }
             Input::AddTerminal { name } => Action::Clients(vec![name.trim().into()]),
             Input::SetFile { name, source } => {
@@ -290,8 +293,8 @@ impl Lab {
             }
             Input::ReadSlowly { per_second, .. } => control(Control::Read { per_second: *per_second }),
         };
-        let standing = self.standing(None);
-        self.desk.minutes.turn(standing, None);
-        self.desk.minutes.write(spell::action(&action));
+        let position = self.position(None);
+        self.state.writer.next_step(position, None);
+        self.state.writer.write(stringify::action(&action));
     }
 }

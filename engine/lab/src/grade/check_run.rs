@@ -5,14 +5,14 @@ use std::fmt::Write;
 use super::section::{Section, SectionRun};
 use super::{Miss, Progress};
 use crate::lab::Lab;
-use crate::race::{Act, Fault, Search, Story};
+use crate::race::{Act, Fault, Search, Trace};
 use crate::transcript::race::Race;
-use crate::transcript::{Problem, spell};
+use crate::transcript::{Problem, stringify};
 
 /// The fuel of one check's steps: half a second of a script's budget.
 const STEPS_FUEL: u64 = 10_000_000;
 
-pub struct Trial {
+pub struct CheckRun {
     name: String,
     kind: Kind,
 }
@@ -22,7 +22,7 @@ enum Kind {
     Race { race: Race, search: Result<Box<Search>, Fault> },
 }
 
-impl Trial {
+impl CheckRun {
     /// `program` takes the place of a race's first.
     pub fn new(check: &Section, lab: &mut Lab, program: &str) -> Self {
         let kind = match check.race() {
@@ -76,16 +76,16 @@ fn program_miss(fault: &Fault) -> Miss {
 
 fn schedule_miss(race: &Race, search: &Search) -> Option<Miss> {
     let tally = Some(search.tally()).filter(|tally| !tally.is_proof())?;
-    let story = search.shortest_bad().and_then(|schedule| Story::tell(race, schedule).ok());
+    let trace = search.shortest_bad().and_then(|schedule| Trace::of(race, schedule).ok());
     let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
     let mut played = String::new();
-    for turn in story.iter().flat_map(|story| &story.turns) {
+    for turn in trace.iter().flat_map(|trace| &trace.turns) {
         if let Act::Command { words } = &turn.act {
-            let _ = writeln!(played, "{}> {}", names[turn.client], spell::command(words));
+            let _ = writeln!(played, "{}> {}", names[turn.client], stringify::command(words));
         }
         for answer in &turn.answers {
             for line in answer.text.lines() {
-                played += &spell::output(names[answer.client], answer.client == turn.client, line);
+                played += &stringify::output(names[answer.client], answer.client == turn.client, line);
             }
         }
     }

@@ -9,13 +9,13 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use resplay_core::{Bytes, Millis};
-use resplay_lab::runner::{Received, Settled, Stage, Until};
+use resplay_lab::runner::{Received, RemoteServer, Settled, Until};
 
 use crate::redis::{Connection, Redis, TIMEOUT};
 
 const LONGEST_SCRIPT: Duration = Duration::from_secs(30);
 
-pub struct RedisStage {
+pub struct RemoteRedis {
     redis: Redis,
     side: Option<Connection>,
     clients: BTreeMap<String, Client>,
@@ -27,7 +27,7 @@ struct Client {
     asked_at: Option<u64>,
 }
 
-impl RedisStage {
+impl RemoteRedis {
     pub fn start() -> io::Result<Self> {
         Ok(Self { redis: Redis::start()?, side: None, clients: BTreeMap::new() })
     }
@@ -208,7 +208,7 @@ impl<'a> Row<'a> {
     }
 }
 
-impl Stage for RedisStage {
+impl RemoteServer for RemoteRedis {
     fn send(&mut self, client: &str, command: &[Bytes]) -> Result<(), String> {
         self.try_send(client, command).map_err(explain)
     }
