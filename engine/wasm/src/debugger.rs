@@ -1,10 +1,21 @@
 //! The script debugger. [`resplay_core::debugger`] says what each call does.
 
 use resplay_core::{ClientId, debugger::DebugMove};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
 use crate::{Lab, host};
+
+#[derive(Deserialize)]
+#[serde(remote = "DebugMove", rename_all = "camelCase")]
+enum MoveName {
+    Into,
+    Over,
+    Out,
+    Back,
+    Continue,
+}
 
 #[wasm_bindgen]
 pub struct Debugger(resplay_core::debugger::Debugger);
@@ -26,17 +37,13 @@ impl Debugger {
         self.0.set_breakpoints(lines);
     }
 
+    /// Throws if there is no such move.
     pub fn make(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "'into' | 'over' | 'out' | 'back' | 'continue'")] wish: &str,
-    ) {
-        self.0.make(match wish {
-            "into" => DebugMove::Into,
-            "over" => DebugMove::Over,
-            "out" => DebugMove::Out,
-            "back" => DebugMove::Back,
-            _ => DebugMove::Continue,
-        });
+        #[wasm_bindgen(unchecked_param_type = "'into' | 'over' | 'out' | 'back' | 'continue'")] kind: JsValue,
+    ) -> Result<(), JsValue> {
+        self.0.make(MoveName::deserialize(serde_wasm_bindgen::Deserializer::from(kind))?);
+        Ok(())
     }
 
     pub fn run(&mut self, fuel: u32) -> bool {
