@@ -81,7 +81,6 @@ export const english = {
     aboutBringBack: 'Return to the steps that were left last',
     branches: {
       title: 'Branches',
-      count: (count: number) => `Branches · ${number(count)}`,
       about:
         'Undo, Reset and typing in the past each start a branch. The steps that you left stay here until you delete them. Script files and races are the same on every branch.',
       between: (count: number) => `… ${number(count)} more`,

@@ -40,7 +40,6 @@ export const simplifiedChinese: Catalogue = {
     aboutBringBack: '回到上一次离开的步骤',
     branches: {
       title: '分支',
-      count: (count) => `分支 · ${number(count)}`,
       about:
         '撤销、重置或在过去输入，都会开始新的分支。离开的步骤会留在这里，直到你删除它们。各分支共用同一套脚本文件和竞态。',
       between: (count) => `… 还有 ${number(count)} 条`,

@@ -40,7 +40,6 @@ export const traditionalChinese: Catalogue = {
     aboutBringBack: '回到上一次離開的步驟',
     branches: {
       title: '分支',
-      count: (count) => `分支 · ${number(count)}`,
       about:
         '復原、重設或在過去輸入，都會開始新的分支。離開的步驟會留在這裡，直到你刪除它們。各分支共用同一套腳本檔案和競態。',
       between: (count) => `… 還有 ${number(count)} 個`,

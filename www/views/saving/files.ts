@@ -106,7 +106,7 @@ export class KeepFiles extends Dialog {
       download(transcript ? 'resplay.redis' : 'resplay-unreadable.txt', transcript ?? text);
     };
     const chips = [
-      entry?.branches?.length && this.text.time.branches.count(entry.branches.length),
+      entry?.branches?.length && `${this.text.time.branches.title} · ${this.text.number(entry.branches.length)}`,
       entry?.isFromLink && words.fromLink,
       isInMemory && words.inMemory,
     ];

@@ -35,7 +35,9 @@ export class Branches extends Dialog {
       <ul ?hidden=${branches.length === 0}>
         ${isOpen ? branches.map((branch) => this.#renderBranch(branch)) : nothing}
       </ul>`;
-    return html`<button aria-haspopup="dialog" @click=${this.#show}>${words.count(branches.length)}</button>
+    return html`<button aria-haspopup="dialog" @click=${this.#show}>
+        ${words.title}<span class="count"> · ${this.text.number(branches.length)}</span>
+      </button>
       ${isOpen ? this.renderDialog(words.title, body, this.#onClose) : nothing}`;
   }
 
@@ -80,6 +82,9 @@ export class Branches extends Dialog {
       @container lab (width < 760px) {
         :host > button {
           padding-inline: var(--s2);
+        }
+        .count {
+          display: none;
         }
       }
     `,
