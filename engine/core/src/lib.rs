@@ -26,7 +26,6 @@ mod server;
 mod shared;
 mod short_reply;
 pub mod snapshot;
-pub mod sorting;
 mod stats;
 pub mod table;
 mod value;

@@ -3,40 +3,38 @@
 //! As in Redis, it serves SORT with BY and LIMIT and geo searches with COUNT, because the algorithm decides
 //! the order of equal weights and distances.
 
-use std::cmp::Ordering::{Equal, Greater, Less};
-
-use crate::sorting::{ComparePlaces, stable_sort};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// Only input that is built to be slow goes this deep.
 const MAX_DEPTH: u32 = 48;
 
-pub fn quicksort(places: &mut [usize], compare: ComparePlaces) {
-    sort(places, compare, 0);
+pub fn quicksort<T>(items: &mut [T], compare: &impl Fn(&T, &T) -> Ordering) {
+    sort(items, compare, 0);
 }
 
-fn sort(places: &mut [usize], compare: ComparePlaces, depth: u32) {
-    let len = places.len();
+fn sort<T>(items: &mut [T], compare: &impl Fn(&T, &T) -> Ordering, depth: u32) {
+    let len = items.len();
     if len < 7 || depth > MAX_DEPTH {
-        return stable_sort(places, compare);
+        return items.sort_by(compare);
     }
-    places.swap(0, pivot(places, compare));
+    items.swap(0, pivot(items, compare));
     // Items that equal the pivot gather at both ends, below `left` and above `right`.
     let (mut left, mut low, mut high, mut right) = (1, 1, len - 1, len - 1);
     loop {
         while low <= high
-            && let order @ (Less | Equal) = compare(places[low], places[0])
+            && let order @ (Less | Equal) = compare(&items[low], &items[0])
         {
             if order == Equal {
-                places.swap(left, low);
+                items.swap(left, low);
                 left += 1;
             }
             low += 1;
         }
         while low <= high
-            && let order @ (Greater | Equal) = compare(places[high], places[0])
+            && let order @ (Greater | Equal) = compare(&items[high], &items[0])
         {
             if order == Equal {
-                places.swap(high, right);
+                items.swap(high, right);
                 right -= 1;
             }
             high -= 1;
@@ -44,28 +42,28 @@ fn sort(places: &mut [usize], compare: ComparePlaces, depth: u32) {
         if low > high {
             break;
         }
-        places.swap(low, high);
+        items.swap(low, high);
         (low, high) = (low + 1, high - 1);
     }
     let (smaller, larger) = (low - left, right - high);
     for (start, end, count) in [(0, low, left.min(smaller)), (low, len, larger.min(len - 1 - right))] {
-        (0..count).for_each(|step| places.swap(start + step, end - count + step));
+        (0..count).for_each(|step| items.swap(start + step, end - count + step));
     }
-    sort(&mut places[..smaller], compare, depth + 1);
-    sort(&mut places[len - larger..], compare, depth + 1);
+    sort(&mut items[..smaller], compare, depth + 1);
+    sort(&mut items[len - larger..], compare, depth + 1);
 }
 
-fn pivot(places: &[usize], compare: ComparePlaces) -> usize {
+fn pivot<T>(items: &[T], compare: &impl Fn(&T, &T) -> Ordering) -> usize {
     let median = |[a, b, c]: [usize; 3]| {
-        let order = |first: usize, second: usize| compare(places[first], places[second]);
+        let order = |first: usize, second: usize| compare(&items[first], &items[second]);
         match (order(a, b), order(b, c), order(a, c)) {
             (Less, Less, _) | (Equal | Greater, Greater, _) => b,
             (Less, _, Less) | (Equal | Greater, _, Equal | Greater) => c,
             _ => a,
         }
     };
-    let (middle, last, gap) = (places.len() / 2, places.len() - 1, places.len() / 8);
-    match places.len() {
+    let (middle, last, gap) = (items.len() / 2, items.len() - 1, items.len() / 8);
+    match items.len() {
         ..=7 => middle,
         8..=40 => median([0, middle, last]),
         _ => median([gap, middle, last - gap].map(|at| median([at - gap, at, at + gap]))),

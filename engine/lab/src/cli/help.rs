@@ -1,6 +1,5 @@
 //! HELP, hints and completion, from the command table.
 
-use resplay_core::sorting::{sort, sort_by};
 use resplay_core::{Bytes, table};
 use serde::Serialize;
 
@@ -23,7 +22,7 @@ pub fn command_table() -> Vec<CommandHelp> {
         summary: command.summary,
     };
     let mut rows: Vec<CommandHelp> = table::all().map(row).collect();
-    sort_by(&mut rows, |a, b| a.name.cmp(&b.name));
+    rows.sort_by(|a, b| a.name.cmp(&b.name));
     rows
 }
 
@@ -48,7 +47,7 @@ pub fn help(topic: &[Bytes]) -> Option<String> {
 
 fn overview(rows: &[CommandHelp]) -> String {
     let mut groups: Vec<&str> = rows.iter().map(|row| row.group).collect();
-    sort(&mut groups);
+    groups.sort();
     groups.dedup();
     let groups: String = groups.into_iter().flat_map(|group| [" @", group]).collect();
     format!(

@@ -1,7 +1,6 @@
 //! One step of a lab's work: a terminal takes its next line, or else the server takes a step, or else
 //! the clock moves on to the next thing that is due.
 
-use resplay_core::sorting::sort;
 use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
 
 use super::terminal::{Pending, Terminal};
@@ -119,7 +118,7 @@ impl Lab {
             }
         }
         if has_restarted {
-            sort(&mut closed);
+            closed.sort();
             closed.into_iter().for_each(|at| self.reconnect(at));
         }
         self.drop_overflowing_readers();

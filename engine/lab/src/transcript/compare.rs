@@ -1,7 +1,5 @@
 //! Compares what was printed with what a transcript expects, and words the difference.
 
-use resplay_core::sorting::sort_by_key;
-
 use super::expected::holds;
 use super::{Action, Expected, Printed, Problem, Step, Transcript, stated};
 use crate::cli::tidy::has_no_break_space;
@@ -69,7 +67,7 @@ impl Step {
     /// The step's own client comes first.
     pub fn outcomes<'a>(&'a self, printed: &'a Printed) -> Vec<Outcome<'a>> {
         let mut clients: Vec<&String> = self.outputs.keys().chain(printed.keys()).collect();
-        sort_by_key(&mut clients, |&client| (Some(client.as_str()) != self.client(), client));
+        clients.sort_by_key(|&client| (Some(client.as_str()) != self.client(), client));
         clients.dedup();
         let outcome = |client: &'a String| {
             let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);

@@ -5,7 +5,6 @@ use super::{format_distance, grid};
 use crate::commands::prelude::*;
 use crate::commands::quicksort::quicksort;
 use crate::commands::sorted_sets::store;
-use crate::sorting::{sort_with, stable_sort};
 use crate::value::SortedSet;
 
 pub const COMMANDS: &[Command] = &[
@@ -85,7 +84,11 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
         let sign = if nearest_first { 1.0 } else { -1.0 };
         let compare = |a: &Found, b: &Found| (sign * a.distance).total_cmp(&(sign * b.distance));
         let is_cut = query.count.is_some_and(|count| count < found.len());
-        sort_with(if is_cut { quicksort } else { stable_sort }, &mut found, compare);
+        if is_cut {
+            quicksort(&mut found, &compare);
+        } else {
+            found.sort_by(compare);
+        }
     }
     let found = found.into_iter().take(query.count.unwrap_or(usize::MAX));
 

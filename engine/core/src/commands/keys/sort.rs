@@ -8,7 +8,6 @@ use crate::error::until_nul;
 use crate::limits;
 use crate::number::parse_float;
 use crate::server::context::Origin;
-use crate::sorting::{sort_with, stable_sort};
 use crate::table::Flags;
 use crate::value::{List, SortedSet, Text, Value};
 
@@ -210,6 +209,10 @@ fn sorted(
         if options.is_descending { order.reverse() } else { order }
     };
     let is_cut = options.offset > 0 || options.count.is_some_and(|count| count < rows.len());
-    sort_with(if options.by.is_some() && is_cut { quicksort } else { stable_sort }, &mut rows, compare);
+    if options.by.is_some() && is_cut {
+        quicksort(&mut rows, &compare);
+    } else {
+        rows.sort_by(compare);
+    }
     Ok(rows.into_iter().map(|row| row.element).collect())
 }

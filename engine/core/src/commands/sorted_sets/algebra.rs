@@ -8,7 +8,6 @@ use crate::commands::sets::algebra::Operation::{self, Difference, Intersection, 
 use crate::commands::sets::algebra::read_limit;
 use crate::number::parse_float;
 use crate::shared::SharedDict;
-use crate::sorting::{sort_by, sort_by_key};
 use crate::value::{Scored, SortedSet, Value};
 
 const LISTING: &str =
@@ -154,14 +153,14 @@ fn combine(
     }
     if operation != Difference {
         // Redis starts with the smallest, and a sum of floats depends on its order.
-        sort_by_key(&mut inputs, Input::len);
+        inputs.sort_by_key(Input::len);
     }
     let mut members = match operation {
         Union => union(&inputs, aggregate),
         Intersection => intersection(&inputs, aggregate).collect(),
         Difference => difference(&inputs),
     };
-    sort_by(&mut members, |a, b| (a.1, &a.0).partial_cmp(&(b.1, &b.0)).unwrap_or(Ordering::Equal));
+    members.sort_by(|a, b| (a.1, &a.0).partial_cmp(&(b.1, &b.0)).unwrap_or(Ordering::Equal));
     Ok(match destination {
         Some(destination) => {
             store(ctx, destination, SortedSet::from_members(members, ctx.config()), args.command.name, 1)
@@ -173,7 +172,7 @@ fn combine(
 fn zintercard(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let mut inputs = read_inputs(ctx, &mut args, Intersection)?;
     let limit = read_limit(args)?;
-    sort_by_key(&mut inputs, Input::len);
+    inputs.sort_by_key(Input::len);
     Ok(intersection(&inputs, Aggregate::Count).take(limit).count().into())
 }
 

@@ -4,7 +4,6 @@ use super::{REFERENCES, adopt_settings, parse_id, parse_part};
 use crate::Millis;
 use crate::commands::prelude::*;
 use crate::protocol::encode_request;
-use crate::sorting::sort;
 use crate::value::stream::{References, Stream, StreamId, Threshold, Trim};
 
 pub const COMMANDS: &[Command] = &[
@@ -147,7 +146,7 @@ impl NewId {
 /// Stands for the fields and values, in whatever order they come.
 fn token_of(pairs: &[[Bytes; 2]]) -> Bytes {
     let mut sorted = pairs.to_vec();
-    sort(&mut sorted);
+    sorted.sort();
     sha1_smol::Sha1::from(encode_request(sorted.as_flattened())).digest().bytes()[..].into()
 }
 
