@@ -225,7 +225,7 @@ describe('the course, in Chromium', () => {
     await run(visitor, 'bob', 'ECHO mine');
     await press(visitor, MENU, 'Lesson 6 of 13 ▾');
     await pick(visitor, 0, { 'progress.json': SAMPLE });
-    await visitor.sees(inLesson('ann'), 'RPUSH receipts book');
+    await visitor.seesExactly(inLesson('ann'), ['> SET wallet 80 OK > RPUSH receipts book (integer) 1']);
     await visitor.page.reload();
     await arrive(visitor);
     await check(visitor, 'Passed');
