@@ -78,7 +78,7 @@ class User {
     return length;
   }
 
-  /** All that the open work shows, on each of its branches and in each of its documents. */
+  /** All that the open work shows, on each of its branches and in each of its documents. It then adds a step. */
   async readWork() {
     const { page, visitor } = this;
     const seen = [];
@@ -99,7 +99,10 @@ class User {
     }
     await this.turnTo('Races');
     await this.pressIfThere('Examples');
-    return [...seen, await visitor.texts(['resplay-race', '.own'])].join(' ');
+    await visitor.seesCount(['resplay-race', '.gallery'], 1);
+    seen.push(await visitor.texts(['resplay-race', '.own']));
+    await visitor.run('ann', 'PING');
+    return seen.join(' ');
   }
 }
 
@@ -185,12 +188,11 @@ describe('random work', () => {
       await user.page.reload();
       await user.settle();
 
-      // Going through its branches makes a piece of work the latest, so the oldest is always the next.
+      // Reading a piece of work makes it the latest, so the oldest is always the next.
       let seen = await user.readWork();
       for (let left = await user.count('resplay-keep-files', 'li .buttons'); left > 0; left--) {
         await user.openFrom('resplay-keep-files', (count) => count - 1);
         seen += await user.readWork();
-        await user.visitor.run('ann', 'PING');
       }
       assert.ok(user.marks.size > ACTIONS / 5, `only ${user.marks.size} things were written`);
       const lost = [...user.marks].filter((mark) => !seen.includes(mark));
