@@ -40,6 +40,13 @@ class User {
     if (await this.button(name).isVisible()) await this.button(name).dispatchEvent('click');
   }
 
+  /** `Visitor.run` needs the caret in the prompt, where a dialog that closes puts back only the focus. */
+  async type(client, line) {
+    const prompt = this.page.getByLabel(`Command for ${client}`);
+    await prompt.fill(line);
+    await prompt.press('Enter');
+  }
+
   async writeOver(field, textOf) {
     for (const old of (await field.inputValue()).match(/mark\d+x/g) ?? []) this.marks.delete(old);
     await field.fill(textOf(this.mark()));
@@ -101,13 +108,13 @@ class User {
     await this.pressIfThere('Examples');
     await visitor.seesCount(['resplay-race', '.gallery'], 1);
     seen.push(await visitor.texts(['resplay-race', '.own']));
-    await visitor.run('ann', 'PING');
+    await this.type('ann', 'PING');
     return seen.join(' ');
   }
 }
 
 const foreign = '@clients ann bob cy\n@file theirs.lua "return 1"\nann> SET theirs 1\n';
-const type = (user) => user.visitor.run(CLIENTS[user.below(3)], `SET k ${user.mark()}`);
+const type = (user) => user.type(CLIENTS[user.below(3)], `SET k ${user.mark()}`);
 const seek = async ({ page, below }) => {
   const slider = page.getByRole('slider', { name: 'Timeline' });
   await slider.fill(String(below(Number(await slider.getAttribute('max')) + 1)));
