@@ -103,7 +103,10 @@ export const LAB_CASES = {
     'a journal of # entries',
     199_990,
     (count) =>
-      ({ lab }) => (repeat(count, (at) => lab.setFiles(new Map([['a.lua', `${at % 2}`]]))), journal(lab)),
+      ({ lab }) => (
+        repeat(count, (at) => lab.setFilesFor(`redis-cli --eval ${at % 2}.lua`, new Map([[`${at % 2}.lua`, `${at}`]]))),
+        journal(lab)
+      ),
     { reply: 'open', error: /full/, step: 10, isSlow: true },
   ),
   ...edge(
