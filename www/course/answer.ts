@@ -1,6 +1,6 @@
 // The learner's work on an exercise, between its lab and the progress that keeps it.
 
-import { causeOf } from '../session/opening';
+import { unlessRefused } from '../session/opening';
 import type { Session } from '../session/session';
 import type { StoredWork } from '../session/stored-work';
 import type { Progress } from './progress';
@@ -28,20 +28,16 @@ export class Answer {
   async begin(beginning: Beginning): Promise<void> {
     const session = this.#session;
     const stored = this.#progress.of(this.#lesson).answers ?? [];
-    const readable = stored.filter((answer) => attempt(() => session.read(answer)));
-    const [first] = readable;
+    const readable = stored.flatMap((answer) => unlessRefused(() => ({ answer, work: session.read(answer) })) ?? []);
+    const first = readable[0]?.work;
     if (!first) return;
     const fresh = session.catchUp().stored;
-    const start = {
-      resume: first,
-      startOver: fresh,
-      reset: { ...fresh, documents: session.read(first).documents.stored },
-    };
-    const work = session.read(start[beginning]);
-    for (const answer of readable) if (answer !== start[beginning]) work.takeIn(session.read(answer));
+    const documents = beginning === 'reset' ? first.documents.stored : fresh.documents;
+    const work = beginning === 'resume' ? first : session.read({ ...fresh, documents });
+    for (const other of readable) if (other.work !== work) work.takeIn(other.work);
     if (beginning !== 'resume') work.revision++;
-    const ended = attempt(() => session.open(work));
-    if (ended) this.#sources = readable;
+    const ended = unlessRefused(() => session.open(work));
+    if (ended) this.#sources = readable.map(({ answer }) => answer);
     await ended;
   }
 
@@ -51,13 +47,5 @@ export class Answer {
     const answer = this.#session.catchUp().stored;
     this.#progress.keepAnswer(this.#lesson, answer, this.#sources);
     [this.#sources, this.#savedRevision] = [[answer], revision];
-  }
-}
-
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    return void causeOf(error);
   }
 }

@@ -206,16 +206,13 @@ export class Player {
   carryOut(intent: Intent): void {
     const { room } = this;
     if (intent.type === 'reset') return this.#audience.reset();
-    // The views count only the seats that this lab shows.
-    const seat = intent.type === 'runFile' && this.frame().seats[intent.seat];
-    if (seat) return this.carryOut({ type: 'submit', terminal: seat.terminal, text: intent.line });
     if (room.problem === 'crashed') return;
     if (room.problem) room.report(undefined);
     if (intent.type === 'seek' || intent.type === 'undo') this.setPlaying(false);
     if (intent.type === 'seek')
       return room.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + room.floor });
     if (intent.type === 'undo') this.#takeBack(room.session.frame().time.step - 1);
-    else if ('terminal' in intent || ['jump', 'addClient', 'runFile'].includes(intent.type)) this.#forkHere();
+    else if ('terminal' in intent || intent.type === 'jump' || intent.type === 'addClient') this.#forkHere();
     if (intent.type !== 'submit') return room.session.carryOut(intent);
     const submit = () => {
       this.#noteTyping(room.frame.cast.at(intent.terminal).name);

@@ -70,7 +70,8 @@ export class Playground extends PageLayout {
     if (intent.type === 'showRaces' || (intent.type === 'playExample' && intent.step === 0))
       this.stage.scrollIntoView({ block: 'nearest' });
     if (intent.type === 'playExample') this.terminals.show(intent.example.steps[intent.step]?.[0] ?? 0);
-    if (intent.type === 'runFile') this.terminals.show(intent.seat);
+    if (intent.type === 'submit' && intent.showsTerminal)
+      this.terminals.show(this.frame?.seats.findIndex(({ terminal }) => terminal === intent.terminal) ?? 0);
     if (intent.type === 'seek' || intent.type === 'undo') this.guide.leaveOff(false);
     if (['reset', 'bringBack', 'openBranch', 'openSchedule'].includes(intent.type)) this.guide.leaveOff(true);
   }

@@ -24,7 +24,7 @@ export interface Audience {
 }
 
 export class Driver implements Work {
-  readonly clock: Clock;
+  readonly #clock: Clock;
   readonly #worlds: Worlds;
   readonly #audience: Audience;
   readonly #pace: Pace;
@@ -38,7 +38,7 @@ export class Driver implements Work {
 
   constructor(worlds: Worlds, clock: Clock, instructionsPerMillisecond: number, audience: Audience) {
     this.#worlds = worlds;
-    this.clock = clock;
+    this.#clock = clock;
     this.#audience = audience;
     this.#pace = new Pace(instructionsPerMillisecond);
     document.addEventListener('visibilitychange', () => this.#slices.wake(), { signal: this.#life.signal });
@@ -83,7 +83,7 @@ export class Driver implements Work {
   setPaused(isPaused: boolean): void {
     this.guard(() => {
       this.#tick();
-      this.clock.isPaused = isPaused;
+      this.#clock.isPaused = isPaused;
       if (isPaused && this.#worlds.isLive) this.#worlds.present.lab.stopCatchingUp();
     });
     this.#slices.wake();
@@ -102,7 +102,7 @@ export class Driver implements Work {
 
   /** Call when another world is shown. */
   restart(): void {
-    this.clock.hold();
+    this.#clock.hold();
     this.#pace.stop();
   }
 
@@ -131,7 +131,7 @@ export class Driver implements Work {
   idleFor(): number | undefined {
     if (this.isStopped || !this.#worlds.isLive) return undefined;
     if (this.#isResting) return this.#pace.restMillis ?? 0;
-    if (!this.clock.isRunning) return undefined;
+    if (!this.#clock.isRunning) return undefined;
     const { lab } = this.#worlds.present;
     const [now, deadline] = [lab.horizon(), lab.nextDeadline()];
     // With nothing due, time changes no view but the clock, which counts on by itself.
@@ -143,7 +143,7 @@ export class Driver implements Work {
   }
 
   #replay(fuel: number): boolean {
-    this.clock.hold();
+    this.#clock.hold();
     return this.#worlds.replay(fuel) || this.#worlds.isLive || this.hasWaitingInput;
   }
 
@@ -178,8 +178,8 @@ export class Driver implements Work {
   }
 
   #tick(): void {
-    if (this.#audience.runner()) this.clock.hold();
-    else if (this.#worlds.isLive) this.clock.tick(this.#worlds.present.lab);
+    if (this.#audience.runner()) this.#clock.hold();
+    else if (this.#worlds.isLive) this.#clock.tick(this.#worlds.present.lab);
   }
 
   #watchScripts(output: LabOutput): void {

@@ -6,7 +6,8 @@ import type { Branch } from './branch';
 import type { NewFile, ScriptFile } from './frame';
 
 export type Intent =
-  | { type: 'submit'; terminal: TerminalId; text: string }
+  /** With `showsTerminal`, the text comes from another view, and its terminal should be brought into sight. */
+  | { type: 'submit'; terminal: TerminalId; text: string; showsTerminal?: boolean }
   | { type: 'interrupt' | 'disconnect' | 'reconnect' | 'remove'; terminal: TerminalId }
   | { type: 'rename'; terminal: TerminalId; name: string }
   | { type: 'repeat'; terminal: TerminalId; line: string; perSecond: number }
@@ -21,7 +22,6 @@ export type Intent =
   | { type: 'showExampleRace' | 'openSchedule'; transcript: string }
   | { type: 'playExample'; example: Example; step: number }
   | { type: 'dismissCrash' }
-  | { type: 'runFile'; seat: number; line: string }
   | { type: 'addFile'; file?: NewFile }
   | { type: 'editFile'; name: string; change: Partial<Omit<ScriptFile, 'id' | 'name'>> }
   | { type: 'renameFile'; name: string; to: string }

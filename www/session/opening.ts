@@ -58,3 +58,12 @@ export function causeOf(error: unknown): string {
   if (error instanceof Error && error.constructor === Error) return error.message;
   throw error;
 }
+
+/** There is no result if the engine refuses. */
+export function unlessRefused<Result>(ask: () => Result): Result | undefined {
+  try {
+    return ask();
+  } catch (error) {
+    return void causeOf(error);
+  }
+}

@@ -178,8 +178,6 @@ export class Session {
     switch (intent.type) {
       case 'submit':
         return this.#type(intent.text, (lab) => lab.submit(intent.terminal, intent.text));
-      case 'runFile':
-        return this.#type(intent.line, (lab) => playStep(lab, [intent.seat, intent.line]));
       case 'repeat':
         return this.#type(
           intent.line,

@@ -27,7 +27,7 @@ export interface WorkspaceHost {
 }
 
 export class Workspace {
-  engine!: Instance;
+  engine: Instance;
   worlds!: Worlds;
   work: Work;
   /** What was open before. */
@@ -41,7 +41,8 @@ export class Workspace {
   constructor(engine: Instance, host: WorkspaceHost, world?: World) {
     this.#host = host;
     this.work = this.#blank = new Work(new Documents({ files: world ? [] : [LIMIT_FILE] }));
-    this.#startOn(engine, world ?? newWorld(engine));
+    this.engine = engine;
+    this.#startOn(world ?? newWorld(engine));
   }
 
   get isOpening(): boolean {
@@ -125,7 +126,7 @@ export class Workspace {
     else work.putAside();
     this.engine = engine;
     const opening = (this.#opening = remains && this.openingOf(work.open, remains.before));
-    this.#startOn(engine, opening ? new World(opening.lab, opening) : newWorld(engine));
+    this.#startOn(opening ? new World(opening.lab, opening) : newWorld(engine));
   }
 
   /** However many examples come after it, the way back leads to the user's own work. */
@@ -134,8 +135,7 @@ export class Workspace {
     return work !== this.#blank || work.revision > 0;
   }
 
-  #startOn(engine: Instance, first: World): void {
-    this.engine = engine;
+  #startOn(first: World): void {
     this.worlds = new Worlds(first, {
       shown: () => this.#host.shown(),
       forkedFrom: (old) => {

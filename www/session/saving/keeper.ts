@@ -1,6 +1,6 @@
 // Decides what a page opens with, and saves what the user does to it.
 
-import { causeOf } from '../opening';
+import { causeOf, unlessRefused } from '../opening';
 import type { Session } from '../session';
 import { SAVE_MILLIS, type StoredWork } from '../stored-work';
 import type { Work } from '../work';
@@ -101,12 +101,10 @@ export class Keeper {
 
   /** The same of saved work. There is none if it cannot be read. */
   transcriptOf(entry: Entry): string | undefined {
-    try {
+    return unlessRefused(() => {
       const { open, documents, isPaused } = this.session.read(entry);
       return this.session.engine.withDocuments(open.transcript, documents.written) + (isPaused ? '@pause\n' : '');
-    } catch (error) {
-      return void causeOf(error);
-    }
+    });
   }
 
   /** Puts the work into the address, and returns that. */

@@ -115,7 +115,7 @@ export class Launcher extends Panel {
 
   #send({ line }: Action): void {
     const seat = freeSeat(this.frame.seats, this.terminal);
-    if (seat && line) this.raise({ type: 'runFile', seat: this.frame.seats.indexOf(seat), line });
+    if (seat && line) this.raise({ type: 'submit', terminal: seat.terminal, text: line, showsTerminal: true });
   }
 
   override render(): TemplateResult {
