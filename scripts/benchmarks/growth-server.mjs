@@ -228,6 +228,17 @@ const SUBJECTS = {
       ),
     ],
   },
+  'function libraries': {
+    size: 500,
+    jobs: [
+      each('FUNCTION LOAD', (n) => [
+        'FUNCTION',
+        'LOAD',
+        `#!lua name=library${n}\nredis.register_function('f${n}', function() return ${n} end)`,
+      ]),
+      some('FCALL', (n) => ['FCALL', `f${n}`, 0]),
+    ],
+  },
   'channel subscriptions': [
     each('SUBSCRIBE', (n) => ['SUBSCRIBE', `news.${n}`], 'bob'),
     some('PUBLISH', (n) => ['PUBLISH', `news.${n}`, 'hello']),
