@@ -5,7 +5,7 @@ import { openLab } from '../../tests/api/lab-limit-cases.js';
 const FUEL = 1_000_000;
 const SEEKS = 20;
 
-async function open() {
+export async function open() {
   const subject = await openLab();
   return { subject, memory: subject.memory, close() {} };
 }

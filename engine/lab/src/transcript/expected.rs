@@ -1,5 +1,6 @@
 //! Whether output is what a transcript expects: wildcards, and lists in any order.
 
+use super::pairing::pair_off;
 use crate::cli::tidy::{Quoting, without_colours};
 use crate::cli::{ANY_LINES, ANY_TEXT};
 
@@ -99,12 +100,14 @@ pub fn holds(expected: &[Expected], actual: &[String], orders: &[AnyOrder]) -> b
     }
     let (mut expected, mut actual) = (frames(&expected), frames(&actual));
     let orders: Vec<&AnyOrder> = orders.iter().collect();
-    let same = |expected: &Block, actual: &Block| same_block(expected, actual, &orders, 0);
     if orders.iter().any(|order| order.unit == Unit::Frames) {
-        in_order(&take_counts(&mut expected), &take_counts(&mut actual)) && pair_off(&expected, &actual, same)
+        in_order(&take_counts(&mut expected), &take_counts(&mut actual))
+            && pair_off(&clues(&expected, 1), &clues(&actual, 1), |own, other| {
+                same_block(&expected[own], &actual[other], &orders, 0)
+            })
     } else {
         expected.len() == actual.len()
-            && expected.iter().zip(&actual).all(|(expected, actual)| same(expected, actual))
+            && expected.iter().zip(&actual).all(|(expected, actual)| same_block(expected, actual, &orders, 0))
     }
 }
 
@@ -117,7 +120,7 @@ struct Line<'a> {
 /// The lines of one frame or element.
 type Block<'a> = Vec<Line<'a>>;
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     fn is_any_lines(&self) -> bool {
         !self.is_literal && self.text.trim_start() == ANY_LINES
     }
@@ -140,6 +143,15 @@ impl Line<'_> {
 
     fn from(&self, column: usize) -> Self {
         Self { text: self.text.get(column..).unwrap_or(self.text), ..*self }
+    }
+
+    /// What a line that fits must have after all its numbers, which change with the order. A wildcard gives none.
+    fn clue(&self) -> Option<&'a str> {
+        let mut line = *self;
+        while let Some((_, start)) = line.numbering() {
+            line = line.from(start);
+        }
+        Some(line.text.trim_start()).filter(|text| self.is_literal || !looks_special(text))
     }
 
     fn indentation(&self) -> usize {
@@ -237,46 +249,23 @@ fn same_block(expected: &[Line], actual: &[Line], orders: &[&AnyOrder], depth: u
     };
     let here = orders.iter().find(|order| order.place.len() == depth && order.unit != Unit::Frames);
     let width = match here.map(|order| order.unit) {
-        None => actual_elements.len().max(1),
+        None => return actual_elements.iter().enumerate().all(|(at, element)| same_element(at, element)),
         // In a RESP3 map, each element is a pair already.
         Some(Unit::Pairs) if mark(actual) != Some(b'#') => 2,
         Some(_) => 1,
     };
-    let starts: Vec<usize> = (0..actual_elements.len()).step_by(width).collect();
     let groups: Vec<&[Block]> = actual_elements.chunks(width).collect();
-    pair_off(&starts, &groups, |&start, group| {
-        group.len() == width.min(expected_elements.len() - start)
-            && group.iter().enumerate().all(|(offset, element)| same_element(start + offset, element))
+    pair_off(&clues(&expected_elements, width), &clues(&actual_elements, width), |own, other| {
+        groups[own].len() == groups[other].len()
+            && groups[other]
+                .iter()
+                .enumerate()
+                .all(|(offset, element)| same_element(own * width + offset, element))
     })
 }
 
-/// Whether each of `expected` can be given its own one of `actual`. A wildcard may fit several, so an earlier
-/// choice may have to move over: this is bipartite matching, by augmenting paths.
-fn pair_off<E, A>(expected: &[E], actual: &[A], fits: impl Fn(&E, &A) -> bool) -> bool {
-    let mut owners: Vec<Option<usize>> = vec![None; actual.len()];
-    let mut place = |newcomer: usize| {
-        // Each one who could move, the place that it would leave, and which earlier mover wants that place.
-        let mut movers = vec![(newcomer, None)];
-        let mut is_wanted = vec![false; actual.len()];
-        let mut next = 0;
-        while let Some(&(mover, _)) = movers.get(next) {
-            for at in 0..actual.len() {
-                if is_wanted[at] || !fits(&expected[mover], &actual[at]) {
-                    continue;
-                }
-                is_wanted[at] = true;
-                let Some(owner) = owners[at] else {
-                    let mut vacancy = Some((at, next));
-                    while let Some((at, taker)) = vacancy {
-                        (owners[at], vacancy) = (Some(movers[taker].0), movers[taker].1);
-                    }
-                    return true;
-                };
-                movers.push((owner, Some((at, next))));
-            }
-            next += 1;
-        }
-        false
-    };
-    expected.len() == actual.len() && (0..expected.len()).all(&mut place)
+/// For each group of `width` blocks, the texts that any group that fits it must have too.
+fn clues<'a>(blocks: &[Block<'a>], width: usize) -> Vec<Vec<&'a str>> {
+    let of_group = |group: &[Block<'a>]| group.iter().flatten().filter_map(Line::clue).collect();
+    blocks.chunks(width).map(of_group).collect()
 }

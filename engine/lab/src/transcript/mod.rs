@@ -8,6 +8,7 @@ mod directive;
 mod documents;
 mod expected;
 mod options;
+mod pairing;
 mod parse;
 mod point;
 pub mod race;
