@@ -5,6 +5,7 @@ mod budget;
 mod causes;
 mod debugger;
 mod events;
+mod info;
 mod large_values;
 mod limits;
 mod memory;

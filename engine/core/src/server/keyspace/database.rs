@@ -30,15 +30,20 @@ impl Entry {
     }
 
     fn schedule(&self) -> Schedule {
-        let due_at = self.expires_at.into_iter().chain(self.value.next_deadline()).min();
-        Schedule { due_at, is_volatile: self.expires_at.is_some() }
+        let next_part = self.value.next_deadline();
+        Schedule {
+            due_at: self.expires_at.into_iter().chain(next_part).min(),
+            expires_at: self.expires_at,
+            has_volatile_fields: next_part.is_some() && matches!(self.value, Value::Hash(_)),
+        }
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Schedule {
     due_at: Option<Millis>,
-    is_volatile: bool,
+    expires_at: Option<Millis>,
+    has_volatile_fields: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +52,9 @@ pub struct Database {
     due: SortedMap<(Millis, Bytes)>,
     /// The keys that expire as a whole, where eviction can pick one by chance.
     volatile: SharedDict<()>,
+    /// Of all the `expires_at`. Like the figures below it is kept up, so that INFO visits no key.
+    sum_of_deadlines: i128,
+    hashes_with_volatile_fields: usize,
     size: u64,
     lengths: Lengths,
 }
@@ -90,6 +98,16 @@ impl Database {
     /// The entries that expire, in whole or in part.
     pub fn expiring(&self) -> impl Iterator<Item = &Entry> {
         self.due.iter().filter_map(|((_, key), _)| self.get(key))
+    }
+
+    /// Over the keys that have one, or else 0.
+    pub fn average_ttl(&self, now: Millis) -> Millis {
+        let deadline = self.sum_of_deadlines.checked_div(self.volatile.len() as i128);
+        deadline.map_or(0, |deadline| (deadline as Millis - now).max(0))
+    }
+
+    pub fn hashes_with_volatile_fields(&self) -> usize {
+        self.hashes_with_volatile_fields
     }
 
     pub fn key_at(&self, place: usize, only_volatile: bool) -> Option<(&Bytes, &Entry)> {
@@ -157,7 +175,11 @@ impl Database {
         if let Some(at) = to.due_at {
             self.due.insert((at, key.clone()), ());
         }
-        if to.is_volatile {
+        self.sum_of_deadlines +=
+            i128::from(to.expires_at.unwrap_or(0)) - i128::from(from.expires_at.unwrap_or(0));
+        self.hashes_with_volatile_fields += usize::from(to.has_volatile_fields);
+        self.hashes_with_volatile_fields -= usize::from(from.has_volatile_fields);
+        if to.expires_at.is_some() {
             self.volatile.insert(key, ());
         } else {
             self.volatile.swap_remove(key);

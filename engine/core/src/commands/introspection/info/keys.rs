@@ -8,15 +8,9 @@ pub fn keyspace(state: &State, report: &mut Report) {
     for db in 0..DATABASES {
         let database = state.keyspace.db(db);
         let (keys, expires) = (database.key_count(false), database.key_count(true));
-        let (mut total_ttl, mut subexpiry) = (0, 0);
-        for entry in database.expiring() {
-            total_ttl += entry.expires_at.map_or(0, |at| i128::from(at - state.clock.now).max(0));
-            subexpiry +=
-                usize::from(entry.value.type_name() == "hash" && entry.value.next_deadline().is_some());
-            report.keys_visited += 1;
-        }
         if keys > 0 {
-            let avg_ttl = total_ttl / expires.max(1) as i128;
+            let (avg_ttl, subexpiry) =
+                (database.average_ttl(state.clock.now), database.hashes_with_volatile_fields());
             report.line(format_args!(
                 "db{db}:keys={keys},expires={expires},avg_ttl={avg_ttl},subexpiry={subexpiry}"
             ));
