@@ -126,6 +126,7 @@ const SUBJECTS = {
   'keys with a TTL': [
     each('SET', (n) => ['SET', `key:${n}`, n, 'PX', HOUR + n]),
     some('PEXPIRE', (n, at) => ['PEXPIRE', `key:${n}`, HOUR + at]),
+    job('INFO', 1, 100, () => ['INFO']),
     job('SAVE, then PEXPIRE', 1, 100, (n, at) => (at % 2 ? ['PEXPIRE', `key:${n}`, HOUR] : ['SAVE'])),
     expire,
   ],
@@ -270,6 +271,17 @@ const SUBJECTS = {
       blocking('BLPOP with a timeout', (at) => ['BLPOP', 'jobs', 1000 - at / 100]),
       ['timing out', 10, (_, subject) => () => (subject.server.advance(HOUR), Promise.all(subject.calls))],
       blocking('BZPOPMIN', () => ['BZPOPMIN', 'jobs', 0]),
+      leaving,
+    ],
+  },
+  'consumers blocked in XREADGROUP': {
+    size: 990,
+    jobs: [
+      connecting,
+      job('XGROUP CREATE', 1, 1, () => ['XGROUP', 'CREATE', 'x', 'g', '$', 'MKSTREAM']),
+      blocking('XREADGROUP', (at) => `XREADGROUP GROUP g c${at} COUNT 1 BLOCK 0 STREAMS x >`.split(' ')),
+      // As in Redis, each entry wakes them all, which XINFO CONSUMERS shows.
+      whole('XADD', (n) => ['XADD', 'x', '*', 'field', n], 30),
       leaving,
     ],
   },

@@ -7,6 +7,9 @@ import { DIST } from '../../tests/browser/browsers.mjs';
 const PATIENCE_MILLIS = 600_000;
 /** A browser with two cores is busy for a while after it opens a page, and nobody types sooner. */
 const SETTLING_MILLIS = 1000;
+/** How often it looks whether a reply has come. */
+export const POLLING_MILLIS = 100;
+export const WAITS = `Each page waits ${SETTLING_MILLIS} ms, untimed, once it is drawn. A reply is looked for every ${POLLING_MILLIS} ms.`;
 export const [ANN, BOB, CY] = [1, 2, 3];
 
 export const round = (number) => Math.round(number * 10) / 10;
@@ -51,7 +54,7 @@ export class Probe {
       const { pendingLines, entries } = window.lab.frame.seats[terminal - 1];
       return pendingLines === 0 && entries.findLast((entry) => entry.text)?.text.includes(awaited);
     };
-    await this.page.waitForFunction(hasCome, [terminal, awaited], { polling: 100 });
+    await this.page.waitForFunction(hasCome, [terminal, awaited], { polling: POLLING_MILLIS });
   }
 
   /** The main thread's own processor time, which other programs on the machine hardly change. */

@@ -6,6 +6,7 @@ import { cpus, loadavg } from 'node:os';
 import { start } from '../../../dist/index.mjs';
 import { createGlue } from '../../../www/engine/generated/glue.js';
 import { gzippedKilobytes, inlinedWasm } from '../../lib/sizes.mjs';
+import { median } from '../median.mjs';
 
 const ROUNDS = 5;
 const ROUND_MILLIS = 200;
@@ -23,7 +24,7 @@ async function perSecond(action) {
     for (; performance.now() - began < ROUND_MILLIS; count++) await action();
     rates.push((1000 * count) / (performance.now() - began));
   }
-  return rates.slice(1).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+  return median(rates.slice(1));
 }
 
 const server = await start();
@@ -76,7 +77,7 @@ const files = ['resplay.js', 'index.mjs', 'cli.mjs'].map((file) => [file, readFi
 const sizes = [['the wasm alone', inlinedWasm('dist/index.mjs')], ...files];
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)}`);
-console.log('\nOperations a second');
+console.log(`\nOperations a second. Medians of ${ROUNDS} rounds of ${ROUND_MILLIS} ms, after one round to warm up.`);
 console.table(speeds);
 console.log(`A Lua loop, with the pauses between slices: ${Math.round(luaSpeed)} instructions a millisecond\n`);
 console.table(

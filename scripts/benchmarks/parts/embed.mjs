@@ -35,7 +35,8 @@ try {
   await sleep(REST_MILLIS);
   const before = await busySeconds();
   await sleep(REST_MILLIS);
-  console.log(`At rest they use ${(((await busySeconds()) - before) * (1e5 / REST_MILLIS)).toFixed(1)}% of a core`);
+  const percent = ((await busySeconds()) - before) * (1e5 / REST_MILLIS);
+  console.log(`After a wait of ${REST_MILLIS} ms, they use ${percent.toFixed(1)}% of a core for as long again`);
 
   const long = await page.evaluate(async (steps) => {
     const lab = document.querySelector('resplay-lab');

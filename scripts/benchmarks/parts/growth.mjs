@@ -3,6 +3,7 @@
 
 import { JOURNAL_SUBJECTS } from '../growth-journal.mjs';
 import { SERVER_SUBJECTS } from '../growth-server.mjs';
+import { TRANSCRIPT_SUBJECTS } from '../growth-transcript.mjs';
 
 /** A subject that misses is measured again, since a busy machine only ever adds time. */
 const MOST_ROUNDS = 3;
@@ -50,7 +51,10 @@ async function judge(name, subject) {
     usual.push(await measure(subject, size));
     const rows = jobs.map(([job, needs], at) => {
       const best = (rounds) => Math.min(...rounds.map(({ millis }) => millis[at]));
-      return [`${title}: ${job}`, compare('ms', best(usual), best(tenfold), needs, TIME_MARGIN)];
+      return [
+        `${title}: ${job}`,
+        { ...compare('ms', best(usual), best(tenfold), needs, TIME_MARGIN), runs: usual.length },
+      ];
     });
     if (rows.some(isMiss) && usual.length < MOST_ROUNDS) continue;
     return [
@@ -63,8 +67,14 @@ async function judge(name, subject) {
 const isMiss = ([, { verdict }]) => verdict !== 'ok';
 
 const rows = [];
-for (const [name, subject] of Object.entries({ ...SERVER_SUBJECTS, ...JOURNAL_SUBJECTS })) {
+for (const [name, subject] of Object.entries({ ...SERVER_SUBJECTS, ...JOURNAL_SUBJECTS, ...TRANSCRIPT_SUBJECTS })) {
   if (name.includes(process.env.ONLY ?? '')) rows.push(...(await judge(name, subject)));
 }
+console.log(
+  `CPU time, after one run to warm up. A subject with a time that misses is run again, up to ${MOST_ROUNDS} times in all,`,
+);
+console.log(
+  `and each of its times is the best of its runs. Less than ${LEAST.ms} ms or ${LEAST.MB} MB counts as that much.`,
+);
 console.table(Object.fromEntries(rows));
 console.log(`${rows.filter(isMiss).length} of ${rows.length} grow faster than the job needs.`);

@@ -3,11 +3,12 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../../../tests/browser/browsers.mjs';
-import { ANN, BOB, CY, load, Probe, round } from '../probe.mjs';
+import { ANN, BOB, CY, load, Probe, round, WAITS } from '../probe.mjs';
 
 const STEPS = 10_000;
 const SEEKS = 40;
 const FLOOD = { periods: 6, millis: (Number(process.env.FLOOD_MINUTES ?? 1.5) * 60_000) / 6 };
+const MILLIS_BEFORE_SEEK = 200;
 const REST_MILLIS = 5000;
 
 const quantile = (numbers, share) => round(numbers.toSorted((a, b) => a - b)[Math.ceil(share * numbers.length) - 1]);
@@ -50,7 +51,7 @@ async function measureSeeks(probe, inTheMiddle) {
   const [wall, cpu] = [[], []];
   for (const step of [...scattered, ...aroundTheMiddle]) {
     // Lets what the seek before has set in motion come to rest.
-    await sleep(200);
+    await sleep(MILLIS_BEFORE_SEEK);
     const before = await probe.cpuMillis();
     wall.push(await probe.page.evaluate(timeSeek, step));
     cpu.push((await probe.cpuMillis()) - before);
@@ -159,7 +160,7 @@ async function onFreshPage(measure, ...parts) {
 
 const PARTS = {
   async seek() {
-    console.log(`Seeking within ${STEPS} steps`);
+    console.log(`Seeking within ${STEPS} steps, with a wait of ${MILLIS_BEFORE_SEEK} ms before each seek`);
     console.table({
       'ordinary commands': await onFreshPage(measureSeeks),
       'with a runaway script': await onFreshPage(measureSeeks, runaway),
@@ -175,13 +176,13 @@ const PARTS = {
     console.table({ '34,650 schedules': await onFreshPage(measureRace) });
   },
   async rest() {
-    console.log('An idle page');
+    console.log(`An idle page, after a wait of ${REST_MILLIS} ms`);
     console.table(await onFreshPage(measureRest));
   },
 };
 
 try {
-  console.log(`\nThe page, in Chromium ${browser.version()}`);
+  console.log(`\nThe page, in Chromium ${browser.version()}. ${WAITS}`);
   for (const name of process.env.ONLY ? [process.env.ONLY] : Object.keys(PARTS)) await PARTS[name]();
 } finally {
   await browser.close();

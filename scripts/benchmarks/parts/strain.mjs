@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { launchChromium } from '../../../tests/browser/browsers.mjs';
-import { ANN, BOB, CY, load, Probe, round } from '../probe.mjs';
+import { ANN, BOB, CY, load, POLLING_MILLIS, Probe, round, WAITS } from '../probe.mjs';
 
 /** The clock leaves out its seconds after a minute. */
 const REST = { before: 62_000, millis: 10_000 };
@@ -43,7 +43,7 @@ const hears = (probe, terminal, text) =>
   probe.page.waitForFunction(
     ([terminal, text]) => window.lab.frame.seats[terminal - 1].entries.some((entry) => entry.text?.includes(text)),
     [terminal, text],
-    { polling: 100 },
+    { polling: POLLING_MILLIS },
   );
 
 /** Each of these prepares its case, and returns the action to time. */
@@ -116,6 +116,7 @@ async function report(title, cases, measure) {
 const time = async (probe, prepare) => watch(probe, await prepare(probe));
 
 try {
+  console.log(`${WAITS} Long tasks also count in the second after the work.`);
   const huge = {
     'a 10 MB paste, refused': pasting(`SET k ${'v'.repeat(10 << 20)}`),
     'a 1 MB paste of one line': pasting(`SET k ${'v'.repeat(1_000_000)}`, 'OK'),
@@ -131,7 +132,11 @@ try {
     'a runaway with PUBLISH': runaway("redis.call('PUBLISH', 'news', 'hello')"),
   };
   await report('Until another client gets BUSY (goals: about 5 seconds, and no task over 50 ms)', runaways, time);
-  await report('At rest', { 'idle for a minute': false, 'hidden, with a simulated client': true }, measureRest);
+  await report(
+    `At rest, after a wait of ${REST.before} ms, or of ${REST.millis} ms when hidden`,
+    { 'idle for a minute': false, 'hidden, with a simulated client': true },
+    measureRest,
+  );
 } finally {
   await browser.close();
 }
