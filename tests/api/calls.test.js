@@ -37,6 +37,23 @@ test('text of any length and script comes back as it went in', async (t) => {
   }
 });
 
+test('broken text becomes U+FFFD, and leaves the replies around it whole', async (t) => {
+  const { ann } = await started(t);
+  const edges = [0x41, 0x0d, 0x80, 0x90, 0xa0, 0xbf, 0xc0, 0xc2, 0xe0, 0xed, 0xef, 0xf0, 0xf4, 0xff];
+  const longer = (values) => values.flatMap((value) => edges.map((byte) => Uint8Array.of(...value, byte)));
+  const values = longer(longer(longer(longer([[]]))));
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  assert.deepEqual(
+    await ann.batch(values.map((value) => ['ECHO', value])),
+    values.map((value) => decoder.decode(value)),
+  );
+  const halves = ['a\ud83d', '\ude42b', `${'a'.repeat(70_000)}\ud83d`];
+  assert.deepEqual(
+    await ann.batch(halves.map((text) => ['ECHO', text])),
+    halves.map((text) => text.toWellFormed()),
+  );
+});
+
 test('bytes go in and come out, and stay as they are while the engine works on', async (t) => {
   const { ann } = await started(t);
   const bytes = Uint8Array.from({ length: 256 }, (_, byte) => byte);

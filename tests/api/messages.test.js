@@ -119,6 +119,32 @@ test('after SHUTDOWN, a new client finds the last save', async (t) => {
   assert.deepEqual(await server.connect().call('KEYS', '*'), ['saved']);
 });
 
+test('a crash of the engine closes every client, and leaves no timer that calls it again', async (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const { ann, bob } = await started(t);
+  const pending = [bob.call('BLPOP', 'jobs', 100), ann.call('EVAL', 'while true do end', 0)];
+  // The engine reads this clock. An exception that passes through it stops it half way, as a trap does.
+  const cause = new Error('The clock is broken');
+  const clock = t.mock.method(Date, 'now', () => assert.fail(cause));
+  t.mock.timers.tick(1);
+  clock.mock.restore();
+  t.mock.timers.tick(200_000);
+  for (const call of [...pending, ann.call('PING')]) await assert.rejects(call, { message: /engine crashed$/, cause });
+});
+
+test('many messages, short and long, all come whole and in order', async (t) => {
+  const { server, bob } = await started(t);
+  const listeners = [server.connect(), server.connect(), server.connect()];
+  const messages = listeners.map((client) => heard(client, 'message'));
+  for (const client of listeners) await client.call('SUBSCRIBE', '频道');
+  const texts = Array.from(
+    { length: 3000 },
+    (_, at) => `${at >> 1}${'é🙂'.repeat(at % 500 ? (at >> 1) % 60 : 20_000)}`,
+  );
+  await bob.batch(texts.map((text) => ['PUBLISH', '频道', text]));
+  assert.deepEqual(messages, Array(3).fill(texts.map((message) => ({ channel: '频道', message }))));
+});
+
 test('a closed server takes no client', async (t) => {
   const { server } = await started(t);
   server.close();

@@ -1,10 +1,11 @@
 // One connection to the engine: pairs replies with calls, and hands pushes to listeners.
 
 import type { Host, Peer } from '../engine/host';
+import type { Output } from '../engine/output';
 import { deliverSoon, endDeliveries, type Listener, type Recipient } from './delivery';
 import type * as Public from './public';
 import { decodeReply, type Reply, ReplyError, textOf } from './reply';
-import { encodeCommands } from './request';
+import { checkCommands } from './request';
 
 export type EventName = keyof Public.Listeners;
 
@@ -48,12 +49,12 @@ export class Connection implements Peer {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw this.#closedError();
       if (commands.length === 0) return resolve([]);
-      const request = encodeCommands(commands);
+      checkCommands(commands);
       const call = { asBytes, count: commands.length, gathered, resolve, reject, next: undefined };
       if (this.#oldest && this.#newest) this.#newest.next = call;
       else this.#oldest = call;
       this.#newest = call;
-      this.#host.send(this.#id, request);
+      this.#host.sendCommands(this.#id, commands);
     });
   }
 
@@ -75,10 +76,10 @@ export class Connection implements Peer {
     this.#host.disconnect(this.#id);
   }
 
-  onReply(memory: Uint8Array, start: number, end: number): void {
+  onReply(output: Output, start: number, end: number): void {
     const call = this.#oldest;
     if (!call) return;
-    const reply = decodeReply(memory, start, end, call.asBytes);
+    const reply = decodeReply(output, start, end, call.asBytes);
     if (call.gathered && call.gathered.push(reply) < call.count) return;
     this.#oldest = call.next;
     endDeliveries();
@@ -87,15 +88,15 @@ export class Connection implements Peer {
     else call.resolve(reply);
   }
 
-  onPush(memory: Uint8Array, start: number, end: number, notes: { text?: unknown }): void {
+  onPush(output: Output, start: number, end: number, notes: { text?: unknown }): void {
     if (this.#closed) return;
-    this.#farewell = memory[start] === MINUS ? decodeReply(memory, start, end, false) : undefined;
+    this.#farewell = output.bytes[start] === MINUS ? decodeReply(output, start, end, false) : undefined;
     for (const listening of this.#listening) {
       const { event, asBytes } = listening;
       if (event === 'close') continue;
       // Listeners can share a message's strings, but not bytes or arrays, which one of them might change.
       const known = asBytes ? undefined : (notes.text as Reply | undefined);
-      const push = known ?? decodeReply(memory, start, end, asBytes);
+      const push = known ?? decodeReply(output, start, end, asBytes);
       const message = messageIn(push);
       if (message && !asBytes) notes.text = push;
       if (event !== (message ? 'message' : 'push')) continue;

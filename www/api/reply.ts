@@ -8,6 +8,12 @@ export class ReplyError extends Error {
   override name = 'ReplyError';
 }
 
+/** Frames, and a way to read a part of them as text. */
+export interface Frames {
+  bytes: Uint8Array;
+  text(start: number, end: number): string;
+}
+
 /** A `number` holds every integer of this many digits. */
 const SAFE_DIGITS = 15;
 const [CR, MINUS, ZERO] = [0x0d, 0x2d, 0x30];
@@ -16,9 +22,9 @@ const [CR, MINUS, ZERO] = [0x0d, 0x2d, 0x30];
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Several frames, as SUBSCRIBE gives for several channels, become an array, and none becomes null. */
-export function decodeReply(bytes: Uint8Array, start: number, end: number, asBytes: boolean): Reply {
+export function decodeReply(source: Frames, start: number, end: number, asBytes: boolean): Reply {
   if (start === end) return null;
-  const reader = new Reader(bytes, start, asBytes);
+  const reader = new Reader(source, start, asBytes);
   const first = reader.value();
   if (reader.at === end) return first;
   const frames = [first];
@@ -41,13 +47,16 @@ interface Aggregate {
 }
 
 class Reader {
+  private readonly bytes: Uint8Array;
   private open: Aggregate | undefined;
 
   constructor(
-    private readonly bytes: Uint8Array,
+    private readonly source: Frames,
     public at: number,
     private readonly asBytes: boolean,
-  ) {}
+  ) {
+    this.bytes = source.bytes;
+  }
 
   /** Not recursive: a script's reply can nest deeper than JavaScript's stack allows. */
   value(): Reply {
@@ -128,7 +137,7 @@ class Reader {
   }
 
   private text(start: number, end: number): string {
-    return decoder.decode(this.bytes.subarray(start, end));
+    return this.source.text(start, end);
   }
 }
 

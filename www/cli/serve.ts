@@ -2,6 +2,7 @@
 
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { Host, type Peer } from '../engine/host';
+import type { Output } from '../engine/output';
 import { keepFactsFresh } from './host-facts';
 import { listen } from './listen';
 
@@ -48,8 +49,8 @@ export async function serveResp(port = USUAL_PORT): Promise<void> {
 
 /** Joins one socket to one client of the engine. */
 class Link implements Peer {
-  /** Views of the engine's memory, which go out as one write at the end of the slice. */
-  #output: Uint8Array[] = [];
+  /** These go out as one write at the end of the slice. */
+  #parts: { bytes: Uint8Array; start: number; end: number }[] = [];
   #limit = UNREAD_REPLIES;
   #isDropped = false;
 
@@ -76,14 +77,16 @@ class Link implements Peer {
     socket.on('error', () => {});
   }
 
-  onReply(memory: Uint8Array, start: number, end: number): void {
-    this.#output.push(memory.subarray(start, end));
+  onReply({ copy: bytes }: Output, start: number, end: number): void {
+    const last = this.#parts.at(-1);
+    if (last?.bytes === bytes && last.end === start) return void (last.end = end);
+    this.#parts.push({ bytes, start, end });
     this.needAttention.add(this);
   }
 
-  onPush(memory: Uint8Array, start: number, end: number): void {
+  onPush(output: Output, start: number, end: number): void {
     this.#limit = UNREAD_PUSHES;
-    this.onReply(memory, start, end);
+    this.onReply(output, start, end);
   }
 
   onClosed(): void {
@@ -98,13 +101,14 @@ class Link implements Peer {
 
   write(): void {
     const { socket } = this;
-    if (this.#output.length > 0 && socket.writable) socket.write(Buffer.concat(this.#output));
+    const parts = this.#parts.map(({ bytes, start, end }) => bytes.subarray(start, end));
+    if (parts.length > 0 && socket.writable) socket.write(Buffer.concat(parts));
     if (socket.writableLength > this.#limit && !socket.destroyed) {
       console.error(`resplay: dropped a client that left more than ${this.#limit / MEGABYTE} MB unread`);
       this.#isDropped = true;
       socket.destroy();
     }
-    this.#output = [];
+    this.#parts = [];
     this.#limit = UNREAD_REPLIES;
   }
 

@@ -1,7 +1,10 @@
 // Runs one bare engine, and routes what it says to its connections. The JS API and `resplay serve` stand on this.
 
 import { type Engine, type HostFacts, type Instance, instantiate, type OutputKind } from './load';
+import { Output } from './output';
 import { Slices, type Work } from './slices';
+
+export type Command = readonly (string | number | bigint | Uint8Array)[];
 
 export interface HostOptions {
   seed?: number;
@@ -14,31 +17,24 @@ export interface HostOptions {
   onCrash?: (error: unknown) => void;
 }
 
-/**
- * The other end of a connection. `memory` is the engine's own: its bytes last only until the next call to the
- * host, and these methods must not make one.
- */
+/** The other end of a connection. These methods must not call the host. */
 export interface Peer {
-  onReply(memory: Uint8Array, start: number, end: number): void;
+  onReply(output: Output, start: number, end: number): void;
   /** Peers that get the same short push in a row get the same `notes`, so that only the first need read it. */
-  onPush(memory: Uint8Array, start: number, end: number, notes: { text?: unknown }): void;
+  onPush(output: Output, start: number, end: number, notes: { text?: unknown }): void;
   onClosed(cause?: unknown): void;
   /** Whether Node should stay alive for what this connection may yet hear. */
   isWaiting(): boolean;
 }
 
-interface Push {
-  start: number;
-  end: number;
-  text: unknown;
-}
-
-/** Comparing a longer push takes more time than reading it again. */
-const SHORT_PUSH_BYTES = 256;
-/** The kind, the client and the length, as `Engine.collectOutput` lays them. */
-const HEADER_BYTES = 12;
+/** The kind, the client, the start and the end. */
+const NUMBERS_IN_RECORD = 4;
 /** Fed in parts, a huge request meets the engine's limit before it can exhaust the engine's memory. */
-const PART_BYTES = 2 ** 24;
+const PART_BYTES = 2 ** 16;
+const [ARRAY, BULK] = ['*'.charCodeAt(0), '$'.charCodeAt(0)];
+
+const encoder = new TextEncoder();
+const LINE_END = encoder.encode('\r\n');
 
 export class Host implements Work {
   readonly #instance: Instance;
@@ -49,7 +45,7 @@ export class Host implements Work {
   /** The clients that have sent or started to listen since they were last seen not to wait. */
   readonly #mayBeWaiting = new Set<number>();
   #memory = new Uint8Array();
-  #words = new DataView(this.#memory.buffer);
+  #numbers = new Uint32Array();
   #isWorking = false;
   #isClosed = false;
 
@@ -81,12 +77,19 @@ export class Host implements Work {
     return client;
   }
 
+  /** Takes RESP, split anywhere. */
   send(client: number, bytes: Uint8Array): void {
-    if (this.#isClosed) return;
-    for (; bytes.length > PART_BYTES; bytes = bytes.subarray(PART_BYTES)) {
-      this.#engine.receive(client, bytes.subarray(0, PART_BYTES));
-    }
-    this.#engine.receive(client, bytes);
+    this.#useEngine(() => this.#receive(client, bytes));
+    this.wake(client);
+  }
+
+  sendCommands(client: number, commands: readonly Command[]): void {
+    this.#useEngine(() => {
+      for (const command of commands) {
+        this.#engine.receiveHeader(client, ARRAY, command.length);
+        for (const word of command) this.#receiveWord(client, typeof word === 'object' ? word : `${word}`);
+      }
+    });
     this.wake(client);
   }
 
@@ -125,28 +128,23 @@ export class Host implements Work {
   }
 
   run(fuel: number): boolean {
-    try {
-      this.#isWorking = this.#engine.run(fuel);
-    } catch (error) {
-      this.close(error);
-      this.#options.onCrash?.(error);
-    }
+    this.#useEngine(() => (this.#isWorking = this.#engine.run(fuel)));
     return this.#isWorking;
   }
 
   flush(): void {
-    if (this.#isClosed) return;
-    const size = this.#engine.collectOutput();
-    if (size > 0) this.#route(this.#engine.outputAddress(), size);
-    this.#options.onFlushed?.();
+    this.#useEngine(() => {
+      for (let records; (records = this.#engine.collectOutput()) > 0;) this.#route(records);
+      this.#options.onFlushed?.();
+    });
   }
 
   idleFor(): number | undefined {
-    return this.#engine.idleFor();
+    return this.#isClosed ? undefined : this.#engine.idleFor();
   }
 
   keepsDeadline(): boolean {
-    return this.#engine.keepsDeadline();
+    return !this.#isClosed && this.#engine.keepsDeadline();
   }
 
   isAwaited(): boolean {
@@ -157,24 +155,54 @@ export class Host implements Work {
     return false;
   }
 
-  #route(address: number, size: number): void {
+  /** An engine that has trapped is left half way through a call, and must never be called again. */
+  #useEngine(action: () => void): void {
+    if (this.#isClosed) return;
+    try {
+      action();
+    } catch (error) {
+      this.close(error);
+      this.#options.onCrash?.(error);
+    }
+  }
+
+  #receive(client: number, bytes: Uint8Array): void {
+    for (; bytes.length > PART_BYTES; bytes = bytes.subarray(PART_BYTES)) {
+      this.#engine.receive(client, bytes.subarray(0, PART_BYTES));
+    }
+    this.#engine.receive(client, bytes);
+  }
+
+  #receiveWord(client: number, word: string | Uint8Array): void {
+    if (typeof word === 'string' && word.length <= PART_BYTES) return this.#engine.receiveWord(client, word);
+    const bytes = typeof word === 'string' ? encoder.encode(word) : word;
+    this.#engine.receiveHeader(client, BULK, bytes.length);
+    this.#receive(client, bytes);
+    this.#receive(client, LINE_END);
+  }
+
+  #route(records: number): void {
     const { OutputKind, memory } = this.#instance;
     // When wasm memory grows, the views of it become empty.
     if (this.#memory.length === 0) {
       this.#memory = new Uint8Array(memory.buffer);
-      this.#words = new DataView(memory.buffer);
+      this.#numbers = new Uint32Array(memory.buffer);
     }
-    let push: Push | undefined;
-    for (let at = address; at < address + size;) {
-      const kind: OutputKind = this.#words.getUint32(at, true);
-      const client = this.#words.getUint32(at + 4, true);
-      const start = at + HEADER_BYTES;
-      at = start + this.#words.getUint32(at + 8, true);
+    const engine = this.#engine;
+    const numbers = this.#numbers;
+    const address = engine.bytesAddress();
+    const output = new Output(engine, this.#memory.subarray(address, address + engine.bytesLength()));
+    let push: { start: number; text: unknown } | undefined;
+    for (let at = engine.recordsAddress() / numbers.BYTES_PER_ELEMENT; records-- > 0; at += NUMBERS_IN_RECORD) {
+      const kind: OutputKind = numbers[at]!;
+      const client = numbers[at + 1]!;
+      const start = numbers[at + 2]!;
+      const end = numbers[at + 3]!;
       const peer = this.#peers.get(client);
-      if (kind === OutputKind.Reply) peer?.onReply(this.#memory, start, at);
+      if (kind === OutputKind.Reply) peer?.onReply(output, start, end);
       else if (kind === OutputKind.Push) {
-        if (!push || !isRepeated(this.#memory, push, start, at)) push = { start, end: at, text: undefined };
-        peer?.onPush(this.#memory, start, at, push);
+        if (push?.start !== start) push = { start, text: undefined };
+        peer?.onPush(output, start, end, push);
       } else if (kind === OutputKind.Shutdown) this.#options.onShutdown?.();
       else this.#forget(client);
     }
@@ -190,10 +218,4 @@ export class Host implements Work {
   #checkOpen(): void {
     if (this.#isClosed) throw new Error('The server is closed');
   }
-}
-
-function isRepeated(memory: Uint8Array, earlier: Push, start: number, end: number): boolean {
-  if (end - start > SHORT_PUSH_BYTES || end - start !== earlier.end - earlier.start) return false;
-  for (let at = start, other = earlier.start; at < end; at++, other++) if (memory[at] !== memory[other]) return false;
-  return true;
 }

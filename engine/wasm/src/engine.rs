@@ -1,22 +1,11 @@
 //! A bare server that speaks RESP, for the JS API and the command line.
 
-use resplay_core::{Activity, ClientId, Millis, Options, Output, Server};
+use resplay_core::{Activity, ClientId, Millis, Options, Server, write_bulk, write_header};
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
 use crate::host;
-
-/// After one huge reply, the output buffer goes back to this size.
-const KEPT_OUTPUT_BYTES: usize = 64 * 1024;
-
-#[wasm_bindgen]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OutputKind {
-    Reply,
-    Push,
-    Closed,
-    Shutdown,
-}
+use crate::output::Portion;
 
 #[wasm_bindgen]
 pub struct Engine {
@@ -25,7 +14,9 @@ pub struct Engine {
     manual_time: Option<Millis>,
     /// The deadline that [`Self::idle_for`] last counted down to.
     awaited: Option<Millis>,
-    output: Vec<u8>,
+    /// Room to write one piece of a request in.
+    piece: Vec<u8>,
+    output: Portion,
 }
 
 #[wasm_bindgen]
@@ -43,7 +34,7 @@ impl Engine {
             now: manual_time.unwrap_or_else(host::now),
             script_ceiling: script_ceiling.map(|ceiling| ceiling as Millis),
         });
-        Ok(Self { server, manual_time, awaited: None, output: Vec::new() })
+        Ok(Self { server, manual_time, awaited: None, piece: Vec::new(), output: Portion::default() })
     }
 
     pub fn connect(&mut self) -> u32 {
@@ -66,6 +57,22 @@ impl Engine {
 
     pub fn receive(&mut self, client: u32, bytes: &[u8]) {
         self.server.receive(ClientId(client), bytes);
+    }
+
+    /// Receives the line of RESP that starts a command or a word, such as `*3` or `$5`.
+    #[wasm_bindgen(js_name = receiveHeader)]
+    pub fn receive_header(&mut self, client: u32, marker: u8, count: f64) {
+        self.piece.clear();
+        write_header(&mut self.piece, marker, count as i64);
+        self.server.receive(ClientId(client), &self.piece);
+    }
+
+    /// Receives a whole word with its header, for which only this side knows the length in bytes.
+    #[wasm_bindgen(js_name = receiveWord)]
+    pub fn receive_word(&mut self, client: u32, word: &str) {
+        self.piece.clear();
+        write_bulk(&mut self.piece, word.as_bytes());
+        self.server.receive(ClientId(client), &self.piece);
     }
 
     pub fn disconnect(&mut self, client: u32) {
@@ -101,32 +108,32 @@ impl Engine {
         self.awaited == self.server.next_deadline()
     }
 
-    /// Lays what the server has to say at [`Self::output_address`], and returns its size.
-    ///
-    /// Each record is an [`OutputKind`], a client and a length, as little-endian `u32`s, then that many bytes.
+    /// Moves on to the next [`Portion`] of output, and returns how many records it has. The last has none.
     #[wasm_bindgen(js_name = collectOutput)]
     pub fn collect_output(&mut self) -> usize {
-        self.output.clear();
-        self.output.shrink_to(KEPT_OUTPUT_BYTES);
-        while let Some(output) = self.server.poll() {
-            let (kind, client, bytes) = match output {
-                Output::Reply { client, bytes } => (OutputKind::Reply, client.0, bytes),
-                Output::Push { client, bytes } => (OutputKind::Push, client.0, bytes),
-                Output::Closed { client } => (OutputKind::Closed, client.0, Vec::new()),
-                Output::Shutdown => (OutputKind::Shutdown, 0, Vec::new()),
-                Output::Event(_) => continue,
-            };
-            let header =
-                [(kind as u32).to_le_bytes(), client.to_le_bytes(), (bytes.len() as u32).to_le_bytes()];
-            self.output.extend_from_slice(header.as_flattened());
-            self.output.extend_from_slice(&bytes);
-        }
-        self.output.len()
+        self.output.refill(&mut self.server);
+        self.output.records.len()
     }
 
-    #[wasm_bindgen(js_name = outputAddress)]
-    pub fn output_address(&self) -> usize {
-        self.output.as_ptr().addr()
+    #[wasm_bindgen(js_name = recordsAddress)]
+    pub fn records_address(&self) -> usize {
+        self.output.records.as_ptr().addr()
+    }
+
+    #[wasm_bindgen(js_name = bytesAddress)]
+    pub fn bytes_address(&self) -> usize {
+        self.output.bytes.as_ptr().addr()
+    }
+
+    #[wasm_bindgen(js_name = bytesLength)]
+    pub fn bytes_length(&self) -> usize {
+        self.output.bytes.len()
+    }
+
+    /// See [`Portion::text_offset`].
+    #[wasm_bindgen(js_name = textOffset)]
+    pub fn text_offset(&mut self, offset: usize) -> usize {
+        self.output.text_offset(offset)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Snapshot")]

@@ -10,10 +10,12 @@ mod heap;
 mod host;
 mod keys;
 mod lab;
+mod output;
 mod race;
 mod time;
 mod transcript;
 mod views;
 
-pub use engine::{Engine, OutputKind};
+pub use engine::Engine;
 pub use lab::Lab;
+pub use output::OutputKind;

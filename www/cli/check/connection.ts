@@ -105,7 +105,8 @@ export class Connection {
   #readReplies(): void {
     // Only several frames are decoded as a list of them.
     const frames = Buffer.concat([TWO_FRAMES, this.takeFrames()]);
-    for (const frame of (decodeReply(frames, 0, frames.length, false) as Reply[]).slice(2)) {
+    const text = (start: number, end: number) => frames.toString('utf8', start, end);
+    for (const frame of (decodeReply({ bytes: frames, text }, 0, frames.length, false) as Reply[]).slice(2)) {
       if (typeof frame === 'string' && MONITOR_LINE.test(frame)) this.onMonitorLine?.(frame);
       else this.#replies.push(frame);
     }
