@@ -3,7 +3,7 @@
 use resplay_lab::race::{Ending, Trace};
 use resplay_lab::transcript::race::Race;
 use resplay_lab::transcript::{Printed, Transcript, Unstated};
-use resplay_tests::remote::RemoteRedis;
+use resplay_tests::remote::play_on_redis;
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples");
 
@@ -19,7 +19,7 @@ fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
     }
     text += &format!("@file holds.lua\n{}\n@end\njudge> redis-cli --eval holds.lua\n", race.condition);
     let transcript = Transcript::parse(&text).unwrap();
-    let heard = transcript.play(&mut RemoteRedis::start().unwrap()).unwrap();
+    let heard = play_on_redis(&transcript).unwrap();
     let recorded = Transcript::parse(&transcript.rewrite(&heard)).unwrap();
     assert_eq!(recorded.compare(&recorded.play_here().unwrap(), Unstated::Nothing), [], "{text}");
     heard

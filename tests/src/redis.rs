@@ -41,7 +41,7 @@ impl Redis {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(TIMEOUT))?;
         stream.set_write_timeout(Some(TIMEOUT))?;
-        Ok(Connection { stream, unread: Vec::new(), bytes_sent: 0, bytes_received: 0 })
+        Ok(Connection { stream, unread: Vec::new() })
     }
 
     /// After SHUTDOWN: waits for the process to end, and starts another from what it saved.
@@ -113,8 +113,6 @@ impl Drop for Process {
 pub struct Connection {
     stream: TcpStream,
     unread: Vec<u8>,
-    pub(crate) bytes_sent: u64,
-    pub(crate) bytes_received: u64,
 }
 
 impl Connection {
@@ -129,14 +127,19 @@ impl Connection {
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.bytes_sent += bytes.len() as u64;
         self.stream.write_all(bytes)
     }
 
     /// Fails with [`ErrorKind::UnexpectedEof`] if the server has closed the connection.
     pub fn read_frame(&mut self) -> io::Result<Vec<u8>> {
-        let length = self.await_frame()?;
-        Ok(self.unread.drain(..length).collect())
+        loop {
+            match Frame::read(&mut &self.unread[..]).map(|frame| frame.bytes.len()) {
+                Ok(length) => return Ok(self.unread.drain(..length).collect()),
+                Err(ReadError::Incomplete) if self.receive()? => {}
+                Err(ReadError::Incomplete) => return Err(ErrorKind::UnexpectedEof.into()),
+                Err(error) => return Err(io::Error::other(error)),
+            }
+        }
     }
 
     /// Stops sending, and returns all that the server says before it lets go of the connection.
@@ -158,18 +161,6 @@ impl Connection {
         Ok(self.stream.local_addr()?.to_string())
     }
 
-    /// Waits until a whole frame is there, and returns its length.
-    pub(crate) fn await_frame(&mut self) -> io::Result<usize> {
-        loop {
-            match Frame::read(&mut &self.unread[..]).map(|frame| frame.bytes.len()) {
-                Ok(length) => return Ok(length),
-                Err(ReadError::Incomplete) if self.receive()? => {}
-                Err(ReadError::Incomplete) => return Err(ErrorKind::UnexpectedEof.into()),
-                Err(error) => return Err(io::Error::other(error)),
-            }
-        }
-    }
-
     /// Waits for more bytes, and returns whether the connection is still open.
     pub(crate) fn receive(&mut self) -> io::Result<bool> {
         let mut buffer = [0; 1 << 16];
@@ -179,7 +170,6 @@ impl Connection {
             other => other?,
         };
         self.unread.extend_from_slice(&buffer[..count]);
-        self.bytes_received += count as u64;
         Ok(count > 0)
     }
 

@@ -2,19 +2,16 @@
 
 use std::rc::Rc;
 
-use resplay_core::{Millis, encode_request};
 use serde::Serialize;
 
 use crate::footprint::Footprint;
-use crate::runner::{Operation, Received, RemotePlayback, Settled, Until};
+use crate::resp::{Frame, Token};
+use crate::runner::RemotePlayback;
 use crate::transcript::race::TALLY_CLIENT;
 use crate::transcript::{Action, Edits, Printed, Problem, Transcript, Unstated};
 
 pub struct Check {
     transcript: Rc<Transcript>,
-    /// Only while it is played on a real Redis.
-    playback: Option<RemotePlayback>,
-    settled: Settled,
 }
 
 #[derive(Serialize)]
@@ -29,23 +26,33 @@ pub struct Verdict {
     pub edits: Edits,
 }
 
-/// An [`Operation`], for a host that speaks to Redis in bytes.
+/// The reply to a question of the host's own, such as INFO.
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct EncodedOperation {
-    #[cfg_attr(feature = "typescript", tsify(type = "'send' | 'disconnect' | 'wait' | 'fresh'"))]
-    pub kind: &'static str,
-    pub client: String,
-    pub request: Vec<u8>,
-    pub millis: Millis,
-    /// Whether a script that has made the server BUSY is left running.
-    pub leaves_busy: bool,
+pub struct FlatReply {
+    /// Of its frame.
+    pub bytes: usize,
+    pub error: Option<String>,
+    /// Its strings and numbers, however they are nested.
+    pub texts: Vec<String>,
+}
+
+impl FlatReply {
+    pub fn of(frame: Frame) -> Self {
+        let (mut rest, text) = (frame.bytes, |bytes| String::from_utf8_lossy(bytes).into_owned());
+        let texts = std::iter::from_fn(|| Token::read(&mut rest).ok()).filter_map(|token| match token {
+            Token::Status(bytes) | Token::Bulk(bytes) => Some(text(bytes)),
+            Token::Integer(number) => Some(number.to_string()),
+            _ => None,
+        });
+        let error = if let Token::Error(bytes) = frame.token { Some(text(bytes)) } else { None };
+        Self { bytes: frame.bytes.len(), error, texts: texts.collect() }
+    }
 }
 
 impl Check {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        Ok(Self { transcript: Transcript::parse_to_open(text)?, playback: None, settled: Settled::default() })
+        Ok(Self { transcript: Transcript::parse_to_open(text)? })
     }
 
     /// The name under which it shares a server with other blocks.
@@ -76,41 +83,12 @@ impl Check {
         footprint.refusal(may_flush).map_or(Ok(footprint), Err)
     }
 
-    /// What to do next on a real Redis. Once that has settled, tell [`Self::receive`] what came, and ask again.
-    pub fn next_operation(&mut self, is_busy: bool) -> Result<Option<EncodedOperation>, Problem> {
-        let playback = match &mut self.playback {
-            Some(playback) => {
-                playback.receive(Settled { is_busy, ..std::mem::take(&mut self.settled) });
-                playback
-            }
-            None => self.playback.insert(RemotePlayback::new(self.transcript.clone())?),
-        };
-        let Some((operation, until)) = playback.next_operation()? else { return Ok(None) };
-        let (kind, client, request, millis) = match operation {
-            Operation::Send { client, command } => ("send", client, encode_request(&command), 0),
-            Operation::Disconnect(client) => ("disconnect", client, Vec::new(), 0),
-            Operation::Fresh => ("fresh", String::new(), Vec::new(), 0),
-            Operation::Wait(span) => ("wait", String::new(), Vec::new(), span),
-            Operation::Nothing => ("wait", String::new(), Vec::new(), 0),
-        };
-        Ok(Some(EncodedOperation { kind, client, request, millis, leaves_busy: until == Until::Busy }))
+    /// Once it has run, its output goes to [`Self::verdict`].
+    pub fn for_redis(&self) -> Result<RemotePlayback, Problem> {
+        RemotePlayback::new(self.transcript.clone())
     }
 
-    pub fn receive(&mut self, client: String, received: Received) {
-        self.settled.received.push((client, received));
-    }
-
-    /// The line of the operation that is under way.
-    pub fn line(&self) -> usize {
-        self.playback.as_ref().map_or(1, |playback| playback.problem(String::new()).line)
-    }
-
-    /// After the last operation.
-    pub fn on_redis(&self) -> Verdict {
-        self.verdict(self.playback.as_ref().map_or(&[], |playback| &playback.printed))
-    }
-
-    fn verdict(&self, printed: &[Printed]) -> Verdict {
+    pub fn verdict(&self, printed: &[Printed]) -> Verdict {
         let steps = &self.transcript.steps;
         let races = steps.iter().zip(printed).filter(|(step, _)| matches!(step.action, Action::Race(_)));
         Verdict {

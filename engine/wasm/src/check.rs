@@ -2,9 +2,8 @@
 //!
 //! A call that fails throws a `Problem`.
 
-use resplay_lab::runner::Received;
 use resplay_lab::transcript::Problem;
-use resplay_lab::{check, resp};
+use resplay_lab::{check, resp, runner};
 use wasm_bindgen::prelude::*;
 
 use crate::host;
@@ -32,30 +31,54 @@ impl Check {
         host::to_js(&self.0.on_resplay().map_err(thrown)?)
     }
 
-    #[wasm_bindgen(js_name = nextOperation, unchecked_return_type = "EncodedOperation | undefined")]
-    pub fn next_operation(&mut self, is_busy: bool) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.next_operation(is_busy).map_err(thrown)?)
+    #[wasm_bindgen(js_name = forRedis)]
+    pub fn for_redis(&self) -> Result<RemotePlayback, JsValue> {
+        self.0.for_redis().map(RemotePlayback).map_err(thrown)
     }
 
-    /// With no frames, the server has closed the connection.
-    pub fn receive(&mut self, client: String, frames: Option<Vec<u8>>) {
-        self.0.receive(client, frames.map_or(Received::Closed, Received::Frames));
-    }
-
-    pub fn line(&self) -> usize {
-        self.0.line()
-    }
-
-    #[wasm_bindgen(js_name = onRedis, unchecked_return_type = "Verdict")]
-    pub fn on_redis(&self) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.on_redis())
+    #[wasm_bindgen(unchecked_return_type = "Verdict")]
+    pub fn verdict(&self, playback: RemotePlayback) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.verdict(&playback.0.printed))
     }
 }
 
-/// The length of the whole frames of RESP that `bytes` starts with.
-#[wasm_bindgen(js_name = wholeFrames)]
-pub fn whole_frames(bytes: &[u8]) -> usize {
-    resp::frames(bytes).map(|frame| frame.bytes.len()).sum()
+/// [`runner::RemotePlayback`] says what each call does.
+#[wasm_bindgen]
+pub struct RemotePlayback(runner::RemotePlayback);
+
+#[wasm_bindgen]
+impl RemotePlayback {
+    #[wasm_bindgen(js_name = nextOperation, unchecked_return_type = "Operation | undefined")]
+    pub fn next_operation(&mut self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.next_operation(host::now()).map_err(thrown)?)
+    }
+
+    pub fn opened(&mut self, client: String, identity: String, sent: u32, received: u32) {
+        self.0.opened(client, identity, sent.into(), received.into());
+    }
+
+    pub fn received(&mut self, client: &str, bytes: &[u8], is_open: bool) -> Result<(), JsValue> {
+        self.0.received(client, bytes, is_open).map_err(thrown)
+    }
+
+    pub fn listed(&mut self, list: Option<String>) -> Result<(), JsValue> {
+        self.0.listed(list.as_deref()).map_err(thrown)
+    }
+
+    pub fn stop(&mut self) {
+        self.0.stop();
+    }
+
+    /// Of the step that is under way.
+    pub fn line(&self) -> usize {
+        self.0.problem("").line
+    }
+}
+
+/// The whole replies that `bytes` starts with.
+#[wasm_bindgen(js_name = readReplies, unchecked_return_type = "FlatReply[]")]
+pub fn read_replies(bytes: &[u8]) -> Result<JsValue, JsValue> {
+    host::to_js(&resp::frames(bytes).map(check::FlatReply::of).collect::<Vec<_>>())
 }
 
 pub(crate) fn thrown(problem: Problem) -> JsValue {

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use resplay_core::{encode_request, split_words};
 use resplay_lab::cli::{Files, Line, Paste, Style, is_complete, print};
 use resplay_lab::limits::REPLY;
+use resplay_lab::race::Search;
 use resplay_lab::runner::{Playback, Purpose};
+use resplay_lab::transcript::race::Race;
 use resplay_lab::transcript::{Transcript, Unstated};
 
 use crate::probe::FUEL;
@@ -29,7 +31,8 @@ pub fn quoting(input: &[u8]) {
 pub fn transcript(input: &[u8]) {
     let Ok(transcript) = Transcript::parse_to_open(&String::from_utf8_lossy(input)) else { return };
     let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
-    if playback.run(&mut lab, FUEL) != Ok(false) {
+    let is_quick = |race: &Rc<Race>| Search::new(race).and_then(|mut search| search.run(FUEL)) == Ok(false);
+    if playback.run(&mut lab, FUEL) != Ok(false) || !transcript.races().all(is_quick) {
         return;
     }
     lab.snapshot();

@@ -8,7 +8,7 @@ use std::thread;
 
 use resplay_lab::transcript::{Printed, Transcript, Unstated};
 use resplay_tests::files::{read, report, transcripts_folder, transcripts_in};
-use resplay_tests::remote::RemoteRedis;
+use resplay_tests::remote::play_on_redis;
 
 const USAGE: &str = "Usage: scripts/record [--check] [FILE or FOLDER]...
 
@@ -60,8 +60,7 @@ fn count_failures(files: &[PathBuf], job: fn(&Path) -> Result<(), String>) -> us
 
 fn play(path: &Path) -> Result<(Rc<Transcript>, Vec<Printed>), String> {
     let transcript = Transcript::parse(&read(path)?).map_err(|problem| report(path, &[problem]))?;
-    let mut redis = RemoteRedis::start().map_err(|error| error.to_string())?;
-    let printed = transcript.play(&mut redis).map_err(|problem| report(path, &[problem]))?;
+    let printed = play_on_redis(&transcript).map_err(|problem| report(path, &[problem]))?;
     Ok((transcript, printed))
 }
 

@@ -4,8 +4,8 @@ import { statSync } from 'node:fs';
 import { type Check, instantiate, type Instance, type Problem, type Verdict } from '../../engine/load';
 import type { Address } from './connection';
 import { Document, filesUnder, isMarkdown } from './document';
-import { Fault } from './fault';
 import type { Line } from './fences';
+import { LineError } from './line-error';
 import { Redis } from './redis';
 import { playOnRedis } from './remote';
 
@@ -21,7 +21,7 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 /** Returns whether all is well. */
 export async function check(paths: string[], { isUpdate, against, mayFlush }: CheckOptions): Promise<boolean> {
   const engine = await instantiate();
-  const redis = against && (await Redis.open(against, mayFlush, engine.wholeFrames));
+  const redis = against && (await Redis.open(against, mayFlush, engine.readReplies));
   const run = new Run(engine, redis, isUpdate);
   try {
     for (const path of paths) await run.checkPath(path);
@@ -116,7 +116,7 @@ class Run {
     } catch (error) {
       if (!(error instanceof WebAssembly.RuntimeError)) throw error;
       this.engine = await instantiate();
-      throw new Fault(`the engine crashed (${error.message}), which is a bug in Resplay`);
+      throw new LineError(`the engine crashed (${error.message}), which is a bug in Resplay`);
     }
   }
 

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LineEdit } from '../../engine/load';
-import { Fault } from './fault';
+import { LineError } from './line-error';
 import { type Line, redisBlocks, type Skipped } from './fences';
 import { replaceFile } from './replace';
 
@@ -37,7 +37,7 @@ export class Document {
   readonly #edits = new Map<number, LineEdit>();
 
   constructor(path: string, mostBytes: number) {
-    if (statSync(path).size > mostBytes) throw new Fault(`this file is over ${mostBytes / 2 ** 20} MB`);
+    if (statSync(path).size > mostBytes) throw new LineError(`this file is over ${mostBytes / 2 ** 20} MB`);
     const bytes = readFileSync(path);
     const text = bytes.toString();
     this.#path = path;
@@ -47,7 +47,7 @@ export class Document {
     this.#endings = text.match(new RegExp(LINE_ENDING, 'g')) ?? [];
     if (!isUtf8(bytes) || bytes.includes(0)) {
       const at = this.#lines.findIndex((line) => line.includes('\ufffd') || line.includes('\0'));
-      throw new Fault('this is not UTF-8 text: save the file as UTF-8', at + 1);
+      throw new LineError('this is not UTF-8 text: save the file as UTF-8', at + 1);
     }
     if (isMarkdown(path)) ({ blocks: this.blocks, skipped: this.skipped } = redisBlocks(this.#lines));
     else this.blocks = [this.#lines.map((text, at) => ({ at, text, margin: '' }))];

@@ -1,16 +1,15 @@
 // One transcript's use of a real Redis: what must hold before it, and how all that it did is undone.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Reply, ReplyError, textOf } from '../../api/reply';
 import type { Guard, WrittenKey } from '../../engine/load';
-import { type Connection, PATIENCE_MILLIS } from './connection';
-import { Fault } from './fault';
-import { isBusy, itemsOf, type Redis } from './redis';
+import { type Connection, TIMEOUT_MILLIS } from './connection';
+import { LineError } from './line-error';
+import { isBusy, type Redis } from './redis';
 
 const KEYS_AT_ONCE = 500;
 const KEYS_NAMED = 10;
 /** Another program's script may never end, and is not ours to kill. */
-const PATIENCE_WITH_OTHERS_MILLIS = 5000;
+const TIMEOUT_WITH_OTHERS_MILLIS = 5000;
 
 export class Fixture {
   /** Those that the transcript changes, as they were. */
@@ -25,8 +24,8 @@ export class Fixture {
   async begin(): Promise<void> {
     if (!this.redis.mayFlush) await this.redis.monitor(this.guard);
     for (const { line, command, badSign, cause } of this.guard.probes()) {
-      const reply = await this.redis.demand(...command.map((word) => Buffer.from(word)));
-      if ([reply].flat().some((item) => new RegExp(badSign, 'im').test(textOf(item)))) throw new Fault(cause, line);
+      const texts = await this.redis.demand(...command.map((word) => Buffer.from(word)));
+      if (texts.some((text) => new RegExp(badSign, 'im').test(text))) throw new LineError(cause, line);
     }
     for (const name of this.guard.settings()) {
       const value = await this.#setting(name);
@@ -37,7 +36,7 @@ export class Fixture {
 
   async needEmptyServer(): Promise<void> {
     if (this.redis.mayFlush) return this.#flush();
-    const hasKeys = /keys=[1-9]/.test(textOf(await this.redis.demand('INFO', 'keyspace')));
+    const hasKeys = /keys=[1-9]/.test((await this.redis.demand('INFO', 'keyspace')).join());
     if (hasKeys || (await this.redis.libraries()).length > 0) {
       throw this.redis.refusal('the server holds data. Use an empty one, or add --flush to erase all that it holds');
     }
@@ -46,7 +45,7 @@ export class Fixture {
   /** Throws if another program has come to use what the step at `line` needs. */
   admit(line: number): void {
     const cause = this.guard.clash(line);
-    if (cause) throw new Fault(`${cause}, so this step and the rest were not sent`, line);
+    if (cause) throw new LineError(`${cause}, so this step and the rest were not sent`, line);
   }
 
   /** Of the script that has made the server BUSY. */
@@ -66,16 +65,15 @@ export class Fixture {
 
   async #endScript(): Promise<void> {
     const start = Date.now();
-    for (let reply: Reply; isBusy((reply = await this.redis.ask('PING'))); await sleep(10)) {
-      if (Date.now() - start > (this.ownsScript ? PATIENCE_MILLIS : PATIENCE_WITH_OTHERS_MILLIS)) {
+    for (let reply; isBusy((reply = await this.redis.ask('PING'))); await sleep(10)) {
+      if (Date.now() - start > (this.ownsScript ? TIMEOUT_MILLIS : TIMEOUT_WITH_OTHERS_MILLIS)) {
         const script = this.ownsScript ? 'a script that cannot be killed' : "another program's script";
         const settings = [...this.#settings].map(([name, value]) => `CONFIG SET ${name} "${value}"`);
         const keys = this.guard.writtenKeys();
         const left = [...settings, ...(keys.length > 0 ? [`delete ${named(keys)}`] : [])];
         throw this.redis.refusal([`${script} keeps the server BUSY`, ...left].join('\n  Still to do: '));
       }
-      if (this.ownsScript)
-        await this.redis.ask(reply.message.includes('FUNCTION KILL') ? 'FUNCTION' : 'SCRIPT', 'KILL');
+      if (this.ownsScript) await this.redis.ask(reply.error?.includes('FUNCTION KILL') ? 'FUNCTION' : 'SCRIPT', 'KILL');
     }
   }
 
@@ -92,7 +90,7 @@ export class Fixture {
     try {
       for (const db of new Set(keys.map((key) => key.db))) {
         // MOVE and COPY may name a database that the server lacks.
-        if ((await connection.call('SELECT', String(db))) instanceof ReplyError) continue;
+        if ((await connection.call('SELECT', String(db))).error) continue;
         const names = keys.filter((key) => key.db === db).map(({ name }) => Buffer.from(name));
         while (names.length > 0) await this.#deleteKeys(connection, db, names.splice(-KEYS_AT_ONCE));
       }
@@ -116,14 +114,14 @@ export class Fixture {
       if (own.length === 0) return void (await connection.call('UNWATCH'));
       await connection.call('MULTI');
       await connection.call('DEL', ...own);
-      const reply = await connection.call('EXEC');
-      if (reply instanceof ReplyError) throw this.redis.refusal(`deleting its own keys gave ${reply.message}`);
-      if (reply !== null) return;
+      const { error, texts } = await connection.call('EXEC');
+      if (error) throw this.redis.refusal(`deleting its own keys gave ${error}`);
+      if (texts.length > 0) return;
     }
   }
 
   async #setting(name: string): Promise<string | undefined> {
-    return itemsOf(await this.redis.demand('CONFIG', 'GET', name)).map(textOf)[1];
+    return (await this.redis.demand('CONFIG', 'GET', name))[1];
   }
 }
 

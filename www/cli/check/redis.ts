@@ -1,39 +1,30 @@
-// Someone's real Redis, and our own line to it.
+// Someone's real Redis, and our own connection to it.
 
-import { type Reply, ReplyError, textOf } from '../../api/reply';
-import type { Guard } from '../../engine/load';
+import type { FlatReply, Guard } from '../../engine/load';
 import { Refusal } from '../refusal';
-import { type Address, Connection, Silence, type WholeFrames } from './connection';
+import { type Address, Connection, ConnectionError, type ReadReplies } from './connection';
 
-/** One client's line in CLIENT LIST. */
-export type Row = Record<string, string | undefined>;
+export const isBusy = ({ error }: FlatReply): boolean => error?.startsWith('BUSY') ?? false;
 
-export interface Client {
-  connection: Connection;
-  isIn: (row: Row) => boolean;
-}
-
-export const isBusy = (reply: Reply): reply is ReplyError =>
-  reply instanceof ReplyError && reply.message.startsWith('BUSY');
-export const itemsOf = (reply: Reply | undefined): Reply[] => (Array.isArray(reply) ? reply : []);
+const valuesOf = (field: string, texts: string[]): string[] => texts.filter((_, at) => texts[at - 1] === field);
 
 export class Redis {
   version = '';
   /** Whether it sees our connections under other addresses, as it does through Docker's published ports. */
   #isBehindProxy = false;
   /** Our own questions go over this, and never over a connection of the transcript's. */
-  #side: Connection | undefined;
+  #own: Connection | undefined;
   #guard: Guard | undefined;
-  /** Ours, until CLIENT LIST has shown which address the server knows each by. */
-  readonly #unlisted = new Set<Client>();
+  /** The ids of our clients, until CLIENT LIST has shown which address the server knows each by. */
+  readonly #unlisted = new Set<string>();
 
-  static async open(address: Address, mayFlush: boolean, wholeFrames: WholeFrames): Promise<Redis> {
-    const redis = new Redis(address, mayFlush, wholeFrames);
+  static async open(address: Address, mayFlush: boolean, readReplies: ReadReplies): Promise<Redis> {
+    const redis = new Redis(address, mayFlush, readReplies);
     try {
       await redis.#inspect();
     } catch (error) {
       redis.close();
-      throw error instanceof Silence ? redis.refusal(error.message) : error;
+      throw error instanceof ConnectionError ? redis.refusal(error.message) : error;
     }
     return redis;
   }
@@ -42,20 +33,20 @@ export class Redis {
     private readonly address: Address,
     /** Whether the whole server is ours. */
     readonly mayFlush: boolean,
-    private readonly wholeFrames: WholeFrames,
+    private readonly readReplies: ReadReplies,
   ) {}
 
   async #inspect(): Promise<void> {
-    this.version = /^redis_version:(\S+)/m.exec(textOf(await this.demand('INFO', 'server')))?.[1] ?? '';
-    this.#isBehindProxy = !(await this.clients())?.some(({ addr }) => addr === this.#side?.address);
+    this.version = /^redis_version:(\S+)/m.exec((await this.demand('INFO', 'server')).join())?.[1] ?? '';
+    this.#isBehindProxy = !(await this.clients())?.includes(` addr=${this.#own?.address} `);
   }
 
   /** From now on, `guard` learns of every command that the server runs, and which clients are ours. */
   async monitor(guard: Guard): Promise<void> {
     // What an earlier transcript did comes before this reply.
     await this.demand('PING');
-    if (this.#side && !this.#side.onMonitorLine) {
-      this.#side.onMonitorLine = (line) => this.#guard?.note(line);
+    if (this.#own && !this.#own.onMonitorLine) {
+      this.#own.onMonitorLine = (line) => this.#guard?.note(line);
       await this.demand('MONITOR');
     }
     this.#guard = guard;
@@ -66,56 +57,54 @@ export class Redis {
     this.#unlisted.clear();
   }
 
-  async connect(): Promise<Client> {
-    const connection = await Connection.open(this.address, this.wholeFrames);
+  /** `identity` is the field that CLIENT LIST knows the new connection by. */
+  async connect(): Promise<{ connection: Connection; identity: string }> {
+    const connection = await Connection.open(this.address, this.readReplies);
     if (!this.#isBehindProxy) {
       this.#guard?.addOwnClient(connection.address);
-      return { connection, isIn: ({ addr }) => addr === connection.address };
+      return { connection, identity: `addr=${connection.address}` };
     }
     // CLIENT ID would be refused while the server is BUSY.
-    const greeting = [await connection.call('HELLO', '2')].flat().map(textOf);
-    const client: Client = { connection, isIn: ({ id }) => id === greeting[greeting.indexOf('id') + 1] };
-    this.#unlisted.add(client);
+    const [id = ''] = valuesOf('id', (await connection.call('HELLO', '2')).texts);
+    this.#unlisted.add(id);
     await this.clients();
-    return client;
+    return { connection, identity: `id=${id}` };
   }
 
   close(): void {
-    this.#side?.close();
+    this.#own?.close();
   }
 
   /** There is no list while the server is BUSY. */
-  async clients(): Promise<Row[] | undefined> {
-    const list = await this.ask('CLIENT', 'LIST');
-    if (isBusy(list)) return undefined;
-    if (list instanceof ReplyError) throw this.refusal(`CLIENT LIST gave ${list.message}`);
-    const fields = (line: string) => line.split(' ').map((field) => field.split('=', 2) as [string, string]);
-    const rows: Row[] = textOf(list)
-      .trim()
-      .split('\n')
-      .map((line) => Object.fromEntries(fields(line)));
-    for (const { isIn } of this.#unlisted) this.#guard?.addOwnClient(rows.find(isIn)?.addr ?? '');
-    this.#unlisted.clear();
-    return rows;
+  async clients(): Promise<string | undefined> {
+    const reply = await this.ask('CLIENT', 'LIST');
+    if (isBusy(reply)) return undefined;
+    if (reply.error) throw this.refusal(`CLIENT LIST gave ${reply.error}`);
+    const list = reply.texts.join();
+    for (const [, id = '', address = ''] of list.matchAll(/^id=(\d+) addr=(\S+)/gm)) {
+      if (this.#unlisted.delete(id)) this.#guard?.addOwnClient(address);
+    }
+    return list;
   }
 
   async libraries(): Promise<string[]> {
-    return itemsOf(await this.ask('FUNCTION', 'LIST')).map((library) => textOf(itemsOf(library)[1]));
+    return valuesOf('library_name', (await this.ask('FUNCTION', 'LIST')).texts);
   }
 
-  async demand(...words: (string | Uint8Array)[]): Promise<Reply> {
-    const reply = await this.ask(...words);
-    if (reply instanceof ReplyError) throw this.refusal(`${textOf(words[0])} gave ${reply.message}`);
-    return reply;
+  /** Gives the strings and numbers in the reply. After an error, the server cannot be used. */
+  async demand(...words: (string | Buffer)[]): Promise<string[]> {
+    const { error, texts } = await this.ask(...words);
+    if (error) throw this.refusal(`${String(words[0])} gave ${error}`);
+    return texts;
   }
 
   /** A CLIENT KILL may close our connection too, so a question gets a second try. */
-  async ask(...words: (string | Uint8Array)[]): Promise<Reply> {
-    const reply = await this.#side?.call(...words).catch(() => undefined);
+  async ask(...words: (string | Uint8Array)[]): Promise<FlatReply> {
+    const reply = await this.#own?.call(...words).catch(() => undefined);
     if (reply !== undefined) return reply;
     this.#guard?.loseTrack();
-    this.#side = await Connection.open(this.address, this.wholeFrames);
-    return this.#side.call(...words);
+    this.#own = await Connection.open(this.address, this.readReplies);
+    return this.#own.call(...words);
   }
 
   refusal(cause: string): Refusal {

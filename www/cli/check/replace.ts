@@ -3,12 +3,12 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Fault } from './fault';
+import { LineError } from './line-error';
 
 /** `before` is what the file held when it was read. If it holds anything else by now, it is left as it is. */
 export function replaceFile(path: string, before: Buffer, text: string): void {
   const old = fs.statSync(path);
-  if (!old.isFile()) throw new Fault('this is not a file that can be updated');
+  if (!old.isFile()) throw new LineError('this is not a file that can be updated');
   // A rename would replace a symbolic link itself, and a file that is read-only.
   const target = fs.realpathSync(path);
   fs.accessSync(target, fs.constants.W_OK);
@@ -18,7 +18,7 @@ export function replaceFile(path: string, before: Buffer, text: string): void {
     giveOwner(temporary, old);
     fs.chmodSync(temporary, old.mode);
     if (!fs.readFileSync(target).equals(before)) {
-      throw new Fault('this file was changed while its examples ran, so it is not updated: run the command again');
+      throw new LineError('this file was changed while its examples ran, so it is not updated: run the command again');
     }
     fs.renameSync(temporary, target);
   } finally {

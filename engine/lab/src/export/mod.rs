@@ -8,7 +8,7 @@ use shell::Shell;
 
 use crate::footprint::Hazard;
 use crate::lab::{Lab, limits};
-use crate::runner::{OutputCollector, Playback, Purpose};
+use crate::runner::{Playback, Purpose, Recording};
 use crate::transcript::{Problem, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,24 +32,23 @@ pub enum Exported {
 pub struct Export {
     transcript: Rc<Transcript>,
     lab: Lab,
-    playback: Playback,
     writer: Writer,
     hazard: Option<Hazard>,
 }
 
 enum Writer {
-    Replies(OutputCollector),
-    Shell(Box<Shell>),
+    Replies(Recording),
+    Shell(Playback, Box<Shell>),
 }
 
 impl Export {
     pub fn new(transcript: Rc<Transcript>, format: Format) -> Self {
         let (lab, playback) = Playback::new(transcript.clone(), Purpose::Open);
         let writer = match format {
-            Format::Replies => Writer::Replies(OutputCollector::new(transcript.clone())),
-            Format::Shell => Writer::Shell(Box::new(Shell::new(lab.now()))),
+            Format::Replies => Writer::Replies(Recording::new(playback)),
+            Format::Shell => Writer::Shell(playback, Box::new(Shell::new(lab.now()))),
         };
-        Self { transcript, lab, playback, writer, hazard: None }
+        Self { transcript, lab, writer, hazard: None }
     }
 
     /// Once it has run: the step for which a shell script is refused, or needs `--flush`.
@@ -58,20 +57,20 @@ impl Export {
     }
 
     pub fn run(&mut self, fuel: u64) -> Result<Exported, Problem> {
-        let Self { transcript, lab, playback, writer, hazard } = self;
-        let has_more = playback.run_watched(lab, fuel, &mut |step, lab| match writer {
-            Writer::Replies(collector) => collector.collect(step, lab),
-            Writer::Shell(shell) => shell.follow(transcript.steps[step].lines.start + 1, lab),
-        })?;
-        let bytes = match writer {
-            Writer::Replies(collector) => collector.bytes,
-            Writer::Shell(shell) => shell.bytes(),
+        let Self { transcript, lab, writer, hazard } = self;
+        let (has_more, bytes) = match writer {
+            Writer::Replies(recording) => (recording.run(lab, fuel)?, recording.bytes),
+            Writer::Shell(playback, shell) => {
+                let mut follow =
+                    |at: usize, lab: &mut Lab| shell.follow(transcript.steps[at].lines.start + 1, lab);
+                (playback.run_watched(lab, fuel, &mut follow)?, shell.bytes())
+            }
         };
         let text = match writer {
             _ if bytes > limits::TRANSCRIPT_BYTES => return Ok(Exported::TooLarge),
             _ if has_more => return Ok(Exported::Unfinished),
-            Writer::Replies(collector) => transcript.rewrite(&collector.printed),
-            Writer::Shell(shell) => {
+            Writer::Replies(recording) => transcript.rewrite(&recording.printed),
+            Writer::Shell(_, shell) => {
                 let script;
                 (script, *hazard) = shell.finish();
                 script

@@ -61,7 +61,7 @@ impl Shell {
         let outputs = lab.drain();
         outputs.iter().for_each(|output| self.note(output, lab));
         // Work comes a piece at a time, and a piece sends one command at most.
-        let sent = lab.just_sent().map(|(terminal, command)| (terminal, command.to_vec()));
+        let sent = lab.just_sent();
         if let Some((terminal, command)) = &sent {
             self.send(*terminal, command);
         }

@@ -8,6 +8,8 @@ use resplay_core::Bytes;
 use resplay_core::table::{self, Command, Flags};
 use serde::Serialize;
 
+use crate::runner::TIMEOUT_MILLIS;
+
 /// They only read, or act on their own connection, or name the channel or library that they act on.
 const HARMLESS: &str = "acl|cat acl|users acl|whoami auth client|caching client|getname client|getredir client|id \
     client|info client|list client|no-evict client|no-touch client|reply client|setinfo client|setname \
@@ -29,9 +31,6 @@ const LOCKING_SETTINGS: &str = "bind maxclients port protected-mode requirepass 
 const LASTING_SETTINGS: &str = "dbfilename dir";
 pub const TIME_LIMIT_SETTINGS: &str = "busy-reply-threshold lua-time-limit";
 pub const NOTIFICATION_SETTING: &str = "notify-keyspace-events";
-
-/// As long as anything waits for a real server.
-pub const PATIENCE_MILLIS: u64 = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -111,7 +110,9 @@ pub fn danger_of(words: &[Bytes], is_in_script: bool) -> Option<(String, Danger)
     let danger = match (row.name, &words[1..]) {
         _ if has_keys && !row.flags.contains(Flags::ADMIN) => return None,
         ("shutdown", _) => Danger::Stops,
-        ("client|pause", [_, millis, ..]) if number::<u64>(millis).is_some_and(|it| it > PATIENCE_MILLIS) => {
+        ("client|pause", [_, millis, ..])
+            if number::<u64>(millis).is_some_and(|it| it > TIMEOUT_MILLIS.into()) =>
+        {
             Danger::Hangs
         }
         ("client|tracking", options) if options.iter().any(|word| word.is("REDIRECT")) => {

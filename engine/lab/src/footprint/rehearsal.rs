@@ -9,13 +9,13 @@ use resplay_core::event::ScriptOutcome;
 use resplay_core::table::Flags;
 use resplay_core::{Bytes, Call, ClientId, Event, INSTRUCTIONS_PER_MILLISECOND, SourceFacts};
 
-use super::danger::{PATIENCE_MILLIS, TIME_LIMIT_SETTINGS, danger_of, is_among, name_of, row_of};
+use super::danger::{TIME_LIMIT_SETTINGS, danger_of, is_among, name_of, row_of};
 use super::lua_calls::calls_in;
 use super::resource::{kills_script, needed_by, runs_script, source_in, taken_by};
 use super::{Danger, Footprint, Hazard, Resource};
 use crate::cli::Line;
 use crate::lab::{Lab, LabOutput, TerminalId};
-use crate::runner::{Playback, Purpose};
+use crate::runner::{Playback, Purpose, TIMEOUT_MILLIS};
 use crate::transcript::{Action, Problem, Transcript, stringify};
 
 const TYPED_CHARS: usize = 60;
@@ -69,7 +69,7 @@ impl Footprint {
                 }
                 _ => {}
             }
-            let sent = lab.just_sent().map(|(terminal, command)| (terminal, command.to_vec()));
+            let sent = lab.just_sent();
             rehearsal.follow(line, lab, &outputs, sent);
         })?;
         Ok(rehearsal.finish())
@@ -169,7 +169,7 @@ impl Rehearsal {
         match event {
             Event::ScriptStarted { client, sha, .. } => {
                 let budget = lab.snapshot().server.script.and_then(|script| script.budget);
-                let longest = (PATIENCE_MILLIS * INSTRUCTIONS_PER_MILLISECOND) as f64;
+                let longest = (u64::from(TIMEOUT_MILLIS) * INSTRUCTIONS_PER_MILLISECOND) as f64;
                 self.script = self.last_commands.get(client).map(|origin| Script {
                     origin: origin.clone(),
                     source: self.sources.get(sha).cloned(),

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use super::section::{Section, SectionRun};
+use super::section::Section;
 use super::{Miss, Progress};
 use crate::lab::Lab;
 use crate::race::{Act, Fault, Search, Trace};
+use crate::runner::Recording;
 use crate::transcript::race::Race;
 use crate::transcript::{Problem, stringify};
 
@@ -13,12 +14,12 @@ use crate::transcript::{Problem, stringify};
 const STEPS_FUEL: u64 = 10_000_000;
 
 pub struct CheckRun {
-    name: String,
+    check: Section,
     kind: Kind,
 }
 
 enum Kind {
-    Steps { steps: Box<SectionRun>, fuel_limit: u64 },
+    Steps { steps: Box<Recording>, fuel_limit: u64 },
     Race { race: Race, search: Result<Box<Search>, Fault> },
 }
 
@@ -35,7 +36,7 @@ impl CheckRun {
                 Kind::Steps { steps: check.start_on(lab).into(), fuel_limit: lab.fuel_used() + STEPS_FUEL }
             }
         };
-        Self { name: check.title[1].clone(), kind }
+        Self { check: check.clone(), kind }
     }
 
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
@@ -45,7 +46,7 @@ impl CheckRun {
                 if has_more && lab.fuel_used() < *fuel_limit {
                     return Ok(Progress::Unfinished);
                 }
-                steps_miss(steps, has_more)
+                steps_miss(&self.check, steps, has_more)
             }
             Kind::Race { race, search: Ok(search) } => match search.run(fuel) {
                 Ok(true) => return Ok(Progress::Unfinished),
@@ -55,13 +56,13 @@ impl CheckRun {
             Kind::Race { search: Err(fault), .. } => Some(program_miss(fault)),
         };
         Ok(miss.map_or(Progress::Passed, |miss| {
-            Progress::Failed(Box::new(Miss { check: self.name.clone(), ..miss }))
+            Progress::Failed(Box::new(Miss { check: self.check.title[1].clone(), ..miss }))
         }))
     }
 }
 
-fn steps_miss(steps: &SectionRun, is_endless: bool) -> Option<Miss> {
-    let (played, difference) = steps.review();
+fn steps_miss(check: &Section, steps: &Recording, is_endless: bool) -> Option<Miss> {
+    let (played, difference) = check.review(steps);
     if is_endless {
         return Some(Miss { cause: "endless", played, ..Miss::default() });
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::lab::Lab;
-use crate::runner::{OutputCollector, Playback};
+use crate::runner::{Playback, Recording};
 use crate::transcript::race::Race;
-use crate::transcript::{Action, Problem, Transcript, stringify};
+use crate::transcript::{Action, Transcript, stringify};
 
 #[derive(Clone)]
 pub struct Section {
@@ -24,13 +24,6 @@ pub struct Difference {
     /// Absent if it has a wildcard, and so is no output that a reader could get.
     pub expected: Option<String>,
     pub actual: String,
-}
-
-/// A section that is being played.
-pub struct SectionRun {
-    section: Section,
-    playback: Playback,
-    collector: OutputCollector,
 }
 
 impl Transcript {
@@ -72,33 +65,21 @@ impl Section {
         })
     }
 
-    pub fn start_on(&self, lab: &mut Lab) -> SectionRun {
+    pub fn start_on(&self, lab: &mut Lab) -> Recording {
         lab.drain();
-        let playback = Playback::within(self.transcript.clone(), self.steps.clone(), lab);
-        SectionRun {
-            section: self.clone(),
-            playback,
-            collector: OutputCollector::joining(self.transcript.clone(), lab),
-        }
-    }
-}
-
-impl SectionRun {
-    /// Returns whether there is more to do.
-    pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<bool, Problem> {
-        self.playback.run_watched(lab, fuel, &mut |step, lab| self.collector.collect(step, lab))
+        Recording::new(Playback::within(self.transcript.clone(), self.steps.clone(), lab))
     }
 
     /// What was played, as a transcript with the real output. It ends at the first difference, whose output is apart.
-    pub fn review(&self) -> (String, Option<Difference>) {
-        let Section { transcript, steps, .. } = &self.section;
+    pub fn review(&self, recording: &Recording) -> (String, Option<Difference>) {
+        let Self { transcript, steps, .. } = self;
         let mut played = String::new();
-        for at in steps.start..self.playback.steps_begun() {
+        for at in steps.start..recording.playback.steps_begun() {
             let step = &transcript.steps[at];
             if !matches!(step.action, Action::File { .. }) {
                 played.extend([transcript.source.lines[step.lines.start].trim(), "\n"]);
             }
-            let outcomes = step.outcomes(&self.collector.printed[at]);
+            let outcomes = step.outcomes(&recording.printed[at]);
             if let Some(outcome) = outcomes.iter().find(|outcome| !outcome.holds) {
                 let lines: Option<Vec<&str>> = outcome.expected.iter().map(|line| line.exact()).collect();
                 let (client, expected) = (outcome.client.into(), lines.map(|lines| lines.join("\n")));

@@ -170,6 +170,10 @@ impl Lab {
         self.state.terminals.iter().find(|terminal| terminal.name == name).map(|terminal| terminal.id)
     }
 
+    pub(crate) fn name_of(&self, id: TerminalId) -> Option<&str> {
+        Some(&self.state.terminals[self.place_of(id).ok()?].name)
+    }
+
     fn place_of(&self, id: TerminalId) -> Result<usize, TerminalError> {
         self.state.terminals.iter().position(|terminal| terminal.id == id).ok_or(TerminalError::Unknown(id))
     }

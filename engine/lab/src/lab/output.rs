@@ -75,10 +75,6 @@ pub enum LabOutput {
     RaceSet {
         race: Race,
     },
-    /// What the search of a race counted, as a transcript that is played as a test says it.
-    Raced {
-        text: String,
-    },
     Event {
         #[cfg_attr(feature = "typescript", tsify(type = "EngineEvent"))]
         event: Event,

@@ -2,7 +2,7 @@
 //!
 //! The journal names the point of each input by fuel, which holds in one build only. Here it is named by what a
 //! user could see: the time, the phase of the running script and, if need be, the number of moves since the step
-//! before. [`crate::runner::Playback`] finds those points again, so the two must agree on when a step is over.
+//! before.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use resplay_core::snapshot::ScriptPhase;
 use resplay_core::{Bytes, Event, JobProgress, Millis};
 
 use super::{Input, Lab, LabOutput, TerminalId, limits};
-use crate::transcript::{Action, Control, LONGEST_UNANNOUNCED_JOB, Point, stringify};
+use crate::transcript::{Action, Control, Point, Status, StepHistory, stringify};
 
 #[derive(Clone, Default)]
 pub struct TranscriptWriter {
@@ -23,8 +23,6 @@ pub struct TranscriptWriter {
     /// See [`Lab::just_sent`].
     sender: Option<TerminalId>,
     step: OpenStep,
-    /// The point at which the step before left a job running.
-    left_at: Option<Point>,
 }
 
 struct Chunk {
@@ -47,9 +45,7 @@ impl Drop for Chunk {
 struct OpenStep {
     start: Position,
     wait: Option<Wait>,
-    scripts_started: u32,
-    has_pushes: bool,
-    has_ended_script: bool,
+    history: StepHistory,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +63,7 @@ struct Position {
     now: Millis,
     moves: u64,
     fuel_used: u64,
-    job: Option<JobProgress>,
+    phase: Option<Point>,
     is_settled: bool,
 }
 
@@ -86,13 +82,13 @@ impl TranscriptWriter {
         match output {
             LabOutput::Reply { is_push, .. } => {
                 self.moves += 1;
-                self.step.has_pushes |= is_push;
+                self.step.history.has_pushes |= is_push;
             }
-            LabOutput::Event { event: Event::ScriptStarted { .. } } => self.step.scripts_started += 1,
+            LabOutput::Event { event: Event::ScriptStarted { .. } } => self.step.history.scripts_started += 1,
             LabOutput::Event {
                 event:
                     Event::ScriptEnded { outcome: ScriptOutcome::Killed { .. }, .. } | Event::Restarted { .. },
-            } => self.step.has_ended_script = true,
+            } => self.step.history.has_ended_script = true,
             _ => {}
         }
     }
@@ -112,36 +108,14 @@ impl TranscriptWriter {
             Some(_) => self.write(stringify::action(&Action::Wait(span))),
             None => {}
         }
-        let phase = at.job.filter(|job| !job.is_killed).map(Point::of);
-        for point in self.points(at, phase).into_iter().flatten() {
+        let OpenStep { start, history, .. } = self.step;
+        let status =
+            Status { phase: at.phase, is_settled: at.is_settled, moves: Some(at.moves - start.moves) };
+        for point in history.until(status, at.fuel_used - start.fuel_used).into_iter().flatten() {
             self.write(stringify::action(&Action::Until(point)));
         }
-        self.left_at = phase;
-        self.step = OpenStep { start: at, wait, ..OpenStep::default() };
-    }
-
-    /// None are needed for a step that ran until there was nothing to do.
-    fn points(&self, at: Position, phase: Option<Point>) -> [Option<Point>; 2] {
-        let (step, moves) = (self.step, at.moves - self.step.start.moves);
-        let was_left = self.left_at.is_some();
-        let phase_tells_all = match phase {
-            None => true,
-            // A step's own command is sent and, unless another job is in the way, started.
-            Some(Point::Running) => moves <= if was_left { 1 } else { 2 },
-            Some(_) => !step.has_pushes && step.scripts_started <= u32::from(!was_left),
-        };
-        let has_changed = phase != self.left_at || step.scripts_started > 0;
-        if !at.is_settled || !phase_tells_all {
-            return [
-                Some(Point::Moves(moves)),
-                phase.filter(|&phase| has_changed && phase != Point::Running),
-            ];
-        }
-        let needs_idle = match self.left_at {
-            Some(point) => point == Point::Running || !step.has_ended_script,
-            None => false,
-        } || at.fuel_used - step.start.fuel_used > LONGEST_UNANNOUNCED_JOB / 2;
-        [phase.map_or(needs_idle.then_some(Point::Idle), |phase| has_changed.then_some(phase)), None]
+        let history = StepHistory { left_at: at.phase, ..StepHistory::default() };
+        self.step = OpenStep { start: at, wait, history };
     }
 
     /// `bytes` is a length that the text once had.
@@ -204,14 +178,18 @@ impl Lab {
     }
 
     /// The last command that a terminal sent, if it has no reply yet and this has not told of it before.
-    pub(crate) fn just_sent(&mut self) -> Option<(TerminalId, &[Bytes])> {
+    pub(crate) fn just_sent(&mut self) -> Option<(TerminalId, Vec<Bytes>)> {
         let sender = self.state.writer.sender.take()?;
         let terminal = self.state.terminals.iter().find(|terminal| terminal.id == sender)?;
-        Some((sender, terminal.connection.as_ref()?.awaited.as_ref()?))
+        Some((sender, terminal.connection.as_ref()?.awaited.clone()?))
     }
 
     pub(crate) fn job(&self) -> Option<JobProgress> {
         self.server.job_progress()
+    }
+
+    pub(crate) fn phase(&self) -> Option<Point> {
+        self.job().and_then(Point::of)
     }
 
     pub(crate) fn has_line_to_take(&self) -> bool {
@@ -239,7 +217,7 @@ impl Lab {
             now: self.state.now,
             moves: self.moves(),
             fuel_used: self.fuel_used(),
-            job: self.job(),
+            phase: self.phase(),
             is_settled: self.is_settled(acting),
         }
     }
@@ -247,7 +225,7 @@ impl Lab {
     /// Called before the clock moves on to `next`.
     pub(super) fn note_time(&mut self, next: Millis) {
         let mut at = self.position(None);
-        let is_running = at.job.is_some_and(|job| job.phase != ScriptPhase::Parked);
+        let is_running = self.is_running_job();
         at.is_settled &= is_running || self.next_deadline().is_none_or(|due| due >= next);
         let is_smooth = at.is_settled && !is_running;
         let writer = &mut self.state.writer;

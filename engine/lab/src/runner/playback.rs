@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use resplay_core::Millis;
-use resplay_core::snapshot::ScriptPhase;
 
 use super::check_line;
 use crate::cli::{MAX_PASTE_BYTES, Paste};
 use crate::lab::{Input, Lab, LabOutput, TerminalId};
-use crate::race::{Fault, Search};
 use crate::transcript::race::Race;
-use crate::transcript::{Action, Control, LONGEST_UNANNOUNCED_JOB, Point, Problem, Transcript};
+use crate::transcript::{
+    Action, Control, ENDLESS_SCRIPT, MOST_FUEL_WITHOUT_UNTIL, Problem, Status, StepEnd, Transcript,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -24,30 +24,19 @@ pub enum Purpose {
 }
 
 pub struct Playback {
-    transcript: Rc<Transcript>,
+    pub(super) transcript: Rc<Transcript>,
     purpose: Purpose,
-    /// The index of the step that is under way, and of the one after it and its `@until` lines.
-    at: usize,
-    next: usize,
-    /// It stops before the step with this index.
-    end: usize,
-    goal: Option<Goal>,
+    /// The index of the step that is under way, or was last.
+    pub(super) at: usize,
+    /// The indexes of the steps that are still to begin.
+    left: Range<usize>,
+    /// There is none between two steps.
+    end: Option<StepEnd>,
+    moves_before: u64,
     now: Millis,
-    /// A job was left running, and steps do not wait for it.
-    leaves_job: bool,
-    /// The last step was left with work to do.
-    was_cut: bool,
-    job_fuel: u64,
-    /// Of the race that is the step under way. A page does its own.
-    search: Option<Result<Search, Fault>>,
-}
-
-/// Where a step ends.
-#[derive(Clone, Copy, Default)]
-struct Goal {
-    moves: Option<u64>,
-    phase: Option<Point>,
-    may_take_long: bool,
+    /// How the last step ended.
+    status: Status,
+    script_fuel: u64,
 }
 
 impl Playback {
@@ -65,24 +54,22 @@ impl Playback {
             transcript,
             purpose: Purpose::Test,
             at: steps.start,
-            next: steps.start,
-            end: steps.end,
-            goal: None,
+            left: steps,
+            end: None,
+            moves_before: 0,
             now: lab.horizon(),
-            leaves_job: false,
-            was_cut: false,
-            job_fuel: 0,
-            search: None,
+            status: Status { is_settled: true, ..Status::default() },
+            script_fuel: 0,
         }
     }
 
     /// The index of the first step that has not begun.
     pub(crate) fn steps_begun(&self) -> usize {
-        self.next
+        self.left.start
     }
 
     pub(crate) fn is_between_steps(&self) -> bool {
-        self.goal.is_none()
+        self.end.is_none()
     }
 
     pub fn steps(&self) -> usize {
@@ -97,7 +84,7 @@ impl Playback {
 
     /// As [`Self::run`], but it goes no further than the step at `index` and the `@until` lines after it.
     pub fn run_through(&mut self, lab: &mut Lab, index: usize, fuel: u64) -> Result<bool, Problem> {
-        self.end = self.steps().min(index.saturating_add(1));
+        self.left.end = self.steps().min(index.saturating_add(1));
         self.run(lab, fuel)
     }
 
@@ -116,69 +103,32 @@ impl Playback {
         /// So that a slice also ends among steps that cost the lab nothing.
         const FUEL_PER_STEP: u64 = 100;
         while fuel > 0 {
-            if self.search.is_some() {
-                self.search_on(lab, fuel)?;
-                watch(self.at, lab);
-                if self.search.is_some() {
-                    break;
-                }
-            }
             let before = lab.fuel_used();
-            let (outcome, cost) = match self.goal {
-                Some(goal) => (self.advance(lab, goal), 1),
-                None if self.next >= self.end => return Ok(false),
+            let (outcome, cost) = match self.end {
+                Some(end) => (self.advance(lab, end), 1),
+                None if self.left.is_empty() => return Ok(false),
                 None => (self.begin(lab), FUEL_PER_STEP),
             };
             watch(self.at, lab);
-            outcome.map_err(|message| Problem::at(self.transcript.steps[self.at].lines.start, message))?;
+            outcome.map_err(|message| self.transcript.problem_at(self.at, message))?;
             fuel = fuel.saturating_sub(lab.fuel_used().saturating_sub(before).max(cost));
         }
         Ok(true)
     }
 
-    fn search_on(&mut self, lab: &mut Lab, fuel: u64) -> Result<(), Problem> {
-        let step = &self.transcript.steps[self.at];
-        let problem = |fault: Fault| fault.problem_in(&self.transcript, step);
-        let mut search = self.search.take().transpose().map_err(problem)?;
-        if let Some(search) = &mut search
-            && !search.run(fuel).map_err(problem)?
-        {
-            lab.emit(LabOutput::Raced { text: search.tally().to_string() });
-        } else {
-            self.search = search.map(Ok);
-        }
-        Ok(())
-    }
-
     /// Begins the step at `index`, and will stop after it. Others may have used the lab since the last one.
     pub(crate) fn begin_at(&mut self, lab: &mut Lab, index: usize) -> Result<(), String> {
-        (self.next, self.end, self.now) = (index, index + 1, lab.horizon());
-        self.leaves_job = lab.is_running_job();
-        self.was_cut |= !lab.is_settled(None);
+        (self.left, self.now) = (index..index + 1, lab.horizon());
+        self.status.phase = lab.phase();
+        self.status.is_settled &= lab.is_settled(None);
         self.begin(lab)
     }
 
     fn begin(&mut self, lab: &mut Lab) -> Result<(), String> {
-        let transcript = self.transcript.clone();
-        let steps = &transcript.steps;
-        self.at = self.next;
-        let (mut goal, moves_before) = (Goal::default(), lab.moves());
-        self.next = self.at
-            + usize::from(!matches!(steps[self.at].action, Action::Until(point) if point != Point::Idle));
-        while let Some(Action::Until(point)) = steps.get(self.next).map(|step| &step.action) {
-            goal.may_take_long = true;
-            match *point {
-                // It is a step of its own, with its own output.
-                Point::Idle => break,
-                Point::Moves(count) => goal.moves = Some(moves_before.saturating_add(count)),
-                phase => goal.phase = Some(phase),
-            }
-            self.next += 1;
-        }
-        goal.may_take_long |=
-            self.purpose == Purpose::Embed || matches!(steps[self.at].action, Action::Until(_));
-        self.goal = Some(goal);
-        self.act(lab, &steps[self.at].action)
+        let (transcript, at) = (self.transcript.clone(), self.left.start);
+        let end = StepEnd::of(&transcript.steps, at, self.status.is_running());
+        (self.at, self.left.start, self.end, self.moves_before) = (at, end.next, Some(end), lab.moves());
+        self.act(lab, &transcript.steps[at].action)
     }
 
     fn act(&mut self, lab: &mut Lab, action: &Action) -> Result<(), String> {
@@ -196,7 +146,7 @@ impl Playback {
             }
             Action::Wait(span) => {
                 self.now = self.now.saturating_add(*span);
-                let has_work = self.was_cut || self.leaves_job;
+                let has_work = !self.status.is_settled || self.status.is_running();
                 if self.purpose == Purpose::Embed && !has_work {
                     apply(lab, Input::Jump { millis: *span })?;
                 }
@@ -208,14 +158,11 @@ impl Playback {
                 self.now = self.now.saturating_add(*span);
                 Input::Jump { millis: *span }
             }
-            Action::Until(point) => {
-                self.leaves_job &= *point != Point::Idle;
-                return Ok(());
-            }
+            Action::Until(_) => return Ok(()),
             Action::Fresh if self.purpose == Purpose::Test => {
                 let opening = &self.transcript.opening;
                 let old = std::mem::replace(lab, Lab::new(opening.seed, opening.start));
-                (self.now, self.leaves_job) = (opening.start, false);
+                (self.now, self.moves_before) = (opening.start, 0);
                 return old.files().iter().try_for_each(|(name, source)| {
                     apply(lab, Input::SetFile { name: name.clone(), source: source.as_str().into() })
                 });
@@ -230,8 +177,7 @@ impl Playback {
             }
             Action::Race(race) => {
                 // A race has a server of its own, so the lab has no work to do for it.
-                self.goal = None;
-                self.search = (self.purpose == Purpose::Test).then(|| Search::new(race));
+                self.end = None;
                 lab.emit(LabOutput::RaceSet { race: Race::clone(race) });
                 return Ok(());
             }
@@ -245,45 +191,34 @@ impl Playback {
     }
 
     /// Does one piece of the step's work, or ends the step.
-    fn advance(&mut self, lab: &mut Lab, goal: Goal) -> Result<(), String> {
-        let job = lab.job().filter(|job| !job.is_killed);
-        let is_running = job.is_some_and(|job| job.phase != ScriptPhase::Parked);
-        let is_in_phase = goal.phase.is_none_or(|phase| job.is_some_and(|job| phase.has_come(job)));
-        let has_arrived = match goal.moves {
-            Some(moves) => {
-                is_in_phase && lab.moves() >= moves && lab.now() >= self.now && !lab.has_line_to_take()
+    fn advance(&mut self, lab: &mut Lab, mut end: StepEnd) -> Result<(), String> {
+        let mut status = self.status_of(lab);
+        if !end.is_reached(status) {
+            self.end = Some(end);
+            let before = lab.fuel_used();
+            let has_more = lab.run(1);
+            let fuel = lab.fuel_used() - before;
+            let is_limited = status.is_running() && !end.has_until && self.purpose != Purpose::Embed;
+            self.script_fuel = if is_limited { self.script_fuel + fuel } else { 0 };
+            if self.script_fuel > MOST_FUEL_WITHOUT_UNTIL {
+                return Err(ENDLESS_SCRIPT.into());
             }
-            None if goal.phase.is_some() => is_in_phase && is_running && lab.is_settled(None),
-            None => {
-                self.leaves_job &= is_running;
-                self.leaves_job && lab.is_settled(None)
+            if has_more || fuel > 0 {
+                return Ok(());
             }
-        };
-        if has_arrived {
-            (self.goal, self.leaves_job, self.was_cut) = (None, is_running, goal.moves.is_some());
-            return Ok(());
+            status = Status { is_settled: true, ..self.status_of(lab) };
         }
-        let before = lab.fuel_used();
-        let has_more = lab.run(1);
-        self.job_fuel =
-            if is_running && !goal.may_take_long { self.job_fuel + lab.fuel_used() - before } else { 0 };
-        if self.job_fuel > LONGEST_UNANNOUNCED_JOB {
-            return Err("the script does not end: put `@until busy` after this step".into());
-        }
-        if has_more || lab.fuel_used() > before {
-            return Ok(());
-        }
-        (self.goal, self.leaves_job, self.was_cut) = (None, false, false);
-        match goal {
-            _ if self.purpose != Purpose::Test => Ok(()),
-            Goal { phase: Some(phase), .. } if !is_in_phase => {
-                Err(format!("no script is {} here", phase.name()))
-            }
-            Goal { moves: Some(moves), .. } if lab.moves() < moves => {
-                Err("this step ends in fewer moves".into())
-            }
-            _ => Ok(()),
-        }
+        (self.end, self.status) = (None, status);
+        if self.purpose == Purpose::Test { end.check(status) } else { Ok(()) }
+    }
+
+    /// With no script running, only an attempt to run shows that the lab is settled, since that moves its clock.
+    fn status_of(&self, lab: &Lab) -> Status {
+        let has_begun = || lab.now() >= self.now && !lab.has_line_to_take();
+        let is_counted = self.end.is_some_and(|end| end.has_until) && has_begun();
+        let moves = is_counted.then(|| lab.moves().saturating_sub(self.moves_before));
+        let status = Status { phase: lab.phase(), is_settled: false, moves };
+        Status { is_settled: status.is_running() && lab.is_settled(None), ..status }
     }
 }
 

@@ -1,210 +1,259 @@
-//! Runs a transcript's steps on a server that is not ours, which cannot be stopped at just any point.
+//! Plays a transcript on a real Redis, with no I/O of its own.
+//!
+//! The host asks for the next [`Operation`], carries it out, reports what came of it, and asks again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use resplay_core::{Bytes, Millis};
+use serde::Serialize;
 
-use super::{CAP, add_lines, check_line};
-use crate::cli::{CLOSED, Files, Line, Style, print};
-use crate::transcript::race::TALLY_CLIENT;
-use crate::transcript::{Action, Control, Point, Printed, Problem, Step, Transcript};
+use super::connection::{Connection, row_of};
+use super::{MOST_OUTPUT_BYTES, TIMEOUT_MILLIS, add_lines, check_line, count_races, print_reply};
+use crate::cli::{CLOSED, Files, Line};
+use crate::transcript::{
+    Action, Control, ENDLESS_SCRIPT, Point, Printed, Problem, Status, StepEnd, Transcript,
+};
 
-const LONGEST_WAIT: Millis = 60_000;
+/// Where the server gives no counts of bytes (it is BUSY, or older than Redis 8), twice this much quiet must do.
+const QUIET_MILLIS: u32 = 20;
 
-/// A server and its clients, known by name. An error says why the transcript cannot go on.
-pub trait RemoteServer {
-    /// Connects the client first, if it has no connection.
-    fn send(&mut self, client: &str, command: &[Bytes]) -> Result<(), String>;
-    fn disconnect(&mut self, client: &str) -> Result<(), String>;
-    fn wait(&mut self, span: Millis) -> Result<(), String>;
-    /// Swaps the server for a new one, with no data and no clients.
-    fn fresh(&mut self) -> Result<(), String>;
-    /// Lets the server work until nothing more would reach any client.
-    fn settle(&mut self, until: Until) -> Result<Settled, String>;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Until {
-    /// A running script is waited for.
-    Idle,
-    /// A script that has made the server BUSY is left running.
-    Busy,
-}
-
-#[derive(Debug, Default)]
-pub struct Settled {
-    pub received: Vec<(String, Received)>,
-    pub is_busy: bool,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Received {
-    /// Whole frames of RESP.
-    Frames(Vec<u8>),
-    /// The server closed the connection.
-    Closed,
-}
-
-impl Transcript {
-    /// Returns what was printed during each step.
-    pub fn play(self: &Rc<Self>, server: &mut dyn RemoteServer) -> Result<Vec<Printed>, Problem> {
-        let mut playback = RemotePlayback::new(self.clone())?;
-        while let Some((operation, until)) = playback.next_operation()? {
-            let done = match &operation {
-                Operation::Send { client, command } => server.send(client, command),
-                Operation::Disconnect(client) => server.disconnect(client),
-                Operation::Wait(span) => server.wait(*span),
-                Operation::Fresh => server.fresh(),
-                Operation::Nothing => Ok(()),
-            };
-            let settled =
-                done.and_then(|()| server.settle(until)).map_err(|cause| playback.problem(cause))?;
-            playback.receive(settled);
-        }
-        Ok(playback.printed)
-    }
-}
-
-/// One call to a [`RemoteServer`]. The server is left to settle after each.
-#[derive(Clone)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Operation {
-    Send { client: String, command: Vec<Bytes> },
-    Disconnect(String),
-    Wait(Millis),
+    /// Connect, and report to [`RemotePlayback::opened`].
+    Open {
+        client: String,
+    },
+    /// With `sees_clients`, a reply is coming that would show the host's own connection, if it has one then.
+    Write {
+        client: String,
+        bytes: Vec<u8>,
+        sees_clients: bool,
+    },
+    Close {
+        clients: Vec<String>,
+    },
+    /// Ask CLIENT LIST on the host's own connection. Then report what has arrived for each client to
+    /// [`RemotePlayback::received`], and the list to [`RemotePlayback::listed`].
+    ListClients,
+    Sleep {
+        millis: u32,
+    },
+    /// Make the server as good as new. Its clients are closed already.
     Fresh,
-    Nothing,
 }
 
-/// Says what to do next, and is told what came of it. So it also serves a host that cannot wait for its sockets.
+/// A part of a step. After each, the server is left to work until the step's [`StepEnd`].
+enum Task {
+    Send {
+        client: String,
+        command: Vec<Bytes>,
+        times: u32,
+    },
+    /// One client, or all.
+    Close(Option<String>),
+    Do(Operation),
+}
+
+struct Wait {
+    end: StepEnd,
+    deadline: Option<Millis>,
+    /// How many lists in a row have shown nothing left to do.
+    quiet_lists: u32,
+    /// What to do before the next list.
+    next: Option<Operation>,
+}
+
 pub struct RemotePlayback {
     transcript: Rc<Transcript>,
-    /// For each step, its operation and how many times that is still to be done.
-    operations: Vec<(Operation, u32)>,
+    /// Each with the index of its step.
+    tasks: VecDeque<(usize, Task)>,
     at: usize,
-    /// How each client prints the reply to its last command.
-    styles: BTreeMap<String, Style>,
+    wait: Option<Wait>,
+    connections: BTreeMap<String, Connection>,
+    /// Those that we have closed, which the server may still list.
+    closed: Vec<Connection>,
     is_busy: bool,
     pub printed: Vec<Printed>,
 }
 
 impl RemotePlayback {
-    /// A step that no other server can play is found here, before anything is sent.
+    /// A step that a real Redis cannot play is found here, before anything is sent.
     pub fn new(transcript: Rc<Transcript>) -> Result<Self, Problem> {
-        let mut printed = vec![Printed::new(); transcript.steps.len()];
-        let (mut files, mut operations) = (Files::new(), Vec::new());
-        for (step, printed) in transcript.steps.iter().zip(&mut printed) {
-            operations
-                .push(plan(step, &mut files, printed).map_err(|cause| Problem::at(step.lines.start, cause))?);
+        let (mut printed, mut files, mut tasks) = (count_races(&transcript)?, Files::new(), VecDeque::new());
+        for (at, step) in transcript.steps.iter().enumerate() {
+            let planned = plan(&step.action, &mut files, &mut printed[at]);
+            tasks.extend(
+                planned.map_err(|cause| transcript.problem_at(at, cause))?.into_iter().map(|it| (at, it)),
+            );
         }
-        Ok(Self { transcript, operations, at: 0, styles: BTreeMap::new(), is_busy: false, printed })
+        let (connections, closed) = Default::default();
+        Ok(Self { transcript, tasks, at: 0, wait: None, connections, closed, is_busy: false, printed })
     }
 
-    /// The next operation, and how long to let the server work after it. [`Self::receive`] comes before the next call.
-    pub fn next_operation(&mut self) -> Result<Option<(Operation, Until)>, Problem> {
-        let operation = loop {
-            let Some((operation, times)) = self.operations.get_mut(self.at) else { return Ok(None) };
-            if *times > 0 {
-                *times -= 1;
-                break operation.clone();
+    /// `now` may be of any clock that counts milliseconds.
+    pub fn next_operation(&mut self, now: Millis) -> Result<Option<Operation>, Problem> {
+        if let Some(wait) = &mut self.wait {
+            if now <= *wait.deadline.get_or_insert(now + Millis::from(TIMEOUT_MILLIS)) {
+                return Ok(Some(wait.next.take().unwrap_or(Operation::ListClients)));
             }
-            // A script ends a moment after the OK to SCRIPT KILL or FUNCTION KILL, and its error belongs to this step.
-            if self.is_busy && self.has_killed() {
-                self.is_busy = false;
-                break Operation::Nothing;
+            let cause = format!("the server is still at work after {} seconds", TIMEOUT_MILLIS / 1000);
+            return Err(self.problem(if self.is_busy { ENDLESS_SCRIPT } else { &cause }));
+        }
+        let Some((at, task)) = self.tasks.pop_front() else { return Ok(None) };
+        self.at = at;
+        let operation = match task {
+            Task::Send { client, command, times } => {
+                let Some(connection) = self.connections.get_mut(&client) else {
+                    self.tasks.push_front((at, Task::Send { client: client.clone(), command, times }));
+                    return Ok(Some(Operation::Open { client }));
+                };
+                let sees_clients = sees_clients(&command) && !connection.is_waiting;
+                let bytes = connection.send(&command);
+                if times > 1 {
+                    self.tasks
+                        .push_front((at, Task::Send { client: client.clone(), command, times: times - 1 }));
+                }
+                Operation::Write { client, bytes, sees_clients }
             }
-            self.at += 1;
+            Task::Close(only) => self.close(only.as_ref()),
+            Task::Do(operation) => operation,
         };
-        let steps = &self.transcript.steps;
-        let awaits_busy = |at: usize| {
-            steps
-                .get(at)
-                .is_some_and(|step| matches!(step.action, Action::Until(Point::Busy | Point::Unkillable)))
+        let end = StepEnd::of(&self.transcript.steps, at, self.is_busy);
+        self.wait = Some(Wait { end, deadline: None, quiet_lists: 0, next: None });
+        Ok(Some(operation))
+    }
+
+    /// `identity` is the field that CLIENT LIST knows it by, such as `addr=127.0.0.1:50000` or `id=7`. The counts are
+    /// of the bytes that the host has sent and received on it to find that out.
+    pub fn opened(&mut self, client: String, identity: String, sent: u64, received: u64) {
+        self.connections.insert(client, Connection::new(identity, sent, received));
+    }
+
+    pub fn received(&mut self, client: &str, bytes: &[u8], is_open: bool) -> Result<(), Problem> {
+        let Some(connection) = self.connections.get_mut(client) else { return Ok(()) };
+        connection.receive(bytes);
+        connection.is_closed = !is_open;
+        if let Some(wait) = self.wait.as_mut().filter(|_| !bytes.is_empty()) {
+            wait.quiet_lists = 0;
+        }
+        if connection.unread.len() > MOST_OUTPUT_BYTES {
+            return Err(self.problem(format!("the server sent over {} MB at once", MOST_OUTPUT_BYTES >> 20)));
+        }
+        Ok(())
+    }
+
+    /// There is no list while the server is BUSY.
+    pub fn listed(&mut self, list: Option<&str>) -> Result<(), Problem> {
+        let Some(wait) = &mut self.wait else { return Ok(()) };
+        let is_quiet = list.is_none_or(|list| {
+            self.connections.values().all(|connection| connection.is_served(list))
+                && self.closed.iter().all(|connection| row_of(list, &connection.identity).is_none())
+        });
+        let has_counts = list.is_some_and(|list| list.contains(" tot-net-out="));
+        let is_killed = self.connections.values_mut().any(Connection::has_just_killed);
+        if is_killed || self.is_busy != list.is_none() {
+            (self.is_busy, wait.quiet_lists) = (list.is_none(), 0);
+        }
+        wait.quiet_lists = if is_quiet { wait.quiet_lists + 1 } else { 0 };
+        wait.next = (!has_counts).then_some(Operation::Sleep { millis: QUIET_MILLIS });
+        let status = Status {
+            // Nothing tells whether the script has written.
+            phase: (self.is_busy && !is_killed).then_some(Point::Unkillable),
+            // One list is never enough: timeouts, and the commands that a woken client had pipelined, run at the end
+            // of a turn of the server's loop.
+            is_settled: wait.quiet_lists >= if has_counts { 2 } else { 3 },
+            moves: None,
         };
-        if awaits_busy(self.at) && !self.is_busy {
-            return Err(self.problem("no script has made the server BUSY".into()));
+        if !wait.end.is_reached(status) {
+            return Ok(());
         }
-        self.is_busy &= !matches!(steps[self.at].action, Action::Until(Point::Idle));
-        if let Operation::Send { client, command } = &operation {
-            self.styles.insert(client.clone(), Style::of(command));
-        }
-        Ok(Some((
-            operation,
-            if self.is_busy || awaits_busy(self.at + 1) { Until::Busy } else { Until::Idle },
-        )))
+        let end = wait.end;
+        self.end_task(end, status).map_err(|cause| self.problem(cause))
     }
 
-    fn has_killed(&self) -> bool {
-        let (Operation::Send { client, command }, _) = &self.operations[self.at] else { return false };
-        command.get(1).is_some_and(|word| word.is("kill"))
-            && self.printed[self.at]
-                .get(client)
-                .is_some_and(|lines| lines == &["OK"] || lines == &["+OK\\r\\n"])
+    /// The host has started the server again after a SHUTDOWN. As in a lab, its clients connect again.
+    pub fn restarted(&mut self) {
+        for client in self.connections.keys().rev().cloned() {
+            self.tasks.push_front((self.at, Task::Do(Operation::Open { client })));
+        }
     }
 
-    pub fn receive(&mut self, settled: Settled) {
-        self.is_busy = settled.is_busy;
-        let (step, printed) = (&self.transcript.steps[self.at], &mut self.printed[self.at]);
-        for (client, received) in settled.received {
-            let style = self.styles.remove(&client).unwrap_or_default();
-            let style = if step.modifiers.is_raw { Style::Wire } else { style };
-            match received {
-                Received::Frames(frames) => add_lines(printed, &client, &print(&frames, style, CAP)),
-                Received::Closed => add_lines(printed, &client, CLOSED),
-            }
-        }
+    /// Drops the steps that are left. The operations that follow close all clients, and wait until they are gone.
+    pub fn stop(&mut self) {
+        let (end, next) = (StepEnd::leaving_script(), Some(self.close(None)));
+        (self.tasks, self.wait) = (VecDeque::new(), Some(Wait { end, deadline: None, quiet_lists: 0, next }));
     }
 
     /// At the step that is under way.
-    pub fn problem(&self, cause: String) -> Problem {
-        Problem::at(self.transcript.steps[self.at].lines.start, cause)
+    pub fn problem(&self, cause: impl Into<String>) -> Problem {
+        self.transcript.problem_at(self.at, cause)
+    }
+
+    fn close(&mut self, only: Option<&String>) -> Operation {
+        let closing = self.connections.extract_if(.., |client, _| only.is_none_or(|only| only == client));
+        let (clients, connections): (Vec<_>, Vec<_>) = closing.unzip();
+        self.closed.extend(connections);
+        Operation::Close { clients }
+    }
+
+    fn end_task(&mut self, end: StepEnd, status: Status) -> Result<(), String> {
+        let (step, printed) = (&self.transcript.steps[self.at], &mut self.printed[self.at]);
+        self.connections.retain(|client, connection| {
+            if let resp @ [_, ..] = &connection.take_whole_frames()[..] {
+                add_lines(printed, client, &print_reply(step, resp, std::mem::take(&mut connection.style)));
+            }
+            if connection.is_closed {
+                add_lines(printed, client, CLOSED);
+            }
+            !connection.is_closed
+        });
+        self.closed.clear();
+        self.wait = None;
+        if self.tasks.front().is_some_and(|&(at, _)| at == self.at) {
+            return Ok(());
+        }
+        while self.tasks.front().is_some_and(|&(at, _)| at < end.next) {
+            self.tasks.pop_front();
+        }
+        end.check(status)
     }
 }
 
+fn sees_clients(command: &[Bytes]) -> bool {
+    let is_about_others = command.get(1).is_some_and(|word| word.is("list") || word.is("kill"));
+    command[0].is("info") || (command[0].is("client") && is_about_others)
+}
+
 /// Output that needs no server goes straight to `printed`.
-fn plan(step: &Step, files: &mut Files, printed: &mut Printed) -> Result<(Operation, u32), String> {
-    let operation = match &step.action {
+fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Vec<Task>, String> {
+    match action {
         Action::Type { client, text, .. } => match check_line(text, files)? {
             Ok(Line::Send { command, times }) => {
-                return Ok((Operation::Send { client: client.clone(), command }, times));
+                return Ok(vec![Task::Send { client: client.clone(), command, times }]);
             }
-            Ok(Line::Empty | Line::Help(_) | Line::Clear) => Operation::Nothing,
-            Err(complaint) => {
-                add_lines(printed, client, complaint);
-                Operation::Nothing
-            }
+            Ok(Line::Empty | Line::Help(_) | Line::Clear) => {}
+            Err(complaint) => add_lines(printed, client, complaint),
         },
-        Action::File { name, source } => {
-            files.insert(name.clone(), source.clone());
-            Operation::Nothing
-        }
-        Action::RemoveFile(name) => {
-            files.remove(name);
-            Operation::Nothing
-        }
-        Action::Wait(span @ ..=LONGEST_WAIT) | Action::Jump(span @ ..=LONGEST_WAIT) => Operation::Wait(*span),
-        Action::Wait(_) | Action::Jump(_) => {
-            return Err("on a real Redis a wait is real, and may last a minute at most".into());
+        Action::Wait(span) | Action::Jump(span) => {
+            let millis = u32::try_from(*span).ok().filter(|&millis| millis <= TIMEOUT_MILLIS);
+            let millis = millis.ok_or("on a real Redis a wait is real, and may last a minute at most")?;
+            return Ok(vec![Task::Do(Operation::Sleep { millis })]);
         }
         Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
-            Operation::Disconnect(client.clone())
+            return Ok(vec![Task::Close(Some(client.clone()))]);
         }
-        // No other server can be taken back a step, so the count is our engine's.
-        Action::Race(race) => {
-            add_lines(
-                printed,
-                TALLY_CLIENT,
-                &race.search().map_err(|fault| fault.to_string())?.tally().to_string(),
-            );
-            Operation::Nothing
-        }
-        Action::Fresh => Operation::Fresh,
-        Action::Clients(_) | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => {
-            Operation::Nothing
-        }
+        Action::Fresh => return Ok(vec![Task::Close(None), Task::Do(Operation::Fresh)]),
+        Action::File { name, source } => _ = files.insert(name.clone(), source.clone()),
+        Action::RemoveFile(name) => _ = files.remove(name),
+        Action::Race(_)
+        | Action::Clients(_)
+        | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => {}
         Action::Until(_) | Action::Control { .. } => {
             return Err("this directive works on Resplay only".into());
         }
-    };
-    Ok((operation, 1))
+    }
+    Ok(vec![Task::Do(Operation::Sleep { millis: 0 })])
 }

@@ -10,10 +10,10 @@ mod expected;
 mod options;
 mod pairing;
 mod parse;
-mod point;
 pub mod race;
 mod rewrite;
 mod stated;
+mod step_end;
 pub(crate) mod stringify;
 mod version_1;
 
@@ -30,9 +30,9 @@ pub use documents::{Documents, ScriptFile};
 use expected::{AnyOrder, Expected};
 pub use options::check_option;
 pub(crate) use parse::{DEFAULT_OPENING, Kind};
-pub(crate) use point::{LONGEST_UNANNOUNCED_JOB, Point};
 use race::{Race, TALLY_CLIENT};
 pub use rewrite::Edits;
+pub(crate) use step_end::{ENDLESS_SCRIPT, MOST_FUEL_WITHOUT_UNTIL, Point, Status, StepEnd, StepHistory};
 
 use crate::cli::Source;
 
@@ -44,6 +44,13 @@ pub struct Transcript {
     pub(crate) source: Source,
     line_ending: &'static str,
     pub(crate) steps: Vec<Step>,
+}
+
+impl Transcript {
+    /// At the first line of the step with this index.
+    pub(crate) fn problem_at(&self, step: usize, message: impl Into<String>) -> Problem {
+        Problem::at(self.steps.get(step).map_or(0, |step| step.lines.start), message)
+    }
 }
 
 pub(crate) struct Step {

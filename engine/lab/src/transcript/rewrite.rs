@@ -26,7 +26,7 @@ pub struct Edits {
 }
 
 impl Transcript {
-    /// `printed` is what [`Self::play`] returned.
+    /// `printed` is what [`Self::play_here`] returned.
     pub fn rewrite(&self, printed: &[Printed]) -> String {
         let mut text = String::new();
         for (line, edit) in self.source.written().zip(self.edits(printed).lines) {

@@ -1,7 +1,7 @@
 import type { Problem } from '../../engine/load';
 
 /** A problem that the command line finds itself, in the shape of those that the engine throws. */
-export class Fault extends Error implements Problem {
+export class LineError extends Error implements Problem {
   constructor(
     message: string,
     readonly line = 1,
