@@ -77,7 +77,7 @@ impl Check {
         Ok(self.verdict(&self.transcript.play_here()?))
     }
 
-    /// Rehearses it on our own engine, and fails at a step that must not go to a real Redis.
+    /// Makes a dry run on our own engine, and fails at a step that must not go to a real Redis.
     pub fn footprint(&self, may_flush: bool) -> Result<Footprint, Problem> {
         let footprint = Footprint::of(&self.transcript)?;
         footprint.refusal(may_flush).map_or(Ok(footprint), Err)

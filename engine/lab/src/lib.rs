@@ -8,7 +8,7 @@
 //! |---|---|
 //! | [`check`], [`embed`], [`export`], [`grade`] | What is asked of a transcript |
 //! | [`footprint`] | What a transcript would touch on a real Redis |
-//! | [`runner`] | Plays a transcript, on a lab or on another server |
+//! | [`runner`] | Plays a transcript, on a lab or on a real Redis |
 //! | `lab`, [`race`] | Terminals around a server; the search for schedules that break a condition |
 //! | [`transcript`] | The text format. It runs nothing. |
 //! | [`cli`] | redis-cli's ways of reading and printing |

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 
 use resplay_core::{Bytes, Event, Millis};
 
-use crate::footprint::{Footprint, Hazard, Probe, Rehearsal, Subject, kills_script, runs_script};
+use crate::footprint::{DryRun, Footprint, Hazard, Probe, Subject, kills_script, runs_script};
 use crate::lab::{Lab, LabOutput, TerminalId};
 use crate::transcript::stringify;
 
 const PRELUDE: &str = include_str!("replay.sh");
 
 pub(super) struct Shell {
-    rehearsal: Rehearsal,
+    dry_run: DryRun,
     calls: Vec<Call>,
     bytes: usize,
     /// Of the step that is under way.
@@ -35,7 +35,7 @@ struct Call {
 impl Shell {
     pub fn new(now: Millis) -> Self {
         Self {
-            rehearsal: Rehearsal::default(),
+            dry_run: DryRun::default(),
             calls: Vec::new(),
             bytes: PRELUDE.len(),
             line: 0,
@@ -52,7 +52,7 @@ impl Shell {
 
     pub fn finish(&mut self) -> (String, Option<Hazard>) {
         self.call("finish".into());
-        let footprint = self.rehearsal.finish();
+        let footprint = self.dry_run.finish();
         (script(&self.calls, &footprint), footprint.worst_hazard().cloned())
     }
 
@@ -65,7 +65,7 @@ impl Shell {
         if let Some((terminal, command)) = &sent {
             self.send(*terminal, command);
         }
-        self.rehearsal.follow(line, lab, &outputs, sent);
+        self.dry_run.follow(line, lab, &outputs, sent);
         if let span @ 1.. = lab.clock() - self.now {
             self.call(format!("pass {}.{:03}", span / 1000, span % 1000));
             self.now += span;

@@ -1,4 +1,4 @@
-//! The calls that stand in a script's text. A real server may take a branch that the rehearsal did not.
+//! The calls that stand in a script's text. A real server may take a branch that the dry run did not.
 
 use resplay_core::Bytes;
 

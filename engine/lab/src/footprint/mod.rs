@@ -1,14 +1,14 @@
 //! What a transcript would touch on someone's real Redis. `docs/real-redis.md` has the rules.
 //!
-//! `check --against` and the exported shell script both start from a [`Footprint`], which a rehearsal on our own
+//! `check --against` and the exported shell script both start from a [`Footprint`], which a dry run on our own
 //! engine works out. It has the steps that reach past what the transcript made itself, as [`Hazard`]s, and the
 //! resources that the other steps take to be nobody else's, as claims. [`Probe`]s test the claims before anything is
 //! sent, and [`Traffic`] goes on testing them while the steps run.
 
 mod danger;
+mod dry_run;
 mod lua_calls;
 mod probe;
-mod rehearsal;
 mod resource;
 mod traffic;
 
@@ -18,8 +18,8 @@ use resplay_core::Bytes;
 use serde::Serialize;
 
 pub use danger::Danger;
+pub(crate) use dry_run::DryRun;
 pub use probe::{Probe, Subject};
-pub(crate) use rehearsal::Rehearsal;
 use resource::Resource;
 pub(crate) use resource::{kills_script, runs_script};
 pub use traffic::{Traffic, WrittenKey};

@@ -9,7 +9,7 @@ use super::lua_calls::is_in_name;
 /// A Redis may have more, so which one a later command means is not known.
 pub const DATABASES: u32 = 16;
 /// What they write can wake a client that is blocked on the key.
-const FEEDING: &str = "blmove brpoplpush copy geoadd georadius georadiusbymember geosearchstore lmove lpush move \
+const WAKING: &str = "blmove brpoplpush copy geoadd georadius georadiusbymember geosearchstore lmove lpush move \
     rename renamenx restore rpoplpush rpush sort xadd zadd zdiffstore zincrby zinterstore zrangestore zunionstore";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +80,7 @@ pub fn needed_by(db: u32, words: &[Bytes]) -> Vec<Resource> {
             }
         }
         _ if kills_script(words) => resources.push(Resource::RunningScript),
-        (name, _) if is_among(name.as_bytes(), FEEDING) => resources.push(Resource::Waiters),
+        (name, _) if is_among(name.as_bytes(), WAKING) => resources.push(Resource::Waiters),
         _ => {}
     }
     resources

@@ -16,7 +16,7 @@ use super::{Footprint, Resource};
 #[derive(Default)]
 pub struct Traffic {
     own_addresses: BTreeSet<Bytes>,
-    takers: BTreeMap<Resource, BTreeSet<Bytes>>,
+    users: BTreeMap<Resource, BTreeSet<Bytes>>,
     /// Something happened that could not be followed, so nothing is known to be ours.
     has_lost_track: bool,
 }
@@ -42,10 +42,10 @@ impl Traffic {
     /// Takes a line such as `1700000000.000001 [0 127.0.0.1:50000] "SET" "k" "v"`.
     pub fn note(&mut self, line: &str) {
         let Some((db, address, words)) = read(line) else { return self.lose_track() };
-        let script_owner = self.takers.get(&Resource::RunningScript).and_then(BTreeSet::first);
+        let script_owner = self.users.get(&Resource::RunningScript).and_then(BTreeSet::first);
         let address = script_owner.filter(|_| address == "lua").cloned().unwrap_or_else(|| address.into());
         if runs_script(&words) {
-            self.takers.insert(Resource::RunningScript, [address.clone()].into());
+            self.users.insert(Resource::RunningScript, [address.clone()].into());
         }
         // These put data under names that they do not give.
         self.has_lost_track |=
@@ -53,7 +53,7 @@ impl Traffic {
         for resource in taken_by(db, &words) {
             let any_key = matches!(resource, Resource::Key { .. }).then_some(Resource::AnyKey);
             for resource in any_key.into_iter().chain([resource]) {
-                self.takers.entry(resource).or_default().insert(address.clone());
+                self.users.entry(resource).or_default().insert(address.clone());
             }
         }
     }
@@ -86,7 +86,7 @@ impl Traffic {
 
     /// Those that we wrote, whether or not another program did too.
     pub fn written_keys(&self) -> impl Iterator<Item = WrittenKey> {
-        self.takers.keys().filter(|resource| self.is_taken_by(resource, true)).filter_map(|resource| {
+        self.users.keys().filter(|resource| self.is_taken_by(resource, true)).filter_map(|resource| {
             match resource {
                 Resource::Key { db, name } => {
                     Some(WrittenKey { db: *db, name: name.to_vec(), shown: name.clone() })
@@ -101,7 +101,7 @@ impl Traffic {
     }
 
     fn is_taken_by(&self, resource: &Resource, is_us: bool) -> bool {
-        self.takers
+        self.users
             .get(resource)
             .into_iter()
             .flatten()

@@ -21,9 +21,8 @@ pub struct AlwaysChecks {
 impl AlwaysChecks {
     /// The lab to run it on comes with it.
     pub fn new(work: &Lab, always: Vec<Section>, set_up_lines: usize) -> Result<(Lab, Self), Problem> {
-        let too_long =
-            || Problem { line: 1, message: "this is more work than can be replayed: start over".into() };
-        let text = work.transcript(true).ok_or_else(too_long)?;
+        let too_long = Problem::at(0, "this is more work than can be replayed: start over");
+        let text = work.transcript(true).ok_or(too_long)?;
         let (lab, replay) = Playback::new(Transcript::parse_to_open(&text)?, Purpose::Open);
         Ok((lab, Self { replay, always, set_up_lines, line: None, check_runs: Vec::new() }))
     }

@@ -15,10 +15,10 @@ const STEPS_FUEL: u64 = 10_000_000;
 
 pub struct CheckRun {
     check: Section,
-    kind: Kind,
+    work: Work,
 }
 
-enum Kind {
+enum Work {
     Steps { steps: Box<Recording>, fuel_limit: u64 },
     Race { race: Race, search: Result<Box<Search>, Fault> },
 }
@@ -26,34 +26,34 @@ enum Kind {
 impl CheckRun {
     /// `program` takes the place of a race's first.
     pub fn new(check: &Section, lab: &mut Lab, program: &str) -> Self {
-        let kind = match check.race() {
+        let work = match check.race() {
             Some((race, _)) => {
                 let mut race = race.clone();
                 race.programs[0].source = program.into();
-                Kind::Race { search: Search::new(&race).map(Box::new), race }
+                Work::Race { search: Search::new(&race).map(Box::new), race }
             }
             None => {
-                Kind::Steps { steps: check.start_on(lab).into(), fuel_limit: lab.fuel_used() + STEPS_FUEL }
+                Work::Steps { steps: check.start_on(lab).into(), fuel_limit: lab.fuel_used() + STEPS_FUEL }
             }
         };
-        Self { check: check.clone(), kind }
+        Self { check: check.clone(), work }
     }
 
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
-        let miss = match &mut self.kind {
-            Kind::Steps { steps, fuel_limit } => {
+        let miss = match &mut self.work {
+            Work::Steps { steps, fuel_limit } => {
                 let has_more = steps.run(lab, fuel.min(STEPS_FUEL))?;
                 if has_more && lab.fuel_used() < *fuel_limit {
                     return Ok(Progress::Unfinished);
                 }
                 steps_miss(&self.check, steps, has_more)
             }
-            Kind::Race { race, search: Ok(search) } => match search.run(fuel) {
+            Work::Race { race, search: Ok(search) } => match search.run(fuel) {
                 Ok(true) => return Ok(Progress::Unfinished),
                 Ok(false) => schedule_miss(race, search),
                 Err(fault) => Some(program_miss(&fault)),
             },
-            Kind::Race { search: Err(fault), .. } => Some(program_miss(fault)),
+            Work::Race { search: Err(fault), .. } => Some(program_miss(fault)),
         };
         Ok(miss.map_or(Progress::Passed, |miss| {
             Progress::Failed(Box::new(Miss { check: self.check.title[1].clone(), ..miss }))

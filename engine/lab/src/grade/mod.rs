@@ -96,8 +96,7 @@ impl Grading {
         let is_busy = work.job().is_some();
         let (lab, always_checks) = match work.fork().filter(|_| always.is_empty()) {
             Some(lab) => (lab, None),
-            None => AlwaysChecks::new(work, always, set_up_lines)
-                .map(|(lab, always_checks)| (lab, Some(always_checks)))?,
+            None => AlwaysChecks::new(work, always, set_up_lines).map(|(lab, it)| (lab, Some(it)))?,
         };
         let program = documents.races.last().and_then(|race| race.programs.first());
         let program = program.map(|program| program.source.clone()).unwrap_or_default();

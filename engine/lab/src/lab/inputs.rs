@@ -140,7 +140,7 @@ impl Lab {
             }
             Input::Rename { name, .. } => self.name(at, &name),
             Input::Remove(terminal) => {
-                self.hang_up(at);
+                self.close_connection(at);
                 self.state.terminals.remove(at);
                 self.outputs.push(LabOutput::Removed { terminal });
             }
@@ -149,7 +149,7 @@ impl Lab {
             Input::Disconnect(_) => self.disconnect(at),
             Input::Reconnect(_) => {
                 self.stop_sending(at);
-                self.hang_up(at);
+                self.close_connection(at);
                 self.reconnect(at);
             }
             Input::SetFile { name, source } => drop(self.state.files.insert(name, source.to_string())),
@@ -214,7 +214,7 @@ impl Lab {
         let clients = self.server.snapshot().clients;
         let Some(client) = clients.iter().find(|client| client.id == connection.client) else { return };
         if connection.awaited.is_some() || connection.is_monitoring || client.subscription_count > 0 {
-            self.hang_up(at);
+            self.close_connection(at);
             self.notify(at, Notice::Interrupted);
             self.connect(at, client.db);
         }
@@ -223,7 +223,7 @@ impl Lab {
     fn disconnect(&mut self, at: usize) {
         self.stop_sending(at);
         if self.state.terminals[at].connection.is_some() {
-            self.hang_up(at);
+            self.close_connection(at);
             self.notify(at, Notice::Disconnected);
         }
     }
@@ -252,7 +252,7 @@ impl Lab {
         self.collect();
     }
 
-    pub(super) fn hang_up(&mut self, at: usize) {
+    pub(super) fn close_connection(&mut self, at: usize) {
         if let Some(client) = self.state.terminals[at].client() {
             self.set_connection(at, None);
             self.server.disconnect(client);

@@ -12,12 +12,12 @@ mod journal;
 pub mod limits;
 mod output;
 mod simulated;
+mod status;
 mod terminal;
 mod timeline;
 mod transcript_writer;
 mod work;
 
-use resplay_core::snapshot::ScriptPhase;
 use resplay_core::{Millis, Options, Server, Snapshot};
 
 pub use inputs::TerminalError;
@@ -50,9 +50,9 @@ struct LabState {
     now: Millis,
     /// The time that the host has allowed the clock to reach.
     horizon: Millis,
-    /// While a step lasts, the time up to which all that is due belongs to it.
+    /// While a step of the timeline lasts, the time up to which all that is due belongs to it.
     step_ends_at: Option<Millis>,
-    /// What the terminals' work cost. Every step costs something, so the fuel used names one point in time.
+    /// What the terminals' work cost. Every piece of work costs something, so the fuel used names one point in time.
     fuel_used: u64,
     server_has_work: bool,
     writer: TranscriptWriter,
@@ -101,21 +101,16 @@ impl Lab {
     /// Works until it has used about `fuel`, and returns whether there is more to do.
     pub fn run(&mut self, fuel: u64) -> bool {
         let limit = self.fuel_used().saturating_add(fuel);
-        while self.fuel_used() < limit && self.step() {}
+        while self.fuel_used() < limit && self.work_once() {}
         self.advance_idle_clock();
         self.is_working() || self.next_deadline().is_some_and(|deadline| deadline <= self.state.now)
-    }
-
-    /// Whether a script or a transaction is under way, and not parked.
-    pub fn is_running_job(&self) -> bool {
-        self.job().is_some_and(|job| job.phase != ScriptPhase::Parked)
     }
 
     /// As [`Self::run`] while a job is running, but that job gets no further than other clients' commands take it.
     pub fn run_around_job(&mut self, fuel: u64) -> bool {
         let limit = self.fuel_used().saturating_add(fuel);
         while self.is_running_job() && self.fuel_used() < limit {
-            if self.is_settled(None) || !self.step() {
+            if self.is_settled(None) || !self.work_once() {
                 return false;
             }
         }

@@ -63,12 +63,12 @@ impl Repeater {
 /// What the server has sent and the terminal has not read. As on a socket, a reply waits behind earlier pushes.
 #[derive(Clone, Debug, Default)]
 pub struct Backlog {
-    frames: VecDeque<Frame>,
+    frames: VecDeque<UnreadFrame>,
     bytes: usize,
 }
 
 #[derive(Clone, Debug)]
-struct Frame {
+struct UnreadFrame {
     resp: Rc<[u8]>,
     is_push: bool,
 }
@@ -106,7 +106,7 @@ impl Lab {
     }
 
     /// Lets one simulated client act, and returns whether one was due. Reading goes before sending.
-    pub(super) fn step_simulated(&mut self) -> bool {
+    pub(super) fn run_simulated_client(&mut self) -> bool {
         let now = self.state.now;
         let is_due = |time: Option<Millis>| time.is_some_and(|time| time <= now);
         let terminals = &mut self.state.terminals;
@@ -130,7 +130,7 @@ impl Lab {
             return self.show(at, resp, is_push);
         }
         backlog.bytes += resp.len();
-        backlog.frames.push_back(Frame { resp: resp.into(), is_push });
+        backlog.frames.push_back(UnreadFrame { resp: resp.into(), is_push });
     }
 
     /// As Redis does with a subscriber whose output buffer passes its limit.
@@ -140,7 +140,7 @@ impl Lab {
         {
             self.outputs.push(LabOutput::Turn);
             self.notify(at, Notice::BacklogOverflowed { limit_bytes: limits::BACKLOG_BYTES as u32 });
-            self.hang_up(at);
+            self.close_connection(at);
         }
     }
 
@@ -149,7 +149,7 @@ impl Lab {
         let Some(backlog) = terminal.connection.as_mut().map(|connection| &mut connection.backlog) else {
             return;
         };
-        let Some(Frame { resp, is_push }) = backlog.frames.pop_front() else { return };
+        let Some(UnreadFrame { resp, is_push }) = backlog.frames.pop_front() else { return };
         backlog.bytes -= resp.len();
         if let Some(interval) = terminal.reading.as_mut().filter(|_| is_push) {
             interval.pass(self.state.now);

@@ -118,7 +118,7 @@ impl Terminal {
     }
 
     /// Puts the command ahead of all that waits.
-    pub fn repeat(&mut self, command: &[Bytes], times: u32) {
+    pub fn send_again(&mut self, command: &[Bytes], times: u32) {
         if times > 0 {
             self.queue.repeats = Some((command.to_vec(), times));
         }

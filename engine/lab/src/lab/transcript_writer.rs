@@ -7,8 +7,7 @@
 use std::rc::Rc;
 
 use resplay_core::event::ScriptOutcome;
-use resplay_core::snapshot::ScriptPhase;
-use resplay_core::{Bytes, Event, JobProgress, Millis};
+use resplay_core::{Bytes, Event, Millis};
 
 use super::{Input, Lab, LabOutput, TerminalId, limits};
 use crate::transcript::{Action, Control, Point, Status, StepHistory, stringify};
@@ -51,9 +50,9 @@ struct OpenStep {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wait {
     /// It began with nothing to do, and grows for as long as the clock goes on that way.
-    Smooth,
+    WhileIdle,
     /// The clock was set while there was work to do.
-    Abrupt,
+    WhileWorking,
     Jump(Millis),
 }
 
@@ -145,11 +144,11 @@ impl Lab {
         let (writer, heading) = (&self.state.writer, self.heading(false));
         let ending = self.finished_writer(self.horizon() - self.state.now)?.text_after(writer.bytes);
         let mark = heading.len() + writer.bytes;
-        let settled = match after.checked_sub(heading.len()) {
+        let text = match after.checked_sub(heading.len()) {
             Some(bytes) => writer.text_after(bytes),
             None => heading + &writer.text_after(0),
         };
-        Some((settled, mark, ending))
+        Some((text, mark, ending))
     }
 
     fn heading(&self, is_paused: bool) -> String {
@@ -184,34 +183,6 @@ impl Lab {
         Some((sender, terminal.connection.as_ref()?.awaited.clone()?))
     }
 
-    pub(crate) fn job(&self) -> Option<JobProgress> {
-        self.server.job_progress()
-    }
-
-    pub(crate) fn phase(&self) -> Option<Point> {
-        self.job().and_then(Point::of)
-    }
-
-    pub(crate) fn has_line_to_take(&self) -> bool {
-        self.state.terminals.iter().any(|terminal| terminal.is_about_to_take_a_line())
-    }
-
-    /// Whether there is nothing to do at this time but to run the job, if there is one, and for the terminal at
-    /// `acting` to take its line.
-    pub(crate) fn is_settled(&self, acting: Option<usize>) -> bool {
-        let (terminals, now) = (&self.state.terminals, self.state.now);
-        let actor = acting.map(|at| &terminals[at]);
-        if terminals.iter().enumerate().any(|(at, terminal)| Some(at) != acting && terminal.is_ready()) {
-            return false;
-        }
-        let owes_a_turn = self.server.owes_a_turn(actor.and_then(|actor| actor.client()));
-        match self.job() {
-            Some(JobProgress { phase: ScriptPhase::UnderBudget, .. }) => true,
-            Some(JobProgress { phase: ScriptPhase::Busy, is_killed, .. }) => !is_killed && !owes_a_turn,
-            _ => !owes_a_turn && self.next_deadline().is_none_or(|due| due > now),
-        }
-    }
-
     fn position(&self, acting: Option<usize>) -> Position {
         Position {
             now: self.state.now,
@@ -227,15 +198,15 @@ impl Lab {
         let mut at = self.position(None);
         let is_running = self.is_running_job();
         at.is_settled &= is_running || self.next_deadline().is_none_or(|due| due >= next);
-        let is_smooth = at.is_settled && !is_running;
+        let is_idle = at.is_settled && !is_running;
         let writer = &mut self.state.writer;
         let goes_on = match writer.step.wait {
-            Some(Wait::Smooth) => is_smooth,
-            Some(Wait::Jump(millis)) => is_smooth && next - writer.step.start.now <= millis,
-            Some(Wait::Abrupt) | None => false,
+            Some(Wait::WhileIdle) => is_idle,
+            Some(Wait::Jump(millis)) => is_idle && next - writer.step.start.now <= millis,
+            Some(Wait::WhileWorking) | None => false,
         };
         if !goes_on {
-            writer.next_step(at, Some(if is_smooth { Wait::Smooth } else { Wait::Abrupt }));
+            writer.next_step(at, Some(if is_idle { Wait::WhileIdle } else { Wait::WhileWorking }));
         }
     }
 

@@ -1,4 +1,4 @@
-//! One step of a lab's work: a terminal takes its next line, or else the server takes a step, or else
+//! One piece of a lab's work: a terminal takes its next line, or else the server does a piece of its own, or else
 //! the clock moves on to the next thing that is due.
 
 use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
@@ -16,18 +16,18 @@ const STEP_CHARS: usize = 60;
 
 impl Lab {
     /// Returns whether there was anything to do.
-    pub(super) fn step(&mut self) -> bool {
+    pub(super) fn work_once(&mut self) -> bool {
         self.advance_idle_clock();
         let outputs_before = self.outputs.len();
         if let Some(at) = self.state.terminals.iter().position(Terminal::is_ready) {
-            self.step_terminal(at);
+            self.run_terminal(at);
         } else if self.state.server_has_work {
             self.state.server_has_work = self.server.run(1) == Activity::Working;
             self.collect();
         } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {
             self.outputs.push(LabOutput::Turn);
             self.state.server_has_work = true;
-        } else if !self.step_simulated() {
+        } else if !self.run_simulated_client() {
             return false;
         }
         self.outputs[outputs_before..].iter().for_each(|output| self.state.writer.observe(output));
@@ -35,7 +35,7 @@ impl Lab {
         true
     }
 
-    fn step_terminal(&mut self, at: usize) {
+    fn run_terminal(&mut self, at: usize) {
         let terminal = self.state.terminals[at].id;
         if self.state.terminals[at].is_about_to_take_a_line() {
             self.end_step();
@@ -90,7 +90,7 @@ impl Lab {
             self.reconnect(at);
         }
         let terminal = &mut self.state.terminals[at];
-        terminal.repeat(&command, times - 1);
+        terminal.send_again(&command, times - 1);
         if let Some(connection) = &mut terminal.connection {
             self.server.receive(connection.client, &encode_request(&command));
             self.state.writer.count_sent(terminal.id);

@@ -39,7 +39,7 @@ pub struct Node {
     leads_to: Vec<(Bytes, NodeId)>,
 }
 
-pub struct Tree {
+pub struct ProgramTree {
     pub part: Part,
     name: String,
     vm: Vm,
@@ -52,7 +52,7 @@ pub struct Tree {
     pub bytes: usize,
 }
 
-impl Tree {
+impl ProgramTree {
     /// `seed` gives each client its own random numbers.
     pub fn new(name: &str, place: usize, source: &str, is_eval: bool, seed: usize) -> Result<Self, Fault> {
         let part = Part::Program { place, client: name.into() };

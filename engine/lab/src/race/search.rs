@@ -22,13 +22,13 @@ pub struct Search {
 #[derive(Clone, Copy)]
 struct Choice {
     /// Those who could move, one bit for each.
-    movers: u32,
+    ready: u32,
     client: u32,
 }
 
 impl Choice {
     fn next(self) -> Option<Self> {
-        let later = self.movers & (u32::MAX << (self.client + 1));
+        let later = self.ready & (u32::MAX << (self.client + 1));
         (later != 0).then_some(Self { client: later.trailing_zeros(), ..self })
     }
 }
@@ -80,8 +80,8 @@ impl Search {
     /// From 0 to 1. It is a guess, which takes all the branches at a choice to be of one size.
     pub fn progress(&self) -> f64 {
         let walked = self.path.iter().rev().fold(0.0, |within, choice| {
-            let before = (choice.movers & !(u32::MAX << choice.client)).count_ones();
-            (f64::from(before) + within) / f64::from(choice.movers.count_ones())
+            let before = (choice.ready & !(u32::MAX << choice.client)).count_ones();
+            (f64::from(before) + within) / f64::from(choice.ready.count_ones())
         });
         let tried = f64::from(self.tally.schedules) / f64::from(limits::SCHEDULES);
         walked.max(tried).max(self.fuel_used() as f64 / limits::FUEL as f64).min(1.0)
@@ -95,17 +95,17 @@ impl Search {
         if let Some(choice) = self.path.get(self.simulation.steps) {
             return self.simulation.step(choice.client as usize);
         }
-        let movers = self.simulation.movers();
-        if let Some(ending) = self.simulation.ending(movers)? {
+        let ready = self.simulation.ready_clients();
+        if let Some(ending) = self.simulation.ending(ready)? {
             self.count(ending);
             self.go_back();
             return Ok(());
         }
         let has_room = || self.saved.iter().map(|saved| saved.bytes).sum::<u64>() < SAVED_BYTES;
-        if movers.count_ones() > 1 && !self.path.is_empty() && has_room() {
+        if ready.count_ones() > 1 && !self.path.is_empty() && has_room() {
             self.saved.extend(self.simulation.save());
         }
-        self.path.push(Choice { movers, client: movers.trailing_zeros() });
+        self.path.push(Choice { ready, client: ready.trailing_zeros() });
         Ok(())
     }
 

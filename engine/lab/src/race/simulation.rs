@@ -4,7 +4,7 @@ use resplay_core::snapshot::ClientActivity;
 use resplay_core::{Bytes, ClientId, Event, Millis, Options, Output, Server, State, encode_request};
 use serde::Serialize;
 
-use super::program::{Next, Node, NodeId, Tree};
+use super::program::{Next, Node, NodeId, ProgramTree};
 use super::{Fault, Part, Race, limits};
 use crate::cli::{Files, Line, Paste};
 use crate::resp::Token;
@@ -65,7 +65,7 @@ pub struct Saved {
 
 pub struct Simulation {
     pub server: Server,
-    trees: Vec<Tree>,
+    trees: Vec<ProgramTree>,
     pub clients: Vec<ClientState>,
     pub now: Millis,
     pub steps: usize,
@@ -93,7 +93,7 @@ impl Simulation {
             clients: Vec::new(),
             now,
             steps: 0,
-            setup: Paste::read(&race.setup).commands,
+            setup: Vec::new(),
             replies: Vec::new(),
             events: Vec::new(),
             condition: encode_request(&["EVAL", &race.condition, "0"].map(Bytes::from)),
@@ -105,7 +105,7 @@ impl Simulation {
         }
         simulation.set_up(&race.setup)?;
         for (client, (name, place)) in race.clients().enumerate() {
-            simulation.trees.push(Tree::new(
+            simulation.trees.push(ProgramTree::new(
                 name,
                 place,
                 &race.programs[place].source,
@@ -127,18 +127,19 @@ impl Simulation {
     }
 
     fn set_up(&mut self, text: &str) -> Result<(), Fault> {
-        if let Some(&index) = Paste::read(text).unprompted.first() {
+        let paste = Paste::read(text);
+        if let Some(&index) = paste.unprompted.first() {
             let cause = "this looks like a command, but lacks a prompt such as the others have";
             return Err(Part::Setup.fault(Some(index as u32 + 1), cause));
         }
         let connection = self.server.connect();
-        for command in self.setup.clone() {
+        for command in &paste.commands {
             let fault = |message: &str| {
                 let first = command.lines().next().unwrap_or_default();
                 let index = text.lines().position(|line| line.trim_end().ends_with(first.trim_end()));
                 Part::Setup.fault(index.map(|index| index as u32 + 1), message)
             };
-            let Ok(Line::Send { command, times }) = Line::parse(&command, &Files::new()) else {
+            let Ok(Line::Send { command, times }) = Line::parse(command, &Files::new()) else {
                 return Err(fault("this is not a command, or its quotes do not match"));
             };
             for _ in 0..times {
@@ -149,6 +150,7 @@ impl Simulation {
                 }
             }
         }
+        self.setup = paste.commands;
         self.server.disconnect(connection);
         self.work(limits::BUDGET);
         Ok(())
@@ -179,7 +181,7 @@ impl Simulation {
     }
 
     /// The clients that can move, one bit for each.
-    pub fn movers(&self) -> u32 {
+    pub fn ready_clients(&self) -> u32 {
         (0..self.clients.len())
             .filter(|&client| self.move_of(client).is_some())
             .map(|client| 1 << client)
@@ -252,8 +254,8 @@ impl Simulation {
     }
 
     /// How the schedule ends, if it ends here. Asking the condition may change the data.
-    pub fn ending(&mut self, movers: u32) -> Result<Option<Ending>, Fault> {
-        if movers != 0 {
+    pub fn ending(&mut self, ready: u32) -> Result<Option<Ending>, Fault> {
+        if ready != 0 {
             return Ok((self.steps >= limits::STEPS).then_some(Ending::Unfinished));
         }
         if self.clients.iter().any(|state| state.phase == Phase::Blocked) {

@@ -1,14 +1,14 @@
 //! One schedule, or the beginning of one, with all that a view draws of it.
 
 use resplay_core::browse::{KeyQuery, KeySnapshot};
-use resplay_core::{Bytes, Event, Millis};
+use resplay_core::{Bytes, Event};
 use serde::Serialize;
 
 use super::program::Next;
 use super::simulation::{NextMove, Phase, Simulation};
 use super::{Ending, Fault, Race};
 use crate::cli::{Cap, Files, Style, print};
-use crate::transcript::stringify;
+use crate::transcript::{Action, stringify};
 
 const SHOWN_REPLY: Cap = Cap { lines: 6, bytes: 200 };
 const SHOWN_WORDS: usize = 12;
@@ -105,7 +105,7 @@ impl Trace {
         }
         trace.standings = (0..names.len()).map(|client| standing(&simulation, client)).collect();
         if trace.fault.is_none() {
-            match simulation.ending(simulation.movers()) {
+            match simulation.ending(simulation.ready_clients()) {
                 Ok(ending) => trace.ending = ending,
                 Err(fault) => trace.fault = Some(fault),
             }
@@ -119,7 +119,9 @@ impl Trace {
             self.transcript += &stringify::line(names[client], &stringify::command(words), &Files::new());
         }
         self.fault = simulation.step(client).err();
-        self.write_wait(simulation.now - then);
+        if let span @ 1.. = simulation.now - then {
+            self.transcript += &stringify::action(&Action::Jump(span));
+        }
         let has_gone =
             |at: &usize| simulation.clients[*at].phase == Phase::Gone && before[*at].phase != Phase::Gone;
         let gone: Vec<usize> = (0..names.len()).filter(has_gone).collect();
@@ -149,12 +151,6 @@ impl Trace {
             written: (0..keys.len()).filter(is_written).collect(),
             keys,
         });
-    }
-
-    fn write_wait(&mut self, span: Millis) {
-        if span > 0 {
-            self.transcript += &stringify::action(&crate::transcript::Action::Jump(span));
-        }
     }
 }
 

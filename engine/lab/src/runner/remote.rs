@@ -84,10 +84,9 @@ impl RemotePlayback {
     pub fn new(transcript: Rc<Transcript>) -> Result<Self, Problem> {
         let (mut printed, mut files, mut tasks) = (count_races(&transcript)?, Files::new(), VecDeque::new());
         for (at, step) in transcript.steps.iter().enumerate() {
-            let planned = plan(&step.action, &mut files, &mut printed[at]);
-            tasks.extend(
-                planned.map_err(|cause| transcript.problem_at(at, cause))?.into_iter().map(|it| (at, it)),
-            );
+            let task = plan(&step.action, &mut files, &mut printed[at]);
+            tasks.extend(matches!(step.action, Action::Fresh).then_some((at, Task::Close(None))));
+            tasks.push_back((at, task.map_err(|cause| transcript.problem_at(at, cause))?));
         }
         let (connections, closed) = Default::default();
         Ok(Self { transcript, tasks, at: 0, wait: None, connections, closed, is_busy: false, printed })
@@ -113,8 +112,8 @@ impl RemotePlayback {
                 let sees_clients = sees_clients(&command) && !connection.is_waiting;
                 let bytes = connection.send(&command);
                 if times > 1 {
-                    self.tasks
-                        .push_front((at, Task::Send { client: client.clone(), command, times: times - 1 }));
+                    let again = Task::Send { client: client.clone(), command, times: times - 1 };
+                    self.tasks.push_front((at, again));
                 }
                 Operation::Write { client, bytes, sees_clients }
             }
@@ -215,6 +214,7 @@ impl RemotePlayback {
         if self.tasks.front().is_some_and(|&(at, _)| at == self.at) {
             return Ok(());
         }
+        // The step's `@until` lines are done with it.
         while self.tasks.front().is_some_and(|&(at, _)| at < end.next) {
             self.tasks.pop_front();
         }
@@ -228,11 +228,11 @@ fn sees_clients(command: &[Bytes]) -> bool {
 }
 
 /// Output that needs no server goes straight to `printed`.
-fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Vec<Task>, String> {
+fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Task, String> {
     match action {
         Action::Type { client, text, .. } => match check_line(text, files)? {
             Ok(Line::Send { command, times }) => {
-                return Ok(vec![Task::Send { client: client.clone(), command, times }]);
+                return Ok(Task::Send { client: client.clone(), command, times });
             }
             Ok(Line::Empty | Line::Help(_) | Line::Clear) => {}
             Err(complaint) => add_lines(printed, client, complaint),
@@ -240,12 +240,12 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Vec
         Action::Wait(span) | Action::Jump(span) => {
             let millis = u32::try_from(*span).ok().filter(|&millis| millis <= TIMEOUT_MILLIS);
             let millis = millis.ok_or("on a real Redis a wait is real, and may last a minute at most")?;
-            return Ok(vec![Task::Do(Operation::Sleep { millis })]);
+            return Ok(Task::Do(Operation::Sleep { millis }));
         }
         Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
-            return Ok(vec![Task::Close(Some(client.clone()))]);
+            return Ok(Task::Close(Some(client.clone())));
         }
-        Action::Fresh => return Ok(vec![Task::Close(None), Task::Do(Operation::Fresh)]),
+        Action::Fresh => return Ok(Task::Do(Operation::Fresh)),
         Action::File { name, source } => _ = files.insert(name.clone(), source.clone()),
         Action::RemoveFile(name) => _ = files.remove(name),
         Action::Race(_)
@@ -255,5 +255,5 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Vec
             return Err("this directive works on Resplay only".into());
         }
     }
-    Ok(vec![Task::Do(Operation::Sleep { millis: 0 })])
+    Ok(Task::Do(Operation::Sleep { millis: 0 }))
 }

@@ -1,7 +1,7 @@
 //! Compares what was printed with what a transcript expects, and words the difference.
 
 use super::expected::holds;
-use super::{Action, Expected, Printed, Problem, Step, Transcript, stated};
+use super::{Action, Expected, Printed, Problem, Step, Transcript, prose};
 use crate::cli::tidy::has_no_break_space;
 
 /// A difference shows this many lines of each side, starting a little before the first that differs.
@@ -29,7 +29,7 @@ impl Transcript {
                     continue;
                 }
                 let (_, other_text) = outcome.split_stated(step);
-                problems.push(stated::unrun_command(other_text).unwrap_or_else(|| {
+                problems.push(prose::unrun_command(other_text).unwrap_or_else(|| {
                     let title = self.source.lines[step.lines.start].trim();
                     let message = format!("{title}\n{}{}", outcome.difference(), outcome.hint(&artifacts));
                     Problem::at(step.lines.start, message)

@@ -10,19 +10,30 @@ use crate::cli::tidy::Quoting;
 /// The highest rate of a `@repeat` or a `@read`.
 pub const MAX_PER_SECOND: u32 = 1000;
 const VERSIONS: [&str; 2] = ["1", "2"];
-const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
+/// `ms` stands before `s`, which it ends in.
+pub const UNITS: [(&str, Millis); 5] =
+    [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000), ("d", 86_400_000)];
 /// A hundred years.
 const LONGEST_WAIT: f64 = 36_500.0 * 8.64e7;
 /// The end of the year 9999.
 const LATEST_START: Millis = 253_402_300_799_999;
 
+/// The name of the directive on this line, in lower case, and the words after it.
+pub fn directive_on(line: &str) -> Option<(String, &str)> {
+    Some(name_and_rest(line.trim().strip_prefix('@')?))
+}
+
+fn name_and_rest(directive: &str) -> (String, &str) {
+    let (name, rest) = directive.split_once(char::is_whitespace).unwrap_or((directive, ""));
+    (name.to_ascii_lowercase(), rest.trim())
+}
+
 impl Parser<'_> {
     /// Returns the index of the line after the directive.
     pub fn directive(&mut self, index: usize, directive: &str) -> Result<usize, String> {
-        let (name, rest) = directive.trim().split_once(char::is_whitespace).unwrap_or((directive.trim(), ""));
-        let name = name.to_ascii_lowercase();
+        let (name, rest) = name_and_rest(directive.trim());
         if let Some(verdict) = check_option(&name, rest) {
-            self.options.insert(name, rest.trim().into());
+            self.options.insert(name, rest.into());
             return verdict.map(|()| index + 1);
         }
         let words = split_words(rest.as_bytes()).map_err(|_| usage(&name))?;
@@ -89,12 +100,9 @@ impl Parser<'_> {
 
     fn file(&mut self, index: usize, name: &str) -> Result<usize, String> {
         let lines = &self.source.lines;
-        let has_newline = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [end] if end.eq_ignore_ascii_case("@end") => Some(true),
-            [end, how] if end.eq_ignore_ascii_case("@end") && how.eq_ignore_ascii_case("no-newline") => {
-                Some(false)
-            }
-            _ => None,
+        let has_newline = |line| match directive_on(line).filter(|(name, _)| name == "end")?.1 {
+            "" => Some(true),
+            how => how.eq_ignore_ascii_case("no-newline").then_some(false),
         };
         let end = (index..lines.len()).find_map(|at| Some((at, has_newline(&lines[at])?)));
         let (end, has_newline) = end.ok_or("this file has no `@end` line")?;
@@ -132,7 +140,7 @@ fn rate(text: &str) -> Option<u32> {
 fn duration(text: &str) -> Option<Millis> {
     let text = text.to_ascii_lowercase();
     let (count, unit) = UNITS.iter().find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))?;
-    let millis = count.parse::<f64>().ok()? * unit;
+    let millis = count.parse::<f64>().ok()? * *unit as f64;
     (0.0..=LONGEST_WAIT).contains(&millis).then(|| millis.round() as Millis)
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{
-    Action, Control, EditorSettings, Expected, Modifiers, Opening, Problem, Step, Transcript, stated,
+    Action, Control, EditorSettings, Expected, Modifiers, Opening, Problem, Step, Transcript, prose,
     version_1,
 };
 use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name};
@@ -114,7 +114,7 @@ impl Parser<'_> {
     fn read(&mut self, index: usize) -> Result<usize, String> {
         let source = self.source;
         match Kind::of(&source.lines[index]) {
-            Kind::Ignored => stated::check_comment(&source.lines[index..])?,
+            Kind::Ignored => prose::check_comment(&source.lines[index..])?,
             Kind::Prompt(prompt) if prompt.is_blank() => {}
             Kind::Directive(directive) => return self.directive(index, directive),
             Kind::Prompt(Prompt { client, rest }) => {
@@ -130,10 +130,10 @@ impl Parser<'_> {
             }
             Kind::OutputOf(client, output) => self.output(index, client.into(), output)?,
             Kind::Output => match self.steps.last() {
-                None => stated::check_title(&source.lines[..=index])?,
+                None => prose::check_title(&source.lines[..=index])?,
                 Some(step) => {
                     let client = step.client().ok_or_else(|| {
-                        stated::ask_for_prompt(&source.lines[index])
+                        prose::ask_for_prompt(&source.lines[index])
                             .unwrap_or("output after a directive names its client, as in `ann< OK`".into())
                     })?;
                     self.output(index, client.into(), &source.continued(index, step.lines.start))?;

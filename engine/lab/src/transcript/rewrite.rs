@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::expected::{holds, looks_special};
 use super::parse::Kind;
-use super::{Expected, Printed, Problem, Step, Transcript, stated};
+use super::{Expected, Printed, Problem, Step, Transcript, prose};
 
 /// What becomes of one line. A host that applies these itself can leave every other byte of a file as it is.
 #[derive(Clone, Default, Serialize)]
@@ -63,15 +63,15 @@ impl Transcript {
             if outcome.holds {
                 continue;
             }
-            if let Some(problem) = stated::unrun_command(other_text) {
+            if let Some(problem) = prose::unrun_command(other_text) {
                 return Err(problem);
             }
             if outcome.is_answer_to_quotation(first) {
-                edits.left.push(Problem::at(step.lines.start, stated::QUOTATION));
+                edits.left.push(Problem::at(step.lines.start, prose::QUOTATION));
                 continue;
             }
-            edits.left.extend(stated::doubt_about(other_text));
-            if holds(output, outcome.actual, &step.modifiers.any_order) || stated::goes_on(output, other_text)
+            edits.left.extend(prose::doubt_about(other_text));
+            if holds(output, outcome.actual, &step.modifiers.any_order) || prose::goes_on(output, other_text)
             {
                 continue;
             }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use resplay_core::{Bytes, Millis};
 
+use super::directive::UNITS;
 use super::parse::Kind;
 use super::{Action, Control, Point};
 use crate::cli::tidy::BLANKS;
@@ -80,8 +81,7 @@ fn file(name: &str, source: &str) -> String {
 }
 
 fn duration(span: Millis) -> String {
-    let units = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000)];
-    let (unit, size) = units.into_iter().find(|(_, size)| span > 0 && span % size == 0).unwrap_or(("ms", 1));
+    let (unit, size) = UNITS.into_iter().rfind(|(_, size)| span > 0 && span % size == 0).unwrap_or(UNITS[0]);
     format!("{}{unit}", span / size)
 }
 

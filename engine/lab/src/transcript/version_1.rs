@@ -1,16 +1,15 @@
 //! Version 1 of the format tidied the inside of quotes too. A transcript that states that version is still read so,
 //! to give the replies that it was saved with.
 
+use super::directive::directive_on;
 use super::{Action, Control, Step};
 use crate::cli::Source;
 use crate::cli::tidy::{plain, without_colours};
 
 pub fn is_stated(source: &Source) -> bool {
-    let stated = source.lines.iter().find_map(|line| {
-        let mut words = line.split_whitespace();
-        words.next()?.eq_ignore_ascii_case("@version").then(|| words.next())
-    });
-    stated == Some(Some("1"))
+    let stated =
+        source.lines.iter().filter_map(|line| directive_on(line)).find(|(name, _)| name == "version");
+    stated.is_some_and(|(_, version)| version == "1")
 }
 
 pub fn source(source: &Source) -> Source {

@@ -68,7 +68,7 @@ fn a_commands_arguments_can_decide() {
 }
 
 #[test]
-fn a_scripts_calls_count_whether_or_not_the_rehearsal_makes_them() {
+fn a_scripts_calls_count_whether_or_not_the_dry_run_makes_them() {
     for (source, expected) in [
         ("redis.call('SET', KEYS[1], redis.call('TIME')[1]) return pcall(error)", None),
         ("return redis.pcall('MULTI')", None),
@@ -112,7 +112,7 @@ fn a_script_that_does_not_end_by_itself_must_stay_killable() {
 }
 
 #[test]
-fn check_refuses_a_line_that_never_runs_in_the_rehearsal() {
+fn check_refuses_a_line_that_never_runs_in_the_dry_run() {
     let endless = "ann> EVAL \"redis.call('INCR', 'n') while true do end\" 0\n@until busy\n@fresh\nann> PING";
     for steps in ["ann> BLPOP q 0\nann> FLUSHALL", "ann> MULTI\nann> FLUSHALL\nann> DISCARD"] {
         let check = Check::new(steps).unwrap();

@@ -5,15 +5,9 @@ use std::rc::Rc;
 
 use super::{Program, Race};
 use crate::cli::tidy::Quoting;
+use crate::transcript::directive::directive_on;
 use crate::transcript::parse::Parser;
 use crate::transcript::{Action, Step, Transcript};
-
-/// The name of the directive on this line, in lower case, and the words after it.
-fn directive(line: &str) -> Option<(String, &str)> {
-    let line = line.trim().strip_prefix('@')?;
-    let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    Some((name.to_ascii_lowercase(), rest.trim()))
-}
 
 /// A line of Lua can start with `@` inside a long string. It is written with one more `\` before it.
 fn needs_escape(line: &str) -> bool {
@@ -31,7 +25,7 @@ impl Parser<'_> {
         let mut race = Race { is_eval, ..Race::default() };
         let mut has_condition = false;
         for index in start + 1..self.source.lines.len() {
-            let Some((name, rest)) = directive(&self.source.lines[index]) else {
+            let Some((name, rest)) = directive_on(&self.source.lines[index]) else {
                 let line = &self.source.continued(index, start);
                 let body = match race.programs.last_mut() {
                     _ if has_condition => &mut race.condition,
@@ -93,6 +87,6 @@ impl Transcript {
 
     /// The indexes of a race's lines that start with `@`.
     pub(crate) fn race_headings(&self, step: &Step) -> impl DoubleEndedIterator<Item = usize> {
-        step.lines.clone().filter(|&index| directive(&self.source.lines[index]).is_some())
+        step.lines.clone().filter(|&index| directive_on(&self.source.lines[index]).is_some())
     }
 }

@@ -21,7 +21,7 @@ use crate::transcript::{Action, Problem, Transcript, stringify};
 const TYPED_CHARS: usize = 60;
 
 #[derive(Default)]
-pub struct Rehearsal {
+pub struct DryRun {
     footprint: Footprint,
     /// Each client's last command. All that the server does for a client belongs to that.
     last_commands: BTreeMap<ClientId, Rc<SentCommand>>,
@@ -53,30 +53,30 @@ impl Footprint {
     /// For a host that sends each line when its step comes, even to a client that is blocked.
     pub(crate) fn of(transcript: &Rc<Transcript>) -> Result<Self, Problem> {
         let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
-        let (mut rehearsal, mut last_index) = (Rehearsal::default(), None);
+        let (mut dry_run, mut last_index) = (DryRun::default(), None);
         playback.run_watched(&mut lab, u64::MAX, &mut |index, lab| {
             let step = &transcript.steps[index];
             let (line, outputs) = (step.lines.start + 1, lab.drain());
             match &step.action {
                 _ if last_index.replace(index) == Some(index) => {}
-                Action::Fresh => rehearsal.cut_script_short(),
+                Action::Fresh => dry_run.cut_script_short(),
                 Action::Type { client, text, .. } => {
                     if let Ok(Line::Send { command, .. }) = Line::parse(text, lab.files())
                         && let Some(terminal) = lab.terminal_named(client)
                     {
-                        rehearsal.note_command(line, lab, terminal, command);
+                        dry_run.note_command(line, lab, terminal, command);
                     }
                 }
                 _ => {}
             }
             let sent = lab.just_sent();
-            rehearsal.follow(line, lab, &outputs, sent);
+            dry_run.follow(line, lab, &outputs, sent);
         })?;
-        Ok(rehearsal.finish())
+        Ok(dry_run.finish())
     }
 }
 
-impl Rehearsal {
+impl DryRun {
     /// Comes after each piece of the lab's work, with what that put out and the command that it sent.
     pub fn follow(
         &mut self,
