@@ -1,12 +1,17 @@
 // Turns what the build made into a module that holds the wasm, and a factory for wasm-bindgen's glue.
-// Usage: node write-glue.mjs FROM TO
+// Usage: node write-glue.mjs FROM TO PROFILE
 
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import zopfli from '@gfx/zopfli';
 
-const [from, to] = process.argv.slice(2);
+const [from, to, profile] = process.argv.slice(2);
 const read = (file) => readFileSync(`${from}/${file}`);
-const gzipped = gzipSync(read('engine_bg.wasm'), { level: 9, memLevel: 9 });
+const wasm = read('engine_bg.wasm');
+// Zopfli takes seconds to write a gzip stream that is about 4% smaller than zlib's.
+const gzipped = Buffer.from(
+  profile === 'release' ? await zopfli.gzipAsync(wasm, { numiterations: 2 }) : gzipSync(wasm),
+);
 
 // The glue keeps its instance in a variable of its own. Inside a function, each call gets a new one.
 const glue = `export const gzippedEngine = '${gzipped.toString('base64')}';
