@@ -8,7 +8,8 @@ struct Slot {
     place: u32,
 }
 
-const MANY_SLOTS: usize = 1 << 18;
+/// From here on room is asked for ahead, which can double what a table takes.
+const MANY_SLOTS: usize = 1 << 20;
 /// About what a slot takes, with its share of the rows that are yet to come.
 const BYTES_PER_SLOT: usize = 24;
 
