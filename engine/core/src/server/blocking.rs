@@ -235,13 +235,17 @@ impl Server {
     }
 
     fn serve_line(&mut self, key: &DbKey, ready: &ReadyKeys) {
-        let mut next = (0, ClientId(0));
+        let mut place = 0;
         while let Some(line) = self.state.waiting.lines.get(key)
-            && let Some(&((ticket, id), ())) = line.clients.starting_at(&next).next()
+            && place < line.clients.len()
             && (line.heeds_deletion || self.state.keyspace.db(key.0).get(&key.1).is_some())
         {
+            let ((_, id), ()) = *line.clients.at(place);
             self.retry(id, key, ready);
-            next.0 = ticket + 1;
+            // One that still waits has kept its place.
+            place += usize::from(
+                self.state.clients.get(&id).is_some_and(|it| matches!(it.mode, Mode::Blocked(_))),
+            );
         }
     }
 

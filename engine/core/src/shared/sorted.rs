@@ -30,6 +30,10 @@ impl<K: Clone + Ord, V: Clone> SortedMap<K, V> {
         self.0.last()
     }
 
+    pub fn at(&self, rank: usize) -> &(K, V) {
+        self.0.get(rank)
+    }
+
     pub fn iter(&self) -> Items<'_, (K, V)> {
         self.0.range(0..self.len())
     }
@@ -40,6 +44,10 @@ impl<K: Clone + Ord, V: Clone> SortedMap<K, V> {
 
     pub fn starting_at(&self, first: &K) -> Items<'_, (K, V)> {
         self.0.range(self.search(first).0..self.len())
+    }
+
+    pub fn after(&self, key: &K) -> Items<'_, (K, V)> {
+        self.0.range(self.rank_after(key)..self.len())
     }
 
     pub fn ending_at(&self, last: &K) -> Items<'_, (K, V)> {
@@ -100,8 +108,7 @@ impl<K: Clone + Ord, V: Clone> SortedMap<K, V> {
     }
 
     fn rank_after(&self, key: &K) -> usize {
-        let (rank, found) = self.search(key);
-        rank + usize::from(found.is_some())
+        self.0.search(&|(other, _)| other <= key).0
     }
 
     /// How many keys are less, and the key's own value.

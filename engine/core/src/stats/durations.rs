@@ -15,8 +15,8 @@ impl Durations {
     }
 
     pub fn count(&mut self, micros: u64) {
-        let step = 1 << (u64::BITS - micros.leading_zeros()).saturating_sub(DIGITS_KEPT);
-        *self.0.entry(micros.next_multiple_of(step)).or_default() += 1;
+        let dropped = (1 << (u64::BITS - micros.leading_zeros()).saturating_sub(DIGITS_KEPT)) - 1;
+        *self.0.entry((micros + dropped) & !dropped).or_default() += 1;
     }
 
     /// Each duration, with the calls that took at most that long.

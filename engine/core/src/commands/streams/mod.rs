@@ -72,6 +72,9 @@ fn entry_reply((id, fields): (StreamId, &Fields)) -> Reply {
 
 /// A reply may hold the same entries again each time that they are named, which has no other bound.
 fn check_repeats<T: Ord + Clone>(named: &[T], size: impl Fn(&T) -> u64) -> Result<()> {
+    if named.len() < 2 {
+        return Ok(());
+    }
     let (mut seen, mut bytes) = (SortedMap::default(), 0);
     named.iter().filter(|&item| seen.insert(item.clone(), ()).is_some()).try_for_each(|repeated| {
         bytes += size(repeated);

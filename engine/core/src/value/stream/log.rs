@@ -47,7 +47,7 @@ impl Log {
     }
 
     pub fn after(&self, id: StreamId) -> impl Iterator<Item = (StreamId, &Fields)> {
-        self.range(id, StreamId::MAX).skip_while(move |(found, _)| *found == id)
+        self.entries.after(&id).map(|(id, fields)| (*id, fields))
     }
 
     pub fn first_id(&self) -> StreamId {
