@@ -23,7 +23,7 @@ test('servers share nothing', async (t) => {
 test('text of any length and script comes back as it went in', async (t) => {
   const { ann } = await started(t);
   for (const unit of ['a', '\r\n', 'é', 'a你', '🙂', '\ufeff', '\0']) {
-    for (const length of [0, 1, 12, 13, 128, 129, 70_000]) {
+    for (const length of [0, 1, 12, 13, 128, 129, 1024, 1025, 70_000]) {
       const text = unit.repeat(length);
       assert.deepEqual(
         await ann.batch([

@@ -54,7 +54,7 @@ export class Connection implements Peer {
       if (this.#oldest && this.#newest) this.#newest.next = call;
       else this.#oldest = call;
       this.#newest = call;
-      this.#host.sendCommands(this.#id, commands);
+      this.#host.send(this.#id, commands);
     });
   }
 

@@ -10,6 +10,9 @@ const USUAL_PORT = 6379;
 const MOST_CLIENTS = 10_000;
 const MEGABYTE = 2 ** 20;
 
+/** More than this from one socket runs at once, so that the socket can be paused before it reads on. */
+const GATHERED_BYTES = 16 * 1024;
+
 // Limits on what a client has been sent and has not read.
 /** A subscriber is dropped, as in Redis. */
 const UNREAD_PUSHES = 32 * MEGABYTE;
@@ -40,8 +43,17 @@ export async function serveResp(port = USUAL_PORT): Promise<void> {
   server.maxConnections = MOST_CLIENTS;
   const address = await listen(server, port);
   const refreshFacts = keepFactsFresh(host, (server.address() as AddressInfo).port);
+  // As in Redis, what all the ready sockets have sent runs together, which saves a fifth of the time.
+  let dueRun: NodeJS.Immediate | undefined;
+  function run(): void {
+    dueRun = undefined;
+    host.wake();
+  }
   server.on('connection', (socket) => {
-    socket.on('data', refreshFacts);
+    socket.on('data', () => {
+      refreshFacts();
+      dueRun ??= setImmediate(run);
+    });
     new Link(host, socket, needAttention);
   });
   console.log(`Resplay is ready for Redis clients at ${address} (Ctrl-C stops it)`);
@@ -63,7 +75,8 @@ class Link implements Peer {
     // A socket that was reset at once has no address any more, and Redis shows it like this.
     const client = host.connect(this, `${socket.remoteAddress ?? '?'}:${socket.remotePort ?? 0}`);
     socket.on('data', (bytes) => {
-      host.send(client, bytes);
+      host.receive(client, bytes);
+      if (bytes.length > GATHERED_BYTES) host.wake();
       // A client keeps its turn while it has input, so reading ahead would starve the others.
       if (host.isBehind || socket.writableLength > UNREAD_BEFORE_PAUSE) socket.pause();
       if (socket.isPaused()) needAttention.add(this);

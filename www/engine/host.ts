@@ -31,6 +31,8 @@ export interface Peer {
 const NUMBERS_IN_RECORD = 4;
 /** Fed in parts, a huge request meets the engine's limit before it can exhaust the engine's memory. */
 const PART_BYTES = 2 ** 16;
+/** A longer word goes as bytes, which can be fed in parts. */
+const LONGEST_TEXT = 1024;
 const [ARRAY, BULK] = ['*'.charCodeAt(0), '$'.charCodeAt(0)];
 
 const encoder = new TextEncoder();
@@ -77,18 +79,18 @@ export class Host implements Work {
     return client;
   }
 
-  /** Takes RESP, split anywhere. */
-  send(client: number, bytes: Uint8Array): void {
-    this.#useEngine(() => this.#receive(client, bytes));
-    this.wake(client);
+  /** Takes RESP, split anywhere. It runs at the next `wake`. */
+  receive(client: number, bytes: Uint8Array): void {
+    this.#useEngine(() => this.#receiveInParts(client, bytes));
   }
 
-  sendCommands(client: number, commands: readonly Command[]): void {
+  send(client: number, commands: readonly Command[]): void {
     this.#useEngine(() => {
       for (const command of commands) {
-        this.#engine.receiveHeader(client, ARRAY, command.length);
-        for (const word of command) this.#receiveWord(client, typeof word === 'object' ? word : `${word}`);
+        this.#engine.addHeader(ARRAY, command.length);
+        for (const word of command) this.#addWord(client, typeof word === 'object' ? word : `${word}`);
       }
+      this.#engine.receiveRequest(client);
     });
     this.wake(client);
   }
@@ -113,9 +115,9 @@ export class Host implements Work {
     this.#slices.wake();
   }
 
-  /** Call when a peer starts or stops waiting without having sent anything. */
-  wake(client: number): void {
-    this.#mayBeWaiting.add(client);
+  /** Runs what has been received. Name the `client` that may have started or stopped waiting. */
+  wake(client?: number): void {
+    if (client !== undefined) this.#mayBeWaiting.add(client);
     if (!this.#isClosed) this.#slices.wake();
   }
 
@@ -166,19 +168,20 @@ export class Host implements Work {
     }
   }
 
-  #receive(client: number, bytes: Uint8Array): void {
+  #receiveInParts(client: number, bytes: Uint8Array): void {
     for (; bytes.length > PART_BYTES; bytes = bytes.subarray(PART_BYTES)) {
       this.#engine.receive(client, bytes.subarray(0, PART_BYTES));
     }
     this.#engine.receive(client, bytes);
   }
 
-  #receiveWord(client: number, word: string | Uint8Array): void {
-    if (typeof word === 'string' && word.length <= PART_BYTES) return this.#engine.receiveWord(client, word);
+  #addWord(client: number, word: string | Uint8Array): void {
+    if (typeof word === 'string' && word.length <= LONGEST_TEXT) return this.#engine.addWord(client, word);
     const bytes = typeof word === 'string' ? encoder.encode(word) : word;
-    this.#engine.receiveHeader(client, BULK, bytes.length);
-    this.#receive(client, bytes);
-    this.#receive(client, LINE_END);
+    this.#engine.addHeader(BULK, bytes.length);
+    this.#engine.receiveRequest(client);
+    this.#receiveInParts(client, bytes);
+    this.#engine.receive(client, LINE_END);
   }
 
   #route(records: number): void {

@@ -7,6 +7,9 @@ use crate::heap::begin_slice;
 use crate::host;
 use crate::output::Portion;
 
+/// A longer request goes on to the server in parts, where it meets the limit on input.
+const GATHERED_BYTES: usize = 16 * 1024;
+
 #[wasm_bindgen]
 pub struct Engine {
     server: Server,
@@ -14,8 +17,8 @@ pub struct Engine {
     manual_time: Option<Millis>,
     /// The deadline that [`Self::idle_for`] last counted down to.
     awaited: Option<Millis>,
-    /// Room to write one piece of a request in.
-    piece: Vec<u8>,
+    /// RESP that has been put together here, and that the server is yet to receive.
+    request: Vec<u8>,
     output: Portion,
 }
 
@@ -34,7 +37,7 @@ impl Engine {
             now: manual_time.unwrap_or_else(host::now),
             script_ceiling: script_ceiling.map(|ceiling| ceiling as Millis),
         });
-        Ok(Self { server, manual_time, awaited: None, piece: Vec::new(), output: Portion::default() })
+        Ok(Self { server, manual_time, awaited: None, request: Vec::new(), output: Portion::default() })
     }
 
     pub fn connect(&mut self) -> u32 {
@@ -59,20 +62,25 @@ impl Engine {
         self.server.receive(ClientId(client), bytes);
     }
 
-    /// Receives the line of RESP that starts a command or a word, such as `*3` or `$5`.
-    #[wasm_bindgen(js_name = receiveHeader)]
-    pub fn receive_header(&mut self, client: u32, marker: u8, count: f64) {
-        self.piece.clear();
-        write_header(&mut self.piece, marker, count as i64);
-        self.server.receive(ClientId(client), &self.piece);
+    /// Adds to the request the line that starts a command or a word, such as `*3` or `$5`.
+    #[wasm_bindgen(js_name = addHeader)]
+    pub fn add_header(&mut self, marker: u8, count: f64) {
+        write_header(&mut self.request, marker, count as i64);
     }
 
-    /// Receives a whole word with its header, for which only this side knows the length in bytes.
-    #[wasm_bindgen(js_name = receiveWord)]
-    pub fn receive_word(&mut self, client: u32, word: &str) {
-        self.piece.clear();
-        write_bulk(&mut self.piece, word.as_bytes());
-        self.server.receive(ClientId(client), &self.piece);
+    /// Adds a whole word with its header, for which only this side knows the length in bytes.
+    #[wasm_bindgen(js_name = addWord)]
+    pub fn add_word(&mut self, client: u32, word: &str) {
+        write_bulk(&mut self.request, word.as_bytes());
+        if self.request.len() > GATHERED_BYTES {
+            self.receive_request(client);
+        }
+    }
+
+    #[wasm_bindgen(js_name = receiveRequest)]
+    pub fn receive_request(&mut self, client: u32) {
+        self.server.receive(ClientId(client), &self.request);
+        self.request.clear();
     }
 
     pub fn disconnect(&mut self, client: u32) {
