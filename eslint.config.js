@@ -17,14 +17,20 @@ const LAYERS = {
   engine: [],
 };
 
+/** What lives in the engine's memory, or makes something that does. */
+const LIVE = ['instantiate', 'Instance', 'Lab', 'Debugger', 'RaceSearch', 'Export', 'Grading', 'EmbedSteps', 'Session'];
+const PLAIN_DATA_ONLY = ['views', 'course', 'text'];
+const live = { regex: '/(engine/load|session/session)$', importNames: LIVE, message: 'Only plain data comes here.' };
+
 /** An import leaves its folder by as many `../` as the file is deep. */
 const layerRules = Object.entries(LAYERS).flatMap(([folder, below]) =>
   [1, 2, 3].map((depth) => {
     const regex = `^(\\.\\./){${depth}}(?!(${['\\.\\.', ...below].join('|')})/)`;
     const message = `www/${folder} may import only: ${below.join(', ') || 'itself'}.`;
+    const patterns = [{ regex, message }, ...(PLAIN_DATA_ONLY.includes(folder) ? [live] : [])];
     return {
       files: [`www/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
-      rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+      rules: { 'no-restricted-imports': ['error', { patterns }] },
     };
   }),
 );
@@ -42,7 +48,7 @@ export default defineConfig(
   },
   layerRules,
   {
-    files: ['www/session/recap/**', 'www/session/{story,cast,scrollback}.ts'],
+    files: ['www/session/recap/**', 'www/session/{view-state,client-labels,scrollback}.ts'],
     rules: {
       'no-restricted-syntax': [
         'error',

@@ -42,7 +42,7 @@ const exporting = [
   10,
   (_, { glue, lab }) =>
     () => {
-      const job = glue.Export.withReplies(lab.transcript(false));
+      const job = new glue.Export(lab.transcript(false), 'replies');
       while (job.run(FUEL));
       if (!job.takeText()) throw new Error('Nothing was exported');
     },

@@ -51,7 +51,7 @@ export class Probe {
   async run(terminal, lines, awaited) {
     await this.raise({ type: 'submit', terminal, text: lines.join('\n') });
     const hasCome = ([terminal, awaited]) => {
-      const { pendingLines, entries } = window.lab.frame.seats[terminal - 1];
+      const { pendingLines, entries } = window.lab.frame.terminals[terminal - 1];
       return pendingLines === 0 && entries.findLast((entry) => entry.text)?.text.includes(awaited);
     };
     await this.page.waitForFunction(hasCome, [terminal, awaited], { polling: POLLING_MILLIS });

@@ -18,7 +18,7 @@ export async function openLab() {
   const [ann, bob] = ['ann', 'bob'].map((name) => lab.addTerminal(name));
   /** Returns the last reply or notice. */
   function type(text, terminal = ann) {
-    lab.submit(terminal, text);
+    lab.apply({ type: 'submit', terminal, text });
     let last;
     for (let isWorking = true; isWorking;) {
       isWorking = lab.run(FUEL);
@@ -30,6 +30,7 @@ export async function openLab() {
 }
 
 const repeat = (count, action) => Array.from({ length: count }, (_, at) => action(at)).at(-1);
+const simulate = (lab, terminal, line, perSecond) => lab.apply({ type: 'repeat', terminal, line, perSecond });
 const journal = (lab) => (lab.isFull() ? 'full' : 'open');
 
 /** `make` gives a function that works on a lab, and returns what came of it. An error that it throws counts as that. */
@@ -62,14 +63,14 @@ export const LAB_CASES = {
     'a simulated client at # a second',
     1000,
     (rate) =>
-      ({ lab, ann, type }) => (lab.repeat(ann, 'INCR n', rate), lab.jump(99), type('')),
+      ({ lab, ann, type }) => (simulate(lab, ann, 'INCR n', rate), lab.apply({ type: 'jump', millis: 99 }), type('')),
     { reply: '(integer) 100', error: /1000 times a second at most/ },
   ),
   ...edge(
     'a simulated line of # bytes',
     10_000,
     (bytes) =>
-      ({ lab, ann, type }) => (lab.repeat(ann, 'EXISTS '.padEnd(bytes, 'k'), 1), type('')),
+      ({ lab, ann, type }) => (simulate(lab, ann, 'EXISTS '.padEnd(bytes, 'k'), 1), type('')),
     { reply: '(integer) 0', error: /10000 bytes at most/ },
   ),
   ...edge(
@@ -78,7 +79,7 @@ export const LAB_CASES = {
     (count) =>
       ({ lab, ann, bob, type }) => {
         type('SUBSCRIBE news');
-        lab.readSlowly(ann, 1);
+        lab.apply({ type: 'readSlowly', terminal: ann, perSecond: 1 });
         type(`${count} PUBLISH news ${'x'.repeat(10_240)}`, bob);
         return type('PUBSUB CHANNELS', bob);
       },

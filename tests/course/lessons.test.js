@@ -20,9 +20,10 @@ const skeleton = (text) =>
     lines: body.match(/^.+/gm).map((line) => /^(---|- \[.\]|- |\d\. |\|)/.exec(line)?.[0] ?? 'paragraph'),
   }));
 
-test('the transcripts pass resplay check', () => {
+test('the transcripts of the lessons and of the guide pass resplay check', () => {
   const cli = fileURLToPath(new URL('../../dist/cli.mjs', import.meta.url));
-  execFileSync(process.execPath, [cli, 'check', fileURLToPath(LESSONS)]);
+  const examples = new URL('../../www/session/examples/', import.meta.url);
+  execFileSync(process.execPath, [cli, 'check', ...[LESSONS, examples].map((url) => fileURLToPath(url))]);
 });
 
 for (const folder of FOLDERS) {

@@ -8,7 +8,7 @@ import { given } from '../views/parts/view';
 import { download } from '../views/saving/download';
 import type { Program } from './format/lesson';
 import { proseStyles } from './prose';
-import type { Words } from './words';
+import type { CourseWords } from '../text/english';
 
 /** The command line is one file, which a site has beside this script. */
 const SERVER = 'cli.mjs';
@@ -18,7 +18,7 @@ const SERVER_ADDRESS = URL.canParse(SERVER, SCRIPT) ? new URL(SERVER, SCRIPT).hr
 
 @customElement('resplay-application')
 export class Application extends LitElement {
-  @given words!: Words;
+  @given words!: CourseWords;
   @given programs: Program[] = [];
   @state() private place = 0;
   @query('dialog') private dialog!: HTMLDialogElement;

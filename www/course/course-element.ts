@@ -11,7 +11,7 @@ import './menu';
 import type { Pages } from './pages';
 import './pages';
 import { Progress } from './progress';
-import { type Language, WORDS } from './words';
+import { type Language, LANGUAGES } from '../text/languages';
 
 @customElement('resplay-course')
 export class CourseElement extends LitElement {
@@ -39,7 +39,7 @@ export class CourseElement extends LitElement {
     this.lesson = name ? builtIn(name) : undefined;
     if (name && !this.lesson) {
       const menu = () => this.querySelector<Menu>('resplay-course-menu');
-      void this.updateComplete.then(() => menu()?.show(WORDS[this.language].noSuchLesson(name)));
+      void this.updateComplete.then(() => menu()?.show(LANGUAGES[this.language].text.course.noSuchLesson(name)));
     }
   }
 
@@ -70,7 +70,7 @@ export class CourseElement extends LitElement {
 
   #renderLesson(lesson: Lesson): TemplateResult {
     const { name } = lesson;
-    const words = WORDS[this.language];
+    const words = LANGUAGES[this.language].text.course;
     const place = LESSON_NAMES.indexOf(name);
     const next = LESSON_NAMES[place + 1];
     const showAll = () => this.renderRoot.querySelector<Menu>('resplay-course-menu')?.show();

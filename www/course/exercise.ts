@@ -2,15 +2,15 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import type { Miss } from '../engine/load';
+import type { FailedCheck } from '../engine/load';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
 import { passageOf } from './format/lesson';
 import type { Sections } from './format/sections';
 import type { Text } from './format/text';
-import type { Outcome } from './grading';
+import type { Outcome } from '../embed/lesson-lab';
 import { listing, prose, proseStyles } from './prose';
-import type { Words } from './words';
+import type { CourseWords } from '../text/english';
 
 /** A whole script in one command would bury the rest of a schedule. */
 const LONGEST_LINE = 100;
@@ -30,7 +30,7 @@ function asEntered(solution: string): string {
 
 @customElement('resplay-exercise')
 export class Exercise extends LitElement {
-  @given words!: Words;
+  @given words!: CourseWords;
   @given text!: Text;
   @given clients: string[] = [];
   @given sections!: Sections;
@@ -108,7 +108,7 @@ export class Exercise extends LitElement {
       : html`<div class="verdict bad"><b>${words.notYet}</b>${details}</div>`;
   }
 
-  #renderMiss({ cause, after, played, client, expected, actual, tally }: Miss): TemplateResult {
+  #renderMiss({ cause, after, played, client, expected, actual, tally }: FailedCheck): TemplateResult {
     const words = this.words.miss;
     const isSender = played.trimEnd().split('\n').at(-1)?.startsWith(`${client}> `);
     const shown = (lead: unknown, text: string) =>
@@ -129,7 +129,7 @@ export class Exercise extends LitElement {
       case 'output':
         return html`${shown(after ? words.ranAfter(html`<code>${after}</code>`) : words.ran, played)}
         ${shown(!actual ? words.gotNothing(client) : isSender ? words.replied : words.got(client), actual)}
-        ${expected === undefined ? nothing : shown(expected ? words.insteadOf : words.insteadOfNothing, expected)}`;
+        ${expected === null ? nothing : shown(expected ? words.insteadOf : words.insteadOfNothing, expected)}`;
     }
   }
 

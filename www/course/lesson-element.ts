@@ -9,7 +9,7 @@ import { builtIn, LESSON_NAMES } from './built-in';
 import { type Lesson, readLesson } from './format/lesson';
 import { LessonError } from './format/text';
 import './pages';
-import { WORDS } from './words';
+import { LANGUAGES } from '../text/languages';
 
 async function fetched(address: string): Promise<[string, string]> {
   const url = new URL(address, document.baseURI);
@@ -56,7 +56,8 @@ export class LessonElement extends LitElement {
     const { lesson } = this;
     const language = languageAround(this, this.lang);
     if (!lesson) return nothing;
-    if (lesson instanceof Error) return html`<p role="alert">${WORDS[language].unreadable} ${lesson.message}</p>`;
+    if (lesson instanceof Error)
+      return html`<p role="alert">${LANGUAGES[language].text.course.unreadable} ${lesson.message}</p>`;
     const pages: TemplateResult = html`<resplay-pages .lesson=${lesson} .language=${language}></resplay-pages>`;
     return keyed(lesson, pages);
   }

@@ -10,7 +10,7 @@ import { download } from '../views/saving/download';
 import { type Lesson, MOST_LESSON_CHARACTERS, readLesson, textIn } from './format/lesson';
 import { MOST_PROGRESS_BYTES, type Progress } from './progress';
 import { proseStyles } from './prose';
-import { type Language, WORDS } from './words';
+import { type Language, LANGUAGES } from '../text/languages';
 
 export const linkTo = (lesson: string): string => `#lesson=${lesson}`;
 
@@ -39,7 +39,7 @@ export class Menu extends LitElement {
   async #import([file]: File[]): Promise<void> {
     if (!file) return;
     const fault = file.size > MOST_PROGRESS_BYTES ? 'hugeProgress' : this.progress.import(await file.text());
-    this.news = WORDS[this.language][fault ?? 'imported'];
+    this.news = LANGUAGES[this.language].text.course[fault ?? 'imported'];
     if (!fault) this.onImport();
     this.requestUpdate();
   }
@@ -51,12 +51,12 @@ export class Menu extends LitElement {
       this.open(readLesson('own', Object.fromEntries(await Promise.all(files.map(read)))));
       this.dialog.close();
     } catch (error) {
-      this.news = `${WORDS[this.language].unreadable} ${(error as Error).message}`;
+      this.news = `${LANGUAGES[this.language].text.course.unreadable} ${(error as Error).message}`;
     }
   }
 
   override render(): TemplateResult {
-    const words = WORDS[this.language];
+    const words = LANGUAGES[this.language].text.course;
     const { lesson, progress } = this;
     const number = LESSON_NAMES.indexOf(lesson?.name ?? '') + 1;
     const last = LESSON_NAMES.find((name) => name === progress.last);
@@ -77,7 +77,7 @@ export class Menu extends LitElement {
   }
 
   #renderList(): TemplateResult {
-    const words = WORDS[this.language];
+    const words = LANGUAGES[this.language].text.course;
     const { progress } = this;
     const passed = LESSON_NAMES.filter((name) => progress.of(name).isPassed);
     const entry = (name: string, place: number) =>

@@ -3,25 +3,23 @@
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { LabElement } from '../embed/lab';
-import type { Room } from '../embed/room';
-import { topicOf } from '../embed/views';
-import { SAVE_MILLIS } from '../session/stored-work';
+import type { Beginning, LessonLab, Outcome } from '../embed/lesson-lab';
+import { Autosave } from '../session/saving/autosave';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
-import { Answer, type Beginning } from './answer';
+import { Answer } from './answer';
 import './application';
 import './exercise';
 import { type Lesson, type Page, passageOf, textIn, VIEWS } from './format/lesson';
 import type { Passage, Text } from './format/text';
-import { grade, type Outcome } from './grading';
 import { Progress } from './progress';
 import { prose, proseStyles } from './prose';
-import { type Language, WORDS } from './words';
+import { type Language, LANGUAGES } from '../text/languages';
 
 /** It lasts until the page is left or started over. */
 interface Visit {
   over: AbortController;
-  room?: Room;
+  lab?: LessonLab;
   answer?: Answer;
   /** The revision of the work that was last checked. */
   checked?: number;
@@ -50,7 +48,7 @@ export class Pages extends LitElement {
   @query('resplay-lab') private lab!: LabElement;
   @query('.words-end') private wordsEnd!: HTMLElement;
   #visit: Visit | undefined;
-  #saving: ReturnType<typeof setTimeout> | undefined;
+  #connected: { over: AbortController; autosave: Autosave } | undefined;
 
   get #page(): Page {
     return this.lesson.pages[this.place] as Page;
@@ -62,15 +60,14 @@ export class Pages extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    addEventListener('pagehide', this.keepWork);
-    document.addEventListener('visibilitychange', this.keepWork);
+    const over = new AbortController();
+    this.#connected = { over, autosave: new Autosave(() => this.keepWork(), over.signal) };
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.keepWork();
-    removeEventListener('pagehide', this.keepWork);
-    document.removeEventListener('visibilitychange', this.keepWork);
+    this.#connected?.over.abort();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -80,13 +77,11 @@ export class Pages extends LitElement {
     void this.#begin();
   }
 
-  readonly keepWork = (): void => {
-    clearTimeout(this.#saving);
-    this.#saving = undefined;
+  keepWork(): void {
     const { isSaving } = this.progress;
     this.#visit?.answer?.keep();
     if (isSaving !== this.progress.isSaving) this.requestUpdate();
-  };
+  }
 
   /** Call when answers have been added to the progress. */
   takeInAnswers(): void {
@@ -106,27 +101,23 @@ export class Pages extends LitElement {
     await Promise.all([this.updateComplete, customElements.whenDefined('resplay-lab')]);
     if (this.source === before) this.lab.source = before;
     // The lab itself says why it cannot start.
-    const room = await this.lab.inside().catch(() => undefined);
+    const lab = await this.lab.forLesson().catch(() => undefined);
     if (visit !== this.#visit) return;
-    visit.room = room;
-    if (room && kind === 'exercise') await this.#beginAnswer(visit, room, beginning);
+    visit.lab = lab;
+    if (lab && kind === 'exercise') await this.#beginAnswer(visit, lab, beginning);
     if (visit !== this.#visit) return;
     this.isStarting = false;
-    if (!room || room.isClosed) return;
-    room.openAt(view === undefined ? undefined : topicOf(view));
-    // The words are about the newest file, and the editor would show the oldest.
-    const file = kind === 'part' ? room.session.frame().files.at(-1) : undefined;
-    if (file) room.session.carryOut({ type: 'openFile', name: file.name });
-    room.refresh();
+    // A part's words are about the newest file, and the editor would show the oldest.
+    lab?.show(view, kind === 'part');
   }
 
-  #beginAnswer(visit: Visit, { session }: Room, beginning: Beginning): Promise<void> {
-    visit.answer = new Answer(session, this.progress, this.lesson.name);
-    session.on('leaving', () => visit === this.#visit && this.keepWork());
-    session.on('changed', () => {
+  #beginAnswer(visit: Visit, lab: LessonLab, beginning: Beginning): Promise<void> {
+    visit.answer = new Answer(lab, this.progress, this.lesson.name);
+    lab.on('leaving', () => visit === this.#visit && this.keepWork());
+    lab.on('changed', () => {
       if (visit !== this.#visit) return;
-      this.isOutdated = session.work.revision !== visit.checked;
-      this.#saving ??= setTimeout(this.keepWork, SAVE_MILLIS);
+      this.isOutdated = lab.revision !== visit.checked;
+      this.#connected?.autosave.soon();
     });
     return visit.answer.begin(beginning);
   }
@@ -146,10 +137,9 @@ export class Pages extends LitElement {
 
   async #check(): Promise<void> {
     const [visit, exercise] = [this.#visit, this.lesson.exercise];
-    const session = visit?.room?.session;
-    if (!visit || !session || !exercise || this.outcome === 'checking') return;
-    [this.outcome, this.isOutdated, visit.checked] = ['checking', false, session.work.revision];
-    const outcome = await grade(exercise.text, session, visit.over.signal).catch((error: Error) => error);
+    if (!visit?.lab || !exercise || this.outcome === 'checking') return;
+    [this.outcome, this.isOutdated, visit.checked] = ['checking', false, visit.lab.revision];
+    const outcome = await visit.lab.grade(exercise.text, visit.over.signal).catch((error: Error) => error);
     if (visit !== this.#visit) return;
     this.outcome = outcome;
     this.keepWork();
@@ -168,8 +158,8 @@ export class Pages extends LitElement {
     // From inside a frame, this would scroll the host's page too.
     const mayScroll = this.isFullPage && parent === window;
     if (detail.played === 1 && mayScroll && !this.#isBesidePicture) this.wordsEnd.scrollIntoView();
-    // The lab's own Reset closes its room, and knows nothing of the answer.
-    if (this.#visit?.room?.isClosed && this.#page.kind === 'exercise') void this.#begin('reset');
+    // The lab's own Reset knows nothing of the answer.
+    if (this.#visit?.lab?.isClosed && this.#page.kind === 'exercise') void this.#begin('reset');
   }
 
   protected override render(): TemplateResult {
@@ -216,7 +206,7 @@ export class Pages extends LitElement {
   }
 
   get #words() {
-    return WORDS[this.language];
+    return LANGUAGES[this.language].text.course;
   }
 
   #renderTrail(): TemplateResult | typeof nothing {

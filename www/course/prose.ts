@@ -3,7 +3,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { nameOf } from '../views/parts/marks';
-import { COLOURS } from '../session/cast';
+import { COLOURS } from '../session/client-labels';
 
 type Drawn = TemplateResult | string | typeof nothing | Drawn[];
 

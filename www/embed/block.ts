@@ -3,7 +3,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query } from 'lit/decorators.js';
 import { colourOf, icon, iconButton } from '../views/parts/marks';
-import { awaitsReply, type Seat, statusOf } from '../session/frame';
+import { awaitsReply, type TerminalState, statusOf } from '../session/frame';
 import type { Entry } from '../session/scrollback';
 import '../views/terminal/announcer';
 import { Log } from '../views/terminal/log';
@@ -11,9 +11,9 @@ import '../views/terminal/prompt';
 import type { Prompt } from '../views/terminal/prompt';
 import { shapes } from '../views/parts/theme';
 import { given, View } from '../views/parts/view';
-import { type Cue, isAside, isListed, isPressed } from './cues';
-import type { Player } from './player';
-import { clipped, MOST_LISTED, wordCue } from './steps';
+import { type EmbedStep, isNote, isListed, isPressed } from './step-kinds';
+import type { StepPlayer } from './step-player';
+import { clipped, MOST_LISTED, stepInWords } from './steps';
 
 /** The block grows to this many lines, or to what its example needs, and then scrolls. */
 const LINES = 24;
@@ -51,13 +51,13 @@ export class FlowingLog extends Log {
 
 @customElement('resplay-block')
 export class Block extends View {
-  @given player!: Player;
-  @given seat!: Seat;
+  @given player!: StepPlayer;
+  @given terminal!: TerminalState;
   @query('resplay-prompt') private prompt!: Prompt;
   @query('.scroller') private scroller!: HTMLElement;
 
   #interrupt(): void {
-    this.raise({ type: 'interrupt', terminal: this.seat.terminal });
+    this.raise({ type: 'interrupt', terminal: this.terminal.id });
     this.prompt.focus();
   }
 
@@ -69,21 +69,21 @@ export class Block extends View {
   }
 
   override render(): TemplateResult {
-    const { player, seat, text } = this;
-    const { cues, position, typedFrom } = player;
-    const left = cues.slice(position).filter(isListed);
+    const { player, terminal, text } = this;
+    const { embedSteps, position, typedFrom } = player;
+    const left = embedSteps.slice(position).filter(isListed);
     const entries = this.#entries();
     // What the reader has just typed stays next to the prompt.
     const split = left.length > 0 && typedFrom !== undefined ? typedFrom - 0.25 : Infinity;
     const typed = entries.filter(({ serial }) => serial >= split);
-    const status = statusOf(seat);
-    const isInterruptible = awaitsReply(seat) || status === 'subscribed' || seat.pendingLines > 0;
-    return html`<section class=${colourOf(seat.actor)} aria-label=${seat.actor.name} @keydown=${this.#onKey}>
+    const status = statusOf(terminal);
+    const isInterruptible = awaitsReply(terminal) || status === 'subscribed' || terminal.pendingLines > 0;
+    return html`<section class=${colourOf(terminal.label)} aria-label=${terminal.label.name} @keydown=${this.#onKey}>
       <div class="scroller" .style=${`max-height: ${20 * (LINES + this.#ownLines())}px`}>
         <div class="text" ?hidden=${entries.length + left.length === 0}>
           ${this.#renderLog(entries.slice(0, entries.length - typed.length))}
           <ol aria-label=${text.embed.steps} ?hidden=${left.length === 0}>
-            ${left.slice(0, MOST_LISTED).map((cue) => this.#renderCue(cue))}
+            ${left.slice(0, MOST_LISTED).map((embedStep) => this.#renderCue(embedStep))}
             ${left.length > MOST_LISTED ? html`<li class="soft">…</li>` : nothing}
           </ol>
           ${typed.length > 0 ? this.#renderLog(typed) : nothing}
@@ -92,9 +92,9 @@ export class Block extends View {
       <div class="foot" @intent=${() => (this.scroller.scrollTop = 0)}>
         <resplay-prompt
           .text=${text}
-          .terminal=${seat.terminal}
-          .assistant=${player.room.assistant}
-          .label=${text.terminal.input(seat.actor.name)}
+          .terminal=${terminal.id}
+          .completer=${player.shared.completer}
+          .label=${text.terminal.input(terminal.label.name)}
           .placeholder=${text.terminal.placeholder[status]}
         ></resplay-prompt>
         <div class="buttons">
@@ -103,7 +103,7 @@ export class Block extends View {
           <slot></slot>
         </div>
       </div>
-      <resplay-announcer .text=${text} .seats=${[seat]}></resplay-announcer>
+      <resplay-announcer .text=${text} .terminals=${[terminal]}></resplay-announcer>
     </section>`;
   }
 
@@ -118,7 +118,7 @@ export class Block extends View {
   }
 
   #renderLog(entries: Entry[]): TemplateResult {
-    const label = this.text.terminal.output(this.seat.actor.name);
+    const label = this.text.terminal.output(this.terminal.label.name);
     return html`<resplay-flowing-log
       ?hidden=${entries.length === 0}
       .text=${this.text}
@@ -127,32 +127,35 @@ export class Block extends View {
     ></resplay-flowing-log>`;
   }
 
-  #renderCue(cue: Cue): TemplateResult {
-    if (isAside(cue)) return html`<li class="soft">${this.#wordAside(cue)}</li>`;
-    const output = cue.output ? html`<div class="soft">${clipped(cue.output)}</div>` : nothing;
-    return html`<li><b class="soft">&gt; </b>${wordCue(this.text, cue)}${output}</li>`;
+  #renderCue(embedStep: EmbedStep): TemplateResult {
+    if (isNote(embedStep)) return html`<li class="soft">${this.#wordAside(embedStep)}</li>`;
+    const output = embedStep.output ? html`<div class="soft">${clipped(embedStep.output)}</div>` : nothing;
+    return html`<li><b class="soft">&gt; </b>${stepInWords(this.text, embedStep)}${output}</li>`;
   }
 
-  #wordAside(cue: Cue): string {
-    return (cue.kind === 'wait' ? '# ' : '') + wordCue(this.text, cue);
+  #wordAside(embedStep: EmbedStep): string {
+    return (embedStep.kind === 'wait' ? '# ' : '') + stepInWords(this.text, embedStep);
   }
 
   /** The terminal's own entries, and between them the steps that left no line there. */
   #entries(): Entry[] {
-    const { cues, given, position } = this.player;
-    const own = this.seat.entries.slice(-MOST_ENTRIES);
+    const { embedSteps, given, position } = this.player;
+    const own = this.terminal.entries.slice(-MOST_ENTRIES);
     const asides = given.slice(0, position).flatMap(({ serial }, index): Entry[] => {
-      const cue = cues[index] as Cue;
-      if (!isAside(cue) || (own.length === MOST_ENTRIES && serial < (own[0]?.serial ?? 0))) return [];
-      const place = serial - 0.5 + index / (4 * cues.length);
-      return [{ kind: 'aside', text: this.#wordAside(cue), omitted: 0, serial: place, lines: 1, characters: 0 }];
+      const embedStep = embedSteps[index] as EmbedStep;
+      if (!isNote(embedStep) || (own.length === MOST_ENTRIES && serial < (own[0]?.serial ?? 0))) return [];
+      const place = serial - 0.5 + index / (4 * embedSteps.length);
+      return [{ kind: 'aside', text: this.#wordAside(embedStep), omitted: 0, serial: place, lines: 1, characters: 0 }];
     });
     return [...own, ...asides.slice(-MOST_LISTED)].sort((a, b) => a.serial - b.serial);
   }
 
   #ownLines(): number {
-    const cues = this.player.cues.slice(0, MOST_LISTED).filter(isListed);
-    const lines = cues.reduce((sum, { text, output }) => sum + clipped(`${text}\n${output}`).split('\n').length, 0);
+    const embedSteps = this.player.embedSteps.slice(0, MOST_LISTED).filter(isListed);
+    const lines = embedSteps.reduce(
+      (sum, { text, output }) => sum + clipped(`${text}\n${output}`).split('\n').length,
+      0,
+    );
     return Math.max(lines - LINES / 2, 0);
   }
 

@@ -1,32 +1,32 @@
 // Types a command for the host page, and picks its reply out of all that the terminals show.
 
 import type { Lab, LabOutput, TerminalId } from '../engine/load';
-import type { Room } from './room';
+import type { SharedSession } from './shared-session';
 
 /** What a transcript's unnamed prompts stand for. */
 export const DEFAULT_CLIENT = 'redis';
 
-const lastCalls = new WeakMap<Room, Map<string, Promise<unknown>>>();
+const lastCalls = new WeakMap<SharedSession, Map<string, Promise<unknown>>>();
 
 /** A client connects when it is first named. */
 export const terminalOf = (lab: Lab, client: string): TerminalId =>
   lab.snapshot().terminals.find(({ name }) => name === client)?.id ?? lab.addTerminal(client);
 
 /** Calls for one client wait for each other, so that the next line which its terminal takes is this command. */
-export function call(room: Room, client: string, command: string, prepare: () => void): Promise<string> {
-  const calls = lastCalls.get(room) ?? new Map<string, Promise<unknown>>();
-  lastCalls.set(room, calls);
-  const send = () => sendNow(room, client, command, prepare);
+export function call(shared: SharedSession, client: string, command: string, prepare: () => void): Promise<string> {
+  const calls = lastCalls.get(shared) ?? new Map<string, Promise<unknown>>();
+  lastCalls.set(shared, calls);
+  const send = () => sendNow(shared, client, command, prepare);
   const reply = (calls.get(client) ?? Promise.resolve()).then(send, send);
   calls.set(client, reply);
   return reply;
 }
 
-async function sendNow(room: Room, client: string, command: string, prepare: () => void): Promise<string> {
-  const hasBacklog = (lab: Lab) => lab.snapshot().terminals.some((it) => it.name === client && it.pendingLines > 0);
-  await room.until(() => room.frame.time.isPast || !room.frame.ask(hasBacklog));
+async function sendNow(shared: SharedSession, client: string, command: string, prepare: () => void): Promise<string> {
+  const hasBacklog = () => shared.session.snapshot().terminals.some((it) => it.name === client && it.pendingLines > 0);
+  await shared.until(() => shared.frame.time.isPast || !hasBacklog());
   let [isTaken, reply] = [false, undefined as { text: string } | undefined];
-  const stop = room.listen((name, output) => {
+  const stop = shared.listen((name, output) => {
     if (name !== client || reply) return;
     if (output.type === 'input') isTaken = true;
     else if (output.type === 'reply' && isTaken && !output.isPush) reply = output;
@@ -34,8 +34,8 @@ async function sendNow(room: Room, client: string, command: string, prepare: () 
   });
   try {
     prepare();
-    await room.give((lab) => lab.submit(terminalOf(lab, client), command));
-    return (await room.until(() => reply)).text;
+    await shared.give((lab) => lab.apply({ type: 'submit', terminal: terminalOf(lab, client), text: command }));
+    return (await shared.until(() => reply)).text;
   } finally {
     stop();
   }

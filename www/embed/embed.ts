@@ -5,7 +5,7 @@ import { customElement, query, state } from 'lit/decorators.js';
 import type { IntentEvent } from '../session/intent';
 import '../views/saving/crash';
 import { icon, iconButton } from '../views/parts/marks';
-import type { Seat } from '../session/frame';
+import type { TerminalState } from '../session/frame';
 import { Panel } from '../views/stage/panel';
 import '../views/stage/stage';
 import { Terminals } from '../views/terminal/terminals';
@@ -13,11 +13,11 @@ import '../views/time/clock';
 import '../views/time/timeline';
 import { given } from '../views/parts/view';
 import './block';
-import { isPressed } from './cues';
+import { isPressed } from './step-kinds';
 import { fullPageAddress } from './full-page';
 import './large';
 import { embedded } from './look';
-import type { Player } from './player';
+import type { StepPlayer } from './step-player';
 import './steps';
 import { type Views, viewsOf } from './views';
 
@@ -53,7 +53,7 @@ export class EmbeddedTerminals extends Terminals {
 
 @customElement('resplay-embed')
 export class Embed extends Panel {
-  @given player!: Player;
+  @given player!: StepPlayer;
   @given views: string | undefined;
   /** The host has put text into the slots. */
   @given hasLesson = false;
@@ -89,8 +89,8 @@ export class Embed extends Panel {
   /** A reader who waits for a key to expire or a script to end must be told why it does not. */
   get #isTimeMissed(): boolean {
     const { frame, player } = this;
-    if (!frame.time.isHeld || player.room.lastUsed !== player) return false;
-    return frame.server.script != null || frame.ask((lab) => lab.nextDeadline() != null);
+    if (!frame.time.isHeld || player.shared.lastUsed !== player) return false;
+    return frame.server.script != null || frame.time.hasDeadline;
   }
 
   /** reveal.js centred the slide while this was a few lines of text, and measures it again only at a resize. */
@@ -100,12 +100,12 @@ export class Embed extends Panel {
 
   override render(): TemplateResult {
     const { text, frame, player } = this;
-    const seats = player.ownSeats(frame);
-    const views = viewsOf(this.views ?? (seats.length === 0 ? 'race' : undefined));
-    const [seat] = seats;
-    const hasOneClient = seats.length === 1 && player.clients.length <= 1;
-    const isBlock = seat && hasOneClient && (views.topics ? views.topics.length === 0 : !player.hasRace);
-    const problem = player.room.problem ? text.page[player.room.problem] : player.fault;
+    const terminals = player.ownTerminals(frame);
+    const views = viewsOf(this.views ?? (terminals.length === 0 ? 'race' : undefined));
+    const [terminal] = terminals;
+    const hasOneClient = terminals.length === 1 && player.clients.length <= 1;
+    const isBlock = terminal && hasOneClient && (views.viewIds ? views.viewIds.length === 0 : !player.hasRace);
+    const problem = player.shared.problem ? text.page[player.shared.problem] : player.fault;
     const foot = html`
       ${views.hasClock || frame.time.isPaused || this.#isTimeMissed ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing}
       ${views.hasTimeline ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}
@@ -113,26 +113,28 @@ export class Embed extends Panel {
       ${problem ? html`<p role="alert" class="verdict bad">${problem}</p>` : nothing}
     `;
     return html`<div class="lab" @intent=${this.#onIntent}>
-        ${isBlock ? this.#renderBlock(seat, foot) : this.#renderPanes(seats, views, foot)}
+        ${isBlock ? this.#renderBlock(terminal, foot) : this.#renderPanes(terminals, views, foot)}
       </div>
       <dialog aria-label="Resplay" @close=${() => (this.isLarge = false)}>
         ${this.isLarge ? this.#renderLarge() : nothing}
       </dialog>`;
   }
 
-  #renderBlock(seat: Seat, foot: TemplateResult): TemplateResult {
+  #renderBlock(terminal: TerminalState, foot: TemplateResult): TemplateResult {
     return html`<slot name="intro"></slot>
       <div class="frame block">
-        <resplay-block .text=${this.text} .player=${this.player} .seat=${seat}>${this.#renderTools()}</resplay-block>
+        <resplay-block .text=${this.text} .player=${this.player} .terminal=${terminal}
+          >${this.#renderTools()}</resplay-block
+        >
         ${foot}
       </div>
       <slot name="outro"></slot>`;
   }
 
-  #renderPanes(seats: Seat[], { topics }: Views, foot: TemplateResult): TemplateResult {
+  #renderPanes(terminals: TerminalState[], { viewIds }: Views, foot: TemplateResult): TemplateResult {
     const { text, frame, player } = this;
-    const showsFiles = topics !== undefined && !topics.includes('scripts');
-    return html`<div class="frame panes ${player.cues.some(isPressed) || this.hasLesson ? 'beside' : ''}">
+    const showsFiles = viewIds !== undefined && !viewIds.includes('scripts');
+    return html`<div class="frame panes ${player.embedSteps.some(isPressed) || this.hasLesson ? 'beside' : ''}">
       <div class="lesson">
         <slot name="intro"></slot>
         <resplay-steps .text=${text} .frame=${frame} .player=${player} .showsFiles=${showsFiles}>
@@ -141,12 +143,12 @@ export class Embed extends Panel {
         <slot name="outro"></slot>
       </div>
       <div class="work">
-        ${topics?.length === 0 ? nothing : html`<resplay-stage brief .text=${text} .frame=${frame} .topics=${topics}></resplay-stage>`}
+        ${viewIds?.length === 0 ? nothing : html`<resplay-stage brief .text=${text} .frame=${frame} .viewIds=${viewIds}></resplay-stage>`}
         <resplay-embedded-terminals
-          ?hidden=${seats.length === 0}
+          ?hidden=${terminals.length === 0}
           .text=${text}
-          .seats=${seats}
-          .assistant=${player.room.assistant}
+          .terminals=${terminals}
+          .completer=${player.shared.completer}
           .isFixed=${true}
           .front=${player.lastClient}
         ></resplay-embedded-terminals>
@@ -176,7 +178,7 @@ export class Embed extends Panel {
 
   #renderLarge(): TemplateResult {
     const { player } = this;
-    const frame = player.frame(player.room.log);
+    const frame = player.frame(player.shared.log);
     const choices = { language: this.lang, scheme: this.className, isLarge: false };
     return html`<resplay-large-embed .player=${player} .frame=${frame} .choices=${choices}>
       <button slot="nav" autofocus @click=${() => this.dialog.close()}>${this.text.embed.back}</button>

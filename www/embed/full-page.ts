@@ -1,7 +1,7 @@
 // The link from an embed to a hosted copy of the full page.
 
 import { hashOf } from '../session/saving/link';
-import type { Player } from './player';
+import type { StepPlayer } from './step-player';
 
 /** It can only be read while this script is first running. */
 let page = document.currentScript?.dataset.page;
@@ -11,7 +11,7 @@ export function setFullPage(address: string): void {
 }
 
 /** There is none unless the host says where the full page is, and what the lab holds fits into a link. */
-export async function fullPageAddress(player: Player): Promise<string | undefined> {
+export async function fullPageAddress(player: StepPlayer): Promise<string | undefined> {
   const transcript = page && player.transcriptToEnd();
   const hash = transcript && (await hashOf(transcript));
   if (!page || !hash || !URL.canParse(page, document.baseURI)) return undefined;

@@ -5,28 +5,28 @@ import { customElement, state } from 'lit/decorators.js';
 import { LANGUAGES } from '../text/languages';
 import './embed';
 import './large';
-import { type Member, Membership, type Refusal } from './membership';
+import { LessonLab } from './lesson-lab';
+import { type LifecycleHost, LabLifecycle, type Refusal } from './lifecycle';
 import './plain';
-import type { Player } from './player';
+import type { StepPlayer } from './step-player';
 import type { ResplayLab } from './public';
-import type { Room } from './room';
 import { OPTIONS, type Options, optionsIn, parsed, type Source, sourceIn } from './source';
 import { languageAround, themeAround, watchSurroundings } from './surroundings';
 
 @customElement('resplay-lab')
 export class LabElement extends LitElement implements ResplayLab {
-  // These three are not public, and `Player` explains them.
+  // These three are not public, and `StepPlayer` explains them.
   showsSetup = false;
   isRecording = false;
   @state() isHeld = false;
-  @state() private player: Player | undefined;
+  @state() private player: StepPlayer | undefined;
   @state() private refusal: Refusal | undefined;
   @state() private isDark = false;
   #assigned: string | undefined;
   #source: Source = { text: '' };
   #directives: Options = {};
   /** Lasts from the element's arrival in a parsed document until it is removed for good. */
-  #stay: { over: AbortController; membership: Membership } | undefined;
+  #connection: { over: AbortController; lifecycle: LabLifecycle } | undefined;
 
   static override get observedAttributes(): string[] {
     return [...new Set([...super.observedAttributes, ...OPTIONS, 'page', 'clients', 'pause'])];
@@ -64,19 +64,19 @@ export class LabElement extends LitElement implements ResplayLab {
   }
 
   async reset(): Promise<void> {
-    this.#stay?.membership.restart();
+    this.#connection?.lifecycle.restart();
     await this.#started();
   }
 
   async transcript(): Promise<string> {
-    const text = (await this.inside()).session.transcript();
+    const text = (await this.#started()).shared.session.transcript();
     if (text === undefined) throw new RangeError('The lab has done more than a transcript can hold');
     return text;
   }
 
   /** Not public: for the course, which is built together with this. */
-  async inside(): Promise<Room> {
-    return (await this.#started()).room;
+  async forLesson(): Promise<LessonLab> {
+    return new LessonLab((await this.#started()).shared);
   }
 
   override connectedCallback(): void {
@@ -89,9 +89,9 @@ export class LabElement extends LitElement implements ResplayLab {
     super.disconnectedCallback();
     setTimeout(() => {
       if (this.isConnected) return;
-      this.#stay?.over.abort();
-      this.#stay?.membership.end();
-      this.#stay = this.player = undefined;
+      this.#connection?.over.abort();
+      this.#connection?.lifecycle.end();
+      this.#connection = this.player = undefined;
     });
   }
 
@@ -100,7 +100,7 @@ export class LabElement extends LitElement implements ResplayLab {
     if (old === value) return;
     const isAnotherServer = name === 'join' || (name === 'page' && !this.#hasTranscript);
     if (isAnotherServer || this.refusal) this.#startOver();
-    else this.#stay?.membership.follow(name);
+    else this.#connection?.lifecycle.follow(name);
     this.requestUpdate();
   }
 
@@ -126,25 +126,28 @@ export class LabElement extends LitElement implements ResplayLab {
   #arrive(): void {
     if (!this.isConnected) return;
     this.#lookAround();
-    if (this.#stay) return;
-    const stay = (this.#stay = { over: new AbortController(), membership: new Membership(this.#asMember()) });
-    const { signal } = stay.over;
+    if (this.#connection) return;
+    const connection = (this.#connection = {
+      over: new AbortController(),
+      lifecycle: new LabLifecycle(this.#asHost()),
+    });
+    const { signal } = connection.over;
     this.#read();
     watchSurroundings(() => this.#lookAround(), signal);
     const edits = new MutationObserver(() => this.source !== this.#source.text && this.#startOver());
     edits.observe(this, { childList: true, characterData: true, subtree: true });
     const sight = new IntersectionObserver(
-      (entries) => this.#isPlayground || stay.membership.setInSight(entries.at(-1)?.isIntersecting ?? false),
+      (entries) => this.#isPlayground || connection.lifecycle.setInSight(entries.at(-1)?.isIntersecting ?? false),
       { rootMargin: '200px' },
     );
     sight.observe(this);
     signal.addEventListener('abort', () => [edits, sight].forEach((observer) => observer.disconnect()));
   }
 
-  #asMember(): Member {
+  #asHost(): LifecycleHost {
     return {
       element: this,
-      wishes: () => ({
+      settings: () => ({
         ...this.#source,
         options: this.#options,
         clients: this.getAttribute('clients')?.match(/[^\s,]+/g) ?? [],
@@ -167,10 +170,10 @@ export class LabElement extends LitElement implements ResplayLab {
   }
 
   #startOver(): void {
-    if (!this.#stay) return;
+    if (!this.#connection) return;
     this.#read();
-    this.#stay.membership.restart();
-    if (this.hasAttribute('page') && !this.#isPlayground) this.#stay.membership.setInSight(true);
+    this.#connection.lifecycle.restart();
+    if (this.hasAttribute('page') && !this.#isPlayground) this.#connection.lifecycle.setInSight(true);
   }
 
   #lookAround(): void {
@@ -178,16 +181,16 @@ export class LabElement extends LitElement implements ResplayLab {
     this.requestUpdate();
   }
 
-  async #started(): Promise<Player> {
+  async #started(): Promise<StepPlayer> {
     await parsed();
     this.#arrive();
-    if (!this.#stay) throw new Error('The lab is not in a document');
+    if (!this.#connection) throw new Error('The lab is not in a document');
     if (this.#isPlayground) throw new Error('The full page has no methods: give the lab a transcript');
-    return this.#stay.membership.start();
+    return this.#connection.lifecycle.start();
   }
 
   protected override render(): TemplateResult | typeof nothing {
-    if (!this.#stay) return nothing;
+    if (!this.#connection) return nothing;
     const { player, refusal } = this;
     const options = this.#options;
     const language = languageAround(this, options.lang);

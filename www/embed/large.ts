@@ -7,13 +7,13 @@ import type { Intent } from '../session/intent';
 import type { Catalogue } from '../text/english';
 import { type Contents, PageLayout } from '../views/page-layout';
 import { given } from '../views/parts/view';
-import type { Player } from './player';
+import type { StepPlayer } from './step-player';
 import './steps';
 import { viewsOf } from './views';
 
 @customElement('resplay-large-embed')
 export class LargeEmbed extends PageLayout {
-  @given player!: Player;
+  @given player!: StepPlayer;
   @given frame!: Frame;
   @given views: string | undefined;
 
@@ -22,12 +22,12 @@ export class LargeEmbed extends PageLayout {
   }
 
   protected dismissProblem(): void {
-    this.player.room.report(undefined);
+    this.player.shared.report(undefined);
   }
 
   protected contents(text: Catalogue): Contents {
     const { player, frame } = this;
-    const { topics } = viewsOf(this.views);
+    const { viewIds } = viewsOf(this.views);
     const main = html`<div class="lesson">
         <slot name="intro"></slot>
         ${player.hasSteps ? html`<resplay-steps .text=${text} .frame=${frame} .player=${player}></resplay-steps>` : nothing}
@@ -35,15 +35,15 @@ export class LargeEmbed extends PageLayout {
         <slot name="outro"></slot>
       </div>
       <div class="work">
-        <resplay-stage .text=${text} .frame=${frame} .topics=${topics?.length ? topics : undefined}></resplay-stage>
+        <resplay-stage .text=${text} .frame=${frame} .viewIds=${viewIds?.length ? viewIds : undefined}></resplay-stage>
         <resplay-terminals
           .text=${text}
-          .seats=${frame.seats}
-          .assistant=${player.room.assistant}
+          .terminals=${frame.terminals}
+          .completer=${player.shared.completer}
           .isFixed=${true}
           .front=${player.lastClient}
         ></resplay-terminals>
       </div>`;
-    return { frame, problem: player.room.problem, main };
+    return { frame, problem: player.shared.problem, main };
   }
 }

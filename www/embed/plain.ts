@@ -5,7 +5,7 @@ import { customElement } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { given, View } from '../views/parts/view';
 import { embedded } from './look';
-import type { Refusal } from './membership';
+import type { Refusal } from './lifecycle';
 import { readable } from './source';
 
 @customElement('resplay-plain')

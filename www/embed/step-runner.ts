@@ -2,6 +2,7 @@
 
 import type { Lab } from '../engine/load';
 import type { Runner } from '../session/driver';
+import type { Session } from '../session/session';
 
 export class StepRunner implements Runner {
   /** Steps are being given one after another. The next may be due in the middle of the last one's work. */
@@ -27,8 +28,8 @@ export class StepRunner implements Runner {
   }
 
   /** A step would have to wait behind it, while the steps after that moved the clock. */
-  isReadersScriptInTheWay(lab: Lab): boolean {
-    return this.#isJobTheReaders && lab.snapshot().server.script?.phase === 'underBudget';
+  isReadersScriptInTheWay(session: Session): boolean {
+    return this.#isJobTheReaders && session.snapshot().server.script?.phase === 'underBudget';
   }
 
   run(lab: Lab, fuel: number): boolean {

@@ -7,8 +7,8 @@ import { Panel } from '../views/stage/panel';
 import type { Catalogue } from '../text/english';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
-import { type Cue, isListed, isPressed, leaverIn } from './cues';
-import type { Player } from './player';
+import { type EmbedStep, isListed, isPressed, leaverIn } from './step-kinds';
+import type { StepPlayer } from './step-player';
 
 /** A longer example shows this many of its steps, around the next one. */
 export const MOST_LISTED = 200;
@@ -17,23 +17,23 @@ const MOST_CHARACTERS = 5000;
 export const clipped = (text: string): string =>
   text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
 
-/** A cue in words, or as it is typed. */
-export function wordCue({ embed }: Catalogue, { kind, name, text }: Cue): string {
+/** A step in words, or as it is typed. */
+export function stepInWords({ embed }: Catalogue, { kind, name, text }: EmbedStep): string {
   return clipped(kind === 'wait' ? embed.wait(text) : kind === 'file' ? `-- ${name}\n${text.trimEnd()}` : text);
 }
 
 @customElement('resplay-steps')
 export class Steps extends Panel {
-  @given player!: Player;
+  @given player!: StepPlayer;
   /** They are left out where the Scripts view has them. */
   @given showsFiles = false;
   #revealed = 0;
 
   get #position(): number {
     let sum = 0;
-    for (const { position, cues } of this.player.listed) {
+    for (const { position, embedSteps } of this.player.listed) {
       sum += position;
-      if (position < cues.length) break;
+      if (position < embedSteps.length) break;
     }
     return sum;
   }
@@ -49,16 +49,16 @@ export class Steps extends Panel {
   }
 
   override render(): TemplateResult {
-    const [cues, position] = [this.player.listed.flatMap((player) => player.cues), this.#position];
-    const from = Math.max(Math.min(position - MOST_LISTED / 2, cues.length - MOST_LISTED), 0);
-    const listed = cues
+    const [embedSteps, position] = [this.player.listed.flatMap((player) => player.embedSteps), this.#position];
+    const from = Math.max(Math.min(position - MOST_LISTED / 2, embedSteps.length - MOST_LISTED), 0);
+    const listed = embedSteps
       .slice(from, from + MOST_LISTED)
-      .map((cue, offset) => ({ cue, index: from + offset }))
-      .filter(({ cue }) => isListed(cue) && (cue.kind !== 'file' || this.showsFiles));
-    const next = listed.find(({ cue, index }) => index >= position && isPressed(cue))?.index;
-    return html`<div class="bar">${cues.some(isPressed) ? this.#renderControls() : nothing}<slot></slot></div>
+      .map((embedStep, offset) => ({ embedStep, index: from + offset }))
+      .filter(({ embedStep }) => isListed(embedStep) && (embedStep.kind !== 'file' || this.showsFiles));
+    const next = listed.find(({ embedStep, index }) => index >= position && isPressed(embedStep))?.index;
+    return html`<div class="bar">${embedSteps.some(isPressed) ? this.#renderControls() : nothing}<slot></slot></div>
       <ol class="card" tabindex="0" aria-label=${this.text.embed.steps} ?hidden=${listed.length === 0}>
-        ${listed.map(({ cue, index }) => this.#renderStep(cue, index < position, index === next))}
+        ${listed.map(({ embedStep, index }) => this.#renderStep(embedStep, index < position, index === next))}
       </ol>`;
   }
 
@@ -75,24 +75,26 @@ export class Steps extends Panel {
       <button ?disabled=${isHeld} aria-disabled=${isFinished} @click=${() => player.press(1)}>${words.step}</button>`;
   }
 
-  #renderStep(cue: Cue, isDone: boolean, isNext: boolean): TemplateResult {
+  #renderStep(embedStep: EmbedStep, isDone: boolean, isNext: boolean): TemplateResult {
     return html`<li aria-current=${isNext ? 'step' : nothing}>
-      <span class="mark">${isNext ? icon('play') : isDone && isPressed(cue) ? icon('check') : nothing}</span>
-      ${this.#renderDeed(cue)}
+      <span class="mark">${isNext ? icon('play') : isDone && isPressed(embedStep) ? icon('check') : nothing}</span>
+      ${this.#renderAction(embedStep)}
     </li>`;
   }
 
-  #renderDeed(cue: Cue): TemplateResult {
-    const words = wordCue(this.text, cue);
-    const leaver = leaverIn(cue);
+  #renderAction(embedStep: EmbedStep): TemplateResult {
+    const words = stepInWords(this.text, embedStep);
+    const leaver = leaverIn(embedStep);
     if (leaver) return html`${this.#renderName(leaver)} <span>${this.text.time.changes.disconnected}</span>`;
-    if (cue.kind === 'command') return html`${this.#renderName(cue.name)} <code>${words}</code>`;
-    return cue.kind === 'wait' ? html`<span class="aside">${words}</span>` : html`<code class="aside">${words}</code>`;
+    if (embedStep.kind === 'command') return html`${this.#renderName(embedStep.name)} <code>${words}</code>`;
+    return embedStep.kind === 'wait'
+      ? html`<span class="aside">${words}</span>`
+      : html`<code class="aside">${words}</code>`;
   }
 
   #renderName(name: string): TemplateResult {
-    const actor = this.frame.seats.find((seat) => seat.actor.name === name)?.actor ?? { name };
-    return html`<span class="clipped">${nameOf(actor)}</span>`;
+    const label = this.frame.terminals.find((terminal) => terminal.label.name === name)?.label ?? { name };
+    return html`<span class="clipped">${nameOf(label)}</span>`;
   }
 
   static override styles = [

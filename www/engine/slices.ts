@@ -6,7 +6,7 @@ export interface Work {
   /** Called after each slice: the time to hand out replies, or to draw. */
   flush(): void;
   /** The milliseconds until time alone brings more work, if it ever does. */
-  idleFor(): number | undefined;
+  idleFor?(): number | undefined;
   /** Whether the last answer of `idleFor` still holds, if that can be told without reading a clock. */
   keepsDeadline?(): boolean;
   /** Whether the work is behind its time, and worth some dropped frames. */
@@ -65,7 +65,7 @@ export class Slices {
   #sleep(): void {
     if (this.#state === 'stopped') return;
     if (this.#state === 'idle' && this.#timer !== undefined && this.#work.keepsDeadline?.()) return this.#holdProcess();
-    const millis = this.#state === 'working' ? 0 : this.#work.idleFor();
+    const millis = this.#state === 'working' ? 0 : this.#work.idleFor?.();
     if (millis === undefined) return this.#clearTimer();
     const due = performance.now() + millis;
     // Waking early is harmless, and cheaper than a new timer for every command.

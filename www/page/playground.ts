@@ -5,7 +5,8 @@ import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
 import type { Frame } from '../session/frame';
 import type { Intent } from '../session/intent';
-import { Keeper } from '../session/saving/keeper';
+import { WorkSaver } from '../session/saving/work-saver';
+import { placeOf } from '../session/terminals';
 import { type Problem, Session } from '../session/session';
 import type { Catalogue } from '../text/english';
 import '../views/guide/guide';
@@ -14,7 +15,7 @@ import '../views/saving/keep';
 import { type Contents, PageLayout } from '../views/page-layout';
 import { emptyPanel } from '../views/parts/marks';
 import type { Stage } from '../views/stage/stage';
-import { Assistant } from '../views/terminal/assistant';
+import { Completer } from '../views/terminal/completer';
 import type { Terminals } from '../views/terminal/terminals';
 
 @customElement('resplay-page')
@@ -26,8 +27,8 @@ export class Playground extends PageLayout {
   @query('resplay-stage') private stage!: Stage;
   @query('resplay-terminals') private terminals!: Terminals;
   #session: Session | undefined;
-  #assistant: Assistant | undefined;
-  #keeper: Keeper | undefined;
+  #completer: Completer | undefined;
+  #saver: WorkSaver | undefined;
 
   protected override willUpdate(): void {
     super.willUpdate();
@@ -48,14 +49,14 @@ export class Playground extends PageLayout {
       draw: (frame) => (this.frame = frame),
       report: (problem) => (this.problem = problem),
     }));
-    this.#assistant = new Assistant(engine.commandTable(), (text) => session.engine.isComplete(text));
-    this.#keeper = new Keeper(session);
-    await this.#keeper.start();
+    this.#completer = new Completer(session.query);
+    this.#saver = new WorkSaver(session);
+    await this.#saver.start();
     this.frame = session.frame();
   }
 
   #close(): void {
-    this.#keeper?.stop();
+    this.#saver?.stop();
     this.#session?.close();
   }
 
@@ -67,11 +68,11 @@ export class Playground extends PageLayout {
     if (this.problem === 'crashed') return;
     this.problem = undefined;
     this.#session?.carryOut(intent);
-    if (intent.type === 'showRaces' || (intent.type === 'playExample' && intent.step === 0))
+    if (intent.type === 'showRaces' || (intent.type === 'playExample' && intent.isFirst))
       this.stage.scrollIntoView({ block: 'nearest' });
-    if (intent.type === 'playExample') this.terminals.show(intent.example.steps[intent.step]?.[0] ?? 0);
+    if (intent.type === 'playExample') this.terminals.show(placeOf(intent.step));
     if (intent.type === 'submit' && intent.showsTerminal)
-      this.terminals.show(this.frame?.seats.findIndex(({ terminal }) => terminal === intent.terminal) ?? 0);
+      this.terminals.show(this.frame?.terminals.findIndex(({ id }) => id === intent.terminal) ?? 0);
     if (intent.type === 'seek' || intent.type === 'undo') this.guide.leaveOff(false);
     if (['reset', 'bringBack', 'openBranch', 'openSchedule'].includes(intent.type)) this.guide.leaveOff(true);
   }
@@ -82,7 +83,7 @@ export class Playground extends PageLayout {
       frame,
       problem,
       tagline: text.page.tagline,
-      buttons: this.#keeper && html`<resplay-keep .text=${text} .keeper=${this.#keeper}></resplay-keep>`,
+      buttons: this.#saver && html`<resplay-keep .text=${text} .saver=${this.#saver}></resplay-keep>`,
       main: frame ? this.#renderPanes(text, frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : undefined,
     };
   }
@@ -91,7 +92,11 @@ export class Playground extends PageLayout {
     return html`<resplay-guide .text=${text} .frame=${frame}></resplay-guide>
       <div class="work">
         <resplay-stage .text=${text} .frame=${frame}></resplay-stage>
-        <resplay-terminals .text=${text} .seats=${frame.seats} .assistant=${this.#assistant}></resplay-terminals>
+        <resplay-terminals
+          .text=${text}
+          .terminals=${frame.terminals}
+          .completer=${this.#completer}
+        ></resplay-terminals>
       </div>`;
   }
 }

@@ -8,9 +8,14 @@ const TOLERATED_LAG_MILLIS = 250;
 const SLEEP_MILLIS = 2000;
 
 export class Clock {
-  isPaused = false;
+  /** The debugger's pause ends with it, and is neither saved nor shared. */
+  pausedBy: 'user' | 'debugger' | undefined;
   /** The wall time of the last tick, if the clock was running then. */
   #since: number | undefined;
+
+  get isPaused(): boolean {
+    return this.pausedBy !== undefined;
+  }
 
   get isRunning(): boolean {
     return this.#since !== undefined;
@@ -23,11 +28,11 @@ export class Clock {
   tick(lab: Lab): void {
     const wall = Date.now();
     if (this.#since !== undefined && lagOf(lab) <= TOLERATED_LAG_MILLIS) {
-      lab.setTime(lab.horizon() + wall - this.#since);
+      lab.setTime(lab.targetTime() + wall - this.#since);
       if (lagOf(lab) > SLEEP_MILLIS) lab.stopCatchingUp();
     }
     // Simulated clients would keep a hidden page busy for nobody.
-    const restsUnseen = document.hidden && lab.nextBeat() != null;
+    const restsUnseen = document.hidden && lab.nextSimulatedAction() != null;
     this.#since = this.isPaused || restsUnseen ? undefined : wall;
   }
 
@@ -40,4 +45,4 @@ export class Clock {
 /** How much time simulated clients have yet to get through, if it is enough to notice. */
 export const catchingUp = (lab: Lab): number => (lagOf(lab) > SLEEP_MILLIS ? lagOf(lab) : 0);
 
-const lagOf = (lab: Lab): number => lab.horizon() - lab.now();
+const lagOf = (lab: Lab): number => lab.targetTime() - lab.now();

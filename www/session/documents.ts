@@ -22,10 +22,10 @@ export class Documents {
   /** What an embed's transcript last gave under each name. Any other text there is the reader's. */
   readonly #given = new Map<string, string>();
 
-  constructor({ files, openFile, races, exampleRace }: Partial<Omit<StoredDocuments, 'files'>> & { files: NewFile[] }) {
+  constructor({ files, openFile, races, exampleRace }: StoredDocuments | (WrittenDocuments & { exampleRace?: never })) {
     for (const file of files) this.#append(file);
     this.openFile = this.#named(openFile)?.name ?? this.files[0]?.name;
-    this.races = races ?? [];
+    this.races = races;
     this.exampleRace = exampleRace;
   }
 
@@ -52,7 +52,7 @@ export class Documents {
   /** As a transcript holds them. */
   get written(): WrittenDocuments {
     const { files, openFile, races, exampleRace } = this.stored;
-    return { files, openFile, races: exampleRace ? [...races, exampleRace] : races };
+    return { files, openFile: openFile ?? null, races: exampleRace ? [...races, exampleRace] : races };
   }
 
   /** Never replaces a file: where the name is taken by other text, the newcomer's gets a number. */
@@ -123,7 +123,7 @@ export class Documents {
     this.races = [...races.filter((race) => !this.races.some((own) => isSameRace(own, race))), ...this.races];
   }
 
-  #named(name: string | undefined): ScriptFile | undefined {
+  #named(name: string | null | undefined): ScriptFile | undefined {
     return this.files.find((file) => file.name === name);
   }
 

@@ -3,8 +3,9 @@
 import type { Lab, LabOutput, LabSnapshot } from '../engine/load';
 import { Slices, type Work } from '../engine/slices';
 import type { Clock } from './clock';
+import type { Guard } from './jobs/job';
 import { Pace } from './pace';
-import type { Worlds } from './worlds';
+import type { TimeTravel } from './time-travel';
 
 /** How often a blocked client's countdown is brought up to date. */
 const COUNTDOWN_MILLIS = 250;
@@ -16,17 +17,17 @@ export interface Runner {
   run(lab: Lab, fuel: number): boolean;
 }
 
-export interface Audience {
+export interface DriverHost {
   runner(): Runner | undefined;
   changed(): void;
-  heard(outputs: LabOutput[]): void;
+  onOutput(outputs: LabOutput[]): void;
   crashed(error: unknown): void;
 }
 
 export class Driver implements Work {
   readonly #clock: Clock;
-  readonly #worlds: Worlds;
-  readonly #audience: Audience;
+  readonly #timeTravel: TimeTravel;
+  readonly #host: DriverHost;
   readonly #pace: Pace;
   readonly #slices = new Slices(this);
   /** Inputs that wait for a replay to end, and the moves that came after them. */
@@ -36,10 +37,10 @@ export class Driver implements Work {
   #isInSight = true;
   readonly #life = new AbortController();
 
-  constructor(worlds: Worlds, clock: Clock, instructionsPerMillisecond: number, audience: Audience) {
-    this.#worlds = worlds;
+  constructor(timeTravel: TimeTravel, clock: Clock, instructionsPerMillisecond: number, host: DriverHost) {
+    this.#timeTravel = timeTravel;
     this.#clock = clock;
-    this.#audience = audience;
+    this.#host = host;
     this.#pace = new Pace(instructionsPerMillisecond);
     document.addEventListener('visibilitychange', () => this.#slices.wake(), { signal: this.#life.signal });
   }
@@ -63,7 +64,7 @@ export class Driver implements Work {
     this.#slices.wake();
   }
 
-  /** Changes which world is shown. Inputs that wait go first, so that none is lost or lands in other work. */
+  /** Changes which lab is shown. Inputs that wait go first, so that none is lost or lands in other work. */
   travel(move: () => void): void {
     this.#waiting.push({ move });
     this.guard(() => this.#giveInputs());
@@ -73,18 +74,18 @@ export class Driver implements Work {
   /** Inputs that waited for the replay go to the present. */
   stopReplaying(): void {
     this.guard(() => {
-      this.#worlds.stopReplaying();
+      this.#timeTravel.stopReplaying();
       this.#giveInputs();
     });
     this.#slices.wake();
   }
 
   /** Pausing also gives up the rest of a jump that simulated clients are still getting through. */
-  setPaused(isPaused: boolean): void {
+  setPaused(by: Clock['pausedBy']): void {
     this.guard(() => {
       this.#tick();
-      this.#clock.isPaused = isPaused;
-      if (isPaused && this.#worlds.isLive) this.#worlds.present.lab.stopCatchingUp();
+      this.#clock.pausedBy = by;
+      if (by && this.#timeTravel.isLive) this.#timeTravel.present.lab.stopCatchingUp();
     });
     this.#slices.wake();
   }
@@ -95,19 +96,19 @@ export class Driver implements Work {
     this.#slices.wake();
   }
 
-  /** Call when the audience's runner has come or gone, or has more to do. */
+  /** Call when the host's runner has come or gone, or has more to do. */
   wake(): void {
     this.#slices.wake();
   }
 
-  /** Call when another world is shown. */
+  /** Call when another lab is shown. */
   restart(): void {
     this.#clock.hold();
     this.#pace.stop();
   }
 
   snapshot(): LabSnapshot {
-    const snapshot = this.#worlds.shown.lab.snapshot();
+    const snapshot = this.#timeTravel.shown.lab.snapshot();
     const { script, clients } = snapshot.server;
     if (script) this.#pace.correct(script.instructions);
     const hadCountdown = this.#hasCountdown;
@@ -117,11 +118,11 @@ export class Driver implements Work {
   }
 
   run(fuel: number): boolean {
-    return this.guard(() => (this.#worlds.isReplaying ? this.#replay(fuel) : this.#live(fuel))) ?? false;
+    return this.guard(() => (this.#timeTravel.isReplaying ? this.#replay(fuel) : this.#live(fuel))) ?? false;
   }
 
   flush(): void {
-    this.guard(() => this.#audience.changed());
+    this.guard(() => this.#host.changed());
   }
 
   isLate(): boolean {
@@ -129,11 +130,11 @@ export class Driver implements Work {
   }
 
   idleFor(): number | undefined {
-    if (this.isStopped || !this.#worlds.isLive) return undefined;
+    if (this.isStopped || !this.#timeTravel.isLive) return undefined;
     if (this.#isResting) return this.#pace.restMillis ?? 0;
     if (!this.#clock.isRunning) return undefined;
-    const { lab } = this.#worlds.present;
-    const [now, deadline] = [lab.horizon(), lab.nextDeadline()];
+    const { lab } = this.#timeTravel.present;
+    const [now, deadline] = [lab.targetTime(), lab.nextDeadline()];
     // With nothing due, time changes no view but the clock, which counts on by itself.
     if (deadline == null) return undefined;
     const nextSecond = 1000 - ((now - lab.startedAt()) % 1000);
@@ -144,42 +145,42 @@ export class Driver implements Work {
 
   #replay(fuel: number): boolean {
     this.#clock.hold();
-    return this.#worlds.replay(fuel) || this.#worlds.isLive || this.hasWaitingInput;
+    return this.#timeTravel.replay(fuel) || this.#timeTravel.isLive || this.hasWaitingInput;
   }
 
   #live(fuel: number): boolean {
     this.#giveInputs();
-    if (!this.#worlds.isLive) return this.#worlds.isReplaying;
+    if (!this.#timeTravel.isLive) return this.#timeTravel.isReplaying;
     this.#tick();
     this.#isResting = this.#pace.restMillis !== undefined;
-    const world = this.#worlds.present;
-    const remains = !this.#isResting && (this.#audience.runner()?.run(world.lab, fuel) ?? world.lab.run(fuel));
+    const tracked = this.#timeTravel.present;
+    const remains = !this.#isResting && (this.#host.runner()?.run(tracked.lab, fuel) ?? tracked.lab.run(fuel));
     if (remains) this.#pace.spend(fuel);
     // Draining can cost more than running, so it happens here, where the slice's clock counts it.
-    const outputs = world.drain();
+    const outputs = tracked.drain();
     for (const output of outputs) this.#watchScripts(output);
-    this.#audience.heard(outputs);
+    this.#host.onOutput(outputs);
     return remains;
   }
 
   #giveInputs(): void {
     for (let next; (next = this.#waiting[0]);) {
-      if ('input' in next) this.#worlds.fork();
-      if ('input' in next && !this.#worlds.isLive) return;
+      if ('input' in next) this.#timeTravel.fork();
+      if ('input' in next && !this.#timeTravel.isLive) return;
       this.#waiting.shift();
       this.#tick();
       if ('move' in next) {
         next.move();
       } else {
-        next.input(this.#worlds.present.lab);
-        this.#audience.heard(this.#worlds.present.drain());
+        next.input(this.#timeTravel.present.lab);
+        this.#host.onOutput(this.#timeTravel.present.drain());
       }
     }
   }
 
   #tick(): void {
-    if (this.#audience.runner()) this.#clock.hold();
-    else if (this.#worlds.isLive) this.#clock.tick(this.#worlds.present.lab);
+    if (this.#host.runner()) this.#clock.hold();
+    else if (this.#timeTravel.isLive) this.#clock.tick(this.#timeTravel.present.lab);
   }
 
   #watchScripts(output: LabOutput): void {
@@ -189,13 +190,17 @@ export class Driver implements Work {
   }
 
   /** After a trap the engine's memory is in no known state, so any error that gets this far stops it for good. */
-  guard<Result>(work: () => Result): Result | undefined {
+  readonly guard: Guard = (work) => {
     try {
       return this.isStopped ? undefined : work();
     } catch (error) {
-      this.stop();
-      this.#audience.crashed(error);
-      return undefined;
+      return void this.crash(error);
     }
+  };
+
+  crash(error: unknown): void {
+    if (this.isStopped) return;
+    this.stop();
+    this.#host.crashed(error);
   }
 }

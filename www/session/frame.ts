@@ -1,8 +1,9 @@
 // All that the views draw at one moment.
 
 import type {
+  Answers,
   ClientSnapshot,
-  Lab,
+  Query,
   Race,
   ScriptFile as WrittenFile,
   Snapshot,
@@ -12,14 +13,16 @@ import type {
 import type { Example } from './examples';
 import type { Recap } from './recap/recap';
 import type { Crash } from './backup';
-import type { Actor, Cast } from './cast';
+import type { ClientLabel, ClientLabels } from './client-labels';
+import type { Debugging } from './jobs/debugger';
+import type { Findings } from './jobs/race-search';
 import type { Entry } from './scrollback';
 import type { Time } from './time';
 
 export interface Frame {
-  seats: Seat[];
+  terminals: TerminalState[];
   server: Snapshot;
-  cast: Cast;
+  clientLabels: ClientLabels;
   recap: Recap;
   /** Another object whenever other work has been opened. */
   work: { readonly example: Example | undefined };
@@ -31,17 +34,21 @@ export interface Frame {
   race: Race | undefined;
   ownRaces: readonly Race[];
   /** The lab plays an author's transcript, so a view must not put other work in its place. */
-  isStaged?: boolean;
+  isEmbedded?: boolean;
   time: Time;
   crash: Crash | undefined;
-  /** Puts a query to the lab that is shown. The lab must not be kept or given inputs. */
-  ask<Answer>(query: (lab: Lab) => Answer): Answer;
+  findings: Findings | undefined;
+  debugging: Debugging | undefined;
+  query: Ask;
 }
 
+/** Asks the lab that is shown for what is too much to put in every frame. Plain data goes in, and comes out. */
+export type Ask = <Asked extends Query>(query: Asked) => Answers[Asked['type']];
+
 /** A terminal, with the server's side of its connection if it has one. */
-export interface Seat {
-  terminal: TerminalId;
-  actor: Actor;
+export interface TerminalState {
+  id: TerminalId;
+  label: ClientLabel;
   client: ClientSnapshot | undefined;
   /** Lines that were entered, and will be sent when the current command has its reply. */
   pendingLines: number;
@@ -60,7 +67,7 @@ export type NewFile = Pick<WrittenFile, 'name' | 'source'> & Partial<WrittenFile
 export type Status =
   'disconnected' | 'running' | 'blocked' | 'waiting' | 'queueing' | 'subscribed' | 'watching' | 'idle';
 
-export function statusOf({ client }: Seat): Status {
+export function statusOf({ client }: TerminalState): Status {
   if (!client) return 'disconnected';
   const activity = client.activity.type;
   if (activity === 'running' || activity === 'blocked') return activity;
@@ -70,4 +77,5 @@ export function statusOf({ client }: Seat): Status {
   return client.watches.length > 0 ? 'watching' : 'idle';
 }
 
-export const awaitsReply = (seat: Seat): boolean => ['running', 'blocked', 'waiting'].includes(statusOf(seat));
+export const awaitsReply = (terminal: TerminalState): boolean =>
+  ['running', 'blocked', 'waiting'].includes(statusOf(terminal));

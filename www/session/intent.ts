@@ -1,18 +1,18 @@
 // What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
-import type { Race, TerminalId } from '../engine/load';
+import type { DebugMove, ExampleStep, Input, Race } from '../engine/load';
 import type { Example } from './examples';
 import type { Branch } from './branch';
 import type { NewFile, ScriptFile } from './frame';
+import type { DebugRequest } from './jobs/debugger';
+import type { ViewId } from './recap/recap';
+
+type InputOf<Type> = Extract<Input, { type: Type }>;
 
 export type Intent =
   /** With `showsTerminal`, the text comes from another view, and its terminal should be brought into sight. */
-  | { type: 'submit'; terminal: TerminalId; text: string; showsTerminal?: boolean }
-  | { type: 'interrupt' | 'disconnect' | 'reconnect' | 'remove'; terminal: TerminalId }
-  | { type: 'rename'; terminal: TerminalId; name: string }
-  | { type: 'repeat'; terminal: TerminalId; line: string; perSecond: number }
-  | { type: 'readSlowly'; terminal: TerminalId; perSecond: number }
-  | { type: 'jump'; millis: number }
+  | (InputOf<'submit'> & { showsTerminal?: boolean })
+  | InputOf<'interrupt' | 'disconnect' | 'reconnect' | 'remove' | 'rename' | 'repeat' | 'readSlowly' | 'jump'>
   | { type: 'seek'; step: number }
   | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'backToWork' | 'stopReplaying' }
   | { type: 'openBranch' | 'deleteBranch'; branch: Branch }
@@ -20,7 +20,15 @@ export type Intent =
   | { type: 'showRaces' }
   | { type: 'editRace' | 'openRace' | 'deleteRace'; race: Race }
   | { type: 'showExampleRace' | 'openSchedule'; transcript: string }
-  | { type: 'playExample'; example: Example; step: number }
+  | { type: 'playExample'; example: Example; step: ExampleStep; isFirst: boolean }
+  | { type: 'searchRace'; race: Race | undefined }
+  | { type: 'stopSearch' | 'resumeSearch' | 'stopDebugging' }
+  | { type: 'debug'; request: DebugRequest }
+  | { type: 'debugMove'; move: DebugMove }
+  | { type: 'chooseStackFrame'; place: number }
+  | { type: 'toggleVariable'; path: string }
+  /** A search or a debugger that nobody sees does not run on. */
+  | { type: 'viewChanged'; from: ViewId; to: ViewId }
   | { type: 'dismissCrash' }
   | { type: 'addFile'; file?: NewFile }
   | { type: 'editFile'; name: string; change: Partial<Omit<ScriptFile, 'id' | 'name'>> }

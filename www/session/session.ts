@@ -1,52 +1,83 @@
 // The work that is open, on one server with its terminals. It carries out intents, and makes the frames that views draw.
 
-import { type Instance, instantiate, type Lab, type LabOutput } from '../engine/load';
+import type {
+  Answers,
+  ExampleStep,
+  ExportFormat,
+  FailedCheck,
+  Hazard,
+  Instance,
+  Lab,
+  LabOutput,
+  LabSnapshot,
+  Query,
+} from '../engine/load';
+import { instantiate } from '../engine/load';
 import type { Example } from './examples';
 import type { Intent } from './intent';
 import { Backup } from './backup';
 import { Clock } from './clock';
 import { Driver, type Runner } from './driver';
-import type { Frame } from './frame';
-import { causeOf } from './opening';
+import type { Ask, Frame } from './frame';
+import { Debugger, type DebugRequest } from './jobs/debugger';
+import { Job, type JobHost } from './jobs/job';
+import { RaceSearch } from './jobs/race-search';
+import { causeOf } from '../engine/refusal';
 import { Painter } from './painter';
-import { addClient, playStep, seatsOf } from './seats';
+import { addClient, playStep, terminalsOf } from './terminals';
 import type { StoredWork } from './stored-work';
 import { timeOf } from './time';
 import { Work } from './work';
-import { type Moment, Workspace } from './workspace';
-import { World } from './world';
+import { type SessionEvent, Workspace } from './workspace';
+import { TrackedLab } from './tracked-lab';
 
 export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'unreadableBranch' | 'crashed';
 
-export interface Screen {
+export interface Exported {
+  /** There is none if it is too large, or is refused. */
+  text: string | undefined;
+  hazard: Hazard | null;
+}
+
+export interface SessionHost {
   draw(frame: Frame): void;
   report(problem: Problem): void;
   /** Called whenever the present has worked, with what came of it. It must give the session no input. */
-  heard?(outputs: LabOutput[]): void;
+  onOutput?(outputs: LabOutput[]): void;
   /** Asked before each piece of work. Call `wake` when the answer has changed. */
   runner?(): Runner | undefined;
 }
 
 export class Session {
-  readonly #screen: Screen;
+  readonly #host: SessionHost;
   readonly #backup = new Backup();
-  readonly #moments = new EventTarget();
+  readonly #events = new EventTarget();
   readonly #painter = new Painter(() => this.#draw());
   readonly #clock = new Clock();
   readonly #workspace: Workspace;
+  readonly #jobHost: JobHost = {
+    makeJob: (make) => {
+      const { guard } = this.#driver;
+      const task = guard(() => make(this.engine, this.#workspace.timeTravel.shown.lab));
+      return task && new Job(task, guard);
+    },
+    changed: () => this.#painter.request(),
+  };
+  readonly #search = new RaceSearch(this.#jobHost);
+  #debugger: Debugger | undefined;
   #driver!: Driver;
   #isClosed = false;
 
   /** With a `lab` it starts on that, and has neither the usual clients nor the usual file. */
-  constructor(engine: Instance, screen: Screen, lab?: Lab) {
-    this.#screen = screen;
-    const host = {
+  constructor(engine: Instance, host: SessionHost, lab?: Lab) {
+    this.#host = host;
+    const workspaceHost = {
       clock: this.#clock,
       backup: this.#backup,
-      announce: (moment: Moment) => this.#announce(moment),
+      announce: (event: SessionEvent) => this.#announce(event),
       shown: () => this.#driver.restart(),
     };
-    this.#workspace = new Workspace(engine, host, lab && new World(lab));
+    this.#workspace = new Workspace(engine, workspaceHost, lab && new TrackedLab(lab));
     this.#drive();
   }
 
@@ -67,7 +98,7 @@ export class Session {
 
   /** In the present, even while the past is shown. */
   get steps(): number {
-    return this.#driver.guard(() => this.#workspace.worlds.present.lab.stepCount()) ?? 0;
+    return this.#driver.guard(() => this.#workspace.timeTravel.present.lab.stepCount()) ?? 0;
   }
 
   /** Its open branch is only as fresh as the last `catchUp`. */
@@ -75,13 +106,13 @@ export class Session {
     return this.#workspace.work;
   }
 
-  /** Even while the past is shown. It must not be kept. */
-  get presentLab(): Lab | undefined {
-    return this.isLoading ? undefined : this.#workspace.worlds.present.lab;
+  /** Even while the past is shown. */
+  get #presentLab(): Lab | undefined {
+    return this.isLoading ? undefined : this.#workspace.timeTravel.present.lab;
   }
 
-  on(moment: Moment, listener: () => void): void {
-    this.#moments.addEventListener(moment, listener);
+  on(event: SessionEvent, listener: () => void): void {
+    this.#events.addEventListener(event, listener);
   }
 
   /** Out of sight, time still passes, but nothing is drawn for that alone. */
@@ -102,27 +133,55 @@ export class Session {
 
   frame(): Frame {
     const snapshot = this.#driver.snapshot();
-    const [{ story }, work] = [this.#workspace.worlds.shown, this.work];
+    const { timeTravel, work } = this.#workspace;
+    const { viewState, lab } = timeTravel.shown;
     const { files, openFile, race, races } = work.documents;
     return {
-      seats: seatsOf(snapshot, story),
+      terminals: terminalsOf(snapshot, viewState),
       server: snapshot.server,
-      cast: story.cast,
-      recap: story.recap,
+      clientLabels: viewState.clientLabels,
+      recap: viewState.recap,
       work,
       hasEarlierWork: this.#workspace.earlier !== undefined,
       files,
       openFile,
       race,
       ownRaces: races,
-      time: timeOf(this.#workspace.worlds, this.#clock, {
-        canBringBack: work.others.length > 0 || this.#workspace.earlier !== undefined,
-        branches: work.others,
-        openTranscript: () => this.catchUp().open.transcript,
-      }),
+      time: timeOf(
+        timeTravel,
+        this.#clock,
+        {
+          canBringBack: work.others.length > 0 || this.#workspace.earlier !== undefined,
+          branches: work.others,
+          openTranscript: () => this.catchUp().open.transcript,
+        },
+        (number) => this.#query(timeTravel.present.lab, { type: 'timelineStep', number }),
+      ),
       crash: this.#backup.crash,
-      ask: (query) => query(this.#workspace.worlds.shown.lab),
+      findings: this.#search.findings,
+      debugging: this.#debugger?.state(lab, timeTravel.present.id),
+      query: this.query,
     };
+  }
+
+  /** Of the lab that is shown. It costs less than a frame. */
+  snapshot(): LabSnapshot {
+    return this.#workspace.timeTravel.shown.lab.snapshot();
+  }
+
+  readonly query: Ask = (query) => this.#query(this.#workspace.timeTravel.shown.lab, query);
+
+  /** Rejects if the transcript cannot be played. It gives nothing after `signal`, as `grade` does. */
+  async export(transcript: string, format: ExportFormat, signal: AbortSignal): Promise<Exported | undefined> {
+    const job = new Job(new this.engine.Export(transcript, format), this.#driver.guard);
+    return job.finish((task) => ({ text: task.takeText(), hazard: task.hazard() }), signal);
+  }
+
+  /** Rejects if the exercise has a mistake. */
+  async grade(exercise: string, signal: AbortSignal): Promise<FailedCheck | 'passed' | undefined> {
+    const lab = this.#presentLab;
+    const job = lab && new Job(new this.engine.Grading(exercise, lab, this.work.documents.written), this.#driver.guard);
+    return job?.finish((task) => task.failedCheck() ?? 'passed', signal);
   }
 
   /** Returns the work, with all that the present has done in its open branch. */
@@ -134,7 +193,7 @@ export class Session {
   /** The open branch and the documents. There is none while they are being loaded, or past the lab's limits. */
   transcript(): string | undefined {
     return this.#driver.guard(() => {
-      const steps = this.presentLab?.transcript(this.#clock.isPaused);
+      const steps = this.#presentLab?.transcript(this.#clock.pausedBy === 'user');
       const text = steps && this.engine.withDocuments(steps, this.work.documents.written);
       return text && new Blob([text]).size <= this.engine.mostTranscriptBytes() ? text : undefined;
     });
@@ -167,48 +226,44 @@ export class Session {
 
   carryOut(intent: Intent): void {
     this.#dispatch(intent);
+    this.#followDebuggedFile();
     this.#painter.request();
     if (intent.type !== 'seek') this.#announce('changed');
   }
 
   #dispatch(intent: Intent): void {
     const [driver, workspace] = [this.#driver, this.#workspace];
-    const { worlds, work } = workspace;
+    const { timeTravel, work } = workspace;
     const { documents } = work;
     switch (intent.type) {
       case 'submit':
-        return this.#type(intent.text, (lab) => lab.submit(intent.terminal, intent.text));
+        return this.#type(intent.text, (lab) => lab.apply(intent));
       case 'repeat':
-        return this.#type(
-          intent.line,
-          (lab) => lab.repeat(intent.terminal, intent.line, intent.perSecond),
-          'badRepeat',
-        );
+        return this.#type(intent.line, (lab) => lab.apply(intent), 'badRepeat');
       case 'readSlowly':
-        return this.#act((lab) => lab.readSlowly(intent.terminal, intent.perSecond), 'badRepeat');
+        return this.#act((lab) => lab.apply(intent), 'badRepeat');
+      case 'rename':
+        return this.#act((lab) => lab.apply(intent), 'badClientName');
       case 'interrupt':
       case 'disconnect':
       case 'reconnect':
       case 'remove':
-        return this.#act((lab) => lab[intent.type](intent.terminal));
+      case 'jump':
+        return this.#act((lab) => lab.apply(intent));
       case 'addClient':
         return this.#act(addClient);
-      case 'rename':
-        return this.#act((lab) => lab.rename(intent.terminal, intent.name), 'badClientName');
-      case 'jump':
-        return this.#act((lab) => lab.jump(intent.millis));
       case 'playExample':
-        return this.#playExample(intent.example, intent.step);
+        return this.#playExample(intent.example, intent.step, intent.isFirst);
 
       case 'pause':
       case 'resume':
-        return driver.setPaused(intent.type === 'pause');
+        return driver.setPaused(intent.type === 'pause' ? 'user' : undefined);
       case 'seek':
-        return driver.travel(() => worlds.seek(intent.step));
+        return driver.travel(() => timeTravel.seek(intent.step));
       case 'stopReplaying':
         return driver.stopReplaying();
       case 'undo':
-        return this.#travel(() => worlds.undo());
+        return this.#travel(() => timeTravel.undo());
       case 'reset':
         return this.#travel(() => workspace.reset());
       case 'bringBack':
@@ -222,16 +277,37 @@ export class Session {
       case 'openSchedule':
         return this.#travel(() => {
           workspace.openBranch({ transcript: intent.transcript, leftAt: Date.now() });
-          this.#clock.isPaused = true;
+          this.#clock.pausedBy = 'user';
         });
       case 'dismissCrash':
         this.#backup.crash = undefined;
         return;
 
+      case 'searchRace':
+        return this.#search.begin(intent.race);
+      case 'stopSearch':
+        return this.#search.stop();
+      case 'resumeSearch':
+        return this.#search.resume();
+      case 'debug':
+        return this.#debug(intent.request);
+      case 'debugMove':
+        return this.#debugger?.make(intent.move);
+      case 'chooseStackFrame':
+        return this.#debugger?.chooseStackFrame(intent.place);
+      case 'toggleVariable':
+        return this.#debugger?.toggleVariable(intent.path);
+      case 'stopDebugging':
+        return this.#stopDebugging();
+      case 'viewChanged':
+        if (intent.from === 'scripts') this.#debugger?.pause();
+        if ([intent.from, intent.to].includes('race')) this.#search.setInSight(intent.to === 'race');
+        return;
+
       case 'showRaces':
-        return worlds.shown.story.recap.turnTo('race');
+        return timeTravel.shown.viewState.recap.turnTo('race');
       case 'showExampleRace':
-        worlds.shown.story.recap.turnTo('race');
+        timeTravel.shown.viewState.recap.turnTo('race');
         return this.#edit(() => (documents.exampleRace = this.engine.documentsIn(intent.transcript).races.at(-1)));
       case 'editRace':
       case 'openRace':
@@ -245,10 +321,48 @@ export class Session {
       case 'editFile':
         return this.#edit(() => documents.editFile(intent.name, intent.change));
       case 'renameFile':
-        return this.#edit(() => documents.renameFile(intent.name, intent.to) || this.#screen.report('takenFileName'));
+        return this.#edit(() => documents.renameFile(intent.name, intent.to) || this.#host.report('takenFileName'));
       case 'removeFile':
         return this.#edit(() => documents.removeFile(intent.name));
     }
+  }
+
+  #query<Asked extends Query>(lab: Lab, query: Asked): Answers[Asked['type']] {
+    try {
+      return lab.query(query) as Answers[Asked['type']];
+    } catch (error) {
+      this.#driver.crash(error);
+      throw error;
+    }
+  }
+
+  /** The clock stands still meanwhile, so that keeping the run gives the same result. */
+  #debug(request: DebugRequest): void {
+    this.#stopDebugging();
+    const { shown, present } = this.#workspace.timeTravel;
+    if (!this.#clock.isPaused && shown === present) this.#driver.setPaused('debugger');
+    const changed = () => {
+      this.work.documents.openFile = request.file.name;
+      this.#painter.request();
+    };
+    this.#debugger = Debugger.start({ ...this.#jobHost, changed }, request, present.id);
+    if (!this.#debugger) this.#stopDebugging();
+  }
+
+  #stopDebugging(): void {
+    this.#debugger?.close();
+    this.#debugger = undefined;
+    if (this.#clock.pausedBy === 'debugger') this.#driver.setPaused(undefined);
+  }
+
+  /** The debugger closes when its file is changed, or is not among the documents any more. */
+  #followDebuggedFile(): void {
+    const debugged = this.#debugger?.request.file;
+    if (!debugged) return;
+    const file = this.work.documents.files.find(({ id }) => id === debugged.id);
+    if (file?.name === debugged.name && file.source === debugged.source)
+      this.#debugger?.setBreakpoints(file.breakpoints);
+    else this.#stopDebugging();
   }
 
   #edit(change: () => void): void {
@@ -275,7 +389,7 @@ export class Session {
       input(lab);
       this.#backup.note(lab);
     } catch (error) {
-      if (causeOf(error) && problem) this.#screen.report(problem);
+      if (causeOf(error) && problem) this.#host.report(problem);
     }
   }
 
@@ -285,19 +399,19 @@ export class Session {
       try {
         move();
       } catch (error) {
-        if (causeOf(error)) this.#screen.report('unreadableBranch');
+        if (causeOf(error)) this.#host.report('unreadableBranch');
       }
     });
   }
 
   /** An example is work of its own, and its steps go nowhere else. */
-  #playExample(example: Example, step: number): void {
-    if (step === 0) this.#travel(() => this.#workspace.beginExample(example));
+  #playExample(example: Example, step: ExampleStep, isFirst: boolean): void {
+    if (isFirst) this.#travel(() => this.#workspace.beginExample(example));
     this.#driver.act((lab) => {
-      const [work, played] = [this.work, example.steps[step]];
-      if (work.example !== example || !played) return;
-      lab.setFilesFor(played[1], work.documents.sources);
-      this.#apply(lab, () => playStep(lab, played));
+      const { work } = this;
+      if (work.example !== example) return;
+      lab.setFilesFor(step.line, work.documents.sources);
+      this.#apply(lab, () => playStep(lab, step));
       // Once the user has added to it, all of it is theirs.
       if (work.revision > 0) this.#workspace.touch();
     });
@@ -305,19 +419,19 @@ export class Session {
 
   #drive(): void {
     const workspace = this.#workspace;
-    this.#driver = new Driver(workspace.worlds, this.#clock, workspace.engine.instructionsPerMillisecond(), {
-      runner: () => this.#screen.runner?.(),
+    this.#driver = new Driver(workspace.timeTravel, this.#clock, workspace.engine.instructionsPerMillisecond(), {
+      runner: () => this.#host.runner?.(),
       changed: () => {
         this.#painter.request();
         workspace.finishOpening();
       },
-      heard: (outputs) => this.#hear(outputs),
-      crashed: (error) => void this.#rebuild(error).catch(() => this.#screen.report('crashed')),
+      onOutput: (outputs) => this.#takeOutput(outputs),
+      crashed: (error) => void this.#rebuild(error).catch(() => this.#host.report('crashed')),
     });
     this.#driver.wake();
   }
 
-  #hear(outputs: LabOutput[]): void {
+  #takeOutput(outputs: LabOutput[]): void {
     const { documents } = this.work;
     for (const output of outputs) {
       if (output.type === 'raceSet') documents.exampleRace = output.race;
@@ -325,7 +439,7 @@ export class Session {
       if (output.type === 'fileSet') documents.receiveFile(output.file);
       if (output.type === 'fileSet' && output.isOpen) documents.openFile = output.file.name;
     }
-    this.#screen.heard?.(outputs);
+    this.#host.onOutput?.(outputs);
   }
 
   /** Nothing in the old instance is touched again, not even to free it. */
@@ -337,14 +451,16 @@ export class Session {
     this.#workspace.rebuildOn(engine, remains);
     this.#clock.hold();
     this.#drive();
+    this.#stopDebugging();
   }
 
   #draw(): void {
+    this.#followDebuggedFile();
     const frame = this.#driver.guard(() => this.frame());
-    if (frame) this.#screen.draw(frame);
+    if (frame) this.#host.draw(frame);
   }
 
-  #announce(moment: Moment): void {
-    this.#moments.dispatchEvent(new Event(moment));
+  #announce(event: SessionEvent): void {
+    this.#events.dispatchEvent(new Event(event));
   }
 }

@@ -2,9 +2,6 @@
 
 import * as v from 'valibot';
 
-/** Saving waits this long after a change, to take in those that follow. Leaving the page saves at once. */
-export const SAVE_MILLIS = 300;
-
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 /** Milliseconds since 1970, within what a `Date` can hold. */

@@ -1,13 +1,13 @@
 // What the clock and the timeline draw.
 
-import type { Step } from '../engine/load';
+import type { TimelineStep } from '../engine/load';
 import type { Branch } from './branch';
-import type { Actor } from './cast';
+import type { ClientLabel } from './client-labels';
 import { catchingUp, type Clock } from './clock';
-import type { Worlds } from './worlds';
+import type { TimeTravel } from './time-travel';
 
 /** What a fork, an undo, a reset or an opening has put aside. */
-export interface Aside {
+export interface OtherBranches {
   canBringBack: boolean;
   /** The other branches of this work. The one that was left last comes first. */
   branches: readonly Branch[];
@@ -23,6 +23,8 @@ export interface Time {
   /** What simulated clients have left to do of a jump. */
   catchUpMillis: number;
   isPaused: boolean;
+  /** Time alone will change something: a key will expire, or a wait will end. */
+  hasDeadline: boolean;
   /** An embed has steps left, and only they and the jumps move the clock. */
   isHeld?: boolean;
   isPast: boolean;
@@ -33,30 +35,40 @@ export interface Time {
   /** Later steps are not recorded. */
   isFull: boolean;
   /** Absent where the lab cannot go back to what it has left. */
-  aside: Aside | undefined;
-  /** Another object whenever the steps so far are no longer the same. */
-  branch: object;
-  stepAt(number: number): { step: Step; actor: Actor | undefined } | undefined;
+  otherBranches: OtherBranches | undefined;
+  /** Another number whenever the steps so far are no longer the same. */
+  branch: number;
+  stepAt(number: number): { step: TimelineStep; label: ClientLabel | undefined } | undefined;
 }
 
-export function timeOf(worlds: Worlds, clock: Clock, aside: Aside): Time {
-  const { present, shown } = worlds;
+export function timeOf(
+  timeTravel: TimeTravel,
+  clock: Clock,
+  otherBranches: OtherBranches,
+  stepAt: (number: number) => TimelineStep | null,
+): Time {
+  const { present, shown } = timeTravel;
   return {
     elapsedMillis: shown.lab.now() - shown.lab.startedAt(),
-    readAt: worlds.isLive ? clock.tickedAt : undefined,
+    readAt: timeTravel.isLive ? clock.tickedAt : undefined,
     catchUpMillis: catchingUp(shown.lab),
     isPaused: clock.isPaused,
+    hasDeadline: shown.lab.nextDeadline() !== undefined,
     isPast: shown !== present,
-    isReplaying: worlds.isReplaying,
-    step: worlds.step,
+    isReplaying: timeTravel.isReplaying,
+    step: timeTravel.step,
     steps: present.lab.stepCount(),
     isFull: present.lab.isFull(),
-    aside,
-    branch: present,
+    otherBranches,
+    branch: present.id,
     stepAt(number) {
-      const { lab, story } = worlds.present;
-      const step = lab.stepAt(number);
-      return step && { step, actor: step.type === 'jump' ? undefined : story.cast.at(step.terminal) };
+      const step = stepAt(number) ?? undefined;
+      return (
+        step && {
+          step,
+          label: step.type === 'jump' ? undefined : timeTravel.present.viewState.clientLabels.at(step.terminal),
+        }
+      );
     },
   };
 }

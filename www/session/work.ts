@@ -5,7 +5,7 @@ import type { Example } from './examples';
 import { type Branch, continues, packBranches, unpackBranches } from './branch';
 import { Documents } from './documents';
 import type { StoredWork } from './stored-work';
-import type { World } from './world';
+import type { TrackedLab } from './tracked-lab';
 
 export class Work {
   readonly documents: Documents;
@@ -20,8 +20,8 @@ export class Work {
   /** The one that was left last comes first. */
   others: readonly Branch[] = [];
   /** Branches that can go on at once, with no replay. */
-  readonly #worlds = new Map<Branch, World>();
-  /** Branches that have outgrown a transcript. Theirs is the last that fitted, and only their world has the rest. */
+  readonly #labs = new Map<Branch, TrackedLab>();
+  /** Branches that have outgrown a transcript. Theirs is the last that fitted, and only their lab has the rest. */
   readonly #outgrown = new WeakSet<Branch>();
 
   constructor(documents: Documents, example?: Example) {
@@ -48,33 +48,33 @@ export class Work {
     return [this.open, ...this.others].every((branch) => !this.#outgrown.has(branch));
   }
 
-  /** Brings the open branch up to date with the world that plays it. */
-  note({ lab, isReplaying }: World): void {
+  /** Brings the open branch up to date with the lab that plays it. */
+  note({ lab, isReplaying }: TrackedLab): void {
     if (isReplaying) return;
     const transcript = lab.transcript(false);
     if (transcript !== undefined) this.open = { transcript, steps: lab.stepCount(), leftAt: Date.now() };
     else this.#outgrown.add((this.open = { ...this.open, leftAt: Date.now() }));
   }
 
-  /** The open branch's world is no longer the present. */
-  leave(world: World): void {
-    this.note(world);
-    if (world.isReplaying) world.free();
-    else this.#worlds.set(this.open, world);
+  /** The open branch's lab is no longer the present. */
+  leave(tracked: TrackedLab): void {
+    this.note(tracked);
+    if (tracked.isReplaying) tracked.free();
+    else this.#labs.set(this.open, tracked);
   }
 
   /** Keeps the open branch among the others, unless one of them has all of its steps. Another must then be opened. */
   putAside(): void {
     const { open, others } = this;
     if (!this.#isWithin(open, others)) this.others = [open, ...others.filter((it) => !this.#isWithin(it, [open]))];
-    this.#freeWorlds((branch) => branch === this.others[0] || this.#outgrown.has(branch));
+    this.#freeLabs((branch) => branch === this.others[0] || this.#outgrown.has(branch));
   }
 
-  /** Takes the world in which a branch was left, if that is still there. */
-  takeWorld(branch: Branch): World | undefined {
-    const world = this.#worlds.get(branch);
-    this.#worlds.delete(branch);
-    return world;
+  /** Takes the lab in which a branch was left, if that is still there. */
+  takeLab(branch: Branch): TrackedLab | undefined {
+    const tracked = this.#labs.get(branch);
+    this.#labs.delete(branch);
+    return tracked;
   }
 
   /** Call after `putAside`. */
@@ -85,7 +85,7 @@ export class Work {
 
   remove(branch: Branch): void {
     this.others = this.others.filter((other) => other !== branch);
-    this.takeWorld(branch)?.free();
+    this.takeLab(branch)?.free();
   }
 
   /** Adds the steps and documents of other work, and leaves open what is. */
@@ -98,12 +98,12 @@ export class Work {
 
   /** For when it will not be opened again. */
   free(): void {
-    this.#freeWorlds(() => false);
+    this.#freeLabs(() => false);
   }
 
   /** After a trap, nothing of the old engine may be touched, not even to free it. */
-  forgetWorlds(): void {
-    this.#worlds.clear();
+  forgetLabs(): void {
+    this.#labs.clear();
   }
 
   #isWithin(branch: Branch, others: readonly Branch[]): boolean {
@@ -111,8 +111,8 @@ export class Work {
     return branch.steps === 0 || others.some(({ transcript }) => continues(transcript, branch.transcript));
   }
 
-  #freeWorlds(isKept: (branch: Branch) => boolean): void {
-    for (const branch of this.#worlds.keys()) if (!isKept(branch)) this.takeWorld(branch)?.free();
+  #freeLabs(isKept: (branch: Branch) => boolean): void {
+    for (const branch of this.#labs.keys()) if (!isKept(branch)) this.takeLab(branch)?.free();
   }
 }
 

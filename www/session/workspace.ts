@@ -1,48 +1,48 @@
 // Which work is open, and which of its branches. Whatever is left is kept: a branch in its work, and work for going back to.
 
 import type { Instance } from '../engine/load';
-import { type Example, LIMIT_FILE } from './examples';
+import { type Example, FIRST_DOCUMENTS } from './examples';
 import type { Before, Backup } from './backup';
 import type { Branch } from './branch';
 import type { Clock } from './clock';
 import { Documents } from './documents';
-import { Opening } from './opening';
-import { seatFirstClients } from './seats';
+import { TranscriptReplay } from './transcript-replay';
+import { addFirstClients } from './terminals';
 import { Work } from './work';
-import { World } from './world';
-import { Worlds } from './worlds';
+import { TrackedLab } from './tracked-lab';
+import { TimeTravel } from './time-travel';
 
 /**
  * `changed`: there may be something new to save; time that merely passes does not count.
  * `leaving`: other work is about to take the place of this, or the session is about to close.
  */
-export type Moment = 'changed' | 'leaving';
+export type SessionEvent = 'changed' | 'leaving';
 
 export interface WorkspaceHost {
   clock: Clock;
   backup: Backup;
-  announce(moment: Moment): void;
-  /** Another world is shown. */
+  announce(event: SessionEvent): void;
+  /** Another lab is shown. */
   shown(): void;
 }
 
 export class Workspace {
   engine: Instance;
-  worlds!: Worlds;
+  timeTravel!: TimeTravel;
   work: Work;
   /** What was open before. */
   earlier: Work | undefined;
   readonly #host: WorkspaceHost;
   readonly #blank: Work;
   /** The replay that is bringing the present up. */
-  #opening: Opening | undefined;
+  #opening: TranscriptReplay | undefined;
 
-  /** With a `world` it starts on that, and has neither the usual clients nor the usual file. */
-  constructor(engine: Instance, host: WorkspaceHost, world?: World) {
+  /** With a `tracked` lab it starts on that, and has neither the usual clients nor the usual file. */
+  constructor(engine: Instance, host: WorkspaceHost, tracked?: TrackedLab) {
     this.#host = host;
-    this.work = this.#blank = new Work(new Documents({ files: world ? [] : [LIMIT_FILE] }));
+    this.work = this.#blank = new Work(tracked ? new Documents({ files: [], races: [] }) : firstDocuments(engine));
     this.engine = engine;
-    this.#startOn(world ?? newWorld(engine));
+    this.#startOn(tracked ?? newLab(engine));
   }
 
   get isOpening(): boolean {
@@ -58,13 +58,13 @@ export class Workspace {
   /** Brings the work up to date with the present. */
   catchUp(): void {
     this.finishOpening();
-    this.work.note(this.worlds.present);
-    this.work.isPaused = this.#host.clock.isPaused;
+    this.work.note(this.timeTravel.present);
+    this.work.isPaused = this.#host.clock.pausedBy === 'user';
   }
 
   /** If the replay was stopped or failed, the whole of it stays as a branch. */
   finishOpening(): void {
-    const [opening, { present }] = [this.#opening, this.worlds];
+    const [opening, { present }] = [this.#opening, this.timeTravel];
     if (!opening || present.isReplaying) return;
     this.#opening = undefined;
     if (!opening.isComplete) this.work.putAside();
@@ -73,17 +73,17 @@ export class Workspace {
   }
 
   /** Throws an error that names the line and the cause, if the branch cannot be read. */
-  openingOf({ transcript }: Branch, before: Before = Infinity): Opening {
-    return new Opening(this.engine, transcript, before, this.#host.backup);
+  openingOf({ transcript }: Branch, before: Before = Infinity): TranscriptReplay {
+    return new TranscriptReplay(this.engine, transcript, before, this.#host.backup);
   }
 
   reset(): void {
-    this.#leaveBranch(this.#makePresent(newWorld(this.engine)));
+    this.#leaveBranch(this.#makePresent(newLab(this.engine)));
   }
 
   /** The branch is one of the work's others, or is new to it. */
   openBranch(branch: Branch): void {
-    this.#leaveBranch(this.#makePresent(this.work.takeWorld(branch) ?? this.openingOf(branch)), branch);
+    this.#leaveBranch(this.#makePresent(this.work.takeLab(branch) ?? this.openingOf(branch)), branch);
   }
 
   /** Returns to the branch or the work that was left last. */
@@ -95,17 +95,17 @@ export class Workspace {
 
   goBackToWork(): void {
     const work = this.earlier;
-    if (work) this.openWork(work, work.takeWorld(work.open) ?? this.openingOf(work.open));
+    if (work) this.openWork(work, work.takeLab(work.open) ?? this.openingOf(work.open));
   }
 
   /** Played again, an example that the user has added to keeps their documents and their steps. */
   beginExample(example: Example): void {
     if (this.work.example === example && this.work.revision > 0) this.reset();
-    else this.openWork(new Work(new Documents({ files: [LIMIT_FILE] }), example), newWorld(this.engine));
-    this.worlds.present.story.recap.turnTo(example.topic);
+    else this.openWork(new Work(firstDocuments(this.engine), example), newLab(this.engine));
+    this.timeTravel.present.viewState.recap.turnTo(example.view);
   }
 
-  openWork(work: Work, next: World | Opening): void {
+  openWork(work: Work, next: TrackedLab | TranscriptReplay): void {
     this.#host.announce('leaving');
     this.catchUp();
     const { work: left, earlier } = this;
@@ -113,20 +113,20 @@ export class Workspace {
     this.work = work;
     this.earlier = this.#isWorthGoingBackTo(left) ? left : earlier === work ? undefined : earlier;
     for (const old of [left, earlier]) if (old !== work && old !== this.earlier) old?.free();
-    this.#host.clock.isPaused = work.isPaused ?? false;
-    if (this.isOpening && work.documents.race) this.worlds.present.story.recap.turnTo('race');
+    this.#host.clock.pausedBy = work.isPaused ? 'user' : undefined;
+    if (this.isOpening && work.documents.race) this.timeTravel.present.viewState.recap.turnTo('race');
     this.#host.announce('changed');
   }
 
   /** The steps that led to a trap stay as a branch, since the new lab stops short of them. */
   rebuildOn(engine: Instance, remains: { transcript: string; before: Before } | undefined): void {
     const { work } = this;
-    for (const held of [work, this.earlier]) held?.forgetWorlds();
+    for (const held of [work, this.earlier]) held?.forgetLabs();
     if (remains) work.open = { transcript: remains.transcript, leftAt: Date.now() };
     else work.putAside();
     this.engine = engine;
     const opening = (this.#opening = remains && this.openingOf(work.open, remains.before));
-    this.#startOn(opening ? new World(opening.lab, opening) : newWorld(engine));
+    this.#startOn(opening ? new TrackedLab(opening.lab, opening) : newLab(engine));
   }
 
   /** However many examples come after it, the way back leads to the user's own work. */
@@ -135,37 +135,39 @@ export class Workspace {
     return work !== this.#blank || work.revision > 0;
   }
 
-  #startOn(first: World): void {
-    this.worlds = new Worlds(first, {
+  #startOn(first: TrackedLab): void {
+    this.timeTravel = new TimeTravel(first, {
       shown: () => this.#host.shown(),
       forkedFrom: (old) => {
-        this.#host.backup.note(this.worlds.present.lab);
+        this.#host.backup.note(this.timeTravel.present.lab);
         this.#leaveBranch(old);
       },
     });
   }
 
   /** Returns the old one. */
-  #makePresent(next: World | Opening): World {
-    this.#opening = next instanceof Opening ? next : undefined;
-    if (next instanceof World) this.#host.backup.note(next.lab);
-    return this.worlds.replace(next instanceof World ? next : new World(next.lab, next));
+  #makePresent(next: TrackedLab | TranscriptReplay): TrackedLab {
+    this.#opening = next instanceof TranscriptReplay ? next : undefined;
+    if (next instanceof TrackedLab) this.#host.backup.note(next.lab);
+    return this.timeTravel.replace(next instanceof TrackedLab ? next : new TrackedLab(next.lab, next));
   }
 
   /** Without a `next` branch that it plays, the new present starts one. */
-  #leaveBranch(old: World, next?: Branch): void {
+  #leaveBranch(old: TrackedLab, next?: Branch): void {
     const { work } = this;
     work.leave(old);
     work.putAside();
     if (next) work.turnTo(next);
-    work.note(this.worlds.present);
+    work.note(this.timeTravel.present);
     this.touch();
   }
 }
 
-function newWorld(engine: Instance): World {
-  const world = new World(new engine.Lab(Math.floor(Math.random() * 2 ** 32), Date.now()));
-  seatFirstClients(world.lab);
-  world.drain();
-  return world;
+const firstDocuments = (engine: Instance): Documents => new Documents(engine.documentsIn(FIRST_DOCUMENTS));
+
+function newLab(engine: Instance): TrackedLab {
+  const tracked = new TrackedLab(new engine.Lab(Math.floor(Math.random() * 2 ** 32), Date.now()));
+  addFirstClients(tracked.lab);
+  tracked.drain();
+  return tracked;
 }

@@ -1,6 +1,6 @@
 // Every sentence of the interface. The other languages must have this shape, and the compiler holds them to it.
 
-import { html } from 'lit';
+import { html, type TemplateResult } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Change, Danger, MissReason } from '../engine/load';
 import type { NoticeWords } from './notices';
@@ -323,7 +323,7 @@ export const english = {
     distinct: 'distinct elements, in a HyperLogLog',
     left: 'left',
     right: 'right',
-    group: (name: Part, last: Part, lag: number | undefined, pending: number) =>
+    group: (name: Part, last: Part, lag: number | null, pending: number) =>
       html`Group ${name} has read up to ${last}${lag == null ? '' : ` · ${number(lag)} unread`} · ${number(pending)}
       pending`,
     deliveries: (count: number) => `delivered ${number(count)} times`,
@@ -393,7 +393,7 @@ export const english = {
     stopped: (count: number) => `Cancelled after ${schedules(count)}`,
     cutShort: (count: number) => `Cut short after ${schedules(count)}`,
     noProof: 'Not every order was tried to its end, so this is no proof.',
-    faultIn: (part: string, line?: number) => `Error: ${part}${line ? `, line ${line}` : ''}`,
+    faultIn: (part: string, line: number | null) => `Error: ${part}${line ? `, line ${line}` : ''}`,
     legend: {
       broken: (count: number) => `${number(count)} ${verb(count, 'end')} wrong`,
       hung: (count: number) => `${number(count)} ${verb(count, 'hang')}`,
@@ -677,7 +677,7 @@ export const english = {
     },
     title: (who: Part) => html`${who}’s script`,
     meter: 'Instruction budget',
-    used: (used: number, budget: number | undefined) =>
+    used: (used: number, budget?: number | null) =>
       budget ? `${counted(used, 'instruction')} · budget\u00a0${number(budget)}` : counted(used, 'instruction'),
     phases: { underBudget: 'under budget', busy: 'BUSY', parked: 'parked, still BUSY' },
     othersWait: 'others wait',
@@ -869,9 +869,69 @@ export const english = {
       },
     },
   },
+  course: {
+    start: 'Take the course',
+    goOn: 'Continue the course',
+    lessons: 'Lessons',
+    lessonOf: (number: number, count: number) => `Lesson ${number} of ${count}`,
+    freePlay: 'Free play',
+    passedOf: (passed: number, count: number) => `${passed} of ${count} lessons passed`,
+    export: 'Export progress',
+    import: 'Import progress',
+    openOwn: 'Open a lesson’s files…',
+    imported:
+      'The progress in that file was added to yours. Where both had an answer, the other one’s steps are under Branches, and its files and races stand beside those that open.',
+    hugeProgress: 'That file was not imported: the limit is 64 MB. Nothing was changed.',
+    notProgress: 'That is not a file of exported progress. Nothing was changed.',
+    newerProgress: 'That progress is from a later release of Resplay. Nothing was changed.',
+    notSaving: 'This browser is not saving your progress. Export it before you leave.',
+    noSuchLesson: (name: string) => `There is no lesson “${name}”.`,
+    unreadable: 'This lesson has a mistake.',
+    close: 'Close',
+    parts: 'Parts of the lesson',
+    part: (number: number, count: number) => `Part ${number} of ${count}`,
+    back: 'Back',
+    next: 'Next',
+    nextLesson: 'Next lesson',
+    finish: 'See your progress',
+    predict: 'Choose your prediction, then play the steps.',
+    guessedRight: 'As you predicted.',
+    guessedWrong: 'The answer is:',
+    download: (file: string) => `Download ${file}`,
+    howToRun: (file: TemplateResult, serve: TemplateResult) =>
+      html`It needs a server on port 6379. Save ${file}, which is also in the site’s zip, and in its folder run ${serve}
+      with Node 20 or later. Then run the commands at the top in another terminal.`,
+    yourTurn: 'Your turn',
+    check: 'Check',
+    checking: 'Checking…',
+    hint: 'Hint',
+    hintOf: (number: number, count: number) => `Hint ${number} of ${count}`,
+    solution: 'Solution',
+    oneSolution: 'One solution, from the start',
+    startOver: 'Start over',
+    passed: 'Passed',
+    notYet: 'Not yet',
+    outdated: 'Your work has changed. Check it again.',
+    lastCheck: 'What the check said before the change',
+    miss: {
+      busy: 'A script is still running, so the server can answer nobody.',
+      endless: 'The last of these steps did not end:',
+      program: 'Your program stopped with an error:',
+      schedule: (bad: number, all: number) => `${bad} of the ${all} orders tried go wrong. This is the shortest:`,
+      noProof: 'Not every order could be tried to its end. Does a loop go on for ever?',
+      ran: 'On a copy of your server, the check ran:',
+      ranAfter: (command: TemplateResult) => html`Just after your ${command}, the check ran:`,
+      replied: 'The reply was:',
+      got: (client: string) => `Then ${client} got:`,
+      gotNothing: (client: string) => `Then ${client} got nothing.`,
+      insteadOf: 'It should have been:',
+      insteadOfNothing: 'Nothing should have come.',
+    },
+  },
 };
 
 export type Catalogue = typeof english;
 export type CauseWords = Catalogue['causes'];
+export type CourseWords = Catalogue['course'];
 export type KeyWords = Catalogue['keys'];
 export type RaceWords = Catalogue['race'];

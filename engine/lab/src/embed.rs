@@ -16,7 +16,7 @@ use crate::transcript::{Action, Control, Kind, Point, Problem, ScriptFile, Step,
 /// A step as a reader sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Cue {
+pub struct EmbedStep {
     #[cfg_attr(
         feature = "typescript",
         tsify(
@@ -32,12 +32,12 @@ pub struct Cue {
     pub output: String,
 }
 
-pub struct Cues {
+pub struct EmbedSteps {
     transcript: Rc<Transcript>,
     playback: Playback,
 }
 
-impl Cues {
+impl EmbedSteps {
     /// The lab to give them to comes with them.
     pub fn new(text: &str) -> Result<(Lab, Self), Problem> {
         if text.len() > limits::TRANSCRIPT_BYTES {
@@ -72,10 +72,10 @@ impl Cues {
     }
 
     /// One for each step.
-    pub fn all(&self) -> Vec<Cue> {
-        let mut all: Vec<Cue> = self.transcript.steps.iter().map(|step| self.cue(step)).collect();
+    pub fn all(&self) -> Vec<EmbedStep> {
+        let mut all: Vec<EmbedStep> = self.transcript.steps.iter().map(|step| self.shown(step)).collect();
         // The explorer shows one race at a time, so the reader must ask for the next.
-        for later in all.iter_mut().filter(|cue| cue.kind == "race").skip(1) {
+        for later in all.iter_mut().filter(|step| step.kind == "race").skip(1) {
             later.kind = "directive";
         }
         all
@@ -162,7 +162,7 @@ impl Cues {
         !self.playback.is_between_steps() && self.playback.run(lab, fuel).unwrap_or(false)
     }
 
-    fn cue(&self, step: &Step) -> Cue {
+    fn shown(&self, step: &Step) -> EmbedStep {
         let source = &self.transcript.source;
         let line = source.lines[step.lines.start].trim();
         let (kind, name, text) = match &step.action {
@@ -183,8 +183,35 @@ impl Cues {
             output.extend([expected.text.strip_prefix('\\').unwrap_or(&expected.text), "\n"]);
         }
         output.pop();
-        Cue { kind, name: name.into(), text: text.into(), output }
+        EmbedStep { kind, name: name.into(), text: text.into(), output }
     }
+}
+
+/// What a client of one of the guide's examples does. With a rate it repeats the line or, if that is empty, reads its
+/// messages at that rate.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ExampleStep {
+    pub client: String,
+    pub line: String,
+    pub per_second: u32,
+}
+
+/// The guide plays these on a running clock, so it needs none of the transcript's waits.
+pub fn example_steps(transcript: &Transcript) -> Vec<ExampleStep> {
+    let typed = |step: &Step| {
+        let (client, line, per_second) = match &step.action {
+            Action::Type { client, text, .. } => (client, &**text, 0),
+            Action::Control { client, control: Control::Repeat { line, per_second } } => {
+                (client, &**line, *per_second)
+            }
+            Action::Control { client, control: Control::Read { per_second } } => (client, "", *per_second),
+            _ => return None,
+        };
+        Some(ExampleStep { client: client.clone(), line: line.into(), per_second })
+    };
+    transcript.steps.iter().filter_map(typed).collect()
 }
 
 /// Whether it can count the connections, or lead to a new one, which takes the next id.

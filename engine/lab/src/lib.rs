@@ -28,5 +28,5 @@ pub mod transcript;
 
 pub use lab::{
     Change, Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, Seek,
-    Step, TerminalError, TerminalId, TerminalSnapshot, limits,
+    TerminalError, TerminalId, TerminalSnapshot, TimelineStep, limits,
 };

@@ -1,6 +1,6 @@
 //! What `resplay check` asks of the engine. [`resplay_lab::check::Check`] says what each call does.
 //!
-//! A call that fails throws a `Problem`.
+//! A call that fails throws a refusal that is also a `Problem`: its line stands apart from its message.
 
 use resplay_lab::transcript::Problem;
 use resplay_lab::{check, resp, runner};
@@ -48,7 +48,7 @@ pub struct RemotePlayback(runner::RemotePlayback);
 
 #[wasm_bindgen]
 impl RemotePlayback {
-    #[wasm_bindgen(js_name = nextOperation, unchecked_return_type = "Operation | undefined")]
+    #[wasm_bindgen(js_name = nextOperation, unchecked_return_type = "Operation | null")]
     pub fn next_operation(&mut self) -> Result<JsValue, JsValue> {
         host::to_js(&self.0.next_operation(host::now()).map_err(thrown)?)
     }
@@ -82,5 +82,5 @@ pub fn read_replies(bytes: &[u8]) -> Result<JsValue, JsValue> {
 }
 
 pub(crate) fn thrown(problem: Problem) -> JsValue {
-    host::to_js(&problem).unwrap_or_else(|error| error)
+    host::with_field(host::refusal(problem.message), "line", problem.line.into())
 }

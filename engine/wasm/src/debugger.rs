@@ -1,21 +1,10 @@
 //! The script debugger. [`resplay_core::debugger`] says what each call does.
 
-use resplay_core::{ClientId, debugger::DebugMove};
-use serde::Deserialize;
+use resplay_core::ClientId;
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
 use crate::{Lab, host};
-
-#[derive(Deserialize)]
-#[serde(remote = "DebugMove", rename_all = "camelCase")]
-enum MoveName {
-    Into,
-    Over,
-    Out,
-    Back,
-    Continue,
-}
 
 #[wasm_bindgen]
 pub struct Debugger(resplay_core::debugger::Debugger);
@@ -37,12 +26,11 @@ impl Debugger {
         self.0.set_breakpoints(lines);
     }
 
-    /// Throws if there is no such move.
     pub fn make(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "'into' | 'over' | 'out' | 'back' | 'continue'")] kind: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "DebugMove")] kind: JsValue,
     ) -> Result<(), JsValue> {
-        self.0.make(MoveName::deserialize(serde_wasm_bindgen::Deserializer::from(kind))?);
+        self.0.make(host::from_js(kind)?);
         Ok(())
     }
 

@@ -1,24 +1,24 @@
-//! A transcript's steps one at a time, for an embed. [`embed::Cues`] says what each call does.
+//! A transcript's steps one at a time, for an embed. [`embed::EmbedSteps`] says what each call does.
 
-use resplay_lab::{cli, embed, transcript};
+use resplay_lab::{embed, transcript};
 use wasm_bindgen::prelude::*;
 
+use crate::Lab;
 use crate::heap::begin_slice;
-use crate::{Lab, host};
+use crate::host::{self, refusal};
 
 #[wasm_bindgen]
-pub struct Cues {
+pub struct EmbedSteps {
     lab: Option<Lab>,
-    cues: embed::Cues,
+    steps: embed::EmbedSteps,
 }
 
 #[wasm_bindgen]
-impl Cues {
-    /// Throws an error that names the line and the cause, as `give` does.
+impl EmbedSteps {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str) -> Result<Self, JsError> {
-        let (lab, cues) = embed::Cues::new(text)?;
-        Ok(Self { lab: Some(Lab(lab)), cues })
+    pub fn new(text: &str) -> Result<Self, JsValue> {
+        let (lab, steps) = embed::EmbedSteps::new(text).map_err(refusal)?;
+        Ok(Self { lab: Some(Lab(lab)), steps })
     }
 
     /// A lab with the transcript's seed and starting time. It can be taken once.
@@ -29,44 +29,44 @@ impl Cues {
 
     #[wasm_bindgen(js_name = isPaused)]
     pub fn is_paused(&self) -> bool {
-        self.cues.is_paused()
+        self.steps.is_paused()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Cue[]")]
+    #[wasm_bindgen(unchecked_return_type = "EmbedStep[]")]
     pub fn all(&self) -> Result<JsValue, JsValue> {
-        host::to_js(&self.cues.all())
+        host::to_js(&self.steps.all())
     }
 
     #[wasm_bindgen(js_name = textFrom)]
     pub fn text_from(&self, index: usize) -> String {
-        self.cues.text_from(index)
+        self.steps.text_from(index)
     }
 
     #[wasm_bindgen(js_name = filesBefore, unchecked_return_type = "ScriptFile[]")]
     pub fn files_before(&self, index: usize) -> Result<JsValue, JsValue> {
-        host::to_js(&self.cues.files_before(index))
+        host::to_js(&self.steps.files_before(index))
     }
 
     pub fn clients(&self) -> Vec<String> {
-        self.cues.clients()
+        self.steps.clients()
     }
 
     pub fn latecomers(&self) -> Vec<String> {
-        self.cues.latecomers()
+        self.steps.latecomers()
     }
 
     #[wasm_bindgen(js_name = firstView)]
     pub fn first_view(&self) -> String {
-        self.cues.first_view().into()
+        self.steps.first_view().into()
     }
 
-    pub fn give(&mut self, lab: &mut Lab, index: usize) -> Result<(), JsError> {
-        Ok(self.cues.give(&mut lab.0, index)?)
+    pub fn give(&mut self, lab: &mut Lab, index: usize) -> Result<(), JsValue> {
+        self.steps.give(&mut lab.0, index).map_err(refusal)
     }
 
     /// Returns whether there is more to do.
     pub fn run(&mut self, lab: &mut Lab, fuel: f64) -> bool {
-        self.cues.run(&mut lab.0, begin_slice(fuel))
+        self.steps.run(&mut lab.0, begin_slice(fuel))
     }
 }
 
@@ -88,10 +88,4 @@ impl Lab {
 #[wasm_bindgen(js_name = optionFault)]
 pub fn option_fault(name: &str, value: &str) -> Option<String> {
     transcript::check_option(name, value)?.err()
-}
-
-/// How many commands a terminal would find in the text.
-#[wasm_bindgen(js_name = commandCount)]
-pub fn command_count(text: &str) -> usize {
-    cli::Paste::read(text).commands.len()
 }

@@ -1,34 +1,44 @@
 //! Grading, for the course. [`resplay_lab::grade`] says what each call does.
 
-use resplay_lab::grade::{self, Progress};
+use resplay_lab::grade::{self, FailedCheck, Progress};
 use wasm_bindgen::prelude::*;
 
+use crate::Lab;
 use crate::heap::begin_slice;
-use crate::{Lab, host};
+use crate::host::{self, refusal};
 
 #[wasm_bindgen]
-pub struct Grading(grade::Grading);
+pub struct Grading {
+    grading: grade::Grading,
+    failed: Option<Box<FailedCheck>>,
+}
 
 #[wasm_bindgen]
 impl Grading {
-    /// Throws an error that names the line and the cause, as `run` does.
     #[wasm_bindgen(constructor)]
     pub fn new(
         exercise: &str,
         work: &mut Lab,
         #[wasm_bindgen(unchecked_param_type = "Documents")] documents: JsValue,
     ) -> Result<Self, JsValue> {
-        let documents = host::from_js(documents)?;
-        Ok(Self(grade::Grading::new(exercise, &mut work.0, &documents).map_err(JsError::from)?))
+        let grading =
+            grade::Grading::new(exercise, &mut work.0, &host::from_js(documents)?).map_err(refusal)?;
+        Ok(Self { grading, failed: None })
     }
 
-    /// Nothing while there is more to do.
-    #[wasm_bindgen(unchecked_return_type = "Miss | 'passed' | undefined")]
-    pub fn run(&mut self, fuel: f64) -> Result<JsValue, JsValue> {
-        match self.0.run(begin_slice(fuel)).map_err(JsError::from)? {
-            Progress::Unfinished => Ok(JsValue::UNDEFINED),
-            Progress::Passed => Ok("passed".into()),
-            Progress::Failed(miss) => host::to_js(&*miss),
+    /// Returns whether there is more to do.
+    pub fn run(&mut self, fuel: f64) -> Result<bool, JsValue> {
+        match self.grading.run(begin_slice(fuel)).map_err(refusal)? {
+            Progress::Unfinished => return Ok(true),
+            Progress::Passed => {}
+            Progress::Failed(failed) => self.failed = Some(failed),
         }
+        Ok(false)
+    }
+
+    /// Once it has run to its end, there is none if the work passed.
+    #[wasm_bindgen(js_name = failedCheck, unchecked_return_type = "FailedCheck | null")]
+    pub fn failed_check(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.failed)
     }
 }

@@ -1,5 +1,8 @@
 //! What the engine borrows from JavaScript: a clock, a seed, a console, and plain objects.
 
+use std::fmt::Display;
+
+use js_sys::{JSON, Reflect};
 use resplay_core::Millis;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -38,11 +41,22 @@ pub fn random_seed() -> Result<u32, JsValue> {
     Ok(u32::from_le_bytes(bytes))
 }
 
-/// Gives the shapes that the generated TypeScript types declare. Too slow for the path of every command.
+/// Gives the shapes that the generated TypeScript types declare. As one JSON text, a value is decoded once, and not once
+/// for each string in it.
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
-    Ok(serde_wasm_bindgen::to_value(value)?)
+    JSON::parse(&serde_json::to_string(value).map_err(JsError::from)?)
 }
 
+/// Not through JSON, which cannot hold the half of an emoji that a user's text may end with.
 pub fn from_js<Value: DeserializeOwned>(value: JsValue) -> Result<Value, JsValue> {
     Ok(serde_wasm_bindgen::from_value(value)?)
+}
+
+/// An `Error` whose `type` is `refusal`: the input was at fault, and the engine is as it was. Any other error is a bug.
+pub fn refusal(cause: impl Display) -> JsValue {
+    with_field(JsError::new(&cause.to_string()).into(), "type", "refusal".into())
+}
+
+pub fn with_field(error: JsValue, name: &str, value: JsValue) -> JsValue {
+    Reflect::set(&error, &name.into(), &value).err().unwrap_or(error)
 }

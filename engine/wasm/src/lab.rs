@@ -1,16 +1,14 @@
 //! A server with terminals, for the page. [`resplay_lab::Lab`] says what each call does.
 
 use resplay_core::{INSTRUCTIONS_PER_MILLISECOND, Millis};
-use resplay_lab::{Input, TerminalId, cli};
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
-use crate::host;
+use crate::host::{self, refusal};
 
 #[wasm_bindgen]
 pub struct Lab(pub(crate) resplay_lab::Lab);
 
-/// A call that names a terminal throws if there is no such terminal.
 #[wasm_bindgen]
 impl Lab {
     #[wasm_bindgen(constructor)]
@@ -18,34 +16,18 @@ impl Lab {
         Self(resplay_lab::Lab::new(seed as u64, now as Millis))
     }
 
-    /// Throws if the name is empty, taken, too long or unfit for a prompt, or if there are too many terminals.
+    /// Refuses a name that is empty, taken, too long or unfit for a prompt, and one terminal too many.
     #[wasm_bindgen(js_name = addTerminal, unchecked_return_type = "TerminalId")]
-    pub fn add_terminal(&mut self, name: &str) -> Result<u32, JsError> {
-        Ok(self.0.add_terminal(name)?.0)
+    pub fn add_terminal(&mut self, name: &str) -> Result<u32, JsValue> {
+        Ok(self.0.add_terminal(name).map_err(refusal)?.0)
     }
 
-    pub fn rename(&mut self, terminal: u32, name: String) -> Result<(), JsError> {
-        self.apply(Input::Rename { terminal: TerminalId(terminal), name })
-    }
-
-    pub fn remove(&mut self, terminal: u32) -> Result<(), JsError> {
-        self.apply(Input::Remove(TerminalId(terminal)))
-    }
-
-    pub fn disconnect(&mut self, terminal: u32) -> Result<(), JsError> {
-        self.apply(Input::Disconnect(TerminalId(terminal)))
-    }
-
-    pub fn reconnect(&mut self, terminal: u32) -> Result<(), JsError> {
-        self.apply(Input::Reconnect(TerminalId(terminal)))
-    }
-
-    pub fn submit(&mut self, terminal: u32, text: &str) -> Result<(), JsError> {
-        self.apply(Input::Submit { terminal: TerminalId(terminal), text: text.into() })
-    }
-
-    pub fn interrupt(&mut self, terminal: u32) -> Result<(), JsError> {
-        self.apply(Input::Interrupt(TerminalId(terminal)))
+    /// Refuses a terminal that is not there, and what is past a limit.
+    pub fn apply(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Input")] input: JsValue,
+    ) -> Result<(), JsValue> {
+        self.0.apply(host::from_js(input)?).map_err(refusal)
     }
 
     #[wasm_bindgen(js_name = setFiles)]
@@ -65,21 +47,6 @@ impl Lab {
     ) -> Result<(), JsValue> {
         self.0.set_files_for(text, &host::from_js(files)?);
         Ok(())
-    }
-
-    /// `{n}` in the line stands for a running number. A rate of 0 stops it. Throws above 1,000 a second.
-    pub fn repeat(&mut self, terminal: u32, line: &str, per_second: u32) -> Result<(), JsError> {
-        self.apply(Input::Repeat { terminal: TerminalId(terminal), line: line.into(), per_second })
-    }
-
-    /// With a rate of 0, messages are read as they come. Throws above 1,000 a second.
-    #[wasm_bindgen(js_name = readSlowly)]
-    pub fn read_slowly(&mut self, terminal: u32, per_second: u32) -> Result<(), JsError> {
-        self.apply(Input::ReadSlowly { terminal: TerminalId(terminal), per_second })
-    }
-
-    pub fn jump(&mut self, millis: f64) -> Result<(), JsError> {
-        self.apply(Input::Jump { millis: millis as Millis })
     }
 
     #[wasm_bindgen(js_name = setTime)]
@@ -106,21 +73,6 @@ impl Lab {
     pub fn snapshot(&self) -> Result<JsValue, JsValue> {
         host::to_js(&self.0.snapshot())
     }
-
-    fn apply(&mut self, input: Input) -> Result<(), JsError> {
-        Ok(self.0.apply(input)?)
-    }
-}
-
-#[wasm_bindgen(js_name = commandTable, unchecked_return_type = "CommandHelp[]")]
-pub fn command_table() -> Result<JsValue, JsValue> {
-    host::to_js(&cli::command_table())
-}
-
-/// False while a quote is open, so that Enter adds a line.
-#[wasm_bindgen(js_name = isComplete)]
-pub fn is_complete(text: &str) -> bool {
-    cli::is_complete(text)
 }
 
 #[wasm_bindgen(js_name = instructionsPerMillisecond)]

@@ -1,4 +1,6 @@
 //! The boundary between the engine and JavaScript. It converts and forwards, and decides nothing.
+//!
+//! A call that the input makes fail throws a [refusal](host::refusal).
 
 mod check;
 mod debugger;
@@ -8,13 +10,12 @@ mod grade;
 mod guard;
 mod heap;
 mod host;
-mod keys;
 mod lab;
 mod output;
+mod query;
 mod race;
 mod time;
 mod transcript;
-mod views;
 
 pub use engine::Engine;
 pub use lab::Lab;

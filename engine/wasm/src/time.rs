@@ -2,8 +2,8 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::Lab;
 use crate::heap::begin_slice;
-use crate::{Lab, host};
 
 #[wasm_bindgen]
 impl Lab {
@@ -16,11 +16,12 @@ impl Lab {
         self.0.now() as f64
     }
 
-    pub fn horizon(&self) -> f64 {
-        self.0.horizon() as f64
+    #[wasm_bindgen(js_name = targetTime)]
+    pub fn target_time(&self) -> f64 {
+        self.0.target_time() as f64
     }
 
-    #[wasm_bindgen(js_name = nextBeat)]
+    #[wasm_bindgen(js_name = nextSimulatedAction)]
     pub fn next_simulated_action(&self) -> Option<f64> {
         self.0.next_simulated_action().map(|time| time as f64)
     }
@@ -35,20 +36,19 @@ impl Lab {
         self.0.step_count()
     }
 
-    #[wasm_bindgen(js_name = stepAt, unchecked_return_type = "Step | undefined")]
-    pub fn step_at(&self, number: usize) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.step_at(number))
-    }
-
     /// Whether the journal has stopped, so that later steps can be neither rewound nor shared.
     #[wasm_bindgen(js_name = isFull)]
     pub fn is_full(&self) -> bool {
         self.0.journal().full_at().is_some()
     }
 
-    #[wasm_bindgen(js_name = checkpointSteps)]
-    pub fn checkpoint_steps(&self) -> Vec<usize> {
-        self.0.checkpoint_steps()
+    pub fn attach(&self, step: usize, value: JsValue) {
+        self.0.attach(step, Box::new(value));
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "unknown")]
+    pub fn attachment(&self) -> JsValue {
+        self.0.attachment().and_then(|value| value.downcast_ref()).cloned().unwrap_or_default()
     }
 
     #[wasm_bindgen(js_name = lookBack)]
@@ -61,9 +61,9 @@ impl Lab {
         self.0.go_back(step).map(Seek::new)
     }
 
-    #[wasm_bindgen(js_name = isStill)]
-    pub fn is_still(&self) -> bool {
-        self.0.is_still()
+    #[wasm_bindgen(js_name = isReadOnly)]
+    pub fn is_read_only(&self) -> bool {
+        self.0.is_read_only()
     }
 
     #[wasm_bindgen(js_name = branchOff)]
@@ -88,11 +88,6 @@ impl Seek {
     #[wasm_bindgen(js_name = takeLab)]
     pub fn take_lab(&mut self) -> Option<Lab> {
         self.lab.take()
-    }
-
-    #[wasm_bindgen(js_name = checkpointStep)]
-    pub fn checkpoint_step(&self) -> usize {
-        self.seek.from
     }
 
     /// Returns whether there is more to do.

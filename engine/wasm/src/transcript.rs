@@ -1,13 +1,14 @@
 //! Transcripts in and out of a lab, for the page. [`runner`] and [`export`] say what each call does.
 
-use resplay_lab::export::{self, Exported, Format};
+use resplay_lab::export::{self, Exported};
 use resplay_lab::limits;
 use resplay_lab::runner::{self, Purpose};
-use resplay_lab::transcript::{Documents, Problem, Transcript};
+use resplay_lab::transcript::{Documents, Transcript};
 use wasm_bindgen::prelude::*;
 
+use crate::Lab;
 use crate::heap::begin_slice;
-use crate::{Lab, host};
+use crate::host::{self, refusal};
 
 #[wasm_bindgen]
 impl Lab {
@@ -17,17 +18,16 @@ impl Lab {
 
     #[wasm_bindgen(
         js_name = transcriptAfter,
-        unchecked_return_type = "[settled: string, mark: number, ending: string] | undefined"
+        unchecked_return_type = "[settled: string, mark: number, ending: string] | null"
     )]
     pub fn transcript_after(&self, mark: usize) -> Result<JsValue, JsValue> {
         host::to_js(&self.0.transcript_after(mark))
     }
 }
 
-/// Throws an error that names the line and the cause, if the transcript cannot be read.
 #[wasm_bindgen(js_name = documentsIn, unchecked_return_type = "Documents")]
 pub fn documents_in(text: &str) -> Result<JsValue, JsValue> {
-    host::to_js(&Transcript::parse_to_open(text).map_err(JsError::from)?.documents())
+    host::to_js(&Transcript::parse_to_open(text).map_err(refusal)?.documents())
 }
 
 #[wasm_bindgen(js_name = withDocuments)]
@@ -35,7 +35,7 @@ pub fn with_documents(
     steps: &str,
     #[wasm_bindgen(unchecked_param_type = "Documents")] documents: JsValue,
 ) -> Result<String, JsValue> {
-    Ok(host::from_js::<Documents>(documents)?.written_after(steps).map_err(JsError::from)?)
+    host::from_js::<Documents>(documents)?.written_after(steps).map_err(refusal)
 }
 
 #[wasm_bindgen(js_name = mostTranscriptBytes)]
@@ -53,10 +53,9 @@ pub struct Playback {
 
 #[wasm_bindgen]
 impl Playback {
-    /// Throws an error that names the line and the cause, as `runStep` does.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str) -> Result<Self, JsError> {
-        let transcript = Transcript::parse_to_open(text)?;
+    pub fn new(text: &str) -> Result<Self, JsValue> {
+        let transcript = Transcript::parse_to_open(text).map_err(refusal)?;
         let is_paused = transcript.opening.is_paused;
         let (lab, playback) = runner::Playback::new(transcript, Purpose::Open);
         Ok(Self { lab: Some(Lab(lab)), playback, is_paused })
@@ -80,8 +79,8 @@ impl Playback {
 
     /// Returns whether there is more to do up to the end of that step.
     #[wasm_bindgen(js_name = runStep)]
-    pub fn run_step(&mut self, lab: &mut Lab, index: usize, fuel: f64) -> Result<bool, JsError> {
-        Ok(self.playback.run_through(&mut lab.0, index, begin_slice(fuel))?)
+    pub fn run_step(&mut self, lab: &mut Lab, index: usize, fuel: f64) -> Result<bool, JsValue> {
+        self.playback.run_through(&mut lab.0, index, begin_slice(fuel)).map_err(refusal)
     }
 }
 
@@ -93,23 +92,18 @@ pub struct Export {
 
 #[wasm_bindgen]
 impl Export {
-    #[wasm_bindgen(js_name = withReplies)]
-    pub fn with_replies(text: &str) -> Result<Self, JsError> {
-        Ok(Self::new(text, Format::Replies)?)
-    }
-
-    #[wasm_bindgen(js_name = forShell)]
-    pub fn for_shell(text: &str) -> Result<Self, JsError> {
-        Ok(Self::new(text, Format::Shell)?)
-    }
-
-    fn new(text: &str, format: Format) -> Result<Self, Problem> {
-        Ok(Self { export: export::Export::new(Transcript::parse_to_open(text)?, format), text: None })
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        text: &str,
+        #[wasm_bindgen(unchecked_param_type = "ExportFormat")] format: JsValue,
+    ) -> Result<Self, JsValue> {
+        let transcript = Transcript::parse_to_open(text).map_err(refusal)?;
+        Ok(Self { export: export::Export::new(transcript, host::from_js(format)?), text: None })
     }
 
     /// Returns whether there is more to do.
-    pub fn run(&mut self, fuel: f64) -> Result<bool, JsError> {
-        match self.export.run(begin_slice(fuel))? {
+    pub fn run(&mut self, fuel: f64) -> Result<bool, JsValue> {
+        match self.export.run(begin_slice(fuel)).map_err(refusal)? {
             Exported::Unfinished => return Ok(true),
             Exported::Done(text) => self.text = Some(text),
             Exported::TooLarge | Exported::Refused => {}
@@ -117,7 +111,7 @@ impl Export {
         Ok(false)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Hazard | undefined")]
+    #[wasm_bindgen(unchecked_return_type = "Hazard | null")]
     pub fn hazard(&self) -> Result<JsValue, JsValue> {
         host::to_js(&self.export.hazard())
     }

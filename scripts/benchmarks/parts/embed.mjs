@@ -19,6 +19,10 @@ try {
   const busySeconds = async () =>
     (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
 
+  await page.addInitScript(() => {
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (...parts) => (window.engine = await instantiate(...parts));
+  });
   await page.goto(site.page('<resplay-lab>ann> SET k v\nann> GET k</resplay-lab>'.repeat(LABS)));
   const { first, all, bytes } = await page.evaluate(async () => {
     const labs = [...document.querySelectorAll('resplay-lab')];
@@ -26,7 +30,7 @@ try {
     const first = performance.now();
     await Promise.all(labs.map((lab) => lab.play()));
     const all = performance.now() - first;
-    return { first, all, bytes: (await labs[0].inside()).session.engine.memory.buffer.byteLength };
+    return { first, all, bytes: window.engine.exports.memory.buffer.byteLength };
   });
   console.log(`The first of ${LABS} labs has played ${first.toFixed(0)} ms after the page was asked for`);
   console.log(`Starting and playing all of them takes ${all.toFixed(0)} ms more`);

@@ -71,7 +71,7 @@ async function watchFrames(millis) {
   const [gaps, tasks] = [[], [0]];
   const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)));
   observer.observe({ type: 'longtask' });
-  const sent = () => window.lab.frame.seats[0].repeat.rounds;
+  const sent = () => window.lab.frame.terminals[0].repeat.rounds;
   const [began, sentBefore] = [performance.now(), sent()];
   for (let last = began; last - began < millis;) {
     await new Promise(requestAnimationFrame);

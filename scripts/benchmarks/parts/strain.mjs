@@ -41,7 +41,7 @@ async function watch(probe, action) {
 
 const hears = (probe, terminal, text) =>
   probe.page.waitForFunction(
-    ([terminal, text]) => window.lab.frame.seats[terminal - 1].entries.some((entry) => entry.text?.includes(text)),
+    ([terminal, text]) => window.lab.frame.terminals[terminal - 1].entries.some((entry) => entry.text?.includes(text)),
     [terminal, text],
     { polling: POLLING_MILLIS },
   );

@@ -2,6 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { type Check, instantiate, type Instance, type Problem, type Verdict } from '../../engine/load';
+import { isRefusal } from '../../engine/refusal';
 import type { Address } from './connection';
 import { Document, filesUnder, isMarkdown } from './document';
 import type { Line } from './fences';
@@ -125,8 +126,8 @@ class Run {
     try {
       return await work();
     } catch (error) {
-      const { line, message = '', code, syscall } = error as Partial<Problem & NodeJS.ErrnoException>;
-      if (line !== undefined) this.#report(place(path, { line, message }, lines), message);
+      const { line = 1, message = '', code, syscall } = error as Partial<Problem & NodeJS.ErrnoException>;
+      if (isRefusal(error)) this.#report(place(path, { line, message }, lines), message);
       else if (syscall) this.#report(path, REASONS[code ?? ''] ?? message);
       else throw error;
       return undefined;

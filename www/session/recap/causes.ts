@@ -1,8 +1,8 @@
-// Works out from the engine's events why a reply is an error or a nil. It is part of the `Story`, which rewinding copies.
+// Works out from the engine's events why a reply is an error or a nil. It is part of the `ViewState`, which rewinding copies.
 
-import type { ClientId, EngineEvent } from '../../engine/load';
+import type { ClientId, EngineEvent, TerminalId } from '../../engine/load';
 import { type Lookalike, lookalikeIn } from '../lookalikes';
-import type { Actor, Cast } from '../cast';
+import type { ClientLabel, ClientLabels } from '../client-labels';
 import type { EventOf } from './event';
 import { type Fate, fateOf } from './keys';
 import { type Lapse, lapseOf } from './transactions';
@@ -15,58 +15,58 @@ type Hindrance = EventOf<'hindered'>['cause'];
 export type Cause =
   | Exclude<Hindrance, { type: 'noKey' }>
   | { type: 'subscribed' | 'noScript' | 'refusedInQueue' | 'timedOut' | 'noReplicas' | 'stopped' }
-  | { type: 'busy' | 'parked' | 'unkillable' | 'killed' | 'unblocked'; who: Actor }
-  | { type: 'watchBroken'; who: Actor; key: string; command: string[] }
+  | { type: 'busy' | 'parked' | 'unkillable' | 'killed' | 'unblocked'; who: ClientLabel }
+  | { type: 'watchBroken'; who: ClientLabel; key: string; command: string[] }
   | { type: 'watchLapsed'; key: string; lapse: Lapse }
   | { type: 'aborted'; command: string[] }
   | { type: 'partlyFailed'; errors: number }
-  | { type: 'gone'; who: Actor; key: string; fate: Fate }
-  | { type: 'renamed'; who: Actor; key: string }
+  | { type: 'gone'; who: ClientLabel; key: string; fate: Fate }
+  | { type: 'renamed'; who: ClientLabel; key: string }
   | { type: 'elsewhere'; key: string; db: number; here: number }
   | { type: 'lookalike'; found: Lookalike };
 
 export class Causes {
-  private readonly cast: Cast;
+  private readonly clientLabels: ClientLabels;
   /** For the reply that each client waits for. */
-  private readonly coming = new Map<Actor, Cause>();
-  private readonly typed = new Map<Actor, Lookalike | undefined>();
-  private readonly breaks = new Map<Actor, EventOf<'watchBroken'>>();
-  private readonly refusals = new Map<Actor, string[]>();
+  private readonly coming = new Map<TerminalId | undefined, Cause>();
+  private readonly typed = new Map<TerminalId | undefined, Lookalike | undefined>();
+  private readonly breaks = new Map<TerminalId | undefined, EventOf<'watchBroken'>>();
+  private readonly refusals = new Map<TerminalId | undefined, string[]>();
   private readonly removals = new Map<string, EventOf<'keyChanged'>>();
   private scriptOwner: ClientId | undefined;
   private isScriptParked = false;
 
-  constructor(cast: Cast) {
-    this.cast = cast;
+  constructor(clientLabels: ClientLabels) {
+    this.clientLabels = clientLabels;
   }
 
-  beginLine(actor: Actor, text: string): void {
-    this.coming.delete(actor);
-    this.typed.set(actor, lookalikeIn(text));
+  beginLine(terminal: TerminalId, text: string): void {
+    this.coming.delete(terminal);
+    this.typed.set(terminal, lookalikeIn(text));
   }
 
   take(event: EngineEvent): void {
     this.remember(event);
     const cause = this.causeIn(event);
-    if (cause && 'client' in event) this.coming.set(this.cast.of(event.client), cause);
+    if (cause && 'client' in event) this.coming.set(this.clientLabels.terminalOf(event.client), cause);
   }
 
   /** The cause of the reply that has just come, if one is known. */
-  explain(actor: Actor, isError: boolean): Cause | undefined {
-    const [coming, found] = [this.coming.get(actor), this.typed.get(actor)];
-    this.coming.delete(actor);
-    this.typed.delete(actor);
+  explain(terminal: TerminalId, isError: boolean): Cause | undefined {
+    const [coming, found] = [this.coming.get(terminal), this.typed.get(terminal)];
+    this.coming.delete(terminal);
+    this.typed.delete(terminal);
     return found && (found.isSuspect || (isError && !coming)) ? { type: 'lookalike', found } : coming;
   }
 
   private remember(event: EngineEvent): void {
     switch (event.type) {
       case 'watchBroken':
-        return void this.breaks.set(this.cast.of(event.client), event);
+        return void this.breaks.set(this.clientLabels.terminalOf(event.client), event);
       case 'transactionStarted':
-        return void this.refusals.delete(this.cast.of(event.client));
+        return void this.refusals.delete(this.clientLabels.terminalOf(event.client));
       case 'queueRefused':
-        return void this.refusals.set(this.cast.of(event.client), event.command);
+        return void this.refusals.set(this.clientLabels.terminalOf(event.client), event.command);
       case 'scriptStarted':
         this.isScriptParked = false;
         return void (this.scriptOwner = event.client);
@@ -75,10 +75,10 @@ export class Causes {
       case 'scriptEnded':
         // The script may have caught that error, and gone on to end in another way.
         if (event.reply.isError && event.reply.text.includes('WRONGTYPE')) return;
-        return void this.coming.delete(this.cast.of(event.client));
+        return void this.coming.delete(this.clientLabels.terminalOf(event.client));
       // The terminal's next reply comes on another connection.
       case 'disconnected':
-        return void this.coming.delete(this.cast.of(event.client));
+        return void this.coming.delete(this.clientLabels.terminalOf(event.client));
       case 'databaseReplaced':
       case 'restarted':
         return this.removals.clear();
@@ -128,8 +128,8 @@ export class Causes {
   }
 
   private whyEnded({ client, outcome }: EventOf<'transactionEnded'>): Cause | undefined {
-    const actor = this.cast.of(client);
-    const [broken, refused] = [this.breaks.get(actor), this.refusals.get(actor)];
+    const terminal = this.clientLabels.terminalOf(client);
+    const [broken, refused] = [this.breaks.get(terminal), this.refusals.get(terminal)];
     if (outcome.type === 'watchBroken' && broken) {
       const [{ key, command, by }, lapse] = [broken, lapseOf(broken)];
       return lapse ? { type: 'watchLapsed', key, lapse } : { type: 'watchBroken', who: this.who(by), key, command };
@@ -140,8 +140,8 @@ export class Causes {
   }
 
   /** A copy, since a cause ends up in a frozen entry. */
-  private who(client: ClientId | null | undefined): Actor {
-    return { ...this.cast.of(client) };
+  private who(client: ClientId | null | undefined): ClientLabel {
+    return { ...this.clientLabels.of(client) };
   }
 }
 

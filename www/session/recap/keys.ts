@@ -11,7 +11,7 @@ export interface Mark {
   db: number;
   key: string;
   fate: Fate;
-  by: ClientId | undefined;
+  by: ClientId | null;
   /** The first change's name in keyspace notifications, such as `lpush`. */
   change: string;
 }

@@ -1,5 +1,5 @@
 // What lately happened, folded from the engine's events. How things stand now is the snapshot's to say.
-// It is part of the `Story`, which rewinding copies: no `#private` fields here, and events are frozen.
+// It is part of the `ViewState`, which rewinding copies: no `#private` fields here, and events are frozen.
 
 import type { EngineEvent } from '../../engine/load';
 import { HandoverRecap } from './handovers';
@@ -8,10 +8,10 @@ import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
-export type Topic = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts' | 'race';
+export type ViewId = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts' | 'race';
 
-/** One command can cause many events. The weightiest gets the caption, and brings up its topic's view. */
-const NEWS: Partial<Record<EngineEvent['type'], [weight: number, topic?: Topic]>> = {
+/** One command can cause many events. The weightiest gets the caption, and brings up its view. */
+const NEWS: Partial<Record<EngineEvent['type'], [weight: number, view?: ViewId]>> = {
   keyChanged: [1, 'keys'],
   databaseReplaced: [1, 'keys'],
   saved: [1],
@@ -50,7 +50,7 @@ export class Recap {
   readonly handovers = new HandoverRecap();
   headline: EngineEvent | undefined;
   /** A new object only when the stage should turn, so that a flood does not undo the reader's own choice. */
-  spotlight: { topic: Topic; step: number } | undefined;
+  spotlight: { view: ViewId; step: number } | undefined;
   private step = 0;
   private weight = 0;
   private isRepeated = false;
@@ -62,10 +62,10 @@ export class Recap {
     this.weight = 0;
   }
 
-  /** Starts a new story in that view, with nothing said yet. */
-  turnTo(topic: Topic): void {
+  /** Turns to that view, with nothing said yet. */
+  turnTo(view: ViewId): void {
     this.headline = undefined;
-    this.spotlight = { topic, step: this.step };
+    this.spotlight = { view, step: this.step };
   }
 
   take(event: EngineEvent): void {
@@ -80,7 +80,7 @@ export class Recap {
   private weigh(event: EngineEvent): void {
     const news = NEWS[event.type];
     if (!news) return;
-    const [weight, topic] = news;
+    const [weight, view] = news;
     // While the server was BUSY the caption said so, and must now say that it is over.
     const endsBusy = event.type === 'scriptEnded' && this.scripts.run?.wasOverBudget;
     const isRoutine = weight === 1 && this.scripts.isRunning;
@@ -94,13 +94,13 @@ export class Recap {
     this.weight = Math.max(weight, this.weight);
     this.headline = event;
     if (
-      topic &&
+      view &&
       !this.isRepeated &&
       !isExpiry &&
       !isInNoView &&
-      (topic !== this.spotlight?.topic || this.step !== this.spotlight.step)
+      (view !== this.spotlight?.view || this.step !== this.spotlight.step)
     ) {
-      this.spotlight = { topic, step: this.step };
+      this.spotlight = { view, step: this.step };
     }
   }
 }

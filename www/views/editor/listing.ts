@@ -48,7 +48,7 @@ const coloured = ({ text, colour }: Run): Node | string =>
   colour ? Object.assign(document.createElement('span'), { className: colour, textContent: text }) : text;
 
 const cost = (text: Catalogue, count: number, most: number): TemplateResult =>
-  html`<span class="cost" title=${text.scripts.used(count, undefined)} .style=${`--share:${(100 * count) / most}%`}
+  html`<span class="cost" title=${text.scripts.used(count)} .style=${`--share:${(100 * count) / most}%`}
     >${text.number(count)}</span
   >`;
 

@@ -2,15 +2,16 @@
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
+import type { ExampleStep } from '../../engine/load';
 import { icon, nameOf } from '../parts/marks';
 import { awaitsReply, type Frame } from '../../session/frame';
-import { FIRST_NAMES } from '../../session/seats';
+import { placeOf } from '../../session/terminals';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
-import { type Example, EXAMPLES, type Step } from '../../session/examples';
+import { type Example, EXAMPLES } from '../../session/examples';
 
 /** Long enough to read the caption. The first example is quicker, so that a first click soon shows a message. */
-const BEAT_MILLIS = { first: 700, usual: 1800 };
+const STEP_MILLIS = { first: 700, usual: 1800 };
 
 @customElement('resplay-guide')
 export class Guide extends View {
@@ -18,17 +19,19 @@ export class Guide extends View {
   @state() private example: Example = EXAMPLES[0];
   @state() private done = 0;
   @state() private isPlaying = false;
+  #steps: ExampleStep[] = [];
   #work: Frame['work'] | undefined;
-  #beat: ReturnType<typeof setTimeout> | undefined;
+  #stepTimer: ReturnType<typeof setTimeout> | undefined;
 
   get #isFinished(): boolean {
-    return this.done === this.example.steps.length;
+    return this.done === this.#steps.length;
   }
 
   /** A step waits until its client has the reply to what it sent before. */
   get #isHeldUp(): boolean {
-    const seat = this.frame.seats[this.example.steps[this.done]?.[0] ?? -1];
-    return this.done > 0 && seat !== undefined && awaitsReply(seat);
+    const step = this.#steps[this.done];
+    const terminal = step && this.frame.terminals[placeOf(step)];
+    return this.done > 0 && terminal !== undefined && awaitsReply(terminal);
   }
 
   override disconnectedCallback(): void {
@@ -37,7 +40,9 @@ export class Guide extends View {
   }
 
   /** An example's steps belong to its own work, so it starts over when other work is opened. */
-  override willUpdate(): void {
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has('example'))
+      this.#steps = this.frame.query({ type: 'exampleSteps', transcript: this.example.transcript });
     const { work } = this.frame;
     if (work !== this.#work && work.example !== this.example) this.leaveOff(true);
     this.#work = work;
@@ -46,9 +51,9 @@ export class Guide extends View {
   override updated(changed: PropertyValues): void {
     if (changed.get('example')) this.#revealChoice();
     if (!this.isPlaying || this.#isHeldUp) {
-      this.#cancelBeat();
+      this.#cancelTimer();
     } else {
-      this.#beat ??= setTimeout(() => this.#step(), BEAT_MILLIS[this.example === EXAMPLES[0] ? 'first' : 'usual']);
+      this.#stepTimer ??= setTimeout(() => this.#step(), STEP_MILLIS[this.example === EXAMPLES[0] ? 'first' : 'usual']);
     }
   }
 
@@ -65,9 +70,9 @@ export class Guide extends View {
     if (row && chosen) row.scrollLeft = chosen.offsetLeft - (row.clientWidth - chosen.offsetWidth) / 2;
   }
 
-  #cancelBeat(): void {
-    clearTimeout(this.#beat);
-    this.#beat = undefined;
+  #cancelTimer(): void {
+    clearTimeout(this.#stepTimer);
+    this.#stepTimer = undefined;
   }
 
   #choose(example: Example): void {
@@ -82,14 +87,15 @@ export class Guide extends View {
   }
 
   #pause(): void {
-    this.#cancelBeat();
+    this.#cancelTimer();
     this.isPlaying = false;
   }
 
   #step(): void {
-    this.#cancelBeat();
+    this.#cancelTimer();
     if (this.#isFinished) this.done = 0;
-    this.raise({ type: 'playExample', example: this.example, step: this.done++ });
+    const step = this.#steps[this.done] as ExampleStep;
+    this.raise({ type: 'playExample', example: this.example, step, isFirst: this.done++ === 0 });
     if (this.#isFinished) this.isPlaying = false;
   }
 
@@ -102,7 +108,7 @@ export class Guide extends View {
         <p>${intro}</p>
         ${this.#renderControls()}
         <ol class="card">
-          ${this.example.steps.map((step, index) => this.#renderStep(step, index))}
+          ${this.#steps.map((step, index) => this.#renderStep(step, index))}
         </ol>
         ${this.frame.work.example && this.frame.hasEarlierWork ? this.#renderWayBack() : nothing}
       </article>
@@ -157,15 +163,16 @@ export class Guide extends View {
     </div>`;
   }
 
-  #renderStep([seat, line, perSecond]: Step, index: number): TemplateResult {
-    const actor = (this.done > 0 && this.frame.seats[seat]?.actor) || { name: FIRST_NAMES[seat] ?? '', colour: seat };
+  #renderStep(step: ExampleStep, index: number): TemplateResult {
+    const [{ client, line, perSecond }, place] = [step, placeOf(step)];
+    const label = (this.done > 0 && this.frame.terminals[place]?.label) || { name: client, colour: place };
     const mark = index < this.done ? icon('check') : index === this.done ? icon('play') : nothing;
     const pace = perSecond ? this.text.simulated[line ? 'sends' : 'reads'].step(perSecond) : '';
     const action = pace
       ? html`<div><code>${line}</code> <span class="note">${pace}</span></div>`
       : html`<code>${line}</code>`;
     return html`<li aria-current=${index === this.done ? 'step' : nothing}>
-      <span>${mark}</span><span class="clipped">${nameOf(actor)}</span>${action}
+      <span>${mark}</span><span class="clipped">${nameOf(label)}</span>${action}
     </li>`;
   }
 

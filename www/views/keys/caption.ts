@@ -13,9 +13,9 @@ const REMOVAL = /pop|rem|trim|hdel/;
 export function keyCaption(
   say: KeyWords['captions'],
   event: EventOf<'keyChanged'>,
-  { cast, recap }: Frame,
+  { clientLabels, recap }: Frame,
 ): TemplateResult {
-  const [who, key] = [nameOf(cast.of(event.by)), literal(event.key)];
+  const [who, key] = [nameOf(clientLabels.of(event.by)), literal(event.key)];
   const marks = recap.keys.marks.filter(({ by, fate }) => by === event.by && fate !== 'evicted');
   if (event.by != null && marks.length > 1) return say.several(who);
   const { fate, change } = marks.find((mark) => mark.key === event.key) ?? {

@@ -58,9 +58,8 @@ export class Keys extends Panel {
     const { keys: recap } = this.frame.recap;
     const marks = recap.marks.filter(({ db }) => db === this.db);
     const names = [...marks.map(({ key }) => key), ...(this.opened === undefined ? [] : [this.opened])];
-    const listing = this.frame.ask((lab) =>
-      lab.listKeys(this.db, this.filter, Uint32Array.from(places), names, this.opened),
-    );
+    const { db, filter, opened } = this;
+    const listing = this.frame.query({ type: 'listKeys', db, filter, places, names, opened: opened ?? null });
     const rows = rowsOf(listing, marks, matches > places.length);
     const total = listing.counts[this.db] ?? 0;
     const hidden = matches - listing.keys.length;
@@ -110,7 +109,7 @@ export class Keys extends Panel {
     const words = this.text.keys;
     const isOpen = name === this.opened;
     const value = key?.picture;
-    return html`<li class=${mark ? `marked ${colourOf(this.frame.cast.of(mark.by))}` : ''}>
+    return html`<li class=${mark ? `marked ${colourOf(this.frame.clientLabels.of(mark.by))}` : ''}>
       <div class="label">
         <code class="key ${key ? '' : 'gone'}">${name || '""'}</code>
         ${value ? html`<span class="note">${key.kind} · ${words.size[value.type](value.length)}</span>` : nothing}

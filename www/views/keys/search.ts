@@ -16,7 +16,7 @@ export class Search {
   #keysWhenBegun = 0;
 
   /** Returns whether it should be called again, even if nothing changes. */
-  advance({ ask, recap }: Frame, db: number, filter: string): boolean {
+  advance({ query, recap }: Frame, db: number, filter: string): boolean {
     // Rewinding brings another recap.
     const question = [db, filter, recap];
     if (question.some((part, index) => part !== this.#question[index])) this.found = this.#sweep = NOTHING;
@@ -27,7 +27,7 @@ export class Search {
     if (this.#sweep === NOTHING) this.#keysWhenBegun = recap.keys.arrivalsAndDepartures;
 
     const before = this.#sweep;
-    const { places, matches, left } = ask((lab) => lab.searchKeys(db, filter, before.left));
+    const { places, matches, left } = query({ type: 'searchKeys', db, filter, left: before.left });
     this.#sweep = {
       places: [...before.places, ...places].slice(0, KEPT_PLACES),
       matches: before.matches + matches,

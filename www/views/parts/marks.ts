@@ -1,14 +1,15 @@
 // Small pieces of markup that look the same wherever they appear. Lit writes every value as text.
 
 import { html, svg, type TemplateResult } from 'lit';
-import type { Actor } from '../../session/cast';
+import type { ClientLabel } from '../../session/client-labels';
 
-export const colourOf = (actor: Actor): string => `colour-${actor.colour ?? 'none'}`;
+export const colourOf = (label: ClientLabel): string => `colour-${label.colour ?? 'none'}`;
 
-export const nameOf = (actor: Actor): TemplateResult => html`<b class="name ${colourOf(actor)}">${actor.name}</b>`;
+export const nameOf = (label: ClientLabel): TemplateResult =>
+  html`<b class="name ${colourOf(label)}">${label.name}</b>`;
 
-export const disc = (actor: Actor): TemplateResult =>
-  html`<div class="disc ${colourOf(actor)}" title=${actor.name}><bdi class="clipped">${actor.name}</bdi></div>`;
+export const disc = (label: ClientLabel): TemplateResult =>
+  html`<div class="disc ${colourOf(label)}" title=${label.name}><bdi class="clipped">${label.name}</bdi></div>`;
 
 /** A key, channel or message, short enough to stand in a sentence. */
 export function literal(value: string, longest = 40): TemplateResult {

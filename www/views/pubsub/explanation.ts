@@ -17,8 +17,8 @@ export class Explanation extends Panel {
   @given message!: LoggedMessage;
   @state() private attempt = '';
 
-  #verdicts(instead?: string): PatternVerdict[] {
-    return this.frame.ask((lab) => lab.explainTrial(this.message.trial, instead));
+  #verdicts(instead: string | null = null): PatternVerdict[] {
+    return this.frame.query({ type: 'explainTrial', trial: this.message.trial, instead });
   }
 
   override render(): TemplateResult {

@@ -22,7 +22,7 @@ export interface Point {
 
 export interface ClientNode extends Point {
   /** The server publishes keyspace notifications, and is no client. */
-  client: ClientId | undefined;
+  client: ClientId | null;
 }
 
 export interface TopicNode extends Point, Subscription {
@@ -79,10 +79,10 @@ export function layOut(server: Snapshot, messages: MessageRecap, width: number, 
   const columns = { publishers: margin, topics: width * (isNarrow ? 0.44 : 0.5), subscribers: width - margin };
   const placedTopics = spread(topics, columns.topics, TOPIC_ROW, room);
 
-  const senders: { client: ClientId | undefined }[] = server.clients
+  const senders: { client: ClientId | null }[] = server.clients
     .filter(({ id }) => messages.sent.has(id))
     .map(({ id }) => ({ client: id }));
-  if (last && last.by == null) senders.push({ client: undefined });
+  if (last && last.by == null) senders.push({ client: null });
   // Subscribers stand in the order of their first topics, so that few wires cross.
   const listeners = new Set([
     ...topics.flatMap((topic) => topic.listeners),

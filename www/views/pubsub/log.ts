@@ -21,7 +21,7 @@ export class MessageLog extends Panel {
 
   /** Rows that keep moving could not be chosen. */
   get #isHeld(): boolean {
-    const isFlowing = this.frame.server.script || this.frame.seats.some((seat) => seat.repeat);
+    const isFlowing = this.frame.server.script || this.frame.terminals.some((terminal) => terminal.repeat);
     return Boolean(isFlowing && this.shadowRoot?.querySelector('ol:hover, ol :focus-visible'));
   }
 
@@ -32,7 +32,7 @@ export class MessageLog extends Panel {
     if (this.#isHeld) return;
     const wanted = this.filter.trim().toLowerCase();
     const fits = ({ by, channel, message }: LoggedMessage) =>
-      [channel, message, this.frame.cast.of(by).name].some((text) => text.toLowerCase().includes(wanted));
+      [channel, message, this.frame.clientLabels.of(by).name].some((text) => text.toLowerCase().includes(wanted));
     this.#found = items.filter((item) => item.number > this.cleared && (!wanted || fits(item))).reverse();
   }
 

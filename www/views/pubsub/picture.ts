@@ -91,18 +91,18 @@ export class PubSub extends Panel {
   }
 
   override render(): TemplateResult | typeof nothing {
-    const { server, recap, cast } = this.frame;
+    const { server, recap, clientLabels } = this.frame;
     const words = this.text.pubsub;
     const layout = layOut(server, recap.messages, this.#size.width, this.#size.height);
     if (layout.topics.length === 0) return emptyPanel(words.empty, SKETCH);
     if (this.#size.width === 0) return nothing;
     const last = recap.messages.recent.items.at(-1);
     const trips = last ? tripsOf(layout, last) : [];
-    const verdicts = last?.patterns ? this.frame.ask((lab) => lab.explainTrial(last.trial, undefined)) : [];
+    const verdicts = last?.patterns ? this.frame.query({ type: 'explainTrial', trial: last.trial, instead: null }) : [];
     const sizes = `height:${layout.height}px;--disc:${layout.discSize}px;--box-width:${layout.box.width}px;--box-height:${layout.box.height}px`;
     const heading = (column: keyof Layout['columns']) =>
       html`<h3 class="placed note" .style=${at({ x: layout.columns[column], y: 20 })}>${words.columns[column]}</h3>`;
-    return html`<div class="picture ${colourOf(cast.of(last?.by))}" .style=${sizes}>
+    return html`<div class="picture ${colourOf(clientLabels.of(last?.by))}" .style=${sizes}>
         ${this.#renderWires(layout, trips)} ${heading('publishers')}
         ${layout.publishers.map((node) => this.#renderPublisher(node))} ${heading('topics')}
         ${layout.topics.map((topic) => this.#renderTopic(topic, last, trips, verdicts))} ${heading('subscribers')}
@@ -120,7 +120,7 @@ export class PubSub extends Panel {
   #renderWires(layout: Layout, trips: Trip[]): TemplateResult {
     const standing = layout.topics.flatMap((topic) =>
       layout.subscribers
-        .filter(({ client }) => client !== undefined && topic.listeners.includes(client))
+        .filter(({ client }) => client !== null && topic.listeners.includes(client))
         .map((to) => pathThrough(layout, undefined, topic, to)),
     );
     return html`<svg aria-hidden="true">
@@ -131,13 +131,13 @@ export class PubSub extends Panel {
 
   #renderPublisher(node: ClientNode): TemplateResult {
     const { sent } = this.frame.recap.messages;
-    return this.#renderClient(node, node.client === undefined ? '' : this.text.pubsub.sent(sent.get(node.client) ?? 0));
+    return this.#renderClient(node, node.client === null ? '' : this.text.pubsub.sent(sent.get(node.client) ?? 0));
   }
 
   #renderSubscriber(node: ClientNode): TemplateResult {
     const words = this.text.simulated;
-    const received = (node.client !== undefined && this.frame.recap.messages.received.get(node.client)) || 0;
-    const unread = this.frame.seats.find(({ client }) => client?.id === node.client)?.reader?.backlog;
+    const received = (node.client !== null && this.frame.recap.messages.received.get(node.client)) || 0;
+    const unread = this.frame.terminals.find(({ client }) => client?.id === node.client)?.reader?.backlog;
     if (!unread) return this.#renderClient(node, this.text.pubsub.received(received));
     const pile = html`<span class="pile" .style=${`width:${unread * PILE_STEP}px`}></span>
       <b class="backlog chip bad">${words.unread(unread)}</b>`;
@@ -146,7 +146,7 @@ export class PubSub extends Panel {
 
   #renderClient(node: ClientNode, note: string, pile?: TemplateResult): TemplateResult {
     return html`<div class="placed client" .style=${at(node)}>
-      ${disc(this.frame.cast.of(node.client))}<span class="under note">${note}</span>${pile}
+      ${disc(this.frame.clientLabels.of(node.client))}<span class="under note">${note}</span>${pile}
     </div>`;
   }
 
@@ -185,7 +185,7 @@ export class PubSub extends Panel {
   }
 
   #renderFlight(layout: Layout, { publication, delay }: Flight): TemplateResult[] {
-    const colour = colourOf(this.frame.cast.of(publication.by));
+    const colour = colourOf(this.frame.clientLabels.of(publication.by));
     return tripsOf(layout, publication).map(({ from, topic, to }) => {
       const style = `offset-path:path("${pathThrough(layout, from, topic, to)}");animation-delay:${delay}ms`;
       return html`<bdi class="message flying clipped ${colour}" aria-hidden="true" .style=${style}

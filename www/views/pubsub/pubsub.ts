@@ -19,7 +19,7 @@ export class Messages extends Panel {
   #simulated = 0;
 
   override willUpdate(): void {
-    const count = this.frame.seats.flatMap(({ repeat, reader }) => [repeat, reader]).filter(Boolean).length;
+    const count = this.frame.terminals.flatMap(({ repeat, reader }) => [repeat, reader]).filter(Boolean).length;
     if (count > this.#simulated) this.side = 'simulated';
     this.#simulated = count;
   }

@@ -5,10 +5,10 @@ import { customElement, state } from 'lit/decorators.js';
 import type { ReaderSnapshot, RepeatSnapshot, TerminalId } from '../../engine/load';
 import type { Intent } from '../../session/intent';
 import { nameOf } from '../parts/marks';
-import { type Seat, statusOf } from '../../session/frame';
+import { type TerminalState, statusOf } from '../../session/frame';
 import { shapes } from '../parts/theme';
 import { onEnter } from '../parts/view';
-import { choice, freeSeat, seatChoice } from '../stage/choice';
+import { choice, freeTerminal, terminalChoice } from '../stage/choice';
 import { Panel } from '../stage/panel';
 
 const RATES = [1, 2, 5, 10, 20, 50, 100, 1000];
@@ -25,42 +25,45 @@ export class Simulated extends Panel {
 
   override render(): TemplateResult {
     return html`<ul>
-        ${this.frame.seats.map((seat) => [
-          seat.repeat ? this.#renderSender(seat, seat.repeat) : nothing,
-          seat.reader ? this.#renderReader(seat, seat.reader) : nothing,
+        ${this.frame.terminals.map((terminal) => [
+          terminal.repeat ? this.#renderSender(terminal, terminal.repeat) : nothing,
+          terminal.reader ? this.#renderReader(terminal, terminal.reader) : nothing,
         ])}
       </ul>
       ${this.#renderNewSender()} ${this.#renderNewReader()}`;
   }
 
-  #renderSender(seat: Seat, { line, perSecond, rounds }: RepeatSnapshot): TemplateResult {
-    const paced = (perSecond: number): Intent => ({ type: 'repeat', terminal: seat.terminal, line, perSecond });
+  #renderSender(terminal: TerminalState, { line, perSecond, rounds }: RepeatSnapshot): TemplateResult {
+    const paced = (perSecond: number): Intent => ({ type: 'repeat', terminal: terminal.id, line, perSecond });
     return html`<li>
-      ${this.#renderActive('sends', seat, perSecond, paced)}
+      ${this.#renderActive('sends', terminal, perSecond, paced)}
       <p class="row note">
         <code class="clipped" title=${line}>${line}</code><span class="count">× ${this.text.number(rounds)}</span>
       </p>
     </li>`;
   }
 
-  #renderReader(seat: Seat, { perSecond, backlog, backlogBytes, limitBytes }: ReaderSnapshot): TemplateResult {
+  #renderReader(
+    terminal: TerminalState,
+    { perSecond, backlog, backlogBytes, limitBytes }: ReaderSnapshot,
+  ): TemplateResult {
     const words = this.text.simulated;
-    const paced = (perSecond: number): Intent => ({ type: 'readSlowly', terminal: seat.terminal, perSecond });
+    const paced = (perSecond: number): Intent => ({ type: 'readSlowly', terminal: terminal.id, perSecond });
     return html`<li>
-      ${this.#renderActive('reads', seat, perSecond, paced)}
+      ${this.#renderActive('reads', terminal, perSecond, paced)}
       <p class="backlog note">
-        ${statusOf(seat) === 'subscribed' || backlog > 0 ? words.backlog(backlog, backlogBytes, limitBytes) : words.notSubscribed}
+        ${statusOf(terminal) === 'subscribed' || backlog > 0 ? words.backlog(backlog, backlogBytes, limitBytes) : words.notSubscribed}
       </p>
       <div class="meter" aria-hidden="true"><div .style=${`scale:${backlogBytes / limitBytes} 1`}></div></div>
     </li>`;
   }
 
-  #renderActive(role: Role, { actor }: Seat, rate: number, paced: (rate: number) => Intent): TemplateResult {
+  #renderActive(role: Role, { label }: TerminalState, rate: number, paced: (rate: number) => Intent): TemplateResult {
     const words = this.text.simulated;
     return html`<div class="row">
-      <span class="clipped">${nameOf(actor)} ${words[role].verb}</span>
-      ${this.#renderRates(words[role].rateOf(actor.name), rate, (chosen) => this.raise(paced(chosen)))}
-      <button aria-label=${words[role].stop(actor.name)} @click=${() => this.#stop(paced(0))}>${words.stop}</button>
+      <span class="clipped">${nameOf(label)} ${words[role].verb}</span>
+      ${this.#renderRates(words[role].rateOf(label.name), rate, (chosen) => this.raise(paced(chosen)))}
+      <button aria-label=${words[role].stop(label.name)} @click=${() => this.#stop(paced(0))}>${words.stop}</button>
     </div>`;
   }
 
@@ -79,10 +82,10 @@ export class Simulated extends Panel {
 
   #renderNewSender(): TemplateResult {
     const words = this.text.simulated;
-    const seat = freeSeat(this.frame.seats, this.sender);
+    const terminal = freeTerminal(this.frame.terminals, this.sender);
     const start = () => {
       const { line, rates } = this;
-      if (seat && line.trim()) this.raise({ type: 'repeat', terminal: seat.terminal, line, perSecond: rates.sends });
+      if (terminal && line.trim()) this.raise({ type: 'repeat', terminal: terminal.id, line, perSecond: rates.sends });
     };
     const field = html`<input
       spellcheck="false"
@@ -92,23 +95,23 @@ export class Simulated extends Panel {
       @input=${({ target }: { target: HTMLInputElement }) => (this.line = target.value)}
       @keydown=${onEnter(start)}
     />`;
-    return this.#renderNew('sends', seat, (terminal) => (this.sender = terminal), start, field);
+    return this.#renderNew('sends', terminal, (id) => (this.sender = id), start, field);
   }
 
   #renderNewReader(): TemplateResult {
-    const { seats } = this.frame;
-    const seat =
-      seats.find(({ terminal }) => terminal === this.reader) ??
-      seats.find((it) => statusOf(it) === 'subscribed') ??
-      seats[0];
+    const { terminals } = this.frame;
+    const terminal =
+      terminals.find(({ id }) => id === this.reader) ??
+      terminals.find((it) => statusOf(it) === 'subscribed') ??
+      terminals[0];
     const start = () =>
-      seat && this.raise({ type: 'readSlowly', terminal: seat.terminal, perSecond: this.rates.reads });
-    return this.#renderNew('reads', seat, (terminal) => (this.reader = terminal), start);
+      terminal && this.raise({ type: 'readSlowly', terminal: terminal.id, perSecond: this.rates.reads });
+    return this.#renderNew('reads', terminal, (id) => (this.reader = id), start);
   }
 
   #renderNew(
     role: Role,
-    seat: Seat | undefined,
+    terminal: TerminalState | undefined,
     choose: (terminal: TerminalId) => void,
     start: () => void,
     field?: TemplateResult,
@@ -117,9 +120,9 @@ export class Simulated extends Panel {
     return html`<div role="group" aria-labelledby=${role}>
       <b id=${role}>${words[role].title}</b> ${field}
       <div class="row">
-        ${seatChoice(words.client, this.frame.seats, seat, choose)}
+        ${terminalChoice(words.client, this.frame.terminals, terminal, choose)}
         ${this.#renderRates(words.rate, this.rates[role], (rate) => (this.rates = { ...this.rates, [role]: rate }))}
-        <button aria-label=${words[role].start} ?disabled=${!seat} @click=${start}>${words.start}</button>
+        <button aria-label=${words[role].start} ?disabled=${!terminal} @click=${start}>${words.start}</button>
       </div>
       <p class="note">${words[role].about}</p>
     </div>`;

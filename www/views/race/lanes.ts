@@ -3,10 +3,10 @@
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import type { KeySnapshot, RaceAct, RaceStanding, RaceStory, RaceTurn } from '../../engine/load';
+import type { KeySnapshot, RaceAct, RaceStanding, RaceTrace, RaceTurn } from '../../engine/load';
 import { picture, pictureStyles } from '../keys/pictures';
 import { colourOf, command, icon, literal, nameOf } from '../parts/marks';
-import type { Actor } from '../../session/cast';
+import type { ClientLabel } from '../../session/client-labels';
 import { Size } from '../parts/size';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
@@ -20,8 +20,8 @@ const [LANE_PIXELS, DATA_PIXELS] = [115, 180];
 
 @customElement('resplay-lanes')
 export class Lanes extends View {
-  @given story!: RaceStory;
-  @given actors: Actor[] = [];
+  @given trace!: RaceTrace;
+  @given labels: ClientLabel[] = [];
   @given claim = '';
   readonly #size = new Size(this);
   #hadFocus = false;
@@ -32,7 +32,7 @@ export class Lanes extends View {
 
   /** The button that was pressed may be gone, or below the fold. */
   override updated(changed: PropertyValues): void {
-    if (!changed.has('story') || !this.#hadFocus) return;
+    if (!changed.has('trace') || !this.#hadFocus) return;
     if (!this.shadowRoot?.activeElement?.matches('.choices button')) this.focus();
     this.renderRoot.querySelector('.choices, .ending')?.scrollIntoView({ block: 'nearest' });
   }
@@ -42,18 +42,18 @@ export class Lanes extends View {
   }
 
   #choose(steps: number, ...next: number[]): void {
-    this.tell('choose', [...this.story.turns.slice(0, steps).map(({ client }) => client), ...next]);
+    this.tell('choose', [...this.trace.turns.slice(0, steps).map(({ client }) => client), ...next]);
   }
 
   override render(): TemplateResult {
-    const { keys, turns, ending, fault } = this.story;
+    const { keys, turns, ending, fault } = this.trace;
     const words = this.text.race;
     const isOver = ending ?? fault;
-    const isWide = (this.#size.width || Infinity) >= LANE_PIXELS * this.actors.length + DATA_PIXELS;
-    return html`<div class=${isWide ? 'wide' : 'narrow'} .style=${`--lanes: ${this.actors.length}`}>
+    const isWide = (this.#size.width || Infinity) >= LANE_PIXELS * this.labels.length + DATA_PIXELS;
+    return html`<div class=${isWide ? 'wide' : 'narrow'} .style=${`--lanes: ${this.labels.length}`}>
       <div class="row heads">
         <span></span>
-        ${this.actors.map((actor) => html`<div class="lane ${colourOf(actor)}"><b class="clipped">${actor.name}</b></div>`)}
+        ${this.labels.map((label) => html`<div class="lane ${colourOf(label)}"><b class="clipped">${label.name}</b></div>`)}
         <div class="data"><span class="note">${words.dataAtStart}</span>${this.#renderData(keys, keys, [])}</div>
       </div>
       <ol>
@@ -65,31 +65,31 @@ export class Lanes extends View {
 
   #renderTurn(turn: RaceTurn, index: number): TemplateResult {
     const label = this.text.race.chooseAgain(index + 1);
-    const before = (this.story.turns[index - 1] ?? this.story).keys;
+    const before = (this.trace.turns[index - 1] ?? this.trace).keys;
     return html`<li class="row">
       <button class="quiet number" aria-label=${label} title=${label} @click=${() => this.#choose(index)}>
         ${index + 1}
       </button>
-      ${this.actors.map((actor, client) => this.#renderLane(actor, this.#renderPart(turn, actor, client)))}
+      ${this.labels.map((who, client) => this.#renderLane(who, this.#renderPart(turn, who, client)))}
       <div class="data colour-${turn.client}">${this.#renderData(turn.keys, before, turn.written)}</div>
     </li>`;
   }
 
-  #renderLane(actor: Actor, content: TemplateResult | undefined): TemplateResult {
-    return html`<div class="lane ${colourOf(actor)} ${content ? '' : 'idle'}" .style=${`--lane: ${actor.colour}`}>
+  #renderLane(label: ClientLabel, content: TemplateResult | undefined): TemplateResult {
+    return html`<div class="lane ${colourOf(label)} ${content ? '' : 'idle'}" .style=${`--lane: ${label.colour}`}>
       ${content}
     </div>`;
   }
 
   /** What one client did in this step, or had done to it. */
-  #renderPart(turn: RaceTurn, actor: Actor, client: number): TemplateResult | undefined {
+  #renderPart(turn: RaceTurn, label: ClientLabel, client: number): TemplateResult | undefined {
     const words = this.text.race;
     const answer = turn.answers.find((answer) => answer.client === client);
     const [isMover, isGone] = [turn.client === client, turn.gone.includes(client)];
     if (!isMover && !answer && !isGone) return undefined;
-    const isBlocked = isMover && !answer && turn.act.type === 'command' && !this.story.fault;
+    const isBlocked = isMover && !answer && turn.act.type === 'command' && !this.trace.fault;
     return html`<div class="move">
-      ${nameOf(actor)} ${isMover ? this.#renderAct(turn.act) : answer && html`<span>${words.woken}</span>`}
+      ${nameOf(label)} ${isMover ? this.#renderAct(turn.act) : answer && html`<span>${words.woken}</span>`}
       ${isMover ? turn.calls.map((call) => html`<span class="call">${command(call)}</span>`) : nothing}
       ${answer ? html`<code class="reply">${answer.text}</code>` : nothing}
       ${isBlocked ? html`<span class="chip">${words.standings.blocked}</span>` : nothing}
@@ -121,22 +121,22 @@ export class Lanes extends View {
   }
 
   #renderChoices(): TemplateResult {
-    const { standings, turns } = this.story;
-    const choice = (actor: Actor, client: number, standing: RaceStanding | undefined) =>
+    const { standings, turns } = this.trace;
+    const choice = (label: ClientLabel, client: number, standing: RaceStanding | undefined) =>
       standing?.type === 'ready'
         ? html`<button class="move" @click=${() => this.#choose(turns.length, client)}>
-            ${nameOf(actor)} ${this.#renderAct(standing.act)}
+            ${nameOf(label)} ${this.#renderAct(standing.act)}
           </button>`
-        : standing && html`<span class="chip">${nameOf(actor)} ${this.text.race.standings[standing.type]}</span>`;
+        : standing && html`<span class="chip">${nameOf(label)} ${this.text.race.standings[standing.type]}</span>`;
     return html`<div class="row choices" role="group" aria-label=${this.text.race.whoNext}>
       <span></span>
-      ${this.actors.map((actor, client) => this.#renderLane(actor, choice(actor, client, standings[client])))}
+      ${this.labels.map((label, client) => this.#renderLane(label, choice(label, client, standings[client])))}
       <div class="data"><b>${this.text.race.whoNext}</b></div>
     </div>`;
   }
 
   #renderEnding(): TemplateResult {
-    const { ending, fault } = this.story;
+    const { ending, fault } = this.trace;
     const tone = ending === 'holds' ? 'good' : ending === 'unfinished' ? '' : 'bad';
     const detail =
       fault?.message ?? (ending === 'holds' || ending === 'broken' ? this.claim || this.text.race.unworded : '');

@@ -7,7 +7,7 @@ import '../editor/editor';
 import { iconButton, nameOf } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
-import { actorsOf, freeName } from './clients';
+import { labelsOf, freeName } from './clients';
 
 @customElement('resplay-programs')
 export class Programs extends View {
@@ -49,17 +49,17 @@ export class Programs extends View {
 
   #renderProgram({ clients, source }: RaceProgram, place: number): TemplateResult {
     const [words, part, newcomer] = [this.text.race, this.fault?.part, freeName(this.race)];
-    const actors = actorsOf(this.race);
-    const names = actors.filter(({ name }) => clients.includes(name)).map((actor) => html`${nameOf(actor)} `);
-    const cast = (clients: string[]) => this.#editProgram(place, { clients });
+    const labels = labelsOf(this.race);
+    const names = labels.filter(({ name }) => clients.includes(name)).map((label) => html`${nameOf(label)} `);
+    const clientLabels = (clients: string[]) => this.#editProgram(place, { clients });
     // Removing a program's last client would lose its code, so that has to be cleared first.
-    const mayShrink = clients.length > 1 || (actors.length > 1 && !source.trim());
+    const mayShrink = clients.length > 1 || (labels.length > 1 && !source.trim());
     const isFaulty = part?.type === 'program' && part.place === place;
     return html`<section>
       <div class="bar">
         <h3>${words.run(html`${names}`, clients.length)}</h3>
-        ${mayShrink ? iconButton('minus', words.removeClient(clients.at(-1) ?? ''), () => cast(clients.slice(0, -1))) : nothing}
-        ${newcomer ? iconButton('plus', words.addClient(newcomer), () => cast([...clients, newcomer])) : nothing}
+        ${mayShrink ? iconButton('minus', words.removeClient(clients.at(-1) ?? ''), () => clientLabels(clients.slice(0, -1))) : nothing}
+        ${newcomer ? iconButton('plus', words.addClient(newcomer), () => clientLabels([...clients, newcomer])) : nothing}
       </div>
       ${this.#renderEditor(words.programOf(clients[0] ?? ''), source, isFaulty, (source) => this.#editProgram(place, { source }))}
     </section>`;

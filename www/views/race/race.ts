@@ -2,11 +2,12 @@
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import type { Race } from '../../engine/load';
+import type { Race, RaceTrace } from '../../engine/load';
+import type { Findings } from '../../session/jobs/race-search';
 import { icon } from '../parts/marks';
 import { Panel } from '../stage/panel';
 import { shapes } from '../parts/theme';
-import { actorsOf } from './clients';
+import { labelsOf } from './clients';
 import { count, countStyles } from './count';
 import { exampleOf, type RaceName, RACES } from './examples';
 import { gallery, galleryStyles } from './gallery';
@@ -14,7 +15,6 @@ import './lanes';
 import type { Lanes } from './lanes';
 import './programs';
 import './replay';
-import { type Findings, Search } from './search';
 
 /** A pause in typing. Half a line of Lua is not worth an error. */
 const SETTLING_MILLIS = 500;
@@ -29,9 +29,7 @@ export class RaceView extends Panel {
   /** The transcript of a schedule that is open over an embed. */
   @state() private replayed: string | undefined;
   @query('resplay-lanes') private lanes!: Lanes | null;
-  readonly #search = new Search(this);
-  /** The race that the findings are about. */
-  #searched: Race | undefined;
+  #traced: { race: Race; steps: string; trace: RaceTrace | null } | undefined;
   #hasPicked = false;
   /** The race that was chosen comes with the next frame. */
   #hasChosen = false;
@@ -52,10 +50,16 @@ export class RaceView extends Panel {
   }
 
   #explore(): void {
-    const { race } = this;
     clearTimeout(this.#settling);
-    [this.played, this.#searched] = [undefined, race];
-    this.#search.begin(race && this.frame.ask((lab) => lab.exploreRace(race)));
+    this.played = undefined;
+    this.raise({ type: 'searchRace', race: this.race });
+  }
+
+  #trace(race: Race, schedule: number[]): RaceTrace | null {
+    const steps = schedule.join();
+    if (this.#traced?.race !== race || this.#traced.steps !== steps)
+      this.#traced = { race, steps, trace: this.frame.query({ type: 'raceTrace', race, schedule }) };
+    return this.#traced.trace;
   }
 
   #edit(race: Race, isTyped: boolean): void {
@@ -99,14 +103,14 @@ export class RaceView extends Panel {
   }
 
   #open(transcript: string): void {
-    if (this.frame.isStaged) this.replayed = transcript;
+    if (this.frame.isEmbedded) this.replayed = transcript;
     else this.raise({ type: 'openSchedule', transcript });
   }
 
   override render(): TemplateResult {
     const { race } = this;
-    const { ownRaces, isStaged } = this.frame;
-    const [words, { findings }] = [this.text.race, this.#search];
+    const { ownRaces, isEmbedded, findings } = this.frame;
+    const words = this.text.race;
     if (!race || this.isChoosing) {
       return gallery(words, ownRaces, {
         pick: (name) => this.#pick(name),
@@ -115,7 +119,7 @@ export class RaceView extends Panel {
       });
     }
     const example = exampleOf(race);
-    const isOnlyRace = isStaged && !this.#hasPicked && ownRaces.every((own) => own === this.frame.race);
+    const isOnlyRace = isEmbedded && !this.#hasPicked && ownRaces.every((own) => own === this.frame.race);
     return html`<div class="explorer">
       <div class="code">
         <div class="bar">
@@ -131,7 +135,7 @@ export class RaceView extends Panel {
       </div>
       <div class="result">
         ${this.#renderSwitch(race)}
-        ${findings && [count(words, findings, this.#search), this.#renderSchedule(findings)]}
+        ${findings && [count(words, findings, (intent) => this.raise(intent)), this.#renderSchedule(findings)]}
       </div>
       ${this.replayed && this.#renderReplay(this.replayed)}
     </div>`;
@@ -150,13 +154,15 @@ export class RaceView extends Panel {
     </button>`;
   }
 
-  #renderSchedule({ schedule, tally, fault, phase }: Findings): TemplateResult | undefined {
-    const [words, race, { played }] = [this.text.race, this.#searched, this];
-    const story = this.#search.tell(played ?? schedule ?? []);
-    if (!race || !story) return undefined;
+  #renderSchedule({ race, shortestBad, mostMixedGood, tally, fault, phase }: Findings): TemplateResult | undefined {
+    const [words, { played }] = [this.text.race, this];
+    // A good schedule is shown only once no bad one is left to be found.
+    const schedule = shortestBad ?? (phase === 'searching' ? null : mostMixedGood);
+    const trace = this.#trace(race, played ?? schedule ?? []);
+    if (!trace) return undefined;
     const isBad = tally.broken + tally.hung > 0;
     const found = fault ? 'faulty' : !isBad ? 'good' : tally.isComplete && phase === 'over' ? 'shortest' : 'bad';
-    const open = () => this.#open(story.transcript);
+    const open = () => this.#open(trace.transcript);
     return html`<div class="bar schedule">
         <h3>${words.schedules[played || !schedule ? 'played' : found]}</h3>
         ${
@@ -165,12 +171,12 @@ export class RaceView extends Panel {
             : nothing
         }
         <button @click=${() => this.#play(played ? undefined : [])}>${played ? words.stopPlaying : words.play}</button>
-        <button ?disabled=${story.turns.length === 0} @click=${open}>${words.open} ${icon('next')}</button>
+        <button ?disabled=${trace.turns.length === 0} @click=${open}>${words.open} ${icon('next')}</button>
       </div>
       <resplay-lanes
         .text=${this.text}
-        .story=${story}
-        .actors=${actorsOf(race)}
+        .trace=${trace}
+        .labels=${labelsOf(race)}
         .claim=${race.claim}
         @choose=${({ detail }: CustomEvent<number[]>) => (this.played = detail)}
       ></resplay-lanes>`;

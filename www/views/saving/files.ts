@@ -5,54 +5,54 @@ import { customElement, query, state } from 'lit/decorators.js';
 import type { Hazard } from '../../engine/load';
 import { Dialog, dialogStyles } from '../parts/dialog';
 import { commandsIn } from '../../session/branch';
-import { causeOf } from '../../session/opening';
+import { causeOf } from '../../engine/refusal';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
-import { download, finish } from './download';
+import { download } from './download';
 import { renderHazard } from './hazard';
-import type { Keeper } from '../../session/saving/keeper';
+import type { WorkSaver } from '../../session/saving/work-saver';
 import type { Saved } from '../../session/saving/storage';
 
 type Kind = 'save' | 'export';
 
 @customElement('resplay-keep-files')
 export class KeepFiles extends Dialog {
-  @given keeper!: Keeper;
+  @given saver!: WorkSaver;
   @state() private saved: Saved[] = [];
   @state() private job: { kind: Kind; stop: AbortController } | undefined;
   @state() private hazard: Hazard | undefined;
   @query('input') private picker!: HTMLInputElement;
 
   show(): void {
-    this.keeper.save();
-    this.saved = this.keeper.saved();
+    this.saver.save();
+    this.saved = this.saver.saved();
     this.showDialog();
   }
 
   async #open(): Promise<void> {
     const file = this.picker.files?.[0];
     this.dialog.close();
-    if (file) await this.keeper.openFile(file);
+    if (file) await this.saver.openFile(file);
     // Otherwise choosing the same file again, once it is mended, would be no change.
     this.picker.value = '';
   }
 
   async #write(kind: Kind): Promise<void> {
-    const { keeper } = this;
-    const work = keeper.transcript();
+    const { saver } = this;
+    const work = saver.transcript();
     this.#stop();
     const job = (this.job = { kind, stop: new AbortController() });
     try {
       if (!work) return;
-      const begin = kind === 'save' ? 'withReplies' : 'forShell';
-      const { text, hazard } = await finish(keeper.session.engine.Export[begin](work), job.stop.signal);
-      if (job.stop.signal.aborted) return;
-      this.hazard = hazard;
+      const exported = await saver.export(work, kind === 'save' ? 'replies' : 'shell', job.stop.signal);
+      if (!exported) return;
+      const { text, hazard } = exported;
+      this.hazard = hazard ?? undefined;
       if (kind === 'save') download('resplay.redis', text ?? work);
       else if (text) download('resplay.sh', text);
-      if (!text && !hazard) keeper.tell({ type: kind === 'save' ? 'withoutReplies' : 'hugeScript' });
+      if (!text && !hazard) saver.tell({ type: kind === 'save' ? 'withoutReplies' : 'hugeScript' });
     } catch (error) {
-      keeper.tell({ type: 'badTranscript', cause: causeOf(error) });
+      saver.tell({ type: 'badTranscript', cause: causeOf(error) });
     } finally {
       if (this.job === job) this.job = undefined;
       if (!job.stop.signal.aborted && !this.hazard) this.dialog.close();
@@ -65,13 +65,13 @@ export class KeepFiles extends Dialog {
   }
 
   #delete(saved: Saved): void {
-    this.keeper.remove(saved);
-    this.saved = this.keeper.saved();
+    this.saver.remove(saved);
+    this.saved = this.saver.saved();
   }
 
   override render(): TemplateResult {
     const words = this.text.keep;
-    const { trouble } = this.keeper;
+    const { trouble } = this.saver;
     const body = html`<div class="actions">
         <button @click=${() => this.picker.click()}>${words.open}</button>
         <p class="note">${words.openAbout}</p>
@@ -99,10 +99,10 @@ export class KeepFiles extends Dialog {
     const { entry, key, text, isInMemory } = saved;
     const open = () => {
       this.dialog.close();
-      this.keeper.goBackTo(saved);
+      this.saver.goBackTo(saved);
     };
     const take = () => {
-      const transcript = entry && this.keeper.transcriptOf(entry);
+      const transcript = entry && this.saver.transcriptOf(entry);
       download(transcript ? 'resplay.redis' : 'resplay-unreadable.txt', transcript ?? text);
     };
     const chips = [
@@ -117,7 +117,7 @@ export class KeepFiles extends Dialog {
         <code class="soft clipped">${commandsIn(entry?.transcript.slice(-10_000) ?? '').at(-1)}</code>
       </div>
       ${
-        this.keeper.isOpen(saved)
+        this.saver.isOpen(saved)
           ? html`<span class="chip good">${words.openHere}</span>`
           : html`<div class="buttons">
               ${entry ? html`<button @click=${open}>${words.openSaved}</button>` : nothing}

@@ -1,4 +1,4 @@
-// Keeping and sharing in the page's header: the two buttons, a warning while nothing is saved, and the keeper's news.
+// Keeping and sharing in the page's header: the two buttons, a warning while nothing is saved, and news of saving and opening.
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, query } from 'lit/decorators.js';
@@ -7,25 +7,25 @@ import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
 import './files';
 import type { KeepFiles } from './files';
-import type { Keeper, News } from '../../session/saving/keeper';
+import type { WorkSaver, News } from '../../session/saving/work-saver';
 import './share';
 
 @customElement('resplay-keep')
 export class Keep extends View {
-  @given keeper!: Keeper;
+  @given saver!: WorkSaver;
   @query('resplay-keep-files') private files!: KeepFiles;
 
   protected override willUpdate(changed: PropertyValues): void {
-    if (!changed.has('keeper')) return;
-    this.keeper.listen(() => {
+    if (!changed.has('saver')) return;
+    this.saver.listen(() => {
       this.requestUpdate();
       this.files?.requestUpdate();
     });
   }
 
   override render(): TemplateResult {
-    const { text, keeper } = this;
-    const { trouble, news } = keeper;
+    const { text, saver } = this;
+    const { trouble, news } = saver;
     return html`<span aria-live="polite" class="trouble"
         >${
           trouble
@@ -35,8 +35,8 @@ export class Keep extends View {
             : nothing
         }</span
       >
-      <resplay-keep-files .text=${text} .keeper=${keeper}></resplay-keep-files>
-      <resplay-share .text=${text} .keeper=${keeper}></resplay-share>
+      <resplay-keep-files .text=${text} .saver=${saver}></resplay-keep-files>
+      <resplay-share .text=${text} .saver=${saver}></resplay-share>
       <div class="news" aria-live="assertive">${news ? this.#renderNews(news) : nothing}</div>`;
   }
 
@@ -46,9 +46,9 @@ export class Keep extends View {
     return html`<div class="card ${isLink ? '' : 'fault'}">
       <p>
         ${words.news[news.type]} ${'cause' in news ? html`<code lang="en">${news.cause}</code>` : nothing}
-        ${isLink ? html`<button @click=${() => this.keeper.goBackTo(news.own)}>${words.backToOwn}</button>` : nothing}
+        ${isLink ? html`<button @click=${() => this.saver.goBackTo(news.own)}>${words.backToOwn}</button>` : nothing}
       </p>
-      ${iconButton('cross', this.text.page.dismiss, () => this.keeper.tell(undefined))}
+      ${iconButton('cross', this.text.page.dismiss, () => this.saver.tell(undefined))}
     </div>`;
   }
 

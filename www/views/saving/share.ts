@@ -6,7 +6,7 @@ import { Dialog, dialogStyles } from '../parts/dialog';
 import { icon } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
-import type { Keeper } from '../../session/saving/keeper';
+import type { WorkSaver } from '../../session/saving/work-saver';
 
 /** Some chat programs take no longer message. */
 const SAFE_CHARACTERS = 2000;
@@ -15,12 +15,12 @@ type Field = 'link' | 'snippet';
 
 @customElement('resplay-share')
 export class Share extends Dialog {
-  @given keeper!: Keeper;
+  @given saver!: WorkSaver;
   @state() private link = '';
   @state() private outcome: { field: Field; isCopied: boolean } | undefined;
 
   async #share(): Promise<void> {
-    const link = await this.keeper.share();
+    const link = await this.saver.share();
     if (!link) return;
     this.link = link;
     await this.updateComplete;

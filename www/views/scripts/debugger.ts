@@ -1,42 +1,48 @@
 // The debugger's controls, and what it shows: the call stack, the variables, and each call with its effect on the keys.
-// It raises `keep` and `close`.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query } from 'lit/decorators.js';
-import type { DebugCall, DebugChange, DebugFrame, DebugVariable, DebugView } from '../../engine/load';
+import type { DebugCall, DebugChange, DebugFrame, DebugMove, DebugVariable } from '../../engine/load';
+import type { Debugging } from '../../session/jobs/debugger';
 import { picture, pictureStyles } from '../keys/pictures';
 import { command, icon, iconButton, literal } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
 import { Panel } from '../stage/panel';
 import { replyStyles, shortReply } from '../stage/reply';
-import type { DebugRun, Move } from './debug-run';
 
 const STEPS = ['over', 'into', 'out', 'back'] as const;
 
 @customElement('resplay-debugger')
 export class DebuggerView extends Panel {
-  @given run!: DebugRun;
-  @given view!: DebugView;
+  @given debugging!: Debugging;
+  @given takesFocus = false;
   @query('.over') private over!: HTMLElement;
 
   override firstUpdated(): void {
-    this.over.focus();
+    if (this.takesFocus) this.over.focus();
+  }
+
+  /** Runs the same line on the real data. */
+  #keep(): void {
+    const { terminal, line } = this.debugging.request;
+    this.raise({ type: 'submit', terminal, text: line });
+    this.raise({ type: 'stopDebugging' });
   }
 
   override render(): TemplateResult {
     const words = this.text.debugger;
-    const { phase, steps } = this.view;
+    const { phase, steps } = this.debugging.view;
     const isStopped = phase === 'stopped';
     return html`<div class="moves" role="group" aria-label=${words.title}>
         ${phase === 'running' ? this.#renderMove('into', true, 'pause') : this.#renderMove('continue', isStopped)}
         ${STEPS.map((move) => this.#renderMove(move, move === 'back' ? phase !== 'running' && steps > Number(isStopped) : isStopped))}
-        ${iconButton('cross', words.close, () => this.tell('close'))}
+        ${iconButton('cross', words.close, () => this.raise({ type: 'stopDebugging' }))}
       </div>
       <div class="body" role="group" tabindex="0" aria-label=${words.state}>
         <div class="standing">
           <div aria-live="polite">${this.#renderStanding()}</div>
-          <span class="note">${this.text.scripts.used(this.view.instructions, undefined)}</span>
+          <span class="note">${this.text.scripts.used(this.debugging.view.instructions)}</span>
         </div>
         ${phase === 'ended' ? this.#renderKeeping() : nothing}
         <div class="columns">${isStopped ? this.#renderFrame() : nothing} ${this.#renderCalls()}</div>
@@ -44,13 +50,13 @@ export class DebuggerView extends Panel {
   }
 
   /** A button that is really disabled would drop the focus at the script's end. */
-  #renderMove(move: Move, isPossible: boolean, shownAs: Move | 'pause' = move): TemplateResult {
+  #renderMove(move: DebugMove, isPossible: boolean, shownAs: DebugMove | 'pause' = move): TemplateResult {
     const [label, hint] = this.text.debugger.moves[shownAs];
     return html`<button
       class="quiet ${shownAs}"
       title=${hint}
       aria-disabled=${!isPossible}
-      @click=${() => isPossible && this.run.make(move)}
+      @click=${() => isPossible && this.raise({ type: 'debugMove', move })}
     >
       ${icon(shownAs === 'continue' ? 'play' : shownAs)}${label}
     </button>`;
@@ -58,7 +64,7 @@ export class DebuggerView extends Panel {
 
   #renderStanding(): TemplateResult {
     const words = this.text.debugger;
-    const { phase, stack, reply, isOverBudget, isLongMove, steps, failedLine } = this.view;
+    const { phase, stack, reply, isOverBudget, isLongMove, steps, failedLine } = this.debugging.view;
     if (reply) {
       return html`<b>${this.text.scripts[reply.isError ? 'failed' : 'returned']}</b> ${shortReply(reply)}
         ${failedLine ? html`<p class="note">${words.stepBackToSee}</p>` : nothing}`;
@@ -71,17 +77,17 @@ export class DebuggerView extends Panel {
 
   #renderKeeping(): TemplateResult {
     const words = this.text.debugger;
-    const { seats } = this.frame;
-    const seat = seats.find(({ terminal }) => terminal === this.run.request.terminal);
+    const { terminals } = this.frame;
+    const terminal = terminals.find(({ id }) => id === this.debugging.request.terminal);
     return html`<p class="keeping verdict">
-      <span>${this.run.isCurrent(this.frame) ? words.wasCopy : words.movedOn}</span>
-      <button ?disabled=${!seat} @click=${() => this.tell('keep')}>${words.keep}</button>
+      <span>${this.debugging.isCurrent ? words.wasCopy : words.movedOn}</span>
+      <button ?disabled=${!terminal} @click=${this.#keep}>${words.keep}</button>
     </p>`;
   }
 
   #renderFrame(): TemplateResult {
     const words = this.text.debugger;
-    const { stack, frameCount, variables } = this.view;
+    const { stack, frameCount, variables } = this.debugging.view;
     return html`<div>
       <h3 class="note">${words.stack}</h3>
       <ol class="stack">
@@ -98,7 +104,10 @@ export class DebuggerView extends Panel {
   #renderCaller({ name, definedOn, line }: DebugFrame, place: number): TemplateResult {
     const words = this.text.debugger;
     return html`<li>
-      <button aria-pressed=${place === this.run.frame} @click=${() => this.run.chooseFrame(place)}>
+      <button
+        aria-pressed=${place === this.debugging.stackFrame}
+        @click=${() => this.raise({ type: 'chooseStackFrame', place })}
+      >
         ${definedOn ? (name ?? words.unnamed(definedOn)) : words.main} <span class="soft">:${line}</span>
       </button>
     </li>`;
@@ -109,8 +118,8 @@ export class DebuggerView extends Panel {
     const label = canOpen
       ? html`<button
           class="quiet"
-          aria-expanded=${this.run.opened.includes(path)}
-          @click=${() => this.run.toggle(path)}
+          aria-expanded=${this.debugging.opened.includes(path)}
+          @click=${() => this.raise({ type: 'toggleVariable', path })}
         >
           ${name}
         </button>`
@@ -123,7 +132,7 @@ export class DebuggerView extends Panel {
 
   #renderCalls(): TemplateResult {
     const words = this.text.debugger;
-    const { calls, callCount } = this.view;
+    const { calls, callCount } = this.debugging.view;
     return html`<div>
       <h3 class="note">${words.calls}</h3>
       <ol class="calls">

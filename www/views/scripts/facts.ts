@@ -6,7 +6,7 @@ import type { Frame, ScriptFile } from '../../session/frame';
 const known = new WeakMap<ScriptFile, SourceFacts>();
 
 export function factsOf(frame: Frame, file: ScriptFile): SourceFacts {
-  const facts = known.get(file) ?? frame.ask((lab) => lab.sourceFacts(file.source));
+  const facts = known.get(file) ?? frame.query({ type: 'sourceFacts', source: file.source });
   known.set(file, facts);
   return facts;
 }

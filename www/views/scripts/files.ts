@@ -12,9 +12,7 @@ import type { ScriptFile } from '../../session/frame';
 import { tabs } from '../parts/tabs';
 import { nameLookalike } from '../terminal/explain';
 import { shapes } from '../parts/theme';
-import { given } from '../parts/view';
 import { Panel } from '../stage/panel';
-import type { DebugRun } from './debug-run';
 import { MOST_KILOBYTES, readScript } from './disk';
 import { factsOf } from './facts';
 import './launcher';
@@ -29,9 +27,8 @@ interface Fault extends SourceFault {
 
 @customElement('resplay-files')
 export class Files extends Panel {
-  @given debugged: DebugRun | undefined;
   @state() private isRenaming = false;
-  @state() private checked: { file: ScriptFile; fault: SourceFault | undefined } | undefined;
+  @state() private checked: { file: ScriptFile; fault: SourceFault | null } | undefined;
   @state() private opening: { name: string; result: 'hadBom' | 'tooLarge' | 'notText' | 'unreadable' } | undefined;
   /** Said aloud, because the margin is hidden from screen readers. */
   @state() private toldBreakpoints: number[] | undefined;
@@ -60,7 +57,8 @@ export class Files extends Panel {
   override updated(): void {
     const file = this.#file;
     if (!file || file === this.#awaitingCheck) return;
-    const check = () => (this.checked = { file, fault: this.frame.ask((lab) => lab.sourceFault(file.source)) });
+    const check = () =>
+      (this.checked = { file, fault: this.frame.query({ type: 'sourceFault', source: file.source }) });
     clearTimeout(this.#pause);
     this.#pause = setTimeout(check, file.name === this.#awaitingCheck?.name ? PAUSE_MILLIS : 0);
     this.#awaitingCheck = file;
@@ -144,22 +142,22 @@ export class Files extends Panel {
   #renderFile(file: ScriptFile): TemplateResult {
     const { text, frame } = this;
     const fault = this.#faultOf(file);
-    const { debugged } = this;
-    const view = debugged?.request.file.id === file.id ? debugged.view : undefined;
+    const { debugging } = frame;
+    const view = debugging?.request.file.id === file.id ? debugging.view : undefined;
     const edit = ({ detail: source }: CustomEvent<string>) =>
       this.raise({ type: 'editFile', name: file.name, change: { source } });
     const setBreakpoints = ({ detail: breakpoints }: CustomEvent<number[]>) => {
       this.raise({ type: 'editFile', name: file.name, change: { breakpoints } });
-      if (view) debugged?.setBreakpoints(breakpoints);
       if (breakpoints.length !== file.breakpoints.length) this.toldBreakpoints = breakpoints;
     };
     // While the file is debugged, nothing here may reach the real data.
-    const run = () => (view ? view.phase === 'stopped' && debugged?.make('continue') : this.launcher?.run());
+    const run = () =>
+      view ? view.phase === 'stopped' && this.raise({ type: 'debugMove', move: 'continue' }) : this.launcher?.run();
     return html`<resplay-editor
         .text=${text}
         .file=${file}
         .faultyLine=${view ? view.failedLine : fault?.line}
-        .currentLine=${view?.stack[debugged?.frame ?? 0]?.line}
+        .currentLine=${view?.stack[debugging?.stackFrame ?? 0]?.line}
         .costs=${view?.instructionsByLine}
         @edit=${edit}
         @run=${run}

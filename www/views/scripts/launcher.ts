@@ -1,5 +1,5 @@
 // Under the editor: the open file's KEYS, ARGV and SHA, and buttons that each type one line into a terminal.
-// One more raises `debug` with that line.
+// One more opens the debugger on that line.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
@@ -7,11 +7,11 @@ import { live } from 'lit/directives/live.js';
 import type { StoredLibrary } from '../../engine/load';
 import { icon } from '../parts/marks';
 import type { ScriptFile } from '../../session/frame';
+import type { DebugRequest } from '../../session/jobs/debugger';
 import { shapes } from '../parts/theme';
 import { given, onEnter } from '../parts/view';
-import { choice, freeSeat, seatChoice } from '../stage/choice';
+import { choice, freeTerminal, terminalChoice } from '../stage/choice';
 import { Panel } from '../stage/panel';
-import type { DebugRequest } from './debug-run';
 import { factsOf } from './facts';
 
 type Inputs = Pick<ScriptFile, 'keys' | 'argv'>;
@@ -43,9 +43,9 @@ export class Launcher extends Panel {
   }
 
   /** The library on the server that has this file's name in it, whatever its code. */
-  get #library(): StoredLibrary | undefined {
+  get #library(): StoredLibrary | null {
     const { libraryName } = factsOf(this.frame, this.file);
-    return libraryName ? this.frame.ask((lab) => lab.libraryNamed(libraryName)) : undefined;
+    return libraryName ? this.frame.query({ type: 'library', name: libraryName }) : null;
   }
 
   /** The functions that can be called as they stand in this file. */
@@ -61,13 +61,13 @@ export class Launcher extends Panel {
 
   get #problem(): 'openQuote' | 'comma' | undefined {
     const { keys, argv } = this.#inputs;
-    if ([keys, argv].some((text) => this.#count(text) === undefined)) return 'openQuote';
+    if ([keys, argv].some((text) => this.#count(text) === null)) return 'openQuote';
     // `redis-cli --eval` would take it for the end of the keys.
     return this.#count(keys.replace(/(?<!\S)(,|","|',')(?!\S)/g, '')) === this.#count(keys) ? undefined : 'comma';
   }
 
-  #count(text: string): number | undefined {
-    return this.frame.ask((lab) => lab.countWords(text));
+  #count(text: string): number | null {
+    return this.frame.query({ type: 'wordCount', text });
   }
 
   /** The main action comes first. One that needs the fields has no line while they have a problem. */
@@ -100,41 +100,41 @@ export class Launcher extends Panel {
 
   #renderDebug({ line }: Action): TemplateResult {
     const { file, frame, text } = this;
-    const seat = freeSeat(frame.seats, this.terminal);
+    const terminal = freeTerminal(frame.terminals, this.terminal);
     const isLoading = factsOf(frame, file).isLibrary && !this.#function;
-    const detail: DebugRequest | undefined = line && seat ? { file, line, terminal: seat.terminal } : undefined;
+    const request: DebugRequest | undefined = line && terminal ? { file, line, terminal: terminal.id } : undefined;
     return html`<button
       class="debug"
       title=${text.debugger.aboutStart}
-      ?disabled=${!detail || isLoading || Boolean(frame.server.script)}
-      @click=${() => this.dispatchEvent(new CustomEvent('debug', { detail, bubbles: true, composed: true }))}
+      ?disabled=${!request || isLoading || Boolean(frame.server.script)}
+      @click=${() => request && this.raise({ type: 'debug', request })}
     >
       ${text.debugger.start}
     </button>`;
   }
 
   #send({ line }: Action): void {
-    const seat = freeSeat(this.frame.seats, this.terminal);
-    if (seat && line) this.raise({ type: 'submit', terminal: seat.terminal, text: line, showsTerminal: true });
+    const terminal = freeTerminal(this.frame.terminals, this.terminal);
+    if (terminal && line) this.raise({ type: 'submit', terminal: terminal.id, text: line, showsTerminal: true });
   }
 
   override render(): TemplateResult {
     const words = this.text.workbench;
     const [main, ...others] = this.#actions();
-    const { seats } = this.frame;
+    const { terminals } = this.frame;
     const problem = this.#problem;
     const button = (action: Action, kind: string, mark?: TemplateResult) =>
       html`<button
         class=${kind}
         title=${action.line ?? nothing}
-        ?disabled=${!action.line || seats.length === 0}
+        ?disabled=${!action.line || terminals.length === 0}
         @click=${() => this.#send(action)}
       >
         ${mark}${action.label}
       </button>`;
     return html`<div class="row fields">
         ${this.#renderField('keys')} ${this.#renderField('argv')}
-        ${seatChoice(words.runAs, seats, freeSeat(seats, this.terminal), (terminal) => (this.terminal = terminal))}
+        ${terminalChoice(words.runAs, terminals, freeTerminal(terminals, this.terminal), (terminal) => (this.terminal = terminal))}
         ${this.#renderDebug(main)} ${button(main, 'main', icon('play'))}
       </div>
       <p class="problem" aria-live="polite">${problem ? words.problems[problem] : nothing}</p>
@@ -165,7 +165,7 @@ export class Launcher extends Panel {
     const chip = (standing: keyof typeof words.standings, isHeld: boolean) =>
       html`<span class="chip standing ${isHeld ? 'good' : ''}">${words.standings[standing]}</span>`;
     if (!isLibrary) {
-      const isCached = this.frame.ask((lab) => lab.hasScript(sha));
+      const isCached = this.frame.query({ type: 'hasScript', sha });
       return html`<span class="note">SHA</span
         ><code class="sha clipped" title=${sha}>${sha}</code> ${chip(isCached ? 'cached' : 'uncached', isCached)}`;
     }

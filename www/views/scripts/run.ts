@@ -31,7 +31,7 @@ export class ScriptRunView extends Panel {
     const words = this.text.scripts;
     if (restart) return this.#renderRestart(restart);
     if (!run) return emptyPanel(words.empty);
-    return html`<div class="run ${colourOf(this.frame.cast.of(run.client))}">
+    return html`<div class="run ${colourOf(this.frame.clientLabels.of(run.client))}">
       <div class="spread">
         <h3 class="clipped">
           ${words.title(this.nameOf(run.client))} <span class="note" title=${run.name}>${this.#nameOfRun(run)}</span>
@@ -90,21 +90,22 @@ export class ScriptRunView extends Panel {
 
   #renderEnd({ outcome, instructions, reply }: EventOf<'scriptEnded'>): TemplateResult {
     const words = this.text.scripts;
-    const title = outcome.type === 'killed' ? words.killed(this.frame.cast.of(outcome.by).name) : words[outcome.type];
+    const title =
+      outcome.type === 'killed' ? words.killed(this.frame.clientLabels.of(outcome.by).name) : words[outcome.type];
     return html`<p class="verdict ${outcome.type === 'returned' ? 'good' : 'bad'}">
-      <b>${title}</b> ${words.used(Number(instructions), undefined)}<br />${shortReply(reply)}
+      <b>${title}</b> ${words.used(Number(instructions))}<br />${shortReply(reply)}
     </p>`;
   }
 
   #renderOthers({ client, refused, end }: ScriptRun): TemplateResult | typeof nothing {
     const words = this.text.scripts;
-    const others = this.frame.seats.flatMap((seat) => {
-      if (!seat.client || seat.client.id === client) return [];
-      const refusal = refused.get(seat.client.id);
-      const fate = !end && statusOf(seat) === 'waiting' ? 'waiting' : refusal;
-      if (!fate && (end || statusOf(seat) === 'blocked')) return [];
+    const others = this.frame.terminals.flatMap((terminal) => {
+      if (!terminal.client || terminal.client.id === client) return [];
+      const refusal = refused.get(terminal.client.id);
+      const fate = !end && statusOf(terminal) === 'waiting' ? 'waiting' : refusal;
+      if (!fate && (end || statusOf(terminal) === 'blocked')) return [];
       return html`<li class="chip ${refusal ? 'bad' : ''} ${fate}">
-        ${this.nameOf(seat.client.id)} ${words.others[fate ?? 'quiet']}
+        ${this.nameOf(terminal.client.id)} ${words.others[fate ?? 'quiet']}
       </li>`;
     });
     return others.length > 0

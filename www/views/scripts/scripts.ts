@@ -4,12 +4,12 @@
 import { css, html, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { ScriptStore } from '../../engine/load';
+import type { IntentEvent } from '../../session/intent';
 import type { ScriptRecap, ScriptsTab } from '../../session/recap/scripts';
 import { tabs } from '../parts/tabs';
 import { shapes } from '../parts/theme';
 import { Panel } from '../stage/panel';
 import { sideStyles } from '../stage/side';
-import { DebugRun, type DebugRequest } from './debug-run';
 import './debugger';
 import './files';
 import type { Files } from './files';
@@ -21,86 +21,48 @@ const TABS: ScriptsTab[] = ['run', 'cache', 'libraries'];
 @customElement('resplay-scripts')
 export class Scripts extends Panel {
   @state() private tab: ScriptsTab = 'run';
-  @state() private debugged: DebugRun | undefined;
   @query('resplay-files') private files!: Files;
   #followed: ScriptRecap['spotlight'];
-  /** The work whose clock stands still while a script is debugged, so that keeping the run gives the same result. */
-  #pausedWork: object | undefined;
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    if (this.debugged?.view.phase === 'running') this.debugged.make('into');
-  }
+  /** Joined labs show one debugger, and only the one in which it was opened takes the focus. */
+  #hasOpenedDebugger = false;
+  #returnsFocus = false;
 
   override willUpdate(): void {
     const { spotlight } = this.frame.recap.scripts;
     if (spotlight && spotlight !== this.#followed) this.tab = spotlight.tab;
     this.#followed = spotlight;
-    const file = this.debugged?.request.file;
-    const now = file && this.frame.files.find(({ id }) => id === file.id);
-    if (file && (now?.name !== file.name || now.source !== file.source)) this.#stopDebugging();
-    this.toggleAttribute('debugging', this.debugged !== undefined);
+    this.toggleAttribute('debugging', this.frame.debugging !== undefined);
   }
 
-  #startDebugging({ detail: request }: CustomEvent<DebugRequest>): void {
-    this.#stopDebugging();
-    const { isPaused, isPast } = this.frame.time;
-    this.#pausedWork = isPaused || isPast ? undefined : this.frame.work;
-    if (this.#pausedWork) this.raise({ type: 'pause' });
-    this.debugged = DebugRun.start(this.frame, request, () => this.#onDebugChange(request));
-    if (!this.debugged) return this.#stopDebugging();
-    const lines = request.file.breakpoints;
-    this.debugged.setBreakpoints(lines);
-    this.debugged.make(lines.length > 0 ? 'continue' : 'into');
+  override updated(): void {
+    if (this.#returnsFocus && !this.frame.debugging) void this.files.focusOnDebug();
+    this.#returnsFocus &&= this.frame.debugging !== undefined;
   }
 
-  #onDebugChange({ file }: DebugRequest): void {
-    if (this.frame.openFile !== file.name) this.raise({ type: 'openFile', name: file.name });
-    this.requestUpdate();
-    this.files.requestUpdate();
-  }
-
-  #stopDebugging(): void {
-    this.debugged?.close();
-    this.debugged = undefined;
-    if (this.#pausedWork === this.frame.work) this.raise({ type: 'resume' });
-    this.#pausedWork = undefined;
-  }
-
-  async #leaveDebugger(isKept: boolean): Promise<void> {
-    const request = this.debugged?.request;
-    if (isKept && request) this.raise({ type: 'submit', terminal: request.terminal, text: request.line });
-    this.#stopDebugging();
-    await this.updateComplete;
-    await this.files.focusOnDebug();
+  #onIntent({ intent }: IntentEvent): void {
+    if (intent.type === 'debug') this.#hasOpenedDebugger = true;
+    if (intent.type === 'stopDebugging') [this.#hasOpenedDebugger, this.#returnsFocus] = [false, true];
   }
 
   override render(): TemplateResult {
-    const { text, frame, debugged } = this;
-    return html`${debugged ? this.#renderDebugger(debugged) : this.#renderServer()}
-      <resplay-files
-        .text=${text}
-        .frame=${frame}
-        .debugged=${debugged}
-        @debug=${this.#startDebugging}
-      ></resplay-files>`;
-  }
-
-  #renderDebugger(run: DebugRun): TemplateResult {
-    return html`<resplay-debugger
-      .text=${this.text}
-      .frame=${this.frame}
-      .run=${run}
-      .view=${run.view}
-      @keep=${() => this.#leaveDebugger(true)}
-      @close=${() => this.#leaveDebugger(false)}
-    ></resplay-debugger>`;
+    const { text, frame } = this;
+    return html`${
+        frame.debugging
+          ? html`<resplay-debugger
+              .text=${text}
+              .frame=${frame}
+              .debugging=${frame.debugging}
+              .takesFocus=${this.#hasOpenedDebugger}
+              @intent=${this.#onIntent}
+            ></resplay-debugger>`
+          : this.#renderServer()
+      } <resplay-files .text=${text} .frame=${frame} @intent=${this.#onIntent}></resplay-files>`;
   }
 
   #renderServer(): TemplateResult {
     const { text, frame } = this;
     const words = text.workbench;
-    const store = frame.ask((lab) => lab.scriptStore());
+    const store = frame.query({ type: 'scriptStore' });
     const counts = { run: 0, cache: store.scriptCount, libraries: store.libraryCount };
     const all = TABS.map((id) => ({
       id,

@@ -3,12 +3,23 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { ScriptStore, StoredLibrary, StoredScript } from '../../engine/load';
-import { LIBRARY_FILE } from '../../session/examples';
+import type { NewFile } from '../../session/frame';
 import { emptyPanel } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
 import { Panel } from '../stage/panel';
 import { fileWith } from './facts';
+
+const LIBRARY_FILE: NewFile = {
+  name: 'counters.lua',
+  keys: 'hits',
+  argv: '5',
+  source: `#!lua name=counters
+local function add(keys, args)
+  return redis.call('INCRBY', keys[1], args[1])
+end
+redis.register_function('add', add)`,
+};
 
 @customElement('resplay-script-store')
 export class Store extends Panel {

@@ -13,7 +13,7 @@ import type { Catalogue } from '../../text/english';
 export function caption(text: Catalogue, frame: Frame): TemplateResult | string {
   const say = text.captions;
   const event = frame.recap.headline;
-  const who = (client: ClientId | undefined) => nameOf(frame.cast.of(client));
+  const who = (client: ClientId | null) => nameOf(frame.clientLabels.of(client));
   switch (event?.type) {
     case 'subscribed':
       return say[event.to.kind === 'pattern' ? 'subscribedToPattern' : 'subscribed'](
@@ -24,7 +24,7 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
       return say.unsubscribed(who(event.client), literal(event.from.name));
     case 'published': {
       const isBehind = (client: ClientId) =>
-        frame.seats.some((seat) => seat.client?.id === client && seat.reader?.backlog);
+        frame.terminals.some((terminal) => terminal.client?.id === client && terminal.reader?.backlog);
       const late = event.deliveries.find(({ client }) => isBehind(client));
       const fate = late ? text.simulated.heardLate(who(late.client)) : reception(say, event, who);
       return say.published(who(event.by), literal(event.channel), fate);

@@ -3,7 +3,7 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { TerminalId } from '../../engine/load';
-import { type Seat, statusOf } from '../../session/frame';
+import { type TerminalState, statusOf } from '../../session/frame';
 
 export function choice<Value>(
   label: string,
@@ -20,21 +20,21 @@ export function choice<Value>(
   </select>`;
 }
 
-export function seatChoice(
+export function terminalChoice(
   label: string,
-  seats: Seat[],
-  current: Seat | undefined,
+  terminals: TerminalState[],
+  current: TerminalState | undefined,
   choose: (terminal: TerminalId) => void,
 ): TemplateResult {
-  const options = seats.map(({ terminal, actor }): [TerminalId, string] => [terminal, actor.name]);
-  return choice(label, options, current?.terminal, choose);
+  const options = terminals.map(({ id, label }): [TerminalId, string] => [id, label.name]);
+  return choice(label, options, current?.id, choose);
 }
 
-/** The seat that the user chose, or else the first that would run a command. */
-export function freeSeat(seats: Seat[], chosen: TerminalId | undefined): Seat | undefined {
+/** The terminal that the user chose, or else the first that would run a command. */
+export function freeTerminal(terminals: TerminalState[], chosen: TerminalId | undefined): TerminalState | undefined {
   return (
-    seats.find(({ terminal }) => terminal === chosen) ??
-    seats.find((seat) => !['subscribed', 'blocked', 'queueing'].includes(statusOf(seat))) ??
-    seats[0]
+    terminals.find(({ id }) => id === chosen) ??
+    terminals.find((terminal) => !['subscribed', 'blocked', 'queueing'].includes(statusOf(terminal))) ??
+    terminals[0]
   );
 }

@@ -38,7 +38,7 @@ export class Lines extends Panel {
   #renderLine({ db, key, clients }: WaitingLine, served: EventOf<'served'>[]): TemplateResult {
     const words = this.text.lines;
     const push = served.find(({ by }) => by != null);
-    const pusher = this.frame.cast.of(push?.by);
+    const pusher = this.frame.clientLabels.of(push?.by);
     const wire = keyed(push, html`<div class="wire"></div>`);
     return html`<div class="line ${push ? `pushed ${colourOf(pusher)}` : ''}">
       <div class="source">
@@ -61,7 +61,7 @@ export class Lines extends Panel {
           ${served.map(
             ({ client }) =>
               html`<li class="node served">
-                ${disc(this.frame.cast.of(client))}<b class="note">✓ ${words.served}</b>
+                ${disc(this.frame.clientLabels.of(client))}<b class="note">✓ ${words.served}</b>
               </li>`,
           )}
           ${repeat(
@@ -79,7 +79,7 @@ export class Lines extends Panel {
     const activity = this.frame.server.clients.find(({ id }) => id === client)?.activity;
     const millis = activity?.type === 'blocked' ? activity.millisLeft : undefined;
     return html`<li class="node waiter">
-      ${disc(this.frame.cast.of(client))}<b class="note">${words.place(index + 1)}</b>
+      ${disc(this.frame.clientLabels.of(client))}<b class="note">${words.place(index + 1)}</b>
       <span class="note">${millis == null ? words.noTimeout : words.secondsLeft(Math.ceil(millis / 1000))}</span>
     </li>`;
   }

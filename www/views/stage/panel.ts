@@ -9,8 +9,8 @@ import { given, View } from '../parts/view';
 export class Panel extends View {
   @given frame!: Frame;
 
-  protected nameOf(client: ClientId | undefined): TemplateResult {
-    return nameOf(this.frame.cast.of(client));
+  protected nameOf(client: ClientId | null | undefined): TemplateResult {
+    return nameOf(this.frame.clientLabels.of(client));
   }
 }
 

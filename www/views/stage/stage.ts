@@ -1,11 +1,11 @@
 // The picture of what the server is doing. It turns to whichever view the action is in.
 
-import { css, html, type TemplateResult } from 'lit';
+import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import { cache } from 'lit/directives/cache.js';
 import '../keys/keys';
 import '../race/race';
-import type { Recap, Topic } from '../../session/recap/recap';
+import type { Recap, ViewId } from '../../session/recap/recap';
 import { tabs } from '../parts/tabs';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
@@ -16,45 +16,50 @@ import '../pubsub/pubsub';
 import '../scripts/scripts';
 import './transactions';
 
-const TOPICS: Topic[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race'];
+const VIEW_IDS: ViewId[] = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race'];
 
 @customElement('resplay-stage')
 export class Stage extends Panel {
   /** The tabs, if an embed's author chose them. */
-  @given topics: Topic[] | undefined;
+  @given viewIds: ViewId[] | undefined;
   /** In an embed, the views leave out or shorten what stands beside their picture. */
   @property({ type: Boolean }) brief = false;
-  @state() private topic: Topic = 'pubsub';
+  @state() private view: ViewId = 'pubsub';
   @query('resplay-scripts:is(:focus-within, [debugging])') private filesInUse!: Element | null;
   #followed: Recap['spotlight'];
   #offered = '';
 
   override willUpdate(): void {
     const { spotlight } = this.frame.recap;
-    if (this.topics?.[0] && this.topics.join() !== this.#offered) this.topic = this.topics[0];
-    this.#offered = this.topics?.join() ?? '';
+    if (this.viewIds?.[0] && this.viewIds.join() !== this.#offered) this.view = this.viewIds[0];
+    this.#offered = this.viewIds?.join() ?? '';
     const isNew = spotlight && spotlight !== this.#followed && !this.filesInUse;
-    if (isNew && (this.topics?.includes(spotlight.topic) ?? true)) this.topic = spotlight.topic;
+    if (isNew && (this.viewIds?.includes(spotlight.view) ?? true)) this.view = spotlight.view;
     this.#followed = spotlight;
-    this.toggleAttribute('tall', this.topic === 'race' && this.frame.race !== undefined);
+    this.toggleAttribute('tall', this.view === 'race' && this.frame.race !== undefined);
+  }
+
+  override updated(changed: PropertyValues): void {
+    const from = changed.get('view') as ViewId | undefined;
+    if (from) this.raise({ type: 'viewChanged', from, to: this.view });
   }
 
   override render(): TemplateResult {
     const words = this.text.stage;
-    const all = (this.topics ?? TOPICS).map((id) => ({ id, label: words.topics[id] }));
+    const all = (this.viewIds ?? VIEW_IDS).map((id) => ({ id, label: words.topics[id] }));
     return html`<section class="card" aria-label=${words.title}>
       <h2 class="unseen">${words.title}</h2>
-      ${tabs(words.views, all, this.topic, (topic) => (this.topic = topic))}
-      <div role="tabpanel" class=${this.topic} tabindex="0" aria-label=${words.topics[this.topic]}>
+      ${tabs(words.views, all, this.view, (view) => (this.view = view))}
+      <div role="tabpanel" class=${this.view} tabindex="0" aria-label=${words.topics[this.view]}>
         ${cache(this.#renderView())}
       </div>
-      <p role="status" ?hidden=${this.topic === 'race'}>${caption(this.text, this.frame)}</p>
+      <p role="status" ?hidden=${this.view === 'race'}>${caption(this.text, this.frame)}</p>
     </section>`;
   }
 
   #renderView(): TemplateResult {
     const { text, frame } = this;
-    switch (this.topic) {
+    switch (this.view) {
       case 'keys':
         return html`<resplay-keys .text=${text} .frame=${frame}></resplay-keys>`;
       case 'race':

@@ -24,7 +24,7 @@ export class Transactions extends Panel {
 
   #renderClient(client: ClientSnapshot, record: TransactionRecord, isEarlier: boolean): TemplateResult {
     const words = this.text.transactions;
-    return html`<div class="row ${colourOf(this.frame.cast.of(client.id))}">
+    return html`<div class="row ${colourOf(this.frame.clientLabels.of(client.id))}">
       <h3 class="clipped">
         ${this.nameOf(client.id)} ${isEarlier ? html`<span class="note">${this.text.queue.before}</span>` : nothing}
       </h3>

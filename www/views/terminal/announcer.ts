@@ -4,8 +4,8 @@
 import { html, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { Actor } from '../../session/cast';
-import type { Seat } from '../../session/frame';
+import type { ClientLabel } from '../../session/client-labels';
+import type { TerminalState } from '../../session/frame';
 import type { Entry } from '../../session/scrollback';
 import { wordNotice } from '../../text/notices';
 import { shapes } from '../parts/theme';
@@ -19,37 +19,37 @@ const PAUSE_MILLIS = { entry: 250, flood: 10_000 };
 
 @customElement('resplay-announcer')
 export class Announcer extends View {
-  @given seats: Seat[] = [];
+  @given terminals: TerminalState[] = [];
   @state() private said: TemplateResult[] = [];
-  /** Another point in time has other actors, so what it shows is not news. */
-  readonly #heard = new WeakMap<Actor, number>();
+  /** Another point in time has other labels, so what it shows is not news. */
+  readonly #onOutput = new WeakMap<ClientLabel, number>();
   /** A client's own replies never wait for another's flood. */
-  readonly #pauses = new WeakMap<Actor, ReturnType<typeof setTimeout>>();
+  readonly #pauses = new WeakMap<ClientLabel, ReturnType<typeof setTimeout>>();
 
   override willUpdate(): void {
-    const news = this.seats.flatMap((seat) => this.#newsOf(seat));
+    const news = this.terminals.flatMap((terminal) => this.#newsOf(terminal));
     if (news.length > 0) this.said = news;
   }
 
-  #newsOf({ actor, entries }: Seat): TemplateResult[] {
-    if (this.#pauses.has(actor)) return [];
-    const heard = this.#heard.get(actor) ?? Infinity;
+  #newsOf({ label, entries }: TerminalState): TemplateResult[] {
+    if (this.#pauses.has(label)) return [];
+    const onOutput = this.#onOutput.get(label) ?? Infinity;
     const latest = entries.at(-1)?.serial ?? -1;
-    this.#heard.set(actor, latest);
-    const fresh = latest > heard ? entries.filter(({ serial, kind }) => serial > heard && kind !== 'input') : [];
+    this.#onOutput.set(label, latest);
+    const fresh = latest > onOutput ? entries.filter(({ serial, kind }) => serial > onOutput && kind !== 'input') : [];
     if (fresh.length === 0) return [];
     const skipped = fresh.length - MOST_ENTRIES;
     const isFlood = skipped > 0 && fresh.at(-1)?.kind === 'push';
     const resume = () => {
-      this.#pauses.delete(actor);
+      this.#pauses.delete(label);
       this.requestUpdate();
     };
     this.#pauses.set(
-      actor,
+      label,
       setTimeout(resume, isFlood ? PAUSE_MILLIS.flood : Math.min(fresh.length, MOST_ENTRIES) * PAUSE_MILLIS.entry),
     );
     const parts = fresh.slice(-MOST_ENTRIES).map((entry) => html`${this.#word(entry)} `);
-    return [html`<p>${actor.name}: ${parts}${skipped > 0 ? this.text.causes.unannounced(skipped) : ''}</p>`];
+    return [html`<p>${label.name}: ${parts}${skipped > 0 ? this.text.causes.unannounced(skipped) : ''}</p>`];
   }
 
   #word(entry: Entry): TemplateResult | string {

@@ -9,7 +9,7 @@ import { partAround } from '../editor/parts';
 import { type Lookalike, lookalikeIn, straighten } from '../../session/lookalikes';
 import { shapes } from '../parts/theme';
 import { given, isComposing, View } from '../parts/view';
-import { type Advice, type Assistant, NO_ADVICE } from './assistant';
+import { type Advice, type Completer, NO_ADVICE } from './completer';
 import { nameLookalike } from './explain';
 import { History } from './history';
 
@@ -24,7 +24,7 @@ export class Prompt extends View {
   @given terminal!: TerminalId;
   @given label = '';
   @given placeholder = '';
-  @given assistant!: Assistant;
+  @given completer!: Completer;
   @state() private draft = '';
   /** How much of a huge draft's start is kept out of the textarea, which would take long to lay it out. */
   @state() private heldBack = 0;
@@ -92,7 +92,7 @@ export class Prompt extends View {
    * is plainly meant to span lines, and an empty line ends even that.
    */
   #continuesOnNextLine(): boolean {
-    return /\s["']$|\n.+$/.test(this.draft.slice(-1000)) && !this.assistant.isComplete(this.draft);
+    return /\s["']$|\n.+$/.test(this.draft.slice(-1000)) && !this.completer.isComplete(this.draft);
   }
 
   #submit(): void {
@@ -113,7 +113,7 @@ export class Prompt extends View {
         this.#submit();
         return true;
       case 'Tab': {
-        const [word] = after ? [] : this.assistant.advise(this.draft).completions;
+        const [word] = after ? [] : this.completer.advise(this.draft).completions;
         if (word) this.#complete(word);
         return Boolean(word);
       }
@@ -138,7 +138,7 @@ export class Prompt extends View {
   }
 
   #advice(): Advice {
-    if (this.assistant.isComplete(this.draft)) return this.assistant.advise(this.draft);
+    if (this.completer.isComplete(this.draft)) return this.completer.advise(this.draft);
     return { ...NO_ADVICE, hint: `  ${this.text.terminal.openQuote}` };
   }
 

@@ -4,10 +4,10 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { colourOf, iconButton } from '../parts/marks';
 import { nameField } from '../parts/name-field';
-import { awaitsReply, type Seat, type Status, statusOf } from '../../session/frame';
+import { awaitsReply, type TerminalState, type Status, statusOf } from '../../session/frame';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
-import type { Assistant } from './assistant';
+import type { Completer } from './completer';
 import './log';
 import type { Log } from './log';
 import './prompt';
@@ -15,8 +15,8 @@ import type { Prompt } from './prompt';
 
 @customElement('resplay-terminal')
 export class Terminal extends View {
-  @given seat!: Seat;
-  @given assistant!: Assistant;
+  @given terminal!: TerminalState;
+  @given completer!: Completer;
   @given isRemovable = true;
   @given isRenamable = true;
   @state() private isRenaming = false;
@@ -28,11 +28,11 @@ export class Terminal extends View {
   }
 
   get #isInterruptible(): boolean {
-    return awaitsReply(this.seat) || statusOf(this.seat) === 'subscribed' || this.seat.pendingLines > 0;
+    return awaitsReply(this.terminal) || statusOf(this.terminal) === 'subscribed' || this.terminal.pendingLines > 0;
   }
 
   #interrupt(): void {
-    this.raise({ type: 'interrupt', terminal: this.seat.terminal });
+    this.raise({ type: 'interrupt', terminal: this.terminal.id });
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -48,19 +48,19 @@ export class Terminal extends View {
   }
 
   override render(): TemplateResult {
-    const { terminal, actor, entries } = this.seat;
+    const { id: terminal, label, entries } = this.terminal;
     const words = this.text.terminal;
-    const status = statusOf(this.seat);
+    const status = statusOf(this.terminal);
     const interrupt = () => {
       this.#interrupt();
       this.focus();
     };
-    return html`<section class="card ${colourOf(actor)} ${status}" aria-label=${actor.name}>
+    return html`<section class="card ${colourOf(label)} ${status}" aria-label=${label.name}>
       ${this.#renderHeading(status)}
       <resplay-log
         .text=${this.text}
         .entries=${entries}
-        .label=${words.output(actor.name)}
+        .label=${words.output(label.name)}
         @click=${this.#onLogClick}
         @keydown=${this.#onKey}
       ></resplay-log>
@@ -68,8 +68,8 @@ export class Terminal extends View {
         <resplay-prompt
           .text=${this.text}
           .terminal=${terminal}
-          .assistant=${this.assistant}
-          .label=${words.input(actor.name)}
+          .completer=${this.completer}
+          .label=${words.input(label.name)}
           .placeholder=${words.placeholder[status]}
         ></resplay-prompt>
         ${this.#isInterruptible ? html`<button title=${words.interrupt} @click=${interrupt}>Ctrl-C</button>` : nothing}
@@ -78,7 +78,7 @@ export class Terminal extends View {
   }
 
   #renderHeading(status: Status): TemplateResult {
-    const { terminal, actor } = this.seat;
+    const { id: terminal, label } = this.terminal;
     const words = this.text.terminal;
     const renamed = (name: string | undefined, byKey: boolean) => {
       this.isRenaming = false;
@@ -89,22 +89,22 @@ export class Terminal extends View {
     return html`<div class="heading">
       ${
         this.isRenaming
-          ? nameField(words.rename(actor.name), actor.name, renamed)
-          : html`<h2 class="name clipped">${actor.name}</h2>`
+          ? nameField(words.rename(label.name), label.name, renamed)
+          : html`<h2 class="name clipped">${label.name}</h2>`
       }
       <span class="chips">${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span>
-      ${this.isRenamable ? iconButton('pencil', words.rename(actor.name), () => (this.isRenaming = true)) : nothing}
-      ${iconButton('power', words[toggle](actor.name), () => this.raise({ type: toggle, terminal }))}
+      ${this.isRenamable ? iconButton('pencil', words.rename(label.name), () => (this.isRenaming = true)) : nothing}
+      ${iconButton('power', words[toggle](label.name), () => this.raise({ type: toggle, terminal }))}
       ${
         this.isRemovable
-          ? iconButton('cross', words.remove(actor.name), () => this.raise({ type: 'remove', terminal }))
+          ? iconButton('cross', words.remove(label.name), () => this.raise({ type: 'remove', terminal }))
           : nothing
       }
     </div>`;
   }
 
   #chips(status: Status): string[] {
-    const { client, pendingLines } = this.seat;
+    const { client, pendingLines } = this.terminal;
     const words = this.text.terminal;
     const counts: Partial<Record<Status, number>> = {
       subscribed: client?.subscriptionCount,

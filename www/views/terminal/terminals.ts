@@ -6,20 +6,20 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { TerminalId } from '../../engine/load';
 import type { IntentEvent } from '../../session/intent';
 import { colourOf, icon, nameOf } from '../parts/marks';
-import type { Seat } from '../../session/frame';
-import { MOST_CLIENTS } from '../../session/seats';
+import type { TerminalState } from '../../session/frame';
+import { MOST_CLIENTS } from '../../session/terminals';
 import { tabs } from '../parts/tabs';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
 import './announcer';
-import type { Assistant } from './assistant';
+import type { Completer } from './completer';
 import './terminal';
 import type { Terminal } from './terminal';
 
 @customElement('resplay-terminals')
 export class Terminals extends View {
-  @given seats: Seat[] = [];
-  @given assistant!: Assistant;
+  @given terminals: TerminalState[] = [];
+  @given completer!: Completer;
   /** An example's steps name its clients, so these cannot be added, renamed or removed. */
   @given isFixed = false;
   /** The client whose terminal comes to the front when this changes, where they are tabs. */
@@ -29,24 +29,25 @@ export class Terminals extends View {
   #countBeforeChange: number | undefined;
 
   /** Brings a terminal to the front, where they are tabs. */
-  show(seat: number): void {
-    this.chosen = this.seats[seat]?.terminal;
+  show(place: number): void {
+    this.chosen = this.terminals[place]?.id;
   }
 
   #onIntent({ intent }: IntentEvent): void {
-    if (intent.type === 'remove') this.#countBeforeChange = this.seats.length;
+    if (intent.type === 'remove') this.#countBeforeChange = this.terminals.length;
   }
 
   #add(): void {
-    this.#countBeforeChange = this.seats.length;
+    this.#countBeforeChange = this.terminals.length;
     this.raise({ type: 'addClient' });
   }
 
   override willUpdate(changed: PropertyValues): void {
-    if (changed.has('front') && this.front) this.show(this.seats.findIndex(({ actor }) => actor.name === this.front));
-    if (this.#countBeforeChange === undefined || this.#countBeforeChange === this.seats.length) return;
+    if (changed.has('front') && this.front)
+      this.show(this.terminals.findIndex(({ label }) => label.name === this.front));
+    if (this.#countBeforeChange === undefined || this.#countBeforeChange === this.terminals.length) return;
     this.#countBeforeChange = undefined;
-    this.chosen = this.seats.at(-1)?.terminal;
+    this.chosen = this.terminals.at(-1)?.id;
     void this.#focusChosen();
   }
 
@@ -60,26 +61,26 @@ export class Terminals extends View {
 
   override render(): TemplateResult {
     const words = this.text.terminal;
-    const current = (this.seats.find((seat) => seat.terminal === this.chosen) ?? this.seats[0])?.terminal;
-    const all = this.seats.map(({ terminal, actor }) => ({
-      id: terminal,
-      label: nameOf(actor),
-      className: colourOf(actor),
+    const current = (this.terminals.find((terminal) => terminal.id === this.chosen) ?? this.terminals[0])?.id;
+    const all = this.terminals.map(({ id, label }) => ({
+      id,
+      label: nameOf(label),
+      className: colourOf(label),
     }));
-    const isFull = this.seats.length >= MOST_CLIENTS;
+    const isFull = this.terminals.length >= MOST_CLIENTS;
     return html`
       ${tabs(words.clients, all, current, (id) => (this.chosen = id))}
       <div class="grid" @intent=${this.#onIntent}>
         ${repeat(
-          this.seats,
-          (seat) => seat.terminal,
-          (seat) =>
+          this.terminals,
+          (terminal) => terminal.id,
+          (terminal) =>
             html`<resplay-terminal
-              class=${seat.terminal === current ? 'current' : ''}
+              class=${terminal.id === current ? 'current' : ''}
               .text=${this.text}
-              .seat=${seat}
-              .assistant=${this.assistant}
-              .isRemovable=${this.seats.length > 1 && !this.isFixed}
+              .terminal=${terminal}
+              .completer=${this.completer}
+              .isRemovable=${this.terminals.length > 1 && !this.isFixed}
               .isRenamable=${!this.isFixed}
             ></resplay-terminal>`,
         )}
@@ -94,7 +95,7 @@ export class Terminals extends View {
       >
         ${icon('plus')}
       </button>
-      <resplay-announcer .text=${this.text} .seats=${this.seats}></resplay-announcer>
+      <resplay-announcer .text=${this.text} .terminals=${this.terminals}></resplay-announcer>
     `;
   }
 

@@ -4,19 +4,19 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { Dialog, dialogStyles } from '../parts/dialog';
 import { type Branch, commandsIn } from '../../session/branch';
-import type { Aside } from '../../session/time';
+import type { OtherBranches } from '../../session/time';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
 
 @customElement('resplay-branches')
 export class Branches extends Dialog {
-  @given aside!: Aside;
+  @given otherBranches!: OtherBranches;
   /** The open branch's transcript, while the dialog is open. */
   @state() private compared: string | undefined;
   readonly #commands = new Map<Branch, string[]>();
 
   async #show(): Promise<void> {
-    this.compared = this.aside.openTranscript();
+    this.compared = this.otherBranches.openTranscript();
     await this.updateComplete;
     this.showDialog();
   }
@@ -28,7 +28,7 @@ export class Branches extends Dialog {
 
   override render(): TemplateResult {
     const words = this.text.time.branches;
-    const { branches } = this.aside;
+    const { branches } = this.otherBranches;
     const isOpen = this.compared !== undefined;
     this.hidden = branches.length === 0 && !isOpen;
     const body = html`<p class="note">${words.about}</p>

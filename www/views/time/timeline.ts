@@ -23,7 +23,7 @@ export class Timeline extends View {
 
   override render(): TemplateResult {
     const words = this.text.time;
-    const { step, steps, isReplaying, isFull, aside } = this.time;
+    const { step, steps, isReplaying, isFull, otherBranches } = this.time;
     const position = steps > 0 ? words.position(step, steps) : words.noSteps;
     return html`${isFull ? html`<p role="alert" class="full">${words.full(steps)}</p>` : nothing}
       <div class="bar">
@@ -37,8 +37,8 @@ export class Timeline extends View {
         <span class="brief soft clipped" aria-hidden="true">${step}/${steps}</span>
         <div class="buttons">
           ${isReplaying ? this.#renderButton(words.stop, { type: 'stopReplaying' }, 'stop') : nothing}
-          ${aside?.canBringBack ? this.#renderBringBack() : nothing}
-          ${aside ? html`<resplay-branches .text=${this.text} .aside=${aside}></resplay-branches>` : nothing}
+          ${otherBranches?.canBringBack ? this.#renderBringBack() : nothing}
+          ${otherBranches ? html`<resplay-branches .text=${this.text} .otherBranches=${otherBranches}></resplay-branches>` : nothing}
           ${this.#renderButton(words.undo, step > 0 ? { type: 'undo' } : undefined)}
           ${this.#renderButton(words.reset, steps > 0 ? { type: 'reset' } : undefined)}
         </div>
@@ -68,24 +68,24 @@ export class Timeline extends View {
     const words = this.text.time;
     const { step, steps, branch, isPast } = this.time;
     const seek = ({ target }: { target: HTMLInputElement }) => this.raise({ type: 'seek', step: target.valueAsNumber });
-    const { actor, deed } = this.#describe(step);
+    const { label, action } = this.#describe(step);
     return html`<div class="slider">
       <p class="note">
-        <span class="deed clipped">${actor ? nameOf(actor) : nothing} ${deed}</span>
+        <span class="action clipped">${label ? nameOf(label) : nothing} ${action}</span>
         ${isPast ? html`<b class="past clipped">${words.past}</b>` : nothing}
       </p>
       <div class="track ${steps > MOST_DOTS ? 'dense' : ''}">
         <div class="rail" aria-hidden="true">
           ${guard([branch, steps], () => this.#renderMarks())}
           <i class="future" .style=${this.#placeOf(step)}></i>
-          <i class="thumb ${actor ? colourOf(actor) : 'colour-none'}" .style=${this.#placeOf(step)}></i>
+          <i class="thumb ${label ? colourOf(label) : 'colour-none'}" .style=${this.#placeOf(step)}></i>
         </div>
         <input
           type="range"
           max=${steps}
           .value=${live(String(step))}
           aria-label=${words.timeline}
-          aria-valuetext=${[position, actor?.name, deed].filter(Boolean).join(', ')}
+          aria-valuetext=${[position, label?.name, action].filter(Boolean).join(', ')}
           @input=${seek}
         />
       </div>
@@ -97,9 +97,9 @@ export class Timeline extends View {
     const count = Math.min(steps, MOST_MARKS);
     return Array.from({ length: count }, (_, index) => {
       const step = Math.round(((index + 1) * steps) / count);
-      const actor = this.time.stepAt(step)?.actor;
+      const label = this.time.stepAt(step)?.label;
       return html`<i
-        class="mark ${actor ? colourOf(actor) : 'jump'}"
+        class="mark ${label ? colourOf(label) : 'jump'}"
         .style=${this.#placeOf((index + 1) / count, 1)}
       ></i>`;
     });
@@ -111,16 +111,16 @@ export class Timeline extends View {
 
   #describe(number: number) {
     const words = this.text.time;
-    const { step, actor } = this.time.stepAt(number) ?? {};
+    const { step, label } = this.time.stepAt(number) ?? {};
     switch (step?.type) {
       case undefined:
-        return { actor, deed: this.time.steps > 0 ? words.start : words.empty };
+        return { label, action: this.time.steps > 0 ? words.start : words.empty };
       case 'line':
-        return { actor, deed: step.text };
+        return { label, action: step.text };
       case 'jump':
-        return { actor, deed: words.jumped(stopwatch(step.millis)) };
+        return { label, action: words.jumped(stopwatch(step.millis)) };
       case 'change':
-        return { actor, deed: words.changes[step.change] };
+        return { label, action: words.changes[step.change] };
     }
   }
 
@@ -297,7 +297,7 @@ export class Timeline extends View {
         .past {
           max-width: 100%;
         }
-        .deed:has(+ .past) {
+        .action:has(+ .past) {
           display: none;
         }
       }

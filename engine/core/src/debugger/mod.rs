@@ -19,7 +19,9 @@ const LEAST_WORK: u64 = 2000;
 /// A traced line takes several times as long as a plain one, so a tight loop would reach its budget only after half a minute.
 const LINES_IN_MOVE: u64 = 5_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub enum DebugMove {
     Into,
     Over,

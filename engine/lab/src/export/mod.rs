@@ -11,7 +11,9 @@ use crate::lab::{Lab, limits};
 use crate::runner::{Playback, Purpose, Recording};
 use crate::transcript::{Problem, Transcript};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "ExportFormat"))]
+#[serde(rename_all = "camelCase")]
 pub enum Format {
     /// The transcript with every reply written in, so that it is a test too.
     Replies,

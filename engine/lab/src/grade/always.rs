@@ -32,9 +32,9 @@ impl AlwaysChecks {
             match check_run.run(copy, fuel)? {
                 Progress::Unfinished => {}
                 Progress::Passed => drop(self.check_runs.pop()),
-                Progress::Failed(mut miss) => {
-                    miss.after = self.line.take();
-                    return Ok(Progress::Failed(miss));
+                Progress::Failed(mut failed) => {
+                    failed.after = self.line.take();
+                    return Ok(Progress::Failed(failed));
                 }
             }
             self.line.take_if(|_| self.check_runs.is_empty());

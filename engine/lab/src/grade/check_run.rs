@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::section::Section;
-use super::{Miss, Progress};
+use super::{FailedCheck, Progress};
 use crate::lab::Lab;
 use crate::race::{Act, Fault, Search, Trace};
 use crate::runner::Recording;
@@ -40,42 +40,42 @@ impl CheckRun {
     }
 
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
-        let miss = match &mut self.work {
+        let failed = match &mut self.work {
             Work::Steps { steps, fuel_limit } => {
                 let has_more = steps.run(lab, fuel.min(STEPS_FUEL))?;
                 if has_more && lab.fuel_used() < *fuel_limit {
                     return Ok(Progress::Unfinished);
                 }
-                steps_miss(&self.check, steps, has_more)
+                failed_steps(&self.check, steps, has_more)
             }
             Work::Race { race, search: Ok(search) } => match search.run(fuel) {
                 Ok(true) => return Ok(Progress::Unfinished),
-                Ok(false) => schedule_miss(race, search),
-                Err(fault) => Some(program_miss(&fault)),
+                Ok(false) => failed_schedule(race, search),
+                Err(fault) => Some(failed_program(&fault)),
             },
-            Work::Race { search: Err(fault), .. } => Some(program_miss(fault)),
+            Work::Race { search: Err(fault), .. } => Some(failed_program(fault)),
         };
-        Ok(miss.map_or(Progress::Passed, |miss| {
-            Progress::Failed(Box::new(Miss { check: self.check.title[1].clone(), ..miss }))
+        Ok(failed.map_or(Progress::Passed, |failed| {
+            Progress::Failed(Box::new(FailedCheck { check: self.check.title[1].clone(), ..failed }))
         }))
     }
 }
 
-fn steps_miss(check: &Section, steps: &Recording, is_endless: bool) -> Option<Miss> {
+fn failed_steps(check: &Section, steps: &Recording, is_endless: bool) -> Option<FailedCheck> {
     let (played, difference) = check.review(steps);
     if is_endless {
-        return Some(Miss { cause: "endless", played, ..Miss::default() });
+        return Some(FailedCheck { cause: "endless", played, ..FailedCheck::default() });
     }
     let difference = difference?;
     let (client, expected, actual) = (difference.client, difference.expected, difference.actual);
-    Some(Miss { cause: "output", played, client, expected, actual, ..Miss::default() })
+    Some(FailedCheck { cause: "output", played, client, expected, actual, ..FailedCheck::default() })
 }
 
-fn program_miss(fault: &Fault) -> Miss {
-    Miss { cause: "program", actual: fault.to_string(), ..Miss::default() }
+fn failed_program(fault: &Fault) -> FailedCheck {
+    FailedCheck { cause: "program", actual: fault.to_string(), ..FailedCheck::default() }
 }
 
-fn schedule_miss(race: &Race, search: &Search) -> Option<Miss> {
+fn failed_schedule(race: &Race, search: &Search) -> Option<FailedCheck> {
     let tally = Some(search.tally()).filter(|tally| !tally.is_proof())?;
     let trace = search.shortest_bad().and_then(|schedule| Trace::of(race, schedule).ok());
     let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
@@ -90,5 +90,5 @@ fn schedule_miss(race: &Race, search: &Search) -> Option<Miss> {
             }
         }
     }
-    Some(Miss { cause: "schedule", played, tally: Some(tally), ..Miss::default() })
+    Some(FailedCheck { cause: "schedule", played, tally: Some(tally), ..FailedCheck::default() })
 }

@@ -20,7 +20,7 @@ use section::Section;
 /// The first check that failed, and what happened instead.
 #[derive(Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Miss {
+pub struct FailedCheck {
     /// Empty if the server was too busy to begin.
     pub check: String,
     #[cfg_attr(
@@ -37,14 +37,14 @@ pub struct Miss {
     pub expected: Option<String>,
     /// That output, or the error in a race's program.
     pub actual: String,
-    #[cfg_attr(feature = "typescript", tsify(type = "RaceTally | undefined"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceTally | null"))]
     pub tally: Option<Tally>,
 }
 
 pub enum Progress {
     Unfinished,
     Passed,
-    Failed(Box<Miss>),
+    Failed(Box<FailedCheck>),
 }
 
 pub struct Grading {
@@ -114,7 +114,7 @@ impl Grading {
     /// Works for about `fuel`. A problem is a mistake in the exercise.
     pub fn run(&mut self, fuel: u64) -> Result<Progress, Problem> {
         if self.is_busy {
-            return Ok(Progress::Failed(Box::new(Miss { cause: "busy", ..Miss::default() })));
+            return Ok(Progress::Failed(Box::new(FailedCheck { cause: "busy", ..FailedCheck::default() })));
         }
         let progress = match (&mut self.always_checks, &mut self.check_run) {
             (Some(always_checks), _) => always_checks.run(&mut self.lab, fuel)?,

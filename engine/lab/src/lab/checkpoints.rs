@@ -1,5 +1,7 @@
 //! Copies of a lab at the ends of some steps, so that a seek has little to replay.
 
+use std::any::Any;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use resplay_core::{Server, Snapshot, State};
@@ -21,13 +23,15 @@ pub struct Checkpoint {
     server_state: State,
     lab_state: LabState,
     /// Where the server has no [`Server::checkpoint`], its state can only be looked at, along with this.
-    still: Option<Snapshot>,
+    read_only: Option<Snapshot>,
+    /// What the host had made of the outputs by then.
+    pub attachment: OnceCell<Box<dyn Any>>,
 }
 
 impl Checkpoint {
     pub fn restore(&self, history: History) -> Lab {
         let lab = Lab::from_parts(Server::resume(self.server_state.clone()), self.lab_state.clone(), history);
-        Lab { still: self.still.clone(), ..lab }
+        Lab { read_only: self.read_only.clone(), ..lab }
     }
 }
 
@@ -44,15 +48,19 @@ impl Checkpoints {
         self.kept.iter().map(|checkpoint| checkpoint.step).collect()
     }
 
+    pub fn at(&self, step: usize) -> Option<&Checkpoint> {
+        self.nearest(step, true).filter(|checkpoint| checkpoint.step == step)
+    }
+
     pub fn up_to(&self, step: usize) -> Self {
         let count = self.kept.partition_point(|checkpoint| checkpoint.step <= step);
         Self { kept: self.kept[..count].to_vec(), bytes: self.bytes[..count].to_vec() }
     }
 
-    pub fn nearest(&self, step: usize, may_be_still: bool) -> Option<&Checkpoint> {
-        let fits = |checkpoint: &&Checkpoint| match checkpoint.still {
+    pub fn nearest(&self, step: usize, may_be_read_only: bool) -> Option<&Checkpoint> {
+        let fits = |checkpoint: &&Checkpoint| match checkpoint.read_only {
             None => checkpoint.step <= step,
-            Some(_) => may_be_still && checkpoint.step == step,
+            Some(_) => may_be_read_only && checkpoint.step == step,
         };
         self.kept.iter().map(|checkpoint| &**checkpoint).rfind(fits)
     }
@@ -64,11 +72,12 @@ impl Checkpoints {
         if last.is_some_and(|last| ends[step].fuel_used - ends[last.step].fuel_used <= FUEL_APART) {
             return false;
         }
-        let (server_state, still) = match server.checkpoint() {
+        let (server_state, read_only) = match server.checkpoint() {
             Some(server_state) => (server_state, None),
             None => (server.state_to_look_at(), Some(server.snapshot())),
         };
-        self.kept.push(Rc::new(Checkpoint { step, server_state, lab_state: lab_state.clone(), still }));
+        let (lab_state, attachment) = (lab_state.clone(), OnceCell::new());
+        self.kept.push(Rc::new(Checkpoint { step, server_state, lab_state, read_only, attachment }));
         self.bytes.push(self.weigh(self.kept.len() - 1));
         while self.kept.len() > self.most() {
             let at = self.least_missed(ends);
@@ -97,10 +106,10 @@ impl Checkpoints {
         let mut base = 0;
         let mut least = (u64::MAX, 1);
         for (at, pair) in self.kept.windows(2).enumerate().skip(1) {
-            let is_still = pair[0].still.is_some();
-            let last_served = if is_still { pair[0].step } else { pair[1].step - 1 };
+            let is_read_only = pair[0].read_only.is_some();
+            let last_served = if is_read_only { pair[0].step } else { pair[1].step - 1 };
             least = least.min((ends[last_served].fuel_used - ends[base].fuel_used, at));
-            if !is_still {
+            if !is_read_only {
                 base = pair[0].step;
             }
         }

@@ -10,13 +10,13 @@ use super::Lab;
 impl Lab {
     /// Lets the clock go on to `now` as the lab runs. An earlier `now` than before is ignored.
     pub fn set_time(&mut self, now: Millis) {
-        self.state.horizon = self.state.horizon.max(now);
+        self.state.target_time = self.state.target_time.max(now);
         self.advance_idle_clock();
     }
 
     /// Gives up the time that simulated clients have not got through yet.
     pub fn stop_catching_up(&mut self) {
-        self.state.horizon = self.now();
+        self.state.target_time = self.now();
     }
 
     /// The time at which an input would be taken. It lags behind the host's while simulated clients catch up.
@@ -26,7 +26,7 @@ impl Lab {
         let repeaters = self.state.terminals.iter().filter_map(|terminal| terminal.repeater.as_ref());
         let rounds = repeaters.filter(|_| self.is_working()).map(|repeater| repeater.interval.next);
         let due = rounds.chain(self.next_simulated_action()).min().filter(|_| !self.server.is_busy());
-        due.unwrap_or(Millis::MAX).clamp(self.state.now, self.state.horizon)
+        due.unwrap_or(Millis::MAX).clamp(self.state.now, self.state.target_time)
     }
 
     /// The time of the last piece of work, or of the pause after it.
@@ -35,8 +35,8 @@ impl Lab {
     }
 
     /// The time that the clock is on its way to.
-    pub fn horizon(&self) -> Millis {
-        self.state.horizon
+    pub fn target_time(&self) -> Millis {
+        self.state.target_time
     }
 
     /// When time alone next gives the server or a simulated client something to do.
@@ -50,11 +50,11 @@ impl Lab {
             return;
         }
         let due = self.next_deadline().unwrap_or(Millis::MAX);
-        if let Some(end) = self.state.step_ends_at.filter(|&end| end < due && end <= self.state.horizon) {
+        if let Some(end) = self.state.step_ends_at.filter(|&end| end < due && end <= self.state.target_time) {
             self.move_clock(end);
             self.end_step();
         }
-        self.move_clock(due.min(self.state.horizon));
+        self.move_clock(due.min(self.state.target_time));
     }
 
     pub(super) fn move_clock(&mut self, now: Millis) {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::simulated::{Backlog, Interval, Repeater};
 use super::terminal::{Connection, Terminal};
-use super::{Change, Entry, Input, Lab, LabOutput, Notice, Step, TerminalId, limits};
+use super::{Change, Entry, Input, Lab, LabOutput, Notice, TerminalId, TimelineStep, limits};
 use crate::cli::{MAX_NAME_CHARS, MAX_PASTE_BYTES, Paste, is_usable_name};
 
 /// Why an input was refused. The lab is then as it was.
@@ -68,9 +68,9 @@ impl Lab {
         self.history.journal.record(Entry { fuel_used: self.fuel_used(), now, input: input.clone() });
         if let Some(step) = step {
             let span = if let Input::Jump { millis } = input { millis.max(0) } else { 0 };
-            self.state.horizon = self.state.horizon.saturating_add(span);
+            self.state.target_time = self.state.target_time.saturating_add(span);
             self.begin_step(step, now.saturating_add(span));
-            self.outputs.push(LabOutput::Turn);
+            self.outputs.push(LabOutput::NewCause);
         }
         self.carry_out(input, at);
         Ok(())
@@ -93,40 +93,40 @@ impl Lab {
             Input::Repeat { line, .. } if line.len() > limits::REPEATED_BYTES => {
                 Err(TerminalError::LongRepeat)
             }
-            Input::Remove(terminal)
+            Input::Remove { terminal }
             | Input::Submit { terminal, .. }
-            | Input::Interrupt(terminal)
-            | Input::Disconnect(terminal)
-            | Input::Reconnect(terminal)
+            | Input::Interrupt { terminal }
+            | Input::Disconnect { terminal }
+            | Input::Reconnect { terminal }
             | Input::Repeat { terminal, .. }
             | Input::ReadSlowly { terminal, .. }
-            | Input::DropLines(terminal) => self.place_of(*terminal),
+            | Input::DropLines { terminal } => self.place_of(*terminal),
             Input::SetFile { .. } | Input::RemoveFile { .. } | Input::Jump { .. } | Input::Tick => Ok(count),
         }
     }
 
     /// Submitted text is none, since each of its lines is a step when the terminal gets to it.
-    fn step_for(&self, input: &Input) -> Option<Step> {
+    fn step_for(&self, input: &Input) -> Option<TimelineStep> {
         let (terminal, change) = match *input {
-            Input::Jump { millis } => return Some(Step::Jump { millis: millis as f64 }),
+            Input::Jump { millis } => return Some(TimelineStep::Jump { millis: millis as f64 }),
             Input::Submit { .. }
             | Input::SetFile { .. }
             | Input::RemoveFile { .. }
-            | Input::DropLines(_)
+            | Input::DropLines { .. }
             | Input::Tick => {
                 return None;
             }
             Input::AddTerminal { .. } if self.is_opening() => return None,
             Input::AddTerminal { .. } => (TerminalId(self.state.last_terminal_id.0 + 1), Change::Added),
             Input::Rename { terminal, .. } => (terminal, Change::Renamed),
-            Input::Remove(terminal) => (terminal, Change::Removed),
-            Input::Interrupt(terminal) => (terminal, Change::Interrupted),
-            Input::Disconnect(terminal) => (terminal, Change::Disconnected),
-            Input::Reconnect(terminal) => (terminal, Change::Reconnected),
+            Input::Remove { terminal } => (terminal, Change::Removed),
+            Input::Interrupt { terminal } => (terminal, Change::Interrupted),
+            Input::Disconnect { terminal } => (terminal, Change::Disconnected),
+            Input::Reconnect { terminal } => (terminal, Change::Reconnected),
             Input::Repeat { terminal, .. } => (terminal, Change::Repeating),
             Input::ReadSlowly { terminal, .. } => (terminal, Change::Reading),
         };
-        Some(Step::Change { terminal, change })
+        Some(TimelineStep::Change { terminal, change })
     }
 
     fn carry_out(&mut self, input: Input, at: usize) {
@@ -139,15 +139,15 @@ impl Lab {
                 self.connect(at, 0);
             }
             Input::Rename { name, .. } => self.name(at, &name),
-            Input::Remove(terminal) => {
+            Input::Remove { terminal } => {
                 self.close_connection(at);
                 self.state.terminals.remove(at);
                 self.outputs.push(LabOutput::Removed { terminal });
             }
             Input::Submit { text, .. } => self.take_text(at, &text),
-            Input::Interrupt(_) => self.interrupt(at),
-            Input::Disconnect(_) => self.disconnect(at),
-            Input::Reconnect(_) => {
+            Input::Interrupt { .. } => self.interrupt(at),
+            Input::Disconnect { .. } => self.disconnect(at),
+            Input::Reconnect { .. } => {
                 self.stop_sending(at);
                 self.close_connection(at);
                 self.reconnect(at);
@@ -161,7 +161,7 @@ impl Lab {
             Input::ReadSlowly { per_second, .. } => {
                 self.state.terminals[at].reading = Interval::new(now, per_second)
             }
-            Input::DropLines(_) => self.drop_pending(at),
+            Input::DropLines { .. } => self.drop_pending(at),
             Input::Jump { .. } | Input::Tick => {}
         }
     }

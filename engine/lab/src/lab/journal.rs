@@ -7,11 +7,14 @@
 use std::rc::Rc;
 
 use resplay_core::Millis;
+use serde::Deserialize;
 
 use super::{Lab, TerminalId, limits};
 
 /// Everything that can be done to a lab, other than letting it run and letting time pass.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Input {
     AddTerminal {
         name: String,
@@ -20,17 +23,25 @@ pub enum Input {
         terminal: TerminalId,
         name: String,
     },
-    Remove(TerminalId),
+    Remove {
+        terminal: TerminalId,
+    },
     /// Typed or pasted text. Its commands run in turn, each after the reply to the one before.
     Submit {
         terminal: TerminalId,
         text: Rc<str>,
     },
     /// Ctrl-C: drops the lines that wait, and gets the terminal out of waiting or listening.
-    Interrupt(TerminalId),
-    Disconnect(TerminalId),
+    Interrupt {
+        terminal: TerminalId,
+    },
+    Disconnect {
+        terminal: TerminalId,
+    },
     /// Opens a new connection, in place of the one that the terminal may have.
-    Reconnect(TerminalId),
+    Reconnect {
+        terminal: TerminalId,
+    },
     SetFile {
         name: String,
         source: Rc<str>,
@@ -50,13 +61,16 @@ pub enum Input {
         terminal: TerminalId,
         per_second: u32,
     },
-    /// Moves [`Lab::horizon`] on, as a step of the timeline. The next entry's `now` includes as much of it as had
+    /// Moves [`Lab::target_time`] on, as a step of the timeline. The next entry's `now` includes as much of it as had
     /// passed by then, so a replay that keeps to each entry's `now` must not add it again.
     Jump {
+        #[cfg_attr(feature = "typescript", tsify(type = "number"))]
         millis: Millis,
     },
     /// Drops the lines that wait, and nothing else. It comes from rewinding into the middle of a pasted block.
-    DropLines(TerminalId),
+    DropLines {
+        terminal: TerminalId,
+    },
     /// Brings the clock up to [`Lab::now`] in the middle of work, as every input does, and nothing else.
     Tick,
 }
@@ -165,7 +179,7 @@ impl Lab {
 
     /// Works for about `fuel` at most, and returns whether it got to that point.
     pub(super) fn run_to(&mut self, fuel_used: u64, now: Millis, fuel: u64) -> bool {
-        self.state.horizon = now.max(self.state.now);
+        self.state.target_time = now.max(self.state.now);
         let has_more = self.run(fuel.min(fuel_used.saturating_sub(self.fuel_used())));
         !has_more || self.fuel_used() >= fuel_used
     }

@@ -27,7 +27,7 @@ pub use output::{
 };
 use terminal::Terminal;
 use timeline::History;
-pub use timeline::{Change, Seek, Step};
+pub use timeline::{Change, Seek, TimelineStep};
 use transcript_writer::TranscriptWriter;
 
 use crate::cli::Files;
@@ -37,8 +37,8 @@ pub struct Lab {
     state: LabState,
     history: History,
     outputs: Vec<LabOutput>,
-    /// See [`Lab::is_still`].
-    still: Option<Snapshot>,
+    /// See [`Lab::is_read_only`].
+    read_only: Option<Snapshot>,
 }
 
 /// All that later outputs depend on, besides the server.
@@ -49,7 +49,7 @@ struct LabState {
     files: Files,
     now: Millis,
     /// The time that the host has allowed the clock to reach.
-    horizon: Millis,
+    target_time: Millis,
     /// While a step of the timeline lasts, the time up to which all that is due belongs to it.
     step_ends_at: Option<Millis>,
     /// What the terminals' work cost. Every piece of work costs something, so the fuel used names one point in time.
@@ -75,7 +75,7 @@ impl Lab {
             last_terminal_id: TerminalId(0),
             files: Files::new(),
             now,
-            horizon: now,
+            target_time: now,
             step_ends_at: Some(Millis::MAX),
             fuel_used: 0,
             server_has_work: false,
@@ -95,7 +95,7 @@ impl Lab {
 
     fn from_parts(mut server: Server, state: LabState, history: History) -> Self {
         server.listen(true);
-        Self { server, state, history, outputs: Vec::new(), still: None }
+        Self { server, state, history, outputs: Vec::new(), read_only: None }
     }
 
     /// Works until it has used about `fuel`, and returns whether there is more to do.
@@ -133,7 +133,7 @@ impl Lab {
     pub fn snapshot(&self) -> LabSnapshot {
         LabSnapshot {
             terminals: self.state.terminals.iter().map(Terminal::snapshot).collect(),
-            server: self.still.clone().unwrap_or_else(|| self.server.snapshot()),
+            server: self.read_only.clone().unwrap_or_else(|| self.server.snapshot()),
         }
     }
 

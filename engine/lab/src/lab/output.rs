@@ -1,14 +1,14 @@
 //! What a lab tells the page.
 
 use resplay_core::{ClientId, Event, Snapshot};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::cli::Style;
 use crate::transcript::ScriptFile;
 use crate::transcript::race::Race;
 
 /// It stays the same through renaming and reconnecting, and is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct TerminalId(pub u32);
 
@@ -27,7 +27,7 @@ pub enum LabOutput {
         text: String,
     },
     /// What follows has a new cause that is not a line: a deadline, a jump of the clock or a change to a terminal.
-    Turn,
+    NewCause,
     /// The terminal was added or renamed.
     Named {
         terminal: TerminalId,
@@ -36,7 +36,7 @@ pub enum LabOutput {
     Removed {
         terminal: TerminalId,
     },
-    /// The lab kept a copy of itself here. Whoever folds these outputs should keep one of the result.
+    /// The lab kept a copy of itself here. Whoever folds these outputs can [attach](super::Lab::attach) the result.
     Checkpoint {
         step: u32,
     },

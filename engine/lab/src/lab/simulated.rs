@@ -138,7 +138,7 @@ impl Lab {
         while let Some(at) =
             self.state.terminals.iter().position(|terminal| terminal.backlog_bytes() > limits::BACKLOG_BYTES)
         {
-            self.outputs.push(LabOutput::Turn);
+            self.outputs.push(LabOutput::NewCause);
             self.notify(at, Notice::BacklogOverflowed { limit_bytes: limits::BACKLOG_BYTES as u32 });
             self.close_connection(at);
         }

@@ -1,5 +1,6 @@
 //! The steps that a lab has been through, and the way back to each.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -13,7 +14,7 @@ use super::{Entry, Input, Journal, Lab, LabOutput, TerminalId, limits};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Step {
+pub enum TimelineStep {
     /// `text` is the start of the line.
     Line {
         terminal: TerminalId,
@@ -55,7 +56,7 @@ pub struct Moment {
 #[derive(Clone)]
 pub struct History {
     pub journal: Journal,
-    steps: Vec<Rc<Step>>,
+    steps: Vec<Rc<TimelineStep>>,
     /// Where each step ended. The first is the end of step 0: the terminals and files that the lab opened with.
     ends: Vec<Moment>,
     checkpoints: Checkpoints,
@@ -109,7 +110,7 @@ impl Lab {
     }
 
     /// Steps count from 1.
-    pub fn step_at(&self, number: usize) -> Option<&Step> {
+    pub fn step_at(&self, number: usize) -> Option<&TimelineStep> {
         self.history.steps.get(number.checked_sub(1)?).map(|step| &**step)
     }
 
@@ -118,9 +119,21 @@ impl Lab {
         self.history.checkpoints.steps()
     }
 
+    /// Keeps a value of the host's with the checkpoint of that step, so that it rewinds with the lab.
+    pub fn attach(&self, step: usize, value: Box<dyn Any>) {
+        if let Some(checkpoint) = self.history.checkpoints.at(step) {
+            checkpoint.attachment.get_or_init(|| value);
+        }
+    }
+
+    /// For the lab of a seek that has yet to run: what was attached to the checkpoint that it starts from.
+    pub fn attachment(&self) -> Option<&dyn Any> {
+        self.history.checkpoints.at(self.step_count())?.attachment.get().map(|value| &**value)
+    }
+
     /// A second lab, and the seek that brings it to the end of `step`, if that has ended. This one stays as it is.
     ///
-    /// What comes back may be a [still](Self::is_still), which shows a step inside a long script at once.
+    /// What comes back may be [read-only](Self::is_read_only), and so show a step inside a long script at once.
     pub fn look_back(&self, step: usize) -> Option<(Self, Seek)> {
         self.seek(step, true)
     }
@@ -130,9 +143,9 @@ impl Lab {
         self.seek(step, false)
     }
 
-    /// A still answers queries and snapshots, but must not be given inputs or be run.
-    pub fn is_still(&self) -> bool {
-        self.still.is_some()
+    /// Such a lab answers queries and snapshots, but must not be given inputs or be run.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only.is_some()
     }
 
     /// Lets a rewound lab take new input. The rest of a pasted block would otherwise run, just as it did before.
@@ -140,14 +153,14 @@ impl Lab {
         let ready = self.state.terminals.iter().filter(|terminal| terminal.is_about_to_take_a_line());
         for terminal in ready.map(|terminal| terminal.id).collect::<Vec<_>>() {
             // The terminal exists, so this cannot be refused.
-            let _ = self.apply(Input::DropLines(terminal));
+            let _ = self.apply(Input::DropLines { terminal });
         }
     }
 
-    fn seek(&self, step: usize, may_be_still: bool) -> Option<(Self, Seek)> {
+    fn seek(&self, step: usize, may_be_read_only: bool) -> Option<(Self, Seek)> {
         let history = &self.history;
         let end = *history.ends.get(step)?;
-        let checkpoint = history.checkpoints.nearest(step, may_be_still)?;
+        let checkpoint = history.checkpoints.nearest(step, may_be_read_only)?;
         let from = checkpoint.step;
         let entries =
             history.journal.entries()[history.ends[from].entries..end.entries].iter().cloned().collect();
@@ -155,7 +168,7 @@ impl Lab {
     }
 
     /// The step lasts at least until the clock says `until`.
-    pub(super) fn begin_step(&mut self, step: Step, until: Millis) {
+    pub(super) fn begin_step(&mut self, step: TimelineStep, until: Millis) {
         self.end_step();
         if self.step_count() == limits::STEPS {
             self.history.journal.close(self.fuel_used());

@@ -142,7 +142,7 @@ impl Lab {
     /// (0 at first), the next mark, and an ending that holds the work which the lab has yet to do.
     pub fn transcript_after(&self, after: usize) -> Option<(String, usize, String)> {
         let (writer, heading) = (&self.state.writer, self.heading(false));
-        let ending = self.finished_writer(self.horizon() - self.state.now)?.text_after(writer.bytes);
+        let ending = self.finished_writer(self.target_time() - self.state.now)?.text_after(writer.bytes);
         let mark = heading.len() + writer.bytes;
         let text = match after.checked_sub(heading.len()) {
             Some(bytes) => writer.text_after(bytes),
@@ -222,7 +222,7 @@ impl Lab {
     pub(super) fn note_input(&mut self, input: &Input, at: usize) {
         let control = |control| Action::Control { client: self.state.terminals[at].name.clone(), control };
         let action = match input {
-            Input::Submit { .. } | Input::DropLines(_) | Input::Tick => return,
+            Input::Submit { .. } | Input::DropLines { .. } | Input::Tick => return,
             Input::Jump { millis } => {
                 let position = self.position(None);
                 return self.state.writer.next_step(position, Some(Wait::Jump(*millis)));
@@ -233,10 +233,10 @@ impl Lab {
             }
             Input::RemoveFile { name } => Action::RemoveFile(name.clone()),
             Input::Rename { name, .. } => control(Control::Rename(name.trim().into())),
-            Input::Remove(_) => control(Control::Remove),
-            Input::Interrupt(_) => control(Control::Interrupt),
-            Input::Disconnect(_) => control(Control::Disconnect),
-            Input::Reconnect(_) => control(Control::Reconnect),
+            Input::Remove { .. } => control(Control::Remove),
+            Input::Interrupt { .. } => control(Control::Interrupt),
+            Input::Disconnect { .. } => control(Control::Disconnect),
+            Input::Reconnect { .. } => control(Control::Reconnect),
             Input::Repeat { line, per_second, .. } => {
                 control(Control::Repeat { line: line.to_string(), per_second: *per_second })
             }

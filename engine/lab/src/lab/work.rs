@@ -4,7 +4,7 @@
 use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
 
 use super::terminal::{Pending, Terminal};
-use super::{Lab, LabOutput, Notice, Step, limits};
+use super::{Lab, LabOutput, Notice, TimelineStep, limits};
 use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, print};
 
 /// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
@@ -25,7 +25,7 @@ impl Lab {
             self.state.server_has_work = self.server.run(1) == Activity::Working;
             self.collect();
         } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {
-            self.outputs.push(LabOutput::Turn);
+            self.outputs.push(LabOutput::NewCause);
             self.state.server_has_work = true;
         } else if !self.run_simulated_client() {
             return false;
@@ -45,7 +45,7 @@ impl Lab {
             None => return,
             Some(Pending::Command { command, times }) => Ok(Line::Send { command, times }),
             Some(Pending::Line(text)) => {
-                let step = Step::Line { terminal, text: text.chars().take(STEP_CHARS).collect() };
+                let step = TimelineStep::Line { terminal, text: text.chars().take(STEP_CHARS).collect() };
                 self.begin_step(step, self.state.now);
                 self.outputs.push(LabOutput::Input { terminal, text: text.to_string() });
                 Line::parse(&text, &self.state.files)

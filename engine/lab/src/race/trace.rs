@@ -15,7 +15,7 @@ const SHOWN_WORDS: usize = 12;
 const SHOWN_CALLS: usize = 12;
 
 #[derive(Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceStory"))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceTrace"))]
 pub struct Trace {
     /// The newest keys of database 0 before the first step, the oldest of them first.
     pub keys: Vec<KeySnapshot>,
@@ -24,10 +24,10 @@ pub struct Trace {
     /// Of each client, after the last turn.
     #[cfg_attr(feature = "typescript", tsify(type = "RaceStanding[]"))]
     pub standings: Vec<Standing>,
-    #[cfg_attr(feature = "typescript", tsify(type = "RaceEnding | undefined"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceEnding | null"))]
     pub ending: Option<Ending>,
     /// What the last turn, or the condition after it, ran into.
-    #[cfg_attr(feature = "typescript", tsify(type = "RaceFault | undefined"))]
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceFault | null"))]
     pub fault: Option<Fault>,
     /// The race, and then the starting state and these turns as ordinary steps.
     pub transcript: String,

@@ -57,7 +57,7 @@ impl Playback {
             left: steps,
             end: None,
             moves_before: 0,
-            now: lab.horizon(),
+            now: lab.target_time(),
             status: Status { is_settled: true, ..Status::default() },
             script_fuel: 0,
         }
@@ -118,7 +118,7 @@ impl Playback {
 
     /// Begins the step at `index`, and will stop after it. Others may have used the lab since the last one.
     pub(crate) fn begin_at(&mut self, lab: &mut Lab, index: usize) -> Result<(), String> {
-        (self.left, self.now) = (index..index + 1, lab.horizon());
+        (self.left, self.now) = (index..index + 1, lab.target_time());
         self.status.phase = lab.phase();
         self.status.is_settled &= lab.is_settled(None);
         self.begin(lab)
@@ -234,10 +234,10 @@ fn apply(lab: &mut Lab, input: Input) -> Result<(), String> {
 impl Control {
     fn input(&self, terminal: TerminalId) -> Input {
         match *self {
-            Self::Disconnect => Input::Disconnect(terminal),
-            Self::Reconnect => Input::Reconnect(terminal),
-            Self::Interrupt => Input::Interrupt(terminal),
-            Self::Remove => Input::Remove(terminal),
+            Self::Disconnect => Input::Disconnect { terminal },
+            Self::Reconnect => Input::Reconnect { terminal },
+            Self::Interrupt => Input::Interrupt { terminal },
+            Self::Remove => Input::Remove { terminal },
             Self::Rename(ref name) => Input::Rename { terminal, name: name.clone() },
             Self::Repeat { ref line, per_second } => {
                 Input::Repeat { terminal, line: line.as_str().into(), per_second }

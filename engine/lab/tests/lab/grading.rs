@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use resplay_lab::Lab;
-use resplay_lab::grade::{Grading, Miss, Progress};
+use resplay_lab::grade::{FailedCheck, Grading, Progress};
 use resplay_lab::runner::{Playback, Purpose};
 use resplay_lab::transcript::{Documents, Problem, Transcript};
 
@@ -15,7 +15,10 @@ fn work_after(text: &str) -> (Lab, Documents) {
     (lab, transcript.documents())
 }
 
-fn grade_work(exercise: &str, (lab, documents): &mut (Lab, Documents)) -> Result<Option<Miss>, Problem> {
+fn grade_work(
+    exercise: &str,
+    (lab, documents): &mut (Lab, Documents),
+) -> Result<Option<FailedCheck>, Problem> {
     let mut grading = Grading::new(exercise, lab, documents)?;
     loop {
         match grading.run(10_000)? {
@@ -27,7 +30,7 @@ fn grade_work(exercise: &str, (lab, documents): &mut (Lab, Documents)) -> Result
 }
 
 /// `answer` follows all that stands above the exercise's solution.
-fn grade(exercise: &str, answer: &str) -> Option<Miss> {
+fn grade(exercise: &str, answer: &str) -> Option<FailedCheck> {
     let (start, _) = exercise.split_once("## solution").unwrap();
     grade_work(exercise, &mut work_after(&format!("{start}\n{answer}"))).unwrap()
 }

@@ -10,7 +10,7 @@ use resplay_lab::embed::Cues;
 use resplay_lab::export::{Export, Exported, Format};
 use resplay_lab::runner::{Playback, Purpose};
 use resplay_lab::transcript::{Transcript, Unstated};
-use resplay_lab::{Input, Lab, LabOutput, Step, limits};
+use resplay_lab::{Input, Lab, LabOutput, TimelineStep, limits};
 
 use crate::replay::{LINES, Move};
 use crate::session::{ANN, BOB, CY, START, lab, shown, submit, typed};
@@ -45,13 +45,13 @@ fn history() -> impl Strategy<Value = Vec<Move>> {
         LINES.iter().chain(ODD_LINES).copied().filter(|line| !line.contains("os.clock")).collect();
     let file_name = || select(&["f.lua", "odd name.lua"][..]).prop_map(String::from);
     let change = prop_oneof![
-        4 => terminal().prop_map(Input::Interrupt),
-        1 => terminal().prop_map(Input::Disconnect),
-        1 => terminal().prop_map(Input::Reconnect),
+        4 => terminal().prop_map(|terminal| Input::Interrupt { terminal }),
+        1 => terminal().prop_map(|terminal| Input::Disconnect { terminal }),
+        1 => terminal().prop_map(|terminal| Input::Reconnect { terminal }),
         1 => (terminal(), select(&["amy", "redis", "小明", "1.5"][..]))
             .prop_map(|(terminal, name)| Input::Rename { terminal, name: name.into() }),
         1 => Just(Input::AddTerminal { name: "dee".into() }),
-        1 => Just(Input::Remove(resplay_lab::TerminalId(4))),
+        1 => Just(Input::Remove { terminal: resplay_lab::TerminalId(4) }),
         3 => (file_name(), select(SOURCES)).prop_map(|(name, source)| Input::SetFile { name, source: source.into() }),
         1 => file_name().prop_map(|name| Input::RemoveFile { name }),
         2 => (terminal(), select(REPEATED), select(&[0, 50, 300][..]))
@@ -127,14 +127,14 @@ fn assert_comes_back(history: &[Move], slice: u64) -> String {
         match next {
             // A name may be taken, and a terminal gone.
             Move::Apply(input) => drop(original.apply(input.clone())),
-            Move::Advance(span) => original.set_time(original.horizon() + span),
+            Move::Advance(span) => original.set_time(original.target_time() + span),
             Move::Run(fuel) => drop(original.run(*fuel)),
             Move::StopCatchingUp => original.stop_catching_up(),
         }
     }
     // Waiting lines would get their turn in the copy, and one of them may never end.
     for terminal in original.snapshot().terminals.iter().filter(|terminal| terminal.pending_lines > 0) {
-        original.apply(Input::Interrupt(terminal.id)).unwrap();
+        original.apply(Input::Interrupt { terminal: terminal.id }).unwrap();
     }
     let text = original.transcript(false).unwrap();
     let mut copy = opened(&text, slice);
@@ -198,7 +198,7 @@ fn ordinary_work_reads_as_a_person_would_write_it() {
          ann> EVAL 'while true do end' 0\n@until busy\nbob> SCRIPT KILL\n"
     );
     let copy = opened(&text, 1000);
-    assert_eq!((copy.step_count(), copy.step_at(3)), (5, Some(&Step::Jump { millis: 60_000.0 })));
+    assert_eq!((copy.step_count(), copy.step_at(3)), (5, Some(&TimelineStep::Jump { millis: 60_000.0 })));
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn a_copy_kept_piece_by_piece_has_the_lines_that_wait() {
     }
     let mut again = opened(&lab.transcript(false).unwrap(), 1000);
     typed(&mut again, BOB, "RPUSH q job");
-    assert_eq!(again.step_at(5), Some(&Step::Line { terminal: ANN, text: "PING".into() }));
+    assert_eq!(again.step_at(5), Some(&TimelineStep::Line { terminal: ANN, text: "PING".into() }));
 }
 
 #[test]

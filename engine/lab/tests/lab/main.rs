@@ -1,7 +1,7 @@
 //! The lab, used as the page and the test runner use it.
 
-mod cues;
 mod documents;
+mod embed_steps;
 mod footprint;
 mod golden;
 mod grading;

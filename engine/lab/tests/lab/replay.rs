@@ -88,8 +88,8 @@ fn history() -> impl Strategy<Value = History> {
         |number: u8| Input::SetFile { name: "f.lua".into(), source: format!("return {number}").into() };
     let any_move = prop_oneof![
         12 => (terminal(), select(LINES)).prop_map(|(terminal, line)| Move::Apply(submit(terminal, line))),
-        1 => terminal().prop_map(Input::Interrupt).prop_map(Move::Apply),
-        1 => prop_oneof![terminal().prop_map(Input::Disconnect), terminal().prop_map(Input::Reconnect), any::<u8>().prop_map(file)]
+        1 => terminal().prop_map(|terminal| Input::Interrupt { terminal }).prop_map(Move::Apply),
+        1 => prop_oneof![terminal().prop_map(|terminal| Input::Disconnect { terminal }), terminal().prop_map(|terminal| Input::Reconnect { terminal }), any::<u8>().prop_map(file)]
             .prop_map(Move::Apply),
         2 => (terminal(), select(REPEATED), select(&[0, 30, 300, 1000][..]))
             .prop_map(|(terminal, line, rate)| Move::Apply(repeat(terminal, line, rate))),
@@ -134,7 +134,7 @@ fn play(history: &[Move], mut run: impl FnMut(&mut Lab, u64)) -> (Lab, Outcome) 
         outputs.extend(lab.drain());
         match next {
             Move::Apply(input) => lab.apply(input.clone()).unwrap(),
-            Move::Advance(span) => lab.set_time(lab.horizon() + span),
+            Move::Advance(span) => lab.set_time(lab.target_time() + span),
             Move::StopCatchingUp => lab.stop_catching_up(),
             Move::Run(fuel) => run(&mut lab, *fuel),
         }
@@ -174,7 +174,7 @@ fn assert_deterministic(history: &[Move], slice: u64) -> Vec<LabOutput> {
     for entry in journal.entries() {
         while !replayed.replay(entry, slice) {}
     }
-    replayed.set_time(original.horizon());
+    replayed.set_time(original.target_time());
     run_to(&mut replayed, original.fuel_used(), slice);
     Outcome::of(&mut replayed, Vec::new()).assert_same(&expected, "from the journal");
     assert_eq!(replayed.journal().entries(), journal.entries());
@@ -205,7 +205,7 @@ fn assert_seeks_agree(original: &Lab, outputs: &[LabOutput], slice: u64) {
             for entry in &original.journal().entries()[lab.journal().entries().len()..] {
                 while !lab.replay(entry, u64::MAX) {}
             }
-            lab.set_time(original.horizon());
+            lab.set_time(original.target_time());
             run_to(&mut lab, original.fuel_used(), u64::MAX);
             let rest = Outcome::of(&mut lab, Vec::new()).outputs;
             assert_eq!(rest, outputs[shown_so_far..], "going on from step {step}");

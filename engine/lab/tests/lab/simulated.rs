@@ -24,7 +24,8 @@ fn a_line_is_repeated_at_its_rate_with_a_running_number() {
 
 #[test]
 fn a_rate_of_zero_ctrl_c_and_disconnecting_each_stop_it() {
-    for stop in [repeat(ANN, "", 0), Input::Interrupt(ANN), Input::Disconnect(ANN)] {
+    for stop in [repeat(ANN, "", 0), Input::Interrupt { terminal: ANN }, Input::Disconnect { terminal: ANN }]
+    {
         let mut lab = lab(0);
         shown(&mut lab, repeat(ANN, "PING", 10));
         shown(&mut lab, stop);
@@ -95,7 +96,7 @@ fn a_long_jump_is_worked_off_in_slices_and_can_be_interrupted() {
     let start = lab.now();
     lab.apply(Input::Jump { millis: 3_600_000 }).unwrap();
     assert!(lab.run(10_000) && lab.now() < start + 1000);
-    shown(&mut lab, Input::Interrupt(ANN));
+    shown(&mut lab, Input::Interrupt { terminal: ANN });
     assert_eq!(lab.now(), start + 3_600_000);
 }
 

@@ -137,7 +137,7 @@ fn ctrl_c_leaves_any_wait_and_stays_in_the_database() {
     {
         let lab = &mut lab(0);
         typed(lab, ANN, &format!("SELECT 3\n{wait}"));
-        assert_eq!(shown(lab, Input::Interrupt(ANN)), ["1! Interrupted"], "{wait}");
+        assert_eq!(shown(lab, Input::Interrupt { terminal: ANN }), ["1! Interrupted"], "{wait}");
         let snapshot = lab.snapshot();
         let client = snapshot.server.clients.last().unwrap();
         assert_eq!((Some(client.id), client.db), (snapshot.terminals[0].client, 3));
@@ -149,7 +149,7 @@ fn ctrl_c_drops_waiting_lines_and_keeps_an_idle_connection() {
     let lab = &mut lab(0);
     typed(lab, ANN, "MULTI");
     lab.apply(submit(ANN, "INCR a\nINCR b")).unwrap();
-    assert_eq!(shown(lab, Input::Interrupt(ANN)), ["1! LinesDropped { count: 2 }"]);
+    assert_eq!(shown(lab, Input::Interrupt { terminal: ANN }), ["1! LinesDropped { count: 2 }"]);
     assert_eq!(typed(lab, ANN, "EXEC")[1], "1: (empty array)");
 }
 
@@ -160,7 +160,7 @@ fn the_next_command_reconnects() {
         typed(lab, ANN, "QUIT\nPING"),
         ["1> QUIT", "1: OK", "1! ClosedByServer", "1> PING", "1! Reconnected", "1: PONG"]
     );
-    assert_eq!(shown(lab, Input::Disconnect(ANN)), ["1! Disconnected"]);
+    assert_eq!(shown(lab, Input::Disconnect { terminal: ANN }), ["1! Disconnected"]);
     assert_eq!(lab.snapshot().terminals[0].client, None);
     assert_eq!(typed(lab, ANN, "PING"), ["1> PING", "1! Reconnected", "1: PONG"]);
 }
@@ -168,7 +168,7 @@ fn the_next_command_reconnects() {
 #[test]
 fn after_shutdown_those_that_were_connected_come_back() {
     let lab = &mut lab(0);
-    shown(lab, Input::Disconnect(CY));
+    shown(lab, Input::Disconnect { terminal: CY });
     assert_eq!(
         typed(lab, BOB, "SHUTDOWN")[1..],
         ["1! ClosedByServer", "2! ClosedByServer", "1! Reconnected", "2! Reconnected"]
@@ -180,7 +180,7 @@ fn after_shutdown_those_that_were_connected_come_back() {
 fn a_client_is_announced_before_any_event_names_it() {
     let mut lab = lab(0);
     lab.apply(submit(ANN, "QUIT\nSHUTDOWN")).unwrap();
-    lab.apply(Input::Reconnect(BOB)).unwrap();
+    lab.apply(Input::Reconnect { terminal: BOB }).unwrap();
     while lab.run(1000) {}
     let (mut announced, mut connected) = (Vec::new(), Vec::new());
     for output in lab.drain() {
@@ -208,7 +208,7 @@ fn a_name_must_fit_in_a_prompt_and_be_free() {
         Err(TerminalError::TakenName("ann".into()))
     );
     assert_eq!(lab.apply(Input::Rename { terminal: ANN, name: "ann".into() }), Ok(()));
-    lab.apply(Input::Remove(CY)).unwrap();
+    lab.apply(Input::Remove { terminal: CY }).unwrap();
     assert_eq!(lab.apply(submit(CY, "PING")), Err(TerminalError::Unknown(CY)));
     assert_eq!(lab.add_terminal("小明"), Ok(TerminalId(4)));
     let refusal = (0..limits::TERMINALS).find_map(|number| lab.add_terminal(&number.to_string()).err());

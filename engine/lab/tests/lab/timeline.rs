@@ -1,6 +1,6 @@
 //! Steps, and going back to them. `replay` checks that what is found there is right.
 
-use resplay_lab::{Change, Input, Lab, Seek, Step, limits};
+use resplay_lab::{Change, Input, Lab, Seek, TimelineStep, limits};
 
 use crate::session::{ANN, BOB, CY, lab, shown, submit, typed};
 
@@ -23,11 +23,12 @@ fn each_pasted_line_a_jump_and_ctrl_c_are_steps() {
     let mut lab = lab(0);
     typed(&mut lab, ANN, "PING\n3 INCR n");
     shown(&mut lab, Input::Jump { millis: 1000 });
-    shown(&mut lab, Input::Interrupt(BOB));
-    let line = |text: &str| Step::Line { terminal: ANN, text: text.into() };
-    let interrupt = Step::Change { terminal: BOB, change: Change::Interrupted };
-    let steps: Vec<Step> = (1..=lab.step_count()).filter_map(|step| lab.step_at(step).cloned()).collect();
-    assert_eq!(steps, [line("PING"), line("3 INCR n"), Step::Jump { millis: 1000.0 }, interrupt]);
+    shown(&mut lab, Input::Interrupt { terminal: BOB });
+    let line = |text: &str| TimelineStep::Line { terminal: ANN, text: text.into() };
+    let interrupt = TimelineStep::Change { terminal: BOB, change: Change::Interrupted };
+    let steps: Vec<TimelineStep> =
+        (1..=lab.step_count()).filter_map(|step| lab.step_at(step).cloned()).collect();
+    assert_eq!(steps, [line("PING"), line("3 INCR n"), TimelineStep::Jump { millis: 1000.0 }, interrupt]);
 }
 
 #[test]
@@ -50,7 +51,7 @@ fn no_look_back_reruns_a_runaway_even_to_a_step_inside_it() {
 
     let (still, _) = arrive(lab.look_back(3));
     let (mut live, _) = arrive(lab.go_back(3));
-    assert!(still.is_still() && still.snapshot().server.script.is_some());
+    assert!(still.is_read_only() && still.snapshot().server.script.is_some());
     assert_eq!(still.snapshot(), live.snapshot());
     assert_eq!(typed(&mut live, CY, "SCRIPT KILL")[1], "3: OK");
 }

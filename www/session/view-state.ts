@@ -1,24 +1,24 @@
 // All that the page remembers of a lab's outputs: who is who, what each terminal shows, and what lately happened.
-// Rewinding copies it with `copyOf`, so nothing inside may have `#private` fields, closures or wall-clock times.
+// Each checkpoint of the lab holds a copy, so nothing inside may have `#private` fields, closures or wall-clock times.
 
 import type { LabOutput, TerminalId } from '../engine/load';
 import { Causes } from './recap/causes';
 import { Recap } from './recap/recap';
-import { Cast } from './cast';
+import { ClientLabels } from './client-labels';
 import { Scrollback } from './scrollback';
 
-export class Story {
-  readonly cast = new Cast();
+export class ViewState {
+  readonly clientLabels = new ClientLabels();
   readonly recap = new Recap();
   readonly scrollbacks = new Map<TerminalId, Scrollback>();
-  private readonly causes = new Causes(this.cast);
+  private readonly causes = new Causes(this.clientLabels);
 
   take(output: Exclude<LabOutput, { type: 'checkpoint' }>): void {
     if (output.type === 'event') {
       this.causes.take(output.event);
       return this.recap.take(Object.freeze(output.event));
     }
-    if (output.type === 'turn') return this.recap.beginStep();
+    if (output.type === 'newCause') return this.recap.beginStep();
     if (output.type === 'raceSet') return this.recap.turnTo('race');
     if (!('terminal' in output)) return;
     const scrollback = this.scrollbacks.get(output.terminal);
@@ -26,11 +26,11 @@ export class Story {
       case 'input':
       case 'repeated':
         this.recap.beginStep(output.type === 'repeated');
-        this.causes.beginLine(this.cast.at(output.terminal), output.text);
+        this.causes.beginLine(output.terminal, output.text);
         return scrollback?.addText('input', output.text);
       case 'reply': {
         scrollback?.addText(output.isError ? 'error' : output.isPush ? 'push' : 'reply', output.text);
-        const cause = !output.isPush && this.causes.explain(this.cast.at(output.terminal), output.isError);
+        const cause = !output.isPush && this.causes.explain(output.terminal, output.isError);
         return cause ? scrollback?.addCause(cause) : undefined;
       }
       case 'notice':
@@ -39,12 +39,12 @@ export class Story {
         return scrollback?.clear();
       case 'named':
         if (!scrollback) this.scrollbacks.set(output.terminal, new Scrollback());
-        return this.cast.name(output.terminal, output.name);
+        return this.clientLabels.name(output.terminal, output.name);
       case 'removed':
         this.scrollbacks.delete(output.terminal);
-        return this.cast.leave(output.terminal);
+        return this.clientLabels.leave(output.terminal);
       case 'connection':
-        if (output.client != null) this.cast.connect(output.terminal, output.client);
+        if (output.client != null) this.clientLabels.connect(output.terminal, output.client);
     }
   }
 }

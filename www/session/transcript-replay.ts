@@ -1,10 +1,11 @@
 // Brings a lab up from a transcript.
 
 import type { Instance, Lab, Playback } from '../engine/load';
+import { causeOf } from '../engine/refusal';
 import type { Before, Backup } from './backup';
-import type { Replay } from './world';
+import type { Replay } from './tracked-lab';
 
-export class Opening implements Replay {
+export class TranscriptReplay implements Replay {
   readonly lab: Lab;
   readonly isPaused: boolean;
   /** Settles when the replay is over or given up, with the cause if the transcript could not go on. */
@@ -50,20 +51,5 @@ export class Opening implements Replay {
   free(): void {
     this.#end();
     this.#playback.free();
-  }
-}
-
-/** The engine refuses with a plain `Error`. Anything else, such as a trap, is no fault of the input and is thrown on. */
-export function causeOf(error: unknown): string {
-  if (error instanceof Error && error.constructor === Error) return error.message;
-  throw error;
-}
-
-/** There is no result if the engine refuses. */
-export function unlessRefused<Result>(ask: () => Result): Result | undefined {
-  try {
-    return ask();
-  } catch (error) {
-    return void causeOf(error);
   }
 }

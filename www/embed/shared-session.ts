@@ -1,24 +1,24 @@
 // One server, and the labs that are played on it: a single one, or all that were joined by a name.
 
 import type { Instance, Lab, LabOutput, TerminalId } from '../engine/load';
-import type { Topic } from '../session/recap/recap';
+import type { ViewId } from '../session/recap/recap';
 import type { Frame } from '../session/frame';
 import { type Problem, Session } from '../session/session';
-import { Assistant } from '../views/terminal/assistant';
+import { Completer } from '../views/terminal/completer';
 import { OwnLog } from './own-log';
-import type { Player } from './player';
+import type { StepPlayer } from './step-player';
 import { StepRunner } from './step-runner';
 
 /** After this long at steps that end at once, the page gets a turn. */
 const LONGEST_BURST_MILLIS = 8;
 
-export class Room {
+export class SharedSession {
   readonly session: Session;
-  readonly assistant: Assistant;
+  readonly completer: Completer;
   /** In the order of the document. */
-  players: Player[] = [];
+  players: StepPlayer[] = [];
   /** The one that the reader last played or typed in. */
-  lastUsed: Player | undefined;
+  lastUsed: StepPlayer | undefined;
   /** A joined lab that has yet to start has steps. */
   expectsSteps = true;
   readonly runner = new StepRunner();
@@ -27,10 +27,10 @@ export class Room {
   frame: Frame;
   problem: Problem | undefined;
   /** The timeline's steps up to this one are the set-up. */
-  floor = 0;
-  firstTopic: Topic | undefined;
+  setupSteps = 0;
+  firstView: ViewId | undefined;
   /** Whose terminals show what happens from now on. The set-up is nobody's. */
-  #speakers = new Map<string, Player | undefined>();
+  #owners = new Map<string, StepPlayer | undefined>();
   #names = new Map<TerminalId, string>();
   #queue: Promise<unknown> = Promise.resolve();
   #burstStart = 0;
@@ -39,17 +39,17 @@ export class Room {
   readonly #closing = new AbortController();
 
   constructor(engine: Instance, lab: Lab) {
-    this.assistant = new Assistant(engine.commandTable(), (text) => this.session.engine.isComplete(text));
     this.session = new Session(
       engine,
       {
         draw: (frame) => this.#draw(frame),
         report: (problem) => this.report(problem),
-        heard: (outputs) => this.#hear(outputs),
+        onOutput: (outputs) => this.#takeOutput(outputs),
         runner: () => (this.isTimeHeld ? this.runner : undefined),
       },
       lab,
     );
+    this.completer = new Completer(this.session.query);
     this.frame = this.session.frame();
   }
 
@@ -75,11 +75,11 @@ export class Room {
   }
 
   /** Leaves the stage with nothing said yet, at that view or else at the first. */
-  openAt(topic: Topic | undefined): void {
+  openAt(view: ViewId | undefined): void {
     const { recap } = this.session.frame();
-    this.firstTopic = topic;
+    this.firstView = view;
     recap.headline = recap.spotlight = undefined;
-    if (topic) recap.turnTo(topic);
+    if (view) recap.turnTo(view);
   }
 
   /** Lets the clock follow `isTimeHeld`, and does not wait for the next drawing, which a hidden page never has. */
@@ -139,26 +139,26 @@ export class Room {
   }
 
   /** From now on, what these clients see is shown by that player alone, or with none is hidden. */
-  handTo(player: Player | undefined, clients: string[]): void {
-    const { seats } = this.session.frame();
+  handTo(player: StepPlayer | undefined, clients: string[]): void {
+    const { terminals } = this.session.frame();
     for (const name of clients) {
-      const from = (seats.find(({ actor }) => actor.name === name)?.entries.at(-1)?.serial ?? -1) + 1;
-      this.#speakers.set(name, player);
+      const from = (terminals.find(({ label }) => label.name === name)?.entries.at(-1)?.serial ?? -1) + 1;
+      this.#owners.set(name, player);
       this.log.mark(name, from, player !== undefined);
       for (const other of this.players) other.log.mark(name, from, other === player);
     }
   }
 
-  speakerFor(client: string): Player | undefined {
-    return this.#speakers.has(client) ? this.#speakers.get(client) : this.players[0];
+  ownerOf(client: string): StepPlayer | undefined {
+    return this.#owners.has(client) ? this.#owners.get(client) : this.players[0];
   }
 
-  #hear(outputs: LabOutput[]): void {
+  #takeOutput(outputs: LabOutput[]): void {
     for (const output of outputs) {
       if (output.type === 'named') this.#names.set(output.terminal, output.name);
       const client = 'terminal' in output && this.#names.get(output.terminal);
       if (!client) continue;
-      this.speakerFor(client)?.hear(client, output);
+      this.ownerOf(client)?.takeOutput(client, output);
       for (const listener of this.#listeners) listener(client, output);
     }
     for (const check of this.#waits) check();

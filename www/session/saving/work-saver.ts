@@ -1,9 +1,11 @@
 // Decides what a page opens with, and saves what the user does to it.
 
-import { causeOf, unlessRefused } from '../opening';
-import type { Session } from '../session';
-import { SAVE_MILLIS, type StoredWork } from '../stored-work';
+import type { ExportFormat } from '../../engine/load';
+import { causeOf, unlessRefused } from '../../engine/refusal';
+import type { Exported, Session } from '../session';
+import type { StoredWork } from '../stored-work';
 import type { Work } from '../work';
+import { Autosave } from './autosave';
 import { hashOf, isLink, type LinkFault, readLink } from './link';
 import { type Entry, type Saved, WorkStorage, type StorageTrouble } from './storage';
 
@@ -25,21 +27,21 @@ interface Place {
   isFromLink: boolean;
 }
 
-export class Keeper {
+export class WorkSaver {
   /** Why the work is not being saved. */
   trouble: Trouble | undefined;
   news: News | undefined;
-  readonly session: Session;
+  readonly #session: Session;
   readonly #storage = new WorkStorage();
   readonly #listeners = new Set<() => void>();
   readonly #places = new WeakMap<Work, Place>();
   /** The link in the address, and what it holds. */
   #link: { hash: string; work: Work; revision: number } | undefined;
-  #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #life = new AbortController();
+  readonly #autosave = new Autosave(() => this.#store(), this.#life.signal);
 
   constructor(session: Session) {
-    this.session = session;
+    this.#session = session;
   }
 
   /** Saves what is left to save, and no longer follows the address. */
@@ -49,13 +51,11 @@ export class Keeper {
   }
 
   async start(): Promise<void> {
-    this.session.on('changed', () => this.#onChange());
-    this.session.on('leaving', () => this.#leave());
+    this.#session.on('changed', () => this.#onChange());
+    this.#session.on('leaving', () => this.#leave());
     const { signal } = this.#life;
     addEventListener('hashchange', () => void this.#openLink(), { signal });
-    addEventListener('pagehide', () => this.save(), { signal });
     addEventListener('beforeunload', (event) => this.#wouldLoseWork() && event.preventDefault(), { signal });
-    document.addEventListener('visibilitychange', () => document.hidden && this.save(), { signal });
     const { key, hash } = this.#storage.tab;
     const all = this.saved();
     const own = all.find((saved) => saved.key === key && saved.entry);
@@ -94,22 +94,26 @@ export class Keeper {
 
   /** The open branch and the documents. If they cannot be had now, the user is told why. */
   transcript(): string | undefined {
-    const text = this.session.transcript();
-    if (!text) this.tell({ type: this.session.isLoading ? 'stillOpening' : 'tooMuchWork' });
+    const text = this.#session.transcript();
+    if (!text) this.tell({ type: this.#session.isLoading ? 'stillOpening' : 'tooMuchWork' });
     return text;
   }
 
   /** The same of saved work. There is none if it cannot be read. */
   transcriptOf(entry: Entry): string | undefined {
     return unlessRefused(() => {
-      const { open, documents, isPaused } = this.session.read(entry);
-      return this.session.engine.withDocuments(open.transcript, documents.written) + (isPaused ? '@pause\n' : '');
+      const { open, documents, isPaused } = this.#session.read(entry);
+      return this.#session.engine.withDocuments(open.transcript, documents.written) + (isPaused ? '@pause\n' : '');
     });
+  }
+
+  export(transcript: string, format: ExportFormat, signal: AbortSignal): Promise<Exported | undefined> {
+    return this.#session.export(transcript, format, signal);
   }
 
   /** Puts the work into the address, and returns that. */
   async share(): Promise<string | void> {
-    const [text, { work }] = [this.transcript(), this.session];
+    const [text, { work }] = [this.transcript(), this.#session];
     if (!text) return;
     const { revision } = work;
     const hash = await hashOf(text);
@@ -121,7 +125,7 @@ export class Keeper {
   }
 
   async openFile(file: File): Promise<void> {
-    if (file.size > this.session.engine.mostTranscriptBytes()) return this.tell({ type: 'hugeFile' });
+    if (file.size > this.#session.engine.mostTranscriptBytes()) return this.tell({ type: 'hugeFile' });
     let transcript: string;
     try {
       transcript = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
@@ -140,9 +144,11 @@ export class Keeper {
   }
 
   save(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    const [work, place] = [this.session.catchUp(), this.#place];
+    this.#autosave.now();
+  }
+
+  #store(): void {
+    const [work, place] = [this.#session.catchUp(), this.#place];
     const isChanged = work.revision !== place.revision;
     const stored = place.key === undefined ? undefined : this.#storage.get(place.key);
     const isOurs = place.key !== undefined && (!stored || stored.entry?.savedAt === place.savedAt);
@@ -158,19 +164,19 @@ export class Keeper {
   }
 
   get #place(): Place {
-    return this.#places.get(this.session.work) ?? { revision: 0, isFromLink: false };
+    return this.#places.get(this.#session.work) ?? { revision: 0, isFromLink: false };
   }
 
   #wouldLoseWork(): boolean {
     this.save();
-    return this.#storage.hasWorkInMemory || this.session.hasWaitingInput || !this.session.work.fits;
+    return this.#storage.hasWorkInMemory || this.#session.hasWaitingInput || !this.#session.work.fits;
   }
 
   /** Returns whether the address holds a link that could be opened. */
   async #openLink(): Promise<boolean> {
     const { hash } = location;
     if (!isLink(hash)) return false;
-    const link = await readLink(hash, this.session.engine.mostTranscriptBytes());
+    const link = await readLink(hash, this.#session.engine.mostTranscriptBytes());
     if ('fault' in link) {
       this.tell({ type: link.fault });
       return false;
@@ -196,9 +202,9 @@ export class Keeper {
   /** There is none if it cannot be read, and the page then stays as it is. */
   #open(stored: StoredWork, place: Place): Work | undefined {
     try {
-      const work = this.session.read(stored);
+      const work = this.#session.read(stored);
       this.#places.set(work, place);
-      void this.session.open(work).then((cause) => cause && this.tell({ type: 'stoppedAt', cause }));
+      void this.#session.open(work).then((cause) => cause && this.tell({ type: 'stoppedAt', cause }));
       return work;
     } catch (error) {
       this.tell({ type: 'badTranscript', cause: causeOf(error) });
@@ -209,12 +215,12 @@ export class Keeper {
   #onChange(): void {
     const link = this.#link;
     if (link && link.revision !== link.work.revision) this.#dropLink();
-    this.#timer ??= setTimeout(() => this.save(), SAVE_MILLIS);
+    this.#autosave.soon();
   }
 
   #leave(): void {
     if (this.#life.signal.aborted) return;
-    if (this.#link?.work === this.session.work) this.#dropLink();
+    if (this.#link?.work === this.#session.work) this.#dropLink();
     this.save();
   }
 
@@ -225,7 +231,7 @@ export class Keeper {
   }
 
   #noteTrouble(): void {
-    const trouble = this.#storage.trouble ?? (this.session.work.fits ? undefined : 'tooLarge');
+    const trouble = this.#storage.trouble ?? (this.#session.work.fits ? undefined : 'tooLarge');
     if (trouble === this.trouble) return;
     this.trouble = trouble;
     this.tell(this.news);

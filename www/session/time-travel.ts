@@ -1,28 +1,28 @@
-// Which world is the present, which one is shown, and the moves between them: seeking, forking and starting anew.
+// Which lab is the present, which one is shown, and the moves between them: seeking, forking and starting anew.
 
-import type { World } from './world';
+import { TrackedLab } from './tracked-lab';
 
-export interface Follower {
-  /** Another world is shown. */
+export interface TimeTravelHost {
+  /** Another lab is shown. */
   shown(): void;
   /** An undo or an input in the past has made a new present, and this is the old one. */
-  forkedFrom(old: World): void;
+  forkedFrom(old: TrackedLab): void;
 }
 
-export class Worlds {
-  present: World;
+export class TimeTravel {
+  present: TrackedLab;
   /** Shown in place of the present, which stands still meanwhile. */
-  #past: World | undefined;
+  #past: TrackedLab | undefined;
   /** Being replayed out of sight. A fork will become the present. */
-  #arriving: { world: World; step: number; isFork?: boolean } | undefined;
-  readonly #follower: Follower;
+  #arriving: { tracked: TrackedLab; step: number; isFork?: boolean } | undefined;
+  readonly #host: TimeTravelHost;
 
-  constructor(present: World, follower: Follower) {
+  constructor(present: TrackedLab, host: TimeTravelHost) {
     this.present = present;
-    this.#follower = follower;
+    this.#host = host;
   }
 
-  get shown(): World {
+  get shown(): TrackedLab {
     return this.#past ?? this.present;
   }
 
@@ -43,17 +43,17 @@ export class Worlds {
   /** Returns whether there is more to do. */
   replay(fuel: number): boolean {
     if (!this.#arriving) return this.present.replay(fuel);
-    const { world, isFork } = this.#arriving;
-    if (world.replay(fuel)) return true;
+    const { tracked, isFork } = this.#arriving;
+    if (tracked.replay(fuel)) return true;
     this.#arriving = undefined;
-    if (isFork) this.#branchOff(world);
-    else this.#show(world);
+    if (isFork) this.#branchOff(tracked);
+    else this.#show(tracked);
     return false;
   }
 
   /** A present that was being loaded stays as far as it got. */
   stopReplaying(): void {
-    this.#arriving?.world.free();
+    this.#arriving?.tracked.free();
     this.#arriving = undefined;
     this.present.stopReplaying();
   }
@@ -63,14 +63,14 @@ export class Worlds {
     if (this.present.isReplaying || step === this.step) return;
     this.stopReplaying();
     const seek = step < this.present.lab.stepCount() && this.present.lab.lookBack(Math.max(step, 0));
-    if (seek) this.#arriving = { world: this.present.follow(seek), step: Math.max(step, 0) };
+    if (seek) this.#arriving = { tracked: TrackedLab.following(seek), step: Math.max(step, 0) };
     else this.#show(undefined);
   }
 
   /** Makes the past that is shown the present, at once or after a replay. */
   fork(): void {
     if (this.#arriving?.isFork) return;
-    if (this.#arriving || this.#past?.lab.isStill()) this.#goBack(this.step);
+    if (this.#arriving || this.#past?.lab.isReadOnly()) this.#goBack(this.step);
     else if (this.#past) this.#branchOff(this.#past);
   }
 
@@ -80,12 +80,12 @@ export class Worlds {
   }
 
   /** Returns the old present, which is then the caller's to keep or free. */
-  replace(world: World): World {
-    this.#arriving?.world.free();
+  replace(tracked: TrackedLab): TrackedLab {
+    this.#arriving?.tracked.free();
     this.#arriving = undefined;
     const old = this.present;
-    this.present = world;
-    if (this.#past === world) this.#past = undefined;
+    this.present = tracked;
+    if (this.#past === tracked) this.#past = undefined;
     this.#show(undefined);
     return old;
   }
@@ -93,17 +93,17 @@ export class Worlds {
   #goBack(step: number): void {
     this.stopReplaying();
     const seek = this.present.lab.goBack(step);
-    if (seek) this.#arriving = { world: this.present.follow(seek), step, isFork: true };
+    if (seek) this.#arriving = { tracked: TrackedLab.following(seek), step, isFork: true };
   }
 
-  #branchOff(world: World): void {
-    world.lab.branchOff();
-    this.#follower.forkedFrom(this.replace(world));
+  #branchOff(tracked: TrackedLab): void {
+    tracked.lab.branchOff();
+    this.#host.forkedFrom(this.replace(tracked));
   }
 
-  #show(past: World | undefined): void {
+  #show(past: TrackedLab | undefined): void {
     this.#past?.free();
     this.#past = past;
-    this.#follower.shown();
+    this.#host.shown();
   }
 }

@@ -1,5 +1,6 @@
 // Completion and the syntax hint for a half-typed line, from the engine's command table.
 
+import type { Ask } from '../../session/frame';
 import { remainingSyntax } from './syntax';
 
 const WORD = /(?:"(?:\\.|[^"\\])*"?|'(?:\\'|[^'])*'?|[^\s"'])+/gs;
@@ -13,17 +14,18 @@ export interface Advice {
 
 export const NO_ADVICE: Advice = { hint: '', completions: [] };
 
-export class Assistant {
+export class Completer {
   readonly #syntax: Map<string, string>;
   readonly #names: string[];
   /** Whether every quote in the text is closed. */
   readonly isComplete: (text: string) => boolean;
 
-  /** Names are in capitals, and a subcommand's has two words. */
-  constructor(commands: { name: string; syntax: string }[], isComplete: (text: string) => boolean) {
+  constructor(query: Ask) {
+    // Names are in capitals, and a subcommand's has two words.
+    const commands = query({ type: 'commandTable' });
     this.#syntax = new Map(commands.map(({ name, syntax }) => [name, syntax]));
     this.#names = [...new Set(commands.flatMap(({ name }) => [name, name.replace(/ .*/, '')]))].sort();
-    this.isComplete = isComplete;
+    this.isComplete = (text) => query({ type: 'isComplete', text });
   }
 
   advise(line: string): Advice {

@@ -1,26 +1,26 @@
 // One lab's steps on a server: how far they have been played, and what of the server that lab shows.
 
-import type { Cues, Instance, LabOutput, ScriptFile } from '../engine/load';
+import type { EmbedSteps, Instance, LabOutput, ScriptFile } from '../engine/load';
 import type { Intent } from '../session/intent';
 import { Documents } from '../session/documents';
-import type { Frame, Seat } from '../session/frame';
+import type { Frame, TerminalState } from '../session/frame';
 import type { Time } from '../session/time';
 import { call, DEFAULT_CLIENT, terminalOf } from './call';
-import { type Cue, cuesOf, goesByItself, isAside, isPressed } from './cues';
+import { type EmbedStep, embedStepsOf, goesByItself, isNote, isPressed } from './step-kinds';
 import { OwnLog } from './own-log';
 import type { ResplayEvents } from './public';
-import type { Room } from './room';
+import type { SharedSession } from './shared-session';
 
 /** Long enough to read the caption. */
-const BEAT_MILLIS = 1500;
+const STEP_MILLIS = 1500;
 
-export interface Audience {
+export interface PlayerHost {
   changed(): void;
   reset(): void;
   tell<Name extends keyof ResplayEvents>(name: Name, detail: ResplayEvents[Name]['detail']): void;
 }
 
-export interface Staging {
+export interface PlayerOptions {
   /** The transcript. */
   text: string;
   clients: string[];
@@ -30,12 +30,12 @@ export interface Staging {
   isRecording: boolean;
 }
 
-export class Player {
-  readonly room: Room;
-  readonly cues: Cue[];
+export class StepPlayer {
+  readonly shared: SharedSession;
+  readonly embedSteps: EmbedStep[];
   readonly clients: string[];
   readonly log = new OwnLog();
-  /** For each cue that was given, the timeline's length before it, and for an aside its place in the first log. */
+  /** For each step that was given, the timeline's length before it, and for a note its place in the first log. */
   readonly given: { steps: number; serial: number }[] = [];
   /** Where the reader's own typing begins in the first client's log, if that came after the last step. */
   typedFrom: number | undefined;
@@ -48,37 +48,43 @@ export class Player {
   isLarge = false;
   readonly #text: string;
   readonly #showsSetup: boolean;
-  readonly #audience: Audience;
-  #reader: { engine: Instance; cues: Cues };
+  readonly #host: PlayerHost;
+  #reader: { engine: Instance; embedSteps: EmbedSteps };
   /** For each position, how many steps the reader has pressed to get there. */
   readonly #played = [0];
   #hasBegun = false;
-  #beat: ReturnType<typeof setTimeout> | undefined;
+  #stepTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(room: Room, cues: Cues, { text, clients, showsSetup, isRecording }: Staging, audience: Audience) {
-    this.room = room;
-    this.cues = cuesOf(cues.all(), isRecording);
-    for (const cue of this.cues) this.#played.push((this.#played.at(-1) ?? 0) + Number(isPressed(cue)));
+  constructor(
+    shared: SharedSession,
+    embedSteps: EmbedSteps,
+    { text, clients, showsSetup, isRecording }: PlayerOptions,
+    host: PlayerHost,
+  ) {
+    this.shared = shared;
+    this.embedSteps = embedStepsOf(embedSteps.all(), isRecording);
+    for (const embedStep of this.embedSteps)
+      this.#played.push((this.#played.at(-1) ?? 0) + Number(isPressed(embedStep)));
     this.clients = clients;
     this.#text = text;
     this.#showsSetup = showsSetup;
-    this.#audience = audience;
-    this.#reader = { engine: room.session.engine, cues };
+    this.#host = host;
+    this.#reader = { engine: shared.session.engine, embedSteps };
   }
 
-  /** How many cues had been given at the time that is shown. */
+  /** How many steps had been given at the time that is shown. */
   get position(): number {
-    const { isPast, step } = this.room.frame.time;
+    const { isPast, step } = this.shared.frame.time;
     return isPast ? this.#positionAt(step) : this.given.length;
   }
 
   /** Those whose steps it lists. */
-  get listed(): Player[] {
+  get listed(): StepPlayer[] {
     return this.isLarge ? [...this.#earlier, this] : [this];
   }
 
   get hasSteps(): boolean {
-    return this.listed.some(({ cues }) => cues.some(isPressed));
+    return this.listed.some(({ embedSteps }) => embedSteps.some(isPressed));
   }
 
   /** In the present, even while the past is shown. */
@@ -87,41 +93,42 @@ export class Player {
   }
 
   get isFinished(): boolean {
-    return this.listed.every(({ position, cues }) => position === cues.length);
+    return this.listed.every(({ position, embedSteps }) => position === embedSteps.length);
   }
 
   get hasRace(): boolean {
-    return this.cues.some(({ kind }) => kind === 'race');
+    return this.embedSteps.some(({ kind }) => kind === 'race');
   }
 
   get lastClient(): string | undefined {
-    const played = this.listed.flatMap(({ cues, position }) => cues.slice(0, position));
+    const played = this.listed.flatMap(({ embedSteps, position }) => embedSteps.slice(0, position));
     return played.findLast(({ kind }) => kind === 'command')?.name;
   }
 
   /** The server as this lab shows it: without the set-up, and with only that part of the terminals' output. */
   frame(log = this.log): Frame {
-    const { frame, players, isTimeHeld } = this.room;
-    const isHidden = ({ actor: { name } }: Seat) =>
-      players.every(({ clients }) => !clients.includes(name)) && !this.room.speakerFor(name);
-    const seats = frame.seats
-      .filter((seat) => !isHidden(seat))
-      .map((seat) => ({ ...seat, entries: log.of(seat.actor.name, seat.entries) }));
-    return { ...frame, seats, isStaged: true, time: { ...this.#withoutSetUp(frame.time), isHeld: isTimeHeld } };
+    const { frame, players, isTimeHeld } = this.shared;
+    const isHidden = ({ label: { name } }: TerminalState) =>
+      players.every(({ clients }) => !clients.includes(name)) && !this.shared.ownerOf(name);
+    const terminals = frame.terminals
+      .filter((terminal) => !isHidden(terminal))
+      .map((terminal) => ({ ...terminal, entries: log.of(terminal.label.name, terminal.entries) }));
+    return { ...frame, terminals, isEmbedded: true, time: { ...this.#withoutSetUp(frame.time), isHeld: isTimeHeld } };
   }
 
-  ownSeats({ seats }: Frame): Seat[] {
-    const isOwn = ({ actor: { name } }: Seat) => this.clients.includes(name) || this.room.speakerFor(name) === this;
-    return seats.filter(isOwn);
+  ownTerminals({ terminals }: Frame): TerminalState[] {
+    const isOwn = ({ label: { name } }: TerminalState) =>
+      this.clients.includes(name) || this.shared.ownerOf(name) === this;
+    return terminals.filter(isOwn);
   }
 
   /** All that was done on the server, and then the steps that are left, up to this lab's last. */
   transcriptToEnd(): string | undefined {
-    const { session } = this.room;
+    const { session } = this.shared;
     const done = session.transcript();
     if (!done) return undefined;
     const left = [...this.#unfinished, this].filter(({ fault }) => !fault);
-    const text = done + left.map((player) => player.#cues.textFrom(player.given.length)).join('');
+    const text = done + left.map((player) => player.#embedSteps.textFrom(player.given.length)).join('');
     // A step that is left may give a file anew. What the reader made of it stays beside it, as it would here.
     const documents = new Documents(session.engine.documentsIn(text));
     const known = [...documents.files, ...this.#givenFiles].map(({ source }) => source);
@@ -131,31 +138,31 @@ export class Player {
   }
 
   changed(): void {
-    this.#audience.changed();
+    this.#host.changed();
   }
 
-  hear(client: string, output: LabOutput): void {
+  takeOutput(client: string, output: LabOutput): void {
     if (!this.#hasBegun) return;
     if (output.type === 'input' || output.type === 'repeated') {
-      this.#audience.tell('resplay-command', { client, text: output.text });
+      this.#host.tell('resplay-command', { client, text: output.text });
     } else if (output.type === 'reply') {
       const { text, isError, isPush } = output;
-      this.#audience.tell('resplay-reply', { client, text, isError, isPush });
+      this.#host.tell('resplay-reply', { client, text, isError, isPush });
     }
   }
 
   /** Gives the clients their terminals, and does the set-up unless an earlier lab has yet to be played. */
   begin(): Promise<void> {
-    return this.room.inTurn(async () => {
+    return this.shared.inTurn(async () => {
       this.#forkHere();
       this.#claimTerminals(this.clients);
       // The set-up's clients connect first, and so get the ids that they have in a check.
       if (this.#unfinished.length === 0) await this.#advance(0);
-      const latecomers = this.#cues.latecomers();
+      const latecomers = this.#embedSteps.latecomers();
       await this.#connect(this.clients.filter((name) => !latecomers.includes(name)));
-      if (this.room.players.length === 1 && !this.#showsSetup) this.room.floor = this.room.session.steps;
+      if (this.shared.players.length === 1 && !this.#showsSetup) this.shared.setupSteps = this.shared.session.steps;
       this.#hasBegun = true;
-      this.room.refresh();
+      this.shared.refresh();
       this.#tellStep();
     });
   }
@@ -167,14 +174,14 @@ export class Player {
     this.clients.push(...added);
     this.#forkHere();
     this.#claimTerminals(added);
-    await this.#connect(added).catch(() => this.room.isClosed || this.room.report('badClientName'));
+    await this.#connect(added).catch(() => this.shared.isClosed || this.shared.report('badClientName'));
   }
 
   /** Plays so many steps, after all those of the earlier labs that it is joined to. */
   play(count: number): Promise<void> {
-    return this.room.inTurn(async () => {
+    return this.shared.inTurn(async () => {
       this.#forkHere();
-      this.room.lastUsed = this;
+      this.shared.lastUsed = this;
       for (const player of this.#unfinished) {
         if (this.isLarge && count === 1 && player.hasStepsLeft) return player.#advance(1);
         await player.#advance(Infinity);
@@ -185,14 +192,14 @@ export class Player {
 
   /** Plays step after step, with time to watch each. */
   setPlaying(isPlaying: boolean): void {
-    clearTimeout(this.#beat);
+    clearTimeout(this.#stepTimer);
     this.isPlaying = isPlaying;
     this.changed();
     if (!isPlaying) return;
     const goOn = () => {
-      clearTimeout(this.#beat);
+      clearTimeout(this.#stepTimer);
       if (this.isFinished || this.fault) this.setPlaying(false);
-      else if (this.isPlaying) this.#beat = setTimeout(() => this.setPlaying(true), BEAT_MILLIS);
+      else if (this.isPlaying) this.#stepTimer = setTimeout(() => this.setPlaying(true), STEP_MILLIS);
     };
     this.play(1).then(goOn, () => this.setPlaying(false));
   }
@@ -204,19 +211,19 @@ export class Player {
   }
 
   carryOut(intent: Intent): void {
-    const { room } = this;
-    if (intent.type === 'reset') return this.#audience.reset();
-    if (room.problem === 'crashed') return;
-    if (room.problem) room.report(undefined);
+    const { shared } = this;
+    if (intent.type === 'reset') return this.#host.reset();
+    if (shared.problem === 'crashed') return;
+    if (shared.problem) shared.report(undefined);
     if (intent.type === 'seek' || intent.type === 'undo') this.setPlaying(false);
     if (intent.type === 'seek')
-      return room.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + room.floor });
-    if (intent.type === 'undo') this.#takeBack(room.session.frame().time.step - 1);
+      return shared.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + shared.setupSteps });
+    if (intent.type === 'undo') this.#takeBack(shared.session.frame().time.step - 1);
     else if ('terminal' in intent || intent.type === 'jump' || intent.type === 'addClient') this.#forkHere();
-    if (intent.type !== 'submit') return room.session.carryOut(intent);
+    if (intent.type !== 'submit') return shared.session.carryOut(intent);
     const submit = () => {
-      this.#noteTyping(room.frame.cast.at(intent.terminal).name);
-      room.session.carryOut(intent);
+      this.#noteTyping(shared.frame.clientLabels.at(intent.terminal).name);
+      shared.session.carryOut(intent);
     };
     // Otherwise it must not wait its turn: it may be the SCRIPT KILL that ends the step under way.
     if (this.#isReady) submit();
@@ -224,73 +231,74 @@ export class Player {
   }
 
   async run(command: string, client = this.clients[0] ?? DEFAULT_CLIENT): Promise<string> {
-    if (this.room.session.engine.commandCount(command) !== 1) throw new TypeError('`run` takes exactly one command');
+    if (this.shared.session.query({ type: 'commandCount', text: command }) !== 1)
+      throw new TypeError('`run` takes exactly one command');
     if (!this.#isReady) await this.play(0);
-    return call(this.room, client, command, () => {
+    return call(this.shared, client, command, () => {
       this.#forkHere();
       this.#noteTyping(client);
     });
   }
 
-  get #earlier(): Player[] {
-    return this.room.players.slice(0, this.room.players.indexOf(this));
+  get #earlier(): StepPlayer[] {
+    return this.shared.players.slice(0, this.shared.players.indexOf(this));
   }
 
-  get #unfinished(): Player[] {
-    return this.#earlier.filter(({ given, cues, fault }) => given.length < cues.length && !fault);
+  get #unfinished(): StepPlayer[] {
+    return this.#earlier.filter(({ given, embedSteps, fault }) => given.length < embedSteps.length && !fault);
   }
 
   /** Each as the steps of all the labs have last given it. */
   get #givenFiles(): ScriptFile[] {
-    const files = this.room.players.flatMap((player) => player.#cues.filesBefore(player.given.length));
+    const files = this.shared.players.flatMap((player) => player.#embedSteps.filesBefore(player.given.length));
     return [...new Map(files.map((file) => [file.name, file])).values()];
   }
 
   /** The labs above it have been played, and its own set-up is done. */
   get #isReady(): boolean {
-    const first = this.cues[0];
+    const first = this.embedSteps[0];
     return this.#unfinished.length === 0 && (this.given.length > 0 || !first || !goesByItself(first));
   }
 
   /** The engine is a new one after a crash. */
-  get #cues(): Cues {
-    const { engine } = this.room.session;
-    if (this.#reader.engine !== engine) this.#reader = { engine, cues: new engine.Cues(this.#text) };
-    return this.#reader.cues;
+  get #embedSteps(): EmbedSteps {
+    const { engine } = this.shared.session;
+    if (this.#reader.engine !== engine) this.#reader = { engine, embedSteps: new engine.EmbedSteps(this.#text) };
+    return this.#reader.embedSteps;
   }
 
   async #advance(count: number): Promise<void> {
-    const { room, given } = this;
-    const { runner } = room;
-    let speaker: Player | undefined | null = null;
+    const { shared, given } = this;
+    const { runner } = shared;
+    let owner: StepPlayer | undefined | null = null;
     try {
-      if (count > 0) await room.until(() => !room.frame.ask((lab) => runner.isReadersScriptInTheWay(lab)));
+      if (count > 0) await shared.until(() => !runner.isReadersScriptInTheWay(shared.session));
       runner.isPlaying = true;
-      for (let cue; (cue = this.cues[given.length]) && (count > 0 || goesByItself(cue));) {
-        const [index, wanted] = [given.length, cue.kind === 'setup' && !this.#showsSetup ? undefined : this];
-        const isSkipped = cue.kind === 'skipped';
-        if (isPressed(cue)) count--;
-        if (cue.kind === 'cut') count ||= 1;
-        if (speaker !== wanted) this.#takeTerminals((speaker = wanted));
-        await room.give((lab) => {
-          given.push({ steps: lab.stepCount(), serial: isAside(cue) ? this.#nextSerial() : 0 });
+      for (let embedStep; (embedStep = this.embedSteps[given.length]) && (count > 0 || goesByItself(embedStep));) {
+        const [index, wanted] = [given.length, embedStep.kind === 'setup' && !this.#showsSetup ? undefined : this];
+        const isSkipped = embedStep.kind === 'skipped';
+        if (isPressed(embedStep)) count--;
+        if (embedStep.kind === 'cut') count ||= 1;
+        if (owner !== wanted) this.#takeTerminals((owner = wanted));
+        await shared.give((lab) => {
+          given.push({ steps: lab.stepCount(), serial: isNote(embedStep) ? this.#nextSerial() : 0 });
           this.typedFrom = undefined;
           if (isSkipped) return;
-          runner.begin(lab, { run: (present, fuel) => this.#cues.run(present, fuel) });
-          this.#cues.give(lab, index);
+          runner.begin(lab, { run: (present, fuel) => this.#embedSteps.run(present, fuel) });
+          this.#embedSteps.give(lab, index);
         });
-        await room.until(() => runner.isStepOver);
+        await shared.until(() => runner.isStepOver);
         if (given.length <= index) break;
-        if (isPressed(cue)) this.#tellStep();
-        if (!speaker && this.cues[index + 1]?.kind !== 'setup') this.#endSetUp();
+        if (isPressed(embedStep)) this.#tellStep();
+        if (!owner && this.embedSteps[index + 1]?.kind !== 'setup') this.#endSetUp();
       }
     } catch (error) {
       runner.abandon();
-      if (!room.isClosed && error instanceof Error) this.fault = error.message;
+      if (!shared.isClosed && error instanceof Error) this.fault = error.message;
       throw error;
     } finally {
       runner.isPlaying = false;
-      room.refresh();
+      shared.refresh();
     }
   }
 
@@ -298,73 +306,75 @@ export class Player {
   #claimTerminals(names: string[]): void {
     for (const name of names) {
       if (this.#earlier.some(({ clients }) => clients.includes(name))) this.log.mark(name, 0, false);
-      else this.room.handTo(this, [name]);
+      else this.shared.handTo(this, [name]);
     }
   }
 
   #connect(names: string[]): Promise<void> {
-    return this.room.give((lab) => names.forEach((name) => terminalOf(lab, name)));
+    return this.shared.give((lab) => names.forEach((name) => terminalOf(lab, name)));
   }
 
-  #takeTerminals(speaker: Player | undefined): void {
+  #takeTerminals(owner: StepPlayer | undefined): void {
     const ofSetUp =
-      speaker && !this.#showsSetup ? [] : this.cues.filter(({ kind }) => kind === 'setup').map(({ name }) => name);
-    this.room.handTo(speaker, [...new Set([...this.clients, ...ofSetUp])]);
+      owner && !this.#showsSetup ? [] : this.embedSteps.filter(({ kind }) => kind === 'setup').map(({ name }) => name);
+    this.shared.handTo(owner, [...new Set([...this.clients, ...ofSetUp])]);
   }
 
   /** The caption would otherwise tell of its last command. */
   #endSetUp(): void {
-    this.room.openAt(this.room.firstTopic);
+    this.shared.openAt(this.shared.firstView);
     this.#takeTerminals(this);
   }
 
   #nextSerial(): number {
-    const seat = this.room.session.frame().seats.find(({ actor }) => actor.name === this.clients[0]);
-    return (seat?.entries.at(-1)?.serial ?? -1) + 1;
+    const terminal = this.shared.session.frame().terminals.find(({ label }) => label.name === this.clients[0]);
+    return (terminal?.entries.at(-1)?.serial ?? -1) + 1;
   }
 
   #noteTyping(client: string): void {
-    this.room.lastUsed = this;
-    this.room.handTo(this, [client]);
+    this.shared.lastUsed = this;
+    this.shared.handTo(this, [client]);
     this.typedFrom ??= this.#nextSerial();
   }
 
   /** An input in the past drops what came after it, steps included. */
   #forkHere(): void {
-    const { isPast, step } = this.room.frame.time;
+    const { isPast, step } = this.shared.frame.time;
     if (isPast) this.#takeBack(step);
   }
 
   #takeBack(step: number): void {
-    this.room.runner.abandon();
-    for (const player of this.room.players) {
+    this.shared.runner.abandon();
+    for (const player of this.shared.players) {
       player.given.length = player.#positionAt(step);
       player.#tellStep();
     }
     // Documents do not go back in time by themselves, and a step that is played again needs its own text.
-    for (const file of this.#givenFiles) this.room.session.work.documents.receiveFile(file);
+    for (const file of this.#givenFiles) this.shared.session.work.documents.receiveFile(file);
   }
 
   #positionAt(step: number): number {
-    const index = this.given.findIndex(({ steps }, at) => steps >= step && !goesByItself(this.cues[at] as Cue));
+    const index = this.given.findIndex(
+      ({ steps }, at) => steps >= step && !goesByItself(this.embedSteps[at] as EmbedStep),
+    );
     return index < 0 ? this.given.length : index;
   }
 
   #tellStep(): void {
     const [played = 0, total = 0] = [this.#played[this.given.length], this.#played.at(-1)];
-    this.#audience.tell('resplay-step', { played, total });
+    this.#host.tell('resplay-step', { played, total });
   }
 
   #withoutSetUp(time: Time): Time {
-    const { floor } = this.room;
-    const [step, steps] = [time.step - floor, time.steps - floor];
+    const { setupSteps } = this.shared;
+    const [step, steps] = [time.step - setupSteps, time.steps - setupSteps];
     return {
       ...time,
       step,
       steps,
       // On another branch, other steps would have been played.
-      aside: this.#showsSetup && !this.hasSteps ? time.aside : undefined,
-      stepAt: (number) => time.stepAt(number && number + floor),
+      otherBranches: this.#showsSetup && !this.hasSteps ? time.otherBranches : undefined,
+      stepAt: (number) => time.stepAt(number && number + setupSteps),
     };
   }
 }

@@ -1,26 +1,26 @@
 //! A transcript given to a live lab one step at a time, as an embed gives it.
 
 use resplay_lab::LabOutput;
-use resplay_lab::embed::Cues;
+use resplay_lab::embed::EmbedSteps;
 use resplay_lab::transcript::Transcript;
 
 use crate::session::submit;
 
-/// The replies that come during each step, which ends when the cues say so.
+/// The replies that come during each step, which ends when the steps say so.
 fn replies(text: &str) -> Vec<String> {
-    let (mut lab, mut cues) = Cues::new(text).unwrap();
+    let (mut lab, mut steps) = EmbedSteps::new(text).unwrap();
     let step = |index| {
-        cues.give(&mut lab, index).unwrap();
-        while cues.run(&mut lab, 1000) {}
+        steps.give(&mut lab, index).unwrap();
+        while steps.run(&mut lab, 1000) {}
         while lab.is_running_job() && lab.run_around_job(1000) {}
         let text = |output| if let LabOutput::Reply { text, .. } = output { Some(text) } else { None };
         lab.drain().into_iter().filter_map(text).collect::<Vec<_>>().join(" | ")
     };
-    (0..Cues::new(text).unwrap().1.all().len()).map(step).collect()
+    (0..EmbedSteps::new(text).unwrap().1.all().len()).map(step).collect()
 }
 
 fn problem(text: &str) -> String {
-    Cues::new(text).err().unwrap().to_string()
+    EmbedSteps::new(text).err().unwrap().to_string()
 }
 
 #[test]
@@ -43,10 +43,10 @@ fn a_step_waits_for_its_script_unless_the_transcript_leaves_it_running() {
 #[test]
 fn a_script_that_is_left_running_waits_for_the_next_step_and_the_reader_is_still_heard() {
     let text = "ann> CONFIG SET lua-time-limit 1\nann> EVAL 'for i = 1, 1e6 do end' 0\n@until busy";
-    let (mut lab, mut cues) = Cues::new(text).unwrap();
+    let (mut lab, mut steps) = EmbedSteps::new(text).unwrap();
     for index in 0..3 {
-        cues.give(&mut lab, index).unwrap();
-        while cues.run(&mut lab, 1000) {}
+        steps.give(&mut lab, index).unwrap();
+        while steps.run(&mut lab, 1000) {}
     }
     let terminal = lab.add_terminal("reader").unwrap();
     lab.drain();
@@ -60,33 +60,33 @@ fn a_script_that_is_left_running_waits_for_the_next_step_and_the_reader_is_still
 #[test]
 fn a_client_connects_late_where_a_reply_could_tell() {
     let text = "@clients ann\nann> PING\n@clients ann bob\ncy> PING\nbob> PING\n@clients dee";
-    assert_eq!(Cues::new(text).unwrap().1.latecomers(), ["bob"]);
+    assert_eq!(EmbedSteps::new(text).unwrap().1.latecomers(), ["bob"]);
     let text = "ann> PING\nbob> client list\ncy> PING";
-    assert_eq!(Cues::new(text).unwrap().1.latecomers(), ["cy"]);
+    assert_eq!(EmbedSteps::new(text).unwrap().1.latecomers(), ["cy"]);
 }
 
 #[test]
 fn the_set_up_is_hidden_with_the_clients_that_only_it_uses() {
     let text = "@setup\nadmin> SET k 1\n@file a.lua\nreturn 1\n@end\n@end\n@clients cy\nann> GET k\n\\\"1\"\n@wait 2 s";
-    let (_, cues) = Cues::new(text).unwrap();
+    let (_, steps) = EmbedSteps::new(text).unwrap();
     let all: Vec<_> =
-        cues.all().iter().map(|cue| [cue.kind, &cue.name, &cue.text, &cue.output].join("|")).collect();
+        steps.all().iter().map(|cue| [cue.kind, &cue.name, &cue.text, &cue.output].join("|")).collect();
     assert_eq!(all, ["setup|admin||", "setup|||", "unseen|||", "command|ann|GET k|\"1\"", "wait||2 s|"]);
-    assert_eq!(cues.clients(), ["cy", "ann"]);
+    assert_eq!(steps.clients(), ["cy", "ann"]);
     assert_eq!(replies(text)[3], "\"1\"");
 }
 
 #[test]
 fn a_name_that_is_given_later_has_no_terminal_at_the_start() {
-    let (_, cues) = Cues::new("ann> PING\n@rename ann amy\namy> PING").unwrap();
-    assert_eq!(cues.clients(), ["ann"]);
+    let (_, steps) = EmbedSteps::new("ann> PING\n@rename ann amy\namy> PING").unwrap();
+    assert_eq!(steps.clients(), ["ann"]);
 }
 
 #[test]
 fn bare_commands_and_no_commands_are_for_one_client() {
     assert_eq!(replies("# Title\r\nset k 'a\r\nGET b'\r\n\r\nSTRLEN k")[..2], ["OK", "(integer) 7"]);
     for text in ["", "@views scripts\n@file a.lua\nreturn 1\n@end"] {
-        assert_eq!(Cues::new(text).unwrap().1.clients(), ["redis"]);
+        assert_eq!(EmbedSteps::new(text).unwrap().1.clients(), ["redis"]);
     }
     assert!(problem("SET k v\nOK").starts_with("line 1: put a prompt"));
 }
@@ -106,7 +106,7 @@ fn options_are_kept_by_name_and_a_wrong_one_says_how_it_is_written() {
 
 #[test]
 fn the_first_view_is_that_of_the_first_step_which_has_one() {
-    let view = |text| Cues::new(text).unwrap().1.first_view();
+    let view = |text| EmbedSteps::new(text).unwrap().1.first_view();
     assert_eq!(view("ann> SET k v\nann> watch k\nbob> PUBLISH a b"), "transactions");
     assert_eq!(view("@setup\nann> MULTI\n@end\nbob> SUBSCRIBE a"), "pubsub");
     assert_eq!(view("ann> BLPOP q 0"), "queues");

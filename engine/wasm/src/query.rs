@@ -1,0 +1,96 @@
+//! What views ask of a lab. A query changes nothing, and does a bounded amount of work.
+
+use resplay_core::browse::KeyQuery;
+use resplay_core::{SourceFacts, SourceFault, explain_trial, split_words};
+use resplay_lab::race::Trace;
+use resplay_lab::transcript::Transcript;
+use resplay_lab::transcript::race::Race;
+use resplay_lab::{cli, embed};
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+use crate::Lab;
+use crate::host::{from_js, refusal, to_js};
+
+#[derive(Deserialize, tsify::Tsify)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Query {
+    SearchKeys { db: u8, filter: String, left: u32 },
+    ListKeys { db: u8, filter: String, places: Vec<u32>, names: Vec<String>, opened: Option<String> },
+    ExplainTrial { trial: String, instead: Option<String> },
+    ScriptStore,
+    HasScript { sha: String },
+    Library { name: String },
+    SourceFacts { source: String },
+    SourceFault { source: String },
+    TimelineStep { number: usize },
+    RaceTrace { race: Race, schedule: Vec<u8> },
+    ExampleSteps { transcript: String },
+    CommandTable,
+    IsComplete { text: String },
+    CommandCount { text: String },
+    WordCount { text: String },
+}
+
+#[wasm_bindgen(typescript_custom_section)]
+const ANSWERS: &str = "
+export interface Answers {
+  searchKeys: KeySearch;
+  listKeys: KeyListing;
+  explainTrial: PatternVerdict[];
+  scriptStore: ScriptStore;
+  hasScript: boolean;
+  library: StoredLibrary | null;
+  sourceFacts: SourceFacts;
+  sourceFault: SourceFault | null;
+  timelineStep: TimelineStep | null;
+  /** There is none if the race cannot start. */
+  raceTrace: RaceTrace | null;
+  exampleSteps: ExampleStep[];
+  commandTable: CommandHelp[];
+  /** False while a quote is open, so that Enter adds a line. */
+  isComplete: boolean;
+  /** As a terminal would find them. */
+  commandCount: number;
+  /** There is none if the quotes do not pair up. */
+  wordCount: number | null;
+}";
+
+#[wasm_bindgen]
+impl Lab {
+    #[wasm_bindgen(unchecked_return_type = "Answers[keyof Answers]")]
+    pub fn query(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Query")] query: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        let server = self.0.server();
+        match from_js(query)? {
+            Query::SearchKeys { db, filter, left } => to_js(&server.search_keys(db, &filter, left)),
+            Query::ListKeys { db, filter, places, names, opened } => {
+                let opened = opened.as_deref();
+                to_js(&server.list_keys(&KeyQuery {
+                    db,
+                    filter: &filter,
+                    places: &places,
+                    names: &names,
+                    opened,
+                }))
+            }
+            Query::ExplainTrial { trial, instead } => to_js(&explain_trial(&trial, instead.as_deref())),
+            Query::ScriptStore => to_js(&server.script_store()),
+            Query::HasScript { sha } => to_js(&server.has_script(sha.as_bytes())),
+            Query::Library { name } => to_js(&server.library_named(name.as_bytes())),
+            Query::SourceFacts { source } => to_js(&SourceFacts::of(source.as_bytes())),
+            Query::SourceFault { source } => to_js(&SourceFault::find(source.as_bytes())),
+            Query::TimelineStep { number } => to_js(&self.0.step_at(number)),
+            Query::RaceTrace { race, schedule } => to_js(&Trace::of(&race, &schedule).ok()),
+            Query::ExampleSteps { transcript } => {
+                to_js(&embed::example_steps(&*Transcript::parse_to_open(&transcript).map_err(refusal)?))
+            }
+            Query::CommandTable => to_js(&cli::command_table()),
+            Query::IsComplete { text } => to_js(&cli::is_complete(&text)),
+            Query::CommandCount { text } => to_js(&cli::Paste::read(&text).commands.len()),
+            Query::WordCount { text } => to_js(&split_words(text.as_bytes()).ok().map(|words| words.len())),
+        }
+    }
+}
