@@ -95,16 +95,18 @@ export abstract class PageLayout extends LitElement {
     css`
       :host {
         display: block;
-        container: lab / inline-size;
       }
+      /* WebKit does not find a container whose name is declared on :host. */
       .page {
+        container: lab / inline-size;
         display: grid;
-        grid-template: minmax(52px, auto) minmax(0, 1fr) auto / minmax(0, 1fr);
+        grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
         height: 100%;
         background: var(--page);
       }
       .sheet {
-        display: contents;
+        display: grid;
+        grid-template: minmax(52px, auto) minmax(0, 1fr) / minmax(0, 1fr);
       }
       header {
         display: flex;
@@ -229,9 +231,6 @@ export abstract class PageLayout extends LitElement {
       }
       @container lab (width < 760px) {
         /* The header scrolls away, to leave its room to the picture. */
-        .page {
-          grid-template-rows: minmax(0, 1fr) auto;
-        }
         .sheet {
           display: block;
           overflow-y: auto;

@@ -190,7 +190,7 @@ export class RaceView extends Panel {
       :host {
         display: block;
         height: 100%;
-        container: race / inline-size;
+        container-type: inline-size;
       }
       .explorer {
         display: grid;
@@ -259,7 +259,7 @@ export class RaceView extends Panel {
       [aria-checked='true'] i::before {
         translate: 14px;
       }
-      @container race (width < 800px) {
+      @container (width < 800px) {
         .explorer {
           display: block;
         }
