@@ -4,6 +4,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'vite';
 import { notices } from './notices.mjs';
+import { OLDEST } from './oldest-browsers.mjs';
 
 const minify = process.argv[2] === 'release';
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -24,7 +25,7 @@ async function bundle(entry, format, file, firstLine = '') {
       lib: { entry, formats: [format], name: 'Resplay' },
       minify,
       write: false,
-      target: 'es2022',
+      target: Object.entries(OLDEST).map(([browser, version]) => browser + version),
       rolldownOptions: { external: [/^node:/], output: { codeSplitting: false } },
     },
   });

@@ -18,12 +18,6 @@ export const embedded = [
   tokens,
   shapes,
   css`
-    :host(.light) {
-      color-scheme: light;
-    }
-    :host(.dark) {
-      color-scheme: dark;
-    }
     .frame {
       border: 1px solid var(--line);
       border-radius: 10px;

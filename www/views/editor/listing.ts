@@ -64,6 +64,7 @@ export const listingStyles = css`
     color: var(--soft);
     text-align: right;
     cursor: pointer;
+    -webkit-user-select: none;
     user-select: none;
   }
   .line-number:hover {

@@ -73,6 +73,7 @@ export class Keys extends Panel {
           maxlength=${LONGEST_FILTER}
           spellcheck="false"
           autocapitalize="off"
+          autocorrect="off"
           .value=${live(this.filter)}
           @input=${({ target }: { target: HTMLInputElement }) => (this.filter = target.value)}
         />

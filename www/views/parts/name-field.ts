@@ -34,6 +34,7 @@ export function nameField(
     size="12"
     spellcheck="false"
     autocapitalize="off"
+    autocorrect="off"
     .value=${name}
     @keydown=${onKey}
     @blur=${({ target }: { target: HTMLInputElement }) => finish(target, target.value.trim(), false)}

@@ -2,26 +2,53 @@
 
 import { css } from 'lit';
 
-/** Set once, on the page or an embed. Custom properties reach into every shadow root below it. */
+const light = css`
+  color-scheme: light;
+  --page: #f6f6f4;
+  --card: #fff;
+  --line: #e1e1dc;
+  --ink: #1c1d21;
+  --soft: #62656e;
+  --wire: #b4b7bf;
+  --brand: #c6302b;
+  --good: #1a7431;
+  --colour-0: #1f63d6;
+  --colour-1: #08755c;
+  --colour-2: #a3560a;
+  --colour-3: #7a3fd0;
+  --colour-4: #b8287a;
+  --colour-5: #0b6f8f;
+  --colour-6: #5f6f0a;
+  --colour-7: #7d5546;
+`;
+
+const dark = css`
+  color-scheme: dark;
+  --page: #121317;
+  --card: #1b1d22;
+  --line: #2d3038;
+  --ink: #e9eaed;
+  --soft: #9da1ac;
+  --wire: #565b68;
+  --brand: #ff7a70;
+  --good: #6fd587;
+  --colour-0: #7db0ff;
+  --colour-1: #4fd1ab;
+  --colour-2: #f2b05e;
+  --colour-3: #c3a0ff;
+  --colour-4: #ff93c9;
+  --colour-5: #62cdee;
+  --colour-6: #bccf5c;
+  --colour-7: #d8b3a3;
+`;
+
+/**
+ * Set once, on the page or an embed. Custom properties reach into every shadow root below it. The colours are the
+ * system's, unless the element has the class `light` or `dark`.
+ */
 export const tokens = css`
   :host {
-    color-scheme: light dark;
-    --page: light-dark(#f6f6f4, #121317);
-    --card: light-dark(#fff, #1b1d22);
-    --line: light-dark(#e1e1dc, #2d3038);
-    --ink: light-dark(#1c1d21, #e9eaed);
-    --soft: light-dark(#62656e, #9da1ac);
-    --wire: light-dark(#b4b7bf, #565b68);
-    --brand: light-dark(#c6302b, #ff7a70);
-    --good: light-dark(#1a7431, #6fd587);
-    --colour-0: light-dark(#1f63d6, #7db0ff);
-    --colour-1: light-dark(#08755c, #4fd1ab);
-    --colour-2: light-dark(#a3560a, #f2b05e);
-    --colour-3: light-dark(#7a3fd0, #c3a0ff);
-    --colour-4: light-dark(#b8287a, #ff93c9);
-    --colour-5: light-dark(#0b6f8f, #62cdee);
-    --colour-6: light-dark(#5f6f0a, #bccf5c);
-    --colour-7: light-dark(#7d5546, #d8b3a3);
+    ${light}
     --mono: ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace;
     --s1: 4px;
     --s2: 8px;
@@ -35,6 +62,14 @@ export const tokens = css`
     font:
       15px/1.5 system-ui,
       sans-serif;
+  }
+  :host(.dark) {
+    ${dark}
+  }
+  @media (prefers-color-scheme: dark) {
+    :host(:not(.light)) {
+      ${dark}
+    }
   }
   /* Large type is as large as leaves the wide layout its room. */
   @media (width >= 600px) {
@@ -175,6 +210,15 @@ export const shapes = css`
     color: inherit;
     font: inherit;
     font-size: 14px;
+  }
+  /* iOS zooms in on a field whose text is smaller than this. */
+  @media (pointer: coarse) {
+    input,
+    select,
+    textarea,
+    [contenteditable] {
+      font-size: max(16px, 1em) !important;
+    }
   }
   ::placeholder {
     color: var(--soft);

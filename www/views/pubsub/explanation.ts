@@ -43,6 +43,7 @@ export class Explanation extends Panel {
     return html`<input
         spellcheck="false"
         autocapitalize="off"
+        autocorrect="off"
         maxlength=${LONGEST_ATTEMPT}
         aria-label=${label}
         placeholder=${label}

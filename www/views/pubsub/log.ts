@@ -61,6 +61,8 @@ export class MessageLog extends Panel {
         <input
           type="search"
           spellcheck="false"
+          autocapitalize="off"
+          autocorrect="off"
           aria-label=${words.filter}
           placeholder=${words.filter}
           .value=${this.filter}

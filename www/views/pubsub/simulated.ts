@@ -90,6 +90,7 @@ export class Simulated extends Panel {
     const field = html`<input
       spellcheck="false"
       autocapitalize="off"
+      autocorrect="off"
       aria-label=${words.line}
       .value=${this.line}
       @input=${({ target }: { target: HTMLInputElement }) => (this.line = target.value)}

@@ -40,7 +40,13 @@ export class Programs extends View {
       ${newcomer ? html`<button class="quiet add" @click=${() => addProgram(newcomer)}>${words.addProgram}</button>` : nothing}
       <section>
         <h3>${words.mustHold}</h3>
-        <input .value=${claim} aria-label=${words.claim} placeholder=${words.claim} @input=${rename} />
+        <input
+          autocorrect="off"
+          .value=${claim}
+          aria-label=${words.claim}
+          placeholder=${words.claim}
+          @input=${rename}
+        />
         ${this.#renderEditor(words.parts.condition, condition, part === 'condition', (condition) => this.#edit({ condition }))}
       </section>
       <p class="note">${this.race.isEval ? words.evalHelp : words.help}</p>

@@ -151,6 +151,7 @@ export class Launcher extends Panel {
       <input
         spellcheck="false"
         autocapitalize="off"
+        autocorrect="off"
         placeholder=${name === 'keys' ? 'key1 key2' : 'a "b c"'}
         .value=${live(this.#inputs[name])}
         @input=${edit}
@@ -235,6 +236,7 @@ export class Launcher extends Panel {
         opacity: 0.4;
       }
       .sha {
+        -webkit-user-select: all;
         user-select: all;
       }
       .chip + button {

@@ -100,6 +100,7 @@ export class Store extends Panel {
         max-width: 40%;
       }
       .sha {
+        -webkit-user-select: all;
         user-select: all;
       }
       .opening {

@@ -40,7 +40,7 @@ export class Settings {
 
   #apply(): void {
     const { scheme, isLarge } = this.choices;
-    this.#host.style.colorScheme = scheme === 'system' ? '' : scheme;
+    for (const name of ['light', 'dark']) this.#host.classList.toggle(name, scheme === name);
     this.#host.style.setProperty('--zoom', isLarge ? 'var(--large)' : '');
     this.#host.requestUpdate();
   }
