@@ -16,6 +16,9 @@ function escapeForAnyPage(code) {
   return code.replace(/[\u0080-\uffff]/g, escape).replace(/<\/(?=script)/gi, '<\\/');
 }
 
+/** The minifier puts the wasm's base64 in backticks, and V8 reads a template 12 ms more slowly than a string. */
+const quoteBase64 = (code) => code.replace(/`([\w+/=]{1000}[\w+/=]*)`/, '"$1"');
+
 async function bundle(entry, format, file, firstLine = '') {
   const [{ output }] = await build({
     configFile: false,
@@ -30,7 +33,7 @@ async function bundle(entry, format, file, firstLine = '') {
     },
   });
   if (output.length > 1) throw new Error(`${file} must be one file, but ${entry} also gives ${output[1].fileName}`);
-  writeFileSync(`dist/${file}`, firstLine + escapeForAnyPage(output[0].code));
+  writeFileSync(`dist/${file}`, firstLine + escapeForAnyPage(quoteBase64(output[0].code)));
   bundledModules.push(...output[0].moduleIds);
 }
 
