@@ -52,7 +52,7 @@ async function check(visitor, verdict) {
 async function enter(visitor, solution) {
   for (const [, name, line] of solution.matchAll(/^(\w+)> (.*)/gm)) await run(visitor, name, line);
   const [, kind, lua] = /^@(file|client) .*\n([^]*?)^@/m.exec(solution) ?? [];
-  if (lua) await fill(visitor, [PAGES, kind === 'file' ? '.paper textarea' : '.paper textarea[aria-label*=ann]'], lua);
+  if (lua) await fill(visitor, [PAGES, kind === 'file' ? '.cm-content' : '.cm-content[aria-label*=ann]'], lua);
 }
 
 async function playPart(visitor, steps, words) {
@@ -136,7 +136,7 @@ describe('the course, in Chromium', () => {
   test('shows the file that a part is about', async (t) => {
     const visitor = await openLesson(t, 'scripts');
     await press(visitor, PAGES, 'Part 6 of 8');
-    await visitor.sees([PAGES, '.listing'], 'return {KEYS, ARGV}');
+    await visitor.sees([PAGES, '.cm-content'], 'return {KEYS, ARGV}');
   });
 
   test('words a dropped connection, and brings the picture onto a phone’s screen', async (t) => {
@@ -154,16 +154,16 @@ describe('the course, in Chromium', () => {
     await goToExercise(visitor);
     await run(visitor, 'ann', 'SET mine 1');
     await press(visitor, PAGES, 'Scripts');
-    await fill(visitor, [PAGES, 'resplay-files', '.paper textarea'], 'return "half done"');
+    await fill(visitor, [PAGES, 'resplay-files', '.cm-content'], 'return "half done"');
     await visitor.page.reload();
-    await visitor.sees([PAGES, '.listing'], 'half done');
+    await visitor.sees([PAGES, '.cm-content'], 'half done');
     await visitor.sees(inLesson('ann'), 'SET mine 1');
     await press(visitor, MENU, 'Free play');
     await visitor.seesCount(PAGES, 0);
     await visitor.run('ann', 'EXISTS mine');
     await visitor.sees(log('ann'), '(integer) 0');
     await visitor.page.getByRole('link', { name: 'Continue the course' }).click();
-    await visitor.sees([PAGES, '.listing'], 'half done');
+    await visitor.sees([PAGES, '.cm-content'], 'half done');
   });
 
   test('imports progress of version 1, exports it, and refuses other files', async (t) => {
@@ -235,7 +235,7 @@ describe('the course, in Chromium', () => {
 
   test('gives no verdict on a program that has been edited since, and keeps it when starting over', async (t) => {
     const visitor = await openLesson(t, 'rate-limit');
-    const script = [PAGES, '.paper textarea'];
+    const script = [PAGES, '.cm-content'];
     await goToExercise(visitor);
     await enter(
       visitor,
@@ -247,9 +247,9 @@ describe('the course, in Chromium', () => {
     await check(visitor, 'Not yet');
     await press(visitor, 'resplay-exercise', 'Start over');
     await visitor.seesExactly([PAGES, 'resplay-files', '[role=tab]'], ['limit.lua', 'limit2.lua']);
-    await visitor.sees([PAGES, '.listing'], 'INCR');
+    await visitor.sees([PAGES, '.cm-content'], 'INCR');
     await press(visitor, PAGES, 'limit2.lua');
-    await visitor.sees([PAGES, '.listing'], 'mine');
+    await visitor.sees([PAGES, '.cm-content'], 'mine');
   });
 
   test('never overwrites the progress of a later release, and says that it is not saving', async (t) => {

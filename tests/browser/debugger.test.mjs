@@ -42,12 +42,12 @@ for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: us
       await visitor.sees(DEBUGGER, 'Stopped before line 1 ');
       for (const line of [2, 6, 7]) await step(visitor, 'Over', line);
       for (const line of [3, 4]) await step(visitor, 'Into', line);
-      await visitor.seesExactly('code.current', ['return total']);
+      await visitor.seesExactly('.cm-line.current', ['return total']);
       await visitor.seesExactly(STACK, ['add :4', 'script :7']);
       await visitor.seesExactly(VARIABLES, ['amount 1', 'total 1 upvalue', 'KEYS {"<img/src=x>"}', 'ARGV {}']);
 
       await press(visitor, DEBUGGER, 'script :7');
-      await visitor.sees('code.current', 'redis.call');
+      await visitor.sees('.cm-line.current', 'redis.call');
       await press(visitor, DEBUGGER, 'prices');
       await press(visitor, DEBUGGER, '["<img/src=x>"]');
       for (const row of ['total 1 |', '| tea 3 |', '| [1] "<img/src=x>" |', '| i 1 |'])
@@ -68,7 +68,7 @@ for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: us
     test('stops at a breakpoint, and changes the data only when the run is kept', async (t) => {
       const visitor = await open(t);
       await openScript(visitor, 'test.lua', "local n = redis.call('INCR', 'n')\nn = n * 2\nreturn n");
-      await visitor.focusOn('.paper textarea');
+      await visitor.focusOn('.cm-content');
       for (const key of ['ArrowDown', 'F9']) await visitor.page.keyboard.press(key);
       await visitor.seesExactly('.breakpoint', ['2']);
       await press(visitor, 'resplay-launcher', 'Debug');
@@ -93,7 +93,7 @@ for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: us
       await visitor.seesExactly('.faulty', ['return user.name']);
       await step(visitor, 'Back', 2);
       await visitor.sees(VARIABLES, 'user false');
-      await visitor.focusOn('.paper textarea');
+      await visitor.focusOn('.cm-content');
       await visitor.page.keyboard.press('Enter');
       await visitor.seesCount(DEBUGGER, 0);
     });

@@ -149,7 +149,7 @@ describe('time in an embed', () => {
     const visitor = await open(test, file + JOINED, 3, '<script src="resplay.js" data-page="index.html"></script>');
     await visitor.call(1, 'step');
     await visitor.call(1, 'run', 'INCRBY n 40');
-    await fill(visitor, ['resplay-editor', 'textarea'], 'return "mine"');
+    await fill(visitor, ['resplay-editor', '.cm-content'], 'return "mine"');
     await visitor.think();
     const opened = visitor.page.context().waitForEvent('page');
     await visitor.page.getByRole('link', { name: 'Open in the full page' }).last().click();
@@ -164,7 +164,7 @@ describe('time in an embed', () => {
     const steps = '@file a.lua\nreturn 1\n@end\nann> PING\n@file a.lua\nreturn 2\n@end\nann> redis-cli --eval a.lua';
     const script = '<script src="resplay.js" data-page="index.html"></script>';
     const visitor = await open(test, lab(steps, 'views="scripts"'), 1, script);
-    await fill(visitor, ['resplay-editor', 'textarea'], 'return "mine"');
+    await fill(visitor, ['resplay-editor', '.cm-content'], 'return "mine"');
     const opened = visitor.page.context().waitForEvent('page');
     await visitor.page.getByRole('link', { name: 'Open in the full page' }).click();
     const full = new Visitor(await opened);

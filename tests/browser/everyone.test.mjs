@@ -73,7 +73,7 @@ describe('the page', () => {
   test('works when served under a strict content security policy', async (t) => {
     const visitor = await open(t, { url: await serve(t, "'self' 'wasm-unsafe-eval'") });
     await tour(visitor, () => {});
-    assert.equal(await visitor.page.locator('.paper').evaluate((it) => it.style.getPropertyValue('--digits')), '2');
+    assert.equal(await visitor.page.locator('.cm-scroller').evaluate((it) => getComputedStyle(it).display), 'flex');
   });
 
   test('says why where WebAssembly is forbidden', async (t) => {
@@ -178,7 +178,7 @@ describe('the page', () => {
     const visitor = await open(t);
     const { page } = visitor;
     await page.getByRole('tab', { name: 'Transactions' }).press('ArrowRight');
-    await visitor.seesCount('.listing', 1);
+    await visitor.seesCount('.cm-content', 1);
     const stops = [];
     while (stops.length < 80 && stops.at(-1) !== 'Add a client') {
       await page.keyboard.press('Tab');

@@ -5,6 +5,7 @@ import { describe, test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import { useChromium } from './browsers.mjs';
 import { eventually, log } from './visitor.mjs';
+import { valueOf } from './workbench.mjs';
 
 const SEEDS = (process.env.SEEDS ?? '1 2').split(' ').map(Number);
 const ACTIONS = Number(process.env.ACTIONS ?? 70);
@@ -48,7 +49,7 @@ class User {
   }
 
   async writeOver(field, textOf) {
-    for (const old of (await field.inputValue()).match(/mark\d+x/g) ?? []) this.marks.delete(old);
+    for (const old of (await valueOf(field)).match(/mark\d+x/g) ?? []) this.marks.delete(old);
     await field.fill(textOf(this.mark()));
   }
 
@@ -101,8 +102,8 @@ class User {
     for (const tab of await page.locator('resplay-files [role=tab]').all()) {
       await tab.click();
       await visitor.seesExactly(['resplay-files', '[aria-selected=true]'], [(await tab.textContent()).trim()]);
-      for (const field of await page.locator('resplay-files :is(textarea, label input)').all())
-        seen.push(await field.inputValue());
+      for (const field of await page.locator('resplay-files :is(.cm-content, label input)').all())
+        seen.push(await valueOf(field));
     }
     await this.turnTo('Races');
     await this.pressIfThere('Examples');
@@ -123,7 +124,7 @@ const inScripts = (act) => async (user) => {
   await user.turnTo('Scripts');
   await act(user);
 };
-const editor = ({ page }) => page.locator('resplay-files .paper textarea');
+const editor = ({ page }) => page.locator('resplay-files .cm-content');
 
 const DEEDS = {
   type: [9, type],

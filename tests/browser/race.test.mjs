@@ -25,7 +25,7 @@ async function pick(visitor, title) {
 }
 
 /** The editors are the starting state, each program and the condition. */
-const write = ({ page }, editor, text) => page.locator('resplay-programs .paper textarea').nth(editor).fill(text);
+const write = ({ page }, editor, text) => page.locator('resplay-programs .cm-content').nth(editor).fill(text);
 
 for (const [name, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
   describe(`a race in ${name}`, () => {

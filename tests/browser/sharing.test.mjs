@@ -65,7 +65,7 @@ describe('a link', () => {
     const { page } = sender;
     await page.getByRole('tab', { name: 'Scripts' }).click();
     for (const source of ["return 'draft'", "return 'final'"]) {
-      await page.locator('.paper textarea').fill(source);
+      await page.locator('.cm-content').fill(source);
       await page.waitForFunction((text) => Object.values(localStorage).join().includes(text), source);
     }
     assert.doesNotMatch(await page.evaluate(() => Object.values(localStorage).join()), /draft/);

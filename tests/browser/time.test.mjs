@@ -138,7 +138,7 @@ describe('time', () => {
     }
     await press(visitor, 'One step back');
     await visitor.sees(log('ann'), /"first"$/);
-    await visitor.sees('.listing', 'second');
+    await visitor.sees('.cm-content', 'second');
     await press(visitor, 'Back to now');
     await press(visitor, 'Undo');
     await visitor.sees(TIMELINE, 'Step 1 of 1');

@@ -107,7 +107,7 @@ for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: us
       await visitor.seesExactly(SHA, [sha1(source)]);
       await press(visitor, 'resplay-launcher', 'SCRIPT LOAD');
       await visitor.sees(log('ann'), sha1(source));
-      await visitor.focusOn('.paper textarea');
+      await visitor.focusOn('.cm-content');
       await visitor.page.keyboard.press('Enter');
       await visitor.seesExactly(SHA, [sha1(`\r\n${source}`)]);
 

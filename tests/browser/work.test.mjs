@@ -8,7 +8,7 @@ import axe from 'axe-core';
 import { PAGE, useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
-import { openScript } from './workbench.mjs';
+import { openScript, valueOf } from './workbench.mjs';
 
 const TIMELINE = 'resplay-timeline';
 const BRANCHES = ['resplay-branches', 'li'];
@@ -16,9 +16,9 @@ const FILE_TABS = ['resplay-files', '[role=tab]'];
 
 const press = ({ page }, name) => page.getByRole('button', { name, exact: typeof name === 'string' }).click();
 const turnTo = ({ page }, name) => page.getByRole('tab', { name, exact: true }).click();
-const editor = ({ page }) => page.locator('resplay-files .paper textarea');
+const editor = ({ page }) => page.locator('resplay-files .cm-content');
 const field = ({ page }, name) => page.getByLabel(name, { exact: true });
-const holds = (locator, value) => eventually(async () => assert.equal(await locator.inputValue(), value));
+const holds = (locator, value) => eventually(async () => assert.equal(await valueOf(locator), value));
 
 function linkTo(transcript) {
   const data = deflateSync(transcript).toString('base64url');
@@ -151,7 +151,7 @@ describe('documents', () => {
     await openScript(visitor, 'mine.lua', 'local n = 1\nreturn {KEYS, ARGV}');
     await field(visitor, 'KEYS').fill('k1 "k 2"');
     await field(visitor, 'ARGV').fill('你好');
-    await page.locator('resplay-files .line-number').nth(1).click();
+    await page.locator('resplay-files .cm-lineNumbers').getByText('2', { exact: true }).click();
     await editor(visitor).press('ControlOrMeta+End');
     await page.keyboard.type(' -- note');
     await press(visitor, 'Rename mine.lua');
@@ -159,7 +159,7 @@ describe('documents', () => {
     await page.keyboard.press('Enter');
     await visitor.seesExactly(FILE_TABS, ['limit.lua', 'new name.lua']);
     await editor(visitor).press('ControlOrMeta+z');
-    await visitor.sees('.listing', /ARGV\}(?! -- note)/);
+    await visitor.sees('.cm-content', /ARGV\}(?! -- note)/);
     await visitor.click('button.share');
     await visitor.seesCount(['resplay-share', 'dialog[open]'], 1);
     const reader = await open(t, { url: page.url() });

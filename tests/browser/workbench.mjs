@@ -23,6 +23,10 @@ export async function fill(visitor, field, text) {
   }, text);
 }
 
+/** What a field holds, or an editor whose lines are all in sight. Takes a locator of Playwright's. */
+export const valueOf = (field) =>
+  field.evaluate((it) => it.value ?? [...it.children].map((line) => line.textContent).join('\n'));
+
 /** Hands the Scripts view's picker a file, as its dialog would. */
 export async function openScript(visitor, name, content, { isRefused = false } = {}) {
   await press(visitor, 'resplay-stage', 'Scripts');

@@ -361,6 +361,7 @@ export const english = {
     } satisfies Record<string, [title: string, summary: string, claim: string]>,
     fix: 'a fix',
     own: 'The race',
+    add: 'New race',
     allExamples: 'Examples',
     ownRaces: 'Your races',
     delete: (title: string) => `Delete “${title}”`,
@@ -562,11 +563,6 @@ export const english = {
       syntax: (line: number) => `Line ${line} does not compile:`,
       run: (line: number) => `The last run failed on line ${line}:`,
     },
-    parts: {
-      shown: (first: number, last: number, all: number) => `Lines ${number(first)}–${number(last)} of ${number(all)}`,
-      earlier: 'Earlier lines',
-      later: 'Later lines',
-    },
     open: 'Open a Lua file from disk',
     openings: {
       hadBom: (name: string) =>
@@ -697,6 +693,32 @@ export const english = {
       after: 'Keys now',
       lost: 'Changes lost',
       detail: 'It has only what had been saved. Connections, subscriptions, settings and cached scripts are gone.',
+    },
+  },
+  editor: {
+    search: 'Find and replace',
+    /** Under the English that CodeMirror asks for them by. It puts a number in place of `$`. */
+    phrases: {
+      Find: 'Find',
+      Replace: 'Replace with',
+      next: 'Next',
+      previous: 'Previous',
+      all: 'All',
+      'match case': 'Match case',
+      regexp: 'Regular expression',
+      'by word': 'Whole words',
+      replace: 'Replace',
+      'replace all': 'Replace all',
+      close: 'Close',
+      'current match': 'Current match',
+      'on line': 'on line',
+      'replaced match on line $': 'Replaced the match on line $',
+      'replaced $ matches': 'Matches replaced: $',
+      'Go to line': 'Go to line',
+      go: 'Go',
+      Completions: 'Completions',
+      'Control character': 'Control character',
+      'Selection deleted': 'Selection deleted',
     },
   },
   files: {

@@ -145,6 +145,16 @@ export const shapes = css`
     unicode-bidi: isolate;
   }
 
+  .lua-keyword {
+    color: var(--colour-3);
+  }
+  .lua-string {
+    color: var(--colour-1);
+  }
+  .lua-number {
+    color: var(--colour-2);
+  }
+  .lua-comment,
   .soft {
     color: var(--soft);
   }

@@ -8,6 +8,7 @@ import { FIXES, type RaceName, RACES } from './examples';
 
 interface Choices {
   pick(name: RaceName): void;
+  add(): void;
   open(own: Race): void;
   delete(own: Race): void;
 }
@@ -37,6 +38,7 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
     <ul>
       ${(Object.keys(RACES) as RaceName[]).map(card)}
     </ul>
+    <button @click=${() => choose.add()}>${words.add}</button>
     ${
       ownRaces.length > 0
         ? html`<h3>${words.ownRaces}</h3>

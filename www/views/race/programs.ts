@@ -3,20 +3,24 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { Race, RaceFault, RaceProgram } from '../../engine/load';
+import type { Ask } from '../../session/frame';
 import '../editor/editor';
+import type { Edited } from '../editor/editor';
 import { iconButton, nameOf } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
 import { labelsOf, freeName } from './clients';
+import { changed, draftsOf } from './drafts';
 
 @customElement('resplay-programs')
 export class Programs extends View {
+  @given query!: Ask;
   @given race!: Race;
   @given fault: RaceFault | undefined;
 
   /** The next key may come before the parent has answered, and must build on this one. */
   #edit(change: Partial<Race>): void {
-    this.race = { ...this.race, ...change };
+    this.race = changed(this.race, change);
     this.tell('edit', this.race);
   }
 
@@ -34,7 +38,7 @@ export class Programs extends View {
     return html`
       <section>
         <h3>${words.parts.setup}</h3>
-        ${this.#renderEditor(words.parts.setup, setup, part === 'setup', (setup) => this.#edit({ setup }))}
+        ${this.#renderEditor({ id: 'setup', name: words.parts.setup, source: setup, holdsCommands: true }, part === 'setup', (setup) => this.#edit({ setup }))}
       </section>
       ${programs.map((program, place) => this.#renderProgram(program, place))}
       ${newcomer ? html`<button class="quiet add" @click=${() => addProgram(newcomer)}>${words.addProgram}</button>` : nothing}
@@ -47,7 +51,7 @@ export class Programs extends View {
           placeholder=${words.claim}
           @input=${rename}
         />
-        ${this.#renderEditor(words.parts.condition, condition, part === 'condition', (condition) => this.#edit({ condition }))}
+        ${this.#renderEditor({ id: 'condition', name: words.parts.condition, source: condition }, part === 'condition', (condition) => this.#edit({ condition }))}
       </section>
       <p class="note">${this.race.isEval ? words.evalHelp : words.help}</p>
     `;
@@ -60,6 +64,7 @@ export class Programs extends View {
     const clientLabels = (clients: string[]) => this.#editProgram(place, { clients });
     // Removing a program's last client would lose its code, so that has to be cleared first.
     const mayShrink = clients.length > 1 || (labels.length > 1 && !source.trim());
+    const [first = ''] = clients;
     const isFaulty = part?.type === 'program' && part.place === place;
     return html`<section>
       <div class="bar">
@@ -67,14 +72,16 @@ export class Programs extends View {
         ${mayShrink ? iconButton('minus', words.removeClient(clients.at(-1) ?? ''), () => clientLabels(clients.slice(0, -1))) : nothing}
         ${newcomer ? iconButton('plus', words.addClient(newcomer), () => clientLabels([...clients, newcomer])) : nothing}
       </div>
-      ${this.#renderEditor(words.programOf(clients[0] ?? ''), source, isFaulty, (source) => this.#editProgram(place, { source }))}
+      ${this.#renderEditor({ id: `program ${first}`, name: words.programOf(first), source }, isFaulty, (source) => this.#editProgram(place, { source }))}
     </section>`;
   }
 
-  #renderEditor(name: string, source: string, isFaulty: boolean, edit: (source: string) => void): TemplateResult {
+  #renderEditor(file: Edited, isFaulty: boolean, edit: (source: string) => void): TemplateResult {
     return html`<resplay-editor
       .text=${this.text}
-      .file=${{ name, source }}
+      .query=${this.query}
+      .drafts=${draftsOf(this.race)}
+      .file=${file}
       .faultyLine=${isFaulty ? this.fault?.line : undefined}
       @edit=${({ detail }: CustomEvent<string>) => edit(detail)}
     ></resplay-editor>`;
@@ -107,6 +114,7 @@ export class Programs extends View {
         align-items: center;
       }
       resplay-editor {
+        max-height: 490px;
         border: 1px solid var(--line);
         border-radius: 8px;
       }

@@ -9,6 +9,7 @@ import { Panel } from '../stage/panel';
 import { shapes } from '../parts/theme';
 import { labelsOf } from './clients';
 import { count, countStyles } from './count';
+import { changed } from './drafts';
 import { exampleOf, type RaceName, RACES } from './examples';
 import { gallery, galleryStyles } from './gallery';
 import './lanes';
@@ -36,8 +37,8 @@ export class RaceView extends Panel {
   #framed: Race | undefined;
   #settling: ReturnType<typeof setTimeout> | undefined;
 
-  override willUpdate(changed: PropertyValues): void {
-    if (this.#hasChosen && changed.has('frame')) {
+  override willUpdate(properties: PropertyValues): void {
+    if (this.#hasChosen && properties.has('frame')) {
       this.#hasChosen = false;
       void this.#showGallery(false);
     }
@@ -78,6 +79,12 @@ export class RaceView extends Panel {
     this.#hasChosen = true;
   }
 
+  /** It can be searched as it is, so that the first thing shown is no error. */
+  #add(): void {
+    const programs = [{ clients: ['ann', 'bob'], source: '' }];
+    this.#goBackTo({ setup: '', programs, claim: '', condition: 'return true', isEval: false });
+  }
+
   #goBackTo(race: Race): void {
     this.raise({ type: 'openRace', race });
     this.#hasChosen = true;
@@ -114,6 +121,7 @@ export class RaceView extends Panel {
     if (!race || this.isChoosing) {
       return gallery(words, ownRaces, {
         pick: (name) => this.#pick(name),
+        add: () => this.#add(),
         open: (own) => this.#goBackTo(own),
         delete: (own) => this.#delete(own),
       });
@@ -125,9 +133,11 @@ export class RaceView extends Panel {
         <div class="bar">
           <h3>${example ? words.examples[example][0] : words.own}</h3>
           <button ?hidden=${isOnlyRace} @click=${() => this.#showGallery(true)}>${words.allExamples}</button>
+          <button ?hidden=${isOnlyRace} @click=${this.#add}>${words.add}</button>
         </div>
         <resplay-programs
           .text=${this.text}
+          .query=${this.frame.query}
           .race=${race}
           .fault=${findings?.fault}
           @edit=${({ detail }: CustomEvent<Race>) => this.#edit(detail, true)}
@@ -148,7 +158,7 @@ export class RaceView extends Panel {
 
   #renderSwitch(race: Race): TemplateResult {
     const words = this.text.race;
-    const flip = () => this.#edit({ ...race, isEval: !race.isEval }, false);
+    const flip = () => this.#edit(changed(race, { isEval: !race.isEval }), false);
     return html`<button class="switch" role="switch" aria-checked=${race.isEval} @click=${flip}>
       <i></i><b>${words.asEval}</b><span class="note">${race.isEval ? words.evalOn : words.evalOff}</span>
     </button>`;

@@ -4,7 +4,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import type { SourceFault } from '../../engine/load';
 import '../editor/editor';
-import type { Editor } from '../editor/editor';
+import type { Drafts, Editor } from '../editor/editor';
 import { lookalikeIn } from '../../session/lookalikes';
 import { iconButton } from '../parts/marks';
 import { nameField } from '../parts/name-field';
@@ -35,6 +35,7 @@ export class Files extends Panel {
   @query('resplay-editor') private editor!: Editor | null;
   @query('resplay-launcher') private launcher!: Launcher | null;
   @query('[type=file]') private picker!: HTMLInputElement;
+  readonly #drafts: Drafts = new Map();
   #awaitingCheck: ScriptFile | undefined;
   #pause: ReturnType<typeof setTimeout> | undefined;
 
@@ -103,6 +104,7 @@ export class Files extends Panel {
       <div class="bar">
         <h3 class="unseen">${words.title}</h3>
         ${file ? this.#renderNames(file) : html`<span class="note">${words.none}</span>`}
+        ${file ? iconButton('search', this.text.editor.search, () => this.editor?.search()) : nothing}
         ${iconButton('plus', words.add, () => this.raise({ type: 'addFile' }))}
         ${iconButton('folder', this.text.workbench.open, () => this.picker.click())}
         <input type="file" hidden @change=${this.#openPicked} />
@@ -155,6 +157,8 @@ export class Files extends Panel {
       view ? view.phase === 'stopped' && this.raise({ type: 'debugMove', move: 'continue' }) : this.launcher?.run();
     return html`<resplay-editor
         .text=${text}
+        .query=${frame.query}
+        .drafts=${this.#drafts}
         .file=${file}
         .faultyLine=${view ? view.failedLine : fault?.line}
         .currentLine=${view?.stack[debugging?.stackFrame ?? 0]?.line}

@@ -4,8 +4,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { TerminalId } from '../../engine/load';
-import { LONGEST_NATIVE_INSERTION, withLineFeeds } from '../editor/edits';
-import { partAround } from '../editor/parts';
+import { LONGEST_NATIVE_INSERTION, startOfShown, withLineFeeds } from './long-draft';
 import { type Lookalike, lookalikeIn, straighten } from '../../session/lookalikes';
 import { shapes } from '../parts/theme';
 import { given, isComposing, View } from '../parts/view';
@@ -49,7 +48,7 @@ export class Prompt extends View {
 
   #replace(text: string): void {
     this.draft = text;
-    this.heldBack = partAround(text, text.length).from;
+    this.heldBack = startOfShown(text);
     this.field.value = text.slice(this.heldBack);
     this.wasTooLong = false;
   }
