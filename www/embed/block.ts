@@ -11,9 +11,10 @@ import '../views/terminal/prompt';
 import type { Prompt } from '../views/terminal/prompt';
 import { shapes } from '../views/parts/theme';
 import { given, View } from '../views/parts/view';
-import { type EmbedStep, isNote, isListed, isPressed } from './step-kinds';
+import { type EmbedStep, isNote, isListed, isPressed } from '../session/steps/step-kinds';
 import type { StepPlayer } from './step-player';
-import { clipped, MOST_LISTED, stepInWords } from './steps';
+import { clipped, stepInWords } from '../views/steps/action';
+import { MOST_LISTED } from '../views/steps/steps';
 
 /** The block grows to this many lines, or to what its example needs, and then scrolls. */
 const LINES = 24;

@@ -13,12 +13,12 @@ import '../views/time/clock';
 import '../views/time/timeline';
 import { given } from '../views/parts/view';
 import './block';
-import { isPressed } from './step-kinds';
+import { isPressed } from '../session/steps/step-kinds';
 import { fullPageAddress } from './full-page';
 import './large';
 import { embedded } from './look';
 import type { StepPlayer } from './step-player';
-import './steps';
+import { renderSteps } from './steps';
 import { type Views, viewsOf } from './views';
 
 /** A column of text is narrow, and an example about two clients needs both in sight. */
@@ -137,9 +137,7 @@ export class Embed extends Panel {
     return html`<div class="frame panes ${player.embedSteps.some(isPressed) || this.hasLesson ? 'beside' : ''}">
       <div class="lesson">
         <slot name="intro"></slot>
-        <resplay-steps .text=${text} .frame=${frame} .player=${player} .showsFiles=${showsFiles}>
-          <div class="tools">${this.#renderTools()}</div>
-        </resplay-steps>
+        ${renderSteps(text, frame, player, { showsFiles, tools: html`<div class="tools">${this.#renderTools()}</div>` })}
         <slot name="outro"></slot>
       </div>
       <div class="work">

@@ -8,7 +8,7 @@ import type { Catalogue } from '../text/english';
 import { type Contents, PageLayout } from '../views/page-layout';
 import { given } from '../views/parts/view';
 import type { StepPlayer } from './step-player';
-import './steps';
+import { renderSteps } from './steps';
 import { viewsOf } from './views';
 
 @customElement('resplay-large-embed')
@@ -30,7 +30,7 @@ export class LargeEmbed extends PageLayout {
     const { viewIds } = viewsOf(this.views);
     const main = html`<div class="lesson">
         <slot name="intro"></slot>
-        ${player.hasSteps ? html`<resplay-steps .text=${text} .frame=${frame} .player=${player}></resplay-steps>` : nothing}
+        ${player.hasSteps ? renderSteps(text, frame, player) : nothing}
         ${player.fault ? html`<p role="alert" class="verdict bad">${player.fault}</p>` : nothing}
         <slot name="outro"></slot>
       </div>

@@ -3,7 +3,7 @@
 import { type EmbedSteps, type Instance, instantiate, type Lab } from '../engine/load';
 import { causeOf } from '../engine/refusal';
 import { DEFAULT_CLIENT } from './call';
-import { embedStepsOf, isPressed } from './step-kinds';
+import { embedStepsOf, isPressed } from '../session/steps/step-kinds';
 import { type PlayerHost, StepPlayer, type PlayerOptions } from './step-player';
 import { SharedSession } from './shared-session';
 import type { Options, Source } from './source';

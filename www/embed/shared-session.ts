@@ -7,7 +7,7 @@ import { type Problem, Session } from '../session/session';
 import { Completer } from '../views/terminal/completer';
 import { OwnLog } from './own-log';
 import type { StepPlayer } from './step-player';
-import { StepRunner } from './step-runner';
+import { StepRunner } from '../session/steps/step-runner';
 
 /** After this long at steps that end at once, the page gets a turn. */
 const LONGEST_BURST_MILLIS = 8;

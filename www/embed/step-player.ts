@@ -6,7 +6,8 @@ import { Documents } from '../session/documents';
 import type { Frame, TerminalState } from '../session/frame';
 import type { Time } from '../session/time';
 import { call, DEFAULT_CLIENT, terminalOf } from './call';
-import { type EmbedStep, embedStepsOf, goesByItself, isNote, isPressed } from './step-kinds';
+import { type EmbedStep, embedStepsOf, goesByItself, isNote, isPressed } from '../session/steps/step-kinds';
+import { pressesAfter, StepSequence } from '../session/steps/step-sequence';
 import { OwnLog } from './own-log';
 import type { ResplayEvents } from './public';
 import type { SharedSession } from './shared-session';
@@ -35,8 +36,6 @@ export class StepPlayer {
   readonly embedSteps: EmbedStep[];
   readonly clients: string[];
   readonly log = new OwnLog();
-  /** For each step that was given, the timeline's length before it, and for a note its place in the first log. */
-  readonly given: { steps: number; serial: number }[] = [];
   /** Where the reader's own typing begins in the first client's log, if that came after the last step. */
   typedFrom: number | undefined;
   isPlaying = false;
@@ -46,6 +45,8 @@ export class StepPlayer {
   fault: string | undefined;
   /** It covers the window, so it also lists and plays the steps of the joined labs above it. */
   isLarge = false;
+  /** Each note among the steps has its place in the first log. */
+  readonly #sequence: StepSequence<{ serial: number }>;
   readonly #text: string;
   readonly #showsSetup: boolean;
   readonly #host: PlayerHost;
@@ -65,6 +66,7 @@ export class StepPlayer {
     this.embedSteps = embedStepsOf(embedSteps.all(), isRecording);
     for (const embedStep of this.embedSteps)
       this.#played.push((this.#played.at(-1) ?? 0) + Number(isPressed(embedStep)));
+    this.#sequence = new StepSequence(this.embedSteps, () => this.#embedSteps);
     this.clients = clients;
     this.#text = text;
     this.#showsSetup = showsSetup;
@@ -72,10 +74,14 @@ export class StepPlayer {
     this.#reader = { engine: shared.session.engine, embedSteps };
   }
 
+  get given(): { steps: number; serial: number }[] {
+    return this.#sequence.given;
+  }
+
   /** How many steps had been given at the time that is shown. */
   get position(): number {
     const { isPast, step } = this.shared.frame.time;
-    return isPast ? this.#positionAt(step) : this.given.length;
+    return isPast ? this.#sequence.positionAt(step) : this.given.length;
   }
 
   /** Those whose steps it lists. */
@@ -274,18 +280,13 @@ export class StepPlayer {
     try {
       if (count > 0) await shared.until(() => !runner.isReadersScriptInTheWay(shared.session));
       runner.isPlaying = true;
-      for (let embedStep; (embedStep = this.embedSteps[given.length]) && (count > 0 || goesByItself(embedStep));) {
+      for (let embedStep; (embedStep = this.#sequence.due(count));) {
         const [index, wanted] = [given.length, embedStep.kind === 'setup' && !this.#showsSetup ? undefined : this];
-        const isSkipped = embedStep.kind === 'skipped';
-        if (isPressed(embedStep)) count--;
-        if (embedStep.kind === 'cut') count ||= 1;
+        count = pressesAfter(embedStep, count);
         if (owner !== wanted) this.#takeTerminals((owner = wanted));
         await shared.give((lab) => {
-          given.push({ steps: lab.stepCount(), serial: isNote(embedStep) ? this.#nextSerial() : 0 });
           this.typedFrom = undefined;
-          if (isSkipped) return;
-          runner.begin(lab, { run: (present, fuel) => this.#embedSteps.run(present, fuel) });
-          this.#embedSteps.give(lab, index);
+          this.#sequence.give(lab, runner, { serial: isNote(embedStep) ? this.#nextSerial() : 0 });
         });
         await shared.until(() => runner.isStepOver);
         if (given.length <= index) break;
@@ -346,18 +347,11 @@ export class StepPlayer {
   #takeBack(step: number): void {
     this.shared.runner.abandon();
     for (const player of this.shared.players) {
-      player.given.length = player.#positionAt(step);
+      player.given.length = player.#sequence.positionAt(step);
       player.#tellStep();
     }
     // Documents do not go back in time by themselves, and a step that is played again needs its own text.
     for (const file of this.#givenFiles) this.shared.session.work.documents.receiveFile(file);
-  }
-
-  #positionAt(step: number): number {
-    const index = this.given.findIndex(
-      ({ steps }, at) => steps >= step && !goesByItself(this.embedSteps[at] as EmbedStep),
-    );
-    return index < 0 ? this.given.length : index;
   }
 
   #tellStep(): void {

@@ -1,8 +1,7 @@
 // Runs a server whose steps have not all been played, so that a reader's pause between two of them changes no reply.
 
-import type { Lab } from '../engine/load';
-import type { Runner } from '../session/driver';
-import type { Session } from '../session/session';
+import type { Lab } from '../../engine/load';
+import type { Runner } from '../driver';
 
 export class StepRunner implements Runner {
   /** Steps are being given one after another. The next may be due in the middle of the last one's work. */
@@ -28,8 +27,8 @@ export class StepRunner implements Runner {
   }
 
   /** A step would have to wait behind it, while the steps after that moved the clock. */
-  isReadersScriptInTheWay(session: Session): boolean {
-    return this.#isJobTheReaders && session.snapshot().server.script?.phase === 'underBudget';
+  isReadersScriptInTheWay(lab: Pick<Lab, 'snapshot'>): boolean {
+    return this.#isJobTheReaders && lab.snapshot().server.script?.phase === 'underBudget';
   }
 
   run(lab: Lab, fuel: number): boolean {

@@ -1,13 +1,17 @@
 // What a reader makes of each kind of step.
 
-import type { EmbedStep as EngineStep } from '../engine/load';
+import type { EmbedStep as EngineStep } from '../../engine/load';
 
 /**
  * A `gap` is time that passed while a shared link was recorded. It passes again, unseen, with the step after it.
  * The time between the last step and the sharing is `skipped`.
  * A `cut` says that the next step came in the middle of the last one's work, so the two are played together.
  */
-export type EmbedStep = Omit<EngineStep, 'kind'> & { kind: Exclude<EngineStep['kind'], 'jump'> | 'gap' | 'skipped' };
+export type EmbedStep = Omit<EngineStep, 'kind'> & {
+  kind: Exclude<EngineStep['kind'], 'jump'> | 'gap' | 'skipped';
+  /** What a lecture says of it. */
+  comment?: string;
+};
 
 /** The reader plays these. */
 export const isPressed = ({ kind }: EmbedStep): boolean => ['command', 'wait', 'directive'].includes(kind);
