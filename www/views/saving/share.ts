@@ -20,26 +20,23 @@ export class Share extends Dialog {
   @state() private outcome: { field: Field; isCopied: boolean } | undefined;
 
   async #share(): Promise<void> {
-    const link = await this.saver.share();
+    const sharing = this.saver.share();
+    const copying = copy(sharing);
+    const link = await sharing;
     if (!link) return;
     this.link = link;
     await this.updateComplete;
     this.showDialog();
-    await this.#copy('link');
+    await this.#showOutcome('link', copying);
   }
 
-  async #copy(field: Field): Promise<void> {
+  async #showOutcome(field: Field, copying: Promise<boolean>): Promise<void> {
     const input = this.dialog.querySelector(`#${field}`) as HTMLInputElement;
     this.outcome = undefined;
     input.setSelectionRange(0, input.value.length, 'backward');
     input.scrollLeft = 0;
-    try {
-      await navigator.clipboard.writeText(input.value);
-      this.outcome = { field, isCopied: true };
-    } catch {
-      this.outcome = { field, isCopied: false };
-      input.focus();
-    }
+    this.outcome = { field, isCopied: await copying };
+    if (!this.outcome.isCopied) input.focus();
   }
 
   override render(): TemplateResult {
@@ -60,7 +57,9 @@ export class Share extends Dialog {
       <label for=${field}>${words[field]}</label>
       <div class="row">
         <input id=${field} readonly .value=${value} />
-        <button class=${field === 'link' ? 'main' : ''} @click=${() => this.#copy(field)}>${words.copy}</button>
+        <button class=${field === 'link' ? 'main' : ''} @click=${() => this.#showOutcome(field, copy(value))}>
+          ${words.copy}
+        </button>
       </div>
       <p class="outcome ${outcome?.isCopied ? 'copied' : ''}" aria-live="polite">
         ${outcome && (outcome.isCopied ? html`${icon('check')}${words.copied}` : words.notCopied)}
@@ -101,8 +100,21 @@ export class Share extends Dialog {
   ];
 }
 
+/**
+ * Call it during the click: WebKit refuses a write that comes after an `await`, but waits for a text that is promised.
+ * Resolves to whether it copied. Without a text, the clipboard keeps what it had.
+ */
+async function copy(text: string | Promise<string | void>): Promise<boolean> {
+  const blob = Promise.resolve(text).then((known) =>
+    known ? new Blob([known], { type: 'text/plain' }) : Promise.reject(new Error('There is nothing to copy')),
+  );
+  const write = async () => navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
+  const results = await Promise.allSettled([write(), blob]);
+  return results.every(({ status }) => status === 'fulfilled');
+}
+
 /** For systems that strip scripts. `URL` escapes quotes and angle brackets itself. */
 function snippetOf(link: string): string {
   const address = Object.assign(new URL(link), { search: 'embed' }).href.replaceAll('&', '&amp;');
-  return `<iframe src="${address}" title="Resplay" width="100%" height="640" style="border:0"></iframe>`;
+  return `<iframe src="${address}" title="Resplay" width="100%" height="720" style="border:0;max-height:95vh"></iframe>`;
 }
