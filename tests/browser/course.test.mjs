@@ -17,6 +17,16 @@ const VERDICT = ['resplay-exercise', '.verdict'];
 const SAMPLE = readFileSync(new URL('../course/progress-1.json', import.meta.url), 'utf8');
 const linkTo = (name) => new URL(`index.html#lesson=${name}`, DIST).href;
 const inLesson = (name) => [PAGES, ...log(name)];
+const solutionOf = (folder) => sections(read(folder, 'exercise.redis')).find(({ title }) => title === 'solution').body;
+
+async function assertAccessible({ page }) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run()');
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    [],
+  );
+}
 
 /** A teacher's lesson, from the examples in the manual. */
 function ownLesson() {
@@ -110,7 +120,7 @@ describe('the course, in Chromium', () => {
       }
       await arrive(visitor);
       await check(visitor, 'Not yet');
-      await enter(visitor, sections(read(folder, 'exercise.redis')).find(({ title }) => title === 'solution').body);
+      await enter(visitor, solutionOf(folder));
       await check(visitor, 'Passed');
       await visitor.click([PAGES, '.turns > :last-child']);
     }
@@ -131,6 +141,106 @@ describe('the course, in Chromium', () => {
     await arrive(visitor);
     await run(visitor, 'bob', 'MSET buyer 55 seller 90 fees 5');
     await check(visitor, 'Passed');
+  });
+
+  test('ends a check at the first bad order, and shows the data that it left', async (t) => {
+    const visitor = await openLesson(t, 'no-duplicates');
+    await goToExercise(visitor);
+    await check(visitor, /One order ended with this data:.*guests.*cy.*ann.*bob.*This is that order: ann> SISMEMBER/);
+    await assertAccessible(visitor);
+    await visitor.page.goto(linkTo('watch'));
+    await visitor.sees(MENU, 'Lesson 5');
+    await goToExercise(visitor);
+    await enter(visitor, solutionOf('05-watch').replace('if worked then break end', ''));
+    await check(visitor, /One order ended with this data: price 7168 /);
+  });
+
+  test('shows how far a long check is, and cancels it', async (t) => {
+    const visitor = await openLesson(t, 'watch');
+    await goToExercise(visitor);
+    // It is right in every order, and has millions of them.
+    await enter(visitor, solutionOf('05-watch').replace('for attempt', "for n = 1, 20 do redis.call('PING') end $&"));
+    await check(visitor, 'Checking…');
+    const bar = visitor.page.locator('resplay-exercise progress');
+    await eventually(async () => assert.ok(await bar.evaluate(({ value }) => value > 0 && value < 1)));
+    await press(visitor, 'resplay-exercise', 'Cancel');
+    await visitor.seesCount(VERDICT, 0);
+    await visitor.seesExactly(['resplay-exercise', ':focus'], ['Check']);
+    await enter(visitor, solutionOf('05-watch'));
+    await check(visitor, 'Passed');
+  });
+
+  test('fails a lock that ignores millis', async (t) => {
+    const visitor = await openLesson(t, 'lock');
+    await goToExercise(visitor);
+    await enter(visitor, solutionOf('12-lock').replace('KEYS[1], millis', 'KEYS[1], 60000'));
+    await check(visitor, /2,990 milliseconds.*\(integer\) 60 .*\(integer\) 3$/);
+  });
+
+  test('reopens a passed exercise as passed, with the same steps, and never undoes its set-up', async (t) => {
+    const visitor = await openLesson(t, 'transactions');
+    const position = [PAGES, 'resplay-timeline', '.position'];
+    await goToExercise(visitor);
+    await run(visitor, 'ann', 'GET buyer');
+    await run(visitor, 'bob', 'MSET buyer 55 seller 90 fees 5');
+    await check(visitor, 'Passed');
+    await visitor.page.reload();
+    await arrive(visitor);
+    await visitor.sees(VERDICT, 'You have passed this exercise');
+    await visitor.seesExactly([PAGES, '.turns a'], ['Next lesson']);
+    await visitor.seesExactly(position, ['Step 2 of 2']);
+    // Quicker than the page can draw, so the button has no time to be disabled.
+    await visitor.page
+      .locator(PAGES)
+      .getByRole('button', { name: 'Undo' })
+      .evaluate((undo) => [1, 2, 3, 4].forEach(() => undo.click()));
+    await visitor.seesExactly(position, ['No steps yet']);
+    await run(visitor, 'ann', 'GET buyer');
+    await visitor.sees(inLesson('ann'), /GET buyer "100"$/);
+  });
+
+  test('hides no step of an answer that lacks the set-up', async (t) => {
+    const answers = [{ transcript: '@clients ann bob\nann> ECHO mine\n' }];
+    const stored = { format: 'resplay-course', version: 2, lessons: { transactions: { page: 'exercise', answers } } };
+    const prepare = (page) =>
+      page.addInitScript((text) => localStorage.setItem('resplay-course', text), JSON.stringify(stored));
+    const visitor = await openLesson(t, 'transactions', { prepare });
+    await visitor.sees([PAGES, 'resplay-timeline'], /ECHO mine.*Step 1 of 1/);
+  });
+
+  test('takes an embedded exercise’s task and check along into the full page', async (t) => {
+    const url = site.page('<resplay-lesson name="transactions" exercise></resplay-lesson>', {
+      script: script.replace('src="resplay.js"', '$& data-page="index.html"'),
+    });
+    const visitor = await open(t, { url, isReady: false });
+    const { page } = visitor;
+    await arrive(visitor);
+    await page.getByRole('button', { name: 'Open in the full page' }).click();
+    await page.locator('resplay-large-embed section[aria-label=ann] textarea').fill('MSET buyer 55 seller 90 fees 5');
+    await page.keyboard.press('Enter');
+    // The dialog is modal, so only what is in it can be clicked.
+    await page.getByRole('button', { name: 'Check' }).click();
+    await visitor.sees(VERDICT, 'Passed');
+    assert.deepEqual(await page.evaluate('heard'), ['transactions']);
+    await assertAccessible(visitor);
+    await page.keyboard.press('Escape');
+    await visitor.seesCount('resplay-large-embed', 0);
+    await page.getByRole('button', { name: 'Hint' }).click();
+  });
+
+  test('reads Markdown in a teacher’s title, and gives a lesson without @clients no spare terminal', async (t) => {
+    const visitor = await open(t);
+    await press(visitor, MENU, 'Lessons ▾');
+    const files = Object.entries(ownLesson()).map(([name, text]) => [
+      name,
+      text.replace('@clients ann', '').replace('# Counting', '# Counting with `INCR`'),
+    ]);
+    await pick(visitor, 1, Object.fromEntries(files));
+    await arrive(visitor);
+    await visitor.seesExactly([PAGES, 'h2[tabindex]'], ['Counting with INCR']);
+    await goToExercise(visitor);
+    await visitor.sees(inLesson('ann'), 'SET visits 1');
+    await visitor.seesCount([PAGES, 'resplay-terminal'], 1);
   });
 
   test('shows the file that a part is about', async (t) => {
@@ -237,10 +347,7 @@ describe('the course, in Chromium', () => {
     const visitor = await openLesson(t, 'rate-limit');
     const script = [PAGES, '.cm-content'];
     await goToExercise(visitor);
-    await enter(
-      visitor,
-      sections(read('08-rate-limit', 'exercise.redis')).find(({ title }) => title === 'solution').body,
-    );
+    await enter(visitor, solutionOf('08-rate-limit'));
     await check(visitor, 'Passed');
     await fill(visitor, script, "return 'mine'");
     await visitor.sees(VERDICT, /^Your work has changed/);
@@ -315,13 +422,8 @@ describe('the course, in Chromium', () => {
   ]) {
     test(`has no fault that axe-core finds, when ${colorScheme} and ${width} px wide`, async (t) => {
       const visitor = await openLesson(t, 'channels', { colorScheme, viewport: { width, height: 800 } });
-      await visitor.page.evaluate(axe.source);
       const isClean = async () => {
-        const { violations } = await visitor.page.evaluate('axe.run()');
-        assert.deepEqual(
-          violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          [],
-        );
+        await assertAccessible(visitor);
         assert.equal(await visitor.page.evaluate('document.documentElement.scrollWidth'), width);
       };
       await press(visitor, PAGES, 'Part 2 of 7');

@@ -2,7 +2,8 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import type { FailedCheck } from '../engine/load';
+import type { FailedCheck, KeySnapshot } from '../engine/load';
+import { picture, pictureStyles } from '../views/keys/pictures';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
 import { passageOf } from './format/lesson';
@@ -10,11 +11,12 @@ import type { Sections } from './format/sections';
 import type { Text } from './format/text';
 import type { Outcome } from '../embed/lesson-lab';
 import { listing, prose, proseStyles } from './prose';
-import type { CourseWords } from '../text/english';
+import type { Catalogue, CourseWords } from '../text/english';
 
 /** A whole script in one command would bury the rest of a schedule. */
 const LONGEST_LINE = 100;
 const MOST_LINES = 60;
+const MOST_KEYS = 8;
 
 function shortened(text: string): string {
   const lines = text.trimEnd().split('\n');
@@ -30,40 +32,61 @@ function asEntered(solution: string): string {
 
 @customElement('resplay-exercise')
 export class Exercise extends LitElement {
-  @given words!: CourseWords;
+  @given catalogue!: Catalogue;
   @given text!: Text;
   @given clients: string[] = [];
   @given sections!: Sections;
   /** An error is a mistake in the exercise. */
   @given outcome: Outcome | Error | 'checking' | undefined;
+  /** From 0 to 1, while it is being checked. */
+  @given shareChecked = 0;
+  /** At any time, and perhaps with other work than that on show. */
+  @given hasPassed = false;
   /** The work has changed since the outcome. */
   @given isOutdated = false;
   @given isSaving = true;
   /** How many of the hints, and then the solution, have been asked for. */
   @state() private helps = 0;
 
+  get #words(): CourseWords {
+    return this.catalogue.course;
+  }
+
+  /** Cancel goes when the check ends, and would take the keyboard's focus with it. */
+  override willUpdate(): void {
+    if (this.outcome !== 'checking' && this.shadowRoot?.activeElement?.matches('.checking button'))
+      this.renderRoot.querySelector('button')?.focus();
+  }
+
+  #ask(type: 'check' | 'cancel' | 'start-over'): () => void {
+    return () => this.dispatchEvent(new Event(type));
+  }
+
   override updated(changed: Map<string, unknown>): void {
-    const news = changed.get('helps') !== undefined ? '.help:last-child' : changed.get('outcome') ? '.verdict' : '';
+    const news =
+      changed.get('helps') !== undefined
+        ? '.help:last-child'
+        : changed.has('outcome') && this.outcome
+          ? '.verdict'
+          : '';
     if (news) this.renderRoot.querySelector(news)?.scrollIntoView({ block: 'nearest' });
   }
 
   override render(): TemplateResult {
-    const { words, helps } = this;
+    const [words, { helps, outcome }] = [this.#words, this];
     const hints = this.text.passages.filter(({ name }) => name === 'hint');
     const solution = this.sections.named('solution');
     const hasMore = helps < hints.length + Number(solution !== undefined);
-    const ask = (type: string) => () => this.dispatchEvent(new Event(type));
+    const isDone = outcome ? outcome === 'passed' && !this.isOutdated : this.hasPassed;
     return html`<section class="card stack">
       <h3>${words.yourTurn}</h3>
       ${prose(passageOf(this.text, 'exercise')?.before, this.clients)}
       <div class="row">
-        <button class=${this.outcome === 'passed' && !this.isOutdated ? '' : 'main'} @click=${ask('check')}>
-          ${words.check}
-        </button>
+        <button class=${isDone ? '' : 'main'} @click=${this.#ask('check')}>${words.check}</button>
         <button ?hidden=${!hasMore && helps === 0} aria-disabled=${!hasMore} @click=${() => hasMore && this.helps++}>
           ${helps < hints.length || !solution ? words.hint : words.solution}
         </button>
-        <button class="quiet" @click=${ask('start-over')}>${words.startOver}</button>
+        <button class="quiet" @click=${this.#ask('start-over')}>${words.startOver}</button>
       </div>
       ${this.isSaving ? nothing : html`<p role="alert" class="unsaved">${words.notSaving}</p>`}
       <div class="news" aria-live="polite">${this.#renderOutcome()}</div>
@@ -85,14 +108,22 @@ export class Exercise extends LitElement {
   }
 
   #renderOutcome(): TemplateResult | typeof nothing {
-    const { outcome, words, text } = this;
-    if (!outcome) return nothing;
-    if (outcome === 'checking') return html`<div class="verdict">${words.checking}</div>`;
+    const [words, { outcome, text }] = [this.#words, this];
+    const moral = prose(passageOf(text, 'exercise')?.after);
+    if (!outcome)
+      return this.hasPassed ? html`<div class="verdict good"><b>✓ ${words.passedBefore}</b>${moral}</div>` : nothing;
+    if (outcome === 'checking') {
+      return html`<div class="verdict checking">
+        ${words.checking}
+        <progress value=${this.shareChecked} aria-label=${words.checking}></progress>
+        <button @click=${this.#ask('cancel')}>${this.catalogue.race.cancel}</button>
+      </div>`;
+    }
     if (outcome instanceof Error)
       return html`<div class="verdict bad"><b>${words.unreadable}</b> exercise.redis, ${outcome.message}</div>`;
     const details =
       outcome === 'passed'
-        ? prose(passageOf(text, 'exercise')?.after)
+        ? moral
         : [prose(passageOf(text, `check ${outcome.check}`)?.before), this.#renderMiss(outcome)];
     if (this.isOutdated) {
       return html`<div class="verdict">
@@ -108,8 +139,8 @@ export class Exercise extends LitElement {
       : html`<div class="verdict bad"><b>${words.notYet}</b>${details}</div>`;
   }
 
-  #renderMiss({ cause, after, played, client, expected, actual, tally }: FailedCheck): TemplateResult {
-    const words = this.words.miss;
+  #renderMiss({ cause, after, played, client, expected, actual, keys }: FailedCheck): TemplateResult {
+    const words = this.#words.miss;
     const isSender = played.trimEnd().split('\n').at(-1)?.startsWith(`${client}> `);
     const shown = (lead: unknown, text: string) =>
       html`<p class="note">${lead}</p>
@@ -121,11 +152,12 @@ export class Exercise extends LitElement {
         return shown(words.endless, played);
       case 'program':
         return shown(words.program, actual);
-      case 'schedule':
-        return shown(
-          played && tally ? words.schedule(tally.broken + tally.hung, tally.schedules) : words.noProof,
-          played,
-        );
+      case 'unproven':
+        return shown(words.noProof, '');
+      case 'broken':
+      case 'hung':
+        return html`${shown(keys.length > 0 ? words.ended : words.endedEmpty, '')} ${this.#renderData(keys)}
+        ${played ? shown(words[cause], played) : nothing}`;
       case 'output':
         return html`${shown(after ? words.ranAfter(html`<code>${after}</code>`) : words.ran, played)}
         ${shown(!actual ? words.gotNothing(client) : isSender ? words.replied : words.got(client), actual)}
@@ -133,8 +165,18 @@ export class Exercise extends LitElement {
     }
   }
 
+  #renderData(keys: KeySnapshot[]): TemplateResult | typeof nothing {
+    if (keys.length === 0) return nothing;
+    const row = (key: KeySnapshot) =>
+      html`<dt><code>${key.name}</code></dt>
+        <dd>${picture(this.catalogue.keys, key.picture, undefined)}</dd>`;
+    return html`<dl>${keys.slice(0, MOST_KEYS).map(row)}</dl>
+      ${keys.length > MOST_KEYS ? html`<p class="note">${this.catalogue.race.moreKeys}</p>` : nothing}`;
+  }
+
   static override styles = [
     shapes,
+    pictureStyles,
     proseStyles,
     css`
       section {
@@ -153,6 +195,28 @@ export class Exercise extends LitElement {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
         gap: var(--s1);
+      }
+      .checking {
+        grid-template-columns: minmax(0, 1fr) auto;
+        align-items: center;
+        gap: 0 var(--s3);
+      }
+      .checking button {
+        grid-area: 1 / 2 / 3;
+      }
+      progress {
+        width: 100%;
+        accent-color: var(--ink);
+      }
+      dl {
+        padding: var(--s2);
+        border: 1px solid var(--line);
+        border-radius: 8px;
+        background: var(--card);
+        overflow-wrap: anywhere;
+      }
+      dd + dt {
+        margin-top: var(--s2);
       }
       summary {
         cursor: pointer;

@@ -9,7 +9,7 @@ import { builtIn, LESSON_NAMES } from './built-in';
 import { download } from '../views/saving/download';
 import { type Lesson, MOST_LESSON_CHARACTERS, readLesson, textIn } from './format/lesson';
 import { MOST_PROGRESS_BYTES, type Progress } from './progress';
-import { proseStyles } from './prose';
+import { prose, proseStyles } from './prose';
 import { type Language, LANGUAGES } from '../text/languages';
 
 export const linkTo = (lesson: string): string => `#lesson=${lesson}`;
@@ -83,7 +83,8 @@ export class Menu extends LitElement {
     const entry = (name: string, place: number) =>
       html`<li>
         <a href=${linkTo(name)} aria-current=${name === this.lesson?.name} @click=${() => this.dialog.close()}>
-          <span class="soft">${place + 1}</span>${textIn(builtIn(name) as Lesson, this.language)[1].title}
+          <span class="soft">${place + 1}</span
+          ><span>${prose(textIn(builtIn(name) as Lesson, this.language)[1].title)}</span>
           ${passed.includes(name) ? html`${icon('check')}<span class="unseen">${words.passed}</span>` : nothing}
         </a>
       </li>`;

@@ -18,7 +18,8 @@ import { type Language, LANGUAGES } from '../text/languages';
 
 /** It lasts until the page is left or started over. */
 interface Visit {
-  over: AbortController;
+  /** Ends the check that is under way. */
+  checking?: AbortController;
   lab?: LessonLab;
   answer?: Answer;
   /** The revision of the work that was last checked. */
@@ -44,7 +45,7 @@ export class Pages extends LitElement {
   @state() private outcome: Outcome | Error | 'checking' | undefined;
   /** The work has changed since that outcome. */
   @state() private isOutdated = false;
-  @state() private hasPassed = false;
+  @state() private shareChecked = 0;
   @query('resplay-lab') private lab!: LabElement;
   @query('.words-end') private wordsEnd!: HTMLElement;
   #visit: Visit | undefined;
@@ -52,6 +53,10 @@ export class Pages extends LitElement {
 
   get #page(): Page {
     return this.lesson.pages[this.place] as Page;
+  }
+
+  get #hasPassed(): boolean {
+    return this.progress.of(this.lesson.name).isPassed === true;
   }
 
   get #isBesidePicture(): boolean {
@@ -91,12 +96,11 @@ export class Pages extends LitElement {
   /** Each page starts from the lesson's own steps, so nothing that a learner tried can make its words untrue. */
   async #begin(beginning: Beginning = 'resume'): Promise<void> {
     const { kind, name, source, view } = this.#page;
-    this.#visit?.over.abort();
-    const visit: Visit = (this.#visit = { over: new AbortController() });
+    this.#visit?.checking?.abort();
+    const visit: Visit = (this.#visit = {});
     const before = this.source;
     this.source = source;
     [this.guess, this.isPlayed, this.outcome, this.isStarting] = [undefined, false, undefined, true];
-    this.hasPassed = false;
     this.progress.note(this.lesson.name, { page: name });
     await Promise.all([this.updateComplete, customElements.whenDefined('resplay-lab')]);
     if (this.source === before) this.lab.source = before;
@@ -137,14 +141,18 @@ export class Pages extends LitElement {
 
   async #check(): Promise<void> {
     const [visit, exercise] = [this.#visit, this.lesson.exercise];
-    if (!visit?.lab || !exercise || this.outcome === 'checking') return;
+    if (!visit?.lab || !exercise) return;
+    visit.checking?.abort();
+    const checking = (visit.checking = new AbortController());
+    this.shareChecked = 0;
     [this.outcome, this.isOutdated, visit.checked] = ['checking', false, visit.lab.revision];
-    const outcome = await visit.lab.grade(exercise.text, visit.over.signal).catch((error: Error) => error);
-    if (visit !== this.#visit) return;
+    const outcome = await visit.lab
+      .grade(exercise.text, checking.signal, (share) => (this.shareChecked = share))
+      .catch((error: Error) => error);
+    if (visit !== this.#visit || checking !== visit.checking) return;
     this.outcome = outcome;
     this.keepWork();
     if (outcome !== 'passed') return;
-    this.hasPassed = true;
     this.progress.note(this.lesson.name, { isPassed: true });
     const detail = { lesson: this.lesson.name };
     this.dispatchEvent(new CustomEvent('resplay-passed', { detail, bubbles: true, composed: true }));
@@ -180,7 +188,7 @@ export class Pages extends LitElement {
       <slot name="nav" slot="nav"></slot>
       <div slot="intro" class="stack" lang=${tag}>
         <div>
-          <h2 tabindex="-1">${text.title}</h2>
+          <h2 tabindex="-1">${prose(text.title)}</h2>
           ${this.#renderTrail()}
         </div>
         ${kind === 'exercise' ? this.#renderExercise(text) : this.#prose(passage.before)}
@@ -196,7 +204,7 @@ export class Pages extends LitElement {
         <div class="after stack" aria-live="polite">
           ${kind !== 'exercise' && this.isPlayed && !isHeld ? this.#renderAfter(passage) : nothing}
         </div>
-        ${this.#renderTurns(kind === 'exercise' ? this.hasPassed : this.isPlayed)}
+        ${this.#renderTurns(kind === 'exercise' ? this.#hasPassed : this.isPlayed)}
       </div>
     </resplay-lab>`;
   }
@@ -229,14 +237,17 @@ export class Pages extends LitElement {
 
   #renderExercise(text: Text): TemplateResult {
     return html`<resplay-exercise
-      .words=${this.#words}
+      .catalogue=${LANGUAGES[this.language].text}
       .text=${text}
       .clients=${this.#page.clients}
       .sections=${this.lesson.exercise}
       .outcome=${this.outcome}
+      .shareChecked=${this.shareChecked}
+      .hasPassed=${this.#hasPassed}
       .isOutdated=${this.isOutdated}
       .isSaving=${this.progress.isSaving}
       @check=${this.#check}
+      @cancel=${() => this.#visit?.checking?.abort()}
       @start-over=${this.#startOver}
     ></resplay-exercise>`;
   }
@@ -304,6 +315,9 @@ export class Pages extends LitElement {
       h2 {
         font-size: 24px;
         line-height: 1.2;
+      }
+      h2 code {
+        font-size: 0.9em;
       }
       h2:focus-visible {
         outline: none;

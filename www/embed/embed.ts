@@ -32,7 +32,7 @@ export class EmbeddedTerminals extends Terminals {
         column-gap: 0;
       }
       .grid {
-        grid-template-rows: 220px;
+        grid-template-rows: var(--terminal-height, 220px);
       }
       @container lab (width >= 520px) {
         [role='tablist'] {
@@ -40,7 +40,7 @@ export class EmbeddedTerminals extends Terminals {
         }
         .grid {
           grid-area: auto;
-          grid: auto-flow 220px / repeat(auto-fit, minmax(200px, 1fr));
+          grid: auto-flow var(--terminal-height, 220px) / repeat(auto-fit, minmax(200px, 1fr));
           gap: var(--s2);
         }
         resplay-terminal:not(.current) {
@@ -57,6 +57,10 @@ export class Embed extends Panel {
   @given views: string | undefined;
   /** The host has put text into the slots. */
   @given hasLesson = false;
+  /** A link holds steps and documents, and would leave a lesson's task and its check behind. */
+  @given mayLink = true;
+  /** It is all that an iframe holds, and shares that height out so that the replies stay in sight. */
+  @given fillsWindow = false;
   /** Of this lab in the full page, if that is hosted somewhere. Otherwise a dialog shows the same layout. */
   @state() private address: string | undefined;
   @state() private isLarge = false;
@@ -74,7 +78,7 @@ export class Embed extends Panel {
 
   /** It holds all that the reader has done, so it is made anew just before it can be used. */
   async #updateAddress(): Promise<void> {
-    this.address = await fullPageAddress(this.player);
+    this.address = this.mayLink ? await fullPageAddress(this.player) : undefined;
   }
 
   async #openFullPage(event?: Event): Promise<void> {
@@ -112,7 +116,7 @@ export class Embed extends Panel {
       ${frame.crash ? html`<resplay-crash .text=${text} .crash=${frame.crash}></resplay-crash>` : nothing}
       ${problem ? html`<p role="alert" class="verdict bad">${problem}</p>` : nothing}
     `;
-    return html`<div class="lab" @intent=${this.#onIntent}>
+    return html`<div class="lab ${this.fillsWindow ? 'fitted' : ''}" @intent=${this.#onIntent}>
         ${isBlock ? this.#renderBlock(terminal, foot) : this.#renderPanes(terminals, views, foot)}
       </div>
       <dialog aria-label="Resplay" @close=${() => (this.isLarge = false)}>
@@ -121,14 +125,19 @@ export class Embed extends Panel {
   }
 
   #renderBlock(terminal: TerminalState, foot: TemplateResult): TemplateResult {
-    return html`<slot name="intro"></slot>
+    return html`${this.#renderSlot('intro')}
       <div class="frame block">
         <resplay-block .text=${this.text} .player=${this.player} .terminal=${terminal}
           >${this.#renderTools()}</resplay-block
         >
         ${foot}
       </div>
-      <slot name="outro"></slot>`;
+      ${this.#renderSlot('outro')}`;
+  }
+
+  /** The host's text can be in one place only, and goes along into the full page's layout. */
+  #renderSlot(name: string): TemplateResult | typeof nothing {
+    return this.isLarge ? nothing : html`<slot name=${name}></slot>`;
   }
 
   #renderPanes(terminals: TerminalState[], { viewIds }: Views, foot: TemplateResult): TemplateResult {
@@ -136,12 +145,12 @@ export class Embed extends Panel {
     const showsFiles = viewIds !== undefined && !viewIds.includes('scripts');
     return html`<div class="frame panes ${player.embedSteps.some(isPressed) || this.hasLesson ? 'beside' : ''}">
       <div class="lesson">
-        <slot name="intro"></slot>
+        ${this.#renderSlot('intro')}
         ${renderSteps(text, frame, player, { showsFiles, tools: html`<div class="tools">${this.#renderTools()}</div>` })}
-        <slot name="outro"></slot>
+        ${this.#renderSlot('outro')}
       </div>
       <div class="work">
-        ${viewIds?.length === 0 ? nothing : html`<resplay-stage brief .text=${text} .frame=${frame} .viewIds=${viewIds}></resplay-stage>`}
+        ${viewIds?.length === 0 ? nothing : html`<resplay-stage brief ?fitted=${this.fillsWindow} .text=${text} .frame=${frame} .viewIds=${viewIds}></resplay-stage>`}
         <resplay-embedded-terminals
           ?hidden=${terminals.length === 0}
           .text=${text}
@@ -180,6 +189,8 @@ export class Embed extends Panel {
     const choices = { language: this.lang, scheme: this.className, isLarge: false };
     return html`<resplay-large-embed .player=${player} .frame=${frame} .choices=${choices}>
       <button slot="nav" autofocus @click=${() => this.dialog.close()}>${this.text.embed.back}</button>
+      <slot name="intro" slot="intro"></slot>
+      <slot name="outro" slot="outro"></slot>
     </resplay-large-embed>`;
   }
 
@@ -227,6 +238,16 @@ export class Embed extends Panel {
       resplay-stage[tall] {
         min-height: 560px;
       }
+      .fitted {
+        --steps-height: clamp(88px, 100vh - 580px, 220px);
+        --terminal-height: clamp(140px, 25vh, 220px);
+      }
+      .fitted resplay-stage:not([tall]) {
+        flex-basis: 0;
+        grid-template-rows: minmax(0, 1fr);
+        min-height: 200px;
+        contain: size;
+      }
       /* A race has no steps, so the two buttons go beside its tab. */
       .panes:not(.beside):has(resplay-embedded-terminals[hidden]) .lesson {
         position: relative;
@@ -265,7 +286,16 @@ export class Embed extends Panel {
           min-height: 0;
         }
       }
+      @container lab (width < 520px) {
+        .fitted .panes {
+          --steps-height: 88px;
+          --terminal-height: clamp(130px, 22vh, 220px);
+        }
+      }
       @container lab (width >= 900px) {
+        .fitted .beside .lesson {
+          --steps-height: calc(100vh - 70px);
+        }
         .beside {
           flex-direction: row;
           gap: var(--s3);

@@ -218,6 +218,8 @@ export class LabElement extends LitElement implements ResplayLab {
           .frame=${frame}
           .views=${options.views}
           .hasLesson=${this.querySelector(':scope > [slot]') !== null}
+          .mayLink=${!this.showsSetup}
+          .fillsWindow=${this.isRecording}
           ?on-slide=${this.closest('.reveal') !== null}
           >${slots}</resplay-embed
         >`

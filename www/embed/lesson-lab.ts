@@ -64,7 +64,7 @@ export class LessonLab {
   }
 
   /** Rejects if the exercise has a mistake. After `signal` it stops, and gives nothing. */
-  grade(exercise: string, signal: AbortSignal): Promise<Outcome | undefined> {
-    return this.#shared.session.grade(exercise, signal);
+  grade(exercise: string, signal: AbortSignal, onProgress: (shareDone: number) => void): Promise<Outcome | undefined> {
+    return this.#shared.session.grade(exercise, signal, onProgress);
   }
 }

@@ -171,7 +171,11 @@ export class LabLifecycle {
     if (isPaused || embedSteps.isPaused()) shared.session.carryOut({ type: 'pause' });
     if (!joined && !options.views) shared.openAt(viewIdOf(embedSteps.firstView()));
     const names = [...new Set([...embedSteps.clients(), ...clients])];
-    if (names.length === 0 && embedSteps.firstView() !== 'race') names.push(DEFAULT_CLIENT);
+    const showsSetupClient = settings.showsSetup && embedSteps.all().some(({ kind, name }) => kind === 'setup' && name);
+    if (names.length === 0 && !showsSetupClient && embedSteps.firstView() !== 'race') names.push(DEFAULT_CLIENT);
+    // A step shows one race at a time, in front of those that the reader can choose from.
+    if (settings.isRecording && !embedSteps.all().some(({ kind }) => kind === 'race'))
+      shared.session.work.documents.races = engine.documentsIn(settings.text).races.slice(0, -1);
     const host = { ...this.#host, reset: () => this.restart() };
     const player = (this.#player = new StepPlayer(shared, embedSteps, { ...settings, clients: names }, host));
     shared.players = this.#joined.flatMap((other) => (other.#player?.shared === shared ? [other.#player] : []));
@@ -180,11 +184,11 @@ export class LabLifecycle {
   }
 
   #read(engine: Instance): EmbedSteps {
-    const { text, strayTag, options } = this.#host.settings();
+    const { text, strayTag, options, isRecording } = this.#host.settings();
     if (strayTag) this.#refuse({ type: 'strayTag', cause: `<${strayTag}` });
     let embedSteps: EmbedSteps;
     try {
-      embedSteps = new engine.EmbedSteps(text);
+      embedSteps = new engine.EmbedSteps(text, isRecording);
     } catch (error) {
       this.#refuse({ type: 'unreadable', cause: causeOf(error) });
     }

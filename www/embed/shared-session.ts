@@ -6,6 +6,7 @@ import type { Frame } from '../session/frame';
 import { type Problem, Session } from '../session/session';
 import { Completer } from '../views/terminal/completer';
 import { OwnLog } from './own-log';
+import { SetupSteps } from './setup-steps';
 import type { StepPlayer } from './step-player';
 import { StepRunner } from '../session/steps/step-runner';
 
@@ -26,8 +27,7 @@ export class SharedSession {
   readonly log = new OwnLog();
   frame: Frame;
   problem: Problem | undefined;
-  /** The timeline's steps up to this one are the set-up. */
-  setupSteps = 0;
+  readonly setupSteps = new SetupSteps();
   firstView: ViewId | undefined;
   /** Whose terminals show what happens from now on. The set-up is nobody's. */
   #owners = new Map<string, StepPlayer | undefined>();
@@ -166,6 +166,7 @@ export class SharedSession {
 
   #draw(frame: Frame): void {
     this.frame = frame;
+    this.setupSteps.follow(frame.time);
     for (const player of this.players) player.changed();
   }
 }

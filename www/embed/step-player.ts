@@ -25,7 +25,7 @@ export interface PlayerOptions {
   /** The transcript. */
   text: string;
   clients: string[];
-  /** The set-up still goes by itself, but the terminals and the timeline show it. */
+  /** The set-up still goes by itself, but the terminals show it. */
   showsSetup: boolean;
   /** The transcript is a shared link's, whose waits are only the time that its author took. */
   isRecording: boolean;
@@ -49,6 +49,7 @@ export class StepPlayer {
   readonly #sequence: StepSequence<{ serial: number }>;
   readonly #text: string;
   readonly #showsSetup: boolean;
+  readonly #isRecording: boolean;
   readonly #host: PlayerHost;
   #reader: { engine: Instance; embedSteps: EmbedSteps };
   /** For each position, how many steps the reader has pressed to get there. */
@@ -70,6 +71,7 @@ export class StepPlayer {
     this.clients = clients;
     this.#text = text;
     this.#showsSetup = showsSetup;
+    this.#isRecording = isRecording;
     this.#host = host;
     this.#reader = { engine: shared.session.engine, embedSteps };
   }
@@ -166,7 +168,7 @@ export class StepPlayer {
       if (this.#unfinished.length === 0) await this.#advance(0);
       const latecomers = this.#embedSteps.latecomers();
       await this.#connect(this.clients.filter((name) => !latecomers.includes(name)));
-      if (this.shared.players.length === 1 && !this.#showsSetup) this.shared.setupSteps = this.shared.session.steps;
+      if (this.shared.players.length === 1) this.shared.setupSteps.endAt(this.shared.session.frame().time);
       this.#hasBegun = true;
       this.shared.refresh();
       this.#tellStep();
@@ -223,7 +225,8 @@ export class StepPlayer {
     if (shared.problem) shared.report(undefined);
     if (intent.type === 'seek' || intent.type === 'undo') this.setPlaying(false);
     if (intent.type === 'seek')
-      return shared.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + shared.setupSteps });
+      return shared.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + shared.setupSteps.count });
+    if (intent.type === 'undo' && shared.session.frame().time.step <= shared.setupSteps.count) return;
     if (intent.type === 'undo') this.#takeBack(shared.session.frame().time.step - 1);
     else if ('terminal' in intent || intent.type === 'jump' || intent.type === 'addClient') this.#forkHere();
     if (intent.type !== 'submit') return shared.session.carryOut(intent);
@@ -269,7 +272,8 @@ export class StepPlayer {
   /** The engine is a new one after a crash. */
   get #embedSteps(): EmbedSteps {
     const { engine } = this.shared.session;
-    if (this.#reader.engine !== engine) this.#reader = { engine, embedSteps: new engine.EmbedSteps(this.#text) };
+    if (this.#reader.engine !== engine)
+      this.#reader = { engine, embedSteps: new engine.EmbedSteps(this.#text, this.#isRecording) };
     return this.#reader.embedSteps;
   }
 
@@ -360,7 +364,7 @@ export class StepPlayer {
   }
 
   #withoutSetUp(time: Time): Time {
-    const { setupSteps } = this.shared;
+    const setupSteps = this.shared.setupSteps.count;
     const [step, steps] = [time.step - setupSteps, time.steps - setupSteps];
     return {
       ...time,

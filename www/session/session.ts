@@ -96,11 +96,6 @@ export class Session {
     return this.#driver.hasWaitingInput;
   }
 
-  /** In the present, even while the past is shown. */
-  get steps(): number {
-    return this.#driver.guard(() => this.#workspace.timeTravel.present.lab.stepCount()) ?? 0;
-  }
-
   /** Its open branch is only as fresh as the last `catchUp`. */
   get work(): Work {
     return this.#workspace.work;
@@ -178,10 +173,18 @@ export class Session {
   }
 
   /** Rejects if the exercise has a mistake. */
-  async grade(exercise: string, signal: AbortSignal): Promise<FailedCheck | 'passed' | undefined> {
+  async grade(
+    exercise: string,
+    signal: AbortSignal,
+    onProgress: (shareDone: number) => void,
+  ): Promise<FailedCheck | 'passed' | undefined> {
     const lab = this.#presentLab;
     const job = lab && new Job(new this.engine.Grading(exercise, lab, this.work.documents.written), this.#driver.guard);
-    return job?.finish((task) => task.failedCheck() ?? 'passed', signal);
+    return job?.finish(
+      (task) => task.failedCheck() ?? 'passed',
+      signal,
+      (task) => onProgress(task.shareDone()),
+    );
   }
 
   /** Returns the work, with all that the present has done in its open branch. */

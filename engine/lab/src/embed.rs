@@ -40,6 +40,30 @@ pub struct EmbedSteps {
 impl EmbedSteps {
     /// The lab to give them to comes with them.
     pub fn new(text: &str) -> Result<(Lab, Self), Problem> {
+        Ok(Self::playing(Self::read(text)?, Purpose::Embed))
+    }
+
+    /// For the transcript of a shared link, which a lab wrote of itself.
+    ///
+    /// Its races stand last, whenever its author looked at them. Beside commands they are not what it is about, so
+    /// they become its set-up: the reader finds them in their view, and is not taken there.
+    pub fn of_link(text: &str) -> Result<(Lab, Self), Problem> {
+        let mut transcript = Self::read(text)?;
+        let has_commands = transcript.steps.iter().any(|step| matches!(step.action, Action::Type { .. }));
+        if let Some(Transcript { steps, .. }) = Rc::get_mut(&mut transcript).filter(|_| has_commands) {
+            let count = steps.iter().rev().take_while(|step| matches!(step.action, Action::Race(_))).count();
+            steps.rotate_right(count);
+            steps[..count].iter_mut().for_each(|step| step.is_setup = true);
+        }
+        Ok(Self::playing(transcript, Purpose::EmbeddedLink))
+    }
+
+    fn playing(transcript: Rc<Transcript>, purpose: Purpose) -> (Lab, Self) {
+        let (lab, playback) = Playback::new(transcript.clone(), purpose);
+        (lab, Self { transcript, playback })
+    }
+
+    fn read(text: &str) -> Result<Rc<Transcript>, Problem> {
         if text.len() > limits::TRANSCRIPT_BYTES {
             return Err(Problem::at(
                 0,
@@ -54,8 +78,7 @@ impl EmbedSteps {
                 "a lab has one server: start another lab at each `@fresh`",
             ));
         }
-        let (lab, playback) = Playback::new(transcript.clone(), Purpose::Embed);
-        Ok((lab, Self { transcript, playback }))
+        Ok(transcript)
     }
 
     pub fn is_paused(&self) -> bool {

@@ -16,8 +16,9 @@ pub struct EmbedSteps {
 #[wasm_bindgen]
 impl EmbedSteps {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str) -> Result<Self, JsValue> {
-        let (lab, steps) = embed::EmbedSteps::new(text).map_err(refusal)?;
+    pub fn new(text: &str, is_link: Option<bool>) -> Result<Self, JsValue> {
+        let read = if is_link == Some(true) { embed::EmbedSteps::of_link } else { embed::EmbedSteps::new };
+        let (lab, steps) = read(text).map_err(refusal)?;
         Ok(Self { lab: Some(Lab(lab)), steps })
     }
 

@@ -36,6 +36,11 @@ impl Grading {
         Ok(false)
     }
 
+    #[wasm_bindgen(js_name = shareDone)]
+    pub fn share_done(&self) -> f64 {
+        self.grading.share_done()
+    }
+
     /// Once it has run to its end, there is none if the work passed.
     #[wasm_bindgen(js_name = failedCheck, unchecked_return_type = "FailedCheck | null")]
     pub fn failed_check(&self) -> Result<JsValue, JsValue> {

@@ -20,12 +20,12 @@ export interface Passage {
 }
 
 export interface Text {
-  title: string;
+  title: Token[];
   passages: Passage[];
 }
 
 export function readText(file: string, markdown: string): Text {
-  const text: Text = { title: '', passages: [] };
+  const text: Text = { title: [], passages: [] };
   let into: Token[] | undefined;
   let line = 1;
   // Markdown would take `---` right under a line for that line's underlining.
@@ -33,11 +33,12 @@ export function readText(file: string, markdown: string): Text {
   for (const token of Lexer.lex(source) as MarkedToken[]) {
     const passage = text.passages.at(-1);
     if (token.type === 'heading' && token.depth === 1) {
-      text.title = token.text;
+      text.title = token.tokens;
     } else if (token.type === 'heading' && token.depth === 2) {
       text.passages.push({ name: wordsOf(token.text).join(' '), line, before: (into = []), after: [] });
     } else if (!passage) {
-      if (text.title && token.type !== 'space') throw new LessonError(file, line, 'put this under a `## name` heading');
+      if (text.title.length > 0 && token.type !== 'space')
+        throw new LessonError(file, line, 'put this under a `## name` heading');
     } else if (token.type === 'hr') {
       into = passage.after;
     } else if (token.type === 'list' && token.items.some(({ task }) => task)) {
@@ -50,6 +51,6 @@ export function readText(file: string, markdown: string): Text {
     }
     line += token.raw.split('\n').length - 1;
   }
-  if (!text.title) throw new LessonError(file, 1, 'a lesson begins with its title, as in `# Channels`');
+  if (text.title.length === 0) throw new LessonError(file, 1, 'a lesson begins with its title, as in `# Channels`');
   return text;
 }

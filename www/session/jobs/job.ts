@@ -52,10 +52,14 @@ export class Job<Made extends Task> {
   }
 
   /** Runs to the end, reads the outcome and frees the task. There is none after `signal` or a trap. */
-  async finish<Outcome>(read: (task: Made) => Outcome, signal: AbortSignal): Promise<Outcome | undefined> {
+  async finish<Outcome>(
+    read: (task: Made) => Outcome,
+    signal: AbortSignal,
+    watch?: (task: Made) => void,
+  ): Promise<Outcome | undefined> {
     signal.addEventListener('abort', () => this.pause());
     try {
-      return (await this.run()) ? this.use(read) : undefined;
+      return (await this.run(watch && (() => this.use(watch)))) ? this.use(read) : undefined;
     } finally {
       this.free();
     }

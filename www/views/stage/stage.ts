@@ -138,6 +138,13 @@ export class Stage extends Panel {
           max-height: 640px;
         }
       }
+      /* An iframe gives it a height, so the picture scrolls where it would otherwise grow. */
+      :host([brief][fitted]) section {
+        grid-template-rows: auto minmax(0, 1fr) auto;
+      }
+      :host([brief][fitted]) [role='status'] {
+        min-height: 44px;
+      }
       @container lab (520px <= width < 760px) {
         :host([brief]) section {
           grid-template-rows: auto minmax(210px, 1fr) auto;

@@ -10,7 +10,7 @@ import type { Time } from '../../session/time';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
 import './branches';
-import { stopwatch } from './stopwatch';
+import { exactStopwatch } from './stopwatch';
 
 /** A longer timeline shows this many of its steps, evenly spread. */
 const MOST_MARKS = 120;
@@ -118,7 +118,7 @@ export class Timeline extends View {
       case 'line':
         return { label, action: step.text };
       case 'jump':
-        return { label, action: words.jumped(stopwatch(step.millis)) };
+        return { label, action: words.jumped(exactStopwatch(step.millis)) };
       case 'change':
         return { label, action: words.changes[step.change] };
     }

@@ -27,6 +27,10 @@ impl AlwaysChecks {
         Ok((lab, Self { replay, always, set_up_lines, line: None, check_runs: Vec::new() }))
     }
 
+    pub fn share_done(&self) -> f64 {
+        self.replay.steps_begun() as f64 / self.replay.steps().max(1) as f64
+    }
+
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
         if let Some((copy, check_run)) = self.check_runs.last_mut() {
             match check_run.run(copy, fuel)? {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::section::Section;
 use super::{FailedCheck, Progress};
 use crate::lab::Lab;
-use crate::race::{Act, Fault, Search, Trace};
+use crate::race::{Act, Ending, Fault, Search, Trace};
 use crate::runner::Recording;
 use crate::transcript::race::Race;
 use crate::transcript::{Problem, stringify};
@@ -39,6 +39,14 @@ impl CheckRun {
         Self { check: check.clone(), work }
     }
 
+    /// Steps are over too soon for their share to matter.
+    pub fn share_done(&self) -> f64 {
+        match &self.work {
+            Work::Race { search: Ok(search), .. } => search.progress(),
+            _ => 0.0,
+        }
+    }
+
     pub fn run(&mut self, lab: &mut Lab, fuel: u64) -> Result<Progress, Problem> {
         let failed = match &mut self.work {
             Work::Steps { steps, fuel_limit } => {
@@ -48,7 +56,7 @@ impl CheckRun {
                 }
                 failed_steps(&self.check, steps, has_more)
             }
-            Work::Race { race, search: Ok(search) } => match search.run(fuel) {
+            Work::Race { race, search: Ok(search) } => match search.run_while_all_hold(fuel) {
                 Ok(true) => return Ok(Progress::Unfinished),
                 Ok(false) => failed_schedule(race, search),
                 Err(fault) => Some(failed_program(&fault)),
@@ -76,11 +84,15 @@ fn failed_program(fault: &Fault) -> FailedCheck {
 }
 
 fn failed_schedule(race: &Race, search: &Search) -> Option<FailedCheck> {
-    let tally = Some(search.tally()).filter(|tally| !tally.is_proof())?;
-    let trace = search.shortest_bad().and_then(|schedule| Trace::of(race, schedule).ok());
+    if search.tally().is_proof() {
+        return None;
+    }
+    let Some(mut trace) = search.shortest_bad().and_then(|schedule| Trace::of(race, schedule).ok()) else {
+        return Some(FailedCheck { cause: "unproven", ..FailedCheck::default() });
+    };
     let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
     let mut played = String::new();
-    for turn in trace.iter().flat_map(|trace| &trace.turns) {
+    for turn in &trace.turns {
         if let Act::Command { words } = &turn.act {
             let _ = writeln!(played, "{}> {}", names[turn.client], stringify::command(words));
         }
@@ -90,5 +102,7 @@ fn failed_schedule(race: &Race, search: &Search) -> Option<FailedCheck> {
             }
         }
     }
-    Some(FailedCheck { cause: "schedule", played, tally: Some(tally), ..FailedCheck::default() })
+    let cause = if trace.ending == Some(Ending::Hung) { "hung" } else { "broken" };
+    let keys = trace.turns.pop().map_or(trace.keys, |turn| turn.keys);
+    Some(FailedCheck { cause, played, keys, ..FailedCheck::default() })
 }

@@ -7,38 +7,38 @@ mod always;
 mod check_run;
 mod section;
 
+use resplay_core::browse::KeySnapshot;
 use serde::Serialize;
 
 use crate::cli::Files;
 use crate::lab::Lab;
-use crate::transcript::race::Tally;
 use crate::transcript::{Documents, Problem, Transcript};
 use always::AlwaysChecks;
 use check_run::CheckRun;
 use section::Section;
 
 /// The first check that failed, and what happened instead.
-#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct FailedCheck {
     /// Empty if the server was too busy to begin.
     pub check: String,
     #[cfg_attr(
         feature = "typescript",
-        tsify(type = "'output' | 'endless' | 'busy' | 'schedule' | 'program'")
+        tsify(type = "'output' | 'endless' | 'busy' | 'broken' | 'hung' | 'unproven' | 'program'")
     )]
     pub cause: &'static str,
     /// For an `always` section, the learner's command after which it failed.
     pub after: Option<String>,
-    /// The check's steps up to the one that failed, or the shortest bad schedule, as a transcript.
+    /// The check's steps up to the one that failed, or the first bad schedule, as a transcript.
     pub played: String,
     /// Who got other output than was expected.
     pub client: String,
     pub expected: Option<String>,
     /// That output, or the error in a race's program.
     pub actual: String,
-    #[cfg_attr(feature = "typescript", tsify(type = "RaceTally | null"))]
-    pub tally: Option<Tally>,
+    /// The data at the end of the bad schedule.
+    pub keys: Vec<KeySnapshot>,
 }
 
 pub enum Progress {
@@ -54,6 +54,8 @@ pub struct Grading {
     /// The last is the next.
     checks: Vec<Section>,
     check_run: Option<CheckRun>,
+    /// The checks, and one more for the `always` sections if they are replayed.
+    stages: usize,
     /// The learner's files as they now stand, until the first check is given them.
     files: Option<Files>,
     /// The first program of the learner's open race.
@@ -102,6 +104,7 @@ impl Grading {
         let program = program.map(|program| program.source.clone()).unwrap_or_default();
         Ok(Self {
             lab,
+            stages: checks.len() + usize::from(always_checks.is_some()),
             always_checks,
             checks,
             check_run: None,
@@ -109,6 +112,16 @@ impl Grading {
             program,
             is_busy,
         })
+    }
+
+    /// From 0 to 1. It is a guess, which takes all checks to be of one size.
+    pub fn share_done(&self) -> f64 {
+        let left_of_stage = match (&self.always_checks, &self.check_run) {
+            (Some(always_checks), _) => 1.0 - always_checks.share_done(),
+            (None, Some(check_run)) => 1.0 - check_run.share_done(),
+            (None, None) => 0.0,
+        };
+        1.0 - (self.checks.len() as f64 + left_of_stage) / self.stages as f64
     }
 
     /// Works for about `fuel`. A problem is a mistake in the exercise.

@@ -63,6 +63,15 @@ impl Search {
         Ok(!self.is_over)
     }
 
+    /// As [`Self::run`], for a caller that wants only a proof: it ends at the first schedule that rules one out.
+    pub fn run_while_all_hold(&mut self, fuel: u64) -> Result<bool, Fault> {
+        let limit = self.fuel_used().saturating_add(fuel);
+        while self.fuel_used() < limit && self.run(1)? {
+            self.is_over = self.shortest_bad.is_some() || self.tally.unfinished > 0;
+        }
+        Ok(!self.is_over)
+    }
+
     pub fn tally(&self) -> Tally {
         self.tally
     }

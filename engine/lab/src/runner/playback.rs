@@ -21,6 +21,8 @@ pub enum Purpose {
     Open,
     /// As `Open`, for a reader who plays the steps one by one, and can undo a wait or kill an endless script.
     Embed,
+    /// As `Embed`, but a wait is only the time that the link's author took, and so is no step of the timeline.
+    EmbeddedLink,
 }
 
 pub struct Playback {
@@ -198,7 +200,8 @@ impl Playback {
             let before = lab.fuel_used();
             let has_more = lab.run(1);
             let fuel = lab.fuel_used() - before;
-            let is_limited = status.is_running() && !end.has_until && self.purpose != Purpose::Embed;
+            let has_reader = matches!(self.purpose, Purpose::Embed | Purpose::EmbeddedLink);
+            let is_limited = status.is_running() && !end.has_until && !has_reader;
             self.script_fuel = if is_limited { self.script_fuel + fuel } else { 0 };
             if self.script_fuel > MOST_FUEL_WITHOUT_UNTIL {
                 return Err(ENDLESS_SCRIPT.into());

@@ -114,3 +114,24 @@ fn the_first_view_is_that_of_the_first_step_which_has_one() {
     assert_eq!(view("@file a.lua\n@end\nann> redis-cli --eval a.lua"), "scripts");
     assert_eq!(view("@file a.lua\n@end\nann> GET k"), "keys");
 }
+
+#[test]
+fn a_links_races_are_its_set_up_unless_it_has_no_command() {
+    let race = "@race\n@client ann\n@condition\nreturn true\n@end\n";
+    let (_, steps) = EmbedSteps::of_link(&format!("ann> SET k v\n{race}{race}")).unwrap();
+    let kinds: Vec<_> = steps.all().iter().map(|step| step.kind).collect();
+    assert_eq!((steps.first_view(), &kinds[..]), ("keys", &["setup", "setup", "command"][..]));
+    assert_eq!(EmbedSteps::of_link(&format!("@clients ann\n{race}")).unwrap().1.first_view(), "race");
+}
+
+#[test]
+fn a_links_waits_pass_and_are_no_steps_of_the_timeline() {
+    let text = "ann> SET k v PX 900\n@wait 300ms\nann> PTTL k\n@jump 1s";
+    let (mut lab, mut steps) = EmbedSteps::of_link(text).unwrap();
+    for index in 0..4 {
+        steps.give(&mut lab, index).unwrap();
+        while steps.run(&mut lab, 1000) {}
+    }
+    assert_eq!(lab.step_count(), 3);
+    assert!(lab.transcript(false).unwrap().ends_with(&format!("{text}\n")));
+}

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use resplay_core::browse::Picture;
 use resplay_lab::Lab;
 use resplay_lab::grade::{FailedCheck, Grading, Progress};
 use resplay_lab::runner::{Playback, Purpose};
@@ -101,11 +102,59 @@ fn a_broken_invariant_names_the_command_that_broke_it() {
 fn a_race_shows_a_bad_schedule_or_the_line_of_an_error() {
     let exercise = exercise_of("05-watch");
     let miss = grade(&exercise, "").unwrap();
-    assert!(miss.tally.unwrap().broken > 0);
+    assert_eq!(miss.cause, "broken");
     assert_eq!(miss.played.matches("> GET price\n\"7\"\n").count(), 2, "{}", miss.played);
     let miss = grade(&exercise, "@race\n@client ann\n\nif then\n@condition\nreturn true\n@end").unwrap();
     assert_eq!(miss.cause, "program");
     assert!(miss.actual.contains("line 2"), "{}", miss.actual);
+}
+
+fn race_of(program: &str) -> (Lab, Documents) {
+    work_after(&format!("@race\n@client ann\n{program}\n@condition\nreturn true\n@end"))
+}
+
+#[test]
+fn a_race_ends_at_the_first_schedule_that_rules_out_a_proof() {
+    let doubling = "redis.call('WATCH', 'price') local price = redis.call('GET', 'price') redis.call('MULTI')
+        redis.call('SET', 'price', price * 2) redis.call('EXEC')";
+    for (program, cause) in [
+        (&*format!("for attempt = 1, 5 do {doubling} end"), "broken"),
+        ("while true do redis.call('GET', 'price') end", "unproven"),
+        ("for n = 1, 20 do redis.call('PING') end redis.call('BLPOP', 'none', 0)", "hung"),
+    ] {
+        let (mut lab, documents) = race_of(program);
+        let mut grading = Grading::new(&exercise_of("05-watch"), &mut lab, &documents).unwrap();
+        let miss = (0..20).find_map(|_| match grading.run(10_000).unwrap() {
+            Progress::Failed(miss) => Some(miss),
+            _ => None,
+        });
+        assert_eq!(miss.map(|miss| miss.cause), Some(cause), "{program}");
+    }
+}
+
+#[test]
+fn a_bad_schedule_comes_with_the_data_that_it_left() {
+    let miss = grade(&exercise_of("11-no-duplicates"), "").unwrap();
+    let guests = miss.keys.iter().find(|key| key.name == "guests").unwrap();
+    assert!(matches!(guests.picture, Picture::List { length: 3, .. }), "{guests:?}");
+}
+
+#[test]
+fn the_share_that_is_done_grows_from_nothing_to_all() {
+    for lesson in ["04-transactions", "05-watch"] {
+        let exercise = exercise_of(lesson);
+        let checks_start = exercise.find("## always").or(exercise.find("## check")).unwrap();
+        let (mut lab, documents) = work_after(&exercise[..checks_start]);
+        let mut grading = Grading::new(&exercise, &mut lab, &documents).unwrap();
+        let mut shares = vec![grading.share_done()];
+        while let Progress::Unfinished = grading.run(1000).unwrap() {
+            shares.push(grading.share_done());
+        }
+        shares.push(grading.share_done());
+        assert!(shares.is_sorted(), "{lesson}: {shares:?}");
+        shares.dedup();
+        assert!(matches!(shares[..], [0.0, _, _, .., 1.0]), "{lesson}: {shares:?}");
+    }
 }
 
 #[test]
