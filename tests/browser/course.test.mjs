@@ -19,9 +19,9 @@ const linkTo = (name) => new URL(`index.html#lesson=${name}`, DIST).href;
 const inLesson = (name) => [PAGES, ...log(name)];
 const solutionOf = (folder) => sections(read(folder, 'exercise.redis')).find(({ title }) => title === 'solution').body;
 
-async function assertAccessible({ page }) {
+async function assertAccessible({ page }, within = 'html') {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate('axe.run()');
+  const { violations } = await page.locator(within).evaluate((element) => globalThis.axe.run(element));
   assert.deepEqual(
     violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
     [],
@@ -222,7 +222,8 @@ describe('the course, in Chromium', () => {
     await page.getByRole('button', { name: 'Check' }).click();
     await visitor.sees(VERDICT, 'Passed');
     assert.deepEqual(await page.evaluate('heard'), ['transactions']);
-    await assertAccessible(visitor);
+    // axe-core does not see that a dialog in a shadow root makes the rest of the page inert.
+    await assertAccessible(visitor, 'resplay-large-embed main > .lesson');
     await page.keyboard.press('Escape');
     await visitor.seesCount('resplay-large-embed', 0);
     await page.getByRole('button', { name: 'Hint' }).click();

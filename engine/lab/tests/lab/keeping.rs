@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
-use resplay_lab::embed::Cues;
+use resplay_lab::embed::EmbedSteps;
 use resplay_lab::export::{Export, Exported, Format};
 use resplay_lab::runner::{Playback, Purpose};
 use resplay_lab::transcript::{Transcript, Unstated};
@@ -94,13 +94,13 @@ fn opened(text: &str, slice: u64) -> Lab {
 
 /// As an embed plays it, with a reader who rests wherever that is possible.
 fn embedded(text: &str, slice: u64) -> Lab {
-    let (mut lab, mut cues) = Cues::new(text).unwrap();
-    let all = cues.all();
+    let (mut lab, mut steps) = EmbedSteps::new(text).unwrap();
+    let all = steps.all();
     let mut is_cut = false;
     for (index, cue) in all.iter().enumerate() {
         is_cut = cue.kind == "cut" || (is_cut && !matches!(cue.kind, "command" | "jump" | "directive"));
-        cues.give(&mut lab, index).unwrap();
-        while cues.run(&mut lab, slice) {}
+        steps.give(&mut lab, index).unwrap();
+        while steps.run(&mut lab, slice) {}
         let goes_on = is_cut || all.get(index + 1).is_none_or(|next| matches!(next.kind, "cut" | "unseen"));
         while !goes_on && if lab.is_running_job() { lab.run_around_job(slice) } else { lab.run(slice) } {}
     }

@@ -1,6 +1,6 @@
 //! What stands inside quotes reaches the server byte for byte.
 
-use resplay_lab::embed::Cues;
+use resplay_lab::embed::EmbedSteps;
 use resplay_lab::transcript::{Transcript, Unstated};
 use resplay_lab::{Input, Lab};
 
@@ -38,7 +38,7 @@ fn a_value_is_sent_as_it_stands_from_a_terminal_a_transcript_an_embed_and_saved_
             assert_holds(&format!("ann> {set}\n{get}"));
             assert_holds(&format!("\u{a0} ann> {}\n{get}", set.replace('\n', "\n \u{a0}")));
             for embedded in [set.clone(), format!("ann> {set}")] {
-                assert_holds(&format!("{}\n{get}", Cues::new(&embedded).unwrap().1.text_from(0)));
+                assert_holds(&format!("{}\n{get}", EmbedSteps::new(&embedded).unwrap().1.text_from(0)));
             }
         }
     }
