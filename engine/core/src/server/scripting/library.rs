@@ -8,7 +8,8 @@ use super::flags::shebang;
 use super::{Realm, ScriptFlags, sha_of};
 use crate::error::{Error, Result};
 use crate::server::ControlContext;
-use crate::{Bytes, Dict, Server, limits, memory};
+use crate::shared::SharedDict;
+use crate::{Bytes, limits, memory};
 
 pub const BAD_NAME: Error = Error::new(
     "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long",
@@ -41,17 +42,18 @@ pub struct Function {
     pub flags: ScriptFlags,
 }
 
+/// A change is made to a clone, which takes the place of the server's set only if all goes well.
 #[derive(Clone, Debug, Default)]
 pub struct Libraries {
-    by_name: Dict<Bytes, Rc<Library>>,
+    by_name: SharedDict<Rc<Library>>,
     /// Each function's library and its place there. Calls ignore letter case, so the names are in lower case.
-    functions: Dict<Vec<u8>, (Rc<Library>, usize)>,
+    functions: SharedDict<(Rc<Library>, usize)>,
     size: u64,
 }
 
 impl Libraries {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Library> + DoubleEndedIterator {
-        self.by_name.values().map(Rc::as_ref)
+        self.by_name.iter().map(|(_, library)| library.as_ref())
     }
 
     pub fn size(&self) -> u64 {
@@ -63,8 +65,12 @@ impl Libraries {
     }
 
     fn remove(&mut self, name: &Bytes) -> bool {
-        self.functions.retain(|_, (library, _)| library.name != *name);
-        self.by_name.shift_remove(name).map(|library| self.size -= library.size()).is_some()
+        let Some(library) = self.by_name.shift_remove(name) else { return false };
+        for function in &library.functions {
+            self.functions.swap_remove(&function.name.to_ascii_lowercase());
+        }
+        self.size -= library.size();
+        true
     }
 
     fn add(&mut self, library: Library) -> Result<()> {
@@ -77,10 +83,11 @@ impl Libraries {
         }
         self.size += library.size();
         let library = Rc::new(library);
-        for (index, function) in library.functions.iter().enumerate() {
-            self.functions.entry(function.name.to_ascii_lowercase()).or_insert((Rc::clone(&library), index));
+        // Of two names that differ only in case, the first is the one that is called.
+        for (index, function) in library.functions.iter().enumerate().rev() {
+            self.functions.insert(&function.name.to_ascii_lowercase().into(), (Rc::clone(&library), index));
         }
-        self.by_name.insert(library.name.clone(), library);
+        self.by_name.insert(&library.name, Rc::clone(&library));
         Ok(())
     }
 }
@@ -125,17 +132,21 @@ impl ControlContext<'_> {
                 return Err(refuse(name));
             }
         }
+        let keeps_none = base.by_name.is_empty();
         self.server.machines.get(Realm::Functions).check_room_for_libraries()?;
         let compiled =
             names.iter().zip(sources).map(|(name, source)| self.add_library(&mut base, name, source));
         let compiled = compiled.collect::<Result<Vec<_>>>();
         let compiled = compiled.inspect_err(|_| self.server.machines.get(Realm::Functions).tidy())?;
-        self.set_libraries(base);
+        if keeps_none {
+            self.server.machines.get(Realm::Functions).forget_all();
+        }
         for (name, handles) in names.iter().zip(compiled) {
             self.server.machines.get(Realm::Functions).keep(name, handles);
             let client = self.client_id();
             self.emit(|| crate::Event::LibraryLoaded { client, name: name.clone() });
         }
+        self.set_libraries(base);
         Ok(names)
     }
 
@@ -177,10 +188,12 @@ impl ControlContext<'_> {
 
     pub fn delete_library(&mut self, name: &Bytes) -> Result<()> {
         let mut libraries = Libraries::clone(&self.server.state.sources.libraries);
-        libraries
-            .remove(name)
-            .then(|| self.set_libraries(libraries))
-            .ok_or(Error::new("ERR Library not found"))
+        if !libraries.remove(name) {
+            return Err(Error::new("ERR Library not found"));
+        }
+        self.server.machines.get(Realm::Functions).forget(name);
+        self.set_libraries(libraries);
+        Ok(())
     }
 
     pub fn flush_libraries(&mut self) {
@@ -189,13 +202,8 @@ impl ControlContext<'_> {
     }
 
     fn set_libraries(&mut self, libraries: Libraries) {
-        let Server { state, machines, .. } = &mut *self.server;
-        let old = std::mem::replace(&mut state.sources.libraries, Rc::new(libraries));
-        for gone in old.iter().filter(|library| !state.sources.libraries.by_name.contains_key(&library.name))
-        {
-            machines.get(Realm::Functions).forget(&gone.name);
-        }
-        machines.get(Realm::Functions).tidy();
-        state.disk.unsaved_changes += 1;
+        self.server.state.sources.libraries = Rc::new(libraries);
+        self.server.state.disk.unsaved_changes += 1;
+        self.server.machines.get(Realm::Functions).tidy();
     }
 }

@@ -123,6 +123,10 @@ impl Machine {
     pub fn forget(&mut self, library: &Bytes) {
         self.libraries.swap_remove(library);
     }
+
+    pub fn forget_all(&mut self) {
+        self.libraries.clear();
+    }
 }
 
 impl Server {
