@@ -43,6 +43,7 @@ pub struct Known<'gc> {
     pub globals: Option<Table<'gc>>,
     pub visible_globals: Option<Table<'gc>>,
     pub string_metatable: Option<Table<'gc>>,
+    pub string_methods: Option<Table<'gc>>,
     /// The iterators of `pairs` and `ipairs`, which a loop can call with less ceremony.
     pub plain_iterators: [Option<Function<'gc>>; 2],
 }
@@ -89,7 +90,7 @@ impl<'gc> Context<'gc> {
     /// Makes a string, and pays for the copy.
     pub fn string(self, bytes: impl AsRef<[u8]>) -> Str<'gc> {
         let bytes = bytes.as_ref();
-        self.charge(8);
+        self.charge(4);
         self.charge_bytes(bytes.len());
         Str(piccolo::String::from_slice(self.mutation(), bytes))
     }
@@ -98,11 +99,22 @@ impl<'gc> Context<'gc> {
     pub fn to_string(self, value: Value<'gc>) -> Option<Str<'gc>> {
         match value {
             Value::String(string) => Some(string),
-            Value::Number(number) => {
-                self.charge(if number.fract() == 0.0 { 8 } else { 100 });
-                Some(self.string(number::format(number)))
-            }
+            Value::Number(number) => Some(self.with_text_of(number, |text| self.string(text))),
             _ => None,
+        }
+    }
+
+    /// Lends the text of a number, and pays for writing it.
+    pub(crate) fn with_text_of<T>(self, number: f64, take: impl FnOnce(&str) -> T) -> T {
+        match number::printed_in_full(number) {
+            Some(whole) => {
+                self.charge(2);
+                take(itoa::Buffer::new().format(whole))
+            }
+            None => {
+                self.charge(40);
+                take(&number::format(number))
+            }
         }
     }
 
@@ -112,7 +124,7 @@ impl<'gc> Context<'gc> {
         match value {
             Value::Number(number) => Some(number),
             Value::String(string) => {
-                self.charge(8 + string.len());
+                self.charge(2 + string.len() / 2);
                 number::parse(&string)
             }
             _ => None,
@@ -157,7 +169,9 @@ impl<'gc> Context<'gc> {
     pub(crate) fn set_string_methods(self, methods: Table<'gc>) {
         let metatable = Table::from_fields(self, [("__index", Value::Table(methods))]);
         metatable.freeze(self);
-        self.update_known(|known| known.string_metatable = Some(metatable));
+        self.update_known(|known| {
+            (known.string_metatable, known.string_methods) = (Some(metatable), Some(methods))
+        });
     }
 
     pub(crate) fn update_known(self, update: impl FnOnce(&mut Known<'gc>)) {

@@ -18,7 +18,6 @@ const FUEL_OF_A_SHORT_RUN: u64 = 10_000;
 pub struct Mailbox<'gc> {
     /// Counts the runs started.
     pub run: u64,
-    pub fuel_used: u64,
     /// The host function that awaits an answer.
     pub awaited: Option<u32>,
     pub values: Vec<Value<'gc>>,
@@ -35,10 +34,6 @@ pub struct Handle(StashedFunction);
 impl<'gc> Context<'gc> {
     pub(crate) fn mailbox(self) -> RefMut<'gc, Mailbox<'gc>> {
         self.state.mailbox.borrow_mut(self.mutation())
-    }
-
-    pub(crate) fn fuel_used(self) -> u64 {
-        self.state.mailbox.borrow().fuel_used
     }
 
     pub fn keep(self, function: Function<'gc>) -> Handle {
@@ -63,9 +58,7 @@ impl<'gc> Context<'gc> {
     /// Sets up a run, in place of any that is under way, with its fuel count at zero.
     pub fn start(self, function: Function<'gc>, arguments: &[Value<'gc>]) {
         self.abandon_run();
-        self.mailbox().fuel_used = 0;
-        self.state.meter.end_step();
-        self.state.meter.reserved.set(0);
+        self.state.meter.start_run();
         self.state.serials.start_run();
         let arguments = arguments.iter().map(|argument| argument.into_register(self));
         self.state.executor.restart(self.piccolo, function.0, Variadic(arguments));
@@ -74,7 +67,7 @@ impl<'gc> Context<'gc> {
     pub(crate) fn abandon_run(self) {
         self.state.executor.stop(self.mutation());
         // A stack never shrinks, and what one run grew must not count against the next one's memory.
-        if self.mailbox().fuel_used > FUEL_OF_A_SHORT_RUN {
+        if self.state.meter.used() > FUEL_OF_A_SHORT_RUN {
             self.state.executor.reset(self.mutation(), Thread::new(self.piccolo));
             self.discard_frames();
             self.mailbox().values = Vec::new();

@@ -2,13 +2,19 @@
 
 use std::hint::black_box;
 
+/// The length of `-1.2345678901234e-308`.
+pub(crate) const LONGEST_TEXT: usize = 21;
+
 /// The text that Lua gives a number.
 pub fn format(number: f64) -> String {
+    printed_in_full(number)
+        .map_or_else(|| format_general(number, 14), |whole| itoa::Buffer::new().format(whole).into())
+}
+
+/// The number as an integer, if it prints as one.
+pub(crate) fn printed_in_full(number: f64) -> Option<i64> {
     let whole = number as i64;
-    if whole != 0 && whole as f64 == number && number.abs() < 1e14 {
-        return itoa::Buffer::new().format(whole).into();
-    }
-    format_general(number, 14)
+    ((whole as f64).to_bits() == number.to_bits() && number.abs() < 1e14).then_some(whole)
 }
 
 /// C's `%.{precision}g`.

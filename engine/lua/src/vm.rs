@@ -34,7 +34,7 @@ pub enum Status {
 pub struct Vm {
     lua: piccolo::Lua,
     state: DynamicRoot<StateRoot>,
-    /// A copy of the mailbox's, because entering takes time.
+    /// A copy of the meter's, because entering takes time.
     fuel_used: u64,
     /// Chunks that the host can compile again. They are dropped before a run is refused memory.
     cached: FxHashMap<Box<[u8]>, Handle>,
@@ -98,7 +98,7 @@ impl Vm {
         self.lua.enter(|piccolo| {
             let ctx = open(piccolo, &self.state);
             let result = visit(ctx);
-            self.fuel_used = ctx.fuel_used();
+            self.fuel_used = ctx.state.meter.used();
             result
         })
     }
@@ -129,18 +129,19 @@ impl Vm {
         }
     }
 
-    /// Frees garbage, and then the cached chunks, until the heap fits.
+    /// Frees garbage, and then the cached chunks, until the heap fits. Each collection of a full heap takes tenths of a second.
     fn fits_in(&mut self, bytes: usize) -> bool {
-        self.collects_to(bytes) || (!std::mem::take(&mut self.cached).is_empty() && self.collects_to(bytes))
+        // The first may only finish a cycle that began while the garbage was alive. The second is sure to be whole.
+        self.collects_to(bytes) || {
+            self.cached.clear();
+            self.collects_to(bytes)
+        }
     }
 
     fn collects_to(&mut self, bytes: usize) -> bool {
-        // The first collection may only finish a cycle that began while the garbage was alive.
-        (0..2).any(|_| {
-            self.lua.gc_collect();
-            self.weight = self.lua.total_memory();
-            self.weight <= bytes
-        })
+        self.lua.gc_collect();
+        self.weight = self.lua.total_memory();
+        self.weight <= bytes
     }
 
     /// Ends the run wherever it is. No `pcall` can prevent that.
@@ -167,11 +168,17 @@ fn advance(ctx: Context, tank: u64) -> Status {
     if tank == 0 {
         return Status::OutOfFuel;
     }
-    let (executor, fuel_at_empty) = (ctx.state.executor, ctx.fuel_used() + tank);
-    ctx.state.meter.fuel_at_empty.set(fuel_at_empty);
-    let mut fuel = Fuel::with(tank as i32);
-    executor.step(ctx.piccolo, &mut fuel);
-    ctx.mailbox().fuel_used = fuel_at_empty.saturating_add_signed(-i64::from(fuel.remaining()));
+    let (executor, meter) = (ctx.state.executor, &ctx.state.meter);
+    let end = meter.used() + tank;
+    loop {
+        // With no fuel, piccolo takes exactly one step.
+        let mut fuel = Fuel::empty();
+        let is_over = executor.step(ctx.piccolo, &mut fuel);
+        meter.end_step(-fuel.remaining());
+        if is_over || fuel.is_interrupted() || meter.used() >= end {
+            break;
+        }
+    }
     if let Some(status) = interruption(ctx) {
         return status;
     }

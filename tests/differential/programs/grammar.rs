@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-const SOURCES: [&str; 4] = [
+const SOURCES: [&str; 5] = [
     include_str!("language.grammar"),
+    include_str!("local-functions.grammar"),
     include_str!("tables.grammar"),
     include_str!("libraries.grammar"),
     include_str!("calls.grammar"),

@@ -5,12 +5,15 @@ use fastrand::Rng;
 use super::grammar::Grammar;
 
 const PRELUDE: &str = include_str!("prelude.lua");
+/// A chunk that names neither of these globals is compiled to faster code.
+const STAND_INS: &str =
+    "local function setmetatable(t) return t end local function loadstring() return next end ";
 const STEPS: usize = 6;
 
 /// A kind's steps come from the rule `KIND_step`, apart from `syntax`. Half of all programs are about the language.
-const KINDS: [&str; 12] = [
+const KINDS: [&str; 14] = [
     "language", "tables", "language", "patterns", "language", "formats", "language", "lists", "language",
-    "codecs", "language", "syntax",
+    "codecs", "language", "syntax", "language", "locals",
 ];
 
 /// What is slipped into a step to spoil its syntax.
@@ -21,6 +24,7 @@ const DAMAGE: [&str; 24] = [
 
 pub struct Program {
     pub steps: Vec<String>,
+    pub has_stand_ins: bool,
 }
 
 impl Program {
@@ -32,11 +36,13 @@ impl Program {
             "syntax" => compile_damaged(break_lines(&grammar.write("language_step", rng), rng), rng),
             _ => grammar.write(&format!("{kind}_step"), rng),
         };
-        Program { steps: (0..STEPS).map(step).collect() }
+        let steps = (0..STEPS).map(step).collect();
+        Program { steps, has_stand_ins: matches!(kind, "language" | "locals") && rng.u8(..3) == 0 }
     }
 
     pub fn source(&self) -> String {
-        format!("{PRELUDE}{}\nreturn out", self.steps.join("\n"))
+        let stand_ins = if self.has_stand_ins { STAND_INS } else { "" };
+        format!("{stand_ins}{PRELUDE}{}\nreturn out", self.steps.join("\n"))
     }
 }
 

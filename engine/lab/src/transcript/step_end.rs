@@ -10,7 +10,7 @@ use resplay_core::snapshot::ScriptPhase;
 
 use super::{Action, Step};
 
-/// Three times the default budget. A script that takes more needs an `@until` after its step.
+/// More than the default budget. A script that takes more needs an `@until` after its step.
 pub const MOST_FUEL_WITHOUT_UNTIL: u64 = 300_000_000;
 pub const ENDLESS_SCRIPT: &str = "the script does not end: put `@until busy` after this step";
 

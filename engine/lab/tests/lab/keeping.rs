@@ -248,6 +248,19 @@ fn a_point_that_has_moved_does_not_stop_a_page_from_opening_the_rest() {
     assert_eq!(seen(&mut lab).last().unwrap(), "2: PONG");
 }
 
+/// In 0.1 this script used up its budget, and then wrote.
+#[test]
+fn work_whose_script_no_longer_turns_busy_opens_with_every_step() {
+    let saved = "ann> CONFIG SET lua-time-limit 20\n\
+        ann> EVAL \"local function f(n) return n < 2 and n or f(n - 1) + f(n - 2) end \
+        return redis.call('INCRBY', 'n', f(19))\" 0\n\
+        @until running\nbob> PING\n@until busy\nbob> GET n\n@until idle\nbob> INCR n";
+    let (mut lab, mut playback) = Playback::new(Transcript::parse(saved).unwrap(), Purpose::Open);
+    assert_eq!(playback.run(&mut lab, u64::MAX), Ok(false));
+    let replies: Vec<_> = seen(&mut lab).into_iter().filter(|line| line.starts_with(['1', '2'])).collect();
+    assert_eq!(replies, ["1: OK", "1: (integer) 4181", "2: PONG", "2: \"4181\"", "2: (integer) 4182"]);
+}
+
 /// Users have such files. If this fails, they have changed their story: do not record it anew.
 #[test]
 fn a_file_saved_by_the_first_release_still_holds() {

@@ -14,16 +14,44 @@ pub type ConstantId = u32;
 /// How many values there are in a row of registers. `None` is as many as the last call or `...` gave.
 pub type Count = Option<u8>;
 
+/// Numbers the functions that `local function` declares, from 0.
+pub type LocalFunctionId = u32;
+
+/// What a chunk can come to meet as it runs. Globals are read-only, so that depends on which ones it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Its own functions, native ones, and tables with no metamethods for operators.
+    OwnCode,
+    /// Also tables with any metamethods.
+    Metatables,
+    /// Also the functions of other chunks.
+    OtherChunks,
+}
+
+impl Reach {
+    pub fn through_global(name: &[u8]) -> Self {
+        match name {
+            b"_G" | b"load" | b"loadstring" => Self::OtherChunks,
+            b"setmetatable" => Self::Metatables,
+            _ => Self::OwnCode,
+        }
+    }
+}
+
 pub struct Program {
     /// Inner functions come before their parents, so the last is the main one.
     pub functions: Vec<Function>,
     pub sites: Vec<Site>,
+    pub reach: Reach,
+    /// For each [`LocalFunctionId`], whether every mention of its variable is a call.
+    pub is_only_called: Vec<bool>,
     /// Only a traced chunk has them.
     pub symbols: Option<Symbols>,
 }
 
 #[derive(Default)]
 pub struct Function {
+    pub id: Option<LocalFunctionId>,
     pub parameters: u8,
     /// An inner function that takes `...` has a local `arg` after its parameters.
     pub has_arg_variable: bool,
@@ -134,10 +162,13 @@ pub enum Op {
         function: Register,
         arguments: Count,
         results: Count,
+        /// The function that was declared with the variable that is called.
+        callee: Option<LocalFunctionId>,
     },
     TailCall {
         function: Register,
         arguments: Count,
+        callee: Option<LocalFunctionId>,
     },
     Return {
         first: Register,
@@ -161,10 +192,13 @@ pub enum Op {
     },
     JumpIf(Comparison, Label),
     /// A numeric `for` holds its counter, limit and step in three registers. Its variable follows.
-    PrepareCount(Register),
-    Count {
+    PrepareCount {
         state: Register,
         /// The step is the constant 1.
+        is_by_ones: bool,
+    },
+    Count {
+        state: Register,
         is_by_ones: bool,
         body: Label,
     },

@@ -11,6 +11,7 @@ mod lower;
 mod parser;
 mod token;
 
+use self::ir::Reach;
 use crate::{
     Context, Function,
     debug::symbols::Symbols,
@@ -21,7 +22,7 @@ use crate::{
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 /// The room that a chunk's name has in a syntax error.
 const NAME_ROOM: usize = 80;
-const FUEL_PER_SOURCE_BYTE: usize = 16;
+const FUEL_PER_SOURCE_BYTE: usize = 4;
 
 struct SyntaxError {
     line: u32,
@@ -33,14 +34,14 @@ type Result<T> = std::result::Result<T, Box<SyntaxError>>;
 
 impl<'gc> Context<'gc> {
     /// Compiles a chunk, or gives Lua's message for what is wrong with it. A name such as `@script`
-    /// shows in messages as `script`.
+    /// shows in messages as `script`. The host must not hand it a value that another chunk has made.
     pub fn compile(self, source: &[u8], name: &[u8]) -> std::result::Result<Function<'gc>, Vec<u8>> {
-        self.compile_nested(source, name, 0)
+        self.compile_with(source, name, 0, Reach::OwnCode, None)
     }
 
     /// Like [`Self::compile`], for the [`Tracer`](crate::Tracer) to follow. A VM can have only one such chunk.
     pub fn compile_traced(self, source: &[u8], name: &[u8]) -> std::result::Result<Function<'gc>, Vec<u8>> {
-        self.compile_with(source, name, 0, Some(Symbols::default()))
+        self.compile_with(source, name, 0, Reach::OwnCode, Some(Symbols::default()))
     }
 
     /// Syntax may nest only as deep as the `nesting` of the running code leaves room for.
@@ -50,7 +51,7 @@ impl<'gc> Context<'gc> {
         name: &[u8],
         nesting: u32,
     ) -> std::result::Result<Function<'gc>, Vec<u8>> {
-        self.compile_with(source, name, nesting, None)
+        self.compile_with(source, name, nesting, Reach::OtherChunks, None)
     }
 
     fn compile_with(
@@ -58,21 +59,23 @@ impl<'gc> Context<'gc> {
         source: &[u8],
         name: &[u8],
         nesting: u32,
+        reach: Reach,
         symbols: Option<Symbols>,
     ) -> std::result::Result<Function<'gc>, Vec<u8>> {
         let program = if source.len() > MAX_SOURCE_BYTES {
             let message = format!("chunk has more than {MAX_SOURCE_BYTES} bytes").into_bytes();
             Err(Box::new(SyntaxError { line: 1, message }))
         } else {
-            self.charge(1000 + source.len() * FUEL_PER_SOURCE_BYTE);
-            parser::parse(source, nesting, symbols)
+            self.charge(200 + source.len() * FUEL_PER_SOURCE_BYTE);
+            parser::parse(source, nesting, reach, symbols)
         };
         self.charge_bytes(name.len());
         let name = until_nul(name);
         match program {
-            Ok(ir::Program { functions, sites, symbols }) => {
-                let is_traced = symbols.map(|symbols| self.start_tracing(symbols)).is_some();
-                Ok(lower::lower(self, functions, Chunk::new(self, name, sites), is_traced))
+            Ok(mut program) => {
+                let is_traced = program.symbols.take().map(|symbols| self.start_tracing(symbols)).is_some();
+                let chunk = Chunk::new(self, name, std::mem::take(&mut program.sites));
+                Ok(lower::lower(self, program, chunk, is_traced))
             }
             Err(error) => {
                 let line = format!(":{}: ", error.line).into_bytes();

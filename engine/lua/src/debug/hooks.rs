@@ -6,16 +6,15 @@ use piccolo::{Closure, closure::UpValueState};
 use super::{Rank, TRACER_PAUSE, Tracer};
 use crate::{
     Context,
+    meter::FUEL_PER_CALLBACK,
     native::{Call, Flow, Native, Outcome},
     runtime::links::Link,
 };
 
-/// What piccolo charges after a callback returns.
-const STEP_FUEL: i32 = 4;
-/// Fetching the hook, the call, the callback, and a step for each of the last two.
-const HOOK_FUEL: i32 = 1 + 4 + 8 + 2 * STEP_FUEL;
+/// Fetching the hook, and its own step.
+const HOOK_FUEL: i64 = 1 + FUEL_PER_CALLBACK;
 /// Making the window, passing it, and closing it.
-const WINDOW_FUEL: i32 = 3;
+const WINDOW_FUEL: i64 = 3;
 /// Hooks take time but no fuel, so fuel alone would not bring the host back soon enough.
 const HOOKS_BETWEEN_PAUSES: u32 = 1024;
 
@@ -48,17 +47,17 @@ type Frames<'gc> = Vec<Option<TracedFrame<'gc>>>;
 /// Gives back the hook's fuel and bills the rest. `note` gets the frames up to the running one.
 fn hook<'gc>(
     call: &mut Call<'gc, '_>,
-    cost: i32,
+    cost: i64,
     note: impl FnOnce(&mut Tracer, &mut Frames<'gc>),
 ) -> Outcome<'gc> {
     let ctx = call.ctx;
-    call.refund(cost);
+    ctx.state.meter.refund(cost);
     call.clear();
     let (mut tracer, mut frames) = (ctx.tracer(), ctx.traced_frames());
     if tracer.goal.is_none() {
         return Ok(Flow::Return);
     }
-    let total = call.fuel_used() + STEP_FUEL as u64 + tracer.host_fuel;
+    let total = call.fuel_used() + tracer.host_fuel;
     tracer.settle(total);
     frames.resize_with(ctx.depth() as usize + 1, || None);
     note(&mut tracer, &mut frames);

@@ -75,10 +75,6 @@ impl<'gc> Context<'gc> {
 
     /// Reads values without billing the run for it.
     pub fn peek<T>(self, look: impl FnOnce() -> T) -> T {
-        let owed = self.state.meter.end_step();
-        let seen = look();
-        self.state.meter.end_step();
-        self.charge(owed as usize);
-        seen
+        self.state.meter.unbilled(look)
     }
 }

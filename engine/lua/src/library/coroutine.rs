@@ -72,7 +72,7 @@ struct Resumption<'gc> {
 impl<'gc> Task<'gc> for Resumption<'gc> {
     fn resume(&mut self, call: &mut Call<'gc, '_>) -> Outcome<'gc> {
         let ctx = call.ctx;
-        ctx.charge(16 + call.count());
+        ctx.charge(2 + call.count() / 2);
         let Some(coroutine) = self.coroutine.take() else {
             return if self.is_wrapped { Ok(Flow::Return) } else { succeed(call) };
         };

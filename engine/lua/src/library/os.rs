@@ -5,8 +5,8 @@ use crate::{
     native::{Call, Outcome},
 };
 
-/// How much fuel counts as a millisecond of CPU time.
-pub const FUEL_PER_MILLISECOND: u64 = 20_000;
+/// How much fuel counts as a millisecond of CPU time. `docs/budget.md` says why.
+pub const FUEL_PER_MILLISECOND: u64 = 50_000;
 
 pub fn open(ctx: Context) -> Table {
     ctx.library(&[("clock", clock)])

@@ -35,16 +35,14 @@ pub fn callback<'gc, S: Collect + 'gc>(
         Callback::from_fn_with(ctx.mutation(), root, move |(vm, state), piccolo, execution, stack| {
             let mut call = Call::new(Context::new(piccolo, *vm), execution, stack, role);
             match body(state, &mut call) {
-                Ok(Flow::Return) => {
-                    call.pay();
-                    Ok(CallbackReturn::Return)
-                }
+                Ok(Flow::Return) => Ok(CallbackReturn::Return),
                 outcome => continue_callback(&mut call, outcome),
             }
         });
     Function(callback.into())
 }
 
+#[inline(never)]
 fn continue_callback<'gc>(
     call: &mut Call<'gc, '_>,
     outcome: Outcome<'gc>,
@@ -76,7 +74,7 @@ struct Running<'gc> {
 
 impl<'gc> Running<'gc> {
     fn proceed(&mut self, call: &mut Call<'gc, '_>, mut outcome: Outcome<'gc>) -> Polled<'gc> {
-        let polled = loop {
+        loop {
             outcome = match outcome {
                 Ok(Flow::Return) => break Ok(SequencePoll::Return),
                 Ok(Flow::Pause) => break Ok(SequencePoll::Pending),
@@ -98,9 +96,7 @@ impl<'gc> Running<'gc> {
                 },
                 Err(error) => break Err(LuaError(call.error_value(error).into_register(call.ctx)).into()),
             };
-        };
-        call.pay();
-        polled
+        }
     }
 
     fn catcher(&mut self) -> Option<&mut BoxTask<'gc>> {
@@ -116,6 +112,8 @@ impl<'gc> Sequence<'gc> for Running<'gc> {
         stack: Stack<'gc, '_>,
     ) -> Polled<'gc> {
         let mut call = Call::new(Context::new(piccolo, self.vm), execution, stack, self.role);
+        // Nothing else makes sure that this step costs something.
+        call.ctx.charge(1);
         call.ctx.return_to(self.mark);
         let outcome = self.task.as_mut().map_or(Ok(Flow::Return), |task| task.resume(&mut call));
         self.proceed(&mut call, outcome)
@@ -162,15 +160,9 @@ impl<'gc, 'a> Call<'gc, 'a> {
         Call { ctx, execution, stack, role }
     }
 
-    #[inline]
-    fn pay(&mut self) {
-        let fuel = self.ctx.state.meter.end_step();
-        self.execution.fuel().consume(fuel.min(i32::MAX as u64 / 2) as i32);
-    }
-
     fn prepare_to_call(&mut self, callee: Value<'gc>) -> Result<'gc, Function<'gc>> {
         self.note_site();
-        self.ctx.charge(16);
+        self.ctx.charge(4);
         let function =
             self.resolve_callee(callee).ok_or_else(|| operators::type_error("call", callee, None))?;
         self.ctx.nest(self.role)?;

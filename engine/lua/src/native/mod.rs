@@ -29,7 +29,7 @@ use piccolo::{Execution, Stack, Thread};
 pub use self::buffer::Buffer;
 pub(crate) use self::driver::{Role, callback, caught_value};
 pub use crate::error::{Error, Result};
-use crate::{Context, Function, IntoValue, Table, Value};
+use crate::{Context, Function, IntoValue, Table, Value, meter::FUEL_PER_CALLBACK};
 
 pub type Outcome<'gc> = Result<'gc, Flow<'gc>>;
 pub type Native = for<'gc, 'a, 'b> fn(&'a mut Call<'gc, 'b>) -> Outcome<'gc>;
@@ -39,11 +39,11 @@ pub const MAX_VALUES: usize = 8000;
 
 /// How much fuel a task uses before it pauses. It is fixed, rather than what is left of the host's
 /// slice, so that a run takes the same steps however it is sliced.
-const FUEL_BETWEEN_PAUSES: u64 = 4096;
+const FUEL_BETWEEN_PAUSES: i64 = 4096;
 
-/// piccolo takes 12 units for a callback's step, far more than its time is worth beside a plain
-/// instruction's. One is kept, so that every step costs something.
-const INSTRUCTION_REFUND: i32 = 11;
+/// For the runtime's call, piccolo counts a step and the operands twice, as moves and as arguments. With this much
+/// back, `t[k]` costs 4.
+const INSTRUCTION_REFUND: i64 = FUEL_PER_CALLBACK + 2;
 
 /// What happens after a step of a native function.
 pub enum Flow<'gc> {
@@ -120,11 +120,10 @@ impl<'gc> Call<'gc, '_> {
         self.ctx.state.meter.step_fuel() >= FUEL_BETWEEN_PAUSES
     }
 
-    /// The fuel that the run has used so far.
-    pub fn fuel_used(&mut self) -> u64 {
+    /// The fuel that the run will have used if this first step of a function charges no more.
+    pub fn fuel_used(&self) -> u64 {
         let meter = &self.ctx.state.meter;
-        let remaining = i64::from(self.execution.fuel().remaining());
-        meter.fuel_at_empty.get().saturating_add_signed(-remaining) + meter.step_fuel()
+        meter.used().saturating_add_signed(FUEL_PER_CALLBACK + meter.step_fuel())
     }
 
     /// C's `lua_checkstack`.
@@ -155,11 +154,7 @@ impl<'gc> Call<'gc, '_> {
     fn replace(&mut self, values: impl IntoIterator<Item = Value<'gc>>) {
         self.clear();
         values.into_iter().for_each(|value| self.push(value));
-        self.ctx.charge(self.count());
-    }
-
-    pub(crate) fn refund(&mut self, fuel: i32) {
-        self.execution.fuel().adjust(fuel);
+        self.ctx.charge(self.count() / 2);
     }
 
     /// What the compiler noted for the instruction that made this call.
@@ -198,9 +193,18 @@ impl<'gc> Context<'gc> {
 
     /// A function that compiled code calls to carry out one of its instructions.
     pub(crate) fn instruction(self, native: Native) -> Function<'gc> {
-        callback(self, Role::Instruction, StaticCollect(native), |native, call| {
-            call.execution.fuel().adjust(INSTRUCTION_REFUND);
-            (native.0)(call)
+        self.quick_instruction(native, |_, _| None)
+    }
+
+    /// An instruction that first tries one of `runtime::shortcuts`.
+    pub(crate) fn quick_instruction(
+        self,
+        native: Native,
+        shortcut: impl Fn(Context<'gc>, &mut Stack<'gc, '_>) -> Option<()> + 'static,
+    ) -> Function<'gc> {
+        callback(self, Role::Instruction, StaticCollect(native), move |native, call| {
+            call.ctx.state.meter.refund(INSTRUCTION_REFUND);
+            shortcut(call.ctx, &mut call.stack).map_or_else(|| (native.0)(call), |()| Ok(Flow::Return))
         })
     }
 }

@@ -38,12 +38,8 @@ impl<'gc> Context<'gc> {
     /// From now on all code, whenever it was compiled, finds its globals in this [sealed](Self::seal)
     /// table. `ctx.use_globals(ctx.globals())` goes back to the usual ones.
     pub fn use_globals(self, globals: Table<'gc>) {
-        let metatable = piccolo::Table::new(self.mutation());
-        metatable.set(self.piccolo, "__index", self.instruction(missing).0).expect("a string is a valid key");
         for link in [Link::Globals, Link::Mirrors] {
-            let copy = piccolo::Table::new(self.mutation());
-            copy.set_metatable(self.mutation(), Some(metatable));
-            self.set_link(link, copy);
+            self.set_link(link, self.indexed_by(self.instruction(missing)));
         }
         self.update_known(|known| known.visible_globals = Some(globals));
         for (name, value) in globals.entries(self) {

@@ -6,33 +6,25 @@ use super::{
     carriers,
     links::Link,
     operators::{self, Answer, Arithmetic, shared_metamethod, type_complaint, type_error},
+    shortcuts::{self, on_numbers},
 };
 use crate::{
-    Context, Table, TableError, Value, library,
-    native::{Call, Error, Flow, Native, Outcome, Task},
+    Context, Function, Table, TableError, Value, library,
+    native::{Call, Error, Flow, Native, Outcome, Result, Task},
+    number,
 };
 
 /// The logical size of a closure.
 const CLOSURE_BYTES: usize = 256;
 
-pub const ALL: &[(Link, Native)] = &[
-    (Link::Index, index),
-    (Link::Assign, assign),
+/// Those that have no shortcut.
+const PLAIN: &[(Link, Native)] = &[
     (Link::AssignGlobal, |_| Err(TableError::ReadOnly.into())),
     (Link::NewTable, new_table),
     (Link::StoreItems, store_items),
-    (Link::Add, |call| arithmetic(call, Arithmetic::Add)),
-    (Link::Subtract, |call| arithmetic(call, Arithmetic::Subtract)),
-    (Link::Multiply, |call| arithmetic(call, Arithmetic::Multiply)),
-    (Link::Divide, |call| arithmetic(call, Arithmetic::Divide)),
-    (Link::Modulo, |call| arithmetic(call, Arithmetic::Modulo)),
-    (Link::Power, |call| arithmetic(call, Arithmetic::Power)),
     (Link::Negate, negate),
     (Link::Length, length),
     (Link::Concatenate, concatenate),
-    (Link::Equal, equal),
-    (Link::Less, less),
-    (Link::LessEqual, less_equal),
     (Link::PrepareLoop, prepare_loop),
     (Link::Iterate, iterate),
     (Link::SkipParameters, skip_parameters),
@@ -41,6 +33,30 @@ pub const ALL: &[(Link, Native)] = &[
     (Link::Capture, carriers::capture),
     (Link::AssembleClosure, carriers::assemble),
 ];
+
+const ARITHMETIC: [(Link, Arithmetic, Native); 6] = [
+    (Link::Add, Arithmetic::Add, |call| arithmetic(call, Arithmetic::Add)),
+    (Link::Subtract, Arithmetic::Subtract, |call| arithmetic(call, Arithmetic::Subtract)),
+    (Link::Multiply, Arithmetic::Multiply, |call| arithmetic(call, Arithmetic::Multiply)),
+    (Link::Divide, Arithmetic::Divide, |call| arithmetic(call, Arithmetic::Divide)),
+    (Link::Modulo, Arithmetic::Modulo, |call| arithmetic(call, Arithmetic::Modulo)),
+    (Link::Power, Arithmetic::Power, |call| arithmetic(call, Arithmetic::Power)),
+];
+
+pub fn all<'gc>(ctx: Context<'gc>) -> impl Iterator<Item = (Link, Function<'gc>)> {
+    let quick = [
+        (Link::Index, ctx.quick_instruction(index, shortcuts::index)),
+        (Link::Assign, ctx.quick_instruction(assign, shortcuts::assign)),
+        (Link::Equal, ctx.quick_instruction(equal, |_, stack| on_numbers(stack, |a, b| a == b))),
+        (Link::Less, ctx.quick_instruction(less, |_, stack| on_numbers(stack, |a, b| a < b))),
+        (Link::LessEqual, ctx.quick_instruction(less_equal, |_, stack| on_numbers(stack, |a, b| a <= b))),
+    ];
+    let arithmetic = ARITHMETIC.map(|(link, operator, native)| {
+        (link, ctx.quick_instruction(native, move |_, stack| on_numbers(stack, |a, b| operator.apply(a, b))))
+    });
+    let plain = PLAIN.iter().map(move |&(link, native)| (link, ctx.instruction(native)));
+    plain.chain(quick).chain(arithmetic)
+}
 
 /// The slow path into a Lua function: a tail call, or one call too many.
 pub fn enter<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
@@ -99,7 +115,6 @@ fn take_operand(ctx: Context) -> Value {
     Value::from_register(operand)
 }
 
-#[inline]
 fn arithmetic<'gc>(call: &mut Call<'gc, '_>, operator: Arithmetic) -> Outcome<'gc> {
     let (left, right) = (call.get(1), call.get(2));
     match (call.ctx.to_number(left), call.ctx.to_number(right)) {
@@ -147,8 +162,39 @@ fn length<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 }
 
 fn concatenate<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
-    let operands = std::iter::once(take_operand(call.ctx)).chain(call.values()).collect();
+    let first = take_operand(call.ctx);
+    let operands = || std::iter::once(first).chain(call.values());
+    if operands().all(|operand| is_text(&operand)) {
+        let joined = join(call.ctx, operands)?;
+        return call.give(joined);
+    }
+    let operands = operands().collect();
     call.start(Concatenation { operands, awaits_result: false })
+}
+
+fn is_text(value: &Value) -> bool {
+    matches!(value, Value::String(_) | Value::Number(_))
+}
+
+/// Joins strings and numbers. It goes through them twice, to take all the room at once.
+fn join<'gc, I: Iterator<Item = Value<'gc>>>(
+    ctx: Context<'gc>,
+    parts: impl Fn() -> I,
+) -> Result<'gc, Value<'gc>> {
+    let room = |part| if let Value::String(text) = part { text.len() } else { number::LONGEST_TEXT };
+    let room = parts().map(room).fold(0, usize::saturating_add);
+    ctx.reserve(room)?;
+    let mut joined = Vec::with_capacity(room);
+    for part in parts() {
+        match part {
+            Value::String(text) => joined.extend_from_slice(&text),
+            Value::Number(number) => {
+                ctx.with_text_of(number, |text| joined.extend_from_slice(text.as_bytes()))
+            }
+            _ => {}
+        }
+    }
+    Ok(Value::String(ctx.string(joined)))
 }
 
 /// Works from the right, joining each run of strings and numbers in one go.
@@ -162,7 +208,6 @@ struct Concatenation<'gc> {
 impl<'gc> Task<'gc> for Concatenation<'gc> {
     fn resume(&mut self, call: &mut Call<'gc, '_>) -> Outcome<'gc> {
         let ctx = call.ctx;
-        let is_text = |value: &Value| matches!(value, Value::String(_) | Value::Number(_));
         if std::mem::take(&mut self.awaits_result) {
             self.operands.push(call.get(1));
         }
@@ -177,10 +222,8 @@ impl<'gc> Task<'gc> for Concatenation<'gc> {
                     Err(type_error("concatenate", [left, right][culprit], name))
                 });
             }
-            let run = self.operands.drain(self.operands.len() - run..);
-            let parts: Vec<&[u8]> = run.filter_map(|part| Some(ctx.to_string(part)?.as_bytes())).collect();
-            ctx.reserve(parts.iter().fold(0, |length, part| part.len().saturating_add(length)))?;
-            self.operands.push(Value::String(ctx.string(parts.concat())));
+            let run = self.operands.split_off(self.operands.len() - run);
+            self.operands.push(join(ctx, || run.iter().copied())?);
         }
         call.give(self.operands[0])
     }
@@ -237,9 +280,6 @@ fn less<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 
 fn less_equal<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let (left, right) = (call.get(1), call.get(2));
-    if let (Value::Number(left), Value::Number(right)) = (left, right) {
-        return call.give(left <= right);
-    }
     if let Some(handler) = shared_metamethod(call, left, right, "__le") {
         return ask(call, handler, [left, right], false);
     }

@@ -4,7 +4,7 @@ use gc_arena::{Collect, Gc, Mutation};
 use piccolo::closure::{UpValue, UpValueState};
 
 use super::instructions;
-use crate::Context;
+use crate::{Context, Function};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
@@ -25,8 +25,10 @@ pub enum Link {
     TraceExit,
     TraceBack,
 
-    // Functions, from `instructions`.
+    /// A table that calls `instructions::enter` when it is indexed, which takes only one instruction.
     Enter,
+
+    // Functions, from `instructions`.
     Index,
     Assign,
     AssignGlobal,
@@ -67,13 +69,21 @@ impl<'gc> Links<'gc> {
 
 impl<'gc> Context<'gc> {
     pub(crate) fn install_instructions(self) {
-        for &(link, native) in instructions::ALL {
-            self.set_link(link, self.instruction(native).0);
+        for (link, function) in instructions::all(self) {
+            self.set_link(link, function.0);
         }
         // This one runs before its function has a frame, so it must not record a site.
-        self.set_link(Link::Enter, self.function(instructions::enter).0);
+        self.set_link(Link::Enter, self.indexed_by(self.function(instructions::enter)));
         let call = self.function(instructions::call_object).0;
         self.state.callable.set(self.piccolo, "__call", call).expect("a string is a valid key");
+    }
+
+    /// An empty piccolo table that calls this for any key that it lacks.
+    pub(super) fn indexed_by(self, function: Function<'gc>) -> piccolo::Table<'gc> {
+        let [table, metatable] = [(); 2].map(|()| piccolo::Table::new(self.mutation()));
+        metatable.set(self.piccolo, "__index", function.0).expect("a string is a valid key");
+        table.set_metatable(self.mutation(), Some(metatable));
+        table
     }
 
     #[inline]

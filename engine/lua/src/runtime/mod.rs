@@ -8,4 +8,5 @@ mod instructions;
 pub mod links;
 pub mod operators;
 mod power;
+mod shortcuts;
 pub mod sites;

@@ -138,7 +138,7 @@ fn hash<'gc>(ctx: Context<'gc>, key: Value<'gc>) -> u32 {
 
 /// Stock Lua samples a long string; the Lua in Redis reads every byte.
 fn hash_string(ctx: Context, bytes: &[u8]) -> u32 {
-    ctx.charge(bytes.len() / 2);
+    ctx.charge_bytes(bytes.len());
     bytes.iter().rev().fold(bytes.len() as u32, |hash, &byte| {
         hash ^ (hash << 5).wrapping_add(hash >> 2).wrapping_add(byte.into())
     })

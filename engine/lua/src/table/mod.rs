@@ -151,6 +151,16 @@ impl<'gc> Table<'gc> {
         self.write(ctx)?.set(ctx, key.into_value(ctx), value.into_value(ctx))
     }
 
+    /// Sets an item of the array part, if that can neither fail nor concern a metamethod. Returns whether it did.
+    #[inline]
+    pub(crate) fn replace_item(self, ctx: Context<'gc>, key: Value<'gc>, value: Value<'gc>) -> bool {
+        matches!(key, Value::Number(_))
+            && self.metatable().is_none()
+            && self
+                .write(ctx)
+                .is_ok_and(|mut storage| storage.item_mut(key).map(|item| *item = value).is_some())
+    }
+
     /// The `#` operator.
     pub fn length(self, ctx: Context<'gc>) -> usize {
         self.read().length(ctx)
@@ -175,6 +185,7 @@ impl<'gc> Table<'gc> {
         })
     }
 
+    #[inline]
     pub fn metatable(self) -> Option<Table<'gc>> {
         self.read().metatable
     }

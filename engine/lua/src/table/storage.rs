@@ -7,6 +7,8 @@ use super::{Table, TableError, hash_part::HashPart, mirror::Mirror};
 use crate::{Context, Value};
 
 const SLOT_BYTES: usize = 16;
+/// What it costs to look for the next entry.
+const POSITIONS_PER_FUEL: usize = 8;
 /// Keys above 2 to this power never go in the array part.
 const MAX_ARRAY_BITS: usize = 26;
 /// A table grows no further. A script that fills one without end would take too long to run out of memory.
@@ -61,6 +63,7 @@ impl<'gc> Storage<'gc> {
         array_index(key).filter(|&index| index < self.array.len())
     }
 
+    #[inline]
     pub fn get(&self, ctx: Context<'gc>, key: Value<'gc>) -> Value<'gc> {
         match self.array_slot(key) {
             Some(index) => self.array[index],
@@ -72,6 +75,11 @@ impl<'gc> Storage<'gc> {
         self.hash.find_string(ctx, name).map_or(Value::Nil, |at| self.hash.nodes[at].value)
     }
 
+    #[inline]
+    pub fn item_mut(&mut self, key: Value<'gc>) -> Option<&mut Value<'gc>> {
+        self.array.get_mut(array_index(key)?)
+    }
+
     /// As in 5.1, setting a missing key to nil still takes a node, and may resize the table.
     pub fn set(&mut self, ctx: Context<'gc>, key: Value<'gc>, value: Value<'gc>) -> Result<(), TableError> {
         match key {
@@ -79,8 +87,8 @@ impl<'gc> Storage<'gc> {
             Value::Number(number) if number.is_nan() => return Err(TableError::NanKey),
             _ => {}
         }
-        if let Some(index) = self.array_slot(key) {
-            self.array[index] = value;
+        if let Some(item) = self.item_mut(key) {
+            *item = value;
         } else if let Some(at) = self.hash.find(ctx, key) {
             self.hash.nodes[at].value = value;
         } else if !self.hash.insert(ctx, key, value) {
@@ -149,10 +157,10 @@ impl<'gc> Storage<'gc> {
     /// and the path of the search picks one.
     pub fn length(&self, ctx: Context<'gc>) -> usize {
         let is_present = |key: usize| {
-            ctx.charge(1);
             let value = if key <= self.array.len() {
                 self.array[key - 1]
             } else {
+                ctx.charge(1);
                 self.get(ctx, Value::Number(key as f64))
             };
             !matches!(value, Value::Nil)
@@ -186,7 +194,7 @@ impl<'gc> Storage<'gc> {
     /// The first entry at or after a position, where the array's slots come before the nodes.
     pub fn entry_from(&self, ctx: Context<'gc>, start: usize) -> Option<(usize, Entry<'gc>)> {
         (start..self.array.len() + self.hash.nodes.len()).find_map(|position| {
-            ctx.charge(1);
+            ctx.charge(usize::from((position - start).is_multiple_of(POSITIONS_PER_FUEL)));
             let (key, value) = match position.checked_sub(self.array.len()) {
                 None => (Value::Number((position + 1) as f64), self.array[position]),
                 Some(at) => (self.hash.nodes[at].key, self.hash.nodes[at].value),

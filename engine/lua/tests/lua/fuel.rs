@@ -69,6 +69,6 @@ fn work_on_long_strings_is_paid_for() {
     for expression in
         ["a == b", "a < b", "a <= b", "t[a]", "a + 1", "a .. 1", "rawequal(a, b)", "loadstring(a)"]
     {
-        assert!(cost(&format!("local _ = {expression}")) > base + 8000, "{expression}");
+        assert!(cost(&format!("local _ = {expression}")) > base + 2000, "{expression}");
     }
 }

@@ -22,7 +22,7 @@ fn slices(setup: &str, work: &str, most: u64) -> Vec<u64> {
 
 #[test]
 fn long_work_is_paid_for_and_pauses() {
-    let text = "local s = ('a'):rep(2e6)";
+    let text = "local s = ('a'):rep(8e6)";
     let list = "local t = {} for i = 1, 6e4 do t[i] = -i end";
     let numerals = "local s, t = ('0'):rep(2000), {} for i = 1, 100 do t[i] = s end";
     let none = "";
@@ -99,5 +99,5 @@ fn deep_data_and_long_patterns_take_no_stack() {
 fn the_clock_shows_the_fuel_used() {
     let mut vm = vm();
     evaluate(&mut vm, "while os.clock() < 0.01 do end");
-    assert_eq!(vm.fuel_used() / FUEL_PER_MILLISECOND, 10);
+    assert!(vm.fuel_used().abs_diff(10 * FUEL_PER_MILLISECOND) < 100, "{}", vm.fuel_used());
 }

@@ -16,10 +16,11 @@ use crate::{Bytes, ClientId, Event, Server, ShortReply};
 
 /// The most instructions in one step. It is fixed, so that where a script can stop does not depend on the host.
 const STEP_FUEL: u64 = 4096;
-/// Leaving Lua, and a page's drawing of it, take as long as this many instructions. Were they free, a loop of calls
-/// would need several times `lua-time-limit` to turn BUSY.
-const FUEL_PER_CALL: u64 = 300;
-const FUEL_PER_LOG_LINE: u64 = 100;
+/// With the command's own fuel, about 5.5 microseconds of budget. Redis makes its quickest calls in a third of one, and a
+/// page, which draws each, needs all the time that the budget's margin allows.
+const FUEL_PER_CALL: u64 = 230;
+/// By level. As it is set up by default, Redis drops the first two.
+const FUEL_PER_LOG_LINE: [u64; 4] = [20, 20, 200, 200];
 
 /// What EVAL or FCALL asks for.
 pub struct Invocation<'a> {
@@ -172,7 +173,7 @@ impl Server {
             Wish::Nothing => {}
             Wish::SetProtocol(protocol) => script.protocol = protocol,
             Wish::Log { level, message } => {
-                self.state.fuel_used += FUEL_PER_LOG_LINE;
+                self.state.fuel_used += FUEL_PER_LOG_LINE[usize::from(level)];
                 self.outbox.emit(|| Event::ScriptLogged { client, level, message })
             }
             Wish::Command { argv, is_protected } => {

@@ -1,15 +1,11 @@
 //! Entering a function, and calling Lua functions and the runtime.
 
-use piccolo::{
-    opcode::Operation,
-    types::{RegisterIndex, VarCount},
-};
+use piccolo::{opcode::Operation, types::RegisterIndex};
 
 use super::{
-    DEPTH, Hidden, Lowering, SPARE, after,
-    assembler::jump,
+    Hidden, Lowering, after,
     constants::{Input, Key},
-    slot, var_count,
+    var_count,
 };
 use crate::{
     compiler::ir::Count,
@@ -22,65 +18,42 @@ use crate::{
 impl Lowering<'_, '_> {
     pub(super) fn prologue(&mut self) {
         let [one, max_depth] =
-            [1, MAX_DEPTH].map(|integer| self.readable(Key::Integer(integer).into(), SPARE));
-        self.get_link(DEPTH, Link::Depth);
-        self.emit(Operation::Add { dest: DEPTH, left: DEPTH.into(), right: one });
-        self.emit(Operation::LessEq { skip_if: false, left: DEPTH.into(), right: max_depth });
-        self.emit(jump(2));
-        self.call_runtime(Link::Enter, DEPTH, &[], 1);
-        self.set_link(Link::Depth, DEPTH);
+            [1, MAX_DEPTH].map(|integer| self.readable(Key::Integer(integer).into(), self.spare));
+        self.get_link(self.depth, Link::Depth);
+        self.emit(Operation::Add { dest: self.depth, left: self.depth.into(), right: one });
+        self.emit(Operation::LessEq { skip_if: true, left: self.depth.into(), right: max_depth });
+        let table = self.upvalue(Hidden::Link(Link::Enter));
+        self.emit(Operation::GetUpTable { dest: self.depth, table, key: self.depth.into() });
+        self.set_link(Link::Depth, self.depth);
         let (source, table) = (self.upvalue(Hidden::Chunk), self.upvalue(Hidden::Link(Link::Chunks)));
-        self.emit(Operation::GetUpValue { dest: SPARE, source });
-        self.emit(Operation::SetUpTable { table, key: DEPTH.into(), value: SPARE.into() });
-
-        let parameters = self.function.parameters;
-        if parameters > 0 {
-            self.emit(Operation::VarArgs { dest: slot(0), count: VarCount::constant(parameters) });
-        }
-        let arg = slot(parameters);
-        if self.function.packs_arguments {
-            self.get_link(arg, Link::PackArguments);
-            self.varargs(after(arg, 1), None);
-            self.emit_call(arg, None, Some(1));
-        } else if self.function.has_arg_variable {
-            self.emit(Operation::LoadNil { dest: arg, count: 1 });
-        }
-    }
-
-    /// Nothing above `dest` may be in use.
-    pub(super) fn varargs(&mut self, dest: RegisterIndex, count: Count) {
-        if self.function.parameters == 0 {
-            return self.emit(Operation::VarArgs { dest, count: var_count(count) });
-        }
-        self.load(SPARE, Key::Integer(self.function.parameters.into()).into());
-        self.set_link(Link::Operand, SPARE);
-        self.get_link(dest, Link::SkipParameters);
-        self.emit(Operation::VarArgs { dest: after(dest, 1), count: VarCount::variable() });
-        self.emit_call(dest, None, count);
+        self.emit(Operation::GetUpValue { dest: self.spare, source });
+        self.emit(Operation::SetUpTable { table, key: self.depth.into(), value: self.spare.into() });
+        self.fetch_parameters();
     }
 
     pub(super) fn call(&mut self, function: RegisterIndex, arguments: Count, results: Count) {
+        self.clear_missing_arguments(function, arguments);
         self.record_site();
         self.emit(Operation::Call {
             func: function,
             args: var_count(arguments),
             returns: var_count(results),
         });
-        self.set_link(Link::Depth, DEPTH);
+        self.set_link(Link::Depth, self.depth);
     }
 
     pub(super) fn tail_call(&mut self, function: RegisterIndex, arguments: Count) {
         self.record_site();
-        let flag = self.readable(Key::Integer(TAIL_CALL).into(), SPARE);
-        self.emit(Operation::Add { dest: SPARE, left: DEPTH.into(), right: flag });
-        self.set_link(Link::Depth, SPARE);
+        let flag = self.readable(Key::Integer(TAIL_CALL).into(), self.spare);
+        self.emit(Operation::Add { dest: self.spare, left: self.depth.into(), right: flag });
+        self.set_link(Link::Depth, self.spare);
         self.emit(Operation::TailCall { func: function, args: var_count(arguments) });
     }
 
     pub(super) fn record_site(&mut self) {
-        let value = self.readable(Key::Integer(self.site.into()).into(), SPARE);
+        let value = self.readable(Key::Integer(self.site.into()).into(), self.spare);
         let table = self.upvalue(Hidden::Link(Link::Sites));
-        self.emit(Operation::SetUpTable { table, key: DEPTH.into(), value });
+        self.emit(Operation::SetUpTable { table, key: self.depth.into(), value });
     }
 
     /// Uses the registers from `at` up, and leaves the results there.

@@ -8,9 +8,9 @@ use piccolo::{
 };
 
 use super::{
-    Lowered, Lowering, SPARE,
+    Lowered, Lowering,
     constants::{Input, Key},
-    empty_prototype, on_heap, slot,
+    empty_prototype, on_heap,
 };
 use crate::{compiler::ir::Capture, runtime::links::Link};
 
@@ -30,12 +30,12 @@ impl<'gc> Lowering<'gc, '_> {
     pub(super) fn adopt(&mut self, children: Vec<Lowered<'gc>>) {
         let ctx = self.ctx;
         for Lowered { mut prototype, captures, hidden } in children {
-            let captured = captures.into_iter().map(|capture| match capture {
-                Capture::Register(register) => UpValueDescriptor::ParentLocal(slot(register)),
+            let mut upvalues = Vec::from_iter(captures.into_iter().map(|capture| match capture {
+                Capture::Register(register) => UpValueDescriptor::ParentLocal(self.slot(register)),
                 Capture::Upvalue(index) => UpValueDescriptor::Outer(UpValueIndex(index)),
-            });
-            let hidden = hidden.into_iter().map(|hidden| UpValueDescriptor::Outer(self.upvalue(hidden)));
-            prototype.upvalues = on_heap(ctx, captured.chain(hidden));
+            }));
+            upvalues.extend(hidden.into_iter().map(|hidden| UpValueDescriptor::Outer(self.upvalue(hidden))));
+            prototype.upvalues = on_heap(ctx, upvalues);
             self.children.prototypes.push(Gc::new(ctx.mutation(), prototype));
         }
     }
@@ -50,7 +50,7 @@ impl<'gc> Lowering<'gc, '_> {
         if self.are_children_direct() {
             return self.emit(Operation::Closure { dest, proto: PrototypeIndex(child as u8) });
         }
-        let carrier = SPARE;
+        let carrier = self.spare;
         self.emit(Operation::Closure { dest: carrier, proto: PrototypeIndex(0) });
         for &descriptor in Gc::as_ref(self.children.prototypes[child]).upvalues.iter() {
             let UpValueDescriptor::ParentLocal(register) = descriptor else { continue };

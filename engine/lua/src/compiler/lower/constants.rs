@@ -7,7 +7,7 @@ use piccolo::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{DEPTH, Hidden, Lowering, slot};
+use super::{Hidden, Lowering};
 use crate::{
     Context,
     compiler::ir::{self, ConstantId, Operand},
@@ -30,6 +30,8 @@ pub enum Key {
 #[derive(Clone, Copy)]
 pub enum Input {
     Register(RegisterIndex),
+    /// A register of the register code.
+    Own(ir::Register),
     Constant(Key),
 }
 
@@ -42,7 +44,7 @@ impl From<Key> for Input {
 impl From<Operand> for Input {
     fn from(operand: Operand) -> Self {
         match operand {
-            Operand::Register(register) => Input::Register(slot(register)),
+            Operand::Register(register) => Input::Own(register),
             Operand::Constant(id) => Input::Constant(Key::FromSource(id)),
         }
     }
@@ -108,6 +110,7 @@ impl<'gc> Lowering<'gc, '_> {
     pub(super) fn load(&mut self, dest: RegisterIndex, input: Input) {
         match input {
             Input::Register(source) => self.copy(dest, source),
+            Input::Own(source) => self.copy(dest, self.slot(source)),
             Input::Constant(key) => self.load_constant(dest, key, true),
         }
     }
@@ -119,12 +122,12 @@ impl<'gc> Lowering<'gc, '_> {
             }
             Place::Overflow(index) => {
                 // No other register is sure to be free, and the depth is easily fetched again.
-                self.load_constant(DEPTH, Key::Integer(index - index % OVERFLOW_PAGE), false);
+                self.load_constant(self.depth, Key::Integer(index - index % OVERFLOW_PAGE), false);
                 self.load_constant(dest, Key::Integer(index % OVERFLOW_PAGE), false);
-                self.emit(Operation::Add { dest, left: dest.into(), right: DEPTH.into() });
+                self.emit(Operation::Add { dest, left: dest.into(), right: self.depth.into() });
                 let table = self.upvalue(Hidden::Overflow);
                 self.emit(Operation::GetUpTable { dest, table, key: dest.into() });
-                self.get_link(DEPTH, Link::Depth);
+                self.get_link(self.depth, Link::Depth);
             }
         }
     }
@@ -134,6 +137,7 @@ impl<'gc> Lowering<'gc, '_> {
     pub(super) fn readable(&mut self, input: Input, spare: RegisterIndex) -> RCIndex {
         match input {
             Input::Register(register) => register.into(),
+            Input::Own(register) => self.slot(register).into(),
             Input::Constant(key) => match self.place(key, true) {
                 Place::Direct(index @ 0..=255) => ConstantIndex8(index as u8).into(),
                 _ => {

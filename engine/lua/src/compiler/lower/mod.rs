@@ -4,15 +4,17 @@
 //! where it can neither fail nor differ, and a function of `runtime::instructions` is called elsewhere.
 //! The exception is the call, which first records its site as `runtime::frames` describes.
 //!
-//! A frame is laid out as: the depth, one spare, the registers of the register code, and four scratch
-//! registers for calling the runtime. Every prototype has zero fixed parameters and fetches its
-//! arguments as varargs, because piccolo leaves stale values in parameters that were not passed.
+//! A frame is laid out as: the fixed [`parameters`], the depth, one spare, the other registers of the register
+//! code, and four scratch registers for calling the runtime.
 
 mod assembler;
 mod calls;
 mod closures;
 mod constants;
+mod loops;
 mod numbers;
+mod parameters;
+mod signatures;
 mod tracing;
 mod values;
 
@@ -29,19 +31,20 @@ use piccolo::{
 use self::{
     assembler::{Assembler, jump},
     closures::Children,
-    constants::{Constants, Key, Overflow},
+    constants::{Constants, Input, Key, Overflow},
     numbers::Numbers,
+    parameters::Passing,
+    signatures::Signatures,
 };
-use super::ir::{self, Count, Instruction, Label, Op, Operand, Register};
+use super::ir::{self, Count, Instruction, Label, Op, Reach, Register};
 use crate::{
     Context, Function,
     runtime::{links::Link, sites::Chunk},
 };
 
-const DEPTH: RegisterIndex = RegisterIndex(0);
-/// Unlike the scratch registers, it exists even while a call's open results top the stack.
-const SPARE: RegisterIndex = RegisterIndex(1);
-const SCRATCH_REGISTERS: u16 = 4;
+/// The depth and the spare.
+const OWN_REGISTERS: u8 = 2;
+const SCRATCH_REGISTERS: u8 = 4;
 
 /// An upvalue that the source does not mention.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,18 +62,25 @@ struct Lowered<'gc> {
     hidden: Vec<Hidden>,
 }
 
-pub fn lower<'gc>(
-    ctx: Context<'gc>,
-    functions: Vec<ir::Function>,
-    chunk: Chunk,
-    is_traced: bool,
-) -> Function<'gc> {
+/// What holds for all the functions of a chunk.
+struct Plan {
+    reach: Reach,
+    passing: Passing,
+    signatures: Signatures,
+}
+
+pub fn lower<'gc>(ctx: Context<'gc>, program: ir::Program, chunk: Chunk, is_traced: bool) -> Function<'gc> {
     let mut overflow = Overflow::default();
     let mut lowered: Vec<Option<Lowered>> = Vec::new();
-    for function in functions {
+    let plan = Plan {
+        reach: program.reach,
+        passing: Passing::choose(&program),
+        signatures: Signatures::infer(&program),
+    };
+    for function in program.functions {
         let children = function.children.iter().filter_map(|&child| lowered[child].take()).collect();
         let traced_as = is_traced.then_some(lowered.len() as u32);
-        lowered.push(Some(Lowering::run(ctx, &function, children, &mut overflow, traced_as)));
+        lowered.push(Some(Lowering::run(ctx, &plan, &function, children, &mut overflow, traced_as)));
     }
     let main = lowered.pop().flatten().expect("a program has a main function");
     let closed = |value: piccolo::Value<'gc>| UpValue::new(ctx.mutation(), UpValueState::Closed(value));
@@ -105,11 +115,6 @@ fn empty_prototype(ctx: Context) -> FunctionPrototype {
     }
 }
 
-/// Where a register of the register code is in piccolo's frame.
-fn slot(register: Register) -> RegisterIndex {
-    RegisterIndex(register + 2)
-}
-
 fn after(register: RegisterIndex, distance: u8) -> RegisterIndex {
     RegisterIndex(register.0 + distance)
 }
@@ -120,6 +125,7 @@ fn var_count(count: Count) -> VarCount {
 
 struct Lowering<'gc, 'f> {
     ctx: Context<'gc>,
+    plan: &'f Plan,
     function: &'f ir::Function,
     numbers: Numbers<'f>,
     assembler: Assembler,
@@ -130,6 +136,9 @@ struct Lowering<'gc, 'f> {
     /// piccolo's line table, which holds sites instead of lines.
     sites: Vec<(usize, LineNumber)>,
     site: u32,
+    depth: RegisterIndex,
+    /// Unlike the scratch registers, it exists even while a call's open results top the stack.
+    spare: RegisterIndex,
     scratch: RegisterIndex,
     /// The function's number, in a traced chunk.
     traced_as: Option<u32>,
@@ -138,15 +147,18 @@ struct Lowering<'gc, 'f> {
 impl<'gc, 'f> Lowering<'gc, 'f> {
     fn run(
         ctx: Context<'gc>,
+        plan: &'f Plan,
         function: &'f ir::Function,
         children: Vec<Lowered<'gc>>,
         overflow: &'f mut Overflow<'gc>,
         traced_as: Option<u32>,
     ) -> Lowered<'gc> {
+        let fixed_params = plan.passing.fixed_parameters(function);
         let mut this = Lowering {
             ctx,
+            plan,
             function,
-            numbers: Numbers::infer(function),
+            numbers: Numbers::infer(function, plan.reach, &plan.signatures),
             assembler: Assembler::default(),
             constants: Constants::default(),
             overflow,
@@ -154,7 +166,9 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
             hidden: Vec::new(),
             sites: vec![(0, LineNumber(0))],
             site: 0,
-            scratch: slot(function.registers),
+            depth: RegisterIndex(fixed_params),
+            spare: RegisterIndex(fixed_params + 1),
+            scratch: RegisterIndex(function.registers + OWN_REGISTERS),
             traced_as,
         };
         this.adopt(children);
@@ -168,13 +182,14 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
                 others
             });
         }
-        ctx.charge(500 + 8 * this.assembler.code.len());
+        ctx.charge(100 + 4 * this.assembler.code.len());
         let mut prototypes = this.prototypes();
         if let Some(address) = window {
             this.add_window(address, &mut prototypes);
         }
         let prototype = FunctionPrototype {
-            stack_size: u16::from(this.scratch.0) + SCRATCH_REGISTERS,
+            fixed_params,
+            stack_size: (this.scratch.0 + SCRATCH_REGISTERS).into(),
             prototypes: on_heap(ctx, prototypes),
             constants: on_heap(ctx, this.constants.list),
             opcodes: on_heap(ctx, this.assembler.code.into_iter().map(OpCode::encode)),
@@ -187,76 +202,68 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
     fn instruction(&mut self, Instruction { op, site }: Instruction) {
         self.site = site;
         match op {
-            Op::Set(register, source) => self.set(slot(register), source),
-            Op::SetNil { first, count } => self.emit(Operation::LoadNil { dest: slot(first), count }),
-            Op::SetVarargs { first, count } => self.varargs(slot(first), count),
+            Op::Set(register, source) => self.set(self.slot(register), source),
+            Op::SetNil { first, count } => self.emit(Operation::LoadNil { dest: self.slot(first), count }),
+            Op::SetVarargs { first, count } => self.varargs(self.slot(first), count),
             Op::SetUpvalue(index, value) => {
-                self.emit(Operation::SetUpValue { dest: UpValueIndex(index), source: slot(value) })
+                self.emit(Operation::SetUpValue { dest: UpValueIndex(index), source: self.slot(value) })
             }
             Op::SetGlobal => self.call_runtime(Link::AssignGlobal, self.scratch, &[], 0),
             Op::Assign { table, key, value } => {
                 self.call_runtime(
                     Link::Assign,
                     self.scratch,
-                    &[Operand::Register(table).into(), key.into(), value.into()],
+                    &[Input::Own(table), key.into(), value.into()],
                     0,
                 );
             }
             Op::StoreItems { table, count, stored } => {
-                self.load(SPARE, Key::Integer(stored.into()).into());
-                self.set_link(Link::Stored, SPARE);
-                self.call_runtime_in_place(Link::StoreItems, slot(table), count);
+                self.load(self.spare, Key::Integer(stored.into()).into());
+                self.set_link(Link::Stored, self.spare);
+                self.call_runtime_in_place(Link::StoreItems, self.slot(table), count);
             }
-            Op::Call { function, arguments, results } => {
-                self.call(slot(function), arguments, results);
+            Op::Call { function, arguments, results, .. } => {
+                self.call(self.slot(function), arguments, results);
                 // Nothing can be called while a row of values of unknown length tops the stack.
                 if results.is_some() {
                     self.trace(Link::TraceBack);
                 }
             }
-            Op::TailCall { function, arguments } => self.tail_call(slot(function), arguments),
+            Op::TailCall { function, arguments, .. } => self.tail_call(self.slot(function), arguments),
             Op::Point => self.trace(Link::TracePoint),
             Op::Return { first, count } => {
                 if count.is_some() {
                     self.trace(Link::TraceExit);
                 }
-                self.emit(Operation::Return { start: slot(first), count: var_count(count) })
+                self.emit(Operation::Return { start: self.slot(first), count: var_count(count) })
             }
             Op::Close(first) => {
-                self.emit(Operation::Jump { offset: 0, close_upvalues: Opt254::some(slot(first).0) })
+                self.emit(Operation::Jump { offset: 0, close_upvalues: Opt254::some(self.slot(first).0) })
             }
             Op::EnterLoop => self.record_site(),
             Op::Label(label) => self.assembler.place_label(label),
             Op::LoopHead(label) => self.assembler.place_loop_head(label),
             Op::Jump(target) => self.jump_to(target),
             Op::JumpIfTruthy { value, is_negated, target } => {
-                self.emit(Operation::Test { value: slot(value), is_true: is_negated });
+                self.emit(Operation::Test { value: self.slot(value), is_true: is_negated });
                 self.jump_to(target);
             }
             Op::JumpIf(comparison, target) => {
                 self.skip_unless(comparison);
                 self.jump_to(target);
             }
-            Op::PrepareCount(state) => {
-                self.call_runtime(Link::PrepareLoop, self.scratch, &loop_state(state), 3);
-                (0..3).for_each(|offset| self.copy(slot(state + offset), after(self.scratch, offset)));
-            }
+            Op::PrepareCount { state, is_by_ones } => self.prepare_count(state, is_by_ones),
             Op::Count { state, body, .. } => {
-                self.assembler.branch(Operation::NumericForLoop { base: slot(state), jump: 0 }, body)
+                self.assembler.branch(Operation::NumericForLoop { base: self.slot(state), jump: 0 }, body)
             }
             Op::Iterate { state, variables, body } => self.iterate(state, variables, body),
         }
         self.numbers.pass(op);
     }
 
-    /// piccolo's own generic loop would also stop at `false`.
-    fn iterate(&mut self, state: Register, variables: u8, body: Label) {
-        let first_variable = slot(state + 3);
-        self.call_runtime(Link::Iterate, first_variable, &loop_state(state), variables);
-        self.copy(slot(state + 2), first_variable);
-        let nil = self.readable(Key::Nil.into(), SPARE);
-        self.emit(Operation::Eq { skip_if: true, left: first_variable.into(), right: nil });
-        self.jump_to(body);
+    /// Where a register of the register code is in piccolo's frame.
+    fn slot(&self, register: Register) -> RegisterIndex {
+        RegisterIndex(if register < self.depth.0 { register } else { register + OWN_REGISTERS })
     }
 
     fn emit(&mut self, operation: Operation) {
@@ -296,8 +303,4 @@ impl<'gc, 'f> Lowering<'gc, 'f> {
         let dest = self.upvalue(Hidden::Link(link));
         self.emit(Operation::SetUpValue { dest, source });
     }
-}
-
-fn loop_state(state: Register) -> [constants::Input; 3] {
-    [0, 1, 2].map(|offset| Operand::Register(state + offset).into())
 }

@@ -1,19 +1,22 @@
 //! Finds the registers that are sure to hold numbers, on which piccolo's own arithmetic is safe.
 
+use super::signatures::Signatures;
 use crate::compiler::ir::{
-    Comparison, Constant, Function, Label, Op, Operand, Register, RegisterSet, Relation, Source,
+    Comparison, Constant, Function, Label, Op, Operand, Reach, Register, RegisterSet, Relation, Source,
 };
 
 /// Each pass carries facts round one more loop. Giving up keeps the time linear.
 const MAX_PASSES: usize = 8;
 /// In code that nothing reaches, everything is true.
-const UNREACHED: Facts = Facts { numbers: RegisterSet(u128::MAX), wholes: RegisterSet(u128::MAX) };
+const UNREACHED: Facts =
+    Facts { numbers: RegisterSet(u128::MAX), wholes: RegisterSet(u128::MAX), is_unreached: true };
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Facts {
     numbers: RegisterSet,
     /// Whole numbers far below 2^53: 32-bit constants, and counters that go up from one of them by ones.
     wholes: RegisterSet,
+    is_unreached: bool,
 }
 
 impl Facts {
@@ -30,12 +33,15 @@ impl Facts {
     fn keep_common(&mut self, other: Self) {
         self.numbers.0 &= other.numbers.0;
         self.wholes.0 &= other.wholes.0;
+        self.is_unreached &= other.is_unreached;
     }
 }
 
 /// Follows a function's code, one instruction at a time.
 pub struct Numbers<'f> {
     function: &'f Function,
+    reach: Reach,
+    signatures: &'f Signatures,
     at_labels: Vec<Facts>,
     here: Facts,
     must_repeat: bool,
@@ -43,23 +49,31 @@ pub struct Numbers<'f> {
 
 impl<'f> Numbers<'f> {
     /// Works out what holds at each label, and stands at the start of the function.
-    pub fn infer(function: &'f Function) -> Self {
-        let nothing = Facts::default();
+    pub fn infer(function: &'f Function, reach: Reach, signatures: &'f Signatures) -> Self {
+        let mut at_start =
+            Facts { numbers: signatures.of(function.id).number_parameters, ..Facts::default() };
+        at_start.remove_from(function.parameters);
         let mut numbers = Numbers {
             function,
+            reach,
+            signatures,
             at_labels: vec![UNREACHED; function.labels],
-            here: nothing,
+            here: at_start,
             must_repeat: false,
         };
         for _ in 0..MAX_PASSES {
             function.code.iter().for_each(|instruction| numbers.pass(instruction.op));
-            numbers.here = nothing;
+            numbers.here = at_start;
             if !std::mem::take(&mut numbers.must_repeat) {
                 return numbers;
             }
         }
-        numbers.at_labels.fill(nothing);
+        numbers.at_labels.fill(Facts::default());
         numbers
+    }
+
+    pub fn is_reached(&self) -> bool {
+        !self.here.is_unreached
     }
 
     pub fn is_number(&self, operand: Operand) -> bool {
@@ -100,29 +114,33 @@ impl<'f> Numbers<'f> {
             Op::SetNil { first, count } => {
                 (first..first + count).for_each(|register| self.here.set(register, false, false))
             }
-            Op::SetVarargs { first, .. } | Op::Call { function: first, .. } => self.here.remove_from(first),
+            Op::SetVarargs { first, .. } => self.here.remove_from(first),
+            Op::Call { function, results, callee, .. } => {
+                self.here.remove_from(function);
+                self.here.set(function, results != Some(0) && self.signatures.of(callee).gives_number, false);
+            }
             Op::Label(label) | Op::LoopHead(label) => {
                 self.at_labels[label].keep_common(self.here);
                 self.here = self.at_labels[label];
             }
             Op::Jump(target) => {
-                self.reach(target);
+                self.arrive_at(target);
                 self.here = UNREACHED;
             }
             Op::Return { .. } | Op::TailCall { .. } => self.here = UNREACHED,
-            Op::JumpIfTruthy { target, .. } => self.reach(target),
+            Op::JumpIfTruthy { target, .. } => self.arrive_at(target),
             Op::JumpIf(comparison, target) => {
                 self.learn_from(comparison);
-                self.reach(target);
+                self.arrive_at(target);
             }
             Op::Count { state, is_by_ones, body } => {
                 self.here.set(state + 3, true, is_by_ones && self.here.wholes.contains(state));
-                self.reach(body);
+                self.arrive_at(body);
                 self.here.remove_from(state);
             }
             Op::Iterate { state, body, .. } => {
                 self.here.remove_from(state);
-                self.reach(body);
+                self.arrive_at(body);
             }
             _ => {}
         }
@@ -131,6 +149,8 @@ impl<'f> Numbers<'f> {
     fn gives_number(&mut self, source: Source) -> bool {
         match source {
             Source::Copy(operand) => self.is_number(operand),
+            // With no metamethod to give anything else, the result is a number or an error.
+            Source::Negate(_) | Source::Arithmetic(..) if self.reach == Reach::OwnCode => true,
             Source::Negate(operand) => self.is_number(Operand::Register(operand)),
             Source::Arithmetic(_, left, right) => self.is_number(left) && self.is_number(right),
             Source::Length(_) => true,
@@ -154,7 +174,7 @@ impl<'f> Numbers<'f> {
         }
     }
 
-    fn reach(&mut self, label: Label) {
+    fn arrive_at(&mut self, label: Label) {
         let before = self.at_labels[label];
         self.at_labels[label].keep_common(self.here);
         self.must_repeat |= self.at_labels[label] != before;

@@ -9,7 +9,7 @@ use piccolo::{
     types::{Opt254, PrototypeIndex, UpValueDescriptor, UpValueIndex},
 };
 
-use super::{Lowering, after, empty_prototype, on_heap, slot};
+use super::{Lowering, after, empty_prototype, on_heap};
 use crate::runtime::links::Link;
 
 impl<'gc> Lowering<'gc, '_> {
@@ -27,7 +27,7 @@ impl<'gc> Lowering<'gc, '_> {
         self.get_link(self.scratch, Link::TraceEntry);
         self.emit_call(self.scratch, Some(1), Some(0));
         // Left open, these upvalues would outlive the scopes of their registers.
-        self.emit(Operation::Jump { offset: 0, close_upvalues: Opt254::some(slot(0).0) });
+        self.emit(Operation::Jump { offset: 0, close_upvalues: Opt254::some(self.slot(0).0) });
         Some(address)
     }
 
@@ -40,7 +40,7 @@ impl<'gc> Lowering<'gc, '_> {
         let upvalues = (0..self.function.upvalues.len() as u8)
             .map(|index| UpValueDescriptor::Outer(UpValueIndex(index)));
         let registers =
-            (0..self.function.registers).map(|register| UpValueDescriptor::ParentLocal(slot(register)));
+            (0..self.function.registers).map(|register| UpValueDescriptor::ParentLocal(self.slot(register)));
         let upvalues = on_heap(self.ctx, upvalues.chain(registers));
         prototypes
             .push(Gc::new(self.ctx.mutation(), FunctionPrototype { upvalues, ..empty_prototype(self.ctx) }));

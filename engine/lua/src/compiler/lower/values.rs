@@ -6,10 +6,9 @@ use piccolo::{
 };
 
 use super::{
-    Hidden, Lowering, SPARE, after,
+    Hidden, Lowering, after,
     assembler::jump,
     constants::{Input, Key},
-    slot,
 };
 use crate::{
     compiler::ir::{Comparison, Constant, ConstantId, Instruction, Op, Operand, Relation, Source},
@@ -21,28 +20,34 @@ const MAX_FREE_COMPARISON: usize = 64;
 
 impl Lowering<'_, '_> {
     pub(super) fn set(&mut self, dest: RegisterIndex, source: Source) {
-        let register = |register| Input::Register(slot(register));
         match source {
             Source::Copy(operand) => self.load(dest, operand.into()),
             Source::Boolean(value) => self.emit(Operation::LoadBool { dest, value, skip_next: false }),
             Source::Upvalue(index) => self.emit(Operation::GetUpValue { dest, source: UpValueIndex(index) }),
             Source::Global(name) => self.get_by_name(dest, Link::Globals, name),
-            Source::Index(table, key) => self.ask_runtime(dest, Link::Index, &[register(table), key.into()]),
+            Source::Index(table, key) => {
+                self.ask_runtime(dest, Link::Index, &[Input::Own(table), key.into()])
+            }
             Source::Arithmetic(operator, left, right) => self.arithmetic(dest, operator, left, right),
+            Source::Compare(comparison @ Comparison { relation, left, right, is_negated: false })
+                if !self.is_plain(comparison) =>
+            {
+                self.ask_runtime(dest, link_of(relation), &[left.into(), right.into()]);
+            }
             Source::Compare(comparison) => {
                 self.skip_unless(comparison);
                 self.emit(Operation::LoadBool { dest, value: true, skip_next: true });
                 self.emit(Operation::LoadBool { dest, value: false, skip_next: false });
             }
             Source::Negate(operand) if self.numbers.is_number(Operand::Register(operand)) => {
-                self.emit(Operation::Minus { dest, source: slot(operand) });
+                self.emit(Operation::Minus { dest, source: self.slot(operand) });
             }
-            Source::Negate(operand) => self.ask_runtime(dest, Link::Negate, &[register(operand)]),
-            Source::Not(operand) => self.emit(Operation::Not { dest, source: slot(operand) }),
-            Source::Length(operand) => self.ask_runtime(dest, Link::Length, &[register(operand)]),
+            Source::Negate(operand) => self.ask_runtime(dest, Link::Negate, &[Input::Own(operand)]),
+            Source::Not(operand) => self.emit(Operation::Not { dest, source: self.slot(operand) }),
+            Source::Length(operand) => self.ask_runtime(dest, Link::Length, &[Input::Own(operand)]),
             Source::Concatenate { first, last } => {
-                self.call_runtime_in_place(Link::Concatenate, slot(first), Some(last - first));
-                self.copy(dest, slot(first));
+                self.call_runtime_in_place(Link::Concatenate, self.slot(first), Some(last - first));
+                self.copy(dest, self.slot(first));
             }
             Source::NewTable { items, fields } => {
                 self.ask_runtime(
@@ -60,7 +65,7 @@ impl Lowering<'_, '_> {
     }
 
     fn get_by_name(&mut self, dest: RegisterIndex, link: Link, name: ConstantId) {
-        let key = self.readable(Key::FromSource(name).into(), SPARE);
+        let key = self.readable(Key::FromSource(name).into(), self.spare);
         let table = self.upvalue(Hidden::Link(link));
         self.emit_with_site(Operation::GetUpTable { dest, table, key });
     }
@@ -77,10 +82,10 @@ impl Lowering<'_, '_> {
         if table != register || result != register || key == Operand::Register(register) {
             return None;
         }
-        let dest = slot(register);
+        let dest = self.slot(register);
         self.site = global.site;
         self.get_by_name(dest, Link::Mirrors, name);
-        let key = self.readable(key.into(), SPARE);
+        let key = self.readable(key.into(), self.spare);
         self.emit(Operation::GetTable { dest, table: dest, key });
         self.emit(Operation::Test { value: dest, is_true: false });
         let skip = self.assembler.code.len();
@@ -119,24 +124,18 @@ impl Lowering<'_, '_> {
             _ if divides_exactly => self.emit(Operation::Mod { dest, left, right }),
             // piccolo's own `%` rounds differently.
             _ => {
-                self.emit(Operation::IDiv { dest: SPARE, left, right });
-                self.emit(Operation::Mul { dest: SPARE, left: SPARE.into(), right });
-                self.emit(Operation::Sub { dest, left, right: SPARE.into() });
+                self.emit(Operation::IDiv { dest: self.spare, left, right });
+                self.emit(Operation::Mul { dest: self.spare, left: self.spare.into(), right });
+                self.emit(Operation::Sub { dest, left, right: self.spare.into() });
             }
         }
     }
 
     /// Skips the next instruction when the comparison does not hold.
-    pub(super) fn skip_unless(&mut self, Comparison { relation, left, right, is_negated }: Comparison) {
-        let (link, is_plain) = match relation {
-            Relation::Equal => (Link::Equal, self.has_plain_equality(left) || self.has_plain_equality(right)),
-            Relation::Less => (Link::Less, self.numbers.is_number(left) && self.numbers.is_number(right)),
-            Relation::LessEqual => {
-                (Link::LessEqual, self.numbers.is_number(left) && self.numbers.is_number(right))
-            }
-        };
-        if !is_plain {
-            self.call_runtime(link, self.scratch, &[left.into(), right.into()], 1);
+    pub(super) fn skip_unless(&mut self, comparison: Comparison) {
+        let Comparison { relation, left, right, is_negated } = comparison;
+        if !self.is_plain(comparison) {
+            self.call_runtime(link_of(relation), self.scratch, &[left.into(), right.into()], 1);
             return self.emit(Operation::Test { value: self.scratch, is_true: is_negated });
         }
         let (left, right) =
@@ -148,6 +147,14 @@ impl Lowering<'_, '_> {
         });
     }
 
+    /// Whether piccolo's own instruction will do.
+    fn is_plain(&self, Comparison { relation, left, right, .. }: Comparison) -> bool {
+        match relation {
+            Relation::Equal => self.has_plain_equality(left) || self.has_plain_equality(right),
+            _ => self.numbers.is_number(left) && self.numbers.is_number(right),
+        }
+    }
+
     fn has_plain_equality(&self, operand: Operand) -> bool {
         match operand {
             Operand::Register(_) => self.numbers.is_number(operand),
@@ -155,5 +162,13 @@ impl Lowering<'_, '_> {
                 !matches!(&self.function.constants[id as usize], Constant::String(text) if text.len() > MAX_FREE_COMPARISON)
             }
         }
+    }
+}
+
+fn link_of(relation: Relation) -> Link {
+    match relation {
+        Relation::Equal => Link::Equal,
+        Relation::Less => Link::Less,
+        Relation::LessEqual => Link::LessEqual,
     }
 }

@@ -60,7 +60,7 @@ impl Parser<'_> {
             | Op::JumpIf(..)
             | Op::SetGlobal
             | Op::EnterLoop
-            | Op::PrepareCount(_) => Box::new([]),
+            | Op::PrepareCount { .. } => Box::new([]),
             _ => return None,
         })
     }

@@ -83,7 +83,7 @@ impl Parser<'_> {
         let is_by_ones = matches!(step, Expression::Number(1.0));
         self.push(step)?;
         self.expect("do")?;
-        self.emit(Op::PrepareCount(state))?;
+        self.emit(Op::PrepareCount { state, is_by_ones })?;
         let body = self.for_body(names, for_line)?;
         self.emit(Op::Count { state, is_by_ones, body })
     }

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use self::scopes::{OpenFunction, Variable};
 use super::{
     Result,
-    ir::{Function, Program},
+    ir::{Function, Program, Reach},
     lexer::Lexer,
     token::Token,
 };
@@ -38,11 +38,13 @@ struct Parser<'s> {
     finished: Vec<Function>,
     sites: Vec<Site>,
     symbols: Option<Symbols>,
+    reach: Reach,
+    is_only_called: Vec<bool>,
     nesting: u32,
     instructions: usize,
 }
 
-pub fn parse(source: &[u8], nesting: u32, symbols: Option<Symbols>) -> Result<Program> {
+pub fn parse(source: &[u8], nesting: u32, reach: Reach, symbols: Option<Symbols>) -> Result<Program> {
     let mut parser = Parser {
         lexer: Lexer::new(source),
         function: OpenFunction::main(),
@@ -51,6 +53,8 @@ pub fn parse(source: &[u8], nesting: u32, symbols: Option<Symbols>) -> Result<Pr
         finished: Vec::new(),
         sites: Vec::new(),
         symbols,
+        reach,
+        is_only_called: Vec::new(),
         nesting,
         instructions: 0,
     };
@@ -60,7 +64,8 @@ pub fn parse(source: &[u8], nesting: u32, symbols: Option<Symbols>) -> Result<Pr
         return Err(parser.lexer.error_at_token("'<eof>' expected"));
     }
     parser.close_function()?;
-    Ok(Program { functions: parser.finished, sites: parser.sites, symbols: parser.symbols })
+    let Parser { finished: functions, sites, reach, is_only_called, symbols, .. } = parser;
+    Ok(Program { functions, sites, reach, is_only_called, symbols })
 }
 
 impl Parser<'_> {

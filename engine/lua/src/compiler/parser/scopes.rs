@@ -8,7 +8,7 @@ use super::{Parser, operands::Expression};
 use crate::{
     compiler::{
         Result,
-        ir::{Capture, Constant, ConstantId, Function, Label, Op, Register, Source},
+        ir::{Capture, Constant, ConstantId, Function, Label, LocalFunctionId, Op, Reach, Register, Source},
         token::Token,
     },
     runtime::sites::Name,
@@ -24,6 +24,7 @@ pub struct Variable {
     /// How many functions enclose the one that declares it.
     level: usize,
     register: Register,
+    function: Option<LocalFunctionId>,
 }
 
 #[derive(Default)]
@@ -101,22 +102,42 @@ impl Parser<'_> {
 
     pub(super) fn bring_into_scope(&mut self, names: impl IntoIterator<Item = Rc<[u8]>>) {
         for name in names {
-            let variable =
-                Variable { level: self.enclosing.len(), register: self.function.first_temporary() };
+            let variable = Variable {
+                level: self.enclosing.len(),
+                register: self.function.first_temporary(),
+                function: None,
+            };
             self.variables.entry(name.clone()).or_default().push(variable);
             self.function.locals.push(name);
         }
     }
 
-    pub(super) fn variable(&mut self) -> Result<Expression> {
-        let name = self.name()?;
-        match self.variables.get(&name).and_then(|variables| variables.last()).copied() {
-            None => Ok(Expression::Global(self.constant(Constant::String(name)))),
-            Some(variable) if variable.level == self.enclosing.len() => {
-                Ok(Expression::Local(variable.register))
-            }
-            Some(variable) => self.upvalue(self.enclosing.len(), &name, variable).map(Expression::Upvalue),
+    /// Brings the variable of a `local function` into scope.
+    pub(super) fn bring_function_into_scope(&mut self, name: Rc<[u8]>) -> LocalFunctionId {
+        let id = self.is_only_called.len() as LocalFunctionId;
+        self.is_only_called.push(true);
+        self.bring_into_scope([name.clone()]);
+        if let Some(variable) = self.variables.get_mut(&name).and_then(|variables| variables.last_mut()) {
+            variable.function = Some(id);
         }
+        id
+    }
+
+    /// Also gives the local function that is about to be called, if the variable was declared as one.
+    pub(super) fn variable(&mut self) -> Result<(Expression, Option<LocalFunctionId>)> {
+        let name = self.name()?;
+        let Some(variable) = self.variables.get(&name).and_then(|variables| variables.last()).copied() else {
+            self.reach = self.reach.max(Reach::through_global(&name));
+            return Ok((Expression::Global(self.constant(Constant::String(name))), None));
+        };
+        let callee = variable.function.filter(|_| self.peek() == "(");
+        if let (Some(id), None) = (variable.function, callee) {
+            self.is_only_called[id as usize] = false;
+        }
+        if variable.level == self.enclosing.len() {
+            return Ok((Expression::Local(variable.register), callee));
+        }
+        Ok((Expression::Upvalue(self.upvalue(self.enclosing.len(), &name, variable)?), callee))
     }
 
     fn function_at(&mut self, level: usize) -> &mut OpenFunction {

@@ -87,7 +87,11 @@ impl Parser<'_> {
     }
 
     fn function_statement(&mut self, line: u32) -> Result<()> {
-        let mut target = self.variable()?;
+        let (mut target, replaced) = self.variable()?;
+        // In `function f(`, the parenthesis is no call.
+        if let Some(id) = replaced {
+            self.is_only_called[id as usize] = false;
+        }
         while self.peek() == "." {
             target = self.named_field(target)?;
         }
@@ -105,8 +109,9 @@ impl Parser<'_> {
         self.declare_next(&mut names)?;
         if is_function {
             let register = self.reserve(1)?;
-            self.bring_into_scope(names);
+            let id = self.bring_function_into_scope(names.remove(0));
             let function = self.function_body(false, self.lexer.line)?;
+            self.finished.last_mut().expect("it has just been read").id = Some(id);
             return self.move_to(register, function);
         }
         while self.accept(",")? {
@@ -143,8 +148,8 @@ impl Parser<'_> {
         let op = match self.expression_list()? {
             (1, Expression::Call { at, .. }) => {
                 let call = &mut self.function.ir.code[at].op;
-                if let Op::Call { function, arguments, .. } = *call {
-                    *call = Op::TailCall { function, arguments };
+                if let Op::Call { function, arguments, callee, .. } = *call {
+                    *call = Op::TailCall { function, arguments, callee };
                 }
                 return Ok(());
             }

@@ -4,7 +4,7 @@ use super::{Parser, operands::Expression};
 use crate::{
     compiler::{
         Result,
-        ir::{Constant, Op, Operand, Register, Source},
+        ir::{Constant, LocalFunctionId, Op, Operand, Register, Source},
         token::Token,
     },
     runtime::sites::NameKind,
@@ -39,10 +39,10 @@ impl Parser<'_> {
     /// A name or a parenthesis, followed by any fields and calls.
     pub(super) fn suffixed_expression(&mut self) -> Result<Expression> {
         let line = self.lexer.line;
-        let mut expression = if self.accept("(")? {
+        let (mut expression, mut callee) = if self.accept("(")? {
             let inner = self.expression()?;
             self.expect_closing(")", "(", line)?;
-            self.parenthesized(inner)
+            (self.parenthesized(inner), None)
         } else if matches!(self.lexer.token, Token::Name(_)) {
             self.variable()?
         } else {
@@ -52,9 +52,9 @@ impl Parser<'_> {
             expression = match self.lexer.token {
                 Token::Fixed(".") => self.named_field(expression),
                 Token::Fixed("[") => self.bracketed_field(expression),
-                Token::Fixed(":") => self.method(expression).and_then(|function| self.call(function)),
+                Token::Fixed(":") => self.method(expression).and_then(|function| self.call(function, None)),
                 Token::Fixed("(" | "{") | Token::String(_) => {
-                    self.push(expression).and_then(|function| self.call(function))
+                    self.push(expression).and_then(|function| self.call(function, callee.take()))
                 }
                 _ => return Ok(expression),
             }?;
@@ -101,13 +101,13 @@ impl Parser<'_> {
         Ok(function)
     }
 
-    fn call(&mut self, function: Register) -> Result<Expression> {
+    fn call(&mut self, function: Register, callee: Option<LocalFunctionId>) -> Result<Expression> {
         let line = self.lexer.line;
         let arguments = match self.last_argument(line)? {
             Some(last) => self.finish_list(function + 1, last)?,
             None => Some(self.function.first_free - function - 1),
         };
-        self.emit_on_line(Op::Call { function, arguments, results: Some(1) }, line)?;
+        self.emit_on_line(Op::Call { function, arguments, results: Some(1), callee }, line)?;
         self.function.first_free = function + 1;
         Ok(Expression::Call { at: self.function.ir.code.len() - 1, function })
     }

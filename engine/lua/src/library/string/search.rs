@@ -12,6 +12,9 @@ use crate::{
     native::{Call, Flow, Outcome, Result, Task},
 };
 
+/// Redis looks for a needle's first byte with `memchr`, which is several times faster than a copy.
+const SKIPPED_BYTES_PER_FUEL: usize = 128;
+
 /// The subject, the pattern, and the offset at which to start.
 fn arguments<'gc>(call: &Call<'gc, '_>) -> Result<'gc, (Str<'gc>, Str<'gc>, usize)> {
     let (subject, pattern) = (call.string(1)?, call.string(2)?);
@@ -111,7 +114,7 @@ impl<'gc> Task<'gc> for PlainSearch<'gc> {
                     .give_all([self.offset + 1, self.offset + agreed].map(|bound| bound.into_value(ctx)));
             }
             let skipped = rest[1..].iter().take(PIECE).take_while(|&&byte| byte != needle[0]).count();
-            ctx.charge(1 + skipped / 8);
+            ctx.charge(1 + skipped / SKIPPED_BYTES_PER_FUEL);
             self.offset += 1 + skipped;
         }
         call.give(Value::Nil)
