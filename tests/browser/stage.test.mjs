@@ -149,7 +149,7 @@ describe('the stage', () => {
     await visitor.sees(log('ann'), /3\) "\d{4,}"/);
     await visitor.page.getByRole('tab', { name: 'Pub/Sub' }).click();
     await visitor.seesCount('.topic', 12);
-    assert.equal(await visitor.page.locator('.work').evaluate((work) => work.scrollWidth - work.clientWidth), 0);
+    assert.equal(await visitor.page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth), 0);
     await visitor.run('bob', 'SCRIPT KILL');
     await visitor.sees(log('cy'), 'Script killed by user');
     await eventually(async () => {

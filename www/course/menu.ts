@@ -122,13 +122,14 @@ export class Menu extends LitElement {
     shapes,
     proseStyles,
     css`
-      @media (width < 760px) {
-        :host {
-          order: 1;
-        }
-        /* Free play's header is full, and every lesson has the list. */
-        a.button + button {
+      /* A phone's header has room for one of the two, and the list leads to every lesson. */
+      @media (width < 600px) {
+        a.button {
           display: none;
+        }
+        .bar > button {
+          padding-inline: 6px;
+          font-size: 13px;
         }
       }
       .bar {

@@ -16,6 +16,7 @@ export class LargeEmbed extends PageLayout {
   @given player!: StepPlayer;
   @given frame!: Frame;
   @given views: string | undefined;
+  protected readonly host = 'lesson';
 
   protected carryOut(intent: Intent): void {
     this.player.carryOut(intent);
@@ -28,22 +29,26 @@ export class LargeEmbed extends PageLayout {
   protected contents(text: Catalogue): Contents {
     const { player, frame } = this;
     const { viewIds } = viewsOf(this.views);
-    const main = html`<div class="lesson">
-        <slot name="intro"></slot>
-        ${player.hasSteps ? renderSteps(text, frame, player) : nothing}
-        ${player.fault ? html`<p role="alert" class="verdict bad">${player.fault}</p>` : nothing}
-        <slot name="outro"></slot>
-      </div>
-      <div class="work">
-        <resplay-stage .text=${text} .frame=${frame} .viewIds=${viewIds?.length ? viewIds : undefined}></resplay-stage>
-        <resplay-terminals
-          .text=${text}
-          .terminals=${frame.terminals}
-          .completer=${player.shared.completer}
-          .isFixed=${true}
-          .front=${player.lastClient}
-        ></resplay-terminals>
-      </div>`;
-    return { frame, problem: player.shared.problem, main };
+    const guide = html`<div class="lesson">
+      <slot name="intro"></slot>
+      ${player.hasSteps ? renderSteps(text, frame, player) : nothing}
+      ${player.fault ? html`<p role="alert" class="verdict bad">${player.fault}</p>` : nothing}
+      <slot name="outro"></slot>
+    </div>`;
+    const stage = html`<resplay-stage
+      .text=${text}
+      .frame=${frame}
+      .viewIds=${viewIds?.length ? viewIds : undefined}
+      .arrangement=${this.arrangement}
+    ></resplay-stage>`;
+    const terminals = html`<resplay-terminals
+      .text=${text}
+      .terminals=${frame.terminals}
+      .completer=${player.shared.completer}
+      .isFixed=${true}
+      .front=${player.lastClient}
+      .arrangement=${this.arrangement}
+    ></resplay-terminals>`;
+    return { frame, problem: player.shared.problem, panes: { guide, stage, terminals } };
   }
 }

@@ -1,6 +1,6 @@
 // The page of `index.html`: a session whose work is saved and shared, beside the guide.
 
-import { html, type TemplateResult } from 'lit';
+import { html } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
 import type { Frame } from '../session/frame';
@@ -13,8 +13,8 @@ import '../views/guide/guide';
 import type { Guide } from '../views/guide/guide';
 import '../views/saving/keep';
 import { type Contents, PageLayout } from '../views/page-layout';
+import type { Panes } from '../views/panes/panes';
 import { emptyPanel } from '../views/parts/marks';
-import type { Stage } from '../views/stage/stage';
 import { Completer } from '../views/terminal/completer';
 import type { Terminals } from '../views/terminal/terminals';
 
@@ -24,8 +24,8 @@ export class Playground extends PageLayout {
   @state() private problem: Problem | undefined;
   @state() private lacksWasm = false;
   @query('resplay-guide') private guide!: Guide;
-  @query('resplay-stage') private stage!: Stage;
   @query('resplay-terminals') private terminals!: Terminals;
+  protected readonly host = 'playground';
   #session: Session | undefined;
   #completer: Completer | undefined;
   #saver: WorkSaver | undefined;
@@ -68,8 +68,8 @@ export class Playground extends PageLayout {
     if (this.problem === 'crashed') return;
     this.problem = undefined;
     this.#session?.carryOut(intent);
-    if (intent.type === 'showRaces' || (intent.type === 'playExample' && intent.isFirst))
-      this.stage.scrollIntoView({ block: 'nearest' });
+    if (intent.type === 'showRaces') this.stage?.show('race');
+    if (intent.type === 'playExample' && intent.isFirst) this.stage?.bringIntoSight();
     if (intent.type === 'playExample') this.terminals.show(placeOf(intent.step));
     if (intent.type === 'submit' && intent.showsTerminal)
       this.terminals.show(this.frame?.terminals.findIndex(({ id }) => id === intent.terminal) ?? 0);
@@ -84,19 +84,21 @@ export class Playground extends PageLayout {
       problem,
       tagline: text.page.tagline,
       buttons: this.#saver && html`<resplay-keep .text=${text} .saver=${this.#saver}></resplay-keep>`,
-      main: frame ? this.#renderPanes(text, frame) : this.lacksWasm ? emptyPanel(text.page.noWasm) : undefined,
+      panes: frame && this.#panes(text, frame),
+      main: this.lacksWasm ? emptyPanel(text.page.noWasm) : undefined,
     };
   }
 
-  #renderPanes(text: Catalogue, frame: Frame): TemplateResult {
-    return html`<resplay-guide .text=${text} .frame=${frame}></resplay-guide>
-      <div class="work">
-        <resplay-stage .text=${text} .frame=${frame}></resplay-stage>
-        <resplay-terminals
-          .text=${text}
-          .terminals=${frame.terminals}
-          .completer=${this.#completer}
-        ></resplay-terminals>
-      </div>`;
+  #panes(text: Catalogue, frame: Frame): Panes {
+    return {
+      guide: html`<resplay-guide .text=${text} .frame=${frame}></resplay-guide>`,
+      stage: html`<resplay-stage .text=${text} .frame=${frame} .arrangement=${this.arrangement}></resplay-stage>`,
+      terminals: html`<resplay-terminals
+        .text=${text}
+        .terminals=${frame.terminals}
+        .completer=${this.#completer}
+        .arrangement=${this.arrangement}
+      ></resplay-terminals>`,
+    };
   }
 }

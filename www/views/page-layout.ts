@@ -1,18 +1,31 @@
 // The full page's layout, which the playground and a large embed each fill in.
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { query, state } from 'lit/decorators.js';
 import type { Frame } from '../session/frame';
 import type { Intent, IntentEvent } from '../session/intent';
 import type { Problem } from '../session/session';
 import type { Catalogue } from '../text/english';
 import { type Language, LANGUAGES, preferredLanguage } from '../text/languages';
+import {
+  type ArrangeEvent,
+  type Arrangement,
+  type Host,
+  recallArrangement,
+  rememberArrangement,
+} from './panes/arrangement';
+import { ScreenKeyboard } from './panes/keyboard';
+import { type Panes, paneStyles, renderPanes } from './panes/panes';
 import './saving/crash';
-import { icon, iconButton } from './parts/marks';
+import { focusedField } from './parts/focus';
+import { icon, iconButton, iconToggle } from './parts/marks';
+import { bringIntoSight } from './parts/sight';
 import { shapes, tokens } from './parts/theme';
 import { given } from './parts/view';
 import './settings/menu';
 import { type Choices, Settings } from './settings/settings';
 import './stage/stage';
+import type { Stage } from './stage/stage';
 import './terminal/terminals';
 import './time/clock';
 import './time/timeline';
@@ -24,6 +37,9 @@ export interface Contents {
   tagline?: string;
   /** In the header, before the settings. */
   buttons?: TemplateResult;
+  /** The stage and the terminals must be given the layout's `arrangement`. */
+  panes?: Panes;
+  /** In place of the panes. */
   main?: TemplateResult;
 }
 
@@ -32,6 +48,14 @@ export abstract class PageLayout extends LitElement {
   @given choices: Choices | undefined;
   /** It counts until the visitor chooses one. */
   @given firstLanguage: Language | undefined;
+  @state() protected arrangement: Arrangement = {};
+  /** On a phone the clock has a row of its own, which is there only when it is wanted. */
+  @state() private isClockOpen = false;
+  @query('resplay-stage') protected stage!: Stage | null;
+  /** Each kind of host has an arrangement of its own. */
+  protected abstract readonly host: Host;
+  readonly #keyboard = new ScreenKeyboard(this);
+  #wasKeyboardUp = false;
   #settings!: Settings;
   #toldLanguage: Language | undefined;
 
@@ -44,10 +68,27 @@ export abstract class PageLayout extends LitElement {
   }
 
   protected override willUpdate(): void {
-    if (!this.hasUpdated) this.#settings = new Settings(this, this.choices);
+    if (this.hasUpdated) return;
+    this.#settings = new Settings(this, this.choices);
+    if (!this.choices) this.arrangement = recallArrangement(this.host);
   }
 
   protected override updated(): void {
+    this.#followKeyboard();
+    this.#tellLanguage();
+  }
+
+  /** What the keyboard leaves of the window goes to the field in use, or to the picture above a prompt. */
+  #followKeyboard(): void {
+    const { up } = this.#keyboard;
+    if (up && !this.#wasKeyboardUp) {
+      if (up.isForPrompt) this.stage?.bringIntoSight();
+      else bringIntoSight(focusedField(this.renderRoot as ShadowRoot));
+    }
+    this.#wasKeyboardUp = up !== undefined;
+  }
+
+  #tellLanguage(): void {
     const detail = this.#language;
     if (detail === this.#toldLanguage || this.choices) return;
     this.#toldLanguage = detail;
@@ -57,29 +98,59 @@ export abstract class PageLayout extends LitElement {
   #onIntent(event: IntentEvent): void {
     event.stopPropagation();
     this.carryOut(event.intent);
+    if (event.intent.type === 'submit' && event.target !== this.stage) this.stage?.bringIntoSight();
+  }
+
+  #onArrange(event: ArrangeEvent): void {
+    event.stopPropagation();
+    this.#arrange(event.change);
+  }
+
+  #arrange(change: Arrangement): void {
+    this.arrangement = { ...this.arrangement, ...change };
+    if (!this.choices) rememberArrangement(this.host, this.arrangement);
   }
 
   protected override render(): TemplateResult {
     const language = this.#language;
     const { text } = LANGUAGES[language];
-    const { frame, problem, tagline, buttons, main } = this.contents(text);
-    return html`<div class="page" lang=${language} @intent=${this.#onIntent}>
+    const contents = this.contents(text);
+    const { frame, problem, panes, main } = contents;
+    const { up } = this.#keyboard;
+    return html`<div
+      class="page ${up ? `typing ${up.isForPrompt ? 'at-prompt' : 'elsewhere'}` : ''}"
+      lang=${language}
+      .style=${up ? `padding-block: calc(${up.above}px / var(--zoom)) calc(${up.below}px / var(--zoom))` : ''}
+      @intent=${this.#onIntent}
+      @arrange=${this.#onArrange}
+    >
       <div class="sheet">
-        <header>
-          <h1>${icon('play')}Resplay</h1>
-          <slot name="nav"></slot>
-          <span class="tagline soft clipped">${tagline}</span>
-          ${frame ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing} ${buttons}
-          <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>
-        </header>
-        <main>${main}</main>
+        ${this.#renderHeader(text, contents)}
+        ${frame && panes ? renderPanes(text, frame, panes, this.arrangement) : html`<main>${main}</main>`}
+        <footer>
+          <resplay-crash .text=${text} .crash=${frame?.crash}></resplay-crash>
+          ${frame ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}
+        </footer>
       </div>
-      <footer>
-        <resplay-crash .text=${text} .crash=${frame?.crash}></resplay-crash>
-        ${frame ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}
-      </footer>
       <div role="alert">${problem && this.#renderProblem(text, problem)}</div>
     </div>`;
+  }
+
+  #renderHeader(text: Catalogue, { frame, tagline, buttons }: Contents): TemplateResult {
+    const { isGuideFolded, filling } = this.arrangement;
+    const isFolded = Boolean(isGuideFolded || filling);
+    const fold = () => this.#arrange({ isGuideFolded: !isFolded, filling: undefined });
+    // A clock that the user paused must not be forgotten.
+    const showsClock = this.isClockOpen || Boolean(frame?.time.isPaused && !frame.time.isHeld && !frame.debugging);
+    return html`<header class=${showsClock ? 'with-clock' : ''}>
+      ${iconToggle('sidebar', text.panes.foldGuide, isFolded, fold)}
+      <h1>${icon('play')}<span>Resplay</span></h1>
+      <slot name="nav"></slot>
+      <span class="tagline soft clipped">${tagline}</span>
+      ${iconToggle('clock', text.panes.showClock, showsClock, () => (this.isClockOpen = !showsClock))}
+      ${frame ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing} ${buttons}
+      <resplay-settings .text=${text} .settings=${this.#settings}></resplay-settings>
+    </header>`;
   }
 
   #renderProblem(text: Catalogue, problem: Problem): TemplateResult {
@@ -92,6 +163,7 @@ export abstract class PageLayout extends LitElement {
   static override styles = [
     tokens,
     shapes,
+    paneStyles,
     css`
       :host {
         display: block;
@@ -99,20 +171,23 @@ export abstract class PageLayout extends LitElement {
       /* WebKit does not find a container whose name is declared on :host. */
       .page {
         container: lab / inline-size;
-        display: grid;
-        grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
         height: 100%;
+        overflow: hidden auto;
         background: var(--page);
       }
+      /* In a window too low for the panes, such as a phone on its side, the whole page scrolls. */
       .sheet {
         display: grid;
-        grid-template: minmax(52px, auto) minmax(0, 1fr) / minmax(0, 1fr);
+        grid-template: 'header' auto 'main' minmax(0, 1fr) 'footer' auto / minmax(0, 1fr);
+        height: 100%;
+        min-height: 480px;
       }
       header {
         display: flex;
         align-items: center;
-        gap: var(--s4);
-        padding: 0 20px;
+        gap: var(--s3);
+        min-height: 48px;
+        padding: 0 var(--s4) 0 10px;
         border-bottom: 1px solid var(--line);
         background: var(--card);
       }
@@ -131,39 +206,39 @@ export abstract class PageLayout extends LitElement {
       .tagline {
         flex: 1;
       }
+      button.clock {
+        display: none;
+      }
+      main {
+        grid-area: main;
+      }
       footer {
-        padding: 0 20px;
+        grid-area: footer;
+        padding: 0 var(--s4);
         border-top: 1px solid var(--line);
         background: var(--card);
       }
-      main {
-        display: grid;
-        grid-template: minmax(0, 1fr) / 324px minmax(0, 1fr);
+      .typing .sheet {
+        min-height: 0;
       }
-      main > .empty {
-        grid-column: 1 / -1;
+      /* The header is shrunk and not removed, because its notices and dialogs must still show. */
+      .typing header {
+        height: 0;
+        min-height: 0;
+        padding-block: 0;
+        overflow: hidden;
+        border: 0;
       }
-      .lesson {
-        --steps-height: none;
-        display: flex;
-        flex-direction: column;
-        gap: var(--s3);
+      .typing resplay-timeline,
+      .elsewhere .panes > :is(resplay-splitter, resplay-terminals) {
+        display: none;
       }
-      resplay-guide,
-      .lesson {
-        padding: var(--s5) var(--s2) var(--s4) 20px;
-        overflow-y: auto;
-        scrollbar-width: thin;
+      .elsewhere .panes {
+        grid-template-rows: minmax(0, 1fr) 0 0;
       }
-      .work {
-        display: grid;
-        grid-template: minmax(calc(320px / var(--zoom)), 1fr) max-content / minmax(0, 1fr);
-        gap: var(--s3);
-        padding: var(--s4) 20px var(--s4) var(--s2);
-        overflow-y: auto;
-      }
-      .work:has([tall]) {
-        grid-template-rows: max-content max-content;
+      .typing.at-prompt .panes {
+        --usual: 190px;
+        --stage: 40%;
       }
       [role='alert'] {
         position: fixed;
@@ -187,63 +262,60 @@ export abstract class PageLayout extends LitElement {
           visibility: hidden;
         }
       }
-      @container lab (width < 1000px) {
-        header,
-        footer {
-          padding: 0 var(--s3);
+      @container lab (width < 1150px) {
+        header {
+          gap: var(--s2);
         }
+      }
+      @container lab (width < 1000px) {
         header {
           flex-wrap: wrap;
           gap: var(--s1) var(--s2);
-          padding-block: var(--s2);
+          min-height: 44px;
+          padding: var(--s1) var(--s2);
         }
-        .tagline {
+        footer {
+          padding: 0 var(--s2);
+        }
+        .tagline,
+        header:not(.with-clock) resplay-clock {
           display: none;
         }
+        /* Where the name has no room, it wraps out of sight and leaves the mark. */
         h1 {
-          margin-right: auto;
+          flex: 1 1 0;
+          flex-wrap: wrap;
+          min-width: 20px;
+          height: 28px;
+          overflow: hidden;
+          line-height: 28px;
+        }
+        h1 svg.icon {
+          flex: none;
+          height: 28px;
+        }
+        button.clock {
+          display: grid;
         }
         resplay-clock {
           flex-basis: 100%;
           order: 1;
         }
-        main {
-          display: flex;
-          flex-direction: column;
-          gap: var(--s3);
-          padding: var(--s3);
-          overflow-y: auto;
-        }
-        /* What follows the steps goes below the terminals, where it cannot push the stage away. */
-        .lesson {
-          display: contents;
-        }
-        [name='outro'] {
-          display: block;
-          order: 1;
-        }
-        .work {
-          grid-template-rows: minmax(400px, auto) auto;
-          flex: none;
-          padding: 0;
-          overflow: visible;
-        }
       }
-      @container lab (width < 760px) {
-        /* The header scrolls away, to leave its room to the picture. */
-        .sheet {
-          display: block;
-          overflow-y: auto;
+      @container lab (width < 480px) {
+        header {
+          gap: var(--s1) 0;
+          padding-left: var(--s1);
         }
-        /* When the picture grows, the prompt in use stays where it is. */
-        .sheet:has(resplay-terminals:focus-within) :is(header, resplay-guide, .lesson > *, resplay-stage) {
-          overflow-anchor: none;
+        resplay-settings,
+        resplay-keep {
+          margin-left: var(--s1);
         }
-        main {
-          overflow-y: visible;
-        }
-        .work {
+        resplay-keep {
           gap: var(--s1);
+        }
+        resplay-clock {
+          padding-left: var(--s1);
         }
       }
     `,

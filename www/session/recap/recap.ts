@@ -8,7 +8,8 @@ import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
-export type ViewId = 'keys' | 'pubsub' | 'lines' | 'transactions' | 'scripts' | 'race';
+export const VIEW_IDS = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race'] as const;
+export type ViewId = (typeof VIEW_IDS)[number];
 
 /** One command can cause many events. The weightiest gets the caption, and brings up its view. */
 const NEWS: Partial<Record<EngineEvent['type'], [weight: number, view?: ViewId]>> = {

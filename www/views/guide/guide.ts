@@ -305,6 +305,19 @@ export class Guide extends View {
           clip-path: inset(50%);
         }
       }
+      /* On a phone the steps go there too, so that the picture is on the first screen. */
+      @container lab (width < 600px) {
+        article {
+          display: contents;
+        }
+        .controls button {
+          padding-block: 6px;
+        }
+        ol,
+        .way-back {
+          order: 1;
+        }
+      }
       @container lab (600px <= width < 1000px) {
         nav {
           flex-wrap: wrap;

@@ -46,6 +46,12 @@ export const dialogStyles = css`
   button {
     white-space: nowrap;
   }
+  @container lab (width < 480px) {
+    button[aria-haspopup] {
+      padding-inline: var(--s2);
+      font-size: 13px;
+    }
+  }
   dialog {
     width: 36em;
     max-width: calc(100% - 2 * var(--s3));

@@ -41,6 +41,10 @@ const ICONS = {
   folder: 'M2 4h4l1.5 1.5H14V12.5H2z',
   again: 'M3 8a5 5 0 1 0 1.6-3.7L3 5.8M3 2.8v3h3',
   expand: 'M9.5 3H13v3.5M13 3L9 7M6.5 13H3V9.5M3 13l4-4',
+  fill: 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10',
+  pin: 'M5 2.5h6M6 2.5V7L4 10h8l-2-3V2.5M8 10v4',
+  sidebar: 'M2 3h12v10H2zM6 3v10',
+  clock: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 5v3l2 1.5',
   check: 'M3 8.5l3.2 3L13 4.5',
   play: 'M5 3v10l8-5z',
   back: 'M11 3v10L3 8z',
@@ -59,3 +63,9 @@ export const icon = (name: Icon): TemplateResult =>
 
 export const iconButton = (name: Icon, label: string, press: () => void): TemplateResult =>
   html`<button class="icon quiet" aria-label=${label} title=${label} @click=${press}>${icon(name)}</button>`;
+
+/** An icon button that stays down while `isOn`. */
+export const iconToggle = (name: Icon, label: string, isOn: boolean, press: () => void): TemplateResult =>
+  html`<button class="icon quiet ${name}" aria-label=${label} title=${label} aria-pressed=${isOn} @click=${press}>
+    ${icon(name)}
+  </button>`;

@@ -268,6 +268,10 @@ export const shapes = css`
     padding: 0;
     color: var(--soft);
   }
+  button.icon.quiet[aria-pressed='true'] {
+    background: var(--ink);
+    color: var(--card);
+  }
   svg.icon {
     width: 16px;
     height: 16px;

@@ -318,6 +318,10 @@ export class PubSub extends Panel {
         }
       }
       @container (width < ${NARROW}px) {
+        .sketch {
+          width: 132px;
+          margin-bottom: 0;
+        }
         .note {
           font-size: 12px;
         }

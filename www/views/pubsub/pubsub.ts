@@ -71,7 +71,7 @@ export class Messages extends Panel {
       }
       @container lab (width < 760px) {
         :host {
-          grid-template: 260px auto / minmax(0, 1fr);
+          grid-template: var(--picture, 260px) auto / minmax(0, 1fr);
           height: auto;
         }
         .side {

@@ -6,6 +6,7 @@ import { customElement, query, state } from 'lit/decorators.js';
 import type { ScriptStore } from '../../engine/load';
 import type { IntentEvent } from '../../session/intent';
 import type { ScriptRecap, ScriptsTab } from '../../session/recap/scripts';
+import { bringIntoSight } from '../parts/sight';
 import { tabs } from '../parts/tabs';
 import { shapes } from '../parts/theme';
 import { Panel } from '../stage/panel';
@@ -26,6 +27,12 @@ export class Scripts extends Panel {
   /** Joined labs show one debugger, and only the one in which it was opened takes the focus. */
   #hasOpenedDebugger = false;
   #returnsFocus = false;
+
+  /** On a phone the files are below the server's side or the debugger. */
+  async bringEditorIntoSight(): Promise<void> {
+    await this.updateComplete;
+    bringIntoSight(this.files);
+  }
 
   override willUpdate(): void {
     const { spotlight } = this.frame.recap.scripts;
@@ -71,6 +78,7 @@ export class Scripts extends Panel {
     return html`<div class="side">
       ${tabs(words.onServer, all, this.tab, (tab) => (this.tab = tab))}
       <div role="tabpanel" tabindex="0" aria-label=${words.tabs[this.tab]}>${this.#renderTab(store)}</div>
+      <slot name="caption"></slot>
     </div>`;
   }
 
@@ -87,7 +95,7 @@ export class Scripts extends Panel {
     css`
       :host {
         display: grid;
-        grid-template: minmax(0, 1fr) / minmax(0, 9fr) minmax(0, 11fr);
+        grid-template: minmax(0, 1fr) / minmax(0, 9fr) minmax(min(480px, 66%), 11fr);
         position: relative;
         height: 100%;
       }

@@ -2,6 +2,7 @@
 
 import type { LitElement } from 'lit';
 import { type Language, LANGUAGES } from '../../text/languages';
+import { recall, remember } from './storage';
 
 const KEY = 'resplay.settings';
 const VERSION = 1;
@@ -22,7 +23,7 @@ export class Settings {
 
   /** Given its `first` choices, as by an embed, it neither reads nor writes the browser's storage. */
   constructor(host: LitElement, first?: Choices) {
-    this.choices = first ?? recall();
+    this.choices = first ?? recallChoices();
     this.#isKept = !first;
     this.#host = host;
     host.addController({ hostConnected: () => this.#apply() });
@@ -31,11 +32,7 @@ export class Settings {
   choose(change: Partial<Choices>): void {
     this.choices = { ...this.choices, ...change };
     this.#apply();
-    try {
-      if (this.#isKept) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...this.choices }));
-    } catch {
-      // Where storage is denied, the choice lasts until the page is closed.
-    }
+    if (this.#isKept) remember(KEY, { version: VERSION, ...this.choices });
   }
 
   #apply(): void {
@@ -46,16 +43,11 @@ export class Settings {
   }
 }
 
-function recall(): Choices {
-  let stored: Partial<Record<keyof Choices, unknown>> | null | undefined;
-  try {
-    stored = JSON.parse(localStorage.getItem(KEY) ?? 'null') as object | null;
-  } catch {
-    // Denied or damaged storage is as good as none.
-  }
+function recallChoices(): Choices {
+  const stored = recall(KEY);
   return {
-    language: (Object.keys(LANGUAGES) as Language[]).find((tag) => tag === stored?.language),
-    scheme: SCHEMES.find((scheme) => scheme === stored?.scheme) ?? 'system',
-    isLarge: stored?.isLarge === true,
+    language: (Object.keys(LANGUAGES) as Language[]).find((tag) => tag === stored.language),
+    scheme: SCHEMES.find((scheme) => scheme === stored.scheme) ?? 'system',
+    isLarge: stored.isLarge === true,
   };
 }

@@ -2,15 +2,42 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import type { ClientSnapshot, TransactionOutcome } from '../../engine/load';
+import type { ClientSnapshot, EngineEvent, TransactionOutcome } from '../../engine/load';
 import { colourOf, command, emptyPanel, literal } from '../parts/marks';
 import { isSameKey, lapseOf, type QueuedCommand, type TransactionRecord } from '../../session/recap/transactions';
+import type { Recap } from '../../session/recap/recap';
+import { bringIntoSight } from '../parts/sight';
 import { shapes } from '../parts/theme';
 import { Panel, panelStyles } from './panel';
 import { replyStyles, shortReply } from './reply';
 
+/** The part of a card that an event changes. */
+const PARTS: Partial<Record<EngineEvent['type'], string>> = {
+  watched: '.watches',
+  watchBroken: '.watches',
+  transactionStarted: '.queue',
+  queued: '.queue > :last-child',
+  queueRefused: '.queue > :last-child',
+  transactionEnded: '.ending',
+};
+
 @customElement('resplay-transactions')
 export class Transactions extends Panel {
+  #followed: Recap['spotlight'];
+
+  override updated(): void {
+    const { spotlight, headline } = this.frame.recap;
+    if (spotlight === this.#followed) return;
+    this.#followed = spotlight;
+    const part = headline && PARTS[headline.type];
+    if (!part || !('client' in headline)) return;
+    // A client's latest card comes before its earlier one.
+    const card = this.renderRoot.querySelector(`[data-client="${headline.client}"]`);
+    bringIntoSight(card);
+    // The card may be higher than its room.
+    bringIntoSight(card?.querySelector(part));
+  }
+
   override render(): TemplateResult {
     const { records, earlier } = this.frame.recap.transactions;
     const rows = [records, earlier].flatMap((group) =>
@@ -24,11 +51,11 @@ export class Transactions extends Panel {
 
   #renderClient(client: ClientSnapshot, record: TransactionRecord, isEarlier: boolean): TemplateResult {
     const words = this.text.transactions;
-    return html`<div class="row ${colourOf(this.frame.clientLabels.of(client.id))}">
+    return html`<div class="row ${colourOf(this.frame.clientLabels.of(client.id))}" data-client=${client.id}>
       <h3 class="clipped">
         ${this.nameOf(client.id)} ${isEarlier ? html`<span class="note">${this.text.queue.before}</span>` : nothing}
       </h3>
-      <div>
+      <div class="watches">
         <h4 class="note">${words.watched}</h4>
         ${this.#renderWatches(record)}
       </div>
@@ -36,7 +63,7 @@ export class Transactions extends Panel {
         <h4 class="note">${words.queue}</h4>
         ${this.#renderQueue(record)}
       </div>
-      <div>
+      <div class="ending">
         <h4 class="note">${record.outcome ? words.ending : words.forecast}</h4>
         ${record.outcome ? this.#renderOutcome(record.outcome) : this.#renderForecast(client, record)}
       </div>
@@ -132,6 +159,10 @@ export class Transactions extends Panel {
         border: 1px solid var(--line);
         border-radius: 12px;
         box-shadow: inset 3px 0 var(--who);
+      }
+      .watches,
+      .ending {
+        align-self: start;
       }
       h3 {
         font-size: 18px;

@@ -111,21 +111,26 @@ export class Prompt extends View {
         if (this.#continuesOnNextLine()) return false;
         this.#submit();
         return true;
-      case 'Tab': {
-        const [word] = after ? [] : this.completer.advise(this.draft).completions;
-        if (word) this.#complete(word);
-        return Boolean(word);
-      }
+      case 'Tab':
+        return !after && this.completeWord();
       case 'ArrowUp':
-        return !before.includes('\n') && this.#recall(-1);
+        return !before.includes('\n') && this.recall(-1);
       case 'ArrowDown':
-        return !after.includes('\n') && this.#recall(1);
+        return !after.includes('\n') && this.recall(1);
       default:
         return false;
     }
   }
 
-  #recall(direction: -1 | 1): boolean {
+  /** Returns whether there was a word to complete. */
+  completeWord(): boolean {
+    const [word] = this.completer.advise(this.draft).completions;
+    if (word) this.#complete(word);
+    return Boolean(word);
+  }
+
+  /** Returns whether the history has such a line. */
+  recall(direction: -1 | 1): boolean {
     const line = this.#history.step(direction, this.draft);
     if (line !== undefined) this.#replace(line);
     return line !== undefined;
@@ -212,7 +217,7 @@ export class Prompt extends View {
         display: flex;
         gap: 1ch;
         max-height: 140px;
-        padding: 10px var(--s3);
+        padding: var(--s2) var(--s3);
         overflow: hidden auto;
       }
       b {

@@ -2,7 +2,7 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import { colourOf, iconButton } from '../parts/marks';
+import { colourOf, iconButton, iconToggle } from '../parts/marks';
 import { nameField } from '../parts/name-field';
 import { awaitsReply, type TerminalState, type Status, statusOf } from '../../session/frame';
 import { shapes } from '../parts/theme';
@@ -19,6 +19,8 @@ export class Terminal extends View {
   @given completer!: Completer;
   @given isRemovable = true;
   @given isRenamable = true;
+  /** Whether it fills the window. Absent where it cannot. */
+  @given fills: boolean | undefined;
   @state() private isRenaming = false;
   @query('resplay-prompt') private prompt!: Prompt;
   @query('resplay-log') private log!: Log;
@@ -35,11 +37,15 @@ export class Terminal extends View {
     this.raise({ type: 'interrupt', terminal: this.terminal.id });
   }
 
+  #pressControlC(): void {
+    this.prompt.clear();
+    this.#interrupt();
+  }
+
   #onKey(event: KeyboardEvent): void {
     if (!this.prompt.isInterruption(event)) return;
     event.preventDefault();
-    this.prompt.clear();
-    this.#interrupt();
+    this.#pressControlC();
   }
 
   /** A click that selected nothing means "I want to type here". A tap is left alone: it would raise a keyboard. */
@@ -73,8 +79,20 @@ export class Terminal extends View {
           .placeholder=${words.placeholder[status]}
         ></resplay-prompt>
         ${this.#isInterruptible ? html`<button title=${words.interrupt} @click=${interrupt}>Ctrl-C</button>` : nothing}
+        ${this.#renderKeys()}
       </div>
     </section>`;
+  }
+
+  /** The keys that a phone's keyboard lacks. The prompt keeps the focus, or the keyboard would go. */
+  #renderKeys(): TemplateResult {
+    const words = this.text.terminal;
+    return html`<div class="keys" @mousedown=${(event: Event) => event.preventDefault()}>
+      <button tabindex="-1" @click=${() => this.prompt.completeWord()}>Tab</button>
+      <button tabindex="-1" aria-label=${words.previous} @click=${() => this.prompt.recall(-1)}>↑</button>
+      <button tabindex="-1" aria-label=${words.next} @click=${() => this.prompt.recall(1)}>↓</button>
+      <button tabindex="-1" @click=${this.#pressControlC}>Ctrl-C</button>
+    </div>`;
   }
 
   #renderHeading(status: Status): TemplateResult {
@@ -90,11 +108,14 @@ export class Terminal extends View {
       ${
         this.isRenaming
           ? nameField(words.rename(label.name), label.name, renamed)
-          : html`<h2 class="name clipped">${label.name}</h2>`
+          : html`<h2 class="name clipped" part="name">${label.name}</h2>`
       }
-      <span class="chips">${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span>
+      <span class="chips" part="chips"
+        >${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span
+      >
       ${this.isRenamable ? iconButton('pencil', words.rename(label.name), () => (this.isRenaming = true)) : nothing}
       ${iconButton('power', words[toggle](label.name), () => this.raise({ type: toggle, terminal }))}
+      ${this.fills === undefined ? nothing : iconToggle('fill', this.text.panes.fillTerminal(label.name), this.fills, () => this.tell('fill'))}
       ${
         this.isRemovable
           ? iconButton('cross', words.remove(label.name), () => this.raise({ type: 'remove', terminal }))
@@ -144,10 +165,12 @@ export class Terminal extends View {
         box-shadow: inset 0 3px var(--wire);
       }
       .heading {
+        position: relative;
         display: flex;
         align-items: center;
-        height: 44px;
-        padding: var(--s1) var(--s1) 0 var(--s3);
+        justify-content: end;
+        height: 34px;
+        padding: 3px var(--s1) 0 var(--s3);
       }
       h2 {
         flex: none;
@@ -155,6 +178,7 @@ export class Terminal extends View {
         font-size: 15px;
       }
       input {
+        z-index: 2;
         min-width: 0;
         padding: 2px var(--s2);
       }
@@ -165,9 +189,13 @@ export class Terminal extends View {
         min-width: 0;
         margin-left: var(--s2);
       }
+      .chip {
+        background: var(--card);
+      }
       .foot {
         position: relative;
         display: flex;
+        flex-wrap: wrap;
         align-items: center;
         border-top: 1px solid var(--line);
       }
@@ -175,13 +203,34 @@ export class Terminal extends View {
         content-visibility: auto;
       }
       resplay-prompt {
-        flex: 1;
+        flex: 1 1 40%;
       }
       .foot button {
         flex: none;
         margin-right: var(--s2);
         padding: 3px var(--s2);
         font-size: 12px;
+      }
+      .keys {
+        display: none;
+      }
+      @media (pointer: coarse) {
+        .foot:has(resplay-prompt:focus-within) .keys {
+          display: flex;
+          flex-basis: 100%;
+          gap: var(--s1);
+          padding: 0 var(--s1) var(--s1);
+        }
+        .foot:has(resplay-prompt:focus-within) > button {
+          display: none;
+        }
+        .keys button {
+          flex: 1;
+          height: 32px;
+          margin: 0;
+          font-size: 14px;
+          touch-action: manipulation;
+        }
       }
     `,
   ];

@@ -1,10 +1,11 @@
 // Every client's terminal: side by side where there is room, and behind tabs where there is not.
 
-import { css, html, type PropertyValues, type TemplateResult } from 'lit';
+import { css, type CSSResult, html, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { TerminalId } from '../../engine/load';
 import type { IntentEvent } from '../../session/intent';
+import { ArrangeEvent, type Arrangement } from '../panes/arrangement';
 import { colourOf, icon, nameOf } from '../parts/marks';
 import type { TerminalState } from '../../session/frame';
 import { MOST_CLIENTS } from '../../session/terminals';
@@ -16,6 +17,51 @@ import type { Completer } from './completer';
 import './terminal';
 import type { Terminal } from './terminal';
 
+/** One terminal shows, and the tabs lie over its heading in place of its name. */
+const tabsInHeading = (when: CSSResult) => css`
+  :host(${when}) {
+    grid-template-columns: minmax(0, max-content) auto minmax(124px, 1fr);
+    gap: 0;
+  }
+  :host(${when}) .grid {
+    grid-area: 1 / 1 / 2 / 4;
+    grid: minmax(0, 1fr) / minmax(0, 1fr);
+  }
+  :host(${when}) resplay-terminal:not(.current) {
+    display: none;
+  }
+  :host(${when}) ::part(name) {
+    display: none;
+  }
+  :host(${when}) ::part(chips) {
+    position: absolute;
+    top: 100%;
+    right: var(--s3);
+    z-index: 1;
+  }
+  :host(${when}) :is([role='tablist'], button.add) {
+    z-index: 1;
+    grid-area: 1 / 1;
+    align-self: start;
+    height: 31px;
+    margin: 4px 0 0 var(--s1);
+    background: var(--card);
+  }
+  :host(${when}) [role='tablist'] {
+    display: flex;
+    border-radius: 8px 0 0;
+  }
+  :host(${when}) [role='tab'] {
+    padding: 0 var(--s2);
+  }
+  :host(${when}) button.add {
+    grid-area: 1 / 2;
+    width: 28px;
+    margin-left: 0;
+    border: 0;
+  }
+`;
+
 @customElement('resplay-terminals')
 export class Terminals extends View {
   @given terminals: TerminalState[] = [];
@@ -24,6 +70,8 @@ export class Terminals extends View {
   @given isFixed = false;
   /** The client whose terminal comes to the front when this changes, where they are tabs. */
   @given front: string | undefined;
+  /** Only the full page's layout has one, and then sets the height. */
+  @given arrangement: Arrangement | undefined;
   @state() private chosen: TerminalId | undefined;
   /** Set while a client is being added or removed, so that the keyboard's focus is not left behind. */
   #countBeforeChange: number | undefined;
@@ -42,7 +90,22 @@ export class Terminals extends View {
     this.raise({ type: 'addClient' });
   }
 
+  #choose(terminal: TerminalId | undefined, filling = this.arrangement?.filling): void {
+    this.chosen = terminal;
+    const client = this.terminals.find(({ id }) => id === terminal)?.label.name;
+    if (filling === 'terminals') this.dispatchEvent(new ArrangeEvent({ filling, client }));
+  }
+
+  #toggleFilling(terminal: TerminalId): void {
+    if (this.arrangement?.filling) this.dispatchEvent(new ArrangeEvent({ filling: undefined, client: undefined }));
+    else this.#choose(terminal, 'terminals');
+  }
+
   override willUpdate(changed: PropertyValues): void {
+    const { arrangement } = this;
+    this.toggleAttribute('arranged', arrangement !== undefined);
+    this.toggleAttribute('filling', arrangement?.filling === 'terminals');
+    this.chosen ??= this.terminals.find(({ label }) => label.name === arrangement?.client)?.id;
     if (changed.has('front') && this.front)
       this.show(this.terminals.findIndex(({ label }) => label.name === this.front));
     if (this.#countBeforeChange === undefined || this.#countBeforeChange === this.terminals.length) return;
@@ -68,8 +131,10 @@ export class Terminals extends View {
       className: colourOf(label),
     }));
     const isFull = this.terminals.length >= MOST_CLIENTS;
+    // While a terminal fills the window, its cross would be taken for the way out.
+    const fills = this.arrangement && this.arrangement.filling === 'terminals';
     return html`
-      ${tabs(words.clients, all, current, (id) => (this.chosen = id))}
+      ${tabs(words.clients, all, current, (id) => this.#choose(id))}
       <div class="grid" @intent=${this.#onIntent}>
         ${repeat(
           this.terminals,
@@ -80,8 +145,10 @@ export class Terminals extends View {
               .text=${this.text}
               .terminal=${terminal}
               .completer=${this.completer}
-              .isRemovable=${this.terminals.length > 1 && !this.isFixed}
+              .isRemovable=${this.terminals.length > 1 && !this.isFixed && !fills}
               .isRenamable=${!this.isFixed}
+              .fills=${fills}
+              @fill=${() => this.#toggleFilling(terminal.id)}
             ></resplay-terminal>`,
         )}
       </div>
@@ -151,6 +218,17 @@ export class Terminals extends View {
           width: 44px;
           height: 36px;
         }
+      }
+      :host([arranged]) {
+        grid-template-rows: minmax(0, 1fr);
+      }
+      :host([arranged]) .grid {
+        grid-template-rows: minmax(0, 1fr);
+        scrollbar-width: thin;
+      }
+      ${tabsInHeading(css`[filling]`)}
+      @container lab (width < 760px) {
+        ${tabsInHeading(css`[arranged]`)}
       }
     `,
   ];
