@@ -145,3 +145,9 @@ need_firefox() {
   works firefox-esr --version || works firefox --version || from_apt firefox-esr || from_browser_makers firefox firefox ||
     give_up Firefox "Put 'firefox' or 'firefox-esr' on PATH. On Debian: apt-get install firefox-esr"
 }
+
+need_webkit() {
+  have WebKitWebDriver && have Xvfb && return
+  from_apt webkit2gtk-driver xvfb ||
+    give_up WebKit "Put WebKitGTK's 'WebKitWebDriver' and 'Xvfb' on PATH. On Debian: apt-get install webkit2gtk-driver xvfb"
+}

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { useChromium, useFirefox } from '../browser/browsers.mjs';
+import { BROWSERS } from '../browser/browsers.mjs';
 import { launchResplay } from './sockets.js';
 
 /** Runs in the page. */
@@ -23,7 +23,7 @@ async function useTheApi() {
   return seen;
 }
 
-for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [browser, use] of Object.entries(BROWSERS)) {
   describe(browser, () => {
     const open = use();
     test('a page times out a blocked call, kills a script and hears a message', async (t) => {

@@ -2,10 +2,11 @@
 
 import { execFileSync } from 'node:child_process';
 import assert from 'node:assert/strict';
-import { after, before } from 'node:test';
+import { after } from 'node:test';
 import { chromium } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
 import { PATIENCE_MILLIS, Visitor } from './visitor.mjs';
+import { WebKitPage } from './webkit.mjs';
 
 export const DIST = new URL('../../dist/', import.meta.url);
 export const PAGE = new URL('index.html', DIST).href;
@@ -39,12 +40,13 @@ const launchFirefox = () =>
  */
 function useBrowser(launch, newPage) {
   let browser;
-  before(async () => (browser = await launch()));
-  after(() => browser?.close());
+  after(async () => (await browser)?.close());
   return async (test, { url = PAGE, isReady = true, prompts = 3, mayThrow, prepare, ...options } = {}) => {
-    const page = await newPage(browser, options);
+    // Not before it is needed, so that a suite whose tests are filtered out starts none.
+    browser ??= launch();
+    const page = await newPage(await browser, options);
     const errors = [];
-    page.setDefaultTimeout(PATIENCE_MILLIS);
+    page.setDefaultTimeout?.(PATIENCE_MILLIS);
     page.on('pageerror', (error) => mayThrow?.test(error) || errors.push(error));
     page.on('console', (message) => isReady && message.type() === 'error' && errors.push(message.text()));
     test.after(async () => {
@@ -66,3 +68,12 @@ export const useChromium = () =>
 
 export const useFirefox = () =>
   useBrowser(launchFirefox, async (browser) => (await browser.createBrowserContext()).newPage());
+
+/** Of Playwright's options, it takes `viewport` and `colorScheme`. Each page starts a browser of its own. */
+export const useWebKit = () =>
+  useBrowser(
+    () => undefined,
+    (_, options) => WebKitPage.open({ viewport: WIDE, ...options }),
+  );
+
+export const BROWSERS = { Chromium: useChromium, Firefox: useFirefox, WebKit: useWebKit };

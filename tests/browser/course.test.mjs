@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import axe from 'axe-core';
 import { FOLDERS, read, sections } from '../course/lessons.js';
-import { DIST, useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS, DIST, useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
 import { fill, press } from './workbench.mjs';
@@ -440,7 +440,7 @@ describe('the course, in Chromium', () => {
   }
 });
 
-for (const [browser, useBrowser] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [browser, useBrowser] of Object.entries(BROWSERS)) {
   describe(`an embedded exercise, in ${browser}`, () => {
     const open = useBrowser();
 

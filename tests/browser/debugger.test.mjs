@@ -1,9 +1,9 @@
-// The script debugger, in both browsers.
+// The script debugger, in every browser.
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import axe from 'axe-core';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS } from './browsers.mjs';
 import { eventually, log } from './visitor.mjs';
 import { fill, openScript, press } from './workbench.mjs';
 
@@ -32,7 +32,7 @@ async function debug(visitor, source, keys = '') {
   await press(visitor, 'resplay-launcher', 'Debug');
 }
 
-for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [browser, use] of Object.entries(BROWSERS)) {
   describe(`the debugger in ${browser}`, () => {
     const open = use();
 

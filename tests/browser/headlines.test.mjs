@@ -1,10 +1,10 @@
-// The three things that the page is for, in both browsers, opened from a file.
+// The three things that the page is for, in every browser, opened from a file.
 
 import { describe, test } from 'node:test';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS } from './browsers.mjs';
 import { CAPTION, log } from './visitor.mjs';
 
-for (const [name, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [name, use] of Object.entries(BROWSERS)) {
   describe(name, () => {
     const open = use();
 

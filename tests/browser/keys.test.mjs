@@ -2,14 +2,14 @@
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS, useChromium } from './browsers.mjs';
 import { CAPTION } from './visitor.mjs';
 
 const ROWS = ['resplay-keys', 'li'];
 const MARKED = ['resplay-keys', '.marked'];
 const NAMES = ['resplay-keys', '.key'];
 
-for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [browser, use] of Object.entries(BROWSERS)) {
   describe(`the Keys view in ${browser}`, () => {
     const open = use();
 

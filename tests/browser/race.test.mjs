@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import axe from 'axe-core';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS, useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
 import { press } from './workbench.mjs';
@@ -27,7 +27,7 @@ async function pick(visitor, title) {
 /** The editors are the starting state, each program and the condition. */
 const write = ({ page }, editor, text) => page.locator('resplay-programs .cm-content').nth(editor).fill(text);
 
-for (const [name, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [name, use] of Object.entries(BROWSERS)) {
   describe(`a race in ${name}`, () => {
     const open = use();
 

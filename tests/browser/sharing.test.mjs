@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { deflateSync } from 'node:zlib';
-import { PAGE, useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS, PAGE, useChromium } from './browsers.mjs';
 import { eventually, log } from './visitor.mjs';
 
 const NEWS = ['resplay-keep', '.news'];
@@ -24,7 +24,7 @@ async function share(visitor) {
 
 const logs = (visitor) => Promise.all(['ann', 'bob', 'cy'].map((name) => visitor.texts(log(name))));
 
-for (const [name, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [name, use] of Object.entries(BROWSERS)) {
   describe(`a link in ${name}`, () => {
     const open = use();
 

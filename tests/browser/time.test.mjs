@@ -1,10 +1,10 @@
-// The clock and the timeline, in both browsers.
+// The clock and the timeline, in every browser.
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import axe from 'axe-core';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS, useChromium } from './browsers.mjs';
 import { CAPTION, eventually, log } from './visitor.mjs';
 
 const TIMELINE = 'resplay-timeline';
@@ -45,7 +45,7 @@ async function goBackTo(visitor, step, steps) {
   await visitor.sees(TIMELINE, new RegExp(`This is the past.*Step ${step} of ${steps}`));
 }
 
-for (const [name, useBrowser] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [name, useBrowser] of Object.entries(BROWSERS)) {
   describe(`time, in ${name}`, () => {
     const open = useBrowser();
 

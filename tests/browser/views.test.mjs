@@ -1,9 +1,9 @@
-// The Transactions, Scripts and Pub/Sub views, in both browsers.
+// The Transactions, Scripts and Pub/Sub views, in every browser.
 
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { describe, test } from 'node:test';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS } from './browsers.mjs';
 import { CAPTION, log } from './visitor.mjs';
 import { fill, openScript, press } from './workbench.mjs';
 
@@ -13,7 +13,7 @@ const MESSAGES = ['resplay-message-log', 'li'];
 const SHA = ['resplay-launcher', '.sha'];
 const sha1 = (source) => createHash('sha1').update(source).digest('hex');
 
-for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [browser, use] of Object.entries(BROWSERS)) {
   describe(`the views in ${browser}`, () => {
     const open = use();
 

@@ -22,6 +22,12 @@ function inspect([selectors, want]) {
   );
   if (want === 'click') return found[0].click();
   if (typeof want === 'number') return found[want].focus();
+  if (want === 'look') {
+    return found.map((element) => ({
+      ...element.getBoundingClientRect().toJSON(),
+      background: getComputedStyle(element).backgroundColor,
+    }));
+  }
   return found.map((element) => textOf(element).replace(/\s+/g, ' ').trim());
 }
 
@@ -52,6 +58,11 @@ export class Visitor {
   /** The text of each match, with its white space collapsed. */
   texts(where) {
     return this.frame.evaluate(inspect, [[where].flat(), 'text']);
+  }
+
+  /** The box and the background colour of each match. */
+  looks(where) {
+    return this.frame.evaluate(inspect, [[where].flat(), 'look']);
   }
 
   focus(name) {
