@@ -2,6 +2,8 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { oldCss } from './scripts/lib/eslint/old-css.mjs';
+import { oldScript } from './scripts/lib/eslint/old-script.mjs';
 
 /** The folders of www, and those that each may import. docs/architecture.md draws them. */
 const BELOW_VIEWS = ['session', 'text', 'engine'];
@@ -35,6 +37,19 @@ const layerRules = Object.entries(LAYERS).flatMap(([folder, below]) =>
   }),
 );
 
+/** A browser that ignores these still shows a page that works. */
+const OPTIONAL_CSS = [
+  'content-visibility',
+  'cursor',
+  'overflow-anchor',
+  'resize',
+  'scrollbar-width',
+  'zoom',
+  ':selection',
+  ':-moz-range-thumb',
+  ':-webkit-slider-thumb',
+];
+
 export default defineConfig(
   globalIgnores(['dist', 'target', 'www/engine/generated']),
   js.configs.recommended,
@@ -47,6 +62,12 @@ export default defineConfig(
     rules: { '@typescript-eslint/unbound-method': 'off' },
   },
   layerRules,
+  {
+    files: ['www/**/*.ts'],
+    ignores: ['www/cli/**'],
+    plugins: { browsers: { rules: { script: oldScript, css: oldCss } } },
+    rules: { 'browsers/script': 'error', 'browsers/css': ['error', { optional: OPTIONAL_CSS }] },
+  },
   {
     files: ['www/session/recap/**', 'www/session/{view-state,client-labels,scrollback}.ts'],
     rules: {

@@ -14,7 +14,7 @@ import type { CourseWords } from '../text/english';
 const SERVER = 'cli.mjs';
 /** It can only be read while this script is first running. */
 const SCRIPT = (document.currentScript as HTMLScriptElement | null)?.src;
-const SERVER_ADDRESS = URL.canParse(SERVER, SCRIPT) ? new URL(SERVER, SCRIPT).href : SERVER;
+const SERVER_ADDRESS = SCRIPT?.match(/^(https?|file):/) ? new URL(SERVER, SCRIPT).href : SERVER;
 
 @customElement('resplay-application')
 export class Application extends LitElement {

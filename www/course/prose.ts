@@ -87,6 +87,7 @@ export const proseStyles = css`
     border-radius: 4px;
     background: color-mix(in srgb, var(--ink) 7%, transparent);
     overflow-wrap: break-word;
+    -webkit-box-decoration-break: clone;
     box-decoration-break: clone;
   }
   .option {

@@ -14,6 +14,11 @@ export function setFullPage(address: string): void {
 export async function fullPageAddress(player: StepPlayer): Promise<string | undefined> {
   const transcript = page && player.transcriptToEnd();
   const hash = transcript && (await hashOf(transcript));
-  if (!page || !hash || !URL.canParse(page, document.baseURI)) return undefined;
-  return new URL(hash, new URL(page, document.baseURI)).href;
+  if (!page || !hash) return undefined;
+  try {
+    return new URL(hash, new URL(page, document.baseURI)).href;
+  } catch {
+    // What the host wrote is no address.
+    return undefined;
+  }
 }

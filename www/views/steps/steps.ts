@@ -152,6 +152,8 @@ export class Steps extends View {
       li {
         display: grid;
         grid-column: 1 / -1;
+        /* Before Chrome 117, each row has columns of its own. */
+        grid-template-columns: auto fit-content(30%) minmax(0, 1fr);
         grid-template-columns: subgrid;
         gap: 0 var(--s2);
         padding: 3px var(--s2);
