@@ -57,6 +57,34 @@ describe('after a trap', () => {
     await visitor.sees(log('bob'), '"50"');
   });
 
+  test('in the debugger closes it, and the lab is rebuilt', async (t) => {
+    const visitor = await openTrapped(t);
+    const { page } = visitor;
+    await visitor.run('ann', 'INCR n', 'INCR n', 'EVAL "return 1" 0');
+    await visitor.sees(log('ann'), /return 1.*1$/);
+    await page.evaluate(plantTrap, 'isLongMove');
+    await page.getByRole('button', { name: 'Debug', exact: true }).click();
+    await visitor.sees('resplay-crash', 'rebuilt');
+    await visitor.seesCount('resplay-debugger', 0);
+    await visitor.run('bob', 'GET n');
+    await visitor.sees(log('bob'), '"2"');
+  });
+
+  test('in a race’s search rebuilds the lab', async (t) => {
+    const visitor = await openTrapped(t);
+    const { page } = visitor;
+    await visitor.run('ann', 'INCR n', 'INCR n', 'PING');
+    await page.evaluate(plantTrap, 'mostMixedGood');
+    await page.getByRole('tab', { name: 'Races' }).click();
+    await page
+      .getByRole('button', { name: /lost update/i })
+      .first()
+      .click();
+    await visitor.sees('resplay-crash', 'rebuilt');
+    await visitor.run('bob', 'GET n');
+    await visitor.sees(log('bob'), '"2"');
+  });
+
   test('that comes back after every rebuild, the lab starts afresh', async (t) => {
     const visitor = await openTrapped(t);
     await visitor.run('ann', 'INCR n\n'.repeat(10));

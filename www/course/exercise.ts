@@ -120,7 +120,9 @@ export class Exercise extends LitElement {
       </div>`;
     }
     if (outcome instanceof Error)
-      return html`<div class="verdict bad"><b>${words.unreadable}</b> exercise.redis, ${outcome.message}</div>`;
+      return html`<div class="verdict bad">
+        <b>${words.unreadable}</b> ${this.catalogue.error(`exercise.redis, ${outcome.message}`)}
+      </div>`;
     const details =
       outcome === 'passed'
         ? moral
@@ -151,7 +153,7 @@ export class Exercise extends LitElement {
       case 'endless':
         return shown(words.endless, played);
       case 'program':
-        return shown(words.program, actual);
+        return shown(words.program, this.catalogue.error(actual));
       case 'unproven':
         return shown(words.noProof, '');
       case 'broken':

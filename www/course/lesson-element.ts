@@ -57,7 +57,9 @@ export class LessonElement extends LitElement {
     const language = languageAround(this, this.lang);
     if (!lesson) return nothing;
     if (lesson instanceof Error)
-      return html`<p role="alert">${LANGUAGES[language].text.course.unreadable} ${lesson.message}</p>`;
+      return html`<p role="alert">
+        ${LANGUAGES[language].text.course.unreadable} ${LANGUAGES[language].text.error(lesson.message)}
+      </p>`;
     const pages: TemplateResult = html`<resplay-pages .lesson=${lesson} .language=${language}></resplay-pages>`;
     return keyed(lesson, pages);
   }

@@ -51,7 +51,7 @@ export class Menu extends LitElement {
       this.open(readLesson('own', Object.fromEntries(await Promise.all(files.map(read)))));
       this.dialog.close();
     } catch (error) {
-      this.news = `${LANGUAGES[this.language].text.course.unreadable} ${(error as Error).message}`;
+      this.news = `${LANGUAGES[this.language].text.course.unreadable} ${LANGUAGES[this.language].text.error((error as Error).message)}`;
     }
   }
 

@@ -109,7 +109,7 @@ export class Embed extends Panel {
     const [terminal] = terminals;
     const hasOneClient = terminals.length === 1 && player.clients.length <= 1;
     const isBlock = terminal && hasOneClient && (views.viewIds ? views.viewIds.length === 0 : !player.hasRace);
-    const problem = player.shared.problem ? text.page[player.shared.problem] : player.fault;
+    const problem = player.shared.problem ? text.page[player.shared.problem] : player.fault && text.error(player.fault);
     const foot = html`
       ${views.hasClock || frame.time.isPaused || this.#isTimeMissed ? html`<resplay-clock .text=${text} .time=${frame.time}></resplay-clock>` : nothing}
       ${views.hasTimeline ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}

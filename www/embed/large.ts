@@ -32,7 +32,7 @@ export class LargeEmbed extends PageLayout {
     const guide = html`<div class="lesson">
       <slot name="intro"></slot>
       ${player.hasSteps ? renderSteps(text, frame, player) : nothing}
-      ${player.fault ? html`<p role="alert" class="verdict bad">${player.fault}</p>` : nothing}
+      ${player.fault ? html`<p role="alert" class="verdict bad">${text.error(player.fault)}</p>` : nothing}
       <slot name="outro"></slot>
     </div>`;
     const stage = html`<resplay-stage

@@ -30,7 +30,9 @@ ${guard([source, isWhole], () => (isWhole ? source : readable(source)))}</pre>
     const { page, embed } = this.text;
     if (refusal.type === 'noWasm') return html`<b>${page.noWasm.title}</b><br />${page.noWasm.advice}`;
     return html`<b>${embed.unreadable}</b><br />${
-        refusal.type === 'strayTag' ? embed.strayTag(refusal.cause) : html`<code lang="en">${refusal.cause}</code>`
+        refusal.type === 'strayTag'
+          ? embed.strayTag(refusal.cause)
+          : html`<code>${this.text.error(refusal.cause)}</code>`
       }`;
   }
 

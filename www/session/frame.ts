@@ -55,6 +55,8 @@ export interface TerminalState {
   repeat: TerminalSnapshot['repeat'];
   reader: TerminalSnapshot['reader'];
   entries: readonly Entry[];
+  /** The latest lines that it was given, the oldest first. */
+  typed: readonly string[];
 }
 
 export interface ScriptFile extends WrittenFile {

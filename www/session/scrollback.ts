@@ -9,6 +9,8 @@ const PER_ENTRY = { lines: 2100, characters: 110_000 };
 /** The last command, its reply and the cause of that stay, however long they are. */
 const ALWAYS_KEPT = 3;
 
+const REMEMBERED_LINES = 200;
+
 export type TextKind = 'input' | 'reply' | 'push' | 'error' | 'aside';
 
 /** `omitted` counts the characters that were cut from the end. */
@@ -20,6 +22,8 @@ type Content =
 export type Entry = Content & { serial: number; lines: number; characters: number };
 
 export class Scrollback {
+  /** For the arrow keys. Clearing the screen leaves them. */
+  typed: readonly string[] = [];
   private kept: Entry[] = [];
   private copy: readonly Entry[] | undefined;
   private size = { lines: 0, characters: 0 };
@@ -34,6 +38,10 @@ export class Scrollback {
     const lines = whole.slice(0, PER_ENTRY.characters).split('\n', PER_ENTRY.lines);
     const text = lines.join('\n');
     this.add({ kind, text, omitted: whole.length - text.length }, lines.length, text.length);
+  }
+
+  remember(line: string): void {
+    if (line !== this.typed.at(-1)) this.typed = Object.freeze([...this.typed.slice(1 - REMEMBERED_LINES), line]);
   }
 
   addNotice(notice: Notice): void {

@@ -21,6 +21,7 @@ export const terminalsOf = (
     repeat,
     reader,
     entries: scrollbacks.get(id)?.entries ?? [],
+    typed: scrollbacks.get(id)?.typed ?? [],
   }));
 
 export function addFirstClients(lab: Lab): void {

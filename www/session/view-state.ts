@@ -27,6 +27,7 @@ export class ViewState {
       case 'repeated':
         this.recap.beginStep(output.type === 'repeated');
         this.causes.beginLine(output.terminal, output.text);
+        if (output.type === 'input') scrollback?.remember(output.text);
         return scrollback?.addText('input', output.text);
       case 'reply': {
         scrollback?.addText(output.isError ? 'error' : output.isPush ? 'push' : 'reply', output.text);

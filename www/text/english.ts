@@ -32,6 +32,7 @@ const notices: NoticeWords = {
   disconnected: () => 'Disconnected.',
   closedByServer: () => 'The server closed the connection.',
   reconnected: () => 'Connected afresh.',
+  exited: () => 'Left redis-cli. The next command starts it again.',
   interrupted: () => 'Ctrl-C: left, and connected afresh.',
   linesDropped: ({ count }) => `${counted(count, 'waiting line')} will not run.`,
   outputSkipped: ({ count }) => `Skipped ${counted(count, 'line')} without a prompt, as copied output.`,
@@ -522,6 +523,7 @@ export const english = {
     line: 'Command to repeat',
     start: 'Start',
     stop: 'Stop',
+    every: (span: number) => `every ${number(span)} s`,
     perSecond: (rate: number) => `${number(rate)} / s`,
     backlog: (count: number, bytes: number, limit: number) =>
       `${number(count)} unread, ${kilobytes(bytes)}. Cut off past ${kilobytes(limit)}.`,
@@ -966,6 +968,8 @@ export const english = {
       insteadOfNothing: 'Nothing should have come.',
     },
   },
+  /** Puts one of Resplay's own messages about a transcript, a race or a lesson into this language. */
+  error: (message: string) => message,
 };
 
 export type Catalogue = typeof english;

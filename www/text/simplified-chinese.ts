@@ -3,6 +3,7 @@
 import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Catalogue } from './english';
+import { translatedBy } from './errors';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
 export const simplifiedChinese: Catalogue = {
@@ -10,7 +11,7 @@ export const simplifiedChinese: Catalogue = {
   time: {
     clock: '时钟',
     pause: '暂停',
-    resume: '继续',
+    resume: '恢复计时',
     jumps: { second: '+1 秒', minute: '+1 分', hour: '+1 小时' },
     catchingUp: (span) => `还差 ${span}`,
     timeline: '时间线',
@@ -231,6 +232,7 @@ export const simplifiedChinese: Catalogue = {
     disconnected: () => '已断开连接。',
     closedByServer: () => '服务器关闭了连接。',
     reconnected: () => '已重新连接。',
+    exited: () => '已退出 redis-cli。输入下一条命令时会重新启动。',
     interrupted: () => 'Ctrl-C：已退出并重新连接。',
     linesDropped: ({ count }) => `等待中的 ${number(count)} 行不再执行。`,
     outputSkipped: ({ count }) => `${number(count)} 行没有提示符，已当作复制来的输出跳过。`,
@@ -340,7 +342,7 @@ export const simplifiedChinese: Catalogue = {
     searching: '正在尝试每一种调度…',
     tried: (count) => `已试 ${number(count)} 种`,
     cancel: '取消',
-    goOn: '继续',
+    goOn: '继续搜索',
     broken: (count, all) => `${number(all)} 种调度中有 ${number(count)} 种违反条件`,
     hung: (count, all) => `${number(all)} 种调度中有 ${number(count)} 种卡死`,
     proof: '每一种顺序都试过了。',
@@ -472,6 +474,7 @@ export const simplifiedChinese: Catalogue = {
     line: '要重复的命令',
     start: '开始',
     stop: '停止',
+    every: (span) => `每 ${number(span)} 秒`,
     perSecond: (rate) => `${number(rate)} / 秒`,
     backlog: (count, bytes, limit) => `${number(count)} 条未读，${kilobytes(bytes)}。超过 ${kilobytes(limit)} 即断开。`,
     notSubscribed: '没有订阅，所以没有消息可读。',
@@ -542,7 +545,7 @@ export const simplifiedChinese: Catalogue = {
     state: '脚本的当前状态',
     close: '结束调试',
     moves: {
-      continue: ['继续', '运行到下一个断点。点击行号或按 F9 可设置断点。'],
+      continue: ['继续运行', '运行到下一个断点。点击行号或按 F9 可设置断点。'],
       pause: ['暂停', '在下一行之前停下'],
       over: ['步过', '执行这一行，连同它调用的函数'],
       into: ['步入', '转到下一条要执行的行，包括函数内部'],
@@ -890,4 +893,125 @@ export const simplifiedChinese: Catalogue = {
       insteadOfNothing: '本不该收到任何东西。',
     },
   },
+  error: translatedBy({
+    'line {}: {}': '第 {0} 行：{1}',
+    '{}, line {}: {}': '{0}，第 {1} 行：{2}',
+    '{}: {}': '{0}: {1}',
+    'this is version {} of the format, and only versions {} are known here': '这是第 {0} 版格式，这里只认识第 {1} 版',
+    '1 and 2': '1、2',
+    'this file has no `@end` line': '这个文件缺少 `@end` 行',
+    '`@{}` is written as {}': '`@{0}` 的写法：{1}',
+    '{}, for a client that has had a prompt or is in `@clients`': '{0}，该客户端须已输入过命令，或列在 `@clients` 中',
+    '{}, at up to {}/s': '{0}，每秒最多 {1} 次',
+    '`@seed 42`, above the first step': '`@seed 42`，放在第一步之前',
+    '`@start 1800000000000`, in milliseconds since 1970, above the first step':
+      '`@start 1800000000000`，即 1970 年以来的毫秒数，放在第一步之前',
+    'no more than its name': '只写名称，不带参数',
+    '`@any-order`, then `pairs` or `frames` if need be, then a place such as `2` or `3.2` if need be':
+      '`@any-order`，需要时加 `pairs` 或 `frames`，再加 `2`、`3.2` 这样的位置',
+    '`@{} 6s`, with one of the units ms, s, m, h and d': '`@{0} 6s`，单位可以是 ms、s、m、h 或 d',
+    '`@until` and one of running, busy, unkillable, parked and idle, or as `@until 3 moves`':
+      '`@until` 后接 running、busy、unkillable、parked 或 idle，或写成 `@until 3 moves`',
+    '`@clients ann bob`, with names of up to 24 letters, digits, `_`, `-` and `.`':
+      '`@clients ann bob`，名字最多 24 个字符，可用文字、数字、`_`、`-` 和 `.`',
+    '`@file name.lua`, then the script, then `@end`': '先写 `@file name.lua`，再写脚本，最后是 `@end`',
+    '`@setup`, then the steps to hide, then `@end`': '先写 `@setup`，再写要隐藏的步骤，最后是 `@end`',
+    'this `@{}` has no `@race` above it': '这个 `@{0}` 上方没有 `@race`',
+    'this `@end` has no `@file` or `@setup` above it': '这个 `@end` 上方没有 `@file` 或 `@setup`',
+    '`@{}` is not a directive; if it is output, put `\\` before it':
+      '没有 `@{0}` 这种指示；如果这是输出，请在前面加 `\\`',
+    'put a prompt such as `ann> ` before `{}`, or `# ` first if this is not a command':
+      '请在 `{0}` 前加上 `ann> ` 这样的提示符；如果这不是命令，请在行首加 `# `',
+    'put a prompt such as `ann> ` in place of the text before `{}`, or `# ` first if this is not a command':
+      '请把 `{0}` 前面的文字换成 `ann> ` 这样的提示符；如果这不是命令，请在行首加 `# `',
+    'this looks like output, but no command with a prompt, as in `ann> PING`, is above it':
+      '这一行像是输出，但上方没有 `ann> PING` 这样带提示符的命令',
+    "`#` makes this line a comment, yet output follows it: write `$` for a shell's prompt":
+      '`#` 使这一行成了注释，后面却跟着输出：shell 的提示符请写成 `$`',
+    '`@race` is written alone, or as `@race eval`': '`@race` 应单独写，或写成 `@race eval`',
+    'a race has `@client` lines, then `@condition`, then `@end`, so `@{}` on line {} is out of place':
+      '竞态依次包含 `@client`、`@condition` 和 `@end`，所以第 {1} 行的 `@{0}` 位置不对',
+    'this race has no `@end` line': '这个竞态缺少 `@end` 行',
+    'a race needs a program, under a line such as `@client ann bob`':
+      '竞态需要一段程序，写在 `@client ann bob` 这样的行下面',
+    'a race has {} clients at most': '一个竞态最多有 {0} 个客户端',
+    'a race has {} bytes at most': '一个竞态最多 {0} 字节',
+    '`{}` is no name: use up to 24 letters, digits, `_`, `-` and `.`':
+      '`{0}` 不能用作名字：最多 24 个字符，可用文字、数字、`_`、`-` 和 `.`',
+    '{} is in this race twice': '{0} 在这个竞态中出现了两次',
+    '`{}` takes {}': '`{0}` 的值应为：{1}',
+    'none, or any of {}': 'none，或 {0} 中的任意几个',
+    'steps or all': 'steps 或 all',
+    'light or dark': 'light 或 dark',
+    'a language tag, such as en, zh-Hans or zh-Hant': '语言标记，例如 en、zh-Hans 或 zh-Hant',
+    'a name of up to 24 letters, digits, `_`, `-` and `.`': '最多 24 个字符的名字，可用文字、数字、`_`、`-` 和 `.`',
+    'the script does not end: put `@until busy` after this step': '脚本不会结束：请在这一步之后加 `@until busy`',
+    'no script is {} here': '此时没有处于 {0} 状态的脚本',
+    'this step ends in fewer moves': '这一步在达到所写的次数之前就结束了',
+    'there is no command here: a command follows a prompt, as in `ann> PING`':
+      '这里没有命令：命令写在提示符之后，例如 `ann> PING`',
+    'this is not UTF-8 text: save the file as UTF-8, and write a NUL as \\x00':
+      '这不是 UTF-8 文本：请以 UTF-8 保存文件，NUL 请写成 \\x00',
+    'this `@setup` has no `@end` line': '这个 `@setup` 缺少 `@end` 行',
+    'this directive is about the next step, and no step follows it': '这条指示作用于下一步，但后面没有步骤',
+    'a quote opens on this line and is never closed': '这一行的引号没有闭合',
+    'output after a directive names its client, as in `ann< OK`': '指示之后的输出要写明客户端，例如 `ann< OK`',
+    'the directive before this line goes above its step, not above the output':
+      '这一行之前的指示应写在步骤上方，而不是输出上方',
+    'there is output here, but no step before it': '这里有输出，但前面没有步骤',
+    'the output up to here is over the limit of 500,000 replies or 64 MB':
+      '到这里为止的输出超过了 500,000 条回复或 64 MB 的上限',
+    'a command has {} bytes at most': '一条命令最多 {0} 字节',
+    'a transcript has {} bytes at most': '一份会话记录最多 {0} 字节',
+    'a page has one server: split the file at each `@fresh`': '一个页面只有一台服务器：请在每个 `@fresh` 处拆分文件',
+    'a lab has one server: start another lab at each `@fresh`':
+      '一个示例只有一台服务器：请在每个 `@fresh` 处另起一个示例',
+    'a command repeats at most {} times': '一条命令最多重复 {0} 次',
+    'there is no `@file {}` above this line': '这一行上方没有 `@file {0}`',
+    "redis-cli's `{}` does not work here": 'redis-cli 的 `{0}` 在这里不可用',
+    'the starting state': '初始状态',
+    "{}'s program": '{0} 的程序',
+    'the condition': '条件',
+    'it is empty, and must return true or false': '它是空的，应返回 true 或 false',
+    'it must return true or false': '它应返回 true 或 false',
+    'this looks like a command, but lacks a prompt such as the others have':
+      '这一行像是命令，却不像其他行那样带有提示符',
+    'this is not a command, or its quotes do not match': '这不是命令，或者引号不配对',
+    'this command blocks, or takes too long': '这条命令会阻塞，或者耗时太久',
+    'sleep takes a number of milliseconds, from 0 up to a year': 'sleep 的参数是毫秒数，从 0 到一年',
+    'it used up its budget of {} instructions': '它用完了 {0} 条指令的预算',
+    'this is more work than can be replayed: start over': '步骤太多，无法重放：请从头再来',
+    'the sections of an exercise are setup, solution, always NAME and check NAME':
+      '练习的小节只能是 setup、solution、always NAME 和 check NAME',
+    'a check needs a name of one word, and a step': '检查需要一个单词作名称，并且至少有一步',
+    'a race needs a check of its own': '竞态需要单独的一项检查',
+    'an exercise needs a `## check NAME` section': '练习需要一个 `## check NAME` 小节',
+    'A terminal needs a name.': '终端需要一个名字。',
+    "A terminal's name has {} characters at most.": '终端的名字最多 {0} 个字符。',
+    "A terminal's name starts with a letter or digit, and goes on with those, _, - or a dot.":
+      '终端的名字以文字或数字开头，之后还可以用 _、- 和点。',
+    'There is a terminal named {} already.': '已经有名为 {0} 的终端了。',
+    'A lab has {} terminals at most.': '最多只能有 {0} 个终端。',
+    'A terminal acts {} times a second at most.': '一个终端每秒最多动作 {0} 次。',
+    'A repeated line has {} bytes at most.': '重复的内容最多 {0} 字节。',
+    'There is no terminal {}.': '没有终端 {0}。',
+    'put this under a `## name` heading': '请把这段放在 `## name` 标题之下',
+    'a part has one prediction, and `[x]` marks one of its choices':
+      '每部分只有一道预测题，并用 `[x]` 标出其中一个选项',
+    'a lesson begins with its title, as in `# Channels`': '课程以标题开头，例如 `# Channels`',
+    'a lesson has {} characters at most': '一课最多 {0} 个字符',
+    'save this file as UTF-8': '请以 UTF-8 保存这个文件',
+    'a lesson needs steps.redis or exercise.redis': '一课需要 steps.redis 或 exercise.redis',
+    'a lesson needs its words in a file such as en.md': '一课需要讲解文字，写在 zh-Hans.md 这样的文件里',
+    'only versions {} of the format are known here': '这里只认识第 {0} 版格式',
+    'begin each section with a line `## name`': '每个小节以 `## name` 一行开头',
+    'there is a section `{}` already': '已经有名为 `{0}` 的小节了',
+    'a name is one word, and after it may come one of {}': '名称是一个单词，后面可以跟 {0} 之一',
+    'the transcripts have no section `{}`': '会话记录中没有 `{0}` 小节',
+    'the heading `## {}` is missing': '缺少标题 `## {0}`',
+    'it could not be fetched ({})': '无法获取（{0}）',
+    'no answer': '没有响应',
+    'the lessons are {}': '可用的课有 {0}',
+    'this lesson has no exercise.redis': '这一课没有 exercise.redis',
+  }),
 };

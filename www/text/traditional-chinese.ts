@@ -3,6 +3,7 @@
 import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Catalogue } from './english';
+import { translatedBy } from './errors';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
 export const traditionalChinese: Catalogue = {
@@ -10,7 +11,7 @@ export const traditionalChinese: Catalogue = {
   time: {
     clock: '時鐘',
     pause: '暫停',
-    resume: '繼續',
+    resume: '恢復計時',
     jumps: { second: '+1 秒', minute: '+1 分', hour: '+1 小時' },
     catchingUp: (span) => `還差 ${span}`,
     timeline: '時間軸',
@@ -231,6 +232,7 @@ export const traditionalChinese: Catalogue = {
     disconnected: () => '已中斷連線。',
     closedByServer: () => '伺服器關閉了連線。',
     reconnected: () => '已重新連線。',
+    exited: () => '已離開 redis-cli。輸入下一個指令時會重新啟動。',
     interrupted: () => 'Ctrl-C：已離開並重新連線。',
     linesDropped: ({ count }) => `等待中的 ${number(count)} 行不再執行。`,
     outputSkipped: ({ count }) => `${number(count)} 行沒有提示字元，已視為複製來的輸出而略過。`,
@@ -341,7 +343,7 @@ export const traditionalChinese: Catalogue = {
     searching: '正在嘗試每一種排程…',
     tried: (count) => `已試 ${number(count)} 種`,
     cancel: '取消',
-    goOn: '繼續',
+    goOn: '繼續搜尋',
     broken: (count, all) => `${number(all)} 種排程中有 ${number(count)} 種違反條件`,
     hung: (count, all) => `${number(all)} 種排程中有 ${number(count)} 種卡死`,
     proof: '每一種順序都試過了。',
@@ -473,6 +475,7 @@ export const traditionalChinese: Catalogue = {
     line: '要重複的指令',
     start: '開始',
     stop: '停止',
+    every: (span) => `每 ${number(span)} 秒`,
     perSecond: (rate) => `${number(rate)} / 秒`,
     backlog: (count, bytes, limit) => `${number(count)} 則未讀，${kilobytes(bytes)}。超過 ${kilobytes(limit)} 就斷線。`,
     notSubscribed: '沒有訂閱，所以沒有訊息可讀。',
@@ -543,7 +546,7 @@ export const traditionalChinese: Catalogue = {
     state: '腳本目前的狀態',
     close: '結束偵錯',
     moves: {
-      continue: ['繼續', '執行到下一個中斷點。點一下行號或按 F9 可設定中斷點。'],
+      continue: ['繼續執行', '執行到下一個中斷點。點一下行號或按 F9 可設定中斷點。'],
       pause: ['暫停', '在下一行之前停下'],
       over: ['跨過', '執行這一行，連同它呼叫的函式'],
       into: ['進入', '前往下一個要執行的行，包括函式內部'],
@@ -893,4 +896,125 @@ export const traditionalChinese: Catalogue = {
       insteadOfNothing: '不應該收到任何東西。',
     },
   },
+  error: translatedBy({
+    'line {}: {}': '第 {0} 行：{1}',
+    '{}, line {}: {}': '{0}，第 {1} 行：{2}',
+    '{}: {}': '{0}: {1}',
+    'this is version {} of the format, and only versions {} are known here': '這是第 {0} 版格式，這裡只認得第 {1} 版',
+    '1 and 2': '1、2',
+    'this file has no `@end` line': '這個檔案缺少 `@end` 行',
+    '`@{}` is written as {}': '`@{0}` 的寫法：{1}',
+    '{}, for a client that has had a prompt or is in `@clients`': '{0}，該用戶端須已輸入過指令，或列在 `@clients` 中',
+    '{}, at up to {}/s': '{0}，每秒最多 {1} 次',
+    '`@seed 42`, above the first step': '`@seed 42`，放在第一步之前',
+    '`@start 1800000000000`, in milliseconds since 1970, above the first step':
+      '`@start 1800000000000`，即 1970 年以來的毫秒數，放在第一步之前',
+    'no more than its name': '只寫名稱，不帶引數',
+    '`@any-order`, then `pairs` or `frames` if need be, then a place such as `2` or `3.2` if need be':
+      '`@any-order`，需要時加 `pairs` 或 `frames`，再加 `2`、`3.2` 這樣的位置',
+    '`@{} 6s`, with one of the units ms, s, m, h and d': '`@{0} 6s`，單位可以是 ms、s、m、h 或 d',
+    '`@until` and one of running, busy, unkillable, parked and idle, or as `@until 3 moves`':
+      '`@until` 後接 running、busy、unkillable、parked 或 idle，或寫成 `@until 3 moves`',
+    '`@clients ann bob`, with names of up to 24 letters, digits, `_`, `-` and `.`':
+      '`@clients ann bob`，名字最多 24 個字元，可用文字、數字、`_`、`-` 和 `.`',
+    '`@file name.lua`, then the script, then `@end`': '先寫 `@file name.lua`，再寫腳本，最後是 `@end`',
+    '`@setup`, then the steps to hide, then `@end`': '先寫 `@setup`，再寫要隱藏的步驟，最後是 `@end`',
+    'this `@{}` has no `@race` above it': '這個 `@{0}` 上方沒有 `@race`',
+    'this `@end` has no `@file` or `@setup` above it': '這個 `@end` 上方沒有 `@file` 或 `@setup`',
+    '`@{}` is not a directive; if it is output, put `\\` before it':
+      '沒有 `@{0}` 這種指示；如果這是輸出，請在前面加 `\\`',
+    'put a prompt such as `ann> ` before `{}`, or `# ` first if this is not a command':
+      '請在 `{0}` 前加上 `ann> ` 這樣的提示字元；如果這不是指令，請在行首加 `# `',
+    'put a prompt such as `ann> ` in place of the text before `{}`, or `# ` first if this is not a command':
+      '請把 `{0}` 前面的文字換成 `ann> ` 這樣的提示字元；如果這不是指令，請在行首加 `# `',
+    'this looks like output, but no command with a prompt, as in `ann> PING`, is above it':
+      '這一行像是輸出，但上方沒有 `ann> PING` 這樣帶提示字元的指令',
+    "`#` makes this line a comment, yet output follows it: write `$` for a shell's prompt":
+      '`#` 使這一行成了註解，後面卻跟著輸出：shell 的提示字元請寫成 `$`',
+    '`@race` is written alone, or as `@race eval`': '`@race` 應單獨寫，或寫成 `@race eval`',
+    'a race has `@client` lines, then `@condition`, then `@end`, so `@{}` on line {} is out of place':
+      '競態依序包含 `@client`、`@condition` 和 `@end`，所以第 {1} 行的 `@{0}` 位置不對',
+    'this race has no `@end` line': '這個競態缺少 `@end` 行',
+    'a race needs a program, under a line such as `@client ann bob`':
+      '競態需要一段程式，寫在 `@client ann bob` 這樣的行下面',
+    'a race has {} clients at most': '一個競態最多有 {0} 個用戶端',
+    'a race has {} bytes at most': '一個競態最多 {0} 位元組',
+    '`{}` is no name: use up to 24 letters, digits, `_`, `-` and `.`':
+      '`{0}` 不能當作名字：最多 24 個字元，可用文字、數字、`_`、`-` 和 `.`',
+    '{} is in this race twice': '{0} 在這個競態中出現了兩次',
+    '`{}` takes {}': '`{0}` 的值應為：{1}',
+    'none, or any of {}': 'none，或 {0} 中的任意幾個',
+    'steps or all': 'steps 或 all',
+    'light or dark': 'light 或 dark',
+    'a language tag, such as en, zh-Hans or zh-Hant': '語言標籤，例如 en、zh-Hans 或 zh-Hant',
+    'a name of up to 24 letters, digits, `_`, `-` and `.`': '最多 24 個字元的名字，可用文字、數字、`_`、`-` 和 `.`',
+    'the script does not end: put `@until busy` after this step': '腳本不會結束：請在這一步之後加 `@until busy`',
+    'no script is {} here': '此時沒有處於 {0} 狀態的腳本',
+    'this step ends in fewer moves': '這一步在達到所寫的次數之前就結束了',
+    'there is no command here: a command follows a prompt, as in `ann> PING`':
+      '這裡沒有指令：指令寫在提示字元之後，例如 `ann> PING`',
+    'this is not UTF-8 text: save the file as UTF-8, and write a NUL as \\x00':
+      '這不是 UTF-8 文字：請以 UTF-8 儲存檔案，NUL 請寫成 \\x00',
+    'this `@setup` has no `@end` line': '這個 `@setup` 缺少 `@end` 行',
+    'this directive is about the next step, and no step follows it': '這條指示作用於下一步，但後面沒有步驟',
+    'a quote opens on this line and is never closed': '這一行的引號沒有閉合',
+    'output after a directive names its client, as in `ann< OK`': '指示之後的輸出要寫明用戶端，例如 `ann< OK`',
+    'the directive before this line goes above its step, not above the output':
+      '這一行之前的指示應寫在步驟上方，而不是輸出上方',
+    'there is output here, but no step before it': '這裡有輸出，但前面沒有步驟',
+    'the output up to here is over the limit of 500,000 replies or 64 MB':
+      '到這裡為止的輸出超過了 500,000 則回覆或 64 MB 的上限',
+    'a command has {} bytes at most': '一個指令最多 {0} 位元組',
+    'a transcript has {} bytes at most': '一份操作記錄最多 {0} 位元組',
+    'a page has one server: split the file at each `@fresh`': '一個頁面只有一台伺服器：請在每個 `@fresh` 處拆分檔案',
+    'a lab has one server: start another lab at each `@fresh`':
+      '一個範例只有一台伺服器：請在每個 `@fresh` 處另起一個範例',
+    'a command repeats at most {} times': '一個指令最多重複 {0} 次',
+    'there is no `@file {}` above this line': '這一行上方沒有 `@file {0}`',
+    "redis-cli's `{}` does not work here": 'redis-cli 的 `{0}` 在這裡無法使用',
+    'the starting state': '初始狀態',
+    "{}'s program": '{0} 的程式',
+    'the condition': '條件',
+    'it is empty, and must return true or false': '它是空的，應回傳 true 或 false',
+    'it must return true or false': '它應回傳 true 或 false',
+    'this looks like a command, but lacks a prompt such as the others have':
+      '這一行像是指令，卻不像其他行那樣帶有提示字元',
+    'this is not a command, or its quotes do not match': '這不是指令，或者引號不成對',
+    'this command blocks, or takes too long': '這個指令會阻塞，或者耗時太久',
+    'sleep takes a number of milliseconds, from 0 up to a year': 'sleep 的引數是毫秒數，從 0 到一年',
+    'it used up its budget of {} instructions': '它用完了 {0} 個 Lua 指令的預算',
+    'this is more work than can be replayed: start over': '步驟太多，無法重播：請從頭再來',
+    'the sections of an exercise are setup, solution, always NAME and check NAME':
+      '練習的小節只能是 setup、solution、always NAME 和 check NAME',
+    'a check needs a name of one word, and a step': '檢查需要一個單字作為名稱，而且至少有一步',
+    'a race needs a check of its own': '競態需要單獨的一項檢查',
+    'an exercise needs a `## check NAME` section': '練習需要一個 `## check NAME` 小節',
+    'A terminal needs a name.': '終端機需要一個名字。',
+    "A terminal's name has {} characters at most.": '終端機的名字最多 {0} 個字元。',
+    "A terminal's name starts with a letter or digit, and goes on with those, _, - or a dot.":
+      '終端機的名字以文字或數字開頭，之後還可以用 _、- 和點。',
+    'There is a terminal named {} already.': '已經有名為 {0} 的終端機了。',
+    'A lab has {} terminals at most.': '最多只能有 {0} 個終端機。',
+    'A terminal acts {} times a second at most.': '一個終端機每秒最多動作 {0} 次。',
+    'A repeated line has {} bytes at most.': '重複的內容最多 {0} 位元組。',
+    'There is no terminal {}.': '沒有終端機 {0}。',
+    'put this under a `## name` heading': '請把這段放在 `## name` 標題之下',
+    'a part has one prediction, and `[x]` marks one of its choices':
+      '每部分只有一道預測題，並用 `[x]` 標出其中一個選項',
+    'a lesson begins with its title, as in `# Channels`': '課程以標題開頭，例如 `# Channels`',
+    'a lesson has {} characters at most': '一課最多 {0} 個字元',
+    'save this file as UTF-8': '請以 UTF-8 儲存這個檔案',
+    'a lesson needs steps.redis or exercise.redis': '一課需要 steps.redis 或 exercise.redis',
+    'a lesson needs its words in a file such as en.md': '一課需要講解文字，寫在 zh-Hant.md 這樣的檔案裡',
+    'only versions {} of the format are known here': '這裡只認得第 {0} 版格式',
+    'begin each section with a line `## name`': '每個小節以 `## name` 一行開頭',
+    'there is a section `{}` already': '已經有名為 `{0}` 的小節了',
+    'a name is one word, and after it may come one of {}': '名稱是一個單字，後面可以接 {0} 之一',
+    'the transcripts have no section `{}`': '操作記錄中沒有 `{0}` 小節',
+    'the heading `## {}` is missing': '缺少標題 `## {0}`',
+    'it could not be fetched ({})': '無法取得（{0}）',
+    'no answer': '沒有回應',
+    'the lessons are {}': '可用的課有 {0}',
+    'this lesson has no exercise.redis': '這一課沒有 exercise.redis',
+  }),
 };

@@ -212,20 +212,20 @@ impl EmbedSteps {
 
 /// What a client of one of the guide's examples does. With a rate it repeats the line or, if that is empty, reads its
 /// messages at that rate.
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ExampleStep {
     pub client: String,
     pub line: String,
-    pub per_second: u32,
+    pub per_second: f64,
 }
 
 /// The guide plays these on a running clock, so it needs none of the transcript's waits.
 pub fn example_steps(transcript: &Transcript) -> Vec<ExampleStep> {
     let typed = |step: &Step| {
         let (client, line, per_second) = match &step.action {
-            Action::Type { client, text, .. } => (client, &**text, 0),
+            Action::Type { client, text, .. } => (client, &**text, 0.0),
             Action::Control { client, control: Control::Repeat { line, per_second } } => {
                 (client, &**line, *per_second)
             }

@@ -28,13 +28,20 @@ export class KeyRecap {
 
   take(event: EngineEvent, step: number): void {
     if (event.type !== 'keyChanged' && event.type !== 'databaseReplaced' && event.type !== 'restarted') return;
-    if (step !== this.step || event.type !== 'keyChanged') {
+    // Each deadline is a step of its own, and keys that expire one after another are marked together.
+    const isExpiry = event.type === 'keyChanged' && event.change === 'expired';
+    if (isExpiry && this.marks.length === KEPT_MARKS && this.hasOnlyExpiries && step !== this.step) this.marks.shift();
+    if ((step !== this.step && !(isExpiry && this.hasOnlyExpiries)) || event.type !== 'keyChanged') {
       this.marks = [];
       this.hasMore = false;
-      this.step = step;
     }
+    this.step = step;
     if (event.type !== 'keyChanged' || event.effect !== 'changed') this.arrivalsAndDepartures++;
     if (event.type === 'keyChanged') this.mark(event);
+  }
+
+  private get hasOnlyExpiries(): boolean {
+    return this.marks.every(({ fate }) => fate === 'expired');
   }
 
   private mark(event: EventOf<'keyChanged'>): void {

@@ -12,6 +12,8 @@ import { isCut, picture, pictureStyles } from './pictures';
 import { Search } from './search';
 
 const LONGEST_FILTER = 100;
+/** A longer name may not fit its three lines until the key is opened. */
+const LONG_NAME = 48;
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** A key that is gone has only its mark. */
@@ -31,9 +33,12 @@ export class Keys extends Panel {
   #nextStretch = 0;
   #followed: KeyRecap['written'];
   #showsWrite = false;
+  #branch: number | undefined;
 
   override willUpdate(): void {
     const { written } = this.frame.recap.keys;
+    const { branch } = this.frame.time;
+    if (branch !== this.#branch) [this.db, this.opened, this.#branch] = [0, undefined, branch];
     this.#showsWrite = written !== this.#followed;
     if (written && this.#showsWrite && !this.matches(':focus-within')) this.db = written.db;
     this.#followed = written;
@@ -112,13 +117,13 @@ export class Keys extends Panel {
     const value = key?.picture;
     return html`<li class=${mark ? `marked ${colourOf(this.frame.clientLabels.of(mark.by))}` : ''}>
       <div class="label">
-        <code class="key ${key ? '' : 'gone'}">${name || '""'}</code>
+        <code class="key ${key ? '' : 'gone'} ${isOpen ? 'whole' : ''}">${name || '""'}</code>
         ${value ? html`<span class="note">${key.kind} · ${words.size[value.type](value.length)}</span>` : nothing}
       </div>
       <div class="value">
         ${value ? picture(words, value, mark?.change) : nothing}
         ${
-          value && (isOpen || isCut(value))
+          value && (isOpen || isCut(value) || name.length > LONG_NAME)
             ? html`<button
                 class="quiet note"
                 aria-expanded=${isOpen}
@@ -190,6 +195,9 @@ export class Keys extends Panel {
         overflow: hidden;
         font-size: 14px;
         font-weight: 700;
+      }
+      .key.whole {
+        max-height: none;
       }
       .gone {
         color: var(--soft);

@@ -35,29 +35,32 @@ export function picture(words: KeyWords, value: Picture, change: string | undefi
 export function isCut(value: Picture): boolean {
   switch (value.type) {
     case 'string':
-      return value.looks === 'binary' ? value.length > value.bytes.length : value.text.endsWith('…');
+      return value.looks === 'binary' ? value.length > value.bytes.length : isExcerpt(value.text);
     case 'hyperLogLog':
       return false;
     case 'list':
-      return value.tail.length > 0;
+      return value.tail.length > 0 || value.head.some(isExcerpt);
     case 'set':
-      return value.length > value.members.length;
+      return value.length > value.members.length || value.members.some(isExcerpt);
     case 'hash':
-      return value.length > value.fields.length;
+      return value.length > value.fields.length || value.fields.some((it) => [it.name, it.value].some(isExcerpt));
     case 'ranking':
-      return value.highest.length > 0;
+      return value.highest.length > 0 || value.lowest.some(({ member }) => isExcerpt(member));
     case 'stream':
       return (
         value.length > value.entries.length ||
+        value.entries.some(({ words }) => words.some(isExcerpt)) ||
         value.groupCount > value.groups.length ||
         value.groups.some((group) => group.pendingCount > group.pending.length)
       );
   }
 }
 
+const isExcerpt = (text: string) => text.endsWith('…');
+
 const shown = (text: string) => text || '""';
 
-const cell = (text: string, className = '') => html`<code class="cell clipped ${className}">${shown(text)}</code>`;
+const cell = (text: string, className = '') => html`<code class="cell ${className}">${shown(text)}</code>`;
 
 const more = (words: KeyWords, count: number) =>
   count > 0 ? html`<span class="note more">${words.more(count)}</span>` : nothing;
@@ -86,7 +89,7 @@ function hash(words: KeyWords, { length, fields }: Of<'hash'>): TemplateResult {
     ${fields.map(
       ({ name, value, millisLeft }) =>
         html`<span class="cell pair">
-          <code class="clipped soft">${shown(name)}</code><code class="clipped">${shown(value)}</code>
+          <code class="soft">${shown(name)}</code><code>${shown(value)}</code>
           ${millisLeft == null ? nothing : html`<span class="note">TTL ${words.duration(millisLeft)}</span>`}
         </span>`,
     )}
@@ -100,8 +103,8 @@ function ranking(words: KeyWords, { length, lowest, highest }: Of<'ranking'>): T
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
   const share = (score: string) => (score === 'inf' ? 1 : (Number(score) - least) / (most - least) || 0);
   const row = ({ member, score }: ScorePicture, rank: number) =>
-    html`<span class="note">${rank}</span><code class="clipped">${shown(member)}</code>
-      <span class="bar" .style=${`width: ${share(score) * 100}%`}></span><code class="clipped">${score}</code>`;
+    html`<span class="note">${rank}</span><code>${shown(member)}</code>
+      <span class="bar" .style=${`width: ${share(score) * 100}%`}></span><code>${score}</code>`;
   return html`<div class="ranking">
     ${lowest.map(row)}${more(words, length - lowest.length - highest.length)}
     ${highest.map((scored, index) => row(scored, length - highest.length + index))}
@@ -114,8 +117,8 @@ function stream(words: KeyWords, { length, entries, groupCount, groups }: Of<'st
       ${entries.map(
         ({ id, words: fields, fieldCount }) =>
           html`<span class="cell entry">
-            <code class="clipped soft">${id}</code>
-            <code class="clipped">${fields.map(shown).join(' ')}${fieldCount * 2 > fields.length ? ' …' : ''}</code>
+            <code class="soft">${id}</code>
+            <code>${fields.map(shown).join(' ')}${fieldCount * 2 > fields.length ? ' …' : ''}</code>
           </span>`,
       )}
     </div>
@@ -130,7 +133,7 @@ function group(words: KeyWords, { name, lastDelivered, lag, pendingCount, pendin
     ${pending.map(
       ({ id, consumer, deliveries }) =>
         html`<span class="cell pair pending">
-          <code class="clipped soft">${id}</code><code class="clipped">${consumer ?? '—'}</code>
+          <code class="soft">${id}</code><code>${consumer ?? '—'}</code>
           ${deliveries > 1 ? html`<span class="note">${words.deliveries(deliveries)}</span>` : nothing}
         </span>`,
     )}
@@ -157,12 +160,13 @@ export const pictureStyles = css`
     background: var(--card);
   }
   .round {
-    border-radius: 99px;
+    border-radius: 12px;
   }
   .pair {
     display: flex;
+    flex-wrap: wrap;
     align-items: baseline;
-    gap: var(--s2);
+    gap: 0 var(--s2);
   }
   .pair > .note {
     flex: none;

@@ -18,6 +18,7 @@ export class MessageLog extends Panel {
   @state() private cleared = 0;
   @state() private chosen: LoggedMessage | undefined;
   #found: LoggedMessage[] = [];
+  #branch: number | undefined;
 
   /** Rows that keep moving could not be chosen. */
   get #isHeld(): boolean {
@@ -27,6 +28,8 @@ export class MessageLog extends Panel {
 
   override willUpdate(): void {
     const { items, total } = this.frame.recap.messages.log;
+    const { branch } = this.frame.time;
+    if (branch !== this.#branch) [this.cleared, this.chosen, this.#branch] = [0, undefined, branch];
     if (total < this.cleared) this.cleared = 0;
     if (total < (this.chosen?.number ?? 0)) this.chosen = undefined;
     if (this.#isHeld) return;

@@ -11,7 +11,7 @@ import { onEnter } from '../parts/view';
 import { choice, freeTerminal, terminalChoice } from '../stage/choice';
 import { Panel } from '../stage/panel';
 
-const RATES = [1, 2, 5, 10, 20, 50, 100, 1000];
+const RATES = [1 / 60, 1 / 30, 1 / 10, 1 / 5, 1 / 2, 1, 2, 5, 10, 20, 50, 100, 1000];
 const FIRST_RATES = { sends: 5, reads: 1 };
 
 type Role = keyof typeof FIRST_RATES;
@@ -75,8 +75,12 @@ export class Simulated extends Panel {
   }
 
   #renderRates(label: string, rate: number, choose: (rate: number) => void): TemplateResult {
+    const words = this.text.simulated;
     const rates = [...new Set([...RATES, rate])].sort((a, b) => a - b);
-    const options = rates.map((value): [number, string] => [value, this.text.simulated.perSecond(value)]);
+    const options = rates.map((value): [number, string] => [
+      value,
+      value < 1 ? words.every(1 / value) : words.perSecond(value),
+    ]);
     return choice(label, options, rate, choose);
   }
 

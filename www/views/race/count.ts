@@ -4,18 +4,24 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import type { RaceFault, RaceTally } from '../../engine/load';
 import type { Intent } from '../../session/intent';
 import type { Findings } from '../../session/jobs/race-search';
-import type { RaceWords } from '../../text/english';
+import type { Catalogue, RaceWords } from '../../text/english';
 
 /** More schedules than this are drawn as a bar. */
 const MOST_SQUARES = 300;
 const MOST_LARGE_SQUARES = 100;
 
-export function count(words: RaceWords, findings: Findings, raise: (intent: Intent) => void): TemplateResult {
+export function count(
+  { race: words, error }: Catalogue,
+  findings: Findings,
+  raise: (intent: Intent) => void,
+): TemplateResult {
   const { phase, tally, progress, fault } = findings;
   const [tone, headline, detail] = verdict(words, findings);
   const toggle = () => raise({ type: phase === 'searching' ? 'stopSearch' : 'resumeSearch' });
   return html`<div class="count ${tone}">
-    <p role="status"><b>${headline}</b> <span class=${fault ? 'message' : 'soft'}>${detail}</span></p>
+    <p role="status">
+      <b>${headline}</b> <span class=${fault ? 'message' : 'soft'}>${fault ? error(detail) : detail}</span>
+    </p>
     ${
       phase === 'over'
         ? nothing

@@ -12,6 +12,7 @@ import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
 
 /** Those that a step changed come first. */
+const LONGEST_NAME = 100;
 const SHOWN_KEYS = 4;
 /** Such as a script's source, which would bury the arguments after it. */
 const LONGEST_WORD = 40;
@@ -111,11 +112,11 @@ export class Lanes extends View {
     const chosen = [...keys.filter(isNew), ...keys.filter((key) => !isNew(key))].slice(0, SHOWN_KEYS);
     const renderKey = (key: KeySnapshot) =>
       html`<div class="key ${isNew(key) ? 'changed' : ''}">
-        ${literal(key.name, 20)} ${picture(this.text.keys, key.picture, undefined)}
+        ${literal(key.name, LONGEST_NAME)} ${picture(this.text.keys, key.picture, undefined)}
         ${key.millisLeft == null ? nothing : html`<span class="note">${words.timeLeft(key.millisLeft)}</span>`}
       </div>`;
     return html`${keys.filter((key) => chosen.includes(key)).map(renderKey)}
-    ${gone.map(({ name }) => html`<div class="key changed"><del>${literal(name, 20)}</del> ${words.keyGone}</div>`)}
+    ${gone.map(({ name }) => html`<div class="key changed"><del>${literal(name, LONGEST_NAME)}</del> ${words.keyGone}</div>`)}
     ${keys.length > chosen.length ? html`<span class="note">${words.moreKeys}</span>` : nothing}
     ${keys.length + gone.length === 0 ? html`<span class="note">${words.noKeys}</span>` : nothing}`;
   }
@@ -139,7 +140,8 @@ export class Lanes extends View {
     const { ending, fault } = this.trace;
     const tone = ending === 'holds' ? 'good' : ending === 'unfinished' ? '' : 'bad';
     const detail =
-      fault?.message ?? (ending === 'holds' || ending === 'broken' ? this.claim || this.text.race.unworded : '');
+      (fault && this.text.error(fault.message)) ??
+      (ending === 'holds' || ending === 'broken' ? this.claim || this.text.race.unworded : '');
     return html`<p class="ending verdict ${tone}" tabindex="-1">
       <b>${tone ? icon(tone === 'good' ? 'check' : 'cross') : nothing} ${this.text.race.endings[ending ?? 'fault']}</b>
       ${detail}

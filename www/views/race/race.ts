@@ -145,7 +145,7 @@ export class RaceView extends Panel {
       </div>
       <div class="result">
         ${this.#renderSwitch(race)}
-        ${findings && [count(words, findings, (intent) => this.raise(intent)), this.#renderSchedule(findings)]}
+        ${findings && [count(this.text, findings, (intent) => this.raise(intent)), this.#renderSchedule(findings)]}
       </div>
       ${this.replayed && this.#renderReplay(this.replayed)}
     </div>`;

@@ -45,7 +45,7 @@ export class Keep extends View {
     const isLink = news.type === 'openedLink';
     return html`<div class="card ${isLink ? '' : 'fault'}">
       <p>
-        ${words.news[news.type]} ${'cause' in news ? html`<code lang="en">${news.cause}</code>` : nothing}
+        ${words.news[news.type]} ${'cause' in news ? html`<code>${this.text.error(news.cause)}</code>` : nothing}
         ${isLink ? html`<button @click=${() => this.saver.goBackTo(news.own)}>${words.backToOwn}</button>` : nothing}
       </p>
       ${iconButton('cross', this.text.page.dismiss, () => this.saver.tell(undefined))}

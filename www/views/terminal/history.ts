@@ -3,12 +3,21 @@
 const REMEMBERED = 200;
 
 export class History {
-  #lines: string[] = [];
+  #lines: readonly string[] = [];
+  #isOwn = false;
   /** Equal to the number of lines while the draft is showing. */
   #position = 0;
   #draft = '';
 
+  /** Until something is typed here, it has the lines of the work that was opened. */
+  inherit(lines: readonly string[]): void {
+    if (this.#isOwn || lines === this.#lines) return;
+    this.#lines = lines;
+    this.rewind();
+  }
+
   add(line: string): void {
+    this.#isOwn = true;
     if (line !== this.#lines.at(-1)) this.#lines = [...this.#lines, line].slice(-REMEMBERED);
     this.rewind();
   }

@@ -23,6 +23,7 @@ export class Prompt extends View {
   @given terminal!: TerminalId;
   @given label = '';
   @given placeholder = '';
+  @given typed: readonly string[] = [];
   @given completer!: Completer;
   @state() private draft = '';
   /** How much of a huge draft's start is kept out of the textarea, which would take long to lay it out. */
@@ -35,6 +36,10 @@ export class Prompt extends View {
   isInterruption(event: KeyboardEvent): boolean {
     const isControlC = event.ctrlKey && !event.shiftKey && !event.altKey && event.key.toLowerCase() === 'c';
     return isControlC && this.field.selectionStart === this.field.selectionEnd && !getSelection()?.toString();
+  }
+
+  override willUpdate(): void {
+    this.#history.inherit(this.typed);
   }
 
   override focus(): void {

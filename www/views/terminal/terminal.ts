@@ -74,6 +74,7 @@ export class Terminal extends View {
         <resplay-prompt
           .text=${this.text}
           .terminal=${terminal}
+          .typed=${this.terminal.typed}
           .completer=${this.completer}
           .label=${words.input(label.name)}
           .placeholder=${words.placeholder[status]}
@@ -111,7 +112,7 @@ export class Terminal extends View {
           : html`<h2 class="name clipped" part="name">${label.name}</h2>`
       }
       <span class="chips" part="chips"
-        >${this.#chips(status).map((chip) => html`<span class="chip clipped">${chip}</span>`)}</span
+        >${this.#chips(status).map((chip) => html`<span class="chip">${chip}</span>`)}</span
       >
       ${this.isRenamable ? iconButton('pencil', words.rename(label.name), () => (this.isRenaming = true)) : nothing}
       ${iconButton('power', words[toggle](label.name), () => this.raise({ type: toggle, terminal }))}
@@ -185,7 +186,8 @@ export class Terminal extends View {
       .chips {
         display: flex;
         flex: 1;
-        gap: var(--s1);
+        flex-wrap: wrap;
+        gap: 2px var(--s1);
         min-width: 0;
         margin-left: var(--s2);
       }

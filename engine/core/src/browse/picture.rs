@@ -80,6 +80,7 @@ pub struct ScorePicture {
 impl Picture {
     /// `room` is the number of elements to take.
     pub(super) fn of(value: &Value, room: usize, now: Millis) -> Self {
+        let element = |bytes: &[u8]| element(bytes, room);
         match value {
             Value::Text(text) => Self::of_string(text, room),
             Value::List(list) => {
@@ -135,8 +136,8 @@ impl Picture {
     }
 }
 
-pub(super) fn element(bytes: &[u8]) -> String {
-    excerpt(bytes, ELEMENT_BYTES)
+pub(super) fn element(bytes: &[u8], room: usize) -> String {
+    excerpt(bytes, (room * 10).clamp(ELEMENT_BYTES, *TEXT_BYTES.end()))
 }
 
 /// The positions to show at the two ends. One more is shown where a note that it is hidden would take its place.

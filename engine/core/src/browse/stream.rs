@@ -54,6 +54,7 @@ pub struct PendingPicture {
 impl StreamPicture {
     pub(super) fn of(stream: &Stream, room: usize) -> Self {
         let (log, groups) = (&stream.log, stream.groups());
+        let element = |bytes: &[u8]| element(bytes, room);
         let newest = log.all().rev().take(room).map(|(id, words)| EntryPicture {
             id: id.to_string(),
             words: words.iter().take(WORDS_PER_ENTRY).map(|word| element(word)).collect(),

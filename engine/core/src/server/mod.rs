@@ -110,6 +110,10 @@ impl Server {
         id
     }
 
+    pub fn database_of(&self, client: ClientId) -> Option<u8> {
+        self.state.clients.get(&client).map(|client| client.db)
+    }
+
     /// Connects a client that has a real socket, whose far end is at `address`.
     pub fn connect_from(&mut self, address: &str) -> ClientId {
         let id = self.open();

@@ -17,9 +17,14 @@ pub type Files = BTreeMap<String, String>;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Line {
     Empty,
-    Send { command: Vec<Bytes>, times: u32 },
+    Send {
+        command: Vec<Bytes>,
+        times: u32,
+    },
     Help(Vec<Bytes>),
     Clear,
+    /// Leaves redis-cli. QUIT does so there too, but here it is sent, to show what the server makes of it.
+    Exit,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +42,7 @@ impl Line {
         let (times, command) = match &words[..] {
             [] => return Ok(Self::Empty),
             [name] if name.is("clear") => return Ok(Self::Clear),
+            [name, ..] if name.is("exit") => return Ok(Self::Exit),
             [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
             [program, arguments @ ..] if is_redis_cli(program) => {
                 return match arguments {

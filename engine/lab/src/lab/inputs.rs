@@ -86,7 +86,7 @@ impl Lab {
                 self.check_name(name, Some(*terminal)).and(self.place_of(*terminal))
             }
             Input::Repeat { per_second, .. } | Input::ReadSlowly { per_second, .. }
-                if *per_second > limits::PER_SECOND =>
+                if *per_second > limits::PER_SECOND.into() =>
             {
                 Err(TerminalError::TooFast)
             }
@@ -101,7 +101,11 @@ impl Lab {
             | Input::Repeat { terminal, .. }
             | Input::ReadSlowly { terminal, .. }
             | Input::DropLines { terminal } => self.place_of(*terminal),
-            Input::SetFile { .. } | Input::RemoveFile { .. } | Input::Jump { .. } | Input::Tick => Ok(count),
+            Input::SetFile { .. }
+            | Input::RemoveFile { .. }
+            | Input::Jump { .. }
+            | Input::ForgetDatabase
+            | Input::Tick => Ok(count),
         }
     }
 
@@ -113,6 +117,7 @@ impl Lab {
             | Input::SetFile { .. }
             | Input::RemoveFile { .. }
             | Input::DropLines { .. }
+            | Input::ForgetDatabase
             | Input::Tick => {
                 return None;
             }
@@ -162,6 +167,7 @@ impl Lab {
                 self.state.terminals[at].reading = Interval::new(now, per_second)
             }
             Input::DropLines { .. } => self.drop_pending(at),
+            Input::ForgetDatabase => self.state.forgets_database = true,
             Input::Jump { .. } | Input::Tick => {}
         }
     }
@@ -241,10 +247,11 @@ impl Lab {
 
     pub(super) fn reconnect(&mut self, at: usize) {
         self.notify(at, Notice::Reconnected);
-        self.connect(at, 0);
+        self.connect(at, if self.state.forgets_database { 0 } else { self.state.terminals[at].db });
     }
 
     fn connect(&mut self, at: usize, db: u8) {
+        self.state.terminals[at].db = db;
         let client = self.server.connect_in(db);
         let connection =
             Connection { client, awaited: None, is_monitoring: false, backlog: Backlog::default() };

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::{Lab, TerminalId, limits};
 
 /// Everything that can be done to a lab, other than letting it run and letting time pass.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Input {
@@ -54,12 +54,12 @@ pub enum Input {
     Repeat {
         terminal: TerminalId,
         line: Rc<str>,
-        per_second: u32,
+        per_second: f64,
     },
     /// Reads only so many pushed messages a second, so that the rest form a backlog. With 0, reads them as they come.
     ReadSlowly {
         terminal: TerminalId,
-        per_second: u32,
+        per_second: f64,
     },
     /// Moves [`Lab::target_time`] on, as a step of the timeline. The next entry's `now` includes as much of it as had
     /// passed by then, so a replay that keeps to each entry's `now` must not add it again.
@@ -71,11 +71,13 @@ pub enum Input {
     DropLines {
         terminal: TerminalId,
     },
+    /// From now on, a terminal that reconnects is in database 0.
+    ForgetDatabase,
     /// Brings the clock up to [`Lab::now`] in the middle of work, as every input does, and nothing else.
     Tick,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// How much work was done before it. Slices leave no other trace.
     pub fuel_used: u64,
@@ -84,7 +86,7 @@ pub struct Entry {
     pub input: Input,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Journal {
     pub seed: u64,
     pub start: Millis,

@@ -31,6 +31,7 @@ pub use timeline::{Change, Seek, TimelineStep};
 use transcript_writer::TranscriptWriter;
 
 use crate::cli::Files;
+use crate::transcript::Opening;
 
 pub struct Lab {
     server: Server,
@@ -55,6 +56,7 @@ struct LabState {
     /// What the terminals' work cost. Every piece of work costs something, so the fuel used names one point in time.
     fuel_used: u64,
     server_has_work: bool,
+    forgets_database: bool,
     writer: TranscriptWriter,
 }
 
@@ -79,9 +81,19 @@ impl Lab {
             step_ends_at: Some(Millis::MAX),
             fuel_used: 0,
             server_has_work: false,
+            forgets_database: false,
             writer: TranscriptWriter::new(now),
         };
         Self::from_parts(server, state, History::new(seed, now))
+    }
+
+    pub(crate) fn opening(opening: Opening) -> Self {
+        let mut lab = Self::new(opening.seed, opening.start);
+        if opening.forgets_database {
+            // It names no terminal, so it cannot be refused.
+            _ = lab.apply(Input::ForgetDatabase);
+        }
+        lab
     }
 
     /// A lab that carries on from here by itself, if the server has a [`Server::checkpoint`] now.

@@ -91,6 +91,8 @@ pub enum Notice {
     /// After QUIT, CLIENT KILL or SHUTDOWN. The next command opens a new connection.
     ClosedByServer,
     Reconnected,
+    /// After `exit`. The next command starts afresh, in database 0.
+    Exited,
     /// The terminal read too slowly, and lost its connection and its backlog.
     BacklogOverflowed {
         limit_bytes: u32,
@@ -155,7 +157,7 @@ pub struct TerminalSnapshot {
 #[serde(rename_all = "camelCase")]
 pub struct RepeatSnapshot {
     pub line: String,
-    pub per_second: u32,
+    pub per_second: f64,
     /// How many times it was sent so far.
     pub rounds: f64,
 }
@@ -164,7 +166,7 @@ pub struct RepeatSnapshot {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct ReaderSnapshot {
-    pub per_second: u32,
+    pub per_second: f64,
     /// The messages that the server has sent and the terminal has not read.
     pub backlog: u32,
     pub backlog_bytes: u32,

@@ -8,6 +8,7 @@ use resplay_core::Millis;
 use super::output::{ReaderSnapshot, RepeatSnapshot};
 use super::{Lab, LabOutput, Notice, limits};
 use crate::cli::Paste;
+use crate::transcript::per_minute;
 
 /// Stands for 1 in the first round, 2 in the second, and so on.
 const ROUND_NUMBER: &str = "{n}";
@@ -16,19 +17,23 @@ const ROUND_NUMBER: &str = "{n}";
 #[derive(Clone, Debug)]
 pub struct Interval {
     start: Millis,
-    per_second: u32,
+    per_minute: u64,
     pub next: Millis,
 }
 
 impl Interval {
-    pub fn new(start: Millis, per_second: u32) -> Option<Self> {
-        (per_second > 0).then_some(Self { start, per_second, next: start })
+    pub fn new(start: Millis, per_second: f64) -> Option<Self> {
+        let per_minute = per_minute(per_second);
+        (per_minute > 0).then_some(Self { start, per_minute, next: start })
+    }
+
+    fn per_second(&self) -> f64 {
+        self.per_minute as f64 / 60.0
     }
 
     fn pass(&mut self, now: Millis) {
-        let rate = u64::from(self.per_second);
-        let count = (now - self.start) as u64 * rate / 1000 + 1;
-        self.next = self.start + (count * 1000).div_ceil(rate) as Millis;
+        let count = (now - self.start) as u64 * self.per_minute / 60_000 + 1;
+        self.next = self.start + (count * 60_000).div_ceil(self.per_minute) as Millis;
     }
 }
 
@@ -54,7 +59,7 @@ impl Repeater {
     pub fn snapshot(&self) -> RepeatSnapshot {
         RepeatSnapshot {
             line: self.text.to_string(),
-            per_second: self.interval.per_second,
+            per_second: self.interval.per_second(),
             rounds: self.rounds as f64,
         }
     }
@@ -86,7 +91,7 @@ impl Backlog {
 
     pub fn snapshot(&self, reading: &Interval) -> ReaderSnapshot {
         ReaderSnapshot {
-            per_second: reading.per_second,
+            per_second: reading.per_second(),
             backlog: self.frames.len() as u32,
             backlog_bytes: self.bytes as u32,
             limit_bytes: limits::BACKLOG_BYTES as u32,

@@ -12,6 +12,8 @@ pub struct Terminal {
     pub id: TerminalId,
     pub name: String,
     pub connection: Option<Connection>,
+    /// As redis-cli does, it selects this database again when it reconnects.
+    pub db: u8,
     pub repeater: Option<Repeater>,
     /// When it reads pushed messages, if not as they come.
     pub reading: Option<Interval>,
@@ -60,6 +62,7 @@ impl Terminal {
             id,
             name: String::new(),
             connection: None,
+            db: 0,
             repeater: None,
             reading: None,
             queue: Queue::default(),

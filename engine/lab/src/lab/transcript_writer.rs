@@ -223,6 +223,7 @@ impl Lab {
         let control = |control| Action::Control { client: self.state.terminals[at].name.clone(), control };
         let action = match input {
             Input::Submit { .. } | Input::DropLines { .. } | Input::Tick => return,
+            Input::ForgetDatabase => return self.state.writer.write("@forget-database\n".into()),
             Input::Jump { millis } => {
                 let position = self.position(None);
                 return self.state.writer.next_step(position, Some(Wait::Jump(*millis)));

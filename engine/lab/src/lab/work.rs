@@ -68,6 +68,11 @@ impl Lab {
             Ok(Line::Empty) => {}
             Ok(Line::Send { command, times }) => self.send_command(at, command, times),
             Ok(Line::Clear) => self.outputs.push(LabOutput::Clear { terminal }),
+            Ok(Line::Exit) => {
+                self.notify(at, Notice::Exited);
+                self.close_connection(at);
+                self.state.terminals[at].db = 0;
+            }
             Ok(Line::Help(topic)) => {
                 self.state.fuel_used += FUEL_PER_HELP;
                 match help(&topic) {
@@ -130,6 +135,8 @@ impl Lab {
 
     fn pass_on(&mut self, client: ClientId, resp: Vec<u8>, is_push: bool) {
         if let Some(at) = self.place_of_client(client) {
+            let terminal = &mut self.state.terminals[at];
+            terminal.db = self.server.database_of(client).unwrap_or(terminal.db);
             self.deliver(at, resp, is_push);
         }
     }

@@ -22,6 +22,7 @@ pub struct Connection {
     pub is_waiting: bool,
     /// Its last command was a KILL of some kind.
     has_sent_kill: bool,
+    hides_reply: bool,
 }
 
 impl Connection {
@@ -38,6 +39,11 @@ impl Connection {
         request
     }
 
+    pub fn select(&mut self, db: u8) -> Vec<u8> {
+        self.hides_reply = true;
+        self.send(&["SELECT".into(), i64::from(db).into()])
+    }
+
     pub fn receive(&mut self, bytes: &[u8]) {
         self.received += bytes.len() as u64;
         self.is_waiting &= bytes.is_empty();
@@ -46,7 +52,12 @@ impl Connection {
 
     pub fn take_whole_frames(&mut self) -> Vec<u8> {
         let length: usize = frames(&self.unread).map(|frame| frame.bytes.len()).sum();
-        self.unread.drain(..length).collect()
+        let taken = self.unread.drain(..length).collect();
+        if length > 0 && std::mem::take(&mut self.hides_reply) { Vec::new() } else { taken }
+    }
+
+    pub fn database(&self, list: &str) -> Option<u8> {
+        row_of(list, &self.identity)?.split(' ').find_map(|pair| pair.strip_prefix("db="))?.parse().ok()
     }
 
     /// Says so once. A script ends only a moment after the OK to SCRIPT KILL or FUNCTION KILL.

@@ -44,8 +44,7 @@ pub struct Playback {
 impl Playback {
     /// The lab to run it on comes with it.
     pub fn new(transcript: Rc<Transcript>, purpose: Purpose) -> (Lab, Self) {
-        let (lab, steps) =
-            (Lab::new(transcript.opening.seed, transcript.opening.start), 0..transcript.steps.len());
+        let (lab, steps) = (Lab::opening(transcript.opening), 0..transcript.steps.len());
         let playback = Self::within(transcript, steps, &lab);
         (lab, Self { purpose, ..playback })
     }
@@ -163,7 +162,7 @@ impl Playback {
             Action::Until(_) => return Ok(()),
             Action::Fresh if self.purpose == Purpose::Test => {
                 let opening = &self.transcript.opening;
-                let old = std::mem::replace(lab, Lab::new(opening.seed, opening.start));
+                let old = std::mem::replace(lab, Lab::opening(*opening));
                 (self.now, self.moves_before) = (opening.start, 0);
                 return old.files().iter().try_for_each(|(name, source)| {
                     apply(lab, Input::SetFile { name: name.clone(), source: source.as_str().into() })

@@ -54,6 +54,9 @@ enum Task {
     },
     /// One client, or all.
     Close(Option<String>),
+    Exit(String),
+    /// Selects the database of a client that has reconnected. The reply is not output.
+    Select(String, u8),
     Do(Operation),
 }
 
@@ -75,6 +78,8 @@ pub struct RemotePlayback {
     connections: BTreeMap<String, Connection>,
     /// Those that we have closed, which the server may still list.
     closed: Vec<Connection>,
+    /// As last listed. They outlive their connections.
+    databases: BTreeMap<String, u8>,
     is_busy: bool,
     pub printed: Vec<Printed>,
 }
@@ -88,8 +93,18 @@ impl RemotePlayback {
             tasks.extend(matches!(step.action, Action::Fresh).then_some((at, Task::Close(None))));
             tasks.push_back((at, task.map_err(|cause| transcript.problem_at(at, cause))?));
         }
-        let (connections, closed) = Default::default();
-        Ok(Self { transcript, tasks, at: 0, wait: None, connections, closed, is_busy: false, printed })
+        let (connections, closed, databases) = Default::default();
+        Ok(Self {
+            transcript,
+            tasks,
+            at: 0,
+            wait: None,
+            connections,
+            closed,
+            databases,
+            is_busy: false,
+            printed,
+        })
     }
 
     /// `now` may be of any clock that counts milliseconds.
@@ -117,7 +132,19 @@ impl RemotePlayback {
                 }
                 Operation::Write { client, bytes, sees_clients }
             }
-            Task::Close(only) => self.close(only.as_ref()),
+            Task::Close(Some(client)) => self.close(Some(&client)),
+            Task::Close(None) => {
+                self.databases.clear();
+                self.close(None)
+            }
+            Task::Exit(client) => {
+                self.databases.remove(&client);
+                self.close(Some(&client))
+            }
+            Task::Select(client, db) => {
+                let bytes = self.connections.get_mut(&client).map(|it| it.select(db)).unwrap_or_default();
+                Operation::Write { client, bytes, sees_clients: false }
+            }
             Task::Do(operation) => operation,
         };
         let end = StepEnd::of(&self.transcript.steps, at, self.is_busy);
@@ -128,6 +155,10 @@ impl RemotePlayback {
     /// `identity` is the field that CLIENT LIST knows it by, such as `addr=127.0.0.1:50000` or `id=7`. The counts are
     /// of the bytes that the host has sent and received on it to find that out.
     pub fn opened(&mut self, client: String, identity: String, sent: u64, received: u64) {
+        let db = self.databases.remove(&client).filter(|_| !self.transcript.opening.forgets_database);
+        if let Some(db @ 1..) = db {
+            self.tasks.push_front((self.at, Task::Select(client.clone(), db)));
+        }
         self.connections.insert(client, Connection::new(identity, sent, received));
     }
 
@@ -151,6 +182,10 @@ impl RemotePlayback {
             self.connections.values().all(|connection| connection.is_served(list))
                 && self.closed.iter().all(|connection| row_of(list, &connection.identity).is_none())
         });
+        for (client, connection) in &self.connections {
+            self.databases
+                .extend(list.and_then(|list| connection.database(list)).map(|db| (client.clone(), db)));
+        }
         let has_counts = list.is_some_and(|list| list.contains(" tot-net-out="));
         let is_killed = self.connections.values_mut().any(Connection::has_just_killed);
         if is_killed || self.is_busy != list.is_none() {
@@ -234,6 +269,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
             Ok(Line::Send { command, times }) => {
                 return Ok(Task::Send { client: client.clone(), command, times });
             }
+            Ok(Line::Exit) => return Ok(Task::Exit(client.clone())),
             Ok(Line::Empty | Line::Help(_) | Line::Clear) => {}
             Err(complaint) => add_lines(printed, client, complaint),
         },

@@ -60,6 +60,7 @@ impl Parser<'_> {
             ("version", [_]) => {}
             ("setup", []) if self.setup.is_none() => self.setup = Some(index),
             ("end", []) => _ = self.setup.take()?,
+            ("forget-database", []) => self.opening.forgets_database = true,
             ("pause", []) => self.opening.is_paused = true,
             ("seed", [seed]) if self.steps.is_empty() => self.opening.seed = seed.parse().ok()?,
             ("start", [time]) if self.steps.is_empty() => {
@@ -125,16 +126,24 @@ fn control(name: &str, arguments: &[&str]) -> Option<Control> {
         ("repeat", [per_second, line]) => {
             Control::Repeat { line: (*line).into(), per_second: rate(per_second)? }
         }
-        ("repeat", [per_second]) if rate(per_second)? == 0 => {
-            Control::Repeat { line: String::new(), per_second: 0 }
+        ("repeat", [per_second]) if rate(per_second)? == 0.0 => {
+            Control::Repeat { line: String::new(), per_second: 0.0 }
         }
         ("read", [per_second]) => Control::Read { per_second: rate(per_second)? },
         _ => return None,
     })
 }
 
-fn rate(text: &str) -> Option<u32> {
-    text.to_ascii_lowercase().strip_suffix("/s")?.parse().ok().filter(|&rate| rate <= MAX_PER_SECOND)
+/// A rate is kept to a whole number of times a minute.
+pub fn per_minute(per_second: f64) -> u64 {
+    (per_second * 60.0).round() as u64
+}
+
+/// In times a second.
+fn rate(text: &str) -> Option<f64> {
+    let (count, unit) = text.split_once('/')?;
+    let seconds = [("s", 1.0), ("m", 60.0)].iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?.1;
+    Some(f64::from(count.parse::<u32>().ok()?) / seconds).filter(|&rate| rate <= MAX_PER_SECOND.into())
 }
 
 fn duration(text: &str) -> Option<Millis> {
@@ -151,7 +160,7 @@ fn usage(directive: &str) -> String {
         "version" => "`@version 1`",
         "seed" => "`@seed 42`, above the first step",
         "start" => "`@start 1800000000000`, in milliseconds since 1970, above the first step",
-        "raw" | "fresh" | "pause" => "no more than its name",
+        "raw" | "fresh" | "pause" | "forget-database" => "no more than its name",
         "any-order" => {
             "`@any-order`, then `pairs` or `frames` if need be, then a place such as `2` or `3.2` if need be"
         }

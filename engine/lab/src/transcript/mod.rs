@@ -24,7 +24,7 @@ use std::rc::Rc;
 use resplay_core::Millis;
 
 pub use compare::Unstated;
-pub(crate) use directive::MAX_PER_SECOND;
+pub(crate) use directive::{MAX_PER_SECOND, per_minute};
 use documents::EditorSettings;
 pub use documents::{Documents, ScriptFile};
 use expected::{AnyOrder, Expected};
@@ -70,6 +70,8 @@ pub struct Opening {
     pub start: Millis,
     /// Whether a page keeps its clock paused after the last step.
     pub is_paused: bool,
+    /// Whether a terminal that reconnects is in database 0, and not in the one that it had selected.
+    pub forgets_database: bool,
 }
 
 pub(crate) enum Action {
@@ -104,8 +106,8 @@ pub(crate) enum Control {
     Interrupt,
     Remove,
     Rename(String),
-    Repeat { line: String, per_second: u32 },
-    Read { per_second: u32 },
+    Repeat { line: String, per_second: f64 },
+    Read { per_second: f64 },
 }
 
 /// What the directives just above a step say about its output.

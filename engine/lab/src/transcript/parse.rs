@@ -10,7 +10,8 @@ use super::{
 use crate::cli::{Prompt, Source, is_comment, is_decoration, is_usable_name};
 
 /// The clock starts on 15 January 2027, 08:00 UTC.
-pub const DEFAULT_OPENING: Opening = Opening { seed: 0, start: 1_800_000_000_000, is_paused: false };
+pub const DEFAULT_OPENING: Opening =
+    Opening { seed: 0, start: 1_800_000_000_000, is_paused: false, forgets_database: false };
 
 /// What a line is, going by its looks alone.
 pub enum Kind<'a> {
@@ -81,7 +82,7 @@ impl Transcript {
             index = parser.read(index).map_err(|message| Problem::at(index, message))?;
         }
         if is_version_1 {
-            version_1::tidy_repeats(&mut parser.steps);
+            version_1::keep_meaning(&mut parser.steps, &mut parser.opening);
         }
         let Parser { opening, steps, modifiers, options, editor, setup, .. } = parser;
         if let Some(index) = setup {

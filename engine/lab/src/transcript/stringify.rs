@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use resplay_core::{Bytes, Millis};
 
-use super::directive::UNITS;
+use super::directive::{UNITS, per_minute};
 use super::parse::Kind;
 use super::{Action, Control, Point};
 use crate::cli::tidy::BLANKS;
@@ -21,6 +21,13 @@ pub fn line(client: &str, text: &str, files: &Files) -> String {
     let is_refused = !matches!(Line::parse(text, files), Ok(_) | Err(Refusal::Invalid(_)));
     let is_verbatim = is_refused || !reads_back(client, text);
     action(&Action::Type { client: client.into(), text: text.into(), is_verbatim })
+}
+
+fn rate(per_second: f64) -> String {
+    match per_minute(per_second) {
+        count if count % 60 == 0 => format!("{}/s", count / 60),
+        count => format!("{count}/m"),
+    }
 }
 
 fn reads_back(client: &str, text: &str) -> bool {
@@ -59,9 +66,9 @@ pub fn action(action: &Action) -> String {
             Control::Interrupt => format!("@interrupt {client}"),
             Control::Remove => format!("@remove {client}"),
             Control::Rename(name) => format!("@rename {client} {name}"),
-            Control::Read { per_second } => format!("@read {client} {per_second}/s"),
+            Control::Read { per_second } => format!("@read {client} {}", rate(*per_second)),
             Control::Repeat { line, per_second } => {
-                format!("@repeat {client} {per_second}/s {}", quoted(line.as_bytes()))
+                format!("@repeat {client} {} {}", rate(*per_second), quoted(line.as_bytes()))
             }
         },
     };

@@ -1,10 +1,11 @@
-//! Version 1 of the format tidied the inside of quotes too. A transcript that states that version is still read so,
-//! to give the replies that it was saved with.
+//! Reads a transcript that states version 1 of the format, so that it gives the replies that it was saved with.
+//!
+//! That version tidied the inside of quotes too, sent `exit` to the server, and reconnected in database 0.
 
 use super::directive::directive_on;
-use super::{Action, Control, Step};
-use crate::cli::Source;
+use super::{Action, Control, Opening, Step};
 use crate::cli::tidy::{plain, without_colours};
+use crate::cli::{Files, Line, Source};
 
 pub fn is_stated(source: &Source) -> bool {
     let stated =
@@ -17,11 +18,20 @@ pub fn source(source: &Source) -> Source {
     Source::new(&text)
 }
 
-/// The line of a simulated client was saved with escapes, and tidied each time that it was sent.
-pub fn tidy_repeats(steps: &mut [Step]) {
+pub fn keep_meaning(steps: &mut [Step], opening: &mut Opening) {
+    let mut keep = |line: &str| {
+        opening.forgets_database |= line.to_ascii_lowercase().contains("select");
+        // With a count before it, it is a command like any other.
+        if Line::parse(line, &Files::new()) == Ok(Line::Exit) { format!("1 {line}") } else { line.into() }
+    };
     for step in steps {
-        if let Action::Control { control: Control::Repeat { line, .. }, .. } = &mut step.action {
-            *line = line.split('\n').map(tidied).collect::<Vec<_>>().join("\n");
+        match &mut step.action {
+            Action::Type { text, .. } => *text = keep(text),
+            // It was saved with escapes, and tidied each time that it was sent.
+            Action::Control { control: Control::Repeat { line, .. }, .. } => {
+                *line = line.split('\n').map(|line| keep(&tidied(line))).collect::<Vec<_>>().join("\n");
+            }
+            _ => {}
         }
     }
 }

@@ -54,9 +54,9 @@ fn history() -> impl Strategy<Value = Vec<Move>> {
         1 => Just(Input::Remove { terminal: resplay_lab::TerminalId(4) }),
         3 => (file_name(), select(SOURCES)).prop_map(|(name, source)| Input::SetFile { name, source: source.into() }),
         1 => file_name().prop_map(|name| Input::RemoveFile { name }),
-        2 => (terminal(), select(REPEATED), select(&[0, 50, 300][..]))
+        2 => (terminal(), select(REPEATED), select(&[0.0, 0.5, 50.0, 300.0][..]))
             .prop_map(|(terminal, line, per_second)| Input::Repeat { terminal, line: line.into(), per_second }),
-        1 => (terminal(), select(&[0, 40][..])).prop_map(|(terminal, per_second)| Input::ReadSlowly { terminal, per_second }),
+        1 => (terminal(), select(&[0.0, 40.0][..])).prop_map(|(terminal, per_second)| Input::ReadSlowly { terminal, per_second }),
         2 => (1..60i64).prop_map(|millis| Input::Jump { millis }),
     ];
     let any_move = prop_oneof![

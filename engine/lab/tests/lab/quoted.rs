@@ -76,7 +76,7 @@ fn what_a_terminal_adds_to_every_line_is_dropped_inside_quotes_too() {
 #[test]
 fn a_simulated_client_replays_what_it_sent_in_the_version_that_saved_it() {
     let lab = &mut lab(0);
-    lab.apply(Input::Repeat { terminal: ANN, line: "SET k 'a\u{a0}b'".into(), per_second: 1 }).unwrap();
+    lab.apply(Input::Repeat { terminal: ANN, line: "SET k 'a\u{a0}b'".into(), per_second: 1.0 }).unwrap();
     typed(lab, ANN, "");
     assert_holds(&saved(lab, "bob> STRLEN k\n(integer) 4"));
     assert_holds("@version 1\n@clients ann\n@repeat ann 1/s \"SET k 'a\\xc2\\xa0b'\"\nbob> GET k\n\"a b\"");

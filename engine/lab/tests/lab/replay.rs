@@ -93,7 +93,7 @@ fn history() -> impl Strategy<Value = History> {
             .prop_map(Move::Apply),
         2 => (terminal(), select(REPEATED), select(&[0, 30, 300, 1000][..]))
             .prop_map(|(terminal, line, rate)| Move::Apply(repeat(terminal, line, rate))),
-        1 => (terminal(), select(&[0, 20, 300][..]))
+        1 => (terminal(), select(&[0.0, 20.0, 300.0][..]))
             .prop_map(|(terminal, per_second)| Move::Apply(Input::ReadSlowly { terminal, per_second })),
         1 => (0..200i64).prop_map(|millis| Move::Apply(Input::Jump { millis })),
         1 => Just(Move::StopCatchingUp),

@@ -23,7 +23,7 @@ pub fn submit(terminal: TerminalId, text: &str) -> Input {
 }
 
 pub fn repeat(terminal: TerminalId, line: &str, per_second: u32) -> Input {
-    Input::Repeat { terminal, line: line.into(), per_second }
+    Input::Repeat { terminal, line: line.into(), per_second: per_second.into() }
 }
 
 /// What the terminals show after `input`: `1> line`, `1: reply` and `1! notice`.

@@ -10,7 +10,7 @@ fn after(lab: &mut Lab, millis: Millis) -> Vec<String> {
 }
 
 fn read_slowly(terminal: TerminalId, per_second: u32) -> Input {
-    Input::ReadSlowly { terminal, per_second }
+    Input::ReadSlowly { terminal, per_second: per_second.into() }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Reading, comparing and rewriting transcripts.
 
+use resplay_lab::runner::{Playback, Purpose};
 use resplay_lab::transcript::{Problem, Transcript, Unstated};
 
 const SAMPLE: &str = include_str!("samples/version-1.redis");
@@ -167,4 +168,25 @@ fn output_that_looks_like_something_else_is_escaped() {
         let text = rewritten(&format!("ann> EVAL 'return {{ok = ARGV[1]}}' 0 '{output}'\n"));
         assert!(text.ends_with(&format!("\n\\{output}\n")) && holds(&text), "{text}");
     }
+}
+
+#[test]
+fn version_1_still_sends_exit_and_reconnects_in_database_0_even_when_saved_again() {
+    let text = "@version 1\nann> SELECT 5\nOK\nann> SET k v\nOK\nann> exit\n(error) ERR unknown command 'exit'[..]\n\
+                ann> GET k\n\"v\"\n@disconnect ann\nann> GET k\n(nil)\n";
+    assert!(holds(text));
+    let (mut lab, mut playback) = Playback::new(Transcript::parse(text).unwrap(), Purpose::Open);
+    while playback.run(&mut lab, 100_000).unwrap() {}
+    let saved = rewritten(&lab.transcript(false).unwrap());
+    assert!(
+        saved.starts_with("@version 2") && saved.contains("\"v\"\n") && saved.ends_with("(nil)\n"),
+        "{saved}"
+    );
+}
+
+#[test]
+fn a_client_can_repeat_more_slowly_than_once_a_second() {
+    assert!(holds(
+        "ann> PING\nPONG\n@repeat ann 6/m \"INCR n\"\nann< (integer) 1\n@wait 9999ms\n@wait 1ms\nann< (integer) 2\n"
+    ));
 }

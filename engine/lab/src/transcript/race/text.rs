@@ -52,8 +52,10 @@ impl Parser<'_> {
                     return Ok(self.step(start, index + 1, Action::Race(Rc::new(race))));
                 }
                 _ => {
-                    let (line, order) = (index + 1, "`@client` lines, then `@condition`, then `@end`");
-                    return Err(format!("a race has {order}, so `@{name}` on line {line} is out of place"));
+                    let line = index + 1;
+                    return Err(format!(
+                        "a race has `@client` lines, then `@condition`, then `@end`, so `@{name}` on line {line} is out of place"
+                    ));
                 }
             }
         }
