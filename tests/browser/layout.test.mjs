@@ -213,8 +213,11 @@ describe('the layout', () => {
     const { x, y, width, height } = await page.getByRole('separator').boundingBox();
     const touch = await page.context().newCDPSession(page);
     for (const [type, down] of Object.entries({ touchStart: 0, touchMove: -120, touchEnd: -120 }))
-      await touch.send('Input.dispatchTouchEvent', { type, touchPoints: [{ x: x + width / 2, y: y + height / 2 + down }] });
-    await hasSize(visitor, 'resplay-terminals', 'height', 216);
+      await touch.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: [{ x: x + width / 2, y: y + height / 2 + down }],
+      });
+    await hasSize(visitor, 'resplay-terminals', 'height', 232);
 
     await prompt(visitor, 'ann').tap();
     await page.keyboard.type('SUBSC');

@@ -29,7 +29,6 @@ export class EmbeddedTerminals extends Terminals {
     css`
       :host {
         grid-template-columns: minmax(0, 1fr);
-        column-gap: 0;
       }
       .grid {
         grid-template-rows: var(--terminal-height, 220px);

@@ -240,6 +240,9 @@ export class LabElement extends LitElement implements ResplayLab {
     :host(:not([page])) {
       margin-block: 1em;
     }
+    :host([page]) {
+      height: 100dvh;
+    }
     :host([hidden]) {
       display: none;
     }

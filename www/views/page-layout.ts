@@ -236,9 +236,9 @@ export abstract class PageLayout extends LitElement {
       .elsewhere .panes {
         grid-template-rows: minmax(0, 1fr) 0 0;
       }
-      .typing.at-prompt .panes {
-        --usual: 190px;
-        --stage: 40%;
+      /* A size that was set for the whole window does not suit what the keyboard leaves of it. */
+      .at-prompt .panes {
+        --terminals: clamp(112px, 60%, 200px) !important;
       }
       [role='alert'] {
         position: fixed;

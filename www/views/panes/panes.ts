@@ -65,13 +65,19 @@ export const paneStyles = css`
     grid-template:
       'guide upright stage' minmax(0, 1fr)
       'guide upright level' var(--s3)
-      'guide upright terminals' var(--terminals)
+      'guide upright terminals' max(var(--terminals), var(--keys, 0px))
       / var(--guide) var(--s3) minmax(0, 1fr);
     padding: var(--s2) var(--s4) var(--s2) 0;
   }
   .panes.quiet {
     --least: ${TERMINALS.least}px;
     --usual: 112px;
+  }
+  /* A prompt that is touched needs room for its keys, whatever size was set. */
+  @media (pointer: coarse) {
+    .panes {
+      --keys: 112px;
+    }
   }
   @container lab (width >= 1000px) {
     /* Sixteen lines of code, with the bars above and below them. */
@@ -126,19 +132,19 @@ export const paneStyles = css`
     grid-template-rows: 0 0 minmax(0, 1fr);
   }
   @container lab (width < 1000px) {
-    .page .panes {
+    .panes {
       --stage: 0px;
       --usual: clamp(150px, 20vh / var(--zoom), 280px);
+    }
+    .page .panes {
       grid-template-areas: 'stage' 'level' 'terminals';
       grid-template-columns: minmax(0, 1fr);
       padding: 0 0 6px;
     }
-    .page .panes.quiet {
-      --usual: 96px;
-    }
     /* The debugger and its code need the screen, and use no terminal. */
-    .page .panes:has(resplay-stage[debugging]) {
+    .page:not(.typing) .panes:has(resplay-stage[debugging]) {
       --terminals: ${TERMINALS.least}px;
+      --keys: 0px;
     }
     .upper {
       position: relative;

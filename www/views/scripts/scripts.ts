@@ -107,7 +107,7 @@ export class Scripts extends Panel {
       }
       @container lab (width < 760px) {
         :host {
-          grid-template: 320px 400px / minmax(0, 1fr);
+          grid-template: 260px 400px / minmax(0, 1fr);
           height: auto;
         }
         :host([debugging]) {

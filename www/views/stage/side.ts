@@ -17,6 +17,11 @@ export const sideStyles = css`
     padding-block: 0;
     font-size: 14px;
   }
+  @container lab (width < 1150px) {
+    .side [role='tab'] {
+      padding-inline: var(--s2);
+    }
+  }
   .side > [role='tabpanel'] {
     position: relative;
     overflow: hidden auto;

@@ -116,7 +116,10 @@ export class Stage extends Panel {
       label: words.topics[id],
       className: id === this.missed ? 'missed' : '',
     }));
-    return html`<section class="card ${this.arrangement ? 'arranged' : ''}" aria-label=${words.title}>
+    return html`<section
+      class="card ${this.arrangement ? 'arranged' : ''} ${this.arrangement?.filling ? 'filling' : ''}"
+      aria-label=${words.title}
+    >
       <h2 class="unseen">${words.title}</h2>
       <div class="start"></div>
       ${tabs(words.views, all, this.view, (view) => (this.view = view))}
@@ -272,6 +275,9 @@ export class Stage extends Panel {
         .arranged {
           --picture: 190px;
           grid-template: 'tabs tabs' auto 'caption tools' auto 'view view' minmax(200px, 1fr) / minmax(0, 1fr) auto;
+        }
+        .arranged.filling {
+          --picture: 48vh;
         }
         .arranged [role='status'] {
           min-height: 48px;

@@ -21,7 +21,7 @@ import type { Terminal } from './terminal';
 const tabsInHeading = (when: CSSResult) => css`
   :host(${when}) {
     grid-template-columns: minmax(0, max-content) auto minmax(124px, 1fr);
-    gap: 0;
+    row-gap: 0;
   }
   :host(${when}) .grid {
     grid-area: 1 / 1 / 2 / 4;
@@ -176,7 +176,6 @@ export class Terminals extends View {
         position: relative;
         display: grid;
         grid-template-columns: minmax(0, 1fr) auto;
-        column-gap: var(--s2);
       }
       [role='tablist'] {
         display: none;
@@ -190,6 +189,7 @@ export class Terminals extends View {
       button.add {
         width: 32px;
         height: auto;
+        margin-left: var(--s2);
         border: 1px dashed var(--wire);
         border-radius: 12px;
         background: none;
