@@ -22,7 +22,6 @@ export const CLIENT_CASES = {
       given: [['CONFIG', 'SET', 'maxclients', 1_000_000]],
       reply: 'PONG',
       error: /max number of clients reached/,
-      isSlow: true,
     },
   ),
   ...edge(
@@ -45,7 +44,7 @@ export const CLIENT_CASES = {
       await server.connect().call('XADD', 'log', '*', 'field', new Uint8Array(8 * MEGABYTE));
       return outcome;
     },
-    { reply: 'read', keepsWrites: true, error: /is closed$/, step: 968, isSlow: true },
+    { reply: 'read', keepsWrites: true, error: /is closed$/, step: 968 },
   ),
   'a list of 40 times 8 MB to 40 blocked clients, of whom 8 are closed and take nothing': {
     given: [['EVAL', "for n = 1, 40 do redis.call('RPUSH', 'full', ARGV[1]) end", 0, new Uint8Array(8 * MEGABYTE)]],
@@ -56,7 +55,6 @@ export const CLIENT_CASES = {
       return [await outcome, await other.call('LLEN', 'jobs')];
     },
     reply: ['Error: Connection is closed', 8],
-    isSlow: true,
   },
   ...edge(
     '# transactions that each queue 50 MB',
@@ -66,6 +64,6 @@ export const CLIENT_CASES = {
       const queue = async (client) => (await client.call(...commands[0]), client.call(...commands[1]));
       return lastOf(connect(server, count), queue);
     },
-    { reply: 'QUEUED', error: /the input exceeds Resplay's limit of 512 MB$/, isSlow: true },
+    { reply: 'QUEUED', error: /the input exceeds Resplay's limit of 512 MB$/ },
   ),
 };

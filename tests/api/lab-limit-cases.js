@@ -98,7 +98,7 @@ export const LAB_CASES = {
     100_000,
     (count) =>
       ({ lab, type }) => (type('PING\n'.repeat(count - 1)), journal(lab)),
-    { reply: 'open', error: /full/, isSlow: true },
+    { reply: 'open', error: /full/ },
   ),
   ...edge(
     'a journal of # entries',
@@ -108,14 +108,14 @@ export const LAB_CASES = {
         repeat(count, (at) => lab.setFilesFor(`redis-cli --eval ${at % 2}.lua`, new Map([[`${at % 2}.lua`, `${at}`]]))),
         journal(lab)
       ),
-    { reply: 'open', error: /full/, step: 10, isSlow: true },
+    { reply: 'open', error: /full/, step: 10 },
   ),
   ...edge(
     'a journal of # MB',
     31,
     (count) =>
       ({ lab, type }) => (repeat(count, () => type('#'.repeat(MEGABYTE))), journal(lab)),
-    { reply: 'open', error: /full/, isSlow: true },
+    { reply: 'open', error: /full/ },
   ),
   ...edge(
     'a transcript of # KB, written and opened',
@@ -130,7 +130,7 @@ export const LAB_CASES = {
         while (playback.runStep(opened, playback.lastStep, FUEL)) opened.drain();
         return opened.stepCount();
       },
-    { reply: 4091, error: /no transcript/, step: 6, isSlow: true },
+    { reply: 4091, error: /no transcript/, step: 6 },
   ),
   'an endless loop in the debugger': {
     make:
@@ -143,7 +143,6 @@ export const LAB_CASES = {
         return `${phase}, ${isLongMove}`;
       },
     error: /^stopped, true$/,
-    isSlow: true,
   },
 };
 

@@ -34,7 +34,7 @@ export function edge(name, most, make, { reply, error, step = 1, ...others }) {
 
 /**
  * A case has the `reply` or the `error` that its command gives, after the commands in `given`. A large command has
- * `make` in its place, and a large reply a function that checks it. One that `isSlow` runs only in the bench.
+ * `make` in its place, and a large reply a function that checks it.
  */
 export const CASES = {
   'a script that doubles a string': { command: script("local s = 'x' while true do s = s .. s end"), error: NO_MEMORY },
@@ -45,7 +45,6 @@ export const CASES = {
   'a script that appends to a table': {
     command: script('local t = {} while true do t[#t + 1] = 1 end'),
     error: FULL_TABLE,
-    isSlow: true,
   },
   'a script that fills a table with names': {
     command: script("local t = {} for i = 1, math.huge do t['k' .. i] = i end"),
@@ -54,17 +53,14 @@ export const CASES = {
   'a script that fills a table with strings': {
     command: script("local t = {} for i = 1, math.huge do t[i] = 'k' .. i end"),
     error: FULL_TABLE,
-    isSlow: true,
   },
   'a table of 1,048,576 names': {
     command: script("local t = {} for i = 1, 2^20 do t['k' .. i] = i end return t.k1048576"),
     reply: 2 ** 20,
-    isSlow: true,
   },
   'a table of 2,097,152 numbers': {
     command: script('local t = {} for i = 1, 2^21 do t[i] = i end return #t'),
     reply: 2 ** 21,
-    isSlow: true,
   },
   'a script that fills a table with tables': {
     command: script('local t = {} for i = 1, math.huge do t[i] = {} end'),
@@ -131,19 +127,18 @@ export const CASES = {
       script(
         `local row, t = {string.byte(string.rep('x', 1999), 1, -1)}, {} for i = 1, 1999 do t[i] = row end for i = 3998001, ${count} do t[#t + 1] = 1 end return t`,
       ),
-    { reply: hasLength(3999), error: /result exceeds Resplay's limit/, isSlow: true },
+    { reply: hasLength(3999), error: /result exceeds Resplay's limit/ },
   ),
   ...edge(
     'loadstring of # MB',
     32,
     (count) => script(`return assert(loadstring(string.rep(' ', ${count} * 2^20 - 8) .. 'return 1'))()`),
-    { reply: 1, error: /chunk has more than 33554432 bytes/, isSlow: true },
+    { reply: 1, error: /chunk has more than 33554432 bytes/ },
   ),
   ...edge('a chunk of # terms', 990_000, (count) => script(`local n = 1 return n${'+n'.repeat(count - 1)}`), {
     reply: 990_000,
     error: /more than 1000000 instructions/,
     step: 20_000,
-    isSlow: true,
   }),
   ...edge(
     '# Lua strings of 1 MB',
@@ -152,7 +147,7 @@ export const CASES = {
       script(
         `local s, t = string.rep('x', 2^20), {} for i = 1, ${count} do t[i] = s .. i end for i = 1, 5e6 do end return #t`,
       ),
-    { reply: 250, error: NO_MEMORY, step: 10, isSlow: true },
+    { reply: 250, error: NO_MEMORY, step: 10 },
   ),
   'a script of 4 MB': { command: script('return 1 --'.padEnd(SCRIPT_BYTES)), reply: 1 },
   'a script of 4 MB and a byte': {
@@ -190,7 +185,6 @@ export const CASES = {
         given: [fill(5, `${add}, string.rep(n, 52 * 2^20)`)],
         command,
         error: /^ERR the reply exceeds/,
-        isSlow: command[0] !== 'RPOP',
       },
     ]),
   ),
@@ -203,7 +197,6 @@ export const CASES = {
     given: [zeros('k', 51 * MEGABYTE)],
     command: ['MGET', ...times(5, 'k')],
     reply: (values) => values.length === 5 && values.every(hasLength(51 * MEGABYTE)),
-    isSlow: true,
   },
   'a write at 511 MB of data': {
     given: [...'abcdefgh'].map((key) => zeros(key, STRING_BYTES - MEGABYTE / 8)),
@@ -214,12 +207,10 @@ export const CASES = {
     reply: 0,
     error: /the input exceeds Resplay's limit of 256 MB$/,
     step: 2,
-    isSlow: true,
   }),
   ...edge('a command of # words', 4_000_000, (count) => ['EXISTS'].concat(times(count - 1, 'k')), {
     reply: 0,
     error: /^ERR Protocol error: invalid multibulk length$/,
-    isSlow: true,
   }),
   ...edge('CONFIG GET of # patterns', 5000, (count) => ['CONFIG', 'GET', ...times(count, 'maxclient?')], {
     reply: ['maxclients', '10000'],
@@ -240,7 +231,7 @@ export const CASES = {
     'SORT with # GETs of 1,000 elements',
     4000,
     (count) => ['SORT', 'k', ...times(count, ['GET', '#']).flat(), 'STORE', 'out'],
-    { given: [['RPUSH', 'k', ...times(1000, 1)]], reply: 4_000_000, error: /limit of 4000000/, isSlow: true },
+    { given: [['RPUSH', 'k', ...times(1000, 1)]], reply: 4_000_000, error: /limit of 4000000/ },
   ),
   ...edge(
     'ZUNIONSTORE of # times 200,000 members',
@@ -250,20 +241,17 @@ export const CASES = {
       given: [fill(200_000, "'ZADD', 'k', n, n")],
       reply: 200_000,
       error: /^ERR the inputs exceed Resplay's limit/,
-      isSlow: true,
     },
   ),
   'ZUNIONSTORE of a million members': {
     given: [fill(1_000_000, "'SADD', 'k', n")],
     command: ['ZUNIONSTORE', 'out', 1, 'k'],
     reply: 1_000_000,
-    isSlow: true,
   },
   ...edge('SRANDMEMBER k -#', 4_000_000, (count) => ['SRANDMEMBER', 'k', -count], {
     given: [['SADD', 'k', 'a', 'b']],
     reply: hasLength(4_000_000),
     error: /^ERR the count exceeds/,
-    isSlow: true,
   }),
   'a script that names consumers of 4 MB without end': {
     given: [['XGROUP', 'CREATE', 'log', 'g', 0, 'MKSTREAM']],
@@ -273,7 +261,6 @@ export const CASES = {
     ),
     error: NO_ROOM_FOR_DATA,
     keepsWrites: true,
-    isSlow: true,
   },
   'SRANDMEMBER k -9999999999': {
     given: [['SADD', 'k', 'a', 'b']],
@@ -309,7 +296,6 @@ export const CASES = {
     given: [['SET', 'a'.repeat(29_000), 'v']],
     command: ['KEYS', SLOW_PATTERN],
     reply: [],
-    isSlow: true,
   },
   'the same, on a name of 1 MB': {
     given: [['SET', LONG_NAME, 'v']],
@@ -320,7 +306,6 @@ export const CASES = {
     given: [['SADD', 'k', LONG_NAME]],
     command: ['SSCAN', 'k', 0, 'MATCH', `*[${'b'.repeat(MEGABYTE)}]`],
     error: TOO_MANY_STEPS,
-    isSlow: true,
   },
   'PUBLISH on a channel of 1 MB, to a pattern of 20 KB': {
     given: [
@@ -329,7 +314,6 @@ export const CASES = {
     ],
     command: ['PUBLISH', LONG_NAME, 'hello'],
     error: TOO_MANY_STEPS,
-    isSlow: true,
   },
   'MSET of 100 keys of 29 KB, notified to a pattern of 20 KB': {
     given: [
@@ -339,7 +323,6 @@ export const CASES = {
     ],
     command: ['MSET', ...times(100, ['a'.repeat(29_000), 'v']).flat()],
     reply: 'OK',
-    isSlow: true,
   },
 };
 

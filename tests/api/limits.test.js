@@ -6,7 +6,6 @@ import { LAB_CASES, tryLabCase } from './lab-limit-cases.js';
 import { CASES, tryCase } from './limit-cases.js';
 import { MEMORY_CASES } from './memory-limit-cases.js';
 
-const quick = (cases) => Object.entries(cases).filter(([, edge]) => !edge.isSlow);
-
-for (const [name, edge] of quick({ ...CASES, ...CLIENT_CASES, ...MEMORY_CASES })) test(name, () => tryCase(edge));
-for (const [name, edge] of quick(LAB_CASES)) test(name, () => tryLabCase(edge));
+for (const [name, edge] of Object.entries({ ...CASES, ...CLIENT_CASES, ...MEMORY_CASES }))
+  test(name, () => tryCase(edge));
+for (const [name, edge] of Object.entries(LAB_CASES)) test(name, () => tryLabCase(edge));

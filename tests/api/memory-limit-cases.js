@@ -67,13 +67,12 @@ async function invalidations(server, options, command) {
   return sizes;
 }
 
-const names = (command, isSlow = true) => ({ command, error: NO_ROOM_FOR_NAMES, isSlow });
-const spareData = (given, make, isSlow = true) => ({
+const names = (command) => ({ command, error: NO_ROOM_FOR_NAMES });
+const spareData = (given, make) => ({
   given: [...given, ...NEARLY_FULL],
   command: byOneClient(make),
   error: NO_SPARE_ROOM,
   keepsWrites: true,
-  isSlow,
 });
 
 /** A DUMP payload of a list of so many empty elements. */
@@ -129,18 +128,11 @@ export const MEMORY_CASES = {
     given: [HOARDER],
     command: allAtOnce("redis.call('SET', n, string.rep('x', 1e4))"),
     reply: ['ERR not enough memory (the limit is 256 MB)', 5],
-    isSlow: true,
   },
 
-  'WATCH of names of 16 MB': names(
-    byOneClient((n) => ['WATCH', longName(n)]),
-    false,
-  ),
+  'WATCH of names of 16 MB': names(byOneClient((n) => ['WATCH', longName(n)])),
   'WATCH of many short names': names(byOneClient((n) => ['WATCH', ...manyNames(n)])),
-  'clients with names of 16 MB': names(
-    byManyClients((n) => ['CLIENT', 'SETNAME', longName(n)]),
-    false,
-  ),
+  'clients with names of 16 MB': names(byManyClients((n) => ['CLIENT', 'SETNAME', longName(n)])),
   'the same, from HELLO': names(byManyClients((n) => ['HELLO', 3, 'SETNAME', longName(n)])),
   'libraries of clients with names of 16 MB': names(
     byManyClients((n) => ['CLIENT', 'SETINFO', 'LIB-NAME', longName(n)]),
@@ -152,11 +144,15 @@ export const MEMORY_CASES = {
   'clients that block on names of 16 MB': names(byWaitingClients((n) => ['BLPOP', longName(n), 0])),
   'clients that block on many short names': names(byWaitingClients((n) => ['BLPOP', ...manyNames(n), 0])),
 
-  "XREADGROUP's consumers of 16 MB": spareData(
-    GROUP,
-    (n) => ['XREADGROUP', 'GROUP', 'g', longName(n), 'STREAMS', 'log', '>'],
-    false,
-  ),
+  "XREADGROUP's consumers of 16 MB": spareData(GROUP, (n) => [
+    'XREADGROUP',
+    'GROUP',
+    'g',
+    longName(n),
+    'STREAMS',
+    'log',
+    '>',
+  ]),
   "XCLAIM's consumers of 16 MB": spareData(GROUP, (n) => ['XCLAIM', 'log', 'g', longName(n), 0, 1]),
   "XAUTOCLAIM's consumers of 16 MB": spareData(GROUP, (n) => ['XAUTOCLAIM', 'log', 'g', longName(n), 0, 0]),
   'RENAME to names of 16 MB': spareData([], (n) => ['RENAME', n + 1, longName(n)]),
@@ -178,7 +174,6 @@ export const MEMORY_CASES = {
   'RESTORE of 60 million empty elements': {
     make: () => ['RESTORE', 'k', 0, listPayload(60_000_000)],
     error: NO_ROOM_FOR_DATA,
-    isSlow: true,
   },
   'DUMP of 1,000 entries that are pending for a name of 16 MB': {
     given: [
@@ -188,7 +183,6 @@ export const MEMORY_CASES = {
     ],
     command: ['DUMP', 'log'],
     error: /^ERR the reply exceeds/,
-    isSlow: true,
   },
   'XREAD of one long stream 10,000 times over': {
     given: [script("for n = 1, 10000 do redis.call('XADD', 'log', n, 'a', 1) end")],
@@ -213,7 +207,6 @@ export const MEMORY_CASES = {
     },
     error: /the input exceeds Resplay's limit of 512 MB$/,
     keepsWrites: true,
-    isSlow: true,
   },
   'a script that reads 10 tracked names of 16 MB, of which three are invalidated early': {
     command: (server) =>
@@ -224,7 +217,6 @@ export const MEMORY_CASES = {
     command: (server) =>
       invalidations(server, ['BCAST'], script("for n = 1, 10 do redis.call('SET', n .. ARGV[1], 1) end", longName(0))),
     reply: [8, 2],
-    isSlow: true,
   },
 
   'SCRIPT LOAD of scripts of 4 MB': {
@@ -238,18 +230,15 @@ export const MEMORY_CASES = {
       return client.call('SCRIPT', 'EXISTS', ...sources.map((text) => createHash('sha1').update(text).digest('hex')));
     },
     reply: [...times(13, 0), ...times(7, 1)],
-    isSlow: true,
   },
   'a script that keeps 200 MB, beside a full cache': {
     given: times(15).map((_, number) => ['SCRIPT', 'LOAD', `return ${number}, '${'x'.repeat(4 * MEGABYTE - 20)}'`]),
     command: script(KEEPS_200_MB),
     reply: 200,
-    isSlow: true,
   },
   'libraries of 4 MB': {
     command: byOneClient(longLibrary),
     error: /^OOM no more room for libraries: Resplay's limit is 64 MB$/,
-    isSlow: true,
   },
   'libraries that each make 16 MB as they load': {
     command: byOneClient((n) =>
@@ -259,7 +248,6 @@ export const MEMORY_CASES = {
       ),
     ),
     error: NO_ROOM_IN_LUA,
-    isSlow: true,
   },
   'a function that keeps 16 MB more each time, until its library is deleted': {
     given: [HOARDER, library('other', "redis.register_function('one', function() return 1 end)")],
@@ -282,6 +270,5 @@ export const MEMORY_CASES = {
     ],
     command: (server) => server.connect().batch(times(2, ['FCALL', 'f', 0])),
     reply: [200, 200],
-    isSlow: true,
   },
 };
