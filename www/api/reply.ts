@@ -16,7 +16,7 @@ export interface Frames {
 
 /** A `number` holds every integer of this many digits. */
 const SAFE_DIGITS = 15;
-const [CR, MINUS, ZERO] = [0x0d, 0x2d, 0x30];
+const [CR, MINUS, ZERO, LETTER_O, LETTER_K] = [0x0d, 0x2d, 0x30, 0x4f, 0x4b];
 
 // A value that starts with a byte order mark must keep it.
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -81,7 +81,7 @@ class Reader {
       case '$':
         return this.bulk(this.integer(start, end), 0);
       case '+':
-        return this.text(start, end);
+        return this.isOk(start, end) ? 'OK' : this.text(start, end);
       case ':':
         return end - start <= SAFE_DIGITS ? this.integer(start, end) : narrow(BigInt(this.text(start, end)));
       case '*':
@@ -134,6 +134,11 @@ class Reader {
     let number = 0;
     for (let at = start; at < end; at++) number = number * 10 + this.bytes[at]! - ZERO;
     return number;
+  }
+
+  /** The commonest reply needs no decoder. */
+  private isOk(start: number, end: number): boolean {
+    return end - start === 2 && this.bytes[start] === LETTER_O && this.bytes[start + 1] === LETTER_K;
   }
 
   private text(start: number, end: number): string {

@@ -20,7 +20,8 @@ function callEmbed() {
 }
 
 function typeInPlayground() {
-  const within = (root) => [...root.querySelectorAll('*')].flatMap((it) => (it.shadowRoot ? [it, ...within(it.shadowRoot)] : it));
+  const within = (root) =>
+    [...root.querySelectorAll('*')].flatMap((it) => (it.shadowRoot ? [it, ...within(it.shadowRoot)] : it));
   async function find(isWanted) {
     for (;;) {
       const found = within(document).find(isWanted);
@@ -83,5 +84,7 @@ try {
   for (const site of sites) site.stop();
 }
 console.log(`Milliseconds from navigation to the reply to PING, over loopback. Medians of ${ROUNDS} pages.`);
-console.log(`Each tab first waits ${SETTLING_MILLIS} ms, untimed, while it is blank. The playground is looked at once a frame.`);
+console.log(
+  `Each tab first waits ${SETTLING_MILLIS} ms, untimed, while it is blank. The playground is looked at once a frame.`,
+);
 console.table(rows);
