@@ -159,10 +159,13 @@ test('a client has its name, where Redis allows that name', async (t) => {
 
 test('a bad argument is named, and nothing is sent', async (t) => {
   const { server, ann } = await started(t);
+  const transferred = Uint8Array.of(1);
+  structuredClone(transferred, { transfer: [transferred.buffer] });
   for (const [attempt, message] of [
     [() => ann.call('SET', 'k', undefined), /^Argument 2 of SET must be .*, not undefined$/],
     [() => ann.call('SET', 'k', { a: 1 }), /not an object$/],
     [() => ann.call('SET', 'k', NaN), /not NaN$/],
+    [() => ann.call('SET', 'k', transferred), /detached/],
     [() => ann.call(null), /^A command's name must be .*, not null$/],
     [() => ann.call(), /word by word/],
     [() => ann.call(['SET', 'k', 'v']), /word by word/],

@@ -25,5 +25,8 @@ function isWord(value: unknown): boolean {
   if (typeof value === 'string' || typeof value === 'bigint') return true;
   if (typeof value === 'number') return !Number.isNaN(value);
   // `instanceof` would refuse an array from another frame, or a Buffer under Jest.
-  return Object.prototype.toString.call(value) === '[object Uint8Array]';
+  if (!ArrayBuffer.isView(value) || Object.prototype.toString.call(value) !== '[object Uint8Array]') return false;
+  // This throws a TypeError if the buffer was transferred away, which must not happen half way through sending.
+  (value as Uint8Array).at(0);
+  return true;
 }
