@@ -29,7 +29,12 @@ async function bundle(entry, format, file, firstLine = '') {
       minify,
       write: false,
       target: Object.entries(OLDEST).map(([browser, version]) => browser + version),
-      rolldownOptions: { external: [/^node:/], output: { codeSplitting: false } },
+      rolldownOptions: {
+        external: [/^node:/],
+        output: { codeSplitting: false },
+        // Otherwise V8 compiles the editor as the page loads, though it runs only once it is shown.
+        optimization: { pifeForModuleWrappers: false },
+      },
     },
   });
   if (output.length > 1) throw new Error(`${file} must be one file, but ${entry} also gives ${output[1].fileName}`);
