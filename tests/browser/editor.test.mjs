@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import axe from 'axe-core';
-import { useChromium, useFirefox } from './browsers.mjs';
+import { BROWSERS, useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
 import { openScript, press } from './workbench.mjs';
@@ -56,7 +56,7 @@ async function isAccessible({ page }) {
   );
 }
 
-for (const [browser, use] of Object.entries({ Chromium: useChromium, Firefox: useFirefox })) {
+for (const [browser, use] of Object.entries(BROWSERS)) {
   describe(`the editor in ${browser}`, () => {
     const open = use();
 

@@ -2,8 +2,8 @@
 
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Key, WebDriver } from 'selenium-webdriver';
 import { Executor, HttpClient } from 'selenium-webdriver/http/index.js';
@@ -25,6 +25,16 @@ function collectErrors() {
   const errors = (window.collectedErrors ??= []);
   addEventListener('error', ({ message }) => errors.push(message));
   addEventListener('unhandledrejection', ({ reason }) => errors.push(String(reason)));
+}
+
+/** WebDriver's own time limits leave out keys, and a page that has frozen. */
+class ImpatientExecutor extends Executor {
+  execute(command) {
+    const late = sleep(PATIENCE_MILLIS, undefined, { ref: false }).then(() => {
+      throw new Error(`WebKit did not answer ${command.getName()}`);
+    });
+    return Promise.race([super.execute(command), late]);
+  }
 }
 
 /** WebKit's driver runs one browser, whose window needs the focus. So each page has a driver and a screen of its own. */
@@ -63,10 +73,9 @@ export class WebKitPage extends EventEmitter {
     });
     const address = `http://127.0.0.1:${port}`;
     await waitForServer(address, PATIENCE_MILLIS);
-    const driver = WebDriver.createSession(new Executor(new HttpClient(address)), {});
+    const driver = WebDriver.createSession(new ImpatientExecutor(new HttpClient(address)), {});
     await driver.getSession();
     this.driver = driver;
-    await driver.manage().setTimeouts({ script: PATIENCE_MILLIS, pageLoad: PATIENCE_MILLIS });
     await this.setViewportSize(viewport);
   }
 
@@ -120,10 +129,6 @@ export class WebKitPage extends EventEmitter {
     up: (name) => this.driver.actions().keyUp(keyNamed(name)).perform(),
     type: (text) => this.driver.actions().sendKeys(text).perform(),
   };
-
-  async screenshot({ path }) {
-    await writeFile(path, await this.driver.takeScreenshot(), 'base64');
-  }
 
   async close() {
     try {
