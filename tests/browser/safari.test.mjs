@@ -7,14 +7,40 @@ import { describe, test } from 'node:test';
 import { OLDEST } from '../../scripts/lib/oldest-browsers.mjs';
 import { PAGE, useChromium, useWebKit } from './browsers.mjs';
 import { useSite } from './site.mjs';
-import { log } from './visitor.mjs';
+import { CAPTION, log, terminal } from './visitor.mjs';
 import { press } from './workbench.mjs';
 
 const PHONE = { width: 360, height: 740 };
+const DARK = 'rgb(18, 19, 23)';
 const site = useSite();
 
 describe('in WebKit', () => {
   const open = useWebKit();
+
+  test('a phone gets the narrow layout, with the picture and one prompt on the first screen', async (t) => {
+    const visitor = await open(t, { viewport: PHONE, colorScheme: 'dark' });
+    await press(visitor, 'resplay-guide', 'Play');
+    await visitor.sees(CAPTION, 'each got a copy');
+    const isShown = ({ width }) => width > 0;
+    const parts = [...(await visitor.looks('.scene')), ...(await visitor.looks('resplay-prompt')).filter(isShown)];
+    assert.equal(parts.length, 2);
+    for (const { top, right, bottom, width } of parts)
+      assert.ok(top >= 0 && bottom <= PHONE.height && width > 200 && right <= PHONE.width, JSON.stringify(parts));
+    const [{ background }] = await visitor.looks('.page');
+    assert.equal(background, DARK);
+  });
+
+  test('Share copies the link', async (t) => {
+    const visitor = await open(t);
+    await visitor.run('ann', 'SET k v');
+    await press(visitor, 'resplay-share', 'Share');
+    await visitor.sees('resplay-share', 'Copied.');
+    const link = await visitor.page.evaluate('location.href');
+    await visitor.page.keyboard.press('Escape');
+    await visitor.focus('bob');
+    await visitor.page.keyboard.press('Control+v');
+    await visitor.seesExactly([terminal('bob'), '.typed'], [link]);
+  });
 
   test('an embed takes its host’s dark colours, plays its steps, and answers the reader', async (t) => {
     const url = site.page(
@@ -26,7 +52,7 @@ describe('in WebKit', () => {
     await visitor.run('ann', 'INCRBY n 10');
     await visitor.sees(log('ann'), '(integer) 12');
     const [{ background }] = await visitor.looks('.frame');
-    assert.equal(background, 'rgb(18, 19, 23)');
+    assert.equal(background, DARK);
   });
 
   test('a lesson opens from its link, and its exercise is checked', async (t) => {
