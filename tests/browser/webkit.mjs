@@ -127,7 +127,7 @@ export class WebKitPage extends EventEmitter {
     },
     down: (name) => this.driver.actions().keyDown(keyNamed(name)).perform(),
     up: (name) => this.driver.actions().keyUp(keyNamed(name)).perform(),
-    type: (text) => this.driver.actions().sendKeys(text).perform(),
+    type: (text) => this.driver.actions().sendKeys(text.replaceAll('\n', Key.RETURN)).perform(),
   };
 
   async close() {
