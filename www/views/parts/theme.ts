@@ -221,6 +221,14 @@ export const shapes = css`
     font: inherit;
     font-size: 14px;
   }
+  /* WebKit gives the system's own look a height and a colour that fit no button. */
+  select {
+    padding-right: 22px;
+    background:
+      conic-gradient(from -45deg at bottom, currentColor 90deg, transparent 0) right 8px center / 8px 4px no-repeat,
+      var(--card);
+    appearance: none;
+  }
   /* iOS zooms in on a field whose text is smaller than this. */
   @media (pointer: coarse) {
     input,

@@ -166,7 +166,7 @@ export class Simulated extends Panel {
         flex: none;
       }
       select {
-        padding-inline: var(--s1);
+        padding-left: var(--s1);
       }
       input {
         padding-inline: var(--s2);

@@ -221,7 +221,7 @@ export class Launcher extends Panel {
       }
       select {
         max-width: 30cqw;
-        padding-inline: var(--s1);
+        padding-left: var(--s1);
       }
       .chip ~ select {
         padding-block: 0;
