@@ -119,6 +119,7 @@ describe('the page', () => {
     await page.getByRole('combobox').selectOption('zh-Hant');
     await page.reload();
     await visitor.sees('.page[lang=zh-Hant]', '佇列');
+    await visitor.sees('resplay-course-menu', '課程目錄');
     const after = await lookOf();
     assert.deepEqual([after.colour, after.height], ['rgb(18, 19, 23)', before.height]);
     assert.ok(after.heading > 1.3 * before.heading);

@@ -12,10 +12,12 @@ import type { Pages } from './pages';
 import './pages';
 import { Progress } from './progress';
 import { type Language, LANGUAGES } from '../text/languages';
+import { recallChoices } from '../views/settings/settings';
 
 @customElement('resplay-course')
 export class CourseElement extends LitElement {
-  @state() private language: Language = languageAround(this, navigator.language);
+  /** The page may have told of its language before this script ran. */
+  @state() private language: Language = recallChoices().language ?? languageAround(this, navigator.language);
   /** Absent in free play. */
   @state() private lesson: Lesson | undefined;
   @query('resplay-pages') private pages!: Pages | null;

@@ -43,7 +43,7 @@ export class Settings {
   }
 }
 
-function recallChoices(): Choices {
+export function recallChoices(): Choices {
   const stored = recall(KEY);
   return {
     language: (Object.keys(LANGUAGES) as Language[]).find((tag) => tag === stored.language),
