@@ -108,6 +108,7 @@ async function copy(text: string | Promise<string | void>): Promise<boolean> {
   const blob = Promise.resolve(text).then((known) =>
     known ? new Blob([known], { type: 'text/plain' }) : Promise.reject(new Error('There is nothing to copy')),
   );
+  // eslint-disable-next-line browsers/script -- Before Firefox 127 it fails, and the dialog offers the text to copy.
   const write = async () => navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
   const results = await Promise.allSettled([write(), blob]);
   return results.every(({ status }) => status === 'fulfilled');
