@@ -11,7 +11,7 @@ use crate::transcript::race::Race;
 use crate::transcript::{Problem, stringify};
 
 /// The fuel of one check's steps: half a second of a script's budget.
-const STEPS_FUEL: u64 = 10_000_000;
+const STEPS_FUEL: u64 = 25_000_000;
 
 pub struct CheckRun {
     check: Section,
