@@ -7,7 +7,7 @@ import { PAGE, useChromium } from './browsers.mjs';
 import { log } from './visitor.mjs';
 import { press } from './workbench.mjs';
 
-const NEWS = ['resplay-keep', '.news'];
+const NEWS = ['resplay-news', '.news'];
 const MENU = 'resplay-course-menu';
 const TRANSCRIPT_BYTES = 4 << 20;
 /** Stored without packing, this much makes a link of 200,000 characters, less what zlib adds. */

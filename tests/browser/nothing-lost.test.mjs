@@ -165,7 +165,7 @@ const DEEDS = {
       const data = deflateSync(`${foreign}bob> ECHO link${story.length}`).toString('base64url');
       await page.evaluate((hash) => (location.hash = hash), `#v1.${data.length}.${data}`);
       await visitor.sees(log('bob'), `"link${story.length}"`);
-      if ((await visitor.texts(['resplay-keep', '.news .icon'])).length > 0)
+      if ((await visitor.texts(['resplay-news', '.news .icon'])).length > 0)
         await visitor.click(['.news', 'button.icon']);
     },
   ],

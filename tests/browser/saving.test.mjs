@@ -7,7 +7,7 @@ import axe from 'axe-core';
 import { PAGE, useChromium } from './browsers.mjs';
 import { log, Visitor } from './visitor.mjs';
 
-const NEWS = ['resplay-keep', '.news'];
+const NEWS = ['resplay-news', '.news'];
 const sample = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url), 'utf8').trim();
 const press = ({ page }, name) => page.getByRole('button', { name, exact: true }).click();
 

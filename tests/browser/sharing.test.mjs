@@ -7,7 +7,7 @@ import { deflateSync } from 'node:zlib';
 import { BROWSERS, PAGE, useChromium } from './browsers.mjs';
 import { eventually, log } from './visitor.mjs';
 
-const NEWS = ['resplay-keep', '.news'];
+const NEWS = ['resplay-news', '.news'];
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 /** Written from the description in docs/sharing.md, and not with the page's code. */

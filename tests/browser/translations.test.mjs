@@ -51,7 +51,7 @@ describe('a page in Chinese', () => {
         .setInputFiles({ name: 'a.redis', mimeType: 'text/plain', buffer: Buffer.from(text) });
     await openFile('ann> PING\n@repeat ann often\n');
     await visitor.sees(
-      'resplay-keep',
+      'resplay-news',
       '第 2 行：`@repeat` 的写法：`@repeat ann 5/s "INCR n"`，每秒最多 1000 次，该客户端',
     );
     await openFile('@race\nSET "k\n@client ann bob\nreturn 1\n@condition\nreturn true\n@end\n');

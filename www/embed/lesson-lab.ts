@@ -5,7 +5,7 @@ import { unlessRefused } from '../engine/refusal';
 import type { StoredWork } from '../session/stored-work';
 import type { SessionEvent } from '../session/workspace';
 import type { SharedSession } from './shared-session';
-import { viewIdOf } from './views';
+import { viewIdOf } from '../session/recap/recap';
 
 /** After `reset` and `startOver` the earlier steps are a branch. `startOver` also brings back the set-up's documents. */
 export type Beginning = 'resume' | 'reset' | 'startOver';

@@ -7,7 +7,7 @@ import { embedStepsOf, isPressed } from '../session/steps/step-kinds';
 import { type PlayerHost, StepPlayer, type PlayerOptions } from './step-player';
 import { SharedSession } from './shared-session';
 import type { Options, Source } from './source';
-import { viewIdOf } from './views';
+import { viewIdOf } from '../session/recap/recap';
 
 /** Why a lab cannot start. */
 export type Refusal = { type: 'noWasm' } | { type: 'strayTag' | 'unreadable'; cause: string };

@@ -1,6 +1,6 @@
 // What the `views` option names.
 
-import type { ViewId } from '../session/recap/recap';
+import { type ViewId, viewIdOf } from '../session/recap/recap';
 
 export interface Views {
   /** The stage's tabs. Absent if the author left the choice to us. */
@@ -8,8 +8,6 @@ export interface Views {
   hasClock: boolean;
   hasTimeline: boolean;
 }
-
-export const viewIdOf = (view: string): ViewId => (view === 'queues' ? 'lines' : view) as ViewId;
 
 export function viewsOf(option: string | undefined): Views {
   const names = [...new Set(option?.toLowerCase().match(/[^\s,]+/g))];

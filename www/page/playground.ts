@@ -1,17 +1,18 @@
 // The page of `index.html`: a session whose work is saved and shared, beside the guide.
 
-import { html } from 'lit';
+import { html, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
 import { instantiate } from '../engine/load';
 import type { Frame } from '../session/frame';
 import type { Intent } from '../session/intent';
 import { WorkSaver } from '../session/saving/work-saver';
-import { placeOf } from '../session/terminals';
 import { type Problem, Session } from '../session/session';
+import { lastClientIn } from '../session/steps/lecture-player';
 import type { Catalogue } from '../text/english';
 import '../views/guide/guide';
-import type { Guide } from '../views/guide/guide';
+import '../views/presenting/presentation';
 import '../views/saving/keep';
+import '../views/saving/news';
 import { type Contents, PageLayout } from '../views/page-layout';
 import type { Panes } from '../views/panes/panes';
 import { emptyPanel } from '../views/parts/marks';
@@ -23,7 +24,8 @@ export class Playground extends PageLayout {
   @state() private frame: Frame | undefined;
   @state() private problem: Problem | undefined;
   @state() private lacksWasm = false;
-  @query('resplay-guide') private guide!: Guide;
+  /** While a lecture is presented, the page behind it stays as it was. */
+  @state() private frameBehind: Frame | undefined;
   @query('resplay-terminals') private terminals!: Terminals;
   protected readonly host = 'playground';
   #session: Session | undefined;
@@ -33,6 +35,7 @@ export class Playground extends PageLayout {
   protected override willUpdate(): void {
     super.willUpdate();
     if (!this.hasUpdated) void this.#start();
+    if (!this.frame?.lecture) this.frameBehind = undefined;
   }
 
   /** Moving an element removes it and puts it back within one task. */
@@ -68,25 +71,43 @@ export class Playground extends PageLayout {
     if (this.problem === 'crashed') return;
     this.problem = undefined;
     this.#session?.carryOut(intent);
+    if (intent.type === 'lecture' && intent.move === 'present') this.frameBehind = this.frame = this.#session?.frame();
     if (intent.type === 'showRaces') this.stage?.show('race');
-    if (intent.type === 'playExample' && intent.isFirst) this.stage?.bringIntoSight();
-    if (intent.type === 'playExample') this.terminals.show(placeOf(intent.step));
+    if (this.#beginsLecture(intent)) this.stage?.bringIntoSight();
     if (intent.type === 'submit' && intent.showsTerminal)
       this.terminals.show(this.frame?.terminals.findIndex(({ id }) => id === intent.terminal) ?? 0);
-    if (intent.type === 'seek' || intent.type === 'undo') this.guide.leaveOff(false);
-    if (['reset', 'bringBack', 'openBranch', 'openSchedule'].includes(intent.type)) this.guide.leaveOff(true);
+  }
+
+  #beginsLecture(intent: Intent): boolean {
+    if (intent.type !== 'lecture' || intent.move === 'pause' || this.frameBehind) return false;
+    const lecture = this.frame?.lecture;
+    return intent.move === 'again' || lecture?.example !== intent.example || !lastClientIn(lecture);
   }
 
   protected contents(text: Catalogue): Contents {
-    const { frame, problem } = this;
+    const { problem } = this;
+    const frame = this.frameBehind ?? this.frame;
     return {
       frame,
       problem,
       tagline: text.page.tagline,
       buttons: this.#saver && html`<resplay-keep .text=${text} .saver=${this.#saver}></resplay-keep>`,
+      notice: this.#saver && html`<resplay-news .text=${text} .saver=${this.#saver}></resplay-news>`,
+      overlay: this.frameBehind && this.#renderPresentation(text),
       panes: frame && this.#panes(text, frame),
       main: this.lacksWasm ? emptyPanel(text.page.noWasm) : undefined,
     };
+  }
+
+  #renderPresentation(text: Catalogue): TemplateResult {
+    return html`<resplay-presentation
+      .text=${text}
+      .frame=${this.frame}
+      .lecture=${this.frame?.lecture}
+      .completer=${this.#completer}
+      .problem=${this.problem}
+      @close=${() => (this.frameBehind = undefined)}
+    ></resplay-presentation>`;
   }
 
   #panes(text: Catalogue, frame: Frame): Panes {
@@ -98,6 +119,7 @@ export class Playground extends PageLayout {
         .terminals=${frame.terminals}
         .completer=${this.#completer}
         .arrangement=${this.arrangement}
+        .front=${lastClientIn(frame.lecture)}
       ></resplay-terminals>`,
     };
   }

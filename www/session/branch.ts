@@ -8,6 +8,8 @@ export interface Branch {
   steps?: number;
   /** When it was last the open one. */
   leftAt: number;
+  /** The clock is paused while it is open. */
+  isPaused?: boolean;
 }
 
 /** The transcript up to the last thing that the user did. The time that passed after it is not work. */

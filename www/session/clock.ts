@@ -8,13 +8,18 @@ const TOLERATED_LAG_MILLIS = 250;
 const SLEEP_MILLIS = 2000;
 
 export class Clock {
-  /** The debugger's pause ends with it, and is neither saved nor shared. */
-  pausedBy: 'user' | 'debugger' | undefined;
+  /** The pause that a link or a race's schedule came with lasts while its branch is open, and the debugger's ends with it. */
+  pausedBy: 'user' | 'branch' | 'debugger' | undefined;
   /** The wall time of the last tick, if the clock was running then. */
   #since: number | undefined;
 
   get isPaused(): boolean {
     return this.pausedBy !== undefined;
+  }
+
+  /** Whether there is a pause to save and to share. */
+  get isPauseKept(): boolean {
+    return this.isPaused && this.pausedBy !== 'debugger';
   }
 
   get isRunning(): boolean {

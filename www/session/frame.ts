@@ -17,6 +17,8 @@ import type { ClientLabel, ClientLabels } from './client-labels';
 import type { Debugging } from './jobs/debugger';
 import type { Findings } from './jobs/race-search';
 import type { Entry } from './scrollback';
+import type { Outline } from './steps/lecture';
+import type { LectureState } from './steps/lecture-player';
 import type { Time } from './time';
 
 export interface Frame {
@@ -25,7 +27,10 @@ export interface Frame {
   clientLabels: ClientLabels;
   recap: Recap;
   /** Another object whenever other work has been opened. */
-  work: { readonly example: Example | undefined };
+  work: object;
+  /** The transcript that the guide plays in this work. */
+  lecture: LectureState | undefined;
+  outlineOf: (example: Example) => Outline;
   /** Whether other work of the user's was open before this. */
   hasEarlierWork: boolean;
   files: readonly ScriptFile[];

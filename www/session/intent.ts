@@ -1,11 +1,12 @@
 // What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
-import type { DebugMove, ExampleStep, Input, Race } from '../engine/load';
+import type { DebugMove, Input, Race } from '../engine/load';
 import type { Example } from './examples';
 import type { Branch } from './branch';
 import type { NewFile, ScriptFile } from './frame';
 import type { DebugRequest } from './jobs/debugger';
 import type { ViewId } from './recap/recap';
+import type { LectureMove } from './steps/lecture-player';
 
 type InputOf<Type> = Extract<Input, { type: Type }>;
 
@@ -20,7 +21,8 @@ export type Intent =
   | { type: 'showRaces' }
   | { type: 'editRace' | 'openRace' | 'deleteRace'; race: Race }
   | { type: 'showExampleRace' | 'openSchedule'; transcript: string }
-  | { type: 'playExample'; example: Example; step: ExampleStep; isFirst: boolean }
+  /** Without an example, it is for the lecture of the open work. */
+  | { type: 'lecture'; move: LectureMove; example?: Example }
   | { type: 'searchRace'; race: Race | undefined }
   | { type: 'stopSearch' | 'resumeSearch' | 'stopDebugging' }
   | { type: 'debug'; request: DebugRequest }

@@ -2,7 +2,6 @@
 
 import type {
   Answers,
-  ExampleStep,
   ExportFormat,
   FailedCheck,
   Hazard,
@@ -13,7 +12,6 @@ import type {
   Query,
 } from '../engine/load';
 import { instantiate } from '../engine/load';
-import type { Example } from './examples';
 import type { Intent } from './intent';
 import { Backup } from './backup';
 import { Clock } from './clock';
@@ -24,7 +22,9 @@ import { Job, type JobHost } from './jobs/job';
 import { RaceSearch } from './jobs/race-search';
 import { causeOf } from '../engine/refusal';
 import { Painter } from './painter';
-import { addClient, playStep, terminalsOf } from './terminals';
+import { addClient, terminalsOf } from './terminals';
+import { Lecture, type LectureSource } from './steps/lecture';
+import { LecturePlayer } from './steps/lecture-player';
 import type { StoredWork } from './stored-work';
 import { timeOf } from './time';
 import { Work } from './work';
@@ -55,6 +55,7 @@ export class Session {
   readonly #painter = new Painter(() => this.#draw());
   readonly #clock = new Clock();
   readonly #workspace: Workspace;
+  readonly #lecturePlayer: LecturePlayer;
   readonly #jobHost: JobHost = {
     makeJob: (make) => {
       const { guard } = this.#driver;
@@ -78,6 +79,11 @@ export class Session {
       shown: () => this.#driver.restart(),
     };
     this.#workspace = new Workspace(engine, workspaceHost, lab && new TrackedLab(lab));
+    this.#lecturePlayer = new LecturePlayer({
+      workspace: this.#workspace,
+      driver: () => this.#driver,
+      apply: (lab, input) => this.#apply(lab, input),
+    });
     this.#drive();
   }
 
@@ -99,6 +105,11 @@ export class Session {
   /** Its open branch is only as fresh as the last `catchUp`. */
   get work(): Work {
     return this.#workspace.work;
+  }
+
+  /** What **Back to my work** would open. */
+  get earlierWork(): Work | undefined {
+    return this.#workspace.earlier;
   }
 
   /** Even while the past is shown. */
@@ -123,6 +134,7 @@ export class Session {
   close(): void {
     this.#announce('leaving');
     this.#isClosed = true;
+    this.#lecturePlayer.stop();
     this.#driver.stop();
   }
 
@@ -131,27 +143,27 @@ export class Session {
     const { timeTravel, work } = this.#workspace;
     const { viewState, lab } = timeTravel.shown;
     const { files, openFile, race, races } = work.documents;
+    const otherBranches = {
+      canBringBack: work.others.length > 0 || this.#workspace.earlier !== undefined,
+      branches: work.others,
+      openTranscript: () => this.catchUp().open.transcript,
+    };
+    const stepAt = (number: number) => this.#query(timeTravel.present.lab, { type: 'timelineStep', number });
+    const time = timeOf(timeTravel, this.#clock, otherBranches, stepAt);
     return {
       terminals: terminalsOf(snapshot, viewState),
       server: snapshot.server,
       clientLabels: viewState.clientLabels,
       recap: viewState.recap,
       work,
+      lecture: this.#lecturePlayer.state,
+      outlineOf: (example) => this.#readLecture({ example }).outline,
       hasEarlierWork: this.#workspace.earlier !== undefined,
       files,
       openFile,
       race,
       ownRaces: races,
-      time: timeOf(
-        timeTravel,
-        this.#clock,
-        {
-          canBringBack: work.others.length > 0 || this.#workspace.earlier !== undefined,
-          branches: work.others,
-          openTranscript: () => this.catchUp().open.transcript,
-        },
-        (number) => this.#query(timeTravel.present.lab, { type: 'timelineStep', number }),
-      ),
+      time: { ...time, isHeld: this.#lecturePlayer.isClockHeld },
       crash: this.#backup.crash,
       findings: this.#search.findings,
       debugging: this.#debugger?.state(lab, timeTravel.present.id),
@@ -196,7 +208,7 @@ export class Session {
   /** The open branch and the documents. There is none while they are being loaded, or past the lab's limits. */
   transcript(): string | undefined {
     return this.#driver.guard(() => {
-      const steps = this.#presentLab?.transcript(this.#clock.pausedBy === 'user');
+      const steps = this.#presentLab?.transcript(this.#clock.isPauseKept);
       const text = steps && this.engine.withDocuments(steps, this.work.documents.written);
       return text && new Blob([text]).size <= this.engine.mostTranscriptBytes() ? text : undefined;
     });
@@ -217,6 +229,16 @@ export class Session {
     work.isPaused ??= opening.isPaused;
     this.#travel(() => this.#workspace.openWork(work, opening));
     return opening.ended;
+  }
+
+  /** Throws an error that names the line and the cause, if the transcript cannot be read. */
+  openLecture(source: LectureSource): void {
+    const lecture = this.#readLecture(source);
+    this.#travel(() => this.#workspace.openLecture(lecture));
+  }
+
+  openBlank(): void {
+    this.#travel(() => this.#workspace.openBlank());
   }
 
   /** Gives an input that no view asks for: a step of an embed's transcript, which may bring a document. */
@@ -255,17 +277,19 @@ export class Session {
         return this.#act((lab) => lab.apply(intent));
       case 'addClient':
         return this.#act(addClient);
-      case 'playExample':
-        return this.#playExample(intent.example, intent.step, intent.isFirst);
+      case 'lecture':
+        return this.#travel(() => this.#lecturePlayer.move(intent.move, intent.example));
 
       case 'pause':
       case 'resume':
         return driver.setPaused(intent.type === 'pause' ? 'user' : undefined);
       case 'seek':
+        this.#lecturePlayer.stop();
         return driver.travel(() => timeTravel.seek(intent.step));
       case 'stopReplaying':
         return driver.stopReplaying();
       case 'undo':
+        this.#lecturePlayer.stop();
         return this.#travel(() => timeTravel.undo());
       case 'reset':
         return this.#travel(() => workspace.reset());
@@ -278,10 +302,9 @@ export class Session {
       case 'deleteBranch':
         return this.#edit(() => driver.guard(() => work.remove(intent.branch)));
       case 'openSchedule':
-        return this.#travel(() => {
-          workspace.openBranch({ transcript: intent.transcript, leftAt: Date.now() });
-          this.#clock.pausedBy = 'user';
-        });
+        return this.#travel(() =>
+          workspace.openBranch({ transcript: intent.transcript, leftAt: Date.now(), isPaused: true }),
+        );
       case 'dismissCrash':
         this.#backup.crash = undefined;
         return;
@@ -381,7 +404,10 @@ export class Session {
   }
 
   #act(input: (lab: Lab) => void, problem?: Problem): void {
-    this.#driver.act((lab) => this.#edit(() => this.#apply(lab, input, problem)));
+    this.#driver.act((lab) => {
+      this.work.lecture?.noteInput();
+      this.#edit(() => this.#apply(lab, input, problem));
+    });
   }
 
   /** Without a `problem` to report, a refusal means that the terminal was removed while the input waited. */
@@ -407,23 +433,14 @@ export class Session {
     });
   }
 
-  /** An example is work of its own, and its steps go nowhere else. */
-  #playExample(example: Example, step: ExampleStep, isFirst: boolean): void {
-    if (isFirst) this.#travel(() => this.#workspace.beginExample(example));
-    this.#driver.act((lab) => {
-      const { work } = this;
-      if (work.example !== example) return;
-      lab.setFilesFor(step.line, work.documents.sources);
-      this.#apply(lab, () => playStep(lab, step));
-      // Once the user has added to it, all of it is theirs.
-      if (work.revision > 0) this.#workspace.touch();
-    });
+  #readLecture(source: LectureSource): Lecture {
+    return new Lecture(source, () => this.engine);
   }
 
   #drive(): void {
     const workspace = this.#workspace;
     this.#driver = new Driver(workspace.timeTravel, this.#clock, workspace.engine.instructionsPerMillisecond(), {
-      runner: () => this.#host.runner?.(),
+      runner: () => (this.#lecturePlayer.isNeeded ? this.#lecturePlayer : this.#host.runner?.()),
       changed: () => {
         this.#painter.request();
         workspace.finishOpening();
@@ -460,7 +477,11 @@ export class Session {
   #draw(): void {
     this.#followDebuggedFile();
     const frame = this.#driver.guard(() => this.frame());
-    if (frame) this.#host.draw(frame);
+    if (!frame) return;
+    // Once the user has gone on with the real server, the debugger's run cannot be kept, and needs the pause no more.
+    const isRunOutdated = frame.debugging?.isCurrent === false && !frame.time.isPast;
+    if (isRunOutdated && this.#clock.pausedBy === 'debugger') this.#driver.setPaused(undefined);
+    this.#host.draw(frame);
   }
 
   #announce(event: SessionEvent): void {

@@ -25,7 +25,7 @@ export interface Time {
   isPaused: boolean;
   /** Time alone will change something: a key will expire, or a wait will end. */
   hasDeadline: boolean;
-  /** An embed has steps left, and only they and the jumps move the clock. */
+  /** An embed or a lecture has steps left, and only they and the jumps move the clock. */
   isHeld?: boolean;
   isPast: boolean;
   isReplaying: boolean;

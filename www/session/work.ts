@@ -1,17 +1,17 @@
 // A piece of work: its documents, and a tree of steps. No branch of the tree goes until the user deletes it.
 
 import type { Instance } from '../engine/load';
-import type { Example } from './examples';
 import { type Branch, continues, packBranches, unpackBranches } from './branch';
 import { Documents } from './documents';
+import type { Lecture } from './steps/lecture';
 import type { StoredWork } from './stored-work';
 import type { TrackedLab } from './tracked-lab';
 
 export class Work {
   readonly documents: Documents;
-  /** The example that it began as. */
-  readonly example: Example | undefined;
-  /** Counts what the user has done to it. Time that passes and an example's own steps do not count. */
+  /** The example or the teacher's transcript that it began as. It is not saved. */
+  readonly lecture: Lecture | undefined;
+  /** Counts what the user has done to it. Time that passes and a lecture's own steps do not count. */
   revision = 0;
   /** Unknown until its transcript has been opened. */
   isPaused: boolean | undefined;
@@ -24,9 +24,9 @@ export class Work {
   /** Branches that have outgrown a transcript. Theirs is the last that fitted, and only their lab has the rest. */
   readonly #outgrown = new WeakSet<Branch>();
 
-  constructor(documents: Documents, example?: Example) {
+  constructor(documents: Documents, lecture?: Lecture) {
     this.documents = documents;
-    this.example = example;
+    this.lecture = lecture;
   }
 
   static from(engine: Instance, { transcript, steps, isPaused, documents, branches }: StoredWork): Work {

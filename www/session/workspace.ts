@@ -1,11 +1,12 @@
 // Which work is open, and which of its branches. Whatever is left is kept: a branch in its work, and work for going back to.
 
 import type { Instance } from '../engine/load';
-import { type Example, FIRST_DOCUMENTS } from './examples';
+import { FIRST_DOCUMENTS } from './examples';
 import type { Before, Backup } from './backup';
 import type { Branch } from './branch';
 import type { Clock } from './clock';
 import { Documents } from './documents';
+import type { Lecture, Progress } from './steps/lecture';
 import { TranscriptReplay } from './transcript-replay';
 import { addFirstClients } from './terminals';
 import { Work } from './work';
@@ -33,14 +34,14 @@ export class Workspace {
   /** What was open before. */
   earlier: Work | undefined;
   readonly #host: WorkspaceHost;
-  readonly #blank: Work;
+  #blank: Work;
   /** The replay that is bringing the present up. */
   #opening: TranscriptReplay | undefined;
 
   /** With a `tracked` lab it starts on that, and has neither the usual clients nor the usual file. */
   constructor(engine: Instance, host: WorkspaceHost, tracked?: TrackedLab) {
     this.#host = host;
-    this.work = this.#blank = new Work(tracked ? new Documents({ files: [], races: [] }) : firstDocuments(engine));
+    this.work = this.#blank = new Work(tracked ? noDocuments() : firstDocuments(engine));
     this.engine = engine;
     this.#startOn(tracked ?? newLab(engine));
   }
@@ -55,11 +56,16 @@ export class Workspace {
     this.#host.announce('changed');
   }
 
+  /** Call after a lecture has changed the work. Once the user has added to it, all of it is theirs. */
+  touchIfOwn(): void {
+    if (this.work.revision > 0) this.touch();
+  }
+
   /** Brings the work up to date with the present. */
   catchUp(): void {
     this.finishOpening();
     this.work.note(this.timeTravel.present);
-    this.work.isPaused = this.#host.clock.pausedBy === 'user';
+    this.work.isPaused = this.#host.clock.isPauseKept;
   }
 
   /** If the replay was stopped or failed, the whole of it stays as a branch. */
@@ -77,13 +83,21 @@ export class Workspace {
     return new TranscriptReplay(this.engine, transcript, before, this.#host.backup);
   }
 
+  /** A lecture starts over, and the documents stay. */
   reset(): void {
-    this.#leaveBranch(this.#makePresent(newLab(this.engine)));
+    const { lecture } = this.work;
+    const progress = lecture?.progressFrom(0);
+    this.#leaveBranch(this.#makePresent(lecture?.startOver() ?? newLab(this.engine)), progress);
+    this.#followPause(lecture?.isPaused);
   }
 
   /** The branch is one of the work's others, or is new to it. */
   openBranch(branch: Branch): void {
-    this.#leaveBranch(this.#makePresent(this.work.takeLab(branch) ?? this.openingOf(branch)), branch);
+    const { work } = this;
+    const old = this.#makePresent(work.takeLab(branch) ?? this.openingOf(branch));
+    this.#leaveBranch(old, work.lecture?.progressFrom(), branch);
+    work.lecture?.enter(branch);
+    this.#followPause(branch.isPaused);
   }
 
   /** Returns to the branch or the work that was left last. */
@@ -98,11 +112,19 @@ export class Workspace {
     if (work) this.openWork(work, work.takeLab(work.open) ?? this.openingOf(work.open));
   }
 
-  /** Played again, an example that the user has added to keeps their documents and their steps. */
-  beginExample(example: Example): void {
-    if (this.work.example === example && this.work.revision > 0) this.reset();
-    else this.openWork(new Work(firstDocuments(this.engine), example), newLab(this.engine));
-    this.timeTravel.present.viewState.recap.turnTo(example.view);
+  /** A lecture is work of its own, and its steps go nowhere else. */
+  openLecture(lecture: Lecture): void {
+    const documents = lecture.outline.example ? firstDocuments(this.engine) : noDocuments();
+    const work = new Work(documents, lecture);
+    work.isPaused = lecture.isPaused;
+    this.openWork(work, lecture.startOver());
+  }
+
+  /** As on a first visit. */
+  openBlank(): void {
+    const blank = new Work(firstDocuments(this.engine));
+    this.openWork(blank, newLab(this.engine));
+    this.#blank = blank;
   }
 
   openWork(work: Work, next: TrackedLab | TranscriptReplay): void {
@@ -113,7 +135,7 @@ export class Workspace {
     this.work = work;
     this.earlier = this.#isWorthGoingBackTo(left) ? left : earlier === work ? undefined : earlier;
     for (const old of [left, earlier]) if (old !== work && old !== this.earlier) old?.free();
-    this.#host.clock.pausedBy = work.isPaused ? 'user' : undefined;
+    this.#host.clock.pausedBy = work.isPaused ? 'branch' : undefined;
     if (this.isOpening && work.documents.race) this.timeTravel.present.viewState.recap.turnTo('race');
     this.#host.announce('changed');
   }
@@ -124,6 +146,7 @@ export class Workspace {
     for (const held of [work, this.earlier]) held?.forgetLabs();
     if (remains) work.open = { transcript: remains.transcript, leftAt: Date.now() };
     else work.putAside();
+    work.lecture?.enter(work.open);
     this.engine = engine;
     const opening = (this.#opening = remains && this.openingOf(work.open, remains.before));
     this.#startOn(opening ? new TrackedLab(opening.lab, opening) : newLab(engine));
@@ -131,7 +154,7 @@ export class Workspace {
 
   /** However many examples come after it, the way back leads to the user's own work. */
   #isWorthGoingBackTo(work: Work): boolean {
-    if (work.example) return work.revision > 0 && (!this.earlier || this.earlier.example !== undefined);
+    if (isExample(work)) return work.revision > 0 && (!this.earlier || isExample(this.earlier));
     return work !== this.#blank || work.revision > 0;
   }
 
@@ -139,8 +162,10 @@ export class Workspace {
     this.timeTravel = new TimeTravel(first, {
       shown: () => this.#host.shown(),
       forkedFrom: (old) => {
-        this.#host.backup.note(this.timeTravel.present.lab);
-        this.#leaveBranch(old);
+        const [{ lab }, { lecture, documents }] = [this.timeTravel.present, this.work];
+        this.#host.backup.note(lab);
+        this.#leaveBranch(old, lecture?.progressFrom(lab.stepCount()));
+        lecture?.forkAt(lab.stepCount(), documents);
       },
     });
   }
@@ -153,15 +178,32 @@ export class Workspace {
   }
 
   /** Without a `next` branch that it plays, the new present starts one. */
-  #leaveBranch(old: TrackedLab, next?: Branch): void {
+  #leaveBranch(old: TrackedLab, progress: Progress | undefined, next?: Branch): void {
     const { work } = this;
+    if (progress?.isRepeatable) {
+      old.free();
+      work.note(this.timeTravel.present);
+      return this.touchIfOwn();
+    }
     work.leave(old);
+    work.open.isPaused = this.#host.clock.pausedBy === 'branch';
+    if (progress) work.lecture?.keep(work.open, progress);
     work.putAside();
     if (next) work.turnTo(next);
     work.note(this.timeTravel.present);
     this.touch();
   }
+
+  /** The user's own pause, and the debugger's, outlast a change of branch. */
+  #followPause(isBranchPaused: boolean | undefined): void {
+    const { clock } = this.#host;
+    if (!clock.isPaused || clock.pausedBy === 'branch') clock.pausedBy = isBranchPaused ? 'branch' : undefined;
+  }
 }
+
+const isExample = (work: Work): boolean => work.lecture?.outline.example !== undefined;
+
+const noDocuments = (): Documents => new Documents({ files: [], races: [] });
 
 const firstDocuments = (engine: Instance): Documents => new Documents(engine.documentsIn(FIRST_DOCUMENTS));
 

@@ -41,6 +41,10 @@ export interface Contents {
   panes?: Panes;
   /** In place of the panes. */
   main?: TemplateResult;
+  /** Above the timeline. */
+  notice?: TemplateResult;
+  /** A dialog over the whole page. */
+  overlay?: TemplateResult;
 }
 
 export abstract class PageLayout extends LitElement {
@@ -115,7 +119,7 @@ export abstract class PageLayout extends LitElement {
     const language = this.#language;
     const { text } = LANGUAGES[language];
     const contents = this.contents(text);
-    const { frame, problem, panes, main } = contents;
+    const { frame, problem, panes, main, notice, overlay } = contents;
     const { up } = this.#keyboard;
     return html`<div
       class="page ${up ? `typing ${up.isForPrompt ? 'at-prompt' : 'elsewhere'}` : ''}"
@@ -128,11 +132,13 @@ export abstract class PageLayout extends LitElement {
         ${this.#renderHeader(text, contents)}
         ${frame && panes ? renderPanes(text, frame, panes, this.arrangement) : html`<main>${main}</main>`}
         <footer>
+          ${notice}
           <resplay-crash .text=${text} .crash=${frame?.crash}></resplay-crash>
           ${frame ? html`<resplay-timeline .text=${text} .time=${frame.time}></resplay-timeline>` : nothing}
         </footer>
       </div>
       <div role="alert">${problem && this.#renderProblem(text, problem)}</div>
+      ${overlay}
     </div>`;
   }
 
@@ -174,6 +180,9 @@ export abstract class PageLayout extends LitElement {
         height: 100%;
         overflow: hidden auto;
         background: var(--page);
+      }
+      .page:has(> resplay-presentation) > .sheet {
+        visibility: hidden;
       }
       /* In a window too low for the panes, such as a phone on its side, the whole page scrolls. */
       .sheet {

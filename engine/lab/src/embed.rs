@@ -11,7 +11,9 @@ use serde::Serialize;
 use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
 use crate::lab::{Lab, limits};
 use crate::runner::{Playback, Purpose};
-use crate::transcript::{Action, Control, Kind, Point, Problem, ScriptFile, Step, Transcript, stringify};
+use crate::transcript::{
+    Action, Comments, Control, Kind, Point, Problem, ScriptFile, Step, Transcript, stringify,
+};
 
 /// A step as a reader sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -88,6 +90,10 @@ impl EmbedSteps {
     /// The steps from `index` on, to be put after the transcript of the lab that was given those before.
     pub fn text_from(&self, index: usize) -> String {
         self.transcript.steps.iter().skip(index).map(|step| stringify::action(&step.action)).collect()
+    }
+
+    pub fn comments(&self) -> Comments {
+        self.transcript.comments()
     }
 
     pub fn files_before(&self, index: usize) -> Vec<ScriptFile> {
@@ -208,33 +214,6 @@ impl EmbedSteps {
         output.pop();
         EmbedStep { kind, name: name.into(), text: text.into(), output }
     }
-}
-
-/// What a client of one of the guide's examples does. With a rate it repeats the line or, if that is empty, reads its
-/// messages at that rate.
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct ExampleStep {
-    pub client: String,
-    pub line: String,
-    pub per_second: f64,
-}
-
-/// The guide plays these on a running clock, so it needs none of the transcript's waits.
-pub fn example_steps(transcript: &Transcript) -> Vec<ExampleStep> {
-    let typed = |step: &Step| {
-        let (client, line, per_second) = match &step.action {
-            Action::Type { client, text, .. } => (client, &**text, 0.0),
-            Action::Control { client, control: Control::Repeat { line, per_second } } => {
-                (client, &**line, *per_second)
-            }
-            Action::Control { client, control: Control::Read { per_second } } => (client, "", *per_second),
-            _ => return None,
-        };
-        Some(ExampleStep { client: client.clone(), line: line.into(), per_second })
-    };
-    transcript.steps.iter().filter_map(typed).collect()
 }
 
 /// Whether it can count the connections, or lead to a new one, which takes the next id.

@@ -48,6 +48,11 @@ impl EmbedSteps {
         host::to_js(&self.steps.files_before(index))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Comments")]
+    pub fn comments(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.steps.comments())
+    }
+
     pub fn clients(&self) -> Vec<String> {
         self.steps.clients()
     }

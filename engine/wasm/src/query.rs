@@ -2,15 +2,14 @@
 
 use resplay_core::browse::KeyQuery;
 use resplay_core::{SourceFacts, SourceFault, explain_trial, split_words};
+use resplay_lab::cli;
 use resplay_lab::race::Trace;
-use resplay_lab::transcript::Transcript;
 use resplay_lab::transcript::race::Race;
-use resplay_lab::{cli, embed};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use crate::Lab;
-use crate::host::{from_js, refusal, to_js};
+use crate::host::{from_js, to_js};
 
 #[derive(Deserialize, tsify::Tsify)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -25,7 +24,6 @@ enum Query {
     SourceFault { source: String },
     TimelineStep { number: usize },
     RaceTrace { race: Race, schedule: Vec<u8> },
-    ExampleSteps { transcript: String },
     CommandTable,
     IsComplete { text: String },
     CommandCount { text: String },
@@ -46,7 +44,6 @@ export interface Answers {
   timelineStep: TimelineStep | null;
   /** There is none if the race cannot start. */
   raceTrace: RaceTrace | null;
-  exampleSteps: ExampleStep[];
   commandTable: CommandHelp[];
   /** False while a quote is open, so that Enter adds a line. */
   isComplete: boolean;
@@ -84,9 +81,6 @@ impl Lab {
             Query::SourceFault { source } => to_js(&SourceFault::find(source.as_bytes())),
             Query::TimelineStep { number } => to_js(&self.0.step_at(number)),
             Query::RaceTrace { race, schedule } => to_js(&Trace::of(&race, &schedule).ok()),
-            Query::ExampleSteps { transcript } => {
-                to_js(&embed::example_steps(&*Transcript::parse_to_open(&transcript).map_err(refusal)?))
-            }
             Query::CommandTable => to_js(&cli::command_table()),
             Query::IsComplete { text } => to_js(&cli::is_complete(&text)),
             Query::CommandCount { text } => to_js(&cli::Paste::read(&text).commands.len()),

@@ -11,6 +11,9 @@ import { TransactionRecap } from './transactions';
 export const VIEW_IDS = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race'] as const;
 export type ViewId = (typeof VIEW_IDS)[number];
 
+/** From its name in the option `views`. */
+export const viewIdOf = (view: string): ViewId => (view === 'queues' ? 'lines' : view) as ViewId;
+
 /** One command can cause many events. The weightiest gets the caption, and brings up its view. */
 const NEWS: Partial<Record<EngineEvent['type'], [weight: number, view?: ViewId]>> = {
   keyChanged: [1, 'keys'],

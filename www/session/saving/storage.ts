@@ -4,6 +4,7 @@
 // into a new entry. So no link, second tab or later release can cost the user what was saved.
 
 import * as v from 'valibot';
+import { continues } from '../branch';
 import { storedWorkSchema, timeSchema } from '../stored-work';
 
 const VERSION = 2;
@@ -40,6 +41,8 @@ interface Tab {
 
 export type StorageTrouble = 'denied' | 'full';
 
+export const newKey = (): string => PREFIX + crypto.getRandomValues(new Uint32Array(2)).join('-');
+
 export class WorkStorage {
   /** Why the last use of storage failed. */
   trouble: StorageTrouble | undefined;
@@ -61,11 +64,21 @@ export class WorkStorage {
     return typeof text === 'string' ? { key, text, entry: read(text), isInMemory: this.#inMemory.has(key) } : undefined;
   }
 
-  /** Without a key it makes a new entry. Returns the key. */
-  put(entry: Entry, key = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join('-')): string {
+  put(key: string, entry: Entry): void {
     this.#inMemory.set(key, JSON.stringify({ version: VERSION, ...entry }));
     this.#store();
-    return key;
+  }
+
+  /** Adds the entries that are not here yet, and writes over none. Returns those that it added. */
+  takeIn(texts: string[]): Saved[] {
+    const known = this.list();
+    const knownTexts = new Set(known.map(({ text }) => text));
+    const added = [...new Set(texts)]
+      .map((text): Saved => ({ key: newKey(), text, entry: read(text), isInMemory: true }))
+      .filter(({ text, entry }) => !knownTexts.has(text) && !known.some((other) => isSameWork(other.entry, entry)));
+    for (const { key, text } of added) this.#inMemory.set(key, text);
+    this.#store();
+    return added;
   }
 
   remove(key: string): void {
@@ -110,6 +123,10 @@ export class WorkStorage {
     }
   }
 }
+
+/** Work that was only open in the meantime has the same `savedAt`, and more time at its end. */
+const isSameWork = (here: Entry | undefined, other: Entry | undefined): boolean =>
+  here !== undefined && here.savedAt === other?.savedAt && continues(here.transcript, other.transcript);
 
 function read(text: string): Entry | undefined {
   const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), entrySchema), text);

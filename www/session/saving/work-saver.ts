@@ -5,27 +5,35 @@ import { causeOf, unlessRefused } from '../../engine/refusal';
 import type { Exported, Session } from '../session';
 import type { StoredWork } from '../stored-work';
 import type { Work } from '../work';
+import { addressWith, noteInHistory, showInAddress, workInHistory } from './address';
+import { type ArchiveFault, isArchive, MOST_ARCHIVE_BYTES, readArchive } from './archive';
 import { Autosave } from './autosave';
 import { hashOf, isLink, type LinkFault, readLink } from './link';
-import { type Entry, type Saved, WorkStorage, type StorageTrouble } from './storage';
+import { askQuietlyToPersist } from './persistence';
+import { type Entry, newKey, type Saved, WorkStorage, type StorageTrouble } from './storage';
 
 export type Trouble = StorageTrouble | 'tooLarge';
 
 export type News =
-  | { type: LinkFault | 'stillOpening' | 'tooMuchWork' | 'unreadableWork' | 'hugeFile' | 'notText' }
+  | { type: LinkFault | ArchiveFault | 'stillOpening' | 'tooMuchWork' | 'unreadableWork' | 'hugeFile' | 'notText' }
   | { type: 'longLink' | 'withoutReplies' | 'hugeScript' }
   | { type: 'badTranscript' | 'stoppedAt'; cause: string }
-  | { type: 'openedLink'; own: Saved };
+  | { type: 'openedLink'; own: Saved; work: Work }
+  | { type: 'openedArchive'; added: number; known: number };
 
-/** Where a piece of work is saved. Until the user adds to a link or an example, it is saved nowhere. */
+/** Where a piece of work is saved. Until the user adds to a link, an example or a lecture, nothing is stored there. */
 interface Place {
-  key?: string;
-  /** The entry's, when this tab last read or wrote it. Another means that some other tab has gone on with it. */
+  key: string;
+  /** The entry's, when this tab last read or wrote it, if ever. Another means that some other tab has gone on with it. */
   savedAt?: number;
   /** The work's, at that time. */
   revision: number;
   isFromLink: boolean;
 }
+
+const isOwn = ({ entry }: Saved): boolean => entry !== undefined && !entry.isFromLink;
+
+const newPlace = (isFromLink = false): Place => ({ key: newKey(), revision: 0, isFromLink });
 
 export class WorkSaver {
   /** Why the work is not being saved. */
@@ -37,6 +45,7 @@ export class WorkSaver {
   readonly #places = new WeakMap<Work, Place>();
   /** The link in the address, and what it holds. */
   #link: { hash: string; work: Work; revision: number } | undefined;
+  #hasAskedToPersist = false;
   readonly #life = new AbortController();
   readonly #autosave = new Autosave(() => this.#store(), this.#life.signal);
 
@@ -54,17 +63,20 @@ export class WorkSaver {
     this.#session.on('changed', () => this.#onChange());
     this.#session.on('leaving', () => this.#leave());
     const { signal } = this.#life;
-    addEventListener('hashchange', () => void this.#openLink(), { signal });
+    addEventListener('popstate', () => this.#followHistory(), { signal });
+    addEventListener('hashchange', () => workInHistory() === this.#place.key || void this.#openLink(), { signal });
     addEventListener('beforeunload', (event) => this.#wouldLoseWork() && event.preventDefault(), { signal });
     const { key, hash } = this.#storage.tab;
     const all = this.saved();
-    const own = all.find((saved) => saved.key === key && saved.entry);
+    const readable = (wanted?: string) => all.find((saved) => saved.key === wanted && saved.entry);
+    const own = readable(workInHistory()) ?? readable(key);
     const isReload = own && hash === location.hash;
     if (!isReload && (await this.#openLink())) return;
-    const chosen = own ?? all.find(({ entry }) => entry && !entry.isFromLink) ?? all.find(({ entry }) => entry);
+    const chosen = own ?? all.find(isOwn) ?? all.find(({ entry }) => entry);
     const work = chosen && this.#openSaved(chosen);
     if (work && isReload && isLink(location.hash)) this.#link = { hash: location.hash, work, revision: 0 };
     if (!own && all.some(({ entry }) => !entry)) this.tell(this.news ?? { type: 'unreadableWork' });
+    this.#noteInHistory();
   }
 
   listen(listener: () => void): void {
@@ -124,16 +136,21 @@ export class WorkSaver {
     return addressWith(hash);
   }
 
-  async openFile(file: File): Promise<void> {
-    if (file.size > this.#session.engine.mostTranscriptBytes()) return this.tell({ type: 'hugeFile' });
-    let transcript: string;
+  /** A transcript is replayed to its end, or else is listed in the guide as a lecture. */
+  async openFile(file: File, as: 'work' | 'lecture' = 'work'): Promise<void> {
+    if (file.size > MOST_ARCHIVE_BYTES) return this.tell({ type: 'hugeFile' });
+    let text: string;
     try {
-      transcript = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
+      text = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
     } catch {
       return this.tell({ type: 'notText' });
     }
+    if (isArchive(text)) return this.#openArchive(text);
+    if (file.size > this.#session.engine.mostTranscriptBytes()) return this.tell({ type: 'hugeFile' });
     this.tell(undefined);
-    const work = this.#open({ transcript }, { revision: 0, isFromLink: false });
+    if (as === 'lecture')
+      return this.#attempt(() => this.#session.openLecture({ fileName: file.name, transcript: text }));
+    const work = this.#open({ transcript: text }, newPlace());
     // Unlike a link, a file is not there again after a reload.
     if (work) work.revision++;
   }
@@ -150,21 +167,33 @@ export class WorkSaver {
   #store(): void {
     const [work, place] = [this.#session.catchUp(), this.#place];
     const isChanged = work.revision !== place.revision;
-    const stored = place.key === undefined ? undefined : this.#storage.get(place.key);
-    const isOurs = place.key !== undefined && (!stored || stored.entry?.savedAt === place.savedAt);
+    const stored = this.#storage.get(place.key);
+    const isNew = place.savedAt === undefined;
+    const isOurs = !isNew && (!stored || stored.entry?.savedAt === place.savedAt);
     // With nothing of the user's to add, it is written only to keep the time, the pause and the open file.
     if (isChanged || isOurs) {
       const savedAt = (!isChanged && place.savedAt) || Math.max(Date.now(), (place.savedAt ?? 0) + 1);
       const { isFromLink } = place;
-      const key = this.#storage.put({ ...work.stored, savedAt, isFromLink }, isOurs ? place.key : undefined);
+      const key = isNew || isOurs ? place.key : newKey();
+      this.#storage.put(key, { ...work.stored, savedAt, isFromLink });
       this.#places.set(work, { key, savedAt, revision: work.revision, isFromLink });
       this.#storage.noteTab({ key, hash: location.hash });
+      this.#noteInHistory();
+      this.#askToPersist();
     }
     this.#noteTrouble();
   }
 
+  #askToPersist(): void {
+    if (!this.#hasAskedToPersist) askQuietlyToPersist();
+    this.#hasAskedToPersist = true;
+  }
+
   get #place(): Place {
-    return this.#places.get(this.#session.work) ?? { revision: 0, isFromLink: false };
+    const { work } = this.#session;
+    const place = this.#places.get(work) ?? newPlace();
+    this.#places.set(work, place);
+    return place;
   }
 
   #wouldLoseWork(): boolean {
@@ -183,14 +212,46 @@ export class WorkSaver {
     }
     this.save();
     const all = this.saved();
-    const own = all.find((saved) => this.isOpen(saved)) ?? all.find(({ entry }) => entry && !entry.isFromLink);
-    this.tell(own && { type: 'openedLink', own });
-    const work = this.#open({ transcript: link.text }, { revision: 0, isFromLink: true });
+    const own = all.find((saved) => this.isOpen(saved)) ?? all.find(isOwn);
+    const work = this.#open({ transcript: link.text }, newPlace(true));
     if (!work) return false;
+    this.tell(own && { type: 'openedLink', own, work });
     this.#link = { hash, work, revision: 0 };
+    this.#noteInHistory();
     // A reload now means this link, even if the tab has been here before and gone on.
     this.#storage.noteTab({});
     return true;
+  }
+
+  /** An entry with a link that is not open belongs to the work that the link will bring. */
+  #noteInHistory(): void {
+    const isShown = this.#link?.hash === location.hash && this.#link.work === this.#session.work;
+    if (isShown || !isLink(location.hash)) noteInHistory(this.#place.key);
+  }
+
+  /** Back or Forward shows the work that was open there. An entry that is new, or is a lesson's, has none. */
+  #followHistory(): void {
+    const [key, { hash }, { earlierWork }] = [workInHistory(), location, this.#session];
+    if (key === undefined || key === this.#place.key || (hash && !isLink(hash))) return;
+    this.save();
+    // What was never saved is the link, which `hashchange` opens, or else was only a page to start from.
+    const saved = this.#storage.get(key) ?? (hash ? undefined : this.saved().find(isOwn));
+    if (earlierWork && this.#places.get(earlierWork)?.key === key) this.#session.carryOut({ type: 'backToWork' });
+    else if (saved) this.goBackTo(saved);
+    else if (!hash) this.#session.openBlank();
+    const { work } = this.#session;
+    if (hash && this.#place.key === key) this.#link = { hash, work, revision: work.revision };
+  }
+
+  /** It adds to the saved work, and opens the latest that it added. */
+  #openArchive(text: string): void {
+    const archive = readArchive(text);
+    if ('fault' in archive) return this.tell({ type: archive.fault });
+    this.save();
+    const added = this.#storage.takeIn(archive.texts);
+    this.tell({ type: 'openedArchive', added: added.length, known: archive.texts.length - added.length });
+    const latest = this.saved().find(({ key, entry }) => entry && added.some((saved) => saved.key === key));
+    if (latest) this.#openSaved(latest);
   }
 
   #openSaved({ key, entry }: Saved): Work | undefined {
@@ -201,26 +262,33 @@ export class WorkSaver {
 
   /** There is none if it cannot be read, and the page then stays as it is. */
   #open(stored: StoredWork, place: Place): Work | undefined {
-    try {
+    return this.#attempt(() => {
       const work = this.#session.read(stored);
       this.#places.set(work, place);
       void this.#session.open(work).then((cause) => cause && this.tell({ type: 'stoppedAt', cause }));
       return work;
+    });
+  }
+
+  #attempt<Result>(open: () => Result): Result | undefined {
+    try {
+      return open();
     } catch (error) {
-      this.tell({ type: 'badTranscript', cause: causeOf(error) });
-      return undefined;
+      return void this.tell({ type: 'badTranscript', cause: causeOf(error) });
     }
   }
 
   #onChange(): void {
     const link = this.#link;
     if (link && link.revision !== link.work.revision) this.#dropLink();
+    this.#noteInHistory();
     this.#autosave.soon();
   }
 
   #leave(): void {
     if (this.#life.signal.aborted) return;
     if (this.#link?.work === this.#session.work) this.#dropLink();
+    if (this.news?.type === 'openedLink' && this.news.work === this.#session.work) this.tell(undefined);
     this.save();
   }
 
@@ -235,15 +303,5 @@ export class WorkSaver {
     if (trouble === this.trouble) return;
     this.trouble = trouble;
     this.tell(this.news);
-  }
-}
-
-const addressWith = (hash: string): string => location.href.split('#')[0] + hash;
-
-function showInAddress(hash: string): void {
-  try {
-    history.replaceState(history.state, '', addressWith(hash));
-  } catch {
-    // A sandbox denies it. The Share dialog shows the link all the same.
   }
 }

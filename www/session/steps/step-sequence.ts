@@ -8,7 +8,7 @@ import type { StepRunner } from './step-runner';
 export class StepSequence<Note extends object> {
   readonly steps: readonly EmbedStep[];
   /** `steps` is the timeline's length before each. */
-  readonly given: (Note & { steps: number })[] = [];
+  given: (Note & { steps: number })[] = [];
   readonly #reader: () => EmbedSteps;
 
   /** The `reader` is asked for at each use, because the engine is a new one after a crash. */

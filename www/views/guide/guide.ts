@@ -1,66 +1,43 @@
-// The left column: a short example to play or step through, and the list of the others.
+// The left column: a short example or a teacher's lecture to play or step through, and the list of the examples.
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import type { ExampleStep } from '../../engine/load';
-import { icon, nameOf } from '../parts/marks';
-import { awaitsReply, type Frame } from '../../session/frame';
-import { placeOf } from '../../session/terminals';
-import { shapes } from '../parts/theme';
-import { given, View } from '../parts/view';
 import { type Example, EXAMPLES } from '../../session/examples';
+import type { Outline } from '../../session/steps/lecture';
+import type { LectureMove, LectureState } from '../../session/steps/lecture-player';
+import { FIRST_NAMES } from '../../session/terminals';
+import { icon } from '../parts/marks';
+import { shapes } from '../parts/theme';
+import { Panel } from '../stage/panel';
+import '../steps/steps';
+import type { Controls } from '../steps/steps';
+import { wordsOf } from './words';
 
-/** Long enough to read the caption. The first example is quicker, so that a first click soon shows a message. */
-const STEP_MILLIS = { first: 700, usual: 1800 };
+const FIRST_LABELS = FIRST_NAMES.map((name, colour) => ({ name, colour }));
 
 @customElement('resplay-guide')
-export class Guide extends View {
-  @given frame!: Frame;
-  @state() private example: Example = EXAMPLES[0];
-  @state() private done = 0;
-  @state() private isPlaying = false;
-  #steps: ExampleStep[] = [];
-  #work: Frame['work'] | undefined;
-  #stepTimer: ReturnType<typeof setTimeout> | undefined;
+export class Guide extends Panel {
+  /** There is none while the teacher's own lecture is chosen. */
+  @state() private example: Example | undefined = EXAMPLES[0];
+  #outline!: Outline;
+  #work: object | undefined;
 
-  get #isFinished(): boolean {
-    return this.done === this.#steps.length;
+  /** What is chosen is the lecture of the open work, or else an example that has yet to begin. */
+  get #lecture(): LectureState {
+    const { lecture } = this.frame;
+    if (lecture && lecture.example === this.example) return lecture;
+    if (this.example && this.#outline?.example !== this.example) this.#outline = this.frame.outlineOf(this.example);
+    return { ...this.#outline, position: 0, isPlaying: false, isFinished: false, fault: undefined };
   }
 
-  /** A step waits until its client has the reply to what it sent before. */
-  get #isHeldUp(): boolean {
-    const step = this.#steps[this.done];
-    const terminal = step && this.frame.terminals[placeOf(step)];
-    return this.done > 0 && terminal !== undefined && awaitsReply(terminal);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#pause();
-  }
-
-  /** An example's steps belong to its own work, so it starts over when other work is opened. */
-  override willUpdate(changed: PropertyValues): void {
-    if (changed.has('example'))
-      this.#steps = this.frame.query({ type: 'exampleSteps', transcript: this.example.transcript });
-    const { work } = this.frame;
-    if (work !== this.#work && work.example !== this.example) this.leaveOff(true);
+  override willUpdate(): void {
+    const { work, lecture } = this.frame;
+    if (work !== this.#work) this.example = lecture ? lecture.example : (this.example ?? EXAMPLES[0]);
     this.#work = work;
   }
 
   override updated(changed: PropertyValues): void {
-    if (changed.get('example')) this.#revealChoice();
-    if (!this.isPlaying || this.#isHeldUp) {
-      this.#cancelTimer();
-    } else {
-      this.#stepTimer ??= setTimeout(() => this.#step(), STEP_MILLIS[this.example === EXAMPLES[0] ? 'first' : 'usual']);
-    }
-  }
-
-  /** Its next step would otherwise fork the past that the reader has just gone to. */
-  leaveOff(startsOver: boolean): void {
-    this.#pause();
-    if (startsOver) this.done = 0;
+    if (changed.has('example')) this.#revealChoice();
   }
 
   /** Only where the examples are a row that scrolls. */
@@ -70,58 +47,45 @@ export class Guide extends View {
     if (row && chosen) row.scrollLeft = chosen.offsetLeft - (row.clientWidth - chosen.offsetWidth) / 2;
   }
 
-  #cancelTimer(): void {
-    clearTimeout(this.#stepTimer);
-    this.#stepTimer = undefined;
-  }
-
-  #choose(example: Example): void {
-    this.#pause();
+  #choose(example: Example | undefined): void {
+    if (this.frame.lecture?.isPlaying) this.#move('pause');
     this.example = example;
-    this.done = 0;
   }
 
-  #play(): void {
-    this.isPlaying = true;
-    if (!this.#isHeldUp) this.#step();
-  }
-
-  #pause(): void {
-    this.#cancelTimer();
-    this.isPlaying = false;
-  }
-
-  #step(): void {
-    this.#cancelTimer();
-    if (this.#isFinished) this.done = 0;
-    const step = this.#steps[this.done] as ExampleStep;
-    this.raise({ type: 'playExample', example: this.example, step, isFirst: this.done++ === 0 });
-    if (this.#isFinished) this.isPlaying = false;
+  #move(move: LectureMove): void {
+    this.raise({ type: 'lecture', move, example: this.example });
   }
 
   override render(): TemplateResult {
     const words = this.text.guide;
-    const { title, intro, moral, task } = words.examples[this.example.id];
+    const lecture = this.#lecture;
+    const { title, intro, moral, task } = wordsOf(this.text, lecture);
+    const own = this.frame.lecture?.example ? undefined : this.frame.lecture;
     return html`
       <article>
         <h2>${title}</h2>
-        <p>${intro}</p>
-        ${this.#renderControls()}
-        <ol class="card">
-          ${this.#steps.map((step, index) => this.#renderStep(step, index))}
-        </ol>
-        ${this.frame.work.example && this.frame.hasEarlierWork ? this.#renderWayBack() : nothing}
+        <p class="words" ?hidden=${!intro} .textContent=${intro}></p>
+        ${this.#renderSteps(lecture)}
+        ${lecture.fault ? html`<p role="alert" class="verdict bad">${this.text.error(lecture.fault)}</p>` : nothing}
+        ${this.frame.lecture && this.frame.hasEarlierWork ? this.#renderWayBack() : nothing}
       </article>
       ${
-        this.#isFinished
+        lecture.isFinished && moral
           ? html`<div class="after">
-              <p>${moral}</p>
-              <p class="card task"><b>${words.yourTurn}</b>${task}</p>
+              <p class="words" .textContent=${moral}></p>
+              ${task ? html`<p class="card task"><b>${words.yourTurn}</b>${task}</p>` : nothing}
             </div>`
           : nothing
       }
       <nav aria-label=${words.title}>
         <h2 class="note">${words.title}</h2>
+        ${
+          own
+            ? html`<button class="quiet" aria-current=${!this.example} @click=${() => this.#choose(undefined)}>
+                <span class="clipped">${wordsOf(this.text, own).title}</span>
+              </button>`
+            : nothing
+        }
         ${EXAMPLES.map(
           (example, index) =>
             html`<button class="quiet" aria-current=${example === this.example} @click=${() => this.#choose(example)}>
@@ -142,38 +106,31 @@ export class Guide extends View {
     </p>`;
   }
 
-  /** Always the same two buttons, so that the keyboard's focus stays where it is. */
-  #renderControls(): TemplateResult {
-    const words = this.text.guide;
-    const next = EXAMPLES[EXAMPLES.indexOf(this.example) + 1] ?? EXAMPLES[0];
-    const stepByHand = () => {
-      this.#pause();
-      this.#step();
+  #renderSteps({ steps, position, isPlaying, isFinished }: LectureState): TemplateResult {
+    const { text, frame, example } = this;
+    const controls: Controls = {
+      isPlaying,
+      isFinished,
+      setPlaying: (plays) => this.#move(plays ? 'play' : 'pause'),
+      step: () => this.#move('next'),
+      startOver: () => this.#move('again'),
+      goOn: example && (() => this.#choose(EXAMPLES[EXAMPLES.indexOf(example) + 1] ?? EXAMPLES[0])),
     };
-    const [mark, label, press] = this.#isFinished
-      ? (['next', words.next, () => this.#choose(next)] as const)
-      : this.isPlaying
-        ? (['pause', words.pause, () => this.#pause()] as const)
-        : (['play', words.play, () => this.#play()] as const);
-    return html`<div class="controls">
-      <button class="main" @click=${press}>${icon(mark)}${label}</button>
-      <button @click=${this.#isFinished ? () => this.#play() : stepByHand}>
-        ${this.#isFinished ? words.again : words.step}
+    const isOpen = frame.lecture && frame.lecture.example === example;
+    const labels = isOpen ? frame.terminals.map(({ label }) => label) : FIRST_LABELS;
+    const { present } = text.guide;
+    return html`<resplay-steps
+      prominent
+      .text=${text}
+      .steps=${steps}
+      .position=${position}
+      .labels=${labels}
+      .controls=${controls}
+    >
+      <button class="present" aria-label=${present} title=${present} @click=${() => this.#move('present')}>
+        ${example ? icon('screen') : present}
       </button>
-    </div>`;
-  }
-
-  #renderStep(step: ExampleStep, index: number): TemplateResult {
-    const [{ client, line, perSecond }, place] = [step, placeOf(step)];
-    const label = (this.done > 0 && this.frame.terminals[place]?.label) || { name: client, colour: place };
-    const mark = index < this.done ? icon('check') : index === this.done ? icon('play') : nothing;
-    const pace = perSecond ? this.text.simulated[line ? 'sends' : 'reads'].step(perSecond) : '';
-    const action = pace
-      ? html`<div><code>${line}</code> <span class="note">${pace}</span></div>`
-      : html`<code>${line}</code>`;
-    return html`<li aria-current=${index === this.done ? 'step' : nothing}>
-      <span>${mark}</span><span class="clipped">${nameOf(label)}</span>${action}
-    </li>`;
+    </resplay-steps>`;
   }
 
   static override styles = [
@@ -194,40 +151,20 @@ export class Guide extends View {
         font-size: 24px;
         line-height: 1.2;
       }
-      .controls {
-        display: flex;
-        gap: var(--s2);
+      article h2,
+      .words {
+        overflow-wrap: anywhere;
       }
-      .controls button {
-        padding-block: var(--s2);
-        font-size: 15px;
+      resplay-steps {
+        --steps-height: max(240px, 50vh / var(--zoom));
       }
-      .main {
-        display: flex;
-        flex: 1;
-        align-items: center;
-        justify-content: center;
-        gap: var(--s2);
-      }
-      svg.play {
-        fill: currentColor;
-      }
-      li {
+      .present {
         display: grid;
-        grid-template-columns: 16px 34px minmax(0, 1fr);
-        gap: var(--s1);
-        padding: 7px var(--s2);
-        font-size: 14px;
-      }
-      li + li {
-        border-top: 1px solid var(--line);
-      }
-      li svg.icon {
-        width: 13px;
-        vertical-align: -3px;
-      }
-      li .check {
-        color: var(--soft);
+        flex: none;
+        place-items: center;
+        align-self: stretch;
+        padding: var(--s2) 10px;
+        font-size: 15px;
       }
       .way-back {
         display: flex;
@@ -251,6 +188,7 @@ export class Guide extends View {
       }
       nav {
         display: grid;
+        grid-template-columns: minmax(0, 1fr);
         margin-top: auto;
         padding-top: var(--s3);
       }
@@ -276,6 +214,9 @@ export class Guide extends View {
         /* The ending goes below the terminals, where it cannot push the stage away in mid-flight. */
         :host {
           display: contents;
+        }
+        resplay-steps {
+          --steps-height: 200px;
         }
         .after {
           order: 1;
@@ -307,13 +248,13 @@ export class Guide extends View {
       }
       /* On a phone the steps go there too, so that the picture is on the first screen. */
       @container lab (width < 600px) {
-        article {
+        article,
+        resplay-steps {
           display: contents;
         }
-        .controls button {
+        .present {
           padding-block: 6px;
         }
-        ol,
         .way-back {
           order: 1;
         }
@@ -326,7 +267,7 @@ export class Guide extends View {
           grid-template: auto 1fr / 1fr 1fr;
           align-items: start;
         }
-        ol {
+        resplay-steps {
           grid-area: 1 / 2 / 3;
         }
       }

@@ -1,4 +1,4 @@
-// The Files button and its dialog: opening and saving transcripts, the shell export, and the list of saved work.
+// The Files button and its dialog: opening and saving transcripts and lectures, the shell export, and the list of saved work.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
@@ -10,6 +10,8 @@ import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
 import { download } from './download';
 import { renderHazard } from './hazard';
+import { writeArchive } from '../../session/saving/archive';
+import { askToPersist, awaitsConsent } from '../../session/saving/persistence';
 import type { WorkSaver } from '../../session/saving/work-saver';
 import type { Saved } from '../../session/saving/storage';
 
@@ -21,18 +23,36 @@ export class KeepFiles extends Dialog {
   @state() private saved: Saved[] = [];
   @state() private job: { kind: Kind; stop: AbortController } | undefined;
   @state() private hazard: Hazard | undefined;
+  @state() private awaitsConsent = false;
   @query('input') private picker!: HTMLInputElement;
+  #opensAs: 'work' | 'lecture' = 'work';
 
   show(): void {
     this.saver.save();
     this.saved = this.saver.saved();
     this.showDialog();
+    void this.#lookAtConsent();
+  }
+
+  async #lookAtConsent(): Promise<void> {
+    this.awaitsConsent = await awaitsConsent();
+  }
+
+  #pick(as: 'work' | 'lecture'): void {
+    this.#opensAs = as;
+    this.picker.click();
+  }
+
+  #downloadAll(): void {
+    this.saver.save();
+    download('resplay-work.json', writeArchive(this.saver.saved()));
   }
 
   async #open(): Promise<void> {
     const file = this.picker.files?.[0];
     this.dialog.close();
-    if (file) await this.saver.openFile(file);
+    if (file) await this.saver.openFile(file, this.#opensAs);
+    this.#opensAs = 'work';
     // Otherwise choosing the same file again, once it is mended, would be no change.
     this.picker.value = '';
   }
@@ -73,19 +93,33 @@ export class KeepFiles extends Dialog {
     const words = this.text.keep;
     const { trouble } = this.saver;
     const body = html`<div class="actions">
-        <button @click=${() => this.picker.click()}>${words.open}</button>
+        <button @click=${() => this.#pick('work')}>${words.open}</button>
         <p class="note">${words.openAbout}</p>
+        <button @click=${() => this.#pick('lecture')}>${words.openLecture}</button>
+        <p class="note">${words.openLectureAbout}</p>
         ${this.#renderWrite('save')} ${this.#renderWrite('export')}
       </div>
       ${this.hazard ? renderHazard(this.text, this.hazard) : nothing}
       <input type="file" hidden @change=${this.#open} />
       <h3>${words.savedWork}</h3>
       <p class=${trouble ? 'verdict bad' : 'note'}>${trouble ? words.troubles[trouble] : words.savedAbout}</p>
+      ${this.saved.length > 0 ? this.#renderSafekeeping() : nothing}
       <ul ?hidden=${this.saved.length === 0}>
         ${this.saved.map((saved) => this.#renderSaved(saved))}
       </ul>`;
     return html`<button class="files" aria-haspopup="dialog" @click=${this.show}>${words.files}</button>
       ${this.renderDialog(words.files, body, this.#stop)}`;
+  }
+
+  #renderSafekeeping(): TemplateResult {
+    const words = this.text.keep;
+    const ask = () => askToPersist().then(() => this.#lookAtConsent());
+    return html`<div class="actions">
+      <button @click=${this.#downloadAll}>${words.downloadAll}</button>
+      <p class="note">${words.downloadAllAbout}</p>
+      <button ?hidden=${!this.awaitsConsent} @click=${ask}>${words.persist}</button>
+      <p ?hidden=${!this.awaitsConsent} class="note">${words.persistAbout}</p>
+    </div>`;
   }
 
   #renderWrite(kind: Kind): TemplateResult {
@@ -134,7 +168,7 @@ export class KeepFiles extends Dialog {
     css`
       .actions {
         display: grid;
-        grid-template-columns: max-content 1fr;
+        grid-template-columns: minmax(11em, max-content) 1fr;
         align-items: center;
         gap: var(--s3) var(--s4);
       }

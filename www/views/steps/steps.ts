@@ -122,8 +122,11 @@ export class Steps extends View {
       :host([prominent]) {
         gap: var(--s3);
       }
+      :host([prominent]) .controls {
+        flex-wrap: wrap;
+      }
       :host([prominent]) button {
-        padding-block: var(--s2);
+        padding: var(--s2) 10px;
         font-size: 15px;
       }
       :host([prominent]) .toggle {
@@ -167,7 +170,6 @@ export class Steps extends View {
         grid-column: 1 / -1;
         margin-bottom: var(--s1);
         overflow-wrap: anywhere;
-        white-space: pre-line;
       }
       li[aria-current] {
         background: var(--page);
@@ -188,6 +190,16 @@ export class Steps extends View {
       }
       .aside {
         grid-column: 2 / -1;
+      }
+      /* On a phone the guide puts the list below the picture. */
+      @container lab (width < 600px) {
+        :host([prominent]) button {
+          padding-block: 6px;
+        }
+        :host([prominent]) ol {
+          flex: none;
+          order: 1;
+        }
       }
     `,
   ];

@@ -3,6 +3,7 @@
 //! [`Transcript::parse`] reads one, and [`crate::runner`] plays it. The output then goes to
 //! [`Transcript::compare`] or [`Transcript::rewrite`].
 
+mod comments;
 mod compare;
 mod directive;
 mod documents;
@@ -23,6 +24,7 @@ use std::rc::Rc;
 
 use resplay_core::Millis;
 
+pub use comments::Comments;
 pub use compare::Unstated;
 pub(crate) use directive::{MAX_PER_SECOND, per_minute};
 use documents::EditorSettings;

@@ -1,5 +1,6 @@
 //! The lab, used as the page and the test runner use it.
 
+mod comments;
 mod documents;
 mod embed_steps;
 mod footprint;
