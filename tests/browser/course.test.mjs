@@ -186,7 +186,7 @@ describe('the course, in Chromium', () => {
     await check(visitor, 'Passed');
     await visitor.page.reload();
     await arrive(visitor);
-    await visitor.sees(VERDICT, 'You have passed this exercise');
+    await visitor.sees(VERDICT, 'Already passed');
     await visitor.seesExactly([PAGES, '.turns a'], ['Next lesson']);
     await visitor.seesExactly(position, ['Step 2 of 2']);
     // Quicker than the page can draw, so the button has no time to be disabled.
@@ -223,7 +223,7 @@ describe('the course, in Chromium', () => {
     await visitor.sees(VERDICT, 'Passed');
     assert.deepEqual(await page.evaluate('heard'), ['transactions']);
     // axe-core does not see that a dialog in a shadow root makes the rest of the page inert.
-    await assertAccessible(visitor, 'resplay-large-embed main > .lesson');
+    await assertAccessible(visitor, 'resplay-large-embed .lesson');
     await page.keyboard.press('Escape');
     await visitor.seesCount('resplay-large-embed', 0);
     await page.getByRole('button', { name: 'Hint' }).click();

@@ -61,6 +61,12 @@ describe('time in an embed', () => {
     }
   });
 
+  it('is told to the millisecond where it jumps by less than a second', async (test) => {
+    const visitor = await open(test, lab('ann> PING\n@wait 250ms', 'views="timeline"'), 1);
+    await visitor.call(0, 'play');
+    await visitor.sees('resplay-timeline', 'The clock jumps 00:00.250');
+  });
+
   it('is said to wait, goes back with a step, and runs again after the last', async (test) => {
     const visitor = await open(test, lab(CODE, 'views="timeline"'), 1);
     await visitor.press('One step');

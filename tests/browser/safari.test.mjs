@@ -30,11 +30,20 @@ describe('in WebKit', () => {
     assert.equal(background, DARK);
   });
 
-  test('Share copies the link', async (t) => {
+  test('Share copies the link, and begins to during the click', async (t) => {
     const visitor = await open(t);
     await visitor.run('ann', 'SET k v');
+    // Under WebDriver a later write may be let through too, so its moment is noted.
+    await visitor.page.evaluate(() => {
+      const { clipboard } = navigator;
+      const write = clipboard.write.bind(clipboard);
+      window.moments = [];
+      clipboard.write = (items) => (window.moments.push('write'), write(items));
+      addEventListener('click', () => window.moments.push('end of the click'));
+    });
     await press(visitor, 'resplay-share', 'Share');
     await visitor.sees('resplay-share', 'Copied.');
+    assert.deepEqual(await visitor.page.evaluate('moments'), ['write', 'end of the click']);
     const link = await visitor.page.evaluate('location.href');
     await visitor.page.keyboard.press('Escape');
     await visitor.focus('bob');

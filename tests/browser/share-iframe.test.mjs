@@ -52,10 +52,11 @@ describe('the iframe of a shared link', () => {
     [700, 650],
     [1366, 768],
   ]) {
-    test(`keeps Play, the picture and the last reply in sight at ${width}×${height}`, async (t) => {
+    test(`keeps Play, the picture, the last step and its reply in sight at ${width}×${height}`, async (t) => {
       const { frame } = await played(t, { viewport: { width, height } });
       for (const part of [
         frame.locator('button.toggle'),
+        frame.locator('resplay-steps li').last(),
         frame.locator('resplay-stage'),
         frame.locator('section[aria-label=cy]'),
       ]) {

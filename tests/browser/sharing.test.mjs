@@ -83,6 +83,14 @@ describe('a link', () => {
     await reader.sees(log('ann'), '"final"');
   });
 
+  test('is copied by a browser that has no ClipboardItem', async (t) => {
+    const prepare = (page) => page.addInitScript(() => delete window.ClipboardItem);
+    const sender = await open(t, { permissions: ['clipboard-read', 'clipboard-write'], prepare });
+    const url = await share(sender);
+    await sender.sees('resplay-share', 'Copied.');
+    assert.equal(await sender.page.evaluate(() => navigator.clipboard.readText()), url);
+  });
+
   test('that is broken says how, and leaves the work as it is', async (t) => {
     const visitor = await open(t);
     await visitor.run('ann', 'SET mine 1');

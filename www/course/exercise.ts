@@ -229,6 +229,9 @@ export class Exercise extends LitElement {
       .verdict .note {
         color: inherit;
       }
+      .verdict dl .note {
+        color: var(--soft);
+      }
       [aria-disabled='true'] {
         color: var(--soft);
         cursor: default;

@@ -64,7 +64,8 @@ export class Menu extends LitElement {
       ${
         lesson
           ? html`<button aria-haspopup="dialog" @click=${() => this.show()}>
-                ${number ? words.lessonOf(number, LESSON_NAMES.length) : words.lessons} ▾
+                ${number ? html`<span data-brief="${number}/${LESSON_NAMES.length}">${words.lessonOf(number, LESSON_NAMES.length)}</span>` : words.lessons}
+                ▾
               </button>
               <button class="quiet soft" @click=${() => this.open()}>${words.freePlay}</button>`
           : html`<a class="button" href=${linkTo(last ?? LESSON_NAMES[0] ?? '')}>${last ? words.goOn : words.start}</a>
@@ -129,6 +130,13 @@ export class Menu extends LitElement {
         }
         .bar > button {
           padding-inline: 6px;
+          font-size: 13px;
+        }
+        [data-brief] {
+          font-size: 0;
+        }
+        [data-brief]::before {
+          content: attr(data-brief);
           font-size: 13px;
         }
       }

@@ -962,7 +962,7 @@ export const english = {
     oneSolution: 'One solution, from the start',
     startOver: 'Start over',
     passed: 'Passed',
-    passedBefore: 'You have passed this exercise',
+    passedBefore: 'Already passed',
     notYet: 'Not yet',
     outdated: 'Your work has changed. Check it again.',
     lastCheck: 'What the check said before the change',

@@ -108,8 +108,12 @@ async function copy(text: string | Promise<string | void>): Promise<boolean> {
   const blob = Promise.resolve(text).then((known) =>
     known ? new Blob([known], { type: 'text/plain' }) : Promise.reject(new Error('There is nothing to copy')),
   );
-  // eslint-disable-next-line browsers/script -- Before Firefox 127 it fails, and the dialog offers the text to copy.
-  const write = async () => navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
+  const write = async () => {
+    // Firefox has it from 127 on, and allows a later write.
+    if (!('ClipboardItem' in window)) return navigator.clipboard.writeText(await (await blob).text());
+    // eslint-disable-next-line browsers/script
+    return navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
+  };
   const results = await Promise.allSettled([write(), blob]);
   return results.every(({ status }) => status === 'fulfilled');
 }

@@ -44,6 +44,7 @@ export class Steps extends View {
     const next = list?.querySelector<HTMLElement>('[aria-current]');
     // `scrollIntoView` would move the host's page too.
     if (list && next) list.scrollTop = next.offsetTop - Math.max(list.clientHeight - next.offsetHeight, 0) / 2;
+    else if (list && this.steps.some(isPressed)) list.scrollTop = list.scrollHeight;
   }
 
   override render(): TemplateResult {
