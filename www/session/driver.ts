@@ -11,6 +11,8 @@ import type { TimeTravel } from './time-travel';
 const COUNTDOWN_MILLIS = 250;
 /** Deadlines that come thick and fast are dealt with in batches. */
 const SHORTEST_SLEEP_MILLIS = 8;
+/** The more of a long script's calls come at once, the more of them the lab can leave out. */
+const FUEL_BETWEEN_DRAINS = 100_000;
 
 /** Works on the present in place of `Lab.run`. The clock stands still meanwhile, unless this moves it. */
 export interface Runner {
@@ -32,6 +34,7 @@ export class Driver implements Work {
   readonly #slices = new Slices(this);
   /** Inputs that wait for a replay to end, and the moves that came after them. */
   readonly #waiting: ({ input: (lab: Lab) => void } | { move: () => void })[] = [];
+  #undrainedFuel = 0;
   #hasCountdown = false;
   #isResting = false;
   #isInSight = true;
@@ -156,11 +159,17 @@ export class Driver implements Work {
     const tracked = this.#timeTravel.present;
     const remains = !this.#isResting && (this.#host.runner()?.run(tracked.lab, fuel) ?? tracked.lab.run(fuel));
     if (remains) this.#pace.spend(fuel);
+    this.#undrainedFuel += fuel;
     // Draining can cost more than running, so it happens here, where the slice's clock counts it.
-    const outputs = tracked.drain();
+    if (!remains || !this.#pace.isLongScript || this.#undrainedFuel >= FUEL_BETWEEN_DRAINS) this.#drain();
+    return remains;
+  }
+
+  #drain(): void {
+    this.#undrainedFuel = 0;
+    const outputs = this.#timeTravel.present.drain();
     for (const output of outputs) this.#watchScripts(output);
     this.#host.onOutput(outputs);
-    return remains;
   }
 
   #giveInputs(): void {
@@ -169,6 +178,7 @@ export class Driver implements Work {
       if ('input' in next && !this.#timeTravel.isLive) return;
       this.#waiting.shift();
       this.#tick();
+      if (this.#undrainedFuel > 0) this.#drain();
       if ('move' in next) {
         next.move();
       } else {

@@ -35,6 +35,10 @@ export class Pace {
     return this.#leadMillis > HEAD_START_MILLIS ? REST_MILLIS : undefined;
   }
 
+  get isLongScript(): boolean {
+    return (this.#script?.instructions ?? 0) > HEAD_START_MILLIS * this.#instructionsPerMillisecond;
+  }
+
   get isBehind(): boolean {
     return this.#leadMillis < 0;
   }

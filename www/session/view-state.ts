@@ -18,6 +18,7 @@ export class ViewState {
       this.causes.take(output.event);
       return this.recap.take(Object.freeze(output.event));
     }
+    if (output.type === 'callsLeftOut') return this.recap.scripts.skipCalls(output.count);
     if (output.type === 'newCause') return this.recap.beginStep();
     if (output.type === 'raceSet') return this.recap.turnTo('race');
     if (!('terminal' in output)) return;

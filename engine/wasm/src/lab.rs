@@ -66,7 +66,7 @@ impl Lab {
 
     #[wasm_bindgen(unchecked_return_type = "LabOutput[]")]
     pub fn drain(&mut self) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.drain())
+        host::to_js(&self.0.drain_for_views())
     }
 
     #[wasm_bindgen(unchecked_return_type = "LabSnapshot")]

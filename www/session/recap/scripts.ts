@@ -38,6 +38,10 @@ export class ScriptRecap {
     return this.run !== undefined && !this.run.end;
   }
 
+  skipCalls(count: number): void {
+    if (this.run) this.run.calls.total += count;
+  }
+
   take(event: EngineEvent, isRepeated: boolean): void {
     const tab = TABS[event.type];
     if (tab && !isRepeated) this.spotlight = { tab };

@@ -14,6 +14,7 @@ mod output;
 mod simulated;
 mod status;
 mod terminal;
+mod thinning;
 mod timeline;
 mod transcript_writer;
 mod work;

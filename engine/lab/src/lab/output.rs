@@ -75,6 +75,10 @@ pub enum LabOutput {
     RaceSet {
         race: Race,
     },
+    /// Stands for so many `ScriptCalled` events of the running script.
+    CallsLeftOut {
+        count: u32,
+    },
     Event {
         #[cfg_attr(feature = "typescript", tsify(type = "EngineEvent"))]
         event: Event,

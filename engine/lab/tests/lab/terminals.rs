@@ -226,3 +226,14 @@ fn a_huge_paste_is_refused_whole_and_a_large_one_runs_in_slices() {
     assert!(lab.run(10_000));
     assert!((1..200).contains(&lab.drain().len()));
 }
+
+#[test]
+fn views_get_the_latest_calls_of_each_script_and_the_count_of_the_rest() {
+    let mut lab = lab();
+    let script = "EVAL \"for i = 1, 100 do redis.call('INCR', 'n') end\" 0";
+    lab.apply(submit(ANN, &format!("{script}\n{script}"))).unwrap();
+    while lab.run(100_000) {}
+    let outputs = lab.drain_for_views();
+    let count = |name: &str| outputs.iter().filter(|output| format!("{output:?}").contains(name)).count();
+    assert_eq!([count("ScriptCalled"), count("CallsLeftOut { count: 70 }"), count("KeyChanged")], [60, 2, 3]);
+}
