@@ -23,7 +23,7 @@ async function bundle(entry, format, file, firstLine = '') {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
-    define: { RESPLAY_VERSION: JSON.stringify(version) },
+    define: { RESPLAY_VERSION: JSON.stringify(version), IS_FOR_PAGE: String(format === 'iife') },
     build: {
       lib: { entry, formats: [format], name: 'Resplay' },
       minify,

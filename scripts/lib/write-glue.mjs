@@ -7,14 +7,13 @@ import zopfli from '@gfx/zopfli';
 
 const [from, to, profile] = process.argv.slice(2);
 const read = (file) => readFileSync(`${from}/${file}`);
-const wasm = read('engine_bg.wasm');
 // Zopfli takes seconds to write a gzip stream that is about 4% smaller than zlib's.
-const gzipped = Buffer.from(
-  profile === 'release' ? await zopfli.gzipAsync(wasm, { numiterations: 2 }) : gzipSync(wasm),
-);
+const gzipForPage = (wasm) => (profile === 'release' ? zopfli.gzipAsync(wasm, { numiterations: 2 }) : gzipSync(wasm));
+const forPage = Buffer.from(await gzipForPage(read('page.wasm')));
 
 // The glue keeps its instance in a variable of its own. Inside a function, each call gets a new one.
-const glue = `export const gzippedEngine = '${gzipped.toString('base64')}';
+const glue = `export const gzippedEngine = '${gzipSync(read('engine_bg.wasm'), { level: 9 }).toString('base64')}';
+export const gzippedPageEngine = '${forPage.toString('base64')}';
 export function createGlue() {
 ${read('engine.js')}
 return wasm_bindgen;
@@ -24,6 +23,8 @@ return wasm_bindgen;
 const types = `import type * as Glue from './exports';
 /** In base64 */
 export const gzippedEngine: string;
+/** The same, without what only the JS API and the command line use. */
+export const gzippedPageEngine: string;
 export function createGlue(): typeof Glue.default & Omit<typeof Glue, 'default'>;
 `;
 

@@ -1,10 +1,13 @@
 // Takes the engine's wasm out of the bundle.
 
-import { gzippedEngine } from './generated/glue';
+import { gzippedEngine, gzippedPageEngine } from './generated/glue';
+
+/** Set by the build, which then leaves the other engine out. */
+declare const IS_FOR_PAGE: boolean;
 
 export function engineWasm(): Promise<ArrayBuffer> {
   // A Blob's bytes would travel to the browser's own process and back.
-  const { body } = new Response(fromBase64(gzippedEngine));
+  const { body } = new Response(fromBase64(IS_FOR_PAGE ? gzippedPageEngine : gzippedEngine));
   return new Response(body?.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
 }
 

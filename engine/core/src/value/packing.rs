@@ -159,7 +159,7 @@ fn pack_group(out: &mut Writer, group: &Group) {
         out.optional(consumer.active_at.map(|at| at as u64));
     });
     let mut pending: Vec<_> = group.pending().iter().collect();
-    pending.sort_by_key(|(_, pending)| pending.turn);
+    pending.sort_unstable_by_key(|(_, pending)| pending.turn);
     out.list(pending.into_iter(), |out, (id, pending)| {
         pack_id(out, *id);
         out.list(pending.owner.iter(), |out, owner| out.bytes(owner));

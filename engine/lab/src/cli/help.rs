@@ -22,7 +22,7 @@ pub fn command_table() -> Vec<CommandHelp> {
         summary: command.summary,
     };
     let mut rows: Vec<CommandHelp> = table::all().map(row).collect();
-    rows.sort_by(|a, b| a.name.cmp(&b.name));
+    rows.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     rows
 }
 
@@ -47,7 +47,7 @@ pub fn help(topic: &[Bytes]) -> Option<String> {
 
 fn overview(rows: &[CommandHelp]) -> String {
     let mut groups: Vec<&str> = rows.iter().map(|row| row.group).collect();
-    groups.sort();
+    groups.sort_unstable();
     groups.dedup();
     let groups: String = groups.into_iter().flat_map(|group| [" @", group]).collect();
     format!(

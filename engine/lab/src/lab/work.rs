@@ -123,7 +123,7 @@ impl Lab {
             }
         }
         if has_restarted {
-            closed.sort();
+            closed.sort_unstable();
             closed.into_iter().for_each(|at| self.reconnect(at));
         }
         self.drop_overflowing_readers();

@@ -67,7 +67,7 @@ impl Step {
     /// The step's own client comes first.
     pub fn outcomes<'a>(&'a self, printed: &'a Printed) -> Vec<Outcome<'a>> {
         let mut clients: Vec<&String> = self.outputs.keys().chain(printed.keys()).collect();
-        clients.sort_by_key(|&client| (Some(client.as_str()) != self.client(), client));
+        clients.sort_unstable_by_key(|&client| (Some(client.as_str()) != self.client(), client));
         clients.dedup();
         let outcome = |client: &'a String| {
             let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);

@@ -160,7 +160,7 @@ fn combine(
         Intersection => intersection(&inputs, aggregate).collect(),
         Difference => difference(&inputs),
     };
-    members.sort_by(|a, b| (a.1, &a.0).partial_cmp(&(b.1, &b.0)).unwrap_or(Ordering::Equal));
+    members.sort_unstable_by(|a, b| (a.1, &a.0).partial_cmp(&(b.1, &b.0)).unwrap_or(Ordering::Equal));
     Ok(match destination {
         Some(destination) => {
             store(ctx, destination, SortedSet::from_members(members, ctx.config()), args.command.name, 1)

@@ -146,7 +146,7 @@ impl NewId {
 /// Stands for the fields and values, in whatever order they come.
 fn token_of(pairs: &[[Bytes; 2]]) -> Bytes {
     let mut sorted = pairs.to_vec();
-    sorted.sort();
+    sorted.sort_unstable();
     sha1_smol::Sha1::from(encode_request(sorted.as_flattened())).digest().bytes()[..].into()
 }
 
