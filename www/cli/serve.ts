@@ -24,6 +24,7 @@ const UNREAD_REPLIES = 512 * MEGABYTE;
 export async function serveResp(port = USUAL_PORT): Promise<void> {
   const needAttention = new Set<Link>();
   const host = await Host.start({
+    hasThreadToItself: true,
     onFlushed() {
       for (const link of needAttention) link.write();
       if (needAttention.size === 0) return;

@@ -10,6 +10,8 @@ export interface HostOptions {
   seed?: number;
   manualTime?: number;
   scriptCeiling?: number;
+  /** Nothing is drawn on this thread. */
+  hasThreadToItself?: boolean;
   /** Called after each slice, when all its output has been handed out. */
   onFlushed?: () => void;
   onShutdown?: () => void;
@@ -139,6 +141,10 @@ export class Host implements Work {
       for (let records; (records = this.#engine.collectOutput()) > 0;) this.#route(records);
       this.#options.onFlushed?.();
     });
+  }
+
+  wantsLongSlices(): boolean {
+    return this.#options.hasThreadToItself ?? false;
   }
 
   idleFor(): number | undefined {

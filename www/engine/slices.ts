@@ -9,8 +9,8 @@ export interface Work {
   idleFor?(): number | undefined;
   /** Whether the last answer of `idleFor` still holds, if that can be told without reading a clock. */
   keepsDeadline?(): boolean;
-  /** Whether the work is behind its time, and worth some dropped frames. */
-  isLate?(): boolean;
+  /** Whether the work is worth some dropped frames, or there are none to drop. */
+  wantsLongSlices?(): boolean;
   /** Whether Node must stay alive for this work. Without it, Node does not. */
   isAwaited?(): boolean;
 }
@@ -18,7 +18,7 @@ export interface Work {
 /** With a timer between slices of this length, browsers keep drawing 60 frames a second. */
 const SLICE_MILLIS = 4;
 /** The timer takes 4 ms, so this raises the work's share of the thread from a half to three quarters. */
-const LATE_SLICE_MILLIS = 12;
+const LONG_SLICE_MILLIS = 12;
 /** A fraction of a slice, even on a phone. */
 const FUEL_BETWEEN_CLOCK_READS = 10_000;
 /** A timer set for longer fires at once. */
@@ -55,7 +55,7 @@ export class Slices {
   #runForOneSlice(): boolean {
     // Most commands are done here, before the clock is read.
     if (!this.#work.run(FUEL_BETWEEN_CLOCK_READS)) return false;
-    const end = performance.now() + (this.#work.isLate?.() ? LATE_SLICE_MILLIS : SLICE_MILLIS);
+    const end = performance.now() + (this.#work.wantsLongSlices?.() ? LONG_SLICE_MILLIS : SLICE_MILLIS);
     while (this.#work.run(FUEL_BETWEEN_CLOCK_READS)) {
       if (performance.now() >= end) return true;
     }

@@ -128,7 +128,7 @@ export class Driver implements Work {
     this.guard(() => this.#host.changed());
   }
 
-  isLate(): boolean {
+  wantsLongSlices(): boolean {
     return this.#pace.isBehind;
   }
 
