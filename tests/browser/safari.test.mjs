@@ -7,7 +7,7 @@ import { describe, test } from 'node:test';
 import { OLDEST } from '../../scripts/lib/oldest-browsers.mjs';
 import { PAGE, useChromium, useWebKit } from './browsers.mjs';
 import { useSite } from './site.mjs';
-import { CAPTION, log, terminal } from './visitor.mjs';
+import { CAPTION, eventually, log, terminal } from './visitor.mjs';
 import { press } from './workbench.mjs';
 
 const PHONE = { width: 360, height: 740 };
@@ -49,6 +49,20 @@ describe('in WebKit', () => {
     await visitor.focus('bob');
     await visitor.page.keyboard.press('Control+v');
     await visitor.seesExactly([terminal('bob'), '.typed'], [link]);
+  });
+
+  test('saved work is protected, is there after a reload, and can be downloaded', async (t) => {
+    const visitor = await open(t);
+    const { page } = visitor;
+    // WebKitGTK lacks Safari's `navigator.storage`.
+    await page.evaluate('void (navigator.storage = { persist: async () => (window.isAsked = true) })');
+    await visitor.run('ann', 'SET k mine');
+    await eventually(async () => assert.ok(await page.evaluate('window.isAsked')));
+    await page.reload();
+    await visitor.run('bob', 'GET k');
+    await visitor.sees(log('bob'), '"mine"');
+    await press(visitor, 'resplay-keep', 'Files');
+    await visitor.sees('dialog[open]', 'Download all work');
   });
 
   test('an embed takes its host’s dark colours, plays its steps, and answers the reader', async (t) => {
