@@ -27,6 +27,6 @@ pub mod runner;
 pub mod transcript;
 
 pub use lab::{
-    Change, Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, Seek,
-    TerminalError, TerminalId, TerminalSnapshot, TimelineStep, limits,
+    Change, Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, OpenedScript, ReaderSnapshot,
+    RepeatSnapshot, ScriptOrigin, Seek, TerminalError, TerminalId, TerminalSnapshot, TimelineStep, limits,
 };

@@ -21,6 +21,7 @@ mod value;
 mod vm;
 
 pub use captured::Captured;
+pub use compiler::returns_nothing;
 pub use context::Context;
 pub use debug::{Goal, StackFrame, TRACER_PAUSE, Tracer, Variable};
 pub use error::until_nul;

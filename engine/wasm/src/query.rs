@@ -2,9 +2,9 @@
 
 use resplay_core::browse::KeyQuery;
 use resplay_core::{SourceFacts, SourceFault, explain_trial, split_words};
-use resplay_lab::cli;
 use resplay_lab::race::Trace;
 use resplay_lab::transcript::race::Race;
+use resplay_lab::{ScriptOrigin, cli};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -22,6 +22,9 @@ enum Query {
     Library { name: String },
     SourceFacts { source: String },
     SourceFault { source: String },
+    QuotedLua { text: String },
+    CallsScript { line: String },
+    OpenScript { origin: ScriptOrigin, files: Vec<(String, String)> },
     TimelineStep { number: usize },
     RaceTrace { race: Race, schedule: Vec<u8> },
     CommandTable,
@@ -41,6 +44,9 @@ export interface Answers {
   library: StoredLibrary | null;
   sourceFacts: SourceFacts;
   sourceFault: SourceFault | null;
+  quotedLua: QuotedLua[];
+  callsScript: boolean;
+  openScript: OpenedScript | null;
   timelineStep: TimelineStep | null;
   /** There is none if the race cannot start. */
   raceTrace: RaceTrace | null;
@@ -79,6 +85,11 @@ impl Lab {
             Query::Library { name } => to_js(&server.library_named(name.as_bytes())),
             Query::SourceFacts { source } => to_js(&SourceFacts::of(source.as_bytes())),
             Query::SourceFault { source } => to_js(&SourceFault::find(source.as_bytes())),
+            Query::QuotedLua { text } => to_js(&cli::QuotedLua::all_in(&text)),
+            Query::CallsScript { line } => to_js(&self.0.calls_script(&line)),
+            Query::OpenScript { origin, files } => {
+                to_js(&self.0.open_script(&origin, &files.into_iter().collect()))
+            }
             Query::TimelineStep { number } => to_js(&self.0.step_at(number)),
             Query::RaceTrace { race, schedule } => to_js(&Trace::of(&race, &schedule).ok()),
             Query::CommandTable => to_js(&cli::command_table()),

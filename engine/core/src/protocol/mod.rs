@@ -9,4 +9,4 @@ pub use reply::{
     write_bulk, write_header, write_line,
 };
 pub use request::{Input, encode_request};
-pub use words::{UnbalancedQuotes, split_words};
+pub use words::{UnbalancedQuotes, places_in_word, split_words};

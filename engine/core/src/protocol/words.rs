@@ -14,31 +14,49 @@ pub fn split_words(mut line: &[u8]) -> Result<Vec<Bytes>, UnbalancedQuotes> {
     let mut words = Vec::new();
     while let Some(start) = line.iter().position(|&byte| !is_space(byte)) {
         let mut word = Vec::new();
-        line = read_word(&line[start..], &mut word)?;
+        line = read_word(&line[start..], &mut |byte, _, _| word.push(byte))?;
         words.push(word.into());
     }
     Ok(words)
 }
+
+/// Where each byte of the word at `index` is written in `line`, and then where the last one ends.
+pub fn places_in_word(line: &[u8], index: usize) -> Vec<usize> {
+    let (mut places, mut rest) = (Vec::new(), line);
+    for _ in 0..=index {
+        places.clear();
+        let start = rest.iter().position(|&byte| !is_space(byte)).unwrap_or(rest.len());
+        let mut note = |_, from: &[u8], after: &[u8]| {
+            places.pop();
+            places.extend([line.len() - from.len(), line.len() - after.len()]);
+        };
+        rest = read_word(&rest[start..], &mut note).unwrap_or_default();
+    }
+    places
+}
+
+/// Takes a byte of a word, the text from where that byte is written, and the text after it.
+type Take<'a> = dyn FnMut(u8, &[u8], &[u8]) + 'a;
 
 fn is_space(byte: u8) -> bool {
     byte.is_ascii_whitespace() || byte == 0x0b
 }
 
 /// A quote may open in the middle of a word, but its closing quote ends the word.
-fn read_word<'a>(mut line: &'a [u8], word: &mut Vec<u8>) -> Result<&'a [u8], UnbalancedQuotes> {
+fn read_word<'a>(mut line: &'a [u8], take: &mut Take) -> Result<&'a [u8], UnbalancedQuotes> {
     loop {
         match line {
             [] | [b' ' | b'\n' | b'\r' | b'\t', ..] => return Ok(line),
-            [quote @ (b'"' | b'\''), rest @ ..] => return read_quoted(rest, *quote, word),
+            [quote @ (b'"' | b'\''), rest @ ..] => return read_quoted(rest, *quote, take),
             [byte, rest @ ..] => {
-                word.push(*byte);
+                take(*byte, line, rest);
                 line = rest;
             }
         }
     }
 }
 
-fn read_quoted<'a>(mut line: &'a [u8], quote: u8, word: &mut Vec<u8>) -> Result<&'a [u8], UnbalancedQuotes> {
+fn read_quoted<'a>(mut line: &'a [u8], quote: u8, take: &mut Take) -> Result<&'a [u8], UnbalancedQuotes> {
     let digit = |byte: &u8| char::from(*byte).to_digit(16).unwrap_or(0) as u8;
     loop {
         let (byte, rest) = match line {
@@ -56,7 +74,7 @@ fn read_quoted<'a>(mut line: &'a [u8], quote: u8, word: &mut Vec<u8>) -> Result<
             }
             [byte, rest @ ..] => (*byte, rest),
         };
-        word.push(byte);
+        take(byte, line, rest);
         line = rest;
     }
 }

@@ -94,6 +94,13 @@ fn a_fault_is_what_the_server_would_say_and_names_its_line() {
         ("SCRIPT LOAD", "#!lua flags=odd\nreturn 1", 1),
         ("FUNCTION LOAD", "#!lua name=lib\n\nif", 3),
         ("FUNCTION LOAD", "#!lua name=a-b\nreturn", 1),
+        ("FUNCTION LOAD", "#!lua name=lib\n\nredis.call('PING')", 3),
+        ("FUNCTION LOAD", "#!lua name=lib\nlocal a\nredis.register_function('f', a)", 3),
+        (
+            "FUNCTION LOAD",
+            "#!lua name=lib\nfor i = 1, 2 do\nredis.register_function('f', function() end)\nend",
+            3,
+        ),
     ] {
         let fault = SourceFault::find(source.as_bytes()).unwrap();
         assert_eq!(fault.line, line);
@@ -102,7 +109,14 @@ fn a_fault_is_what_the_server_would_say_and_names_its_line() {
         );
         assert_eq!(SourceFacts::of(source.as_bytes()).is_library, command == "FUNCTION LOAD");
     }
-    assert_eq!(SourceFault::find(b"while true do end"), None);
+    for source in [
+        "while true do end",
+        "error('only a library is run')",
+        "#!lua name=lib\nredis.register_function('f', function() end)\nwhile true do end",
+        "#!lua name=lib\nredis.register_function('f', function() error() end)",
+    ] {
+        assert_eq!(SourceFault::find(source.as_bytes()), None);
+    }
 }
 
 #[test]

@@ -9,6 +9,8 @@ pub const MAX_PASTE_BYTES: usize = 1 << 20;
 pub struct Paste {
     /// A command has several lines if it has a line break inside quotes.
     pub commands: Vec<String>,
+    /// The index of each command's first line.
+    pub starts: Vec<usize>,
     /// How many lines had no prompt in a block that has prompts, and so were taken for copied output.
     pub skipped: u32,
     /// The indexes of the lines that had no prompt either, but look like commands.
@@ -36,6 +38,7 @@ impl Paste {
                 }
                 None => Some(source.command(index, line.trim_start(), None)),
             };
+            paste.starts.extend(typed.as_ref().map(|_| index));
             index = typed.as_ref().map_or(index + 1, |typed| typed.end);
             if let Some(typed) = typed {
                 paste.is_open = !typed.is_closed && index == source.lines.len();

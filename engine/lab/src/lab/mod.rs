@@ -10,6 +10,7 @@ mod files;
 mod inputs;
 mod journal;
 pub mod limits;
+mod opening;
 mod output;
 mod simulated;
 mod status;
@@ -23,6 +24,7 @@ use resplay_core::{Millis, Options, Server, Snapshot};
 
 pub use inputs::TerminalError;
 pub use journal::{Entry, Input, Journal};
+pub use opening::{OpenedScript, ScriptOrigin};
 pub use output::{
     LabOutput, LabSnapshot, Notice, ReaderSnapshot, RepeatSnapshot, TerminalId, TerminalSnapshot,
 };

@@ -76,6 +76,8 @@ pub struct Simulation {
     /// Of the last step, if the server has a listener.
     pub events: Vec<Event>,
     condition: Vec<u8>,
+    /// Its reply cannot tell: nothing and `false` are both nil.
+    condition_returns_nothing: bool,
     empty: State,
     fuel_at_start: u64,
     fuel_used: u64,
@@ -97,6 +99,7 @@ impl Simulation {
             replies: Vec::new(),
             events: Vec::new(),
             condition: encode_request(&["EVAL", &race.condition, "0"].map(Bytes::from)),
+            condition_returns_nothing: resplay_lua::returns_nothing(race.condition.as_bytes()),
             fuel_at_start: 0,
             fuel_used: 0,
         };
@@ -133,12 +136,8 @@ impl Simulation {
             return Err(Part::Setup.fault(Some(index as u32 + 1), cause));
         }
         let connection = self.server.connect();
-        for command in &paste.commands {
-            let fault = |message: &str| {
-                let first = command.lines().next().unwrap_or_default();
-                let index = text.lines().position(|line| line.trim_end().ends_with(first.trim_end()));
-                Part::Setup.fault(index.map(|index| index as u32 + 1), message)
-            };
+        for (command, &index) in paste.commands.iter().zip(&paste.starts) {
+            let fault = |message: &str| Part::Setup.fault(Some(index as u32 + 1), message);
             let Ok(Line::Send { command, times }) = Line::parse(command, &Files::new()) else {
                 return Err(fault("this is not a command, or its quotes do not match"));
             };
@@ -265,6 +264,9 @@ impl Simulation {
         let reply = self.ask(connection, &request, self.server.fuel_used() + limits::BUDGET);
         match Token::read(&mut &*reply.ok_or_else(|| Part::Condition.over_budget(None))?) {
             Ok(Token::Integer(1)) => Ok(Some(Ending::Holds)),
+            Ok(Token::Nil) if self.condition_returns_nothing => {
+                Err(Part::Condition.fault(None, "it returns nothing, and must return true or false"))
+            }
             Ok(Token::Integer(0) | Token::Nil) => Ok(Some(Ending::Broken)),
             Ok(Token::Error(text)) => Err(Part::Condition.lua_fault(None, text)),
             _ => Err(Part::Condition.fault(None, "it must return true or false")),

@@ -8,6 +8,7 @@ mod golden;
 mod grading;
 mod keeping;
 mod layers;
+mod opening;
 mod printing;
 mod prose;
 mod quoted;

@@ -211,3 +211,23 @@ fn a_story_tells_who_woke_whom_and_stops_at_a_client_that_cannot_move() {
     let stuck = Trace::of(&race, &[0, 1, 0, 1, 0]).unwrap();
     assert_eq!((stuck.turns.len(), stuck.ending), (4, Some(Ending::Hung)));
 }
+
+#[test]
+fn a_mistake_in_the_starting_state_is_on_its_own_line_and_not_on_an_equal_one() {
+    let text = two_clients("", "return true").replace("@race", "@race\nINCR n\n\nSET n x\nINCR n");
+    assert_eq!(
+        outcome(&text),
+        "line 5: the starting state, line 4: ERR value is not an integer or out of range"
+    );
+}
+
+#[test]
+fn a_condition_that_can_return_nothing_else_says_that_it_returns_nothing() {
+    for condition in ["local ok = true -- return ok", "local function f() return true end f()", "return"] {
+        let problem = outcome(&two_clients("", condition));
+        assert!(problem.ends_with("it returns nothing, and must return true or false"), "{problem}");
+    }
+    for condition in ["if false then return true end", "return nil", "return unpack({})"] {
+        assert_eq!(outcome(&two_clients("", condition)), outcome(&two_clients("", "return false")));
+    }
+}

@@ -32,6 +32,17 @@ struct SyntaxError {
 /// Boxed, to keep the frames of the recursive parser small.
 type Result<T> = std::result::Result<T, Box<SyntaxError>>;
 
+/// Whether a chunk compiles, and no way through it returns a value.
+pub fn returns_nothing(source: &[u8]) -> bool {
+    let gives_value = |op: &ir::Op| match op {
+        ir::Op::Return { count, .. } => *count != Some(0),
+        other => matches!(other, ir::Op::TailCall { .. }),
+    };
+    let main =
+        parser::parse(source, 0, Reach::OwnCode, None).ok().and_then(|mut program| program.functions.pop());
+    main.is_some_and(|main| !main.code.iter().any(|instruction| gives_value(&instruction.op)))
+}
+
 impl<'gc> Context<'gc> {
     /// Compiles a chunk, or gives Lua's message for what is wrong with it. A name such as `@script`
     /// shows in messages as `script`. The host must not hand it a value that another chunk has made.

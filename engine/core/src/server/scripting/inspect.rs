@@ -4,13 +4,15 @@ use resplay_lua::Vm;
 use serde::Serialize;
 
 use super::library::library_name;
-use super::{ScriptFlags, flags, sha_of};
-use crate::short_reply::clipped;
+use super::machine::Machine;
+use super::{Realm, ScriptFlags, flags, sha_of};
 use crate::{Bytes, Server, limits};
 
 /// How many scripts, libraries, and functions of one library are listed.
 const LISTED: usize = 30;
 const OPENING_BYTES: usize = 80;
+/// A library is tried whenever typing pauses, so for much less long than a real load may take.
+const TRIAL_FUEL: u64 = 500_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -24,7 +26,10 @@ pub struct SourceFacts {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct SourceFault {
+    /// It is in a library that compiles, and fails as it loads.
+    pub is_in_loading: bool,
     pub line: u32,
     pub message: Bytes,
 }
@@ -43,7 +48,7 @@ pub struct ScriptStore {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct StoredScript {
     pub sha: Bytes,
-    /// How its source begins.
+    /// How its source begins, with its line breaks, since they end comments.
     pub opening: String,
 }
 
@@ -70,13 +75,24 @@ impl SourceFacts {
     }
 }
 
+fn opening_of(source: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&source[..source.len().min(OPENING_BYTES)]);
+    // The cut may have gone through a character.
+    if source.len() > OPENING_BYTES {
+        format!("{}…", start.trim_end_matches('\u{fffd}'))
+    } else {
+        start.into()
+    }
+}
+
 fn is_library(source: &[u8]) -> bool {
     let shebang = &source[..source.len() - flags::code(source).len()];
     shebang.windows(5).any(|word| word.eq_ignore_ascii_case(b"name="))
 }
 
 impl SourceFault {
-    /// What the server would find wrong with the `#!` line or the syntax. None of the code runs.
+    /// What the server would find wrong with the `#!` line or the syntax, or on a line of a library as it loads.
+    /// Only a library's top level runs, which can reach no data.
     pub fn find(source: &[u8]) -> Option<Self> {
         let refusal = if is_library(source) {
             library_name(source).err()
@@ -84,14 +100,25 @@ impl SourceFault {
             ScriptFlags::of_script(source).err()
         };
         if let Some(error) = refusal {
-            return Some(Self { line: 1, message: error.text().into() });
+            return Some(Self { is_in_loading: false, line: 1, message: error.text().into() });
         }
         let code = Some(flags::code(source)).filter(|_| source.len() <= limits::SCRIPT_BYTES)?;
         // With an empty name, the compiler's message is `:LINE: TEXT`.
-        let complaint = Vm::new(|_| Vec::new()).enter(|lua| lua.compile(code, b"=").err())?;
+        let Some(complaint) = Vm::new(|_| Vec::new()).enter(|lua| lua.compile(code, b"=").err()) else {
+            return is_library(source).then(|| Self::in_loading(source))?;
+        };
         let mut fields = complaint.splitn(3, |&byte| byte == b':').skip(1);
         let line = str::from_utf8(fields.next()?).ok()?.parse().ok()?;
-        Some(Self { line, message: fields.next()?.trim_ascii_start().into() })
+        Some(Self { is_in_loading: false, line, message: fields.next()?.trim_ascii_start().into() })
+    }
+
+    fn in_loading(library: &[u8]) -> Option<Self> {
+        let trial = Machine::new(Realm::Functions).register_within(library, TRIAL_FUEL);
+        Some(Self {
+            is_in_loading: true,
+            line: trial.failed_line?,
+            message: trial.functions.err()?.text().into(),
+        })
     }
 }
 
@@ -99,10 +126,11 @@ impl Server {
     /// The scripts and libraries that came last, the latest first.
     pub fn script_store(&self) -> ScriptStore {
         let (cache, libraries) = (&self.state.sources.cache, &self.state.sources.libraries);
-        let scripts = cache.iter().rev().take(LISTED).map(|(sha, script)| StoredScript {
-            sha: sha.clone(),
-            opening: clipped(&script.source, OPENING_BYTES),
-        });
+        let scripts = cache
+            .iter()
+            .rev()
+            .take(LISTED)
+            .map(|(sha, script)| StoredScript { sha: sha.clone(), opening: opening_of(&script.source) });
         ScriptStore {
             scripts: scripts.collect(),
             script_count: cache.len() as u32,
@@ -112,7 +140,11 @@ impl Server {
     }
 
     pub fn has_script(&self, sha: &[u8]) -> bool {
-        self.state.sources.cache.get(sha).is_some()
+        self.cached_script(sha).is_some()
+    }
+
+    pub fn cached_script(&self, sha: &[u8]) -> Option<&Bytes> {
+        self.state.sources.cache.get(sha).map(|script| &script.source)
     }
 
     pub fn library_named(&self, name: &[u8]) -> Option<StoredLibrary> {

@@ -5,6 +5,7 @@ use resplay_lua::{Context as Lua, Handle, Status, Table, Value};
 use super::api::{Api, Wish, loading_globals};
 use super::library::{BAD_NAME, Function, is_valid_name};
 use super::machine::Machine;
+use super::run::own_line;
 use super::{INSTRUCTIONS_PER_MILLISECOND, ScriptFlags, from_lua};
 use crate::error::{Error, Result};
 use crate::{Bytes, Dict};
@@ -15,22 +16,28 @@ const LOG_LINES_KEPT: usize = 1000;
 
 pub struct Registration {
     pub functions: Result<Vec<(Function, Handle)>>,
+    /// The line at fault, if the top level ran into an error.
+    pub failed_line: Option<u32>,
     pub log: Vec<(u8, Bytes)>,
     pub fuel_used: u64,
 }
 
 impl Machine {
     pub fn register(&mut self, source: &[u8]) -> Registration {
-        let mut log = Vec::new();
+        self.register_within(source, LOADING_FUEL)
+    }
+
+    pub fn register_within(&mut self, source: &[u8], fuel: u64) -> Registration {
+        let (mut log, mut failed_line) = (Vec::new(), None);
         let chunk = match self.compile(source, "@user_function", "ERR Error compiling function: ") {
             Ok(chunk) => chunk,
-            Err(error) => return Registration { functions: Err(error), log, fuel_used: 0 },
+            Err(error) => return Registration { functions: Err(error), failed_line, log, fuel_used: 0 },
         };
         self.vm.enter(|lua| {
             lua.use_globals(loading_globals(lua));
             lua.start(lua.fetch(&chunk), &[]);
         });
-        let functions = match self.run_top_level(&mut log) {
+        let functions = match self.run_top_level(fuel, &mut log, &mut failed_line) {
             Err(error) => Err(Error::quoting("ERR Error registering functions: ", error.text(), "")),
             Ok(functions) if functions.is_empty() => Err(Error::new("ERR No functions registered")),
             Ok(functions) => Ok(functions.into_values().collect()),
@@ -38,28 +45,36 @@ impl Machine {
         self.vm.stop();
         self.vm.enter(|lua| lua.use_globals(lua.globals()));
         self.tidy();
-        Registration { functions, log, fuel_used: self.vm.fuel_used() }
+        Registration { functions, failed_line, log, fuel_used: self.vm.fuel_used() }
     }
 
     /// `pcall` is out of a loading library's sight, so any error ends the load.
-    fn run_top_level(&mut self, log: &mut Vec<(u8, Bytes)>) -> Result<Dict<Bytes, (Function, Handle)>> {
+    fn run_top_level(
+        &mut self,
+        fuel: u64,
+        log: &mut Vec<(u8, Bytes)>,
+        failed_line: &mut Option<u32>,
+    ) -> Result<Dict<Bytes, (Function, Handle)>> {
         let mut functions = Dict::default();
         loop {
-            let fuel = LOADING_FUEL.checked_sub(self.vm.fuel_used()).filter(|&fuel| fuel > 0);
+            let fuel = fuel.checked_sub(self.vm.fuel_used()).filter(|&fuel| fuel > 0);
             match self.vm.run(fuel.ok_or(Error::new("ERR FUNCTION LOAD timeout"))?) {
                 Status::OutOfFuel => {}
                 Status::Finished => return Ok(functions),
-                Status::Failed(_) => {
+                Status::Failed(location) => {
+                    *failed_line = location.as_ref().and_then(own_line);
                     return Err(self
                         .vm
                         .enter(|lua| from_lua::error_text(lua, lua.values().pop().unwrap_or_default()))
                         .into());
                 }
                 Status::HostCall(id) if Api::numbered(id) == Api::RegisterFunction => {
+                    *failed_line = self.vm.enter(|lua| own_line(&lua.location()));
                     let (function, handle) = self.vm.enter(register_function)?;
                     if functions.insert(function.name.clone(), (function, handle)).is_some() {
                         return Err(Error::new("ERR Function already exists in the library"));
                     }
+                    *failed_line = None;
                 }
                 Status::HostCall(id) => {
                     if let Wish::Log { level, message } = self.vm.enter(|lua| Api::numbered(id).serve(lua))

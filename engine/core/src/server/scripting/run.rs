@@ -94,7 +94,7 @@ impl ControlContext<'_> {
 }
 
 /// Code made by `loadstring` has lines too, but they are not the script's.
-fn own_line(Location { source, line }: &Location) -> Option<u32> {
+pub(super) fn own_line(Location { source, line }: &Location) -> Option<u32> {
     u32::try_from(*line).ok().filter(|_| matches!(&source[..], b"@user_script" | b"@user_function"))
 }
 
