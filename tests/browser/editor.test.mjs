@@ -2,11 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import axe from 'axe-core';
 import { BROWSERS, useChromium } from './browsers.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
-import { openScript, press } from './workbench.mjs';
+import { isAccessible, openScript, press } from './workbench.mjs';
 
 const FIELD = ['resplay-editor', '.cm-content'];
 const OFFERED = '.cm-completionLabel';
@@ -46,15 +45,6 @@ const isInSight = ({ page }, line) =>
     const [inner, outer] = [await page.locator(line).boundingBox(), await page.locator('.cm-scroller').boundingBox()];
     assert.ok(inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height);
   });
-
-async function isAccessible({ page }) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate('axe.run()');
-  assert.deepEqual(
-    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-    [],
-  );
-}
 
 for (const [browser, use] of Object.entries(BROWSERS)) {
   describe(`the editor in ${browser}`, () => {

@@ -1,6 +1,7 @@
 // Buttons, fields and the file picker, worked from the keyboard in either browser.
 
 import assert from 'node:assert/strict';
+import axe from 'axe-core';
 import { eventually } from './visitor.mjs';
 
 /** Presses the button that has this label or text. */
@@ -26,6 +27,15 @@ export async function fill(visitor, field, text) {
 /** What a field holds, or an editor whose lines are all in sight. Takes a locator of Playwright's. */
 export const valueOf = (field) =>
   field.evaluate((it) => it.value ?? [...it.children].map((line) => line.textContent).join('\n'));
+
+export async function isAccessible({ page }) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run()');
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    [],
+  );
+}
 
 /** Hands the Scripts view's picker a file, as its dialog would. */
 export async function openScript(visitor, name, content, { isRefused = false } = {}) {

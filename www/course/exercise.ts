@@ -3,6 +3,8 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { FailedCheck, KeySnapshot } from '../engine/load';
+import type { Ask } from '../session/frame';
+import { type Coloured, commandsWithLua, lua } from '../views/parts/lua';
 import { picture, pictureStyles } from '../views/keys/pictures';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
@@ -25,9 +27,14 @@ function shortened(text: string): string {
 }
 
 /** As a learner would enter it: a race's program alone, and a file under its name. */
-function asEntered(solution: string): string {
+function asEntered(solution: string, commands: (text: string) => Coloured): Coloured {
   const program = /^\s*@client .*\n([^]*?)^\s*@(client|condition)\b/im.exec(solution)?.[1];
-  return (program ?? solution.replace(/^\s*@file (.*)/gim, '\n-- $1').replace(/^\s*@end\b.*/gim, '')).trim();
+  if (program) return lua(program.trim());
+  const pieces = solution.split(/^\s*@file (.*\n[^]*?)^\s*@end\b.*/im).map((piece) => piece.trim());
+  const coloured = pieces.map((piece, place) => (place % 2 ? lua(`-- ${piece}`) : piece ? commands(piece) : []));
+  return coloured
+    .filter((piece) => piece.length > 0)
+    .flatMap((piece, place) => (place > 0 ? ['\n\n', ...piece] : piece));
 }
 
 @customElement('resplay-exercise')
@@ -36,6 +43,8 @@ export class Exercise extends LitElement {
   @given text!: Text;
   @given clients: string[] = [];
   @given sections!: Sections;
+  /** There is none until the lab has started. */
+  @given query: Ask | undefined;
   /** An error is a mistake in the exercise. */
   @given outcome: Outcome | Error | 'checking' | undefined;
   /** From 0 to 1, while it is being checked. */
@@ -96,7 +105,7 @@ export class Exercise extends LitElement {
           .map(({ before }, at) => this.#renderHelp(words.hintOf(at + 1, hints.length), prose(before)))}
         ${
           solution && helps > hints.length
-            ? this.#renderHelp(words.oneSolution, listing(asEntered(this.sections.body(solution))))
+            ? this.#renderHelp(words.oneSolution, listing(asEntered(this.sections.body(solution), this.#commands)))
             : nothing
         }
       </div>
@@ -141,12 +150,14 @@ export class Exercise extends LitElement {
       : html`<div class="verdict bad"><b>${words.notYet}</b>${details}</div>`;
   }
 
+  readonly #commands = (text: string): Coloured => (this.query ? commandsWithLua(this.query, text) : [text]);
+
   #renderMiss({ cause, after, played, client, expected, actual, keys }: FailedCheck): TemplateResult {
     const words = this.#words.miss;
     const isSender = played.trimEnd().split('\n').at(-1)?.startsWith(`${client}> `);
     const shown = (lead: unknown, text: string) =>
       html`<p class="note">${lead}</p>
-        ${text ? listing(shortened(text)) : nothing}`;
+        ${text ? listing(this.#commands(shortened(text))) : nothing}`;
     switch (cause) {
       case 'busy':
         return html`<p>${words.busy}</p>`;

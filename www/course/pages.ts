@@ -241,6 +241,7 @@ export class Pages extends LitElement {
       .text=${text}
       .clients=${this.#page.clients}
       .sections=${this.lesson.exercise}
+      .query=${this.#visit?.lab?.query}
       .outcome=${this.outcome}
       .shareChecked=${this.shareChecked}
       .hasPassed=${this.#hasPassed}

@@ -2,6 +2,7 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { type Coloured, lua } from '../views/parts/lua';
 import { nameOf } from '../views/parts/marks';
 import { COLOURS } from '../session/client-labels';
 
@@ -36,7 +37,7 @@ function draw(token: MarkedToken, clients: string[]): Drawn {
     case 'table':
       return table(token);
     case 'code':
-      return listing(token.text);
+      return listing(token.lang === 'lua' ? lua(token.text) : token.text);
     case 'codespan':
       return html`<code>${withWholeOptions(token.text)}</code>`;
     case 'strong':
@@ -68,7 +69,7 @@ const table = ({ header, rows }: Tokens.Table): TemplateResult => html`<table>
   ${rows.map((row) => html`<tr>${row.map(({ tokens }) => html`<td>${prose(tokens)}</td>`)}</tr>`)}
 </table>`;
 
-export const listing = (code: string): TemplateResult => html`<pre><code>${code.trimEnd()}</code></pre>`;
+export const listing = (code: string | Coloured): TemplateResult => html`<pre><code>${code}</code></pre>`;
 
 export const proseStyles = css`
   .stack {

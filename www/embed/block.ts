@@ -13,7 +13,7 @@ import { shapes } from '../views/parts/theme';
 import { given, View } from '../views/parts/view';
 import { type EmbedStep, isNote, isListed, isPressed } from '../session/steps/step-kinds';
 import type { StepPlayer } from './step-player';
-import { clipped, stepInWords } from '../views/steps/action';
+import { clipped, stepInColour, stepInWords } from '../views/steps/action';
 import { MOST_LISTED } from '../views/steps/steps';
 
 /** The block grows to this many lines, or to what its example needs, and then scrolls. */
@@ -124,14 +124,18 @@ export class Block extends View {
       ?hidden=${entries.length === 0}
       .text=${this.text}
       .entries=${entries}
+      .terminal=${this.terminal.id}
+      .query=${this.player.shared.completer.query}
       .label=${label}
     ></resplay-flowing-log>`;
   }
 
   #renderCue(embedStep: EmbedStep): TemplateResult {
+    const words = stepInColour(this.text, embedStep, this.player.shared.completer.query);
+    if (embedStep.kind === 'file') return html`<li>${words}</li>`;
     if (isNote(embedStep)) return html`<li class="soft">${this.#wordAside(embedStep)}</li>`;
     const output = embedStep.output ? html`<div class="soft">${clipped(embedStep.output)}</div>` : nothing;
-    return html`<li><b class="soft">&gt; </b>${stepInWords(this.text, embedStep)}${output}</li>`;
+    return html`<li><b class="soft">&gt; </b>${words}${output}</li>`;
   }
 
   #wordAside(embedStep: EmbedStep): string {
@@ -146,7 +150,8 @@ export class Block extends View {
       const embedStep = embedSteps[index] as EmbedStep;
       if (!isNote(embedStep) || (own.length === MOST_ENTRIES && serial < (own[0]?.serial ?? 0))) return [];
       const place = serial - 0.5 + index / (4 * embedSteps.length);
-      return [{ kind: 'aside', text: this.#wordAside(embedStep), omitted: 0, serial: place, lines: 1, characters: 0 }];
+      const kind = embedStep.kind === 'file' ? 'lua' : 'aside';
+      return [{ kind, text: this.#wordAside(embedStep), omitted: 0, serial: place, lines: 1, characters: 0 }];
     });
     return [...own, ...asides.slice(-MOST_LISTED)].sort((a, b) => a.serial - b.serial);
   }

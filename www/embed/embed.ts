@@ -8,6 +8,7 @@ import { icon, iconButton } from '../views/parts/marks';
 import type { TerminalState } from '../session/frame';
 import { Panel } from '../views/stage/panel';
 import '../views/stage/stage';
+import type { Stage } from '../views/stage/stage';
 import { Terminals } from '../views/terminal/terminals';
 import '../views/time/clock';
 import '../views/time/timeline';
@@ -16,6 +17,7 @@ import './block';
 import { isPressed } from '../session/steps/step-kinds';
 import { fullPageAddress } from './full-page';
 import './large';
+import type { LargeEmbed } from './large';
 import { embedded } from './look';
 import type { StepPlayer } from './step-player';
 import { renderSteps } from './steps';
@@ -64,10 +66,18 @@ export class Embed extends Panel {
   @state() private address: string | undefined;
   @state() private isLarge = false;
   @query('dialog') private dialog!: HTMLDialogElement;
+  @query('resplay-stage') private stage!: Stage | null;
+  @query('resplay-large-embed') private large!: LargeEmbed | null;
 
   #onIntent(event: IntentEvent): void {
     event.stopPropagation();
     this.player.carryOut(event.intent);
+    if (event.intent.type === 'openScript') void this.#showEditor();
+  }
+
+  async #showEditor(): Promise<void> {
+    if (!this.stage) await this.#enlarge();
+    await (this.stage ?? this.large)?.showEditor();
   }
 
   override willUpdate(changed: PropertyValues): void {
@@ -84,9 +94,19 @@ export class Embed extends Panel {
     event?.preventDefault();
     await this.#updateAddress();
     if (this.address) return void open(this.address, '_blank', 'noopener');
+    await this.#enlarge();
+  }
+
+  async #enlarge(): Promise<void> {
     this.isLarge = true;
     await this.updateComplete;
     this.dialog.showModal();
+  }
+
+  /** A debugger that nobody can see would keep the clock paused. */
+  #shrink(): void {
+    this.isLarge = false;
+    if (!this.stage && this.frame.debugging) this.player.carryOut({ type: 'stopDebugging' });
   }
 
   /** A reader who waits for a key to expire or a script to end must be told why it does not. */
@@ -118,9 +138,7 @@ export class Embed extends Panel {
     return html`<div class="lab ${this.fillsWindow ? 'fitted' : ''}" @intent=${this.#onIntent}>
         ${isBlock ? this.#renderBlock(terminal, foot) : this.#renderPanes(terminals, views, foot)}
       </div>
-      <dialog aria-label="Resplay" @close=${() => (this.isLarge = false)}>
-        ${this.isLarge ? this.#renderLarge() : nothing}
-      </dialog>`;
+      <dialog aria-label="Resplay" @close=${this.#shrink}>${this.isLarge ? this.#renderLarge() : nothing}</dialog>`;
   }
 
   #renderBlock(terminal: TerminalState, foot: TemplateResult): TemplateResult {

@@ -2,6 +2,7 @@
 
 import type { FailedCheck } from '../engine/load';
 import { unlessRefused } from '../engine/refusal';
+import type { Ask } from '../session/frame';
 import type { StoredWork } from '../session/stored-work';
 import type { SessionEvent } from '../session/workspace';
 import type { SharedSession } from './shared-session';
@@ -29,6 +30,10 @@ export class LessonLab {
   /** Goes up with each thing that the learner does. */
   get revision(): number {
     return this.#shared.session.work.revision;
+  }
+
+  get query(): Ask {
+    return this.#shared.session.query;
   }
 
   on(event: SessionEvent, listener: () => void): void {

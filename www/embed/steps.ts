@@ -23,6 +23,7 @@ export function renderSteps(
   };
   return html`<resplay-steps
     .text=${text}
+    .query=${frame.query}
     .steps=${player.listed.flatMap(({ embedSteps }) => embedSteps)}
     .position=${positionOf(player)}
     .labels=${frame.terminals.map(({ label }) => label)}

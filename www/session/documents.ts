@@ -1,10 +1,18 @@
 // Script files and races. They have no place in time: no seek, undo, reset or change of branch touches them.
 
-import type { Documents as WrittenDocuments, Race, ScriptFile as WrittenFile } from '../engine/load';
+import type {
+  Documents as WrittenDocuments,
+  OpenedScript,
+  Race,
+  ScriptFile as WrittenFile,
+  ScriptOrigin,
+} from '../engine/load';
 import type { NewFile, ScriptFile } from './frame';
 import type { StoredDocuments } from './stored-work';
 
 let lastId = 0;
+
+const inputsOf = ({ keys, argv }: OpenedScript | ScriptFile): string => `${keys.trim()}\n${argv.trim()}`;
 
 const isSameRace = (a: Race, b: Race): boolean => {
   const parts = ({ setup, programs, claim, condition }: Race) =>
@@ -21,6 +29,8 @@ export class Documents {
   exampleRace: Race | undefined;
   /** What an embed's transcript last gave under each name. Any other text there is the reader's. */
   readonly #given = new Map<string, string>();
+  /** The KEYS and ARGV that opening a script gave each file, by its id. Any others there are the user's. */
+  readonly #openedWith = new Map<number, string>();
 
   constructor({ files, openFile, races, exampleRace }: StoredDocuments | (WrittenDocuments & { exampleRace?: never })) {
     for (const file of files) this.#append(file);
@@ -59,6 +69,20 @@ export class Documents {
   addFile(file?: NewFile): void {
     if (!file) this.openFile = this.#append({ name: this.#numbered('script.lua', 1), source: '' });
     else this.openFile = this.#named(file.name)?.source === file.source ? file.name : this.#append(file);
+  }
+
+  /** Uses a file that has this text, unless that would write over KEYS or ARGV that the user filled in. */
+  openScript(script: OpenedScript, origin: ScriptOrigin): ScriptFile | undefined {
+    const { source, keys, argv } = script;
+    const twins = this.files.filter((file) => file.source === source);
+    const takesAnyInputs = origin.type === 'cache' && !keys && !argv;
+    const same = twins.find((file) => takesAnyInputs || inputsOf(file) === inputsOf(script));
+    const free = twins.find((file) => !inputsOf(file).trim() || inputsOf(file) === this.#openedWith.get(file.id));
+    this.openFile = (same ?? free)?.name ?? this.#append({ name: twins[0]?.name ?? 'eval.lua', source });
+    if (!same) this.editFile(this.openFile, { keys, argv });
+    const file = this.#named(this.openFile);
+    if (file && !same) this.#openedWith.set(file.id, inputsOf(file));
+    return file;
   }
 
   editFile(name: string, change: Partial<WrittenFile>): void {

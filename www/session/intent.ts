@@ -1,6 +1,6 @@
 // What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
-import type { DebugMove, Input, Race } from '../engine/load';
+import type { DebugMove, Input, Race, ScriptOrigin, TerminalId } from '../engine/load';
 import type { Example } from './examples';
 import type { Branch } from './branch';
 import type { NewFile, ScriptFile } from './frame';
@@ -33,6 +33,8 @@ export type Intent =
   | { type: 'viewChanged'; from: ViewId; to: ViewId }
   | { type: 'dismissCrash' }
   | { type: 'addFile'; file?: NewFile }
+  /** It becomes the open file. With `debugAs`, the debugger starts on it, as that terminal's client. */
+  | { type: 'openScript'; origin: ScriptOrigin; debugAs?: TerminalId }
   | { type: 'editFile'; name: string; change: Partial<Omit<ScriptFile, 'id' | 'name'>> }
   | { type: 'renameFile'; name: string; to: string }
   | { type: 'openFile' | 'removeFile'; name: string };

@@ -11,7 +11,7 @@ const ALWAYS_KEPT = 3;
 
 const REMEMBERED_LINES = 200;
 
-export type TextKind = 'input' | 'reply' | 'push' | 'error' | 'aside';
+export type TextKind = 'input' | 'reply' | 'push' | 'error' | 'aside' | 'lua';
 
 /** `omitted` counts the characters that were cut from the end. */
 type Content =

@@ -31,7 +31,8 @@ import { Work } from './work';
 import { type SessionEvent, Workspace } from './workspace';
 import { TrackedLab } from './tracked-lab';
 
-export type Problem = 'badClientName' | 'badRepeat' | 'takenFileName' | 'unreadableBranch' | 'crashed';
+export type Problem =
+  'badClientName' | 'badRepeat' | 'takenFileName' | 'unknownScript' | 'unreadableBranch' | 'crashed';
 
 export interface Exported {
   /** There is none if it is too large, or is refused. */
@@ -341,6 +342,8 @@ export class Session {
         return this.#edit(() => documents[intent.type](intent.race));
       case 'addFile':
         return this.#edit(() => documents.addFile(intent.file));
+      case 'openScript':
+        return this.#openScript(intent);
       case 'openFile':
         documents.openFile = intent.name;
         return;
@@ -360,6 +363,17 @@ export class Session {
       this.#driver.crash(error);
       throw error;
     }
+  }
+
+  #openScript({ origin, debugAs: terminal }: Extract<Intent, { type: 'openScript' }>): void {
+    const { documents } = this.work;
+    const script = this.query({ type: 'openScript', origin, files: [...documents.sources] });
+    if (!script) return this.#host.report('unknownScript');
+    this.#stopDebugging();
+    this.#edit(() => {
+      const file = documents.openScript(script, origin);
+      if (file && terminal !== undefined) this.#debug({ file, terminal, line: script.line });
+    });
   }
 
   /** The clock stands still meanwhile, so that keeping the run gives the same result. */

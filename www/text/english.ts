@@ -199,6 +199,7 @@ export const english = {
     badClientName:
       'That name will not do. Use a short one that no other client has: a letter or digit, then those, _, - or a dot.',
     unreadableBranch: 'This branch is damaged, so it was not opened.',
+    unknownScript: 'That script is no longer in the cache or among your files, or it is not UTF-8 text.',
     takenFileName: 'Another file already has that name.',
   },
   causes: {
@@ -584,6 +585,7 @@ export const english = {
     },
     line: (line: number) => `line ${line}`,
     faults: {
+      load: (line: number) => `The library does not load, because of line ${line}:`,
       syntax: (line: number) => `Line ${line} does not compile:`,
       run: (line: number) => `The last run failed on line ${line}:`,
     },
@@ -720,6 +722,8 @@ export const english = {
     },
   },
   editor: {
+    open: 'Open this script in the editor',
+    debug: 'Debug this script',
     search: 'Find and replace',
     /** Under the English that CodeMirror asks for them by. It puts a number in place of `$`. */
     phrases: {
@@ -738,8 +742,6 @@ export const english = {
       'on line': 'on line',
       'replaced match on line $': 'Replaced the match on line $',
       'replaced $ matches': 'Matches replaced: $',
-      'Go to line': 'Go to line',
-      go: 'Go',
       Completions: 'Completions',
       'Control character': 'Control character',
       'Selection deleted': 'Selection deleted',

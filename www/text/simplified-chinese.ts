@@ -153,6 +153,7 @@ export const simplifiedChinese: Catalogue = {
     crashed: 'Resplay 自身出错，引擎已停止。请先复制需要保留的内容，再刷新页面。',
     badClientName: '不能使用这个名字。名字要简短且不重复，以文字或数字开头，后面还可以用 _、- 或点。',
     unreadableBranch: '这个分支已损坏，无法打开。',
+    unknownScript: '这个脚本已不在缓存或你的文件中，或者它不是 UTF-8 文本。',
     takenFileName: '已有同名文件。',
   },
   causes: {
@@ -533,7 +534,11 @@ export const simplifiedChinese: Catalogue = {
       comma: '键之间用空格分隔，其他参数请填在 ARGV 中。',
     },
     line: (line) => `第 ${line} 行`,
-    faults: { syntax: (line) => `第 ${line} 行无法编译：`, run: (line) => `上次运行在第 ${line} 行出错：` },
+    faults: {
+      load: (line) => `函数库在第 ${line} 行加载失败：`,
+      syntax: (line) => `第 ${line} 行无法编译：`,
+      run: (line) => `上次运行在第 ${line} 行出错：`,
+    },
     open: '从磁盘打开 Lua 文件',
     openings: {
       hadBom: (name) =>
@@ -664,6 +669,8 @@ export const simplifiedChinese: Catalogue = {
     },
   },
   editor: {
+    open: '在编辑器中打开这个脚本',
+    debug: '调试这个脚本',
     search: '查找和替换',
     phrases: {
       Find: '查找',
@@ -681,8 +688,6 @@ export const simplifiedChinese: Catalogue = {
       'on line': '所在行',
       'replaced match on line $': '已替换第 $ 行的匹配项',
       'replaced $ matches': '已替换 $ 处',
-      'Go to line': '转到行',
-      go: '转到',
       Completions: '补全建议',
       'Control character': '控制字符',
       'Selection deleted': '已删除所选内容',
@@ -989,6 +994,7 @@ export const simplifiedChinese: Catalogue = {
     "{}'s program": '{0} 的程序',
     'the condition': '条件',
     'it is empty, and must return true or false': '它是空的，应返回 true 或 false',
+    'it returns nothing, and must return true or false': '它没有返回任何值，应返回 true 或 false',
     'it must return true or false': '它应返回 true 或 false',
     'this looks like a command, but lacks a prompt such as the others have':
       '这一行像是命令，却不像其他行那样带有提示符',

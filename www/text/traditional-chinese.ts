@@ -153,6 +153,7 @@ export const traditionalChinese: Catalogue = {
     crashed: 'Resplay 本身發生錯誤，引擎已停止。請先複製要保留的內容，再重新整理頁面。',
     badClientName: '無法使用這個名稱。名稱要簡短且不重複，以文字或數字開頭，後面還可以用 _、- 或點。',
     unreadableBranch: '這個分支已損毀，無法開啟。',
+    unknownScript: '這個腳本已不在快取或你的檔案中，或者它不是 UTF-8 文字。',
     takenFileName: '已有同名的檔案。',
   },
   causes: {
@@ -534,7 +535,11 @@ export const traditionalChinese: Catalogue = {
       comma: '鍵之間用空格分隔，其他引數請填在 ARGV。',
     },
     line: (line) => `第 ${line} 行`,
-    faults: { syntax: (line) => `第 ${line} 行無法編譯：`, run: (line) => `上次執行在第 ${line} 行失敗：` },
+    faults: {
+      load: (line) => `函式庫在第 ${line} 行載入失敗：`,
+      syntax: (line) => `第 ${line} 行無法編譯：`,
+      run: (line) => `上次執行在第 ${line} 行失敗：`,
+    },
     open: '從磁碟開啟 Lua 檔案',
     openings: {
       hadBom: (name) =>
@@ -666,6 +671,8 @@ export const traditionalChinese: Catalogue = {
     },
   },
   editor: {
+    open: '在編輯器中開啟這個腳本',
+    debug: '對這個腳本偵錯',
     search: '尋找與取代',
     phrases: {
       Find: '尋找',
@@ -683,8 +690,6 @@ export const traditionalChinese: Catalogue = {
       'on line': '所在行',
       'replaced match on line $': '已取代第 $ 行的相符項目',
       'replaced $ matches': '已取代 $ 處',
-      'Go to line': '移至行',
-      go: '前往',
       Completions: '自動完成建議',
       'Control character': '控制字元',
       'Selection deleted': '已刪除選取的內容',
@@ -992,6 +997,7 @@ export const traditionalChinese: Catalogue = {
     "{}'s program": '{0} 的程式',
     'the condition': '條件',
     'it is empty, and must return true or false': '它是空的，應回傳 true 或 false',
+    'it returns nothing, and must return true or false': '它沒有回傳任何值，應回傳 true 或 false',
     'it must return true or false': '它應回傳 true 或 false',
     'this looks like a command, but lacks a prompt such as the others have':
       '這一行像是指令，卻不像其他行那樣帶有提示字元',

@@ -99,9 +99,16 @@ export abstract class PageLayout extends LitElement {
     this.dispatchEvent(new CustomEvent('resplay-language', { detail, bubbles: true, composed: true }));
   }
 
+  async showEditor(): Promise<void> {
+    if (this.arrangement.filling !== 'stage') this.#arrange({ filling: undefined });
+    await this.updateComplete;
+    await this.stage?.showEditor();
+  }
+
   #onIntent(event: IntentEvent): void {
     event.stopPropagation();
     this.carryOut(event.intent);
+    if (event.intent.type === 'openScript') void this.showEditor();
     if (event.intent.type === 'submit' && event.target !== this.stage) this.stage?.bringIntoSight();
   }
 

@@ -1,25 +1,25 @@
 // One document in the editor. Its text, cursor and undo history last while another is open.
 
 import { autocompletion, type CompletionSource } from '@codemirror/autocomplete';
-import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+import { history, isolateHistory } from '@codemirror/commands';
 import { bracketMatching, indentOnInput, indentUnit } from '@codemirror/language';
-import { search, searchKeymap } from '@codemirror/search';
+import { search } from '@codemirror/search';
 import { Compartment, EditorState, type Extension, type Text } from '@codemirror/state';
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
+import { EditorView, highlightSpecialChars, lineNumbers } from '@codemirror/view';
 import { breakpointLines, breakpoints, setBreakpoints } from './breakpoints';
 import { completeCommands, completeLua } from './completion';
 import type { Edited } from './editor';
-import { lua } from './language';
+import { keys } from './keys';
+import { lua, luaInCommands } from './language';
 import { look } from './look';
 import { revealing } from './marks';
 
 /** Holds what belongs to the place where a draft is shown, such as its language and its marks. */
 export const surroundings = new Compartment();
 
-/** No key is bound to Tab, so that it moves the focus on. */
 const COMMON: Extension = [
   history(),
-  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+  keys,
   search({ top: true, literal: true }),
   lineNumbers(),
   bracketMatching(),
@@ -34,7 +34,7 @@ const completing = (source: CompletionSource) =>
   autocompletion({ override: [source], icons: false, maxRenderedOptions: 6 });
 
 const LUA = [lua, indentOnInput(), completing(completeLua)];
-const COMMANDS = completing(completeCommands);
+const COMMANDS = [luaInCommands, completing(completeCommands)];
 
 export class Draft {
   state: EditorState;

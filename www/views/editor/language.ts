@@ -2,8 +2,11 @@
 // and `ending` for the end of a block, and indents twice after `f(function()`.
 
 import { LanguageSupport, StreamLanguage, type StringStream, syntaxHighlighting } from '@codemirror/language';
+import { Decoration, EditorView } from '@codemirror/view';
 import { tagHighlighter, tags } from '@lezer/highlight';
+import { stretchesInCommands } from '../parts/lua';
 import { tokenAt } from '../parts/lua-tokens';
+import { engine } from './completion';
 
 const OPENER = /^(do|function|if|repeat|[({])$/;
 const CLOSER = /^(end|until|[)}])$/;
@@ -52,3 +55,12 @@ const colours = (['keyword', 'string', 'number', 'comment'] as const).map((colou
 }));
 
 export const lua = new LanguageSupport(language, syntaxHighlighting(tagHighlighter(colours)));
+
+/** Colours the scripts in a text of commands. */
+export const luaInCommands = EditorView.decorations.compute(['doc', engine], (state) => {
+  const query = state.facet(engine);
+  const stretches = query ? stretchesInCommands(query, state.doc.toString()) : [];
+  return Decoration.set(
+    stretches.map(({ from, to, colour }) => Decoration.mark({ class: `lua-${colour}` }).range(from, to)),
+  );
+});

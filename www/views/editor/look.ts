@@ -37,7 +37,7 @@ export const look = EditorView.theme({
   '.cost': { background: 'linear-gradient(to left, var(--line) var(--share), transparent 0)' },
 
   '.cm-panels': { border: '0', borderRadius: 'inherit', background: 'none', color: 'inherit', zIndex: 'auto' },
-  '.cm-panel.cm-search, .cm-dialog': {
+  '.cm-panel.cm-search': {
     display: 'flex',
     flexWrap: 'wrap',
     alignItems: 'center',

@@ -2,6 +2,7 @@
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { Race } from '../../engine/load';
+import { lua } from '../parts/lua';
 import { iconButton } from '../parts/marks';
 import type { RaceWords } from '../../text/english';
 import { FIXES, type RaceName, RACES } from './examples';
@@ -27,7 +28,8 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
     const title = race.claim || words.own;
     return html`<li>
       <button @click=${() => choose.open(race)}>
-        <b class="clipped">${title}</b><code class="note clipped">${race.programs[0]?.source.slice(0, 80)}</code>
+        <b class="clipped">${title}</b
+        ><code class="note clipped">${lua(race.programs[0]?.source.slice(0, 80) ?? '')}</code>
       </button>
       ${iconButton('cross', words.delete(title), () => choose.delete(race))}
     </li>`;
@@ -38,7 +40,7 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
     <ul>
       ${(Object.keys(RACES) as RaceName[]).map(card)}
     </ul>
-    <button @click=${() => choose.add()}>${words.add}</button>
+    <button class="add" @click=${() => choose.add()}>${words.add}</button>
     ${
       ownRaces.length > 0
         ? html`<h3>${words.ownRaces}</h3>
@@ -52,6 +54,7 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
 
 export const galleryStyles = css`
   .gallery {
+    position: relative;
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-content: center;
@@ -101,6 +104,12 @@ export const galleryStyles = css`
   .own button.icon {
     position: absolute;
     inset: var(--s2) var(--s2) auto auto;
+  }
+  @container race (width >= 600px) {
+    .gallery .add {
+      position: absolute;
+      inset: var(--s3) var(--s4) auto auto;
+    }
   }
   .gallery .note {
     flex-basis: 100%;

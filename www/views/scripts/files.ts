@@ -21,8 +21,8 @@ import type { Launcher } from './launcher';
 /** Half-typed code rarely compiles, so it is checked only once typing pauses. */
 const PAUSE_MILLIS = 500;
 
-interface Fault extends SourceFault {
-  kind: 'syntax' | 'run';
+interface Fault extends Pick<SourceFault, 'line' | 'message'> {
+  kind: 'syntax' | 'load' | 'run';
 }
 
 @customElement('resplay-files')
@@ -68,7 +68,8 @@ export class Files extends Panel {
   /** A run's error is shown only while the file is the very text that ran. */
   #faultOf(file: ScriptFile): Fault | undefined {
     const { checked } = this;
-    if (checked?.fault && checked.file.name === file.name) return { ...checked.fault, kind: 'syntax' };
+    if (checked?.fault && checked.file.name === file.name)
+      return { ...checked.fault, kind: checked.fault.isInLoading ? 'load' : 'syntax' };
     const { run } = this.frame.recap.scripts;
     if (run?.end?.outcome.type !== 'failed' || !run.end.line || run.sha !== factsOf(this.frame, file).sha)
       return undefined;

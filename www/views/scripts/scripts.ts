@@ -31,7 +31,8 @@ export class Scripts extends Panel {
   /** On a phone the files are below the server's side or the debugger. */
   async bringEditorIntoSight(): Promise<void> {
     await this.updateComplete;
-    bringIntoSight(this.files);
+    // The debugger's buttons must stay in sight with its line.
+    bringIntoSight(this.frame.debugging ? this : this.files);
   }
 
   override willUpdate(): void {
@@ -47,7 +48,7 @@ export class Scripts extends Panel {
   }
 
   #onIntent({ intent }: IntentEvent): void {
-    if (intent.type === 'debug') this.#hasOpenedDebugger = true;
+    if (intent.type === 'debug' || 'debugAs' in intent) this.#hasOpenedDebugger = true;
     if (intent.type === 'stopDebugging') [this.#hasOpenedDebugger, this.#returnsFocus] = [false, true];
   }
 
@@ -75,7 +76,7 @@ export class Scripts extends Panel {
       id,
       label: counts[id] ? `${words.tabs[id]} · ${text.number(counts[id])}` : words.tabs[id],
     }));
-    return html`<div class="side">
+    return html`<div class="side" @intent=${this.#onIntent}>
       ${tabs(words.onServer, all, this.tab, (tab) => (this.tab = tab))}
       <div role="tabpanel" tabindex="0" aria-label=${words.tabs[this.tab]}>${this.#renderTab(store)}</div>
       <slot name="caption"></slot>

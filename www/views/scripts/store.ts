@@ -4,11 +4,14 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { ScriptStore, StoredLibrary, StoredScript } from '../../engine/load';
 import type { NewFile } from '../../session/frame';
+import { lua } from '../parts/lua';
 import { emptyPanel } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
+import { freeTerminal } from '../stage/choice';
 import { Panel } from '../stage/panel';
 import { fileWith } from './facts';
+import { openingButtons } from './open';
 
 const LIBRARY_FILE: NewFile = {
   name: 'counters.lua',
@@ -54,9 +57,11 @@ export class Store extends Panel {
   }
 
   #renderScript({ sha, opening }: StoredScript): TemplateResult {
+    const terminal = freeTerminal(this.frame.terminals, undefined)?.id;
+    const buttons = openingButtons(this.text, { type: 'cache', sha }, terminal, (intent) => this.raise(intent));
     return html`<li>
       <div class="spread"><code class="sha clipped">${sha}</code>${this.#renderFile(sha)}</div>
-      <code class="opening soft clipped">${opening}</code>
+      <div class="spread"><code class="opening clipped">${lua(opening)}</code>${buttons}</div>
     </li>`;
   }
 
@@ -103,13 +108,13 @@ export class Store extends Panel {
         -webkit-user-select: all;
         user-select: all;
       }
-      .opening {
-        display: block;
+      .openers {
+        display: flex;
       }
       .functions {
         padding-left: var(--s4);
       }
-      button {
+      .empty button {
         margin-top: var(--s2);
         color: var(--ink);
       }

@@ -41,11 +41,20 @@ export class Stage extends Panel {
   #offered = '';
   #mark: object | undefined;
   #hasNewMark = false;
+  #hasShownEditor = false;
 
   /** Turns to the view that the user asked for. A pin goes with it. */
   show(view: ViewId): void {
     this.view = view;
     void this.updateComplete.then(() => this.bringIntoSight());
+  }
+
+  /** For a script that the user has opened. An embed gains the Scripts view if it had none. */
+  async showEditor(): Promise<void> {
+    await this.updateComplete;
+    [this.view, this.#hasShownEditor] = ['scripts', true];
+    await this.updateComplete;
+    await this.scripts?.bringEditorIntoSight();
   }
 
   /** The tabs, and enough of the view to see what happens in it. */
@@ -111,7 +120,9 @@ export class Stage extends Panel {
 
   override render(): TemplateResult {
     const words = this.text.stage;
-    const all = (this.viewIds ?? VIEW_IDS).map((id) => ({
+    const offered = new Set(this.viewIds ?? VIEW_IDS);
+    if (this.#hasShownEditor) offered.add('scripts');
+    const all = [...offered].map((id) => ({
       id,
       label: words.topics[id],
       className: id === this.missed ? 'missed' : '',

@@ -3,6 +3,7 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { ClientLabel } from '../../session/client-labels';
+import type { Ask } from '../../session/frame';
 import { type EmbedStep, isListed, isPressed } from '../../session/steps/step-kinds';
 import { type Icon, icon } from '../parts/marks';
 import { shapes } from '../parts/theme';
@@ -32,6 +33,7 @@ export class Steps extends View {
   /** How many of them have been given. */
   @given position = 0;
   @given labels: readonly ClientLabel[] = [];
+  @given query!: Ask;
   @given controls!: Controls;
   /** They are left out where the Scripts view has them. */
   @given showsFiles = false;
@@ -94,7 +96,7 @@ export class Steps extends View {
     return html`<li aria-current=${isNext ? 'step' : nothing}>
       ${step.comment ? html`<p class="comment" .textContent=${clipped(step.comment)}></p>` : nothing}
       <span class="mark">${isNext ? icon('play') : isDone && isPressed(step) ? icon('check') : nothing}</span>
-      ${renderAction(this.text, step, this.labels)}
+      ${renderAction(this.text, step, this.labels, this.query)}
     </li>`;
   }
 

@@ -19,8 +19,11 @@ export class Completer {
   readonly #names: string[];
   /** Whether every quote in the text is closed. */
   readonly isComplete: (text: string) => boolean;
+  /** For what else a terminal asks about its lines. */
+  readonly query: Ask;
 
   constructor(query: Ask) {
+    this.query = query;
     // Names are in capitals, and a subcommand's has two words.
     const commands = query({ type: 'commandTable' });
     this.#syntax = new Map(commands.map(({ name, syntax }) => [name, syntax]));

@@ -5,10 +5,14 @@ import { customElement, query, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
+import type { TerminalId } from '../../engine/load';
+import type { Ask } from '../../session/frame';
 import type { Entry } from '../../session/scrollback';
 import { wordNotice } from '../../text/notices';
+import { commandsWithLua, lua } from '../parts/lua';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
+import { openingButtons } from '../scripts/open';
 import { explain } from './explain';
 
 /** What redis-cli adds to a value: its place in an array, and its type. */
@@ -26,6 +30,8 @@ const STRETCH = 100;
 export class Log extends View {
   @given entries: readonly Entry[] = [];
   @given label = '';
+  @given terminal!: TerminalId;
+  @given query!: Ask;
   @query('[role=log]') private scroller!: HTMLElement;
 
   /** Earlier entries are not drawn: putting a whole scrollback in, or taking it out, costs many frames. */
@@ -72,7 +78,7 @@ export class Log extends View {
     const entries = repeat(
       this.entries.filter((entry) => entry.serial >= this.firstShown),
       (entry) => entry.serial,
-      (entry) => guard([this.text, entry], () => this.#renderEntry(entry)),
+      (entry) => guard([this.text, this.terminal, entry], () => this.#renderEntry(entry)),
     );
     return html`<div role="log" aria-live="off" aria-label=${this.label} tabindex="0" @scroll=${this.#onScroll}>
       ${keyed(this.#sheet, html`<div class="entries">${entries}</div>`)}
@@ -82,13 +88,23 @@ export class Log extends View {
   #renderEntry(entry: Entry): TemplateResult {
     if (entry.kind === 'notice') return html`<p class="notice">${wordNotice(this.text.notices, entry.notice)}</p>`;
     if (entry.kind === 'cause') return html`<p class="cause">${explain(this.text.causes, entry.cause)}</p>`;
-    const isGreyed = entry.kind !== 'input' && entry.lines <= MOST_GREYED_LINES;
-    const body = isGreyed
-      ? entry.text.split(FRAMING).map((part, index) => (index % 2 ? html`<span class="soft">${part}</span>` : part))
-      : entry.text;
     const cut = entry.omitted > 0 ? html`<p class="notice">${this.text.terminal.omitted(entry.omitted)}</p>` : nothing;
-    return html`<pre class=${entry.kind}>${entry.kind === 'input' ? html`<b>&gt; </b>` : nothing}${body}</pre>
+    return html`<pre class=${entry.kind}>${this.#renderText(entry)}</pre>
       ${cut}`;
+  }
+
+  #renderText({ kind, text, lines, omitted }: Extract<Entry, { text: string }>): unknown {
+    if (kind === 'lua') return lua(text);
+    if (kind === 'input') {
+      const opens = omitted === 0 && this.query({ type: 'callsScript', line: text });
+      const origin = { type: 'line', line: text } as const;
+      const buttons = opens
+        ? openingButtons(this.text, origin, this.terminal, (intent) => this.raise(intent))
+        : nothing;
+      return [html`<b>&gt; </b>`, commandsWithLua(this.query, text), buttons];
+    }
+    if (lines > MOST_GREYED_LINES) return text;
+    return text.split(FRAMING).map((part, index) => (index % 2 ? html`<span class="soft">${part}</span>` : part));
   }
 
   static override styles = [
@@ -122,6 +138,18 @@ export class Log extends View {
       }
       .input:not(:first-child) {
         margin-top: var(--s1);
+      }
+      .input {
+        display: flow-root;
+      }
+      .openers {
+        display: flex;
+        float: right;
+        margin: -2px -4px -2px var(--s1);
+      }
+      .openers button.icon {
+        width: 24px;
+        height: 24px;
       }
       .push {
         margin: var(--s1) 0;

@@ -66,6 +66,8 @@ export class Terminal extends View {
       <resplay-log
         .text=${this.text}
         .entries=${entries}
+        .terminal=${terminal}
+        .query=${this.completer.query}
         .label=${words.output(label.name)}
         @click=${this.#onLogClick}
         @keydown=${this.#onKey}
