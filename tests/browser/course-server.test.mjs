@@ -44,7 +44,7 @@ describe('the server for a lesson’s programs', () => {
     const files = execFileSync('git', ['ls-files', '-z', 'www', 'docs', 'README*'], { cwd: ROOT, encoding: 'utf8' });
     const fetches = /\b(npx|bunx|dlx|npm (i|install|exec))( -[\w-]+)* resplay(?![\w./-])/;
     const texts = files.split('\0').filter(Boolean);
-    assert.ok(texts.includes('www/course/words.ts'));
+    assert.ok(texts.includes('www/text/english.ts'));
     assert.deepEqual(
       texts.filter((file) => fetches.test(readFileSync(join(ROOT, file), 'utf8'))),
       [],
