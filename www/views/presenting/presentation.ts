@@ -137,7 +137,9 @@ export class Presentation extends Panel {
     const words = step.comment ? clipped(step.comment) : isFirst ? intro || title : '';
     const labels = frame.terminals.map(({ label }) => label);
     return html`<p class="words" .textContent=${words}></p>
-      <p class="action"><span class="chip">${text.guide.nextStep}</span>${renderAction(text, step, labels)}</p>`;
+      <p class="action">
+        <span class="chip">${text.guide.nextStep}</span>${renderAction(text, step, labels, frame.query)}
+      </p>`;
   }
 
   #renderControls(): TemplateResult {
