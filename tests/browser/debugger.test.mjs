@@ -75,10 +75,10 @@ for (const [browser, use] of Object.entries(BROWSERS)) {
       await visitor.sees(DEBUGGER, 'Stopped before line 2 ');
       await press(visitor, DEBUGGER, 'Continue');
       await visitor.sees(DEBUGGER, /Finished. → \(integer\) 2.*Your data is unchanged/);
+      await visitor.sees('resplay-clock', 'Resume');
       await visitor.run('bob', 'GET n');
       await visitor.sees(log('bob'), '(nil)');
       await visitor.sees(DEBUGGER, 'the server has moved on');
-      await visitor.sees('resplay-clock', 'Resume');
       await press(visitor, DEBUGGER, 'Keep');
       await visitor.sees(log('ann'), '> redis-cli --eval test.lua (integer) 2');
       await visitor.seesCount(DEBUGGER, 0);

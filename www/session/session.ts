@@ -492,7 +492,7 @@ export class Session {
     this.#followDebuggedFile();
     const frame = this.#driver.guard(() => this.frame());
     if (!frame) return;
-    // Once the user has gone on with the real server, the debugger's run cannot be kept, and needs the pause no more.
+    // Once the user has gone on with the real server, keeping the run may give another result, paused or not.
     const isRunOutdated = frame.debugging?.isCurrent === false && !frame.time.isPast;
     if (isRunOutdated && this.#clock.pausedBy === 'debugger') this.#driver.setPaused(undefined);
     this.#host.draw(frame);
