@@ -122,6 +122,7 @@ export class Guide extends Panel {
     return html`<resplay-steps
       prominent
       .text=${text}
+      .query=${frame.query}
       .steps=${steps}
       .position=${position}
       .labels=${labels}
