@@ -114,6 +114,7 @@ describe('Lua', () => {
     await setup.fill('INCR n\nSET n end\nINCR n\nEVAL "return" 0');
     await visitor.seesExactly('.faulty-number', ['3']);
     await visitor.seesExactly(['[aria-label="Starting state"]', '.lua-keyword'], ['return']);
+    await setup.fill('SET n 1');
     await visitor.page.getByRole('textbox', { name: 'Lua source of Condition' }).fill('local ok = true');
     await visitor.sees('.count', 'Condition it returns nothing');
   });
