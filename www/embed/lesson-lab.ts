@@ -70,6 +70,6 @@ export class LessonLab {
 
   /** Rejects if the exercise has a mistake. After `signal` it stops, and gives nothing. */
   grade(exercise: string, signal: AbortSignal, onProgress: (shareDone: number) => void): Promise<Outcome | undefined> {
-    return this.#shared.session.grade(exercise, signal, onProgress);
+    return this.#shared.session.jobs.grade(exercise, signal, onProgress);
   }
 }

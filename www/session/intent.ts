@@ -1,11 +1,10 @@
 // What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
-import type { DebugMove, Input, Race, ScriptOrigin, TerminalId } from '../engine/load';
+import type { Input, Race, ScriptOrigin, TerminalId } from '../engine/load';
 import type { Example } from './examples';
 import type { Branch } from './branch';
 import type { NewFile, ScriptFile } from './frame';
-import type { DebugRequest } from './jobs/debugger';
-import type { ViewId } from './recap/recap';
+import type { JobIntent } from './jobs/jobs';
 import type { LectureMove } from './steps/lecture-player';
 
 type InputOf<Type> = Extract<Input, { type: Type }>;
@@ -23,14 +22,7 @@ export type Intent =
   | { type: 'showExampleRace' | 'openSchedule'; transcript: string }
   /** Without an example, it is for the lecture of the open work. */
   | { type: 'lecture'; move: LectureMove; example?: Example }
-  | { type: 'searchRace'; race: Race | undefined }
-  | { type: 'stopSearch' | 'resumeSearch' | 'stopDebugging' }
-  | { type: 'debug'; request: DebugRequest }
-  | { type: 'debugMove'; move: DebugMove }
-  | { type: 'chooseStackFrame'; place: number }
-  | { type: 'toggleVariable'; path: string }
-  /** A search or a debugger that nobody sees does not run on. */
-  | { type: 'viewChanged'; from: ViewId; to: ViewId }
+  | JobIntent
   | { type: 'dismissCrash' }
   | { type: 'addFile'; file?: NewFile }
   /** It becomes the open file. With `debugAs`, the debugger starts on it, as that terminal's client. */

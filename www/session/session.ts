@@ -1,25 +1,13 @@
 // The work that is open, on one server with its terminals. It carries out intents, and makes the frames that views draw.
 
-import type {
-  Answers,
-  ExportFormat,
-  FailedCheck,
-  Hazard,
-  Instance,
-  Lab,
-  LabOutput,
-  LabSnapshot,
-  Query,
-} from '../engine/load';
+import type { Answers, Instance, Lab, LabOutput, LabSnapshot, Query } from '../engine/load';
 import { instantiate } from '../engine/load';
 import type { Intent } from './intent';
 import { Backup } from './backup';
 import { Clock } from './clock';
 import { Driver, type Runner } from './driver';
 import type { Ask, Frame } from './frame';
-import { Debugger, type DebugRequest } from './jobs/debugger';
-import { Job, type JobHost } from './jobs/job';
-import { RaceSearch } from './jobs/race-search';
+import { Jobs } from './jobs/jobs';
 import { causeOf } from '../engine/refusal';
 import { Painter } from './painter';
 import { addClient, terminalsOf } from './terminals';
@@ -33,12 +21,6 @@ import { TrackedLab } from './tracked-lab';
 
 export type Problem =
   'badClientName' | 'badRepeat' | 'takenFileName' | 'unknownScript' | 'unreadableBranch' | 'crashed';
-
-export interface Exported {
-  /** There is none if it is too large, or is refused. */
-  text: string | undefined;
-  hazard: Hazard | null;
-}
 
 export interface SessionHost {
   draw(frame: Frame): void;
@@ -57,16 +39,7 @@ export class Session {
   readonly #clock = new Clock();
   readonly #workspace: Workspace;
   readonly #lecturePlayer: LecturePlayer;
-  readonly #jobHost: JobHost = {
-    makeJob: (make) => {
-      const { guard } = this.#driver;
-      const task = guard(() => make(this.engine, this.#workspace.timeTravel.shown.lab));
-      return task && new Job(task, guard);
-    },
-    changed: () => this.#painter.request(),
-  };
-  readonly #search = new RaceSearch(this.#jobHost);
-  #debugger: Debugger | undefined;
+  readonly jobs: Jobs;
   #driver!: Driver;
   #isClosed = false;
 
@@ -85,6 +58,8 @@ export class Session {
       driver: () => this.#driver,
       apply: (lab, input) => this.#apply(lab, input),
     });
+    const changed = () => this.#painter.request();
+    this.jobs = new Jobs({ workspace: this.#workspace, clock: this.#clock, driver: () => this.#driver, changed });
     this.#drive();
   }
 
@@ -113,11 +88,6 @@ export class Session {
     return this.#workspace.earlier;
   }
 
-  /** Even while the past is shown. */
-  get #presentLab(): Lab | undefined {
-    return this.isLoading ? undefined : this.#workspace.timeTravel.present.lab;
-  }
-
   on(event: SessionEvent, listener: () => void): void {
     this.#events.addEventListener(event, listener);
   }
@@ -142,7 +112,7 @@ export class Session {
   frame(): Frame {
     const snapshot = this.#driver.snapshot();
     const { timeTravel, work } = this.#workspace;
-    const { viewState, lab } = timeTravel.shown;
+    const { viewState } = timeTravel.shown;
     const { files, openFile, race, races } = work.documents;
     const otherBranches = {
       canBringBack: work.others.length > 0 || this.#workspace.earlier !== undefined,
@@ -166,8 +136,8 @@ export class Session {
       ownRaces: races,
       time: { ...time, isHeld: this.#lecturePlayer.isClockHeld },
       crash: this.#backup.crash,
-      findings: this.#search.findings,
-      debugging: this.#debugger?.state(lab, timeTravel.present.id),
+      findings: this.jobs.search.findings,
+      debugging: this.jobs.debugging,
       query: this.query,
     };
   }
@@ -179,27 +149,6 @@ export class Session {
 
   readonly query: Ask = (query) => this.#query(this.#workspace.timeTravel.shown.lab, query);
 
-  /** Rejects if the transcript cannot be played. It gives nothing after `signal`, as `grade` does. */
-  async export(transcript: string, format: ExportFormat, signal: AbortSignal): Promise<Exported | undefined> {
-    const job = new Job(new this.engine.Export(transcript, format), this.#driver.guard);
-    return job.finish((task) => ({ text: task.takeText(), hazard: task.hazard() }), signal);
-  }
-
-  /** Rejects if the exercise has a mistake. */
-  async grade(
-    exercise: string,
-    signal: AbortSignal,
-    onProgress: (shareDone: number) => void,
-  ): Promise<FailedCheck | 'passed' | undefined> {
-    const lab = this.#presentLab;
-    const job = lab && new Job(new this.engine.Grading(exercise, lab, this.work.documents.written), this.#driver.guard);
-    return job?.finish(
-      (task) => task.failedCheck() ?? 'passed',
-      signal,
-      (task) => onProgress(task.shareDone()),
-    );
-  }
-
   /** Returns the work, with all that the present has done in its open branch. */
   catchUp(): Work {
     this.#driver.guard(() => this.#workspace.catchUp());
@@ -209,7 +158,8 @@ export class Session {
   /** The open branch and the documents. There is none while they are being loaded, or past the lab's limits. */
   transcript(): string | undefined {
     return this.#driver.guard(() => {
-      const steps = this.#presentLab?.transcript(this.#clock.isPauseKept);
+      if (this.isLoading) return undefined;
+      const steps = this.#workspace.timeTravel.present.lab.transcript(this.#clock.isPauseKept);
       const text = steps && this.engine.withDocuments(steps, this.work.documents.written);
       return text && new Blob([text]).size <= this.engine.mostTranscriptBytes() ? text : undefined;
     });
@@ -252,7 +202,7 @@ export class Session {
 
   carryOut(intent: Intent): void {
     this.#dispatch(intent);
-    this.#followDebuggedFile();
+    this.jobs.followDebuggedFile();
     this.#painter.request();
     if (intent.type !== 'seek') this.#announce('changed');
   }
@@ -310,27 +260,6 @@ export class Session {
         this.#backup.crash = undefined;
         return;
 
-      case 'searchRace':
-        return this.#search.begin(intent.race);
-      case 'stopSearch':
-        return this.#search.stop();
-      case 'resumeSearch':
-        return this.#search.resume();
-      case 'debug':
-        return this.#debug(intent.request);
-      case 'debugMove':
-        return this.#debugger?.make(intent.move);
-      case 'chooseStackFrame':
-        return this.#debugger?.chooseStackFrame(intent.place);
-      case 'toggleVariable':
-        return this.#debugger?.toggleVariable(intent.path);
-      case 'stopDebugging':
-        return this.#stopDebugging();
-      case 'viewChanged':
-        if (intent.from === 'scripts') this.#debugger?.pause();
-        if ([intent.from, intent.to].includes('race')) this.#search.setInSight(intent.to === 'race');
-        return;
-
       case 'showRaces':
         return timeTravel.shown.viewState.recap.turnTo('race');
       case 'showExampleRace':
@@ -353,6 +282,9 @@ export class Session {
         return this.#edit(() => documents.renameFile(intent.name, intent.to) || this.#host.report('takenFileName'));
       case 'removeFile':
         return this.#edit(() => documents.removeFile(intent.name));
+
+      default:
+        return this.jobs.carryOut(intent);
     }
   }
 
@@ -369,40 +301,11 @@ export class Session {
     const { documents } = this.work;
     const script = this.query({ type: 'openScript', origin, files: [...documents.sources] });
     if (!script) return this.#host.report('unknownScript');
-    this.#stopDebugging();
+    this.jobs.stopDebugging();
     this.#edit(() => {
       const file = documents.openScript(script, origin);
-      if (file && terminal !== undefined) this.#debug({ file, terminal, line: script.line });
+      if (file && terminal !== undefined) this.jobs.debug({ file, terminal, line: script.line });
     });
-  }
-
-  /** The clock stands still meanwhile, so that keeping the run gives the same result. */
-  #debug(request: DebugRequest): void {
-    this.#stopDebugging();
-    const { shown, present } = this.#workspace.timeTravel;
-    if (!this.#clock.isPaused && shown === present) this.#driver.setPaused('debugger');
-    const changed = () => {
-      this.work.documents.openFile = request.file.name;
-      this.#painter.request();
-    };
-    this.#debugger = Debugger.start({ ...this.#jobHost, changed }, request, present.id);
-    if (!this.#debugger) this.#stopDebugging();
-  }
-
-  #stopDebugging(): void {
-    this.#debugger?.close();
-    this.#debugger = undefined;
-    if (this.#clock.pausedBy === 'debugger') this.#driver.setPaused(undefined);
-  }
-
-  /** The debugger closes when its file is changed, or is not among the documents any more. */
-  #followDebuggedFile(): void {
-    const debugged = this.#debugger?.request.file;
-    if (!debugged) return;
-    const file = this.work.documents.files.find(({ id }) => id === debugged.id);
-    if (file?.name === debugged.name && file.source === debugged.source)
-      this.#debugger?.setBreakpoints(file.breakpoints);
-    else this.#stopDebugging();
   }
 
   #edit(change: () => void): void {
@@ -485,16 +388,15 @@ export class Session {
     this.#workspace.rebuildOn(engine, remains);
     this.#clock.hold();
     this.#drive();
-    this.#stopDebugging();
+    this.jobs.stopDebugging();
   }
 
   #draw(): void {
-    this.#followDebuggedFile();
+    this.jobs.followDebuggedFile();
     const frame = this.#driver.guard(() => this.frame());
     if (!frame) return;
     // Once the user has gone on with the real server, keeping the run may give another result, paused or not.
-    const isRunOutdated = frame.debugging?.isCurrent === false && !frame.time.isPast;
-    if (isRunOutdated && this.#clock.pausedBy === 'debugger') this.#driver.setPaused(undefined);
+    if (frame.debugging?.isCurrent === false && !frame.time.isPast) this.jobs.releaseClock();
     this.#host.draw(frame);
   }
 

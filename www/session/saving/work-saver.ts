@@ -2,7 +2,8 @@
 
 import type { ExportFormat } from '../../engine/load';
 import { causeOf, unlessRefused } from '../../engine/refusal';
-import type { Exported, Session } from '../session';
+import type { Exported } from '../jobs/jobs';
+import type { Session } from '../session';
 import type { StoredWork } from '../stored-work';
 import type { Work } from '../work';
 import { addressWith, noteInHistory, showInAddress, workInHistory } from './address';
@@ -120,7 +121,7 @@ export class WorkSaver {
   }
 
   export(transcript: string, format: ExportFormat, signal: AbortSignal): Promise<Exported | undefined> {
-    return this.#session.export(transcript, format, signal);
+    return this.#session.jobs.export(transcript, format, signal);
   }
 
   /** Puts the work into the address, and returns that. */
