@@ -74,7 +74,7 @@ export function layOut(server: Snapshot, messages: MessageRecap, width: number, 
   topics.length -= hiddenTopics;
 
   const isNarrow = width < NARROW;
-  const margin = isNarrow ? 38 : Math.max(width * 0.12, (width - 900) / 2);
+  const margin = isNarrow ? 44 : Math.max(width * 0.12, (width - 900) / 2);
   // On a phone the right-hand wires need the room more, since the messages rest on them.
   const columns = { publishers: margin, topics: width * (isNarrow ? 0.44 : 0.5), subscribers: width - margin };
   const placedTopics = spread(topics, columns.topics, TOPIC_ROW, room);
