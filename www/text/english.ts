@@ -733,7 +733,6 @@ export const english = {
       previous: 'Previous',
       all: 'All',
       'match case': 'Match case',
-      regexp: 'Regular expression',
       'by word': 'Whole words',
       replace: 'Replace',
       'replace all': 'Replace all',

@@ -679,7 +679,6 @@ export const simplifiedChinese: Catalogue = {
       previous: '上一个',
       all: '全部',
       'match case': '区分大小写',
-      regexp: '正则表达式',
       'by word': '全字匹配',
       replace: '替换',
       'replace all': '全部替换',

@@ -681,7 +681,6 @@ export const traditionalChinese: Catalogue = {
       previous: '上一個',
       all: '全部',
       'match case': '區分大小寫',
-      regexp: '規則運算式',
       'by word': '全字相符',
       replace: '取代',
       'replace all': '全部取代',

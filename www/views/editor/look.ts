@@ -49,6 +49,8 @@ export const look = EditorView.theme({
   '.cm-panel.cm-search label': { display: 'flex', alignItems: 'center', minHeight: '24px', fontSize: '12px' },
   // Only one stretch of text can be selected.
   '.cm-search :is(br, [name=select])': { display: 'none' },
+  // A regular expression can take for ever to match, and would freeze the page.
+  '.cm-panel.cm-search label:has([name=re])': { display: 'none' },
   // The options come after the two rows of a field and its buttons.
   '.cm-search label': { order: '1', gap: '2px', paddingRight: 'var(--s1)' },
   '.cm-panel.cm-search [name=close]': { top: '6px', width: '24px', height: '24px', color: 'var(--soft)' },

@@ -229,7 +229,7 @@ fn a_huge_paste_is_refused_whole_and_a_large_one_runs_in_slices() {
 
 #[test]
 fn views_get_the_latest_calls_of_each_script_and_the_count_of_the_rest() {
-    let mut lab = lab();
+    let mut lab = lab(0);
     let script = "EVAL \"for i = 1, 100 do redis.call('INCR', 'n') end\" 0";
     lab.apply(submit(ANN, &format!("{script}\n{script}"))).unwrap();
     while lab.run(100_000) {}
