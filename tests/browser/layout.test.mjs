@@ -212,11 +212,14 @@ describe('the layout', () => {
     const { page } = visitor;
     const { x, y, width, height } = await page.getByRole('separator').boundingBox();
     const touch = await page.context().newCDPSession(page);
-    for (const [type, down] of Object.entries({ touchStart: 0, touchMove: -120, touchEnd: -120 }))
+    for (const [type, down] of Object.entries({ touchStart: 0, touchMove: -120, touchEnd: -120 })) {
       await touch.send('Input.dispatchTouchEvent', {
         type,
         touchPoints: [{ x: x + width / 2, y: y + height / 2 + down }],
       });
+      // A finger that is lifted in mid-movement flings, and the next tap then only stops that.
+      await page.waitForTimeout(200);
+    }
     await hasSize(visitor, 'resplay-terminals', 'height', 232);
 
     await prompt(visitor, 'ann').tap();

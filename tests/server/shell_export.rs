@@ -150,7 +150,7 @@ fn its_own_libraries_and_a_missing_database_do_not_stop_it() {
 
 #[test]
 fn a_word_that_redis_cli_would_take_for_itself_goes_to_the_server() {
-    let output = replay("ann> exit\nann> ECHO after", &Redis::start().unwrap(), &["--flush"]);
+    let output = replay("ann> 1 exit\nann> ECHO after", &Redis::start().unwrap(), &["--flush"]);
     let printed = String::from_utf8(output.stdout).unwrap();
     assert!(printed.contains("unknown command 'exit'") && printed.contains("ann< \"after\""), "{printed}");
 }
