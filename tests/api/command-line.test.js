@@ -46,7 +46,10 @@ test('a port in use is named, and the status is 1', async (t) => {
   const { port } = await launchResplay(t, 'serve');
   for (const command of [['serve'], []]) {
     const { status, stderr } = run(...command, '--port', port);
-    assert.equal(stderr, `resplay: port ${port} is already in use; choose another with --port\n`);
+    assert.match(
+      stderr,
+      new RegExp(`^resplay: port ${port} is already in use, probably by .*Resplay.* with --port\n$`),
+    );
     assert.equal(status, 1);
   }
 });

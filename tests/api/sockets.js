@@ -47,8 +47,8 @@ export async function until(condition) {
 export class Wire {
   #received = '';
 
-  static async open(t, port) {
-    const socket = connect({ port, host: '127.0.0.1', noDelay: true });
+  static async open(t, port, host = '127.0.0.1') {
+    const socket = connect({ port, host, noDelay: true });
     t.after(() => socket.destroy());
     await once(socket, 'connect');
     return new Wire(socket);

@@ -2,8 +2,10 @@
 
 import { Host } from '../engine/host';
 import { Client } from './client';
+import type { Listening } from './loopback';
 import type * as Public from './public';
 import { describe } from './request';
+import { Sockets } from './sockets';
 
 export { ReplyError } from './reply';
 
@@ -25,6 +27,8 @@ export const start: typeof Public.start = async (options = {}) => {
     scriptCeiling: scriptCeiling === Infinity ? undefined : wholeNumber('scriptCeiling', scriptCeiling, 1),
   });
   let time = now;
+  let sockets: Sockets | undefined;
+  const ports: Listening[] = [];
 
   return {
     connect(name) {
@@ -38,7 +42,20 @@ export const start: typeof Public.start = async (options = {}) => {
       time += wholeNumber('milliseconds', milliseconds, 0, LATEST_TIME - time);
       host.advance(milliseconds);
     },
-    close: () => host.close(),
+    async listen(port) {
+      // An import would keep this file from loading in a browser, and would trouble the bundlers that build for one.
+      const net = globalThis.process?.getBuiltinModule?.('node:net');
+      if (!net) throw new Error('listen needs Node 20.16, or 22.3 or later');
+      const listening = await (sockets ??= new Sockets(host)).listen(net, wholeNumber('port', port, 0, 65535));
+      ports.push(listening);
+      if (!host.isClosed) return listening.port;
+      listening.close();
+      throw new Error('The server is closed');
+    },
+    close() {
+      for (const listening of ports.splice(0)) listening.close();
+      host.close();
+    },
   };
 };
 

@@ -20,7 +20,9 @@ export interface Server {
   connect(name?: string): Client;
   /** Moves the manual clock forward: keys expire and blocked calls time out. */
   advance(milliseconds: number): void;
-  /** Closes every client and stops all work. */
+  /** In Node only: lets any Redis client connect, on 127.0.0.1 and ::1. Resolves to the port; 0 picks a free one. */
+  listen(port: number): Promise<number>;
+  /** Closes every client and port, and stops all work. */
   close(): void;
 }
 

@@ -1,21 +1,18 @@
-// Opens a port, on loopback only: the server has no password.
+// Says why a port could not be opened.
 
-import { once } from 'node:events';
-import type { AddressInfo, Server } from 'node:net';
+import type { Listening } from '../api/loopback';
 import { Refusal } from './refusal';
 
-const LOOPBACK = '127.0.0.1';
-const REASONS: Record<string, string> = { EADDRINUSE: 'is already in use', EACCES: 'needs more privileges' };
-
-/** Returns the address, as `host:port`. */
-export async function listen(server: Server, port: number): Promise<string> {
+/** Resolves to the port. `likelyHolder` names what usually has it when it is taken. */
+export async function portOf(opening: Promise<Listening>, likelyHolder: string): Promise<number> {
   try {
-    await once(server.listen(port, LOOPBACK), 'listening');
+    return (await opening).port;
   } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new Refusal(`port ${port} ${REASONS[code] ?? `cannot be opened (${message})`}; choose another with --port`);
+    const { code = '', message, port } = error as NodeJS.ErrnoException & { port: number };
+    const reasons: Record<string, string> = {
+      EADDRINUSE: `is already in use, probably by ${likelyHolder}. Stop that, or choose`,
+      EACCES: 'needs more privileges. Choose',
+    };
+    throw new Refusal(`port ${port} ${reasons[code] ?? `cannot be opened (${message}). Choose`} another with --port`);
   }
-  // Running out of file descriptors fails one new connection, and must not end the others.
-  server.on('error', (error) => console.error(`resplay: ${error.message}`));
-  return `${LOOPBACK}:${(server.address() as AddressInfo).port}`;
 }

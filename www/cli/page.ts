@@ -4,7 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { listen } from './listen';
+import { listenOnLoopback } from '../api/loopback';
+import { portOf } from './listen';
 
 /** A browser keeps saved work for each port apart, so the port stays the same when it can. */
 const USUAL_PORT = 7379;
@@ -18,11 +19,13 @@ const TYPES = new Map([
 ]);
 
 export async function servePage(port: number | undefined): Promise<void> {
-  const server = createServer((request, response) => void respond(request, response));
-  const address = await (port === undefined
-    ? listen(server, USUAL_PORT).catch(() => listen(server, 0))
-    : listen(server, port));
-  console.log(`Resplay is at http://${address}/ (Ctrl-C stops it)`);
+  const open = (port: number) =>
+    listenOnLoopback(port, () => createServer((request, response) => void respond(request, response)));
+  const chosen = await portOf(
+    port === undefined ? open(USUAL_PORT).catch(() => open(0)) : open(port),
+    'another Resplay',
+  );
+  console.log(`Resplay is at http://127.0.0.1:${chosen}/ (Ctrl-C stops it)`);
 }
 
 async function respond({ url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {

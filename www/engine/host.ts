@@ -12,8 +12,6 @@ export interface HostOptions {
   scriptCeiling?: number;
   /** Nothing is drawn on this thread. */
   hasThreadToItself?: boolean;
-  /** Called after each slice, when all its output has been handed out. */
-  onFlushed?: () => void;
   onShutdown?: () => void;
   /** The engine trapped. Every connection has been closed. */
   onCrash?: (error: unknown) => void;
@@ -50,6 +48,7 @@ export class Host implements Work {
   readonly #mayBeWaiting = new Set<number>();
   #memory = new Uint8Array();
   #numbers = new Uint32Array();
+  readonly #flushListeners: (() => void)[] = [];
   #isWorking = false;
   #isClosed = false;
 
@@ -66,6 +65,15 @@ export class Host implements Work {
   /** Whether input would have to wait its turn, behind other input or a script that is within its budget. */
   get isBehind(): boolean {
     return this.#isWorking && (this.#engine.snapshot().script?.phase ?? 'underBudget') === 'underBudget';
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  /** The listener is called after each slice, when all its output has been handed out. */
+  onFlushed(listener: () => void): void {
+    this.#flushListeners.push(listener);
   }
 
   /** Tells INFO about the real machine. Until then it describes a simulated one. */
@@ -139,7 +147,7 @@ export class Host implements Work {
   flush(): void {
     this.#useEngine(() => {
       for (let records; (records = this.#engine.collectOutput()) > 0;) this.#route(records);
-      this.#options.onFlushed?.();
+      for (const listener of this.#flushListeners) listener();
     });
   }
 

@@ -1,5 +1,6 @@
 //! redis-cli's ways: its prompts, what it makes of typed and pasted lines, and how it prints a reply.
 
+mod handshake;
 mod help;
 mod line;
 mod paste;
@@ -11,6 +12,7 @@ mod source;
 pub(crate) mod tidy;
 mod unprompted;
 
+pub use handshake::is_routine;
 pub use help::{CommandHelp, command_table, help};
 pub use line::{Files, Line, MAX_REPEAT, Refusal};
 pub use paste::{MAX_PASTE_BYTES, Paste, is_complete};
