@@ -444,7 +444,7 @@ export const english = {
       broken: 'Not true:',
       hung: 'It hangs: nobody is left to wake those who are blocked.',
       unfinished: 'This schedule is too long to finish.',
-      fault: 'Error:',
+      failed: 'Error:',
     },
     unworded: 'what the condition asks',
   },

@@ -396,7 +396,7 @@ export const simplifiedChinese: Catalogue = {
       broken: '不成立：',
       hung: '卡死了：再没有谁能唤醒阻塞中的客户端。',
       unfinished: '这种调度太长，没有走完。',
-      fault: '出错：',
+      failed: '出错：',
     },
     unworded: '所要求的条件',
   },

@@ -397,7 +397,7 @@ export const traditionalChinese: Catalogue = {
       broken: '不成立：',
       hung: '卡死了：再沒有誰能喚醒阻塞中的用戶端。',
       unfinished: '這種排程太長，沒有走完。',
-      fault: '出錯：',
+      failed: '出錯：',
     },
     unworded: '所要求的條件',
   },

@@ -143,7 +143,7 @@ export class Lanes extends View {
       (fault && this.text.error(fault.message)) ??
       (ending === 'holds' || ending === 'broken' ? this.claim || this.text.race.unworded : '');
     return html`<p class="ending verdict ${tone}" tabindex="-1">
-      <b>${tone ? icon(tone === 'good' ? 'check' : 'cross') : nothing} ${this.text.race.endings[ending ?? 'fault']}</b>
+      <b>${tone ? icon(tone === 'good' ? 'check' : 'cross') : nothing} ${this.text.race.endings[ending ?? 'failed']}</b>
       ${detail}
     </p>`;
   }

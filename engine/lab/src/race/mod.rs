@@ -3,15 +3,22 @@
 //!
 //! A [`Search`] counts the schedules of a [`Race`], and a [`Trace`] shows one of them step by step. A schedule
 //! lists the client that moves at each step, by its place in [`Race::clients`].
+//!
+//! Neither runs a program itself. Each client has a memo of what its program does next after each sequence of
+//! replies, and a program runs only where its memo has no entry yet. [`Search::new`] fills the memos from the race's
+//! Lua. [`Search::hosted`] leaves that to its caller, who may take as long as it likes: [`Search::run`] stops at a
+//! missing entry, [`Search::need`] says which it is, and [`Search::supply`] gives it, as a list of [`Next`].
 
 mod fault;
+mod memo;
 mod program;
 mod search;
 mod simulation;
 mod trace;
 
 pub use fault::{Fault, Part};
-pub use search::Search;
+pub use memo::Next;
+pub use search::{Need, Search};
 pub use simulation::Ending;
 pub use trace::{Act, Answer, Standing, Trace, Turn};
 

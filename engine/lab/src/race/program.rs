@@ -1,12 +1,10 @@
-//! One client's program, as a tree of what it does next after each reply.
-//!
-//! A Lua heap cannot be cloned, but a program depends only on the replies that it got. So a node of the tree
-//! stands for its whole state, and Lua runs only to grow the tree: on from where it stopped, or else from the start.
+//! A client's program in Lua, which fills in that client's [`Memo`]: on from where it stopped, or else from the start.
 
 use resplay_core::{Bytes, Millis, client_side};
 use resplay_lua::{Context as Lua, Handle, IntoValue, Status, Table, TableError, Value, Vm};
 
 use super::fault::{CHUNK, script_failure};
+use super::memo::{Memo, Next, NodeId, Plan};
 use super::{Fault, Part, limits};
 use crate::resp::Token;
 
@@ -16,43 +14,23 @@ const CRASH: u32 = 101;
 const LONGEST_SLEEP: f64 = 365.0 * 8.64e7;
 /// The server's clock stands still for a script, and it finishes one whatever becomes of the client.
 const IN_A_SCRIPT: &str = "local function sleep() end local function crash() end ";
-const BYTES_PER_NODE: usize = 400;
 const FUEL_PER_ANSWER: u64 = 50;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct NodeId(usize);
-
-#[derive(Clone, Debug)]
-pub enum Next {
-    Command { words: Vec<Bytes>, is_protected: bool },
-    Sleep(Millis),
-    Crash,
-    Finish,
-}
-
-pub struct Node {
-    pub next: Next,
-    pub line: Option<u32>,
-    /// The node before, and the reply that led from it to here.
-    came_from: Option<(NodeId, Bytes)>,
-    /// In the order of the replies that lead to them.
-    leads_to: Vec<(Bytes, NodeId)>,
-}
-
-pub struct ProgramTree {
-    pub part: Part,
+pub struct LuaProgram {
+    part: Part,
     name: String,
     vm: Vm,
     chunk: Handle,
-    is_eval: bool,
-    nodes: Vec<Node>,
+    /// The one command that it sends, if it runs as one EVAL.
+    eval: Option<Vec<Bytes>>,
     /// Where the VM is waiting.
     live: NodeId,
+    /// Whether an error in reply to the call that it waits in is raised, as by `redis.call`.
+    raises: bool,
     pub fuel_used: u64,
-    pub bytes: usize,
 }
 
-impl ProgramTree {
+impl LuaProgram {
     /// `seed` gives each client its own random numbers.
     pub fn new(name: &str, place: usize, source: &str, is_eval: bool, seed: usize) -> Result<Self, Fault> {
         let part = Part::Program { place, client: name.into() };
@@ -64,65 +42,35 @@ impl ProgramTree {
             lua.compile(seeded.as_bytes(), CHUNK.as_bytes()).map(|chunk| lua.keep(chunk))
         });
         let chunk = chunk.map_err(|error| part.lua_fault(None, &error))?;
-        let (name, nodes, live) = (name.into(), Vec::new(), NodeId::default());
-        let mut tree = Self { part, name, vm, chunk, is_eval, nodes, live, fuel_used: 0, bytes: 0 };
-        let first = if is_eval { (tree.as_eval(source), None) } else { tree.start()? };
-        tree.add(first, None);
-        Ok(tree)
-    }
-
-    pub fn at(&self, id: NodeId) -> &Node {
-        &self.nodes[id.0]
-    }
-
-    /// Where the program gets to from the node `id` with this reply, which is empty after a sleep.
-    pub fn follow(&mut self, id: NodeId, reply: &[u8]) -> Result<NodeId, Fault> {
-        let known = &self.at(id).leads_to;
-        let rank = match known.binary_search_by(|(other, _)| other[..].cmp(reply)) {
-            Ok(rank) => return Ok(known[rank].1),
-            Err(rank) => rank,
-        };
-        let next = if self.is_eval { self.end_eval(reply)? } else { self.run_on(id, reply)? };
-        let reply = Bytes::from(reply);
-        self.bytes += BYTES_PER_NODE + reply.len();
-        self.add(next, Some((id, reply.clone())));
-        self.nodes[id.0].leads_to.insert(rank, (reply, self.live));
-        Ok(self.live)
-    }
-
-    fn add(&mut self, (next, line): (Next, Option<u32>), came_from: Option<(NodeId, Bytes)>) {
-        self.live = NodeId(self.nodes.len());
-        if let Next::Command { words, .. } = &next {
-            self.bytes += words.iter().map(|word| word.len() + 32).sum::<usize>();
-        }
-        self.nodes.push(Node { next, line, came_from, leads_to: Vec::new() });
-    }
-
-    fn as_eval(&self, source: &str) -> Next {
         let prelude = if source.contains("sleep") || source.contains("crash") { IN_A_SCRIPT } else { "" };
-        let words = ["EVAL", &format!("{prelude}{source}"), "0", &self.name].map(Bytes::from).into();
-        Next::Command { words, is_protected: true }
+        let eval =
+            is_eval.then(|| ["EVAL", &format!("{prelude}{source}"), "0", name].map(Bytes::from).into());
+        let (name, live) = (name.into(), NodeId::default());
+        Ok(Self { part, name, vm, chunk, eval, live, raises: false, fuel_used: 0 })
     }
 
-    fn end_eval(&self, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
+    /// What it does at the node `id`.
+    pub fn plan(&mut self, memo: &Memo, id: NodeId) -> Result<Plan, Fault> {
+        let (next, line) = match (&self.eval, memo.came_from(id)) {
+            (Some(words), None) => (Next::Command { connection: 0, words: words.clone() }, None),
+            (Some(_), Some((_, reply))) => (self.end_eval(reply)?, None),
+            (None, Some((before, reply))) if *before == self.live => self.answer(reply)?,
+            (None, _) => {
+                let first = self.start()?;
+                memo.way_to(id).iter().try_fold(first, |_, (_, reply)| self.answer(reply))?
+            }
+        };
+        self.live = id;
+        Ok(Plan { actions: vec![next], line })
+    }
+
+    fn end_eval(&self, reply: &[u8]) -> Result<Next, Fault> {
         match Token::read(&mut &*reply) {
             Ok(Token::Error(text)) if script_failure(&String::from_utf8_lossy(text)).is_some() => {
                 Err(self.part.lua_fault(None, text))
             }
-            _ => Ok((Next::Finish, None)),
+            _ => Ok(Next::Finish),
         }
-    }
-
-    fn run_on(&mut self, id: NodeId, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
-        if id != self.live {
-            let before = |(id, _): &(NodeId, Bytes)| self.at(*id).came_from.clone();
-            let way: Vec<_> = std::iter::successors(self.at(id).came_from.clone(), before).collect();
-            self.start()?;
-            for (id, reply) in way.iter().rev() {
-                self.answer(*id, reply)?;
-            }
-        }
-        self.answer(id, reply)
     }
 
     fn start(&mut self) -> Result<(Next, Option<u32>), Fault> {
@@ -138,8 +86,8 @@ impl ProgramTree {
         self.run()
     }
 
-    fn answer(&mut self, id: NodeId, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
-        let raises = matches!(self.at(id).next, Next::Command { is_protected: false, .. });
+    fn answer(&mut self, reply: &[u8]) -> Result<(Next, Option<u32>), Fault> {
+        let raises = self.raises;
         self.fuel_used += FUEL_PER_ANSWER + reply.len() as u64;
         self.vm.enter(|lua| match to_lua(lua, reply) {
             Ok(error) if raises && reply.starts_with(b"-") => lua.raise(error),
@@ -171,8 +119,12 @@ impl ProgramTree {
                     }
                     Status::HostCall(CRASH) => Some(Next::Crash),
                     Status::HostCall(SLEEP) => sleep(lua),
-                    Status::HostCall(function) => client_side::serve(lua, function)
-                        .map(|(words, is_protected)| Next::Command { words, is_protected }),
+                    Status::HostCall(function) => {
+                        client_side::serve(lua, function).map(|(words, is_protected)| {
+                            self.raises = !is_protected;
+                            Next::Command { connection: 0, words }
+                        })
+                    }
                 };
                 Ok(next.map(|next| (next, line)))
             });

@@ -1,7 +1,9 @@
 //! Walks the tree of schedules depth first, in slices. Schedules that begin alike share the work of that beginning.
 
-use super::simulation::{Saved, Simulation};
-use super::{Ending, Fault, Race, Tally, limits};
+use resplay_core::Bytes;
+
+use super::simulation::{Programs, Saved, Simulation};
+use super::{Ending, Fault, Next, Race, Tally, Trace, limits};
 
 /// With this much data saved, later points are reached by replay from an earlier one.
 const SAVED_BYTES: u64 = 32 << 20;
@@ -17,6 +19,13 @@ pub struct Search {
     /// With the number of times that it changes from one client to another.
     most_mixed_good: Option<(usize, Vec<u8>)>,
     is_over: bool,
+}
+
+/// What a search must be told before it can go on: what this client's program does after all of this.
+pub struct Need<'a> {
+    pub client: usize,
+    /// What the program has done from its start, each with the reply in RESP.
+    pub history: Vec<(&'a Next, &'a Bytes)>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +44,17 @@ impl Choice {
 
 impl Search {
     pub fn new(race: &Race) -> Result<Self, Fault> {
-        let mut simulation = Simulation::new(race)?;
-        let (saved, tally) = (simulation.save().into_iter().collect(), Tally::default());
+        Self::start(race, Programs::Lua)
+    }
+
+    /// A search whose programs the host runs. Of the race's own programs, only the clients' names count.
+    pub fn hosted(race: &Race) -> Result<Self, Fault> {
+        Self::start(race, Programs::Hosted(Vec::new()))
+    }
+
+    fn start(race: &Race, programs: Programs) -> Result<Self, Fault> {
+        let simulation = Simulation::new(race, programs)?;
+        let (saved, tally) = (Vec::new(), Tally::default());
         Ok(Self {
             simulation,
             path: Vec::new(),
@@ -48,10 +66,28 @@ impl Search {
         })
     }
 
-    /// Works for about `fuel`, and returns whether there is more to do. A fault ends the search.
+    pub fn need(&self) -> Option<Need<'_>> {
+        let client = self.simulation.asking().filter(|_| !self.is_over)?;
+        let memo = &self.simulation.memos[client];
+        let way = memo.way_to(self.simulation.clients[client].node);
+        let history = way.into_iter().filter_map(|(node, reply)| Some((memo.next(*node)?, reply)));
+        Some(Need { client, history: history.collect() })
+    }
+
+    /// Answers [`Self::need`] with all that the program does before it next looks at a reply.
+    pub fn supply(&mut self, actions: Vec<Next>) -> Result<(), Fault> {
+        self.simulation.supply(actions).inspect_err(|_| self.is_over = true)
+    }
+
+    /// As [`Trace::of`], for a schedule that this hosted search has found.
+    pub fn trace(&self, race: &Race, schedule: &[u8]) -> Result<Trace, Fault> {
+        Trace::with(race, Programs::Hosted(self.simulation.memos.clone()), schedule)
+    }
+
+    /// Works for about `fuel` or until it has a [`Self::need`], and returns whether there is more to do. A fault ends the search.
     pub fn run(&mut self, fuel: u64) -> Result<bool, Fault> {
         let limit = self.fuel_used().saturating_add(fuel);
-        while !self.is_over && self.fuel_used() < limit {
+        while !self.is_over && self.fuel_used() < limit && self.simulation.asking().is_none() {
             self.advance().inspect_err(|_| {
                 self.shortest_bad = Some(self.schedule());
                 self.is_over = true;
@@ -66,7 +102,7 @@ impl Search {
     /// As [`Self::run`], for a caller that wants only a proof: it ends at the first schedule that rules one out.
     pub fn run_while_all_hold(&mut self, fuel: u64) -> Result<bool, Fault> {
         let limit = self.fuel_used().saturating_add(fuel);
-        while self.fuel_used() < limit && self.run(1)? {
+        while self.fuel_used() < limit && self.simulation.asking().is_none() && self.run(1)? {
             self.is_over = self.shortest_bad.is_some() || self.tally.unfinished > 0;
         }
         Ok(!self.is_over)
@@ -111,7 +147,7 @@ impl Search {
             return Ok(());
         }
         let has_room = || self.saved.iter().map(|saved| saved.bytes).sum::<u64>() < SAVED_BYTES;
-        if ready.count_ones() > 1 && !self.path.is_empty() && has_room() {
+        if self.saved.is_empty() || ready.count_ones() > 1 && has_room() {
             self.saved.extend(self.simulation.save());
         }
         self.path.push(Choice { ready, client: ready.trailing_zeros() });
@@ -124,6 +160,7 @@ impl Search {
             Ending::Holds => return self.note_good(),
             Ending::Unfinished => return self.tally.unfinished += 1,
             Ending::Broken => self.tally.broken += 1,
+            Ending::Failed => self.tally.failed += 1,
             Ending::Hung => self.tally.hung += 1,
         }
         if self.shortest_bad.as_ref().is_none_or(|shortest| self.path.len() < shortest.len()) {

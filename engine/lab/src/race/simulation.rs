@@ -4,7 +4,8 @@ use resplay_core::snapshot::ClientActivity;
 use resplay_core::{Bytes, ClientId, Event, Millis, Options, Output, Server, State, encode_request};
 use serde::Serialize;
 
-use super::program::{Next, Node, NodeId, ProgramTree};
+use super::memo::{Memo, Next, NodeId, Plan};
+use super::program::LuaProgram;
 use super::{Fault, Part, Race, limits};
 use crate::cli::{Files, Line, Paste};
 use crate::resp::Token;
@@ -22,19 +23,22 @@ pub enum Ending {
     Broken,
     /// A client is blocked, and nobody is left to wake it.
     Hung,
+    /// A program ended with an error. One in Lua never does: its error is a [`Fault`].
+    Failed,
     /// It reached [`limits::STEPS`].
     Unfinished,
 }
 
 #[derive(Clone, Copy)]
 pub struct ClientState {
-    connection: ClientId,
-    node: NodeId,
+    pub node: NodeId,
     pub phase: Phase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// It has got a reply, and what it does next is not settled yet.
+    Thinking,
     /// A sleep counts from `since`, so two that overlap do not add up.
     Ready {
         since: Millis,
@@ -53,10 +57,26 @@ pub enum NextMove {
     WaitUntil(Millis),
 }
 
+/// Who fills in the clients' memos.
+pub enum Programs {
+    Lua,
+    /// With what is known so far. If that is empty, so is each memo.
+    Hosted(Vec<Memo>),
+}
+
+#[derive(Clone, Copy)]
+struct Connection {
+    client: usize,
+    /// As its program counts.
+    number: usize,
+    id: ClientId,
+}
+
 /// A point that the simulation can go back to.
 pub struct Saved {
     state: State,
     clients: Vec<ClientState>,
+    connections: Vec<Connection>,
     now: Millis,
     pub steps: usize,
     /// The size of its data, which the next write may have to copy.
@@ -65,7 +85,11 @@ pub struct Saved {
 
 pub struct Simulation {
     pub server: Server,
-    trees: Vec<ProgramTree>,
+    pub memos: Vec<Memo>,
+    /// None if the host runs the programs.
+    programs: Vec<LuaProgram>,
+    parts: Vec<Part>,
+    connections: Vec<Connection>,
     pub clients: Vec<ClientState>,
     pub now: Millis,
     pub steps: usize,
@@ -84,14 +108,17 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn new(race: &Race) -> Result<Self, Fault> {
+    pub fn new(race: &Race, programs: Programs) -> Result<Self, Fault> {
         race.check_size().and(race.check_clients()).map_err(|message| Part::Whole.fault(None, &message))?;
         let now = DEFAULT_OPENING.start;
         let server = Server::new(Options { seed: DEFAULT_OPENING.seed, now, script_ceiling: None });
         let mut simulation = Self {
             empty: server.state_to_look_at(),
             server,
-            trees: Vec::new(),
+            memos: Vec::new(),
+            programs: Vec::new(),
+            parts: Vec::new(),
+            connections: Vec::new(),
             clients: Vec::new(),
             now,
             steps: 0,
@@ -108,24 +135,22 @@ impl Simulation {
         }
         simulation.set_up(&race.setup)?;
         for (client, (name, place)) in race.clients().enumerate() {
-            simulation.trees.push(ProgramTree::new(
-                name,
-                place,
-                &race.programs[place].source,
-                race.is_eval,
-                client + 1,
-            )?);
-            let connection = simulation.server.connect();
-            simulation.clients.push(ClientState {
-                connection,
-                node: NodeId::default(),
-                phase: Phase::Finished,
-            });
-            simulation.arrive(client, NodeId::default());
+            if let Programs::Lua = programs {
+                let source = &race.programs[place].source;
+                simulation.programs.push(LuaProgram::new(name, place, source, race.is_eval, client + 1)?);
+            }
+            simulation.parts.push(Part::Program { place, client: name.into() });
+            simulation.clients.push(ClientState { node: NodeId::default(), phase: Phase::Thinking });
+            simulation.connection(client, 0);
         }
+        if let Programs::Hosted(memos) = programs {
+            simulation.memos = memos;
+        }
+        simulation.memos.resize(simulation.clients.len(), Memo::new());
         simulation.fuel_at_start = simulation.server.fuel_used();
         // A function library's local variables cannot be saved, so every schedule starts without them.
         simulation.server.restore(simulation.server.state_to_look_at());
+        simulation.settle()?;
         Ok(simulation)
     }
 
@@ -155,18 +180,32 @@ impl Simulation {
         Ok(())
     }
 
-    pub fn node(&self, client: usize) -> &Node {
-        self.trees[client].at(self.clients[client].node)
+    /// What the client does next, or is blocked in.
+    pub fn next(&self, client: usize) -> Option<&Next> {
+        self.memos[client].next(self.clients[client].node)
     }
 
     pub fn move_of(&self, client: usize) -> Option<NextMove> {
-        let state = self.clients.get(client)?;
-        match (state.phase, &self.node(client).next) {
+        match (self.clients.get(client)?.phase, self.next(client)?) {
             (Phase::Ready { since }, Next::Sleep(span)) => Some(NextMove::WaitUntil(since + span)),
             (Phase::Ready { .. }, _) => Some(NextMove::Send),
-            (Phase::Blocked, _) => self.timeout_of(state.connection).map(NextMove::WaitUntil),
-            (Phase::Finished | Phase::Gone, _) => None,
+            (Phase::Blocked, Next::Command { connection, .. }) => {
+                self.timeout_of(self.open_connection(client, *connection)?).map(NextMove::WaitUntil)
+            }
+            _ => None,
         }
+    }
+
+    fn open_connection(&self, client: usize, number: usize) -> Option<ClientId> {
+        Some(self.connections.iter().find(|open| (open.client, open.number) == (client, number))?.id)
+    }
+
+    fn connection(&mut self, client: usize, number: usize) -> ClientId {
+        self.open_connection(client, number).unwrap_or_else(|| {
+            let id = self.server.connect();
+            self.connections.push(Connection { client, number, id });
+            id
+        })
     }
 
     fn timeout_of(&self, connection: ClientId) -> Option<Millis> {
@@ -193,69 +232,124 @@ impl Simulation {
         self.replies.clear();
         self.events.clear();
         self.steps += 1;
-        let (state, line) = (self.clients[client], self.node(client).line);
+        let state = self.clients[client];
         if let NextMove::WaitUntil(time) = step {
             self.now = self.now.max(time);
             self.server.set_time(self.now);
             if state.phase != Phase::Blocked {
-                self.resume(client, &[])?;
+                self.give_reply(client, &[]);
             }
-        } else if let Next::Command { words, .. } = &self.node(client).next {
-            self.server.receive(state.connection, &encode_request(words));
+        } else if let Some(Next::Command { connection, words }) = self.next(client) {
+            let request = encode_request(words);
+            let connection = self.connection(client, *connection);
+            self.server.receive(connection, &request);
             self.clients[client].phase = Phase::Blocked;
         }
+        self.serve(client, state.node)?;
+        self.settle()
+    }
+
+    /// Lets the server deal with what the client did at `node`.
+    fn serve(&mut self, client: usize, node: NodeId) -> Result<(), Fault> {
         if !self.work(self.fuel_at_start + limits::BUDGET) {
-            return Err(self.trees[client].part.over_budget(line));
+            return Err(self.parts[client].over_budget(self.memos[client].line(node)));
         }
         while let Some(output) = self.server.poll() {
-            self.take_output(output)?;
+            self.take_output(output);
         }
         Ok(())
     }
 
-    fn take_output(&mut self, output: Output) -> Result<(), Fault> {
-        let place = |id| self.clients.iter().position(|state| state.connection == id);
+    fn take_output(&mut self, output: Output) {
+        let owner = |id| self.connections.iter().find(|open| open.id == id).map(|open| open.client);
         match output {
             Output::Reply { client, bytes } => {
-                let Some(client) = place(client) else { return Ok(()) };
-                let outcome = self.resume(client, &bytes);
-                self.replies.push((client, bytes));
-                return outcome;
+                if let Some(client) = owner(client).filter(|&at| self.clients[at].phase == Phase::Blocked) {
+                    self.give_reply(client, &bytes);
+                    self.replies.push((client, bytes));
+                }
             }
             Output::Closed { client } => {
-                if let Some(client) = place(client).filter(|&at| self.clients[at].phase != Phase::Finished) {
+                if let Some(client) = owner(client).filter(|&at| self.clients[at].phase != Phase::Finished) {
                     self.clients[client].phase = Phase::Gone;
                 }
             }
             Output::Event(event) => self.events.push(event),
             Output::Push { .. } | Output::Shutdown => {}
         }
-        Ok(())
     }
 
-    fn resume(&mut self, client: usize, reply: &[u8]) -> Result<(), Fault> {
-        let node = self.trees[client].follow(self.clients[client].node, reply)?;
-        self.arrive(client, node);
-        Ok(())
+    fn give_reply(&mut self, client: usize, reply: &[u8]) {
+        let node = self.memos[client].follow(self.clients[client].node, reply);
+        self.clients[client] = ClientState { node, phase: Phase::Thinking };
     }
 
-    fn arrive(&mut self, client: usize, node: NodeId) {
-        let state = &mut self.clients[client];
-        state.node = node;
-        state.phase = match self.trees[client].at(node).next {
-            Next::Finish => Phase::Finished,
-            Next::Crash => {
-                self.server.disconnect(state.connection);
-                Phase::Gone
+    /// The client whose program the host must be asked about. Until then, nobody may move.
+    pub fn asking(&self) -> Option<usize> {
+        self.clients.iter().position(|state| state.phase == Phase::Thinking)
+    }
+
+    pub fn supply(&mut self, actions: Vec<Next>) -> Result<(), Fault> {
+        if let Some(client) = self.asking() {
+            self.memos[client].fill(self.clients[client].node, Plan { actions, line: None });
+        }
+        self.settle()
+    }
+
+    /// Takes each client that got a reply on to its next step or its end, as far as that is known.
+    fn settle(&mut self) -> Result<(), Fault> {
+        while let Some(client) = self.asking() {
+            let node = self.clients[client].node;
+            match self.next(client) {
+                None => {
+                    let Some(program) = self.programs.get_mut(client) else { break };
+                    let plan = program.plan(&self.memos[client], node)?;
+                    self.memos[client].fill(node, plan);
+                }
+                Some(Next::Command { .. } | Next::Sleep(_)) => {
+                    self.clients[client].phase = Phase::Ready { since: self.now };
+                }
+                Some(Next::Finish) => self.clients[client].phase = Phase::Finished,
+                Some(Next::Crash | Next::Fail(_)) => {
+                    self.clients[client].phase = Phase::Gone;
+                    self.close(|open| open.client == client);
+                    self.serve(client, node)?;
+                }
+                Some(&Next::Close { connection }) => {
+                    self.close(|open| (open.client, open.number) == (client, connection));
+                    self.serve(client, node)?;
+                    self.give_reply(client, &[]);
+                }
+                Some(Next::Handshake { connection, words }) => {
+                    let request = encode_request(words);
+                    let connection = self.connection(client, *connection);
+                    self.server.receive(connection, &request);
+                    self.give_reply(client, &[]);
+                    self.serve(client, node)?;
+                }
             }
-            Next::Command { .. } | Next::Sleep(_) => Phase::Ready { since: self.now },
-        };
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, is_meant: impl Fn(&Connection) -> bool) {
+        for closed in self.connections.extract_if(.., |open| is_meant(open)) {
+            self.server.disconnect(closed.id);
+        }
+    }
+
+    /// The error that the client's program ended with.
+    pub fn failure(&self, client: usize) -> Option<&str> {
+        if let Next::Fail(message) = self.next(client)? { Some(message) } else { None }
     }
 
     /// How the schedule ends, if it ends here. Asking the condition may change the data.
     pub fn ending(&mut self, ready: u32) -> Result<Option<Ending>, Fault> {
         if ready != 0 {
             return Ok((self.steps >= limits::STEPS).then_some(Ending::Unfinished));
+        }
+        if (0..self.clients.len()).any(|client| self.failure(client).is_some()) {
+            return Ok(Some(Ending::Failed));
         }
         if self.clients.iter().any(|state| state.phase == Phase::Blocked) {
             return Ok(Some(Ending::Hung));
@@ -295,21 +389,29 @@ impl Simulation {
         let state = self.server.checkpoint()?;
         let bytes = state.bytes_apart_from(&self.empty);
         self.fuel_used += bytes / COPIED_BYTES_PER_FUEL;
-        Some(Saved { state, clients: self.clients.clone(), now: self.now, steps: self.steps, bytes })
+        Some(Saved {
+            state,
+            clients: self.clients.clone(),
+            connections: self.connections.clone(),
+            now: self.now,
+            steps: self.steps,
+            bytes,
+        })
     }
 
     pub fn restore(&mut self, saved: &Saved) {
         self.fuel_used += FUEL_PER_STEP + saved.bytes / COPIED_BYTES_PER_FUEL;
         self.server.restore(saved.state.clone());
         self.clients.clone_from(&saved.clients);
+        self.connections.clone_from(&saved.connections);
         (self.now, self.steps) = (saved.now, saved.steps);
     }
 
     pub fn fuel_used(&self) -> u64 {
-        self.fuel_used + self.trees.iter().map(|tree| tree.fuel_used).sum::<u64>()
+        self.fuel_used + self.programs.iter().map(|program| program.fuel_used).sum::<u64>()
     }
 
     pub fn remembered_bytes(&self) -> usize {
-        self.trees.iter().map(|tree| tree.bytes).sum()
+        self.memos.iter().map(|memo| memo.bytes).sum()
     }
 }

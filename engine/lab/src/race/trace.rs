@@ -4,8 +4,8 @@ use resplay_core::browse::{KeyQuery, KeySnapshot};
 use resplay_core::{Bytes, Event};
 use serde::Serialize;
 
-use super::program::Next;
-use super::simulation::{NextMove, Phase, Simulation};
+use super::memo::Next;
+use super::simulation::{NextMove, Phase, Programs, Simulation};
 use super::{Ending, Fault, Race};
 use crate::cli::{Cap, Files, Style, print};
 use crate::transcript::{Action, stringify};
@@ -88,7 +88,11 @@ pub enum Standing {
 impl Trace {
     /// It stops at a client that cannot move.
     pub fn of(race: &Race, schedule: &[u8]) -> Result<Self, Fault> {
-        let mut simulation = Simulation::new(race)?;
+        Self::with(race, Programs::Lua, schedule)
+    }
+
+    pub(super) fn with(race: &Race, programs: Programs, schedule: &[u8]) -> Result<Self, Fault> {
+        let mut simulation = Simulation::new(race, programs)?;
         simulation.server.listen(true);
         let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
         let mut trace = Self {
@@ -115,7 +119,7 @@ impl Trace {
 
     fn take_turn(&mut self, simulation: &mut Simulation, names: &[&str], client: usize, act: Act) {
         let (before, then) = (simulation.clients.clone(), simulation.now);
-        if let (Act::Command { .. }, Next::Command { words, .. }) = (&act, &simulation.node(client).next) {
+        if let (Act::Command { .. }, Some(Next::Command { words, .. })) = (&act, simulation.next(client)) {
             self.transcript += &stringify::line(names[client], &stringify::command(words), &Files::new());
         }
         self.fault = simulation.step(client).err();
@@ -169,7 +173,7 @@ fn opening(simulation: &Simulation, names: &[&str]) -> String {
 }
 
 fn act_of(simulation: &Simulation, client: usize) -> Option<Act> {
-    Some(match (simulation.move_of(client)?, &simulation.node(client).next) {
+    Some(match (simulation.move_of(client)?, simulation.next(client)?) {
         (NextMove::Send, Next::Command { words, .. }) => Act::Command { words: shown(words) },
         (_, Next::Sleep(millis)) => Act::Sleep { millis: *millis as f64 },
         _ => Act::Timeout,

@@ -63,7 +63,8 @@ fn wording(line: &str) -> String {
 }
 
 fn wordings_of_tallies() -> Vec<String> {
-    let tally = |is_complete| Tally { schedules: 1, broken: 1, hung: 1, unfinished: 1, is_complete };
+    let tally =
+        |is_complete| Tally { schedules: 1, broken: 1, hung: 1, failed: 1, unfinished: 1, is_complete };
     format!("{}\n{}", tally(true), tally(false)).lines().map(wording).collect()
 }
 

@@ -14,6 +14,8 @@ pub struct Tally {
     pub schedules: u32,
     pub broken: u32,
     pub hung: u32,
+    /// A program ended with an error, as only a real process can.
+    pub failed: u32,
     /// Given up at [`limits::STEPS`].
     pub unfinished: u32,
     /// Every schedule was tried, to its end.
@@ -22,21 +24,28 @@ pub struct Tally {
 
 impl Tally {
     pub fn is_proof(&self) -> bool {
-        self.is_complete && self.broken == 0 && self.hung == 0
+        self.is_complete && self.broken == 0 && self.hung == 0 && self.failed == 0
     }
 }
 
 /// Only a complete search says "N of M", so that no other can be read as a proof.
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { schedules, broken, hung, unfinished, is_complete } = *self;
+        let Self { schedules, broken, hung, failed, unfinished, is_complete } = *self;
         if is_complete {
             write!(out, "{broken} of {schedules} schedules break the condition")?;
-            return if hung > 0 { write!(out, "\n{hung} of {schedules} hang") } else { Ok(()) };
+            let others = [(hung, "hang"), (failed, "end with an error")];
+            let mut others = others.iter().filter(|(count, _)| *count > 0);
+            return others.try_for_each(|(count, how)| write!(out, "\n{count} of {schedules} {how}"));
         }
         write!(out, "cut short after {schedules} schedules, so this is no proof")?;
         let too_long = format!("had not ended after {} steps", limits::STEPS);
-        let counts = [(broken, "broke the condition"), (hung, "hung"), (unfinished, &too_long)];
+        let counts = [
+            (broken, "broke the condition"),
+            (hung, "hung"),
+            (failed, "ended with an error"),
+            (unfinished, &too_long),
+        ];
         counts
             .iter()
             .filter(|(count, _)| *count > 0)
