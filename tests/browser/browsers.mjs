@@ -17,10 +17,28 @@ function find(...names) {
   return execFileSync('sh', ['-c', script, 'sh', ...names], { encoding: 'utf8' }).trim();
 }
 
+// Chromium heeds only one such list, so this takes the place of Playwright's.
+const DISABLED_FEATURES = [
+  // Each window would load two pages for its address bar, which takes as long as loading ours.
+  ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup'],
+  // These go to the network.
+  ['AimEnabled', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PreconnectToSearch'],
+  ['HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades'],
+  // Playwright cannot work with these.
+  ['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'PaintHolding'],
+  ['SuppressFullscreenFromUnfocusedView', 'ThirdPartyStoragePartitioning'],
+].flat();
+
 export const launchChromium = () =>
   chromium.launch({
     executablePath: find('chromium', 'chromium-browser', 'google-chrome'),
-    args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--disable-quic',
+      `--disable-features=${DISABLED_FEATURES.join()}`,
+    ],
     timeout: PATIENCE_MILLIS,
   });
 
