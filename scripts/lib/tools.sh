@@ -82,6 +82,19 @@ need_go_modules() {
   (cd "$1" && go mod download) || give_up "the Go modules of $1/go.mod" 'Get Go from https://go.dev/dl.'
 }
 
+# need_java_packages FOLDER: fetches the jars of FOLDER/pom.xml, and lists them in FOLDER/target/classpath.
+need_java_packages() {
+  { works javac -version && have mvn; } || from_apt default-jdk-headless maven ||
+    give_up 'a JDK, 17 or later, and Maven' "Put 'javac' and 'mvn' on PATH. On Debian: apt-get install default-jdk-headless maven"
+  unless_current "$1/target/.stamp" "$(fingerprint "$1/pom.xml")" maven_classpath "$1"
+}
+
+maven_classpath() {
+  say "Installing the Java packages of $1/pom.xml"
+  mvn --batch-mode --quiet --file "$1/pom.xml" dependency:build-classpath >&2 ||
+    give_up 'its Java packages' "Run 'mvn dependency:build-classpath' in $1 once Maven can reach its registry."
+}
+
 has_rust() {
   [[ $(rustc --version 2>/dev/null | cut -d. -f2) -ge 95 && -d $(rustc --print sysroot)/lib/rustlib/$WASM ]] &&
     works cargo clippy --version && works cargo fmt --version

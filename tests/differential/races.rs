@@ -28,8 +28,8 @@ fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
 #[test]
 fn each_examples_schedule_ends_the_same_way_on_redis() {
     let mut endings = Vec::new();
-    for file in std::fs::read_dir(EXAMPLES).unwrap() {
-        let transcript = Transcript::parse(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+    for file in std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        let transcript = Transcript::parse(&std::fs::read_to_string(file).unwrap()).unwrap();
         for race in transcript.races() {
             let search = race.search().unwrap();
             let story = Trace::of(race, search.shortest_bad().or(search.most_mixed_good()).unwrap()).unwrap();
