@@ -28,7 +28,8 @@ fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
 #[test]
 fn each_examples_schedule_ends_the_same_way_on_redis() {
     let mut endings = Vec::new();
-    for file in std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+    let entries = std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path());
+    for file in entries.filter(|path| path.is_file()) {
         let transcript = Transcript::parse(&std::fs::read_to_string(file).unwrap()).unwrap();
         for race in transcript.races() {
             let search = race.search().unwrap();

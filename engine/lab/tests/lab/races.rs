@@ -38,7 +38,8 @@ fn the_counts_are_those_of_an_independent_enumeration() {
 #[test]
 fn every_example_states_its_count() {
     let mut problems = Vec::new();
-    for file in std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+    let entries = std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path());
+    for file in entries.filter(|path| path.is_file()) {
         let transcript = Transcript::parse(&std::fs::read_to_string(file).unwrap()).unwrap();
         problems.extend(transcript.compare(&transcript.play_here().unwrap(), Unstated::Nothing));
     }
