@@ -12,6 +12,7 @@ mod heap;
 mod host;
 mod lab;
 mod output;
+mod process_race;
 mod query;
 mod race;
 mod time;

@@ -37,6 +37,8 @@ pub enum Next {
     Crash,
     /// As a crash, and the schedule is a bad one.
     Fail(String),
+    /// The host follows the program no further, as when it polls without end. The schedule counts as unfinished.
+    GiveUp,
     Finish,
 }
 

@@ -10,6 +10,7 @@
 //! missing entry, [`Search::need`] says which it is, and [`Search::supply`] gives it, as a list of [`Next`].
 
 mod fault;
+pub mod hosted;
 mod memo;
 mod program;
 mod search;

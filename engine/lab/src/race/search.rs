@@ -1,6 +1,6 @@
 //! Walks the tree of schedules depth first, in slices. Schedules that begin alike share the work of that beginning.
 
-use resplay_core::Bytes;
+use resplay_core::{Bytes, Millis};
 
 use super::simulation::{Programs, Saved, Simulation};
 use super::{Ending, Fault, Next, Race, Tally, Trace, limits};
@@ -44,16 +44,16 @@ impl Choice {
 
 impl Search {
     pub fn new(race: &Race) -> Result<Self, Fault> {
-        Self::start(race, Programs::Lua)
+        Self::start(Simulation::new(race, Programs::Lua)?)
     }
 
     /// A search whose programs the host runs. Of the race's own programs, only the clients' names count.
-    pub fn hosted(race: &Race) -> Result<Self, Fault> {
-        Self::start(race, Programs::Hosted(Vec::new()))
+    /// They read a real clock, so the server's starts at `now`.
+    pub fn hosted(race: &Race, now: Millis) -> Result<Self, Fault> {
+        Self::start(Simulation::starting_at(now, race, Programs::Hosted(Vec::new()))?)
     }
 
-    fn start(race: &Race, programs: Programs) -> Result<Self, Fault> {
-        let simulation = Simulation::new(race, programs)?;
+    fn start(simulation: Simulation) -> Result<Self, Fault> {
         let (saved, tally) = (Vec::new(), Tally::default());
         Ok(Self {
             simulation,
@@ -67,11 +67,11 @@ impl Search {
     }
 
     pub fn need(&self) -> Option<Need<'_>> {
-        let client = self.simulation.asking().filter(|_| !self.is_over)?;
-        let memo = &self.simulation.memos[client];
-        let way = memo.way_to(self.simulation.clients[client].node);
-        let history = way.into_iter().filter_map(|(node, reply)| Some((memo.next(*node)?, reply)));
-        Some(Need { client, history: history.collect() })
+        self.simulation.need().filter(|_| !self.is_over)
+    }
+
+    pub fn shortest_deadline(&self) -> Option<Millis> {
+        self.simulation.shortest_deadline
     }
 
     /// Answers [`Self::need`] with all that the program does before it next looks at a reply.

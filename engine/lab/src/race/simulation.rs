@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::memo::{Memo, Next, NodeId, Plan};
 use super::program::LuaProgram;
-use super::{Fault, Part, Race, limits};
+use super::{Fault, Need, Part, Race, limits};
 use crate::cli::{Files, Line, Paste};
 use crate::resp::Token;
 use crate::transcript::DEFAULT_OPENING;
@@ -25,7 +25,7 @@ pub enum Ending {
     Hung,
     /// A program ended with an error. One in Lua never does: its error is a [`Fault`].
     Failed,
-    /// It reached [`limits::STEPS`].
+    /// It reached [`limits::STEPS`], or a program was given up.
     Unfinished,
 }
 
@@ -93,6 +93,8 @@ pub struct Simulation {
     pub clients: Vec<ClientState>,
     pub now: Millis,
     pub steps: usize,
+    /// The least time that any schedule so far has had until a deadline, such as a key's.
+    pub shortest_deadline: Option<Millis>,
     /// The commands of the starting state.
     pub setup: Vec<String>,
     /// What each client got during the last step, in order.
@@ -109,8 +111,11 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn new(race: &Race, programs: Programs) -> Result<Self, Fault> {
+        Self::starting_at(DEFAULT_OPENING.start, race, programs)
+    }
+
+    pub fn starting_at(now: Millis, race: &Race, programs: Programs) -> Result<Self, Fault> {
         race.check_size().and(race.check_clients()).map_err(|message| Part::Whole.fault(None, &message))?;
-        let now = DEFAULT_OPENING.start;
         let server = Server::new(Options { seed: DEFAULT_OPENING.seed, now, script_ceiling: None });
         let mut simulation = Self {
             empty: server.state_to_look_at(),
@@ -122,6 +127,7 @@ impl Simulation {
             clients: Vec::new(),
             now,
             steps: 0,
+            shortest_deadline: None,
             setup: Vec::new(),
             replies: Vec::new(),
             events: Vec::new(),
@@ -257,6 +263,8 @@ impl Simulation {
         while let Some(output) = self.server.poll() {
             self.take_output(output);
         }
+        let left = self.server.next_deadline().map(|deadline| deadline - self.now);
+        self.shortest_deadline = self.shortest_deadline.into_iter().chain(left).min();
         Ok(())
     }
 
@@ -289,6 +297,14 @@ impl Simulation {
         self.clients.iter().position(|state| state.phase == Phase::Thinking)
     }
 
+    pub fn need(&self) -> Option<Need<'_>> {
+        let client = self.asking()?;
+        let memo = &self.memos[client];
+        let way = memo.way_to(self.clients[client].node);
+        let history = way.into_iter().filter_map(|(node, reply)| Some((memo.next(*node)?, reply)));
+        Some(Need { client, history: history.collect() })
+    }
+
     pub fn supply(&mut self, actions: Vec<Next>) -> Result<(), Fault> {
         if let Some(client) = self.asking() {
             self.memos[client].fill(self.clients[client].node, Plan { actions, line: None });
@@ -309,7 +325,7 @@ impl Simulation {
                 Some(Next::Command { .. } | Next::Sleep(_)) => {
                     self.clients[client].phase = Phase::Ready { since: self.now };
                 }
-                Some(Next::Finish) => self.clients[client].phase = Phase::Finished,
+                Some(Next::Finish | Next::GiveUp) => self.clients[client].phase = Phase::Finished,
                 Some(Next::Crash | Next::Fail(_)) => {
                     self.clients[client].phase = Phase::Gone;
                     self.close(|open| open.client == client);
@@ -350,6 +366,9 @@ impl Simulation {
         }
         if (0..self.clients.len()).any(|client| self.failure(client).is_some()) {
             return Ok(Some(Ending::Failed));
+        }
+        if (0..self.clients.len()).any(|client| self.next(client) == Some(&Next::GiveUp)) {
+            return Ok(Some(Ending::Unfinished));
         }
         if self.clients.iter().any(|state| state.phase == Phase::Blocked) {
             return Ok(Some(Ending::Hung));
