@@ -1,13 +1,6 @@
 // Turns the code blocks that doc tools make of a fenced `redis` block into labs, whenever they appear.
 
-import { textIn } from './source';
-
-/** mdBook and reveal.js, which adds a copy for each stage of highlighting; MkDocs with a custom fence; VitePress. */
-const CODE = [
-  'pre > code:first-of-type:is(.language-redis, .redis)',
-  'pre.language-redis > code',
-  'div.language-redis pre > code',
-].join();
+import { type CodeBlock, codeBlocks } from './code-blocks';
 
 interface Conversion {
   lab: HTMLElementTagNameMap['resplay-lab'];
@@ -32,29 +25,27 @@ function convertAll(): void {
     block.style.removeProperty('display');
     conversions.delete(code);
   }
-  for (const code of document.querySelectorAll(CODE)) {
-    if (!conversions.has(code) && !code.closest('resplay-lab, .resplay-off')) conversions.set(code, convert(code));
+  for (const block of codeBlocks()) {
+    if (block.language === 'redis' && !conversions.has(block.code)) conversions.set(block.code, convert(block));
   }
 }
 
 /** The block is hidden and not replaced, since the tool's own scripts still look for it. */
-function convert(code: Element): Conversion {
+function convert({ frame, text }: CodeBlock): Conversion {
   const lab = document.createElement('resplay-lab');
-  lab.source = textIn(code).trimEnd();
+  lab.source = text();
   // Otherwise dragging in the lab turns a reveal.js slide.
   lab.toggleAttribute('data-prevent-swipe');
-  const wrapper = code.closest<HTMLElement>('div.language-redis');
-  const block = code.parentElement as HTMLElement;
-  if (wrapper) {
-    // Vue takes over a built page by counting its blocks, so the lab must not be one more of them.
-    for (const child of wrapper.children) if (child instanceof HTMLElement) hide(child);
-    Object.assign(wrapper.style, { background: 'none', overflow: 'visible', marginInline: '0' });
-    wrapper.append(lab);
+  if (frame.matches('div[class*="language-"]')) {
+    // Vue and React take over a built page by counting its blocks, so the lab must not be one more of them.
+    for (const child of frame.children) if (child instanceof HTMLElement) hide(child);
+    Object.assign(frame.style, { background: 'none', boxShadow: 'none', overflow: 'visible', marginInline: '0' });
+    frame.append(lab);
   } else {
-    hide(block);
-    block.after(lab);
+    hide(frame);
+    frame.after(lab);
   }
-  return { lab, block };
+  return { lab, block: frame };
 }
 
 const hide = (element: HTMLElement): void => element.style.setProperty('display', 'none', 'important');

@@ -2,6 +2,8 @@
 
 /** What highlighters and rich-text editors wrap text in. */
 const WRAPPERS = ['pre', 'code', 'span', 'p', 'div', 'br'];
+/** Those of Sphinx and of Starlight. */
+const LINE_NUMBERS = '.linenos, .gutter';
 
 export interface Source {
   text: string;
@@ -21,7 +23,10 @@ export function sourceIn(lab: Element): Source {
 export function textIn(parent: Node): string {
   const textOf = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    return node.slot ? '' : textIn(node) + (node.matches('br, p, div') ? '\n' : '');
+    if (node.slot || node.matches(LINE_NUMBERS)) return '';
+    const text = textIn(node);
+    // A line that is an element of its own may end in a break as well.
+    return node.matches('br, p, div') && !text.endsWith('\n') ? `${text}\n` : text;
   };
   return [...parent.childNodes].map(textOf).join('');
 }
