@@ -4,6 +4,8 @@ import { parseArgs } from 'node:util';
 import { check } from './check/check';
 import type { Address } from './check/connection';
 import { servePage } from './page';
+import { RACE_OPTIONS } from './race/options';
+import { race } from './race/race';
 import { Refusal } from './refusal';
 import { serveResp } from './serve';
 
@@ -18,6 +20,8 @@ Usage:
   resplay check FILE...      Run transcripts, and the redis blocks of Markdown files,
                              and fail if an expected output does not hold.
                              A folder stands for the .redis and .md files under it
+  resplay race -- COMMAND... Run copies of your program in every order of their commands,
+                             and show a schedule that goes wrong
 
 Options:
   -p, --port N          The port, on 127.0.0.1 only; 0 picks a free one.
@@ -30,7 +34,9 @@ Options of check:
   --against HOST:PORT   Run on a real Redis, which must hold no data. Steps that
                         reach past what their transcript made are refused
   --flush               With --against: the whole server is yours. Erase all that it
-                        holds before each transcript, and send those steps too`;
+                        holds before each transcript, and send those steps too
+
+${RACE_OPTIONS}`;
 
 const CHECK_OPTIONS = {
   update: { type: 'boolean' },
@@ -48,6 +54,8 @@ const OPTIONS = {
 class BadUsage extends Error {}
 
 async function main(): Promise<void> {
+  // Its arguments end in another program's, and it has exit statuses of its own.
+  if (process.argv[2] === 'race') return void (process.exitCode = await race(process.argv.slice(3)));
   // In strict mode, Node's own messages would advise things that do not apply here.
   const { values, positionals, tokens } = parseArgs({ options: OPTIONS, strict: false, tokens: true });
   const options = tokens.filter((token) => token.kind === 'option');

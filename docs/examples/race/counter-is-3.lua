@@ -1,0 +1,1 @@
+return redis.call('GET', 'counter') == '3'

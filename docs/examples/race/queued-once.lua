@@ -1,0 +1,1 @@
+return redis.call('LLEN', 'queue') == 1
