@@ -8,13 +8,14 @@ import { oldScript } from './scripts/lib/eslint/old-script.mjs';
 /** The folders of www, and those that each may import. docs/architecture.md draws them. */
 const BELOW_VIEWS = ['session', 'text', 'engine'];
 const LAYERS = {
-  course: ['embed', 'views', ...BELOW_VIEWS],
+  course: ['lesson', 'embed', 'views', ...BELOW_VIEWS],
   page: ['views', ...BELOW_VIEWS],
   embed: ['views', ...BELOW_VIEWS],
   views: BELOW_VIEWS,
+  lesson: ['session', 'engine'],
   session: ['engine'],
   text: ['engine'],
-  cli: ['api', 'engine'],
+  cli: ['lesson', 'text', 'api', 'engine'],
   api: ['engine'],
   engine: [],
 };

@@ -8,13 +8,18 @@ import { CLI } from './sockets.js';
 
 export const lines = (...texts) => texts.map((text) => `${text}\n`).join('');
 
-/** Resolves to the exit status and all that was printed. */
-export const checkIn = (cwd, ...args) =>
+export const resplayIn = (cwd, ...args) =>
   new Promise((resolve) => {
-    execFile(process.execPath, [CLI, 'check', ...args], { cwd }, (error, stdout, stderr) =>
-      resolve({ status: error ? error.code : 0, text: stderr + stdout }),
+    execFile(process.execPath, [CLI, ...args], { cwd }, (error, stdout, stderr) =>
+      resolve({ status: error ? error.code : 0, stdout, stderr }),
     );
   });
+
+/** Resolves to the exit status and all that was printed. */
+export async function checkIn(cwd, ...args) {
+  const { status, stdout, stderr } = await resplayIn(cwd, 'check', ...args);
+  return { status, text: stderr + stdout };
+}
 
 /** `files` maps each name to its contents. `check` is given all of them, and `options`. */
 export function folderOf(t, files) {

@@ -5,18 +5,16 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import axe from 'axe-core';
+import { folderOf, resplayIn } from '../api/checking.js';
 import { FOLDERS, read, sections } from '../course/lessons.js';
 import { BROWSERS, DIST, useChromium } from './browsers.mjs';
+import { arrive, check, inLesson, MENU, PAGES, run, VERDICT } from './learner.mjs';
 import { useSite } from './site.mjs';
 import { eventually, log } from './visitor.mjs';
 import { fill, press } from './workbench.mjs';
 
-const PAGES = 'resplay-pages';
-const MENU = 'resplay-course-menu';
-const VERDICT = ['resplay-exercise', '.verdict'];
 const SAMPLE = readFileSync(new URL('../course/progress-1.json', import.meta.url), 'utf8');
 const linkTo = (name) => new URL(`index.html#lesson=${name}`, DIST).href;
-const inLesson = (name) => [PAGES, ...log(name)];
 const solutionOf = (folder) => sections(read(folder, 'exercise.redis')).find(({ title }) => title === 'solution').body;
 
 async function assertAccessible({ page }, within = 'html') {
@@ -35,27 +33,10 @@ function ownLesson() {
   return { 'steps.redis': blocks[0], 'exercise.redis': blocks[1], 'en.md': blocks[2] };
 }
 
-async function run(visitor, name, line) {
-  await visitor.focusOn([PAGES, `section[aria-label="${name}"]`, 'textarea']);
-  await visitor.page.evaluate((text) => document.execCommand('insertText', false, text), line);
-  await visitor.page.keyboard.press('Enter');
-  await visitor.sees(inLesson(name), line);
-}
-
-/** A page's lab takes the place of the one before a moment after its words do. */
-async function arrive(visitor) {
-  await visitor.seesCount([PAGES, 'resplay-lab:not([aria-busy=true])'], 1);
-}
-
 async function goToExercise(visitor) {
   await press(visitor, PAGES, 'Your turn');
   await visitor.seesCount('resplay-exercise', 1);
   await arrive(visitor);
-}
-
-async function check(visitor, verdict) {
-  await press(visitor, 'resplay-exercise', 'Check');
-  await visitor.sees(VERDICT, verdict);
 }
 
 /** Enters a solution as a learner does: commands in the terminals, and Lua in the editor. */
@@ -125,6 +106,9 @@ describe('the course, in Chromium', () => {
       await visitor.click([PAGES, '.turns > :last-child']);
     }
     await visitor.sees(MENU, '13 of 13 lessons passed');
+
+    const { folder } = folderOf(t, { 'all.json': await visitor.page.evaluate("localStorage['resplay-course']") });
+    assert.match((await resplayIn(folder, 'grade', 'all.json')).stdout, /^all +(\d+)\/\1 /m);
   });
 
   test('says what happened instead, gives hints one at a time, and starts over', async (t) => {

@@ -12,10 +12,12 @@ const under = (folder) =>
     .filter((name) => /\.(rs|ts)$/.test(name))
     .map((name) => folder + name);
 
+const LESSON_FORMAT = ['lesson', 'sections', 'text'].map((name) => `www/lesson/${name}.ts`);
+
 /** Where the messages that a page can show are written. The files left out speak only to the command line. */
 const SOURCES = ['transcript/', 'runner/', 'race/', 'grade/']
   .flatMap((folder) => under(`engine/lab/src/${folder}`))
-  .concat('engine/lab/src/embed.rs', 'engine/lab/src/lab/inputs.rs', under('www/course/format/'))
+  .concat('engine/lab/src/embed.rs', 'engine/lab/src/lab/inputs.rs', LESSON_FORMAT)
   .filter((path) => !/(compare|rewrite|tally|remote|stringify|prose)\.rs$/.test(path));
 
 /** The string literals that read as sentences, each as the pieces of it that lie between its values and its code. */

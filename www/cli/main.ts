@@ -3,6 +3,8 @@
 import { parseArgs } from 'node:util';
 import { check } from './check/check';
 import type { Address } from './check/connection';
+import { grade } from './grade/grade';
+import { handout } from './grade/handout';
 import { servePage } from './page';
 import { RACE_OPTIONS } from './race/options';
 import { race } from './race/race';
@@ -22,12 +24,21 @@ Usage:
                              A folder stands for the .redis and .md files under it
   resplay race -- COMMAND... Run copies of your program in every order of their commands,
                              and show a schedule that goes wrong
+  resplay grade FILE...      Mark the homework that students have handed in.
+                             A folder stands for the .json files under it
+  resplay handout DIR OUT    Write a lesson's copy for students into the folder OUT,
+                             without its solution and its hidden checks
 
 Options:
   -p, --port N          The port, on 127.0.0.1 only; 0 picks a free one.
                         By default 7379 for the page, and 6379 for serve
   -h, --help            Print this text
   -v, --version         Print the version
+
+Options of grade:
+  --lesson DIR          Mark against your own lesson, or a folder of them,
+                        and not against the course
+  --csv                 Print a row for each student and lesson
 
 Options of check:
   --update              Write the true output into the files
@@ -44,7 +55,10 @@ const CHECK_OPTIONS = {
   flush: { type: 'boolean' },
 } as const;
 
+const GRADE_OPTIONS = { lesson: { type: 'string' }, csv: { type: 'boolean' } } as const;
+
 const OPTIONS = {
+  ...GRADE_OPTIONS,
   ...CHECK_OPTIONS,
   port: { type: 'string', short: 'p' },
   help: { type: 'boolean', short: 'h' },
@@ -66,6 +80,9 @@ async function main(): Promise<void> {
   if (values.version) return console.log(RESPLAY_VERSION);
 
   const [command, ...paths] = positionals;
+  if (command === 'grade' || command === 'handout') return homework(command, paths, options);
+  const stray = options.find(({ name }) => Object.hasOwn(GRADE_OPTIONS, name));
+  if (stray) throw new BadUsage(`${stray.rawName} is only an option of grade`);
   const isCheck = command === 'check';
   if (command !== undefined && command !== 'serve' && !isCheck) throw new BadUsage(`unknown command "${command}"`);
   for (const { name, rawName, value } of options) {
@@ -85,6 +102,26 @@ async function main(): Promise<void> {
   if (paths.length > 0) throw new BadUsage(`unexpected argument "${paths[0]}"`);
   const port = values.port === undefined ? undefined : parsePort(values.port);
   await (command === 'serve' ? serveResp(port) : servePage(port));
+}
+
+type Option = { name: string; rawName: string; value?: string };
+
+async function homework(command: 'grade' | 'handout', paths: string[], options: Option[]): Promise<void> {
+  for (const { name, rawName, value } of options) {
+    if (command !== 'grade' || !Object.hasOwn(GRADE_OPTIONS, name))
+      throw new BadUsage(`${rawName} is not an option of ${command}`);
+    if (name === 'csv' && value !== undefined) throw new BadUsage(`${rawName} takes no value`);
+    if (name === 'lesson' && (!value || value.startsWith('--'))) throw new BadUsage(`${rawName} needs a folder`);
+  }
+  if (command === 'handout') {
+    const [from, to, more] = paths;
+    if (!from || !to || more) throw new BadUsage('handout needs the folder of a lesson, and a folder to write to');
+    return handout(from, to);
+  }
+  if (paths.length === 0) throw new BadUsage('grade needs a file');
+  const folders = options.flatMap(({ value }) => value ?? []);
+  const isCsv = options.some(({ name }) => name === 'csv');
+  if (!(await grade(paths, folders, isCsv))) process.exitCode = 1;
 }
 
 function parsePort(text: string | boolean): number {

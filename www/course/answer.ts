@@ -8,6 +8,7 @@ export class Answer {
   /** The stored answers that the lab's work has all of. One that cannot be read stays in the progress as it is. */
   #sources: StoredWork[] = [];
   #savedRevision = 0;
+  #setUp: string | undefined;
   readonly #lab: LessonLab;
   readonly #progress: Progress;
   readonly #lesson: string;
@@ -18,17 +19,24 @@ export class Answer {
     this.#lesson = lesson;
   }
 
-  async begin(beginning: Beginning): Promise<void> {
-    const { opened, ended } = this.#lab.open(this.#progress.of(this.#lesson).answers ?? [], beginning);
+  /** `setUp` is the lab's transcript. An answer that began with another cannot pass, and is kept as a branch. */
+  async begin(beginning: Beginning, setUp: string, isOwnLesson: boolean): Promise<void> {
+    const { answers = [], setUp: earlier = setUp } = this.#progress.of(this.#lesson);
+    if (earlier !== setUp) this.#progress.note(this.#lesson, { isPassed: undefined });
+    // A new release of the course takes no pass away.
+    this.#setUp = isOwnLesson ? setUp : undefined;
+    const { opened, ended } = this.#lab.open(answers, earlier === setUp ? beginning : 'startOver');
     this.#sources = opened;
     await ended;
   }
 
-  keep(): void {
+  /** Returns whether there was anything new. */
+  keep(): boolean {
     const { revision } = this.#lab;
-    if (revision === this.#savedRevision) return;
+    if (revision === this.#savedRevision) return false;
     const answer = this.#lab.work();
-    this.#progress.keepAnswer(this.#lesson, answer, this.#sources);
+    this.#progress.keepAnswer(this.#lesson, answer, this.#sources, this.#setUp);
     [this.#sources, this.#savedRevision] = [[answer], revision];
+    return true;
   }
 }

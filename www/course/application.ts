@@ -6,7 +6,7 @@ import { iconButton } from '../views/parts/marks';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
 import { download } from '../views/saving/download';
-import type { Program } from './format/lesson';
+import type { Program } from '../lesson/lesson';
 import { proseStyles } from './prose';
 import type { CourseWords } from '../text/english';
 

@@ -4,8 +4,12 @@ import { css, html, LitElement, nothing, render, type TemplateResult } from 'lit
 import { customElement, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { languageAround } from '../embed/surroundings';
-import { builtIn, LESSON_NAMES } from './built-in';
-import type { Lesson } from './format/lesson';
+import { builtIn, LESSON_NAMES } from '../lesson/built-in';
+import type { Lesson } from '../lesson/lesson';
+import { droppedIn, mayBeHomework } from './marking/dropped';
+import { Markbook } from './marking/markbook';
+import type { Viewed } from './marking/marks-dialog';
+import './marking/marks-dialog';
 import { linkTo, type Menu } from './menu';
 import './menu';
 import type { Pages } from './pages';
@@ -20,6 +24,9 @@ export class CourseElement extends LitElement {
   @state() private language: Language = recallChoices().language ?? languageAround(this, navigator.language);
   /** Absent in free play. */
   @state() private lesson: Lesson | undefined;
+  /** The student's answer that is shown in place of the visitor's own. */
+  @state() private viewed: Viewed | undefined;
+  readonly #markbook = new Markbook();
   @query('resplay-pages') private pages!: Pages | null;
   readonly #progress = new Progress({ isStored: true });
   /** For a lesson from the learner's files, whose name says nothing of what it holds. */
@@ -33,12 +40,51 @@ export class CourseElement extends LitElement {
       this.pages?.keepWork();
       if (this.#progress.hasUnsavedAnswers) event.preventDefault();
     });
+    this.addEventListener('dragover', (event) => this.#filesOf(event) && event.preventDefault());
+    // The editor would take a file that is dropped on it for text.
+    this.addEventListener('drop', (event) => this.#drop(event), { capture: true });
     this.#followAddress();
   }
+
+  /** In an iframe's embed the lab is no full page, and has no header. */
+  get #fullPage(): HTMLElement | null {
+    return this.querySelector('resplay-lab[page]');
+  }
+
+  #filesOf({ dataTransfer }: DragEvent): DataTransfer | undefined {
+    return this.#fullPage && dataTransfer?.types.includes('Files') ? dataTransfer : undefined;
+  }
+
+  #drop(event: DragEvent): void {
+    const files = this.#filesOf(event);
+    if (!files || !(this.#markbook.isOpen || mayBeHomework(files))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!this.#markbook.isOpen) this.#mark();
+    void droppedIn(files).then((dropped) => this.#markbook.add(dropped));
+  }
+
+  readonly #mark = (): void => {
+    const { lesson, viewed } = this;
+    this.#markbook.open(viewed || lesson === builtIn(lesson?.name ?? '') ? undefined : lesson);
+  };
+
+  readonly #view = (viewed?: Viewed): void => {
+    if (!viewed) {
+      this.#open();
+      return this.#markbook.open();
+    }
+    const { lesson, mark } = viewed;
+    this.#markbook.close();
+    this.#open({ ...lesson, pages: lesson.pages.slice(-1) }, viewed);
+    // With the clock running, keys would expire while the teacher reads.
+    this.#ownProgress.put(lesson.name, { answers: mark.answer && [{ ...mark.answer, isPaused: true }] });
+  };
 
   #followAddress(): void {
     const name = new URLSearchParams(location.hash.slice(1)).get('lesson')?.toLowerCase();
     this.lesson = name ? builtIn(name) : undefined;
+    this.viewed = undefined;
     if (name && !this.lesson) {
       const menu = () => this.querySelector<Menu>('resplay-course-menu');
       void this.updateComplete.then(() => menu()?.show(LANGUAGES[this.language].text.course.noSuchLesson(name)));
@@ -46,20 +92,20 @@ export class CourseElement extends LitElement {
   }
 
   /** Free play, or a lesson from the learner's files, has no link. */
-  readonly #open = (own?: Lesson): void => {
-    this.lesson = own;
+  readonly #open = (own?: Lesson, viewed?: Viewed): void => {
+    [this.lesson, this.viewed] = [own, viewed];
     this.#ownProgress = new Progress({ isStored: false });
     try {
       if (location.hash) history.pushState(null, '', location.pathname + location.search);
     } catch {
       // A sandbox forbids that. The address must not go on naming a lesson, or its link would do nothing.
-      addEventListener('hashchange', () => (this.lesson = own), { once: true });
+      addEventListener('hashchange', () => ([this.lesson, this.viewed] = [own, viewed]), { once: true });
       location.hash = '';
     }
   };
 
   #renderMenu(lesson?: Lesson): TemplateResult {
-    return html`<resplay-course-menu
+    const menu = html`<resplay-course-menu
       slot="nav"
       .language=${this.language}
       .progress=${this.#progress}
@@ -67,13 +113,21 @@ export class CourseElement extends LitElement {
       .open=${this.#open}
       .catchUp=${() => this.pages?.keepWork()}
       .onImport=${() => this.pages?.takeInAnswers()}
+      .mark=${this.#mark}
     ></resplay-course-menu>`;
+    return html`${this.viewed ? nothing : menu}<resplay-marks
+        slot="nav"
+        .language=${this.language}
+        .markbook=${this.#markbook}
+        .viewed=${this.viewed}
+        .view=${this.#view}
+      ></resplay-marks>`;
   }
 
   #renderLesson(lesson: Lesson): TemplateResult {
     const { name } = lesson;
     const words = LANGUAGES[this.language].text.course;
-    const place = LESSON_NAMES.indexOf(name);
+    const place = this.viewed ? -1 : LESSON_NAMES.indexOf(name);
     const next = LESSON_NAMES[place + 1];
     const showAll = () => this.renderRoot.querySelector<Menu>('resplay-course-menu')?.show();
     const wayOn = next
@@ -85,6 +139,8 @@ export class CourseElement extends LitElement {
       .language=${this.language}
       .progress=${place >= 0 ? this.#progress : this.#ownProgress}
       .wayOn=${place >= 0 ? wayOn : undefined}
+      .mayHandIn=${place < 0 && !this.viewed}
+      .checksAtOnce=${Boolean(this.viewed?.mark.check)}
       >${this.#renderMenu(lesson)}</resplay-pages
     >`;
   }
@@ -96,8 +152,7 @@ export class CourseElement extends LitElement {
   }
 
   protected override updated(): void {
-    // In an iframe's embed the lab is no full page, and has no header.
-    const lab = this.querySelector<HTMLElement>('resplay-lab[page]');
+    const lab = this.#fullPage;
     if (lab) render(this.lesson ? nothing : this.#renderMenu(), lab);
   }
 

@@ -8,9 +8,9 @@ import { type Coloured, commandsWithLua, lua } from '../views/parts/lua';
 import { picture, pictureStyles } from '../views/keys/pictures';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
-import { passageOf } from './format/lesson';
-import type { Sections } from './format/sections';
-import type { Text } from './format/text';
+import { passageOf } from '../lesson/lesson';
+import type { Sections } from '../lesson/sections';
+import type { Text } from '../lesson/text';
 import type { Outcome } from '../embed/lesson-lab';
 import { listing, prose, proseStyles } from './prose';
 import type { Catalogue, CourseWords } from '../text/english';
@@ -53,7 +53,8 @@ export class Exercise extends LitElement {
   @given hasPassed = false;
   /** The work has changed since the outcome. */
   @given isOutdated = false;
-  @given isSaving = true;
+  /** That the answer is not being stored, if it is not. */
+  @given warning = '';
   /** How many of the hints, and then the solution, have been asked for. */
   @state() private helps = 0;
 
@@ -96,8 +97,10 @@ export class Exercise extends LitElement {
           ${helps < hints.length || !solution ? words.hint : words.solution}
         </button>
         <button class="quiet" @click=${this.#ask('start-over')}>${words.startOver}</button>
+        <slot name="action"></slot>
       </div>
-      ${this.isSaving ? nothing : html`<p role="alert" class="unsaved">${words.notSaving}</p>`}
+      ${this.warning ? html`<p role="alert" class="unsaved">${this.warning}</p>` : nothing}
+      <slot></slot>
       <div class="news" aria-live="polite">${this.#renderOutcome()}</div>
       <div class="news stack" aria-live="polite">
         ${hints

@@ -5,11 +5,16 @@ import { customElement, query, state } from 'lit/decorators.js';
 import { icon } from '../views/parts/marks';
 import { shapes } from '../views/parts/theme';
 import { given } from '../views/parts/view';
-import { builtIn, LESSON_NAMES } from './built-in';
+import { builtIn, LESSON_NAMES } from '../lesson/built-in';
 import { download } from '../views/saving/download';
-import { type Lesson, MOST_LESSON_CHARACTERS, readLesson, textIn } from './format/lesson';
-import { MOST_PROGRESS_BYTES, type Progress } from './progress';
+import { type Lesson, textIn } from '../lesson/lesson';
+import { MOST_PROGRESS_BYTES } from '../lesson/progress-file';
+import { filePicker } from './file-picker';
+import './hand-in';
+import { mistakeIn, ownLesson } from './own-lesson';
+import type { Progress } from './progress';
 import { prose, proseStyles } from './prose';
+import { HOMEWORK } from '../text/homework/languages';
 import { type Language, LANGUAGES } from '../text/languages';
 
 export const linkTo = (lesson: string): string => `#lesson=${lesson}`;
@@ -25,13 +30,15 @@ export class Menu extends LitElement {
   /** Called before progress is shown or exported. */
   @given catchUp: () => void = () => undefined;
   @given onImport: () => void = () => undefined;
+  @given mark: () => void = () => undefined;
+  @state() private isHandingIn = false;
   @state() private news = '';
   @state() private isOpen = false;
   @query('dialog') private dialog!: HTMLDialogElement;
 
   async show(news = ''): Promise<void> {
     this.catchUp();
-    [this.news, this.isOpen] = [news, true];
+    [this.news, this.isOpen, this.isHandingIn] = [news, true, false];
     await this.updateComplete;
     if (!this.dialog.open) this.dialog.showModal();
   }
@@ -45,13 +52,11 @@ export class Menu extends LitElement {
   }
 
   async #openOwn(files: File[]): Promise<void> {
-    // Enough of a huge file for the reader to refuse it.
-    const read = async (file: File) => [file.name, await file.slice(0, 4 * MOST_LESSON_CHARACTERS + 4).text()] as const;
     try {
-      this.open(readLesson('own', Object.fromEntries(await Promise.all(files.map(read)))));
+      this.open(await ownLesson(files));
       this.dialog.close();
     } catch (error) {
-      this.news = `${LANGUAGES[this.language].text.course.unreadable} ${LANGUAGES[this.language].text.error((error as Error).message)}`;
+      this.news = mistakeIn(error as Error, this.language);
     }
   }
 
@@ -89,16 +94,16 @@ export class Menu extends LitElement {
           ${passed.includes(name) ? html`${icon('check')}<span class="unseen">${words.passed}</span>` : nothing}
         </a>
       </li>`;
-    const picker = (label: string, isMany: boolean, use: (files: File[]) => Promise<void>) => {
-      const picked = ({ target }: { target: HTMLInputElement }) => {
-        const files = [...(target.files ?? [])];
-        target.value = '';
-        if (files.length > 0) void use(files);
-      };
-      const pick = ({ target }: { target: Element }) => (target.nextElementSibling as HTMLElement).click();
-      return html`<button @click=${pick}>${label}</button>
-        <input type="file" hidden ?multiple=${isMany} @change=${picked} />`;
+    const homework = HOMEWORK[this.language];
+    const mark = () => {
+      this.dialog.close();
+      this.mark();
     };
+    const form = html`<resplay-hand-in
+      .language=${this.language}
+      .progress=${progress}
+      .count=${progress.answered}
+    ></resplay-hand-in>`;
     return html`<div class="stack">
       <div class="row">
         <b>${words.passedOf(passed.length, LESSON_NAMES.length)}</b>
@@ -113,8 +118,15 @@ export class Menu extends LitElement {
       ${progress.isSaving ? nothing : html`<p class="verdict bad">${words.notSaving}</p>`}
       <div class="row">
         <button @click=${() => download('resplay-progress.json', progress.export())}>${words.export}</button>
-        ${picker(words.import, false, (files) => this.#import(files))}
-        ${picker(words.openOwn, true, (files) => this.#openOwn(files))}
+        ${filePicker(words.import, false, (files) => this.#import(files))}
+        <button aria-expanded=${this.isHandingIn} @click=${() => (this.isHandingIn = !this.isHandingIn)}>
+          ${homework.handIn}
+        </button>
+      </div>
+      ${this.isHandingIn ? form : nothing}
+      <div class="row teachers">
+        ${filePicker(words.openOwn, true, (files) => this.#openOwn(files))}
+        <button @click=${mark}>${homework.mark}</button>
       </div>
     </div>`;
   }
@@ -153,7 +165,8 @@ export class Menu extends LitElement {
         color: var(--brand);
       }
       dialog {
-        width: 380px;
+        width: 424px;
+        max-height: calc(100% - 68px);
         margin: 56px auto auto clamp(12px, 50vw - 240px, 136px);
         box-shadow: 0 8px 32px #0003;
         color: inherit;
@@ -161,6 +174,10 @@ export class Menu extends LitElement {
       button.icon,
       a svg {
         margin-inline-start: auto;
+      }
+      .teachers {
+        padding-top: var(--s3);
+        border-top: 1px solid var(--line);
       }
       li a {
         display: flex;

@@ -10,10 +10,13 @@ import { given } from '../views/parts/view';
 import { Answer } from './answer';
 import './application';
 import './exercise';
-import { type Lesson, type Page, passageOf, textIn, VIEWS } from './format/lesson';
-import type { Passage, Text } from './format/text';
+import './hand-in';
+import { builtIn } from '../lesson/built-in';
+import { type Lesson, type Page, passageOf, textIn, VIEWS } from '../lesson/lesson';
+import type { Passage, Text } from '../lesson/text';
 import { Progress } from './progress';
 import { prose, proseStyles } from './prose';
+import { HOMEWORK } from '../text/homework/languages';
 import { type Language, LANGUAGES } from '../text/languages';
 
 /** It lasts until the page is left or started over. */
@@ -36,6 +39,13 @@ export class Pages extends LitElement {
   @given isFullPage = false;
   /** What stands in place of Next on the last page. */
   @given wayOn: TemplateResult | undefined;
+  /** The lesson's name in the progress, if that is not its own. */
+  @given keptAs: string | undefined;
+  /** Whether the exercise offers to hand the progress in. */
+  @given mayHandIn = false;
+  /** For a teacher who opens an answer, and wants to see why it failed. */
+  @given checksAtOnce = false;
+  @state() private isHandingIn = false;
   @state() private place = 0;
   @state() private source = '';
   /** The lab of the page before is still shown. */
@@ -55,8 +65,12 @@ export class Pages extends LitElement {
     return this.lesson.pages[this.place] as Page;
   }
 
+  get #name(): string {
+    return this.keptAs ?? this.lesson.name;
+  }
+
   get #hasPassed(): boolean {
-    return this.progress.of(this.lesson.name).isPassed === true;
+    return this.progress.of(this.#name).isPassed === true;
   }
 
   get #isBesidePicture(): boolean {
@@ -77,15 +91,19 @@ export class Pages extends LitElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     if (!changed.has('lesson')) return;
-    const place = this.lesson.pages.findIndex(({ name }) => name === this.progress.of(this.lesson.name).page);
+    const place = this.lesson.pages.findIndex(({ name }) => name === this.progress.of(this.#name).page);
     this.place = Math.max(place, 0);
     void this.#begin();
   }
 
   keepWork(): void {
-    const { isSaving } = this.progress;
-    this.#visit?.answer?.keep();
-    if (isSaving !== this.progress.isSaving) this.requestUpdate();
+    if (!this.#visit?.answer?.keep()) return;
+    this.requestUpdate();
+    this.#tell('resplay-answer');
+  }
+
+  #tell(type: 'resplay-answer' | 'resplay-passed'): void {
+    this.dispatchEvent(new CustomEvent(type, { detail: { lesson: this.lesson.name }, bubbles: true, composed: true }));
   }
 
   /** Call when answers have been added to the progress. */
@@ -101,7 +119,7 @@ export class Pages extends LitElement {
     const before = this.source;
     this.source = source;
     [this.guess, this.isPlayed, this.outcome, this.isStarting] = [undefined, false, undefined, true];
-    this.progress.note(this.lesson.name, { page: name });
+    this.progress.note(this.#name, { page: name });
     await Promise.all([this.updateComplete, customElements.whenDefined('resplay-lab')]);
     if (this.source === before) this.lab.source = before;
     // The lab itself says why it cannot start.
@@ -113,17 +131,18 @@ export class Pages extends LitElement {
     this.isStarting = false;
     // A part's words are about the newest file, and the editor would show the oldest.
     lab?.show(view, kind === 'part');
+    if (this.checksAtOnce && beginning === 'resume') await this.#check();
   }
 
   #beginAnswer(visit: Visit, lab: LessonLab, beginning: Beginning): Promise<void> {
-    visit.answer = new Answer(lab, this.progress, this.lesson.name);
+    visit.answer = new Answer(lab, this.progress, this.#name);
     lab.on('leaving', () => visit === this.#visit && this.keepWork());
     lab.on('changed', () => {
       if (visit !== this.#visit) return;
       this.isOutdated = lab.revision !== visit.checked;
       this.#connected?.autosave.soon();
     });
-    return visit.answer.begin(beginning);
+    return visit.answer.begin(beginning, this.source, builtIn(this.lesson.name)?.exercise !== this.lesson.exercise);
   }
 
   async #turnTo(place: number): Promise<void> {
@@ -146,6 +165,7 @@ export class Pages extends LitElement {
     const checking = (visit.checking = new AbortController());
     this.shareChecked = 0;
     [this.outcome, this.isOutdated, visit.checked] = ['checking', false, visit.lab.revision];
+    const checked = { ...visit.lab.work(), branches: undefined };
     const outcome = await visit.lab
       .grade(exercise.text, checking.signal, (share) => (this.shareChecked = share))
       .catch((error: Error) => error);
@@ -153,11 +173,11 @@ export class Pages extends LitElement {
     this.outcome = outcome;
     this.keepWork();
     if (outcome !== 'passed') return;
-    this.progress.note(this.lesson.name, { isPassed: true });
-    const detail = { lesson: this.lesson.name };
-    this.dispatchEvent(new CustomEvent('resplay-passed', { detail, bubbles: true, composed: true }));
+    this.progress.note(this.#name, { isPassed: true, passed: checked });
+    this.#tell('resplay-answer');
+    this.#tell('resplay-passed');
     // It tells nothing but the lesson's name, so any page that frames this one may hear it.
-    if (parent !== window) parent.postMessage({ type: 'resplay-passed', ...detail }, '*');
+    if (parent !== window) parent.postMessage({ type: 'resplay-passed', lesson: this.lesson.name }, '*');
   }
 
   #onStep({ detail }: CustomEvent<{ played: number; total: number }>): void {
@@ -236,6 +256,20 @@ export class Pages extends LitElement {
   }
 
   #renderExercise(text: Text): TemplateResult {
+    const [words, { progress }] = [HOMEWORK[this.language], this];
+    const toggle = () => {
+      this.keepWork();
+      this.isHandingIn = !this.isHandingIn;
+    };
+    const offer = html`<button slot="action" class="quiet soft" aria-expanded=${this.isHandingIn} @click=${toggle}>
+      ${words.handIn}
+    </button>`;
+    const form = html`<resplay-hand-in
+      .language=${this.language}
+      .progress=${progress}
+      .count=${progress.answered}
+      .catchUp=${() => this.keepWork()}
+    ></resplay-hand-in>`;
     return html`<resplay-exercise
       .catalogue=${LANGUAGES[this.language].text}
       .text=${text}
@@ -246,11 +280,12 @@ export class Pages extends LitElement {
       .shareChecked=${this.shareChecked}
       .hasPassed=${this.#hasPassed}
       .isOutdated=${this.isOutdated}
-      .isSaving=${this.progress.isSaving}
+      .warning=${progress.isSaving ? '' : this.mayHandIn ? words.notKept : this.#words.notSaving}
       @check=${this.#check}
       @cancel=${() => this.#visit?.checking?.abort()}
       @start-over=${this.#startOver}
-    ></resplay-exercise>`;
+      >${this.mayHandIn ? offer : nothing}${this.isHandingIn ? form : nothing}</resplay-exercise
+    >`;
   }
 
   #renderPrediction({ prediction }: Passage): TemplateResult | typeof nothing {
@@ -322,6 +357,9 @@ export class Pages extends LitElement {
       }
       h2:focus-visible {
         outline: none;
+      }
+      [slot='action'] {
+        padding-inline: var(--s1);
       }
       [slot='intro'] {
         position: relative;

@@ -1,55 +1,9 @@
-// What a learner has done, as it is kept in the browser and in an exported file.
+// What a learner has done, as it is kept in the browser.
 
 import * as v from 'valibot';
+import { type Fault, FORMAT, readProgress, type Saved, type Standing, writeProgress } from '../lesson/progress-file';
 import { continues } from '../session/branch';
 import { type StoredWork, storedWorkSchema } from '../session/stored-work';
-
-const KEY = 'resplay-course';
-const VERSION = 2;
-/** For a file to import. Thirteen exercises with the longest transcript each come to less. */
-export const MOST_PROGRESS_BYTES = 64 << 20;
-
-const standingSchema = v.pipe(
-  v.object({
-    /** The name of the page that was last open. */
-    page: v.optional(v.string()),
-    isPassed: v.optional(v.boolean()),
-    /** The work on its exercise. After an import or a second tab there are several, which the first takes in. */
-    answers: v.optional(v.array(storedWorkSchema)),
-    /** Version 1 has one answer, as a transcript. */
-    work: v.optional(v.string()),
-  }),
-  v.transform(({ work, ...standing }) => (work ? { ...standing, answers: [{ transcript: work }] } : standing)),
-);
-
-const headSchema = v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.literal(KEY), version: v.number() }));
-
-const savedSchema = v.object({
-  version: v.picklist([1, VERSION]),
-  /** The lesson that was last open. */
-  last: v.optional(v.string()),
-  lessons: v.record(v.string(), standingSchema),
-});
-
-export interface Standing {
-  page?: string;
-  isPassed?: boolean;
-  answers?: StoredWork[];
-}
-
-interface Saved {
-  last?: string;
-  lessons: Record<string, Standing>;
-}
-
-export type Fault = 'notProgress' | 'newerProgress';
-
-function read(json: string): Saved | Fault {
-  const head = v.safeParse(headSchema, json);
-  if (head.success && head.output.version > VERSION) return 'newerProgress';
-  const saved = head.success && v.safeParse(savedSchema, head.output);
-  return saved && saved.success ? saved.output : 'notProgress';
-}
 
 /** The same for an answer before it is stored and after. */
 const fingerprintOf = (answer: StoredWork): string => JSON.stringify(v.parse(storedWorkSchema, answer));
@@ -66,20 +20,37 @@ function merged(own: Standing, theirs: Standing): Standing {
   const isAhead =
     Boolean(own.isPassed) === Boolean(theirs.isPassed) ? continues(a, b) && !continues(b, a) : own.isPassed;
   const answers = isAhead ? [...ours, ...others] : [...others, ...ours];
-  return { ...theirs, ...own, isPassed: own.isPassed || theirs.isPassed, ...(answers.length > 0 && { answers }) };
+  const { setUp } = answers[0] === ours[0] ? own : theirs;
+  const isPassed = own.isPassed || theirs.isPassed;
+  return { ...theirs, ...own, isPassed, setUp, ...(answers.length > 0 && { answers }) };
 }
 
 export class Progress {
   /** Storage may be denied or full, or hold what a later release wrote. What is added then lasts as long as the page. */
   isSaving = true;
-  readonly #isStored: boolean;
+  readonly #key: string | undefined;
   #stored: Saved = { lessons: {} };
   /** What storage has not taken yet. */
   #unsaved: Saved = { lessons: {} };
 
-  constructor({ isStored }: { isStored: boolean }) {
-    this.#isStored = isStored;
+  /** `place` tells embedded exercises from the course, and from those of other pages. */
+  constructor({ isStored, place }: { isStored: boolean; place?: string }) {
+    this.#key = isStored ? [FORMAT, place].filter(Boolean).join(' ') : undefined;
     this.#change(() => undefined);
+  }
+
+  get isStored(): boolean {
+    return this.#key !== undefined;
+  }
+
+  /** The name that it was last handed in under. */
+  get student(): string | undefined {
+    return this.#unsaved.student ?? this.#stored.student;
+  }
+
+  /** How many exercises have an answer. */
+  get answered(): number {
+    return Object.values(this.#whole.lessons).filter(({ answers }) => answers?.length).length;
   }
 
   get last(): string | undefined {
@@ -102,30 +73,46 @@ export class Progress {
     });
   }
 
+  sign(student: string): void {
+    this.#change(() => (this.#unsaved.student = student));
+  }
+
   /** `replaced` are the answers that it has grown from. Any other came from elsewhere meanwhile, and stays. */
-  keepAnswer(lesson: string, answer: StoredWork, replaced: StoredWork[]): void {
-    this.#change(() => this.#add(lesson, { answers: [answer, ...without(this.of(lesson).answers ?? [], replaced)] }));
+  keepAnswer(lesson: string, answer: StoredWork, replaced: StoredWork[], setUp: string | undefined): void {
+    const others = () => without(this.of(lesson).answers ?? [], replaced);
+    this.#change(() => this.#add(lesson, { answers: [answer, ...others()], setUp }));
+  }
+
+  /** Makes that the answer to open. Stored answers stay behind it, since nobody else may have a copy of those. */
+  put(lesson: string, { answers = [], isPassed, passed, setUp }: Standing): void {
+    this.#change(() => {
+      const earlier = this.isStored ? without(this.of(lesson).answers ?? [], answers) : [];
+      // No lesson's set-up is empty, so with no answer the exercise starts over.
+      const begun = answers.length > 0 ? setUp : '';
+      this.#add(lesson, { answers: [...answers, ...earlier], isPassed, passed, setUp: begun });
+    });
   }
 
   export(): string {
     this.#change(() => undefined);
-    return `${JSON.stringify(this.#whole, null, 2)}\n`;
+    return `${writeProgress(this.#whole, 2)}\n`;
   }
 
   /** Adds to what is here, and takes nothing away. */
   import(json: string): Fault | undefined {
-    const theirs = read(json);
+    const theirs = readProgress(json);
     if (typeof theirs === 'string') return theirs;
+    if (theirs.damaged.length > 0) return 'notProgress';
     this.#change(() => {
       this.#unsaved.last = this.last ?? theirs.last;
       for (const [name, standing] of Object.entries(theirs.lessons)) this.#add(name, merged(this.of(name), standing));
     });
   }
 
-  get #whole(): Saved & { format: string; version: number } {
+  get #whole(): Saved {
     const names = Object.keys({ ...this.#stored.lessons, ...this.#unsaved.lessons });
     const lessons = Object.fromEntries(names.map((name) => [name, this.of(name)]));
-    return { format: KEY, version: VERSION, last: this.last, lessons };
+    return { student: this.student, last: this.last, lessons };
   }
 
   #add(lesson: string, news: Standing): void {
@@ -134,17 +121,18 @@ export class Progress {
 
   /** It starts from what is stored, since another tab may have added to that. */
   #change(edit: () => void): void {
-    if (this.#isStored) this.isSaving = this.#load();
+    const key = this.#key;
+    if (key) this.isSaving = this.#load(key);
     edit();
-    const hasNews = Object.keys(this.#unsaved.lessons).length > 0;
-    if (this.#isStored && this.isSaving && hasNews) this.isSaving = this.#save();
+    const hasNews = Object.keys(this.#unsaved.lessons).length > 0 || this.#unsaved.student !== undefined;
+    if (key && this.isSaving && hasNews) this.isSaving = this.#save(key);
   }
 
   /** Returns whether storage may be written over. */
-  #load(): boolean {
+  #load(key: string): boolean {
     try {
-      const json = localStorage.getItem(KEY);
-      const stored = json === null ? this.#stored : read(json);
+      const json = localStorage.getItem(key);
+      const stored = json === null ? this.#stored : readProgress(json);
       if (typeof stored !== 'string') this.#stored = stored;
       return stored !== 'newerProgress';
     } catch {
@@ -152,10 +140,10 @@ export class Progress {
     }
   }
 
-  #save(): boolean {
+  #save(key: string): boolean {
     const whole = this.#whole;
     try {
-      localStorage.setItem(KEY, JSON.stringify(whole));
+      localStorage.setItem(key, writeProgress(whole));
     } catch {
       return false;
     }

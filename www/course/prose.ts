@@ -1,7 +1,7 @@
-// Draws Markdown's tokens. Lit writes every value as text, so markup in a lesson stays text too.
+// Draws parsed Markdown. Lit writes every value as text, so markup in a lesson stays text too.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
-import type { MarkedToken, Token, Tokens } from 'marked';
+import { type Piece, plainText } from '../lesson/markdown';
 import { type Coloured, lua } from '../views/parts/lua';
 import { nameOf } from '../views/parts/marks';
 import { COLOURS } from '../session/client-labels';
@@ -9,8 +9,8 @@ import { COLOURS } from '../session/client-labels';
 type Drawn = TemplateResult | string | typeof nothing | Drawn[];
 
 /** The names of `clients` get the colours that they have in the lab. */
-export const prose = (tokens: Token[] = [], clients: string[] = []): Drawn =>
-  (tokens as MarkedToken[]).map((token) => draw(token, clients));
+export const prose = (pieces: Piece[] = [], clients: string[] = []): Drawn =>
+  pieces.map((piece) => draw(piece, clients));
 
 const withNames = (text: string, clients: string[]): Drawn =>
   text
@@ -21,53 +21,39 @@ const withNames = (text: string, clients: string[]): Drawn =>
 const withWholeOptions = (code: string): Drawn =>
   code.split(/(--\w+)/).map((piece, place) => (place % 2 ? html`<span class="option">${piece}</span>` : piece));
 
-function draw(token: MarkedToken, clients: string[]): Drawn {
-  switch (token.type) {
-    case 'paragraph':
-      return html`<p>${prose(token.tokens, clients)}</p>`;
-    case 'heading':
-      return html`<h3>${prose(token.tokens, clients)}</h3>`;
-    case 'blockquote':
-      return html`<blockquote>${prose(token.tokens, clients)}</blockquote>`;
-    case 'list': {
-      const items = token.items.map(({ tokens }) => html`<li>${prose(tokens, clients)}</li>`);
-      // prettier-ignore
-      return token.ordered ? html`<ol class="prose">${items}</ol>` : html`<ul class="prose">${items}</ul>`;
-    }
-    case 'table':
-      return table(token);
-    case 'code':
-      return listing(token.lang === 'lua' ? lua(token.text) : token.text);
-    case 'codespan':
-      return html`<code>${withWholeOptions(token.text)}</code>`;
-    case 'strong':
-      return html`<b>${prose(token.tokens, clients)}</b>`;
-    case 'em':
-      return html`<i>${prose(token.tokens, clients)}</i>`;
-    case 'link':
-      return /^https?:\/\//i.test(token.href)
-        ? html`<a href=${token.href} target="_blank" rel="noopener">${prose(token.tokens, clients)}</a>`
-        : prose(token.tokens, clients);
-    case 'text':
-      return token.tokens ? prose(token.tokens, clients) : withNames(token.text, clients);
-    case 'escape':
-      return token.text;
-    case 'br':
-      return html`<br />`;
-    case 'space':
-    case 'checkbox':
-    case 'def':
-      return nothing;
-    default:
-      return token.raw;
+function draw({ type, token, children }: Piece, clients: string[]): Drawn {
+  const inside = prose(children, type === 'th' || type === 'td' ? [] : clients);
+  // prettier-ignore
+  switch (type) {
+    case 'paragraph': return token.hidden ? inside : html`<p>${inside}</p>`;
+    case 'heading': return html`<h3>${inside}</h3>`;
+    case 'blockquote': return html`<blockquote>${inside}</blockquote>`;
+    case 'bullet_list': return html`<ul class="prose">${inside}</ul>`;
+    case 'ordered_list': return html`<ol class="prose" start=${token.attrGet('start') ?? nothing}>${inside}</ol>`;
+    case 'list_item': return html`<li>${inside}</li>`;
+    case 'table': return html`<table>${inside}</table>`;
+    case 'tr': return html`<tr>${inside}</tr>`;
+    case 'th': return html`<th>${inside}</th>`;
+    case 'td': return html`<td>${inside}</td>`;
+    case 'fence':
+    case 'code_block': return code(token.content.replace(/\n$/, ''), token.info);
+    case 'code_inline': return html`<code>${withWholeOptions(token.content)}</code>`;
+    case 'strong': return html`<b>${inside}</b>`;
+    case 'em': return html`<i>${inside}</i>`;
+    case 'link': return link(String(token.attrGet('href')), inside);
+    case 'image': return `![${plainText(children)}](${token.attrGet('src')})`;
+    case 'text': return withNames(token.content, clients);
+    case 'softbreak': return '\n';
+    case 'hardbreak': return html`<br />`;
+    case 'hr': return html`<hr />`;
+    default: return inside;
   }
 }
 
-// prettier-ignore
-const table = ({ header, rows }: Tokens.Table): TemplateResult => html`<table>
-  <tr>${header.map(({ tokens }) => html`<th>${prose(tokens)}</th>`)}</tr>
-  ${rows.map((row) => html`<tr>${row.map(({ tokens }) => html`<td>${prose(tokens)}</td>`)}</tr>`)}
-</table>`;
+const code = (text: string, info: string): Drawn => listing(/^\s*lua\b/i.test(info) ? lua(text) : text);
+
+const link = (address: string, words: Drawn): Drawn =>
+  /^https?:\/\//i.test(address) ? html`<a href=${address} target="_blank" rel="noopener">${words}</a>` : words;
 
 export const listing = (code: string | Coloured): TemplateResult => html`<pre><code>${code}</code></pre>`;
 

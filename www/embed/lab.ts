@@ -2,6 +2,7 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
+import { instantiate } from '../engine/load';
 import { LANGUAGES } from '../text/languages';
 import './embed';
 import './large';
@@ -31,6 +32,9 @@ export class LabElement extends LitElement implements ResplayLab {
   static override get observedAttributes(): string[] {
     return [...new Set([...super.observedAttributes, ...OPTIONS, 'page', 'clients', 'pause'])];
   }
+
+  /** Not public: the course has no engine of its own to mark homework on. */
+  static readonly newEngine = instantiate;
 
   constructor() {
     super();

@@ -83,7 +83,9 @@ impl Grading {
                     );
                 }
             };
-            if section.title.len() != 2 || section.is_empty() {
+            // A hidden check is graded like any other. It is only left out of the students' copy.
+            let is_hidden = section.title.get(2).is_some_and(|word| word == "hidden");
+            if section.title.len() != 2 + usize::from(is_hidden) || section.is_empty() {
                 return problem("a check needs a name of one word, and a step");
             }
             if section.race().is_some_and(|(_, is_alone)| !is_alone) {

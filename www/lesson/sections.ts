@@ -1,5 +1,7 @@
 // Cuts a lesson's transcript at its `## name` comments, and makes the transcripts that a lab is given.
 
+export const LINE_BREAK = /\r\n?|\n/;
+
 export interface Section {
   /** The words of its title, in lower case. */
   title: string[];
@@ -17,7 +19,7 @@ export class Sections {
   constructor(text: string) {
     this.text = text;
     this.clients = /^\s*@clients (.*)/im.exec(text)?.[1]?.match(/\S+/g) ?? [];
-    const lines = (this.#lines = text.split(/\r\n?|\n/));
+    const lines = (this.#lines = text.split(LINE_BREAK));
     const starts = lines.flatMap((line, index) => (/^\s*## /.test(line) ? [index] : []));
     this.all = starts.map((start, place) => ({
       title: wordsOf(lines[start]?.replace('##', '') ?? ''),
@@ -46,5 +48,10 @@ export class Sections {
     return [...heading, ...(first.length > 0 ? ['@setup', ...bodies, '@end'] : [''])].join('\n');
   }
 }
+
+export const isCheck = ({ title }: Section): boolean => title[0] === 'check' || title[0] === 'always';
+
+/** Whether it is a check that only the teacher's copy has. */
+export const isHidden = (section: Section): boolean => isCheck(section) && section.title[2] === 'hidden';
 
 export const wordsOf = (title: string): string[] => title.toLowerCase().match(/\S+/g) ?? [];

@@ -1,11 +1,14 @@
 // A lesson, read from its files. `docs/course.md` describes them.
 
-import { Sections } from './sections';
+import { isCheck, isHidden, Sections } from './sections';
 import { LessonError, type Passage, readText, type Text } from './text';
 
 /** For all of a lesson's files together. */
-export const MOST_LESSON_CHARACTERS = 1_000_000;
+const MOST_LESSON_CHARACTERS = 1_000_000;
+/** No file of more bytes has few enough characters. */
+export const MOST_LESSON_BYTES = 4 * MOST_LESSON_CHARACTERS;
 const VERSIONS = ['1', '2'];
+const TRANSCRIPTS = ['steps.redis', 'exercise.redis'];
 const PROGRAMS = { java: 'Java', go: 'Go', py: 'Python', mjs: 'Node' };
 export const VIEWS = ['pubsub', 'queues', 'transactions', 'scripts', 'keys', 'race'];
 
@@ -39,6 +42,18 @@ export interface Lesson {
   programs: Program[];
 }
 
+/** The language of a file that holds a lesson's words. */
+export const tagOf = (file: string): string | undefined =>
+  /^([a-z]{2,3}([-_][a-z]{4})?([-_][a-z]{2})?)\.md$/i.exec(file)?.[1]?.replaceAll('_', '-');
+
+export const isLessonFile = (file: string): boolean =>
+  TRANSCRIPTS.includes(file.toLowerCase()) ||
+  tagOf(file) !== undefined ||
+  Object.keys(PROGRAMS).some((extension) => file.endsWith(`.${extension}`));
+
+/** A folder's number only gives its place, so that a link or an answer survives a change of order. */
+export const nameOfFolder = (folder: string): string => folder.replace(/^\d+-/, '');
+
 /** Throws a `LessonError`. The engine finds what is wrong within a transcript's sections, once it is given them. */
 export function readLesson(name: string, files: Files): Lesson {
   const entries = Object.entries(files);
@@ -46,7 +61,7 @@ export function readLesson(name: string, files: Files): Lesson {
     throw new LessonError(name, undefined, `a lesson has ${MOST_LESSON_CHARACTERS} characters at most`);
   const garbled = entries.find(([file, text]) => /\.(md|redis)$/i.test(file) && /[\0\ufffd]/.test(text));
   if (garbled) throw new LessonError(garbled[0], undefined, 'save this file as UTF-8');
-  const [steps, exercise] = ['steps.redis', 'exercise.redis'].map((wanted) => {
+  const [steps, exercise] = TRANSCRIPTS.map((wanted) => {
     const text = entries.find(([file]) => file.toLowerCase() === wanted)?.[1];
     return text === undefined ? undefined : readSections(wanted, text);
   });
@@ -73,7 +88,7 @@ export function readLesson(name: string, files: Files): Lesson {
 
   const texts = new Map<string, Text>();
   for (const [file, markdown] of entries) {
-    const tag = /^([a-z]{2,3}([-_][a-z]{4})?([-_][a-z]{2})?)\.md$/i.exec(file)?.[1]?.replaceAll('_', '-');
+    const tag = tagOf(file);
     if (tag) texts.set(tag, fitted(file, readText(file, markdown), pages, exercise));
   }
   if (texts.size === 0) throw new LessonError(name, undefined, 'a lesson needs its words in a file such as en.md');
@@ -86,14 +101,18 @@ function readSections(file: string, text: string): Sections {
     throw new LessonError(file, undefined, `only versions ${VERSIONS.join(' and ')} of the format are known here`);
   if (sections.all.length === 0) throw new LessonError(file, 1, 'begin each section with a line `## name`');
   const names = new Set<string>();
-  for (const { title, start } of sections.all) {
-    const isCheck = ['check', 'always'].includes(title[0] ?? '');
-    const [name = '', view] = isCheck ? [`check ${title[1]}`] : title;
+  for (const section of sections.all) {
+    const { title, start } = section;
+    const [name = '', view] = isCheck(section) ? [`check ${title[1]}`] : title;
     if (names.has(name)) throw new LessonError(file, start + 1, `there is a section \`${name}\` already`);
     if (view && !VIEWS.includes(view))
       throw new LessonError(file, start + 1, `a name is one word, and after it may come one of ${VIEWS.join(', ')}`);
     names.add(name);
   }
+  // Checks run in order on one server, so the students' copy must have all that come before any of its own.
+  const checks = sections.all.filter(({ title }) => title[0] === 'check');
+  const early = checks.find((it, at) => isHidden(it) && (at === 0 || !isHidden(checks[at + 1] ?? it)));
+  if (early) throw new LessonError(file, early.start + 1, 'hidden checks come last, after at least one other check');
   return sections;
 }
 

@@ -1,0 +1,45 @@
+// The words of homework. They stand apart from the rest so that resplay.js does not carry them.
+
+export const english = {
+  handIn: 'Hand in…',
+  yourName: 'Your name',
+  download: 'Download',
+  handInAbout: (count: number) =>
+    `One file with your name and your ${count === 1 ? 'answer' : `${count} answers`}, to send to your teacher.`,
+  nothingYet: 'You have no answer to hand in yet.',
+  needsName: 'Write your name first.',
+  notKept: 'This browser is not keeping your answer. Hand it in before you leave.',
+  mark: 'Mark homework…',
+  marks: 'Marks',
+  close: 'Close',
+  dropHere: 'Drop your students’ files here. For a lesson of your own, drop your copy of its files too.',
+  addFiles: 'Add files…',
+  csv: 'Download CSV',
+  clear: 'Clear',
+  againstCourse: 'Every answer is replayed against the course. Press a mark to open that answer.',
+  against: (title: string) => `Every answer is replayed against “${title}”. Press a mark to open that answer.`,
+  marking: (done: number, count: number) => `Marked ${done} of ${count}…`,
+  student: 'Student',
+  total: 'Passed',
+  others: (names: string) => `Not marked, for lack of the lesson: ${names}`,
+  results: { passed: 'passed', failed: 'failed', missing: 'missing' },
+  reasons: {
+    output: 'a reply was not the expected one',
+    endless: 'a step of the check did not end',
+    busy: 'a script was left running',
+    broken: 'one order of the commands breaks the condition',
+    hung: 'one order of the commands leaves a client waiting for ever',
+    unproven: 'not every order of the commands could be tried',
+    program: 'the program stopped with an error',
+    otherSetUp: 'the answer does not begin with this lesson’s set-up',
+    runaway: 'the answer takes too long to replay',
+    damaged: 'the answer is damaged',
+    unplayable: 'the answer cannot be replayed',
+    notProgress: 'this is not a file that Resplay wrote for handing in, or it is damaged',
+    newerProgress: 'this file is from a later release of Resplay',
+    hugeProgress: 'this file is over 64 MB',
+    unreadable: 'this file cannot be read',
+  },
+};
+
+export type HomeworkWords = typeof english;
