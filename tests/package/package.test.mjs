@@ -27,7 +27,7 @@ function install(t, ...args) {
 
 function checkNotices(path) {
   const notices = readFileSync(path, 'utf8');
-  for (const name of ['lit', 'marked', 'piccolo']) assert.match(notices, RegExp(`^${name} \\d`, 'm'));
+  for (const name of ['lit', 'markdown-it', 'piccolo']) assert.match(notices, RegExp(`^${name} \\d`, 'm'));
   assert.match(notices, /Copyright .* Google LLC/);
   // Neither tools that only build and test, nor the folders that the licences were read from.
   assert.doesNotMatch(notices, /^(eslint|proptest|syn) \d|node_modules|registry/m);
