@@ -102,6 +102,15 @@ describe('a bad schedule', SIDE_BY_SIDE, () => {
     return gives(running, 1, /exited with status 1/, /somebody came between/, /^4 of 6 end with an error$/m);
   });
 
+  test('is found also where taking turns does no harm', (t) => {
+    const program = `if name == "ann": call("SET", "n", 2)
+else: call("GET", "n") == "0" and call("GET", "n") == "2" and call("DEL", "n")`;
+    return gives(race(t, program), 1, /1 {8,}GET n → "0"\n +2 +SET n 2/);
+  });
+
+  test('is found in a program that sends the time', (t) =>
+    gives(race(t, `call("ZADD", "log", time.time(), name); ${LOST_UPDATE}`), 1, /breaks the condition/));
+
   test('is one that hangs', (t) => {
     const program = `first, second = "ab" if name == "ann" else "ba"
 call("BLPOP", first, 0); call("BLPOP", second, 0); call("RPUSH", first, 1); call("RPUSH", second, 1)`;
@@ -219,6 +228,9 @@ describe('no pass is given to a program that', SIDE_BY_SIDE, () => {
       await gives(race(t, `${NTH_RUN}call(${command})`, { files: {} }), 3, /does not repeat itself[^]*one run sent/);
     }
   });
+
+  test('keeps the time in its lock', (t) =>
+    gives(race(t, 'call("SETNX", "lock", time.time() + 10)', { files: {} }), 3, /a number in SETNX lock/));
 
   test('sends the time', (t) =>
     gives(race(t, 'call("ZADD", "seen", time.time_ns(), name)', { files: {} }), 3, /a number in ZADD seen/));

@@ -120,22 +120,35 @@ export class Exploration {
   async #search(): Promise<void> {
     const { clients, plan } = this;
     const search = (this.search = new clients.launch.engine.ProcessSearch(plan.race));
-    for (let hasMore = true; hasMore; await letOthersRun()) {
+    // Most races are lost when the clients take turns. That is the easiest schedule to read, and often needs no new run.
+    await this.#try(Array.from({ length: MOST_STEPS }, (_, step) => step % clients.names.length));
+    for (let hasMore = true; hasMore && (plan.triesAll || !this.bad); await letOthersRun()) {
       this.#stage = 'Searching';
-      hasMore = search.run(FUEL_PER_SLICE);
-      const steps = this.bad ? undefined : search.shortestBad();
-      if (steps) plan.onBad((this.bad = await this.#confirm(steps)));
-      if (this.bad && !plan.triesAll) return;
       await clients.answer(search);
       clients.checkAssumptions();
+      hasMore = search.run(FUEL_PER_SLICE);
+      const steps = search.shortestBad();
+      if (steps) await this.#try(steps);
     }
   }
 
-  /** The search pieces a schedule together from several runs. This plays it with one new process for each client. */
-  async #confirm(steps: Uint8Array): Promise<Played> {
+  async #try(steps: Iterable<number>): Promise<void> {
+    if (this.bad) return;
+    const played = await play(this.plan.race, this.clients, { steps });
+    this.clients.checkAssumptions();
+    if (!isBad(played)) return;
+    this.bad = played.ending === 'broken' && !mayHoldTime(played) ? played : await this.#playLive(played);
+    this.plan.onBad(this.bad);
+  }
+
+  /**
+   * A schedule is pieced together from runs that were made at different times, and that may have waited for long. So a
+   * failure, a hang or a clock's reading may be of our making. This plays it with one new process for each client.
+   */
+  async #playLive({ ending, paths, turns }: Played): Promise<Played> {
     const { clients, plan } = this;
     this.#stage = 'Playing a bad schedule again';
-    const { ending, paths } = await play(plan.race, clients, { steps });
+    const steps = turns.map(({ client }) => client);
     const live = clients.live(paths, ending === 'hung');
     try {
       await inParallel(live.programs, (program) => program.pathTo([]));
@@ -144,7 +157,7 @@ export class Exploration {
       // Another thread of the program might have ended the wait.
       if (played.ending === 'hung' && clients.launch.overlapping !== undefined)
         throw new Stop(STATUS.noProof, this.doubt!);
-      if (played.ending !== 'holds' && played.ending !== 'unfinished') return played;
+      if (isBad(played)) return played;
     } finally {
       live.killRuns();
     }
@@ -166,6 +179,11 @@ export class Exploration {
     } while (repeats < MOST_REPEATS && performance.now() < deadline);
   }
 }
+
+const isBad = ({ ending }: Played) => ending !== 'holds' && ending !== 'unfinished';
+
+const mayHoldTime = ({ turns }: Played) =>
+  turns.some(({ action }) => action.type === 'command' && action.words.some((word) => /\d{6}|\d:\d\d/.test(word)));
 
 /** After a failure it starts nothing more, and waits for what is under way. */
 async function inParallel<Item>(items: Item[], work: (item: Item) => Promise<unknown>): Promise<void> {

@@ -9,7 +9,11 @@ const SHOWN_WORDS = 12;
 const SHOWN_CHARACTERS = 60;
 const SHOWN_REPLY_LINES = 6;
 const SHOWN_REPLY_BYTES = 200;
-const WIDEST_LANE = 40;
+const USUAL_COLUMNS = 120;
+const NARROWEST_LANE = 24;
+const WIDEST_LANE = 64;
+/** Holds the step's number. */
+const MARGIN = 5;
 const GAP = 3;
 
 export function describeCommand(words: Words): string {
@@ -28,15 +32,19 @@ export function describeCommand(words: Words): string {
 const escape = (character: string) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`;
 
 export function lanes(engine: Instance, names: readonly string[], turns: Turn[]): string {
+  const share = Math.floor(((process.stdout.columns || USUAL_COLUMNS) - MARGIN) / names.length) - GAP;
+  const widest = Math.max(NARROWEST_LANE, Math.min(WIDEST_LANE, share));
   const rows = turns.flatMap((turn, at) =>
-    rowsOf(engine, turn).map((row, line) => ({ ...row, step: line ? '' : at + 1 })),
+    rowsOf(engine, turn, widest)
+      .flatMap(({ client, text }) => wrap(text, widest).map((text) => ({ client, text })))
+      .map((row, line) => ({ ...row, step: line ? '' : at + 1 })),
   );
   const widths = names.map((name, client) => {
     const lengths = rows.filter((row) => row.client === client).map(({ text }) => text.length);
-    return Math.min(WIDEST_LANE, Math.max(name.length, ...lengths)) + GAP;
+    return Math.max(name.length, ...lengths) + GAP;
   });
   const line = (step: number | string, cells: string[]) =>
-    `${`${step}`.padStart(3)}  ${cells.map((text, client) => text.padEnd(widths[client]!)).join('')}`.trimEnd();
+    `${`${step}  `.padStart(MARGIN)}${cells.map((text, client) => text.padEnd(widths[client]!)).join('')}`.trimEnd();
   const rules = widths.map((width) => '─'.repeat(width - GAP));
   const body = rows.map(({ step, client, text }) =>
     line(
@@ -47,13 +55,24 @@ export function lanes(engine: Instance, names: readonly string[], turns: Turn[])
   return [line('', [...names]), line('', rules), ...body].join('\n');
 }
 
-function rowsOf(engine: Instance, { client, action, answers }: Turn): { client: number; text: string }[] {
+/** Breaks at a space where it can, and indents what is carried over. */
+function wrap(text: string, width: number): string[] {
+  if (text.length <= width) return [text];
+  const pieces = text.match(new RegExp(`.{1,${width - 2}}(?: |$)|.{${width - 2}}`, 'gsu')) ?? [];
+  return pieces.map((piece, at) => (at ? '  ' : '') + piece.trimEnd());
+}
+
+function rowsOf(
+  engine: Instance,
+  { client, action, answers }: Turn,
+  width: number,
+): { client: number; text: string }[] {
   const rows = [{ client, text: describeAction(action) }];
   if (!answers.some((answer) => answer.client === client)) rows[0]!.text += ' (blocks)';
   for (const answer of answers) {
     const printed = engine.ProcessRace.replyText(bytesOf(answer.reply), SHOWN_REPLY_LINES, SHOWN_REPLY_BYTES);
     const lines = answer.reply ? printed.split('\n').map((line, at) => (at ? '  ' : '→ ') + line) : [];
-    const fits = lines.length === 1 && rows[0]!.text.length + lines[0]!.length < WIDEST_LANE;
+    const fits = lines.length === 1 && rows[0]!.text.length + lines[0]!.length < width;
     if (answer.client === client && fits) rows[0]!.text += ` ${lines.pop()}`;
     if (answer.action.type === 'exit' && answer.action.failure) lines.push(`(${answer.action.failure})`);
     if (answer.action.type === 'giveUp') lines.push('(goes on polling)');

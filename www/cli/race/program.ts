@@ -115,7 +115,8 @@ export class Program {
         STATUS.noProof,
         `${this.name} does not repeat itself. After the same replies,\n` +
           `  one run ${describe(known.move)}\n  another ${describe(own)}\n` +
-          'What it sends must depend on its replies and RESPLAY_CLIENT alone, apart from long random tokens.' +
+          'What it sends must depend on its replies and RESPLAY_CLIENT alone, apart from long random tokens. ' +
+          'Chance, the time, files and threads are the usual causes.' +
           (own.type === 'exit' && own.failure ? own.lastWords : ''),
       );
     }

@@ -32,6 +32,8 @@ const MOST_RUNS = 5000;
 const LONGEST_WAIT_FOR_REPLY = 1000;
 /** A run that has been quiet for this long is taken to have sent all that it will without a reply. */
 const QUIET_MILLIS = 20;
+/** Threads mostly start together, and each has yet to connect. */
+const FIRST_QUIET_MILLIS = 100;
 /** A process's exit can be reported just before its last connection or output. */
 const LAST_WORDS_MILLIS = 3;
 const NO_SCRIPT = '-NOSCRIPT No matching script. Please use EVAL.\r\n';
@@ -156,7 +158,8 @@ export class Run {
     }
     this.pauseMillis = performance.now() - startedAt;
     if (!this.waitsForQuiet) return gate.waiting[0];
-    for (let tries = 0; tries < 10 && (tries === 0 || performance.now() - this.#changedAt < QUIET_MILLIS); tries++) {
+    await sleep(this.#pending ? QUIET_MILLIS : FIRST_QUIET_MILLIS);
+    for (let tries = 0; tries < 10 && performance.now() - this.#changedAt < QUIET_MILLIS; tries++) {
       await sleep(QUIET_MILLIS);
     }
     // Which of several came first is chance, so they take their turns by their text.

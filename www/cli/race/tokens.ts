@@ -9,6 +9,7 @@ import { changeStrings, startsWith, type Words } from './wire';
 const SEPARATORS = /([^\w+/=.-]+)/;
 const ALPHANUMERIC = /[a-z\d]/i;
 const NUMBER = /^[\d.]+$/;
+const DAY_MILLIS = 86_400_000;
 
 type Pair = [known: string, own: string];
 
@@ -36,7 +37,7 @@ export class Tokens {
   match(known: Words, own: Words): boolean {
     const matchWord = (word: string, at: number) => {
       for (const pair of differences(word, translate(own[at]!, this.#toKnown))) {
-        const isLock = at === 2 && takesLock(known);
+        const isLock = at === 2 && takesLock(known) && !isTime(word);
         if (!isLock && pair.every((text) => NUMBER.test(text) && text.length >= 8)) this.withChangingNumber ??= own;
         else if (!(isLock ? pair.every(couldOwnLock) : looksRandom(pair))) return false;
         if (this.#toOwn.has(pair[0])) continue;
@@ -51,6 +52,9 @@ export class Tokens {
 
 const takesLock = (words: Words) =>
   startsWith(words, 'SETNX') || (startsWith(words, 'SET') && words.slice(3).some((word) => /^nx$/i.test(word)));
+
+/** In seconds or milliseconds, which two clients can share, and which may say when a lock is stale. */
+const isTime = (word: string) => [1, 1000].some((unit) => Math.abs(Number(word) * unit - Date.now()) < DAY_MILLIS);
 
 /** As short as a process id. */
 const couldOwnLock = (text: string) => text.length >= (/\d/.test(text) ? 3 : 8);
@@ -72,6 +76,7 @@ function differences(known: string, own: string): Pair[] {
 
 /** Leaves out what the two start and end with alike, such as `order-`, but cuts no run of letters and digits. */
 function middles(known: string, own: string): Pair {
+  if (NUMBER.test(known) && NUMBER.test(own)) return [known, own];
   const shorter = Math.min(known.length, own.length);
   let [start, end] = [0, 0];
   for (let at = 0; at < shorter && known[at] === own[at]; at++) {
