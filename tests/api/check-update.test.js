@@ -44,16 +44,16 @@ test('a file that is edited while its examples run keeps the edit', async (t) =>
   assert.deepEqual(fs.readdirSync(folder).sort(), ['a.md', 'editor.mjs']);
 });
 
-test('prose is left, and named in place of a success', async (t) => {
+test('what may not be output is left, and named in place of a success', async (t) => {
   const notes = (reply) => ({
-    'notes.rst': lines('.. code-block:: redis', '', '   ann> PING', `   ${reply}`, '', 'So it is up.', 'Go on.'),
-    'list.md': lines(`- ${FENCE}redis`, '  ann> PING', `  ${reply}`, '', '  Still the item.', '', 'Past the list.'),
+    'notes.rst': lines('.. code-block:: redis', '', '   ann> PING', `   ${reply}`, '', 'Example', 'Go on.'),
+    'list.md': lines(`- ${FENCE}redis`, '  ann> PING', `  ${reply}`, '', '  TODO', '', 'Past the list.'),
     'notes.qmd': lines(`${FENCE}{redis}`, 'ann> PING', reply, FENCE, 'So it is up.'),
   });
   const { check, read } = folderOf(t, notes('OK'));
   const { status, text } = await check('--update');
   assert.deepEqual(text.match(/^\S+(?=: this may not be output)/gm), ['notes.rst:6', 'list.md:5']);
-  assert.match(text, /: 2 problems\.\n$/);
+  assert.match(text, /: 2 problems\.\n/);
   assert.equal(status, 1);
   for (const [name, contents] of Object.entries(notes('PONG'))) assert.equal(read(name), contents);
 });
@@ -64,7 +64,7 @@ const PROSE = [
   ...['So the value is there.', 'Set it again:', 'Get started', 'Example', 'TODO', '=======', '---', '值就在那里。'],
   ...["It's done", '"A quotation," she said.', '(see above)', '1) First, install it', '2. Then', '- an item', '| a |'],
   ...['Note: a colon', 'https://example.com', '\\newpage', '.. note::', ':::', '<br>', 'a\u00a0b ', '# A heading', ''],
-  ...['(integer) 1 is what we get', 'INCR n', '$ docker exec cache redis-cli GET k', 'a< b', '(1.5s)', '\t'],
+  ...['(integer) 1 is what we get', '- INCR n', 'Then type $ redis-cli GET k', 'a< b', '(1.5s)', '\t'],
 ];
 /** These have the shape of a reply, and only their place tells them from one. */
 const LIKE_OUTPUT = ['"A quotation."', 'OK', '1984', 'list', '...', '2) done', 'see:above'];

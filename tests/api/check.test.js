@@ -9,6 +9,8 @@ import { checkIn, folderOf, lines } from './checking.js';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 const FENCE = '```';
+const tally = (passed, failed, unstated, skipped) =>
+  `Blocks: ${passed} passed, ${failed} failed, ${unstated} stated no output, ${skipped} skipped.\n`;
 
 test('every example in the manual, the READMEs and the course holds', async () => {
   const hasExample = (name) =>
@@ -27,6 +29,7 @@ test('a difference has its file, its line and both sides, and later files are st
     ...['a.redis:3: ann> GET k', '  ann should see:', '    "new"', '  but saw:', '    "old"'],
     ...['b.redis:2: bob> PUBLISH other hi', '  ann should see:', '    1) "message"', '  but saw: nothing'],
     'Ran 4 commands in 2 files: 2 problems.',
+    'Blocks: 0 passed, 2 failed, 0 stated no output, 0 skipped.',
   );
   assert.deepEqual(await check(), { status: 1, text });
 });
@@ -63,20 +66,27 @@ test('a pasted session passes however it was saved, and a wrong reply in it neve
   });
   assert.deepEqual(await folderOf(t, ways(SESSION)).check(), {
     status: 0,
-    text: 'Ran 48 commands in 8 files: 48 expected outputs, and no difference.\n',
+    text: 'Ran 48 commands in 8 files: 48 expected outputs, and no difference.\n' + tally(8, 0, 0, 0),
   });
   assert.match((await folderOf(t, ways(SESSION.replace('北"', '南"'))).check()).text, /8 files: 8 problems/);
 });
 
-test("a page's wrapping of a script, and its prose, each come with a hint", async (t) => {
+test("read strictly, a page's wrapping of a script, and its prose, each come with a hint", async (t) => {
   const sha = 'e0e1f9fabfc9d4800c877a703b823ac0578ff8db';
   const { text } = await folderOf(t, {
     'whole.redis': lines('redis> script load "return 1"', `"${sha}"`),
-    'wrapped.redis': lines('redis> script load "return', '1"', `"${sha}"`, `redis> evalsha ${sha} 0`, '(integer) 1'),
-    'prose.redis': lines('redis> PING', 'PONG', 'So the server is up.'),
+    'wrapped.redis': lines(
+      'redis> script load "return',
+      '1"',
+      `"${sha}"`,
+      `redis> evalsha ${sha} 0`,
+      '(integer) 1',
+      '@version 2',
+    ),
+    'prose.redis': lines('redis> PING', 'PONG', 'So the server is up.', '@version 2'),
   }).check();
   const hints = text.split(/^(?=\w)/m).map((problem) => /^(\S+) .*hint: (\w+ \w+ \w+)/s.exec(problem)?.slice(1));
-  assert.deepEqual(hints.slice(0, -1), [
+  assert.deepEqual(hints.slice(0, -2), [
     ['wrapped.redis:1:', 'a line break'],
     ['wrapped.redis:4:', 'a line break'],
     ['prose.redis:1:', 'all text under'],
@@ -87,7 +97,7 @@ test('a file that cannot be checked is an error that names the cause', async (t)
   const cases = {
     'empty.redis': ['', ':1: there is no command'],
     'clients.redis': ['@clients ann', ': there is no command'],
-    'bare.redis': ['\nSET k v', ':2: put a prompt'],
+    'bare.redis': ['@version 2\nSET k v', ':2: put a prompt'],
     'prose.md': [lines('ann> PING', `${FENCE}sh`, 'ann> PING', FENCE), ': there is no command .* fenced as `redis`'],
     'block.md': [lines('# Title', `${FENCE}redis`, 'ann> PING', '@nap', FENCE), ':4: `@nap` is not a directive'],
     'utf-16.redis': [Buffer.from('\ufeffann> PING', 'utf16le'), ':1: this is not UTF-8'],
@@ -111,7 +121,7 @@ test('a folder stands for its transcripts and Markdown files, of which one must 
   });
   assert.deepEqual(await checkIn(folder, 'notes'), {
     status: 0,
-    text: 'Ran 1 command in 1 file, with no expected output. --update writes it in.\n',
+    text: 'Ran 1 command in 1 file, with no expected output. --update writes it in.\n' + tally(0, 0, 1, 0),
   });
   assert.equal((await checkIn(folder, 'none')).status, 1);
 });
@@ -164,7 +174,7 @@ test('a block is found inside the containers of every doc tool', async (t) => {
   };
   assert.deepEqual(await folderOf(t, files).check(), {
     status: 0,
-    text: 'Ran 11 commands in 11 files: 11 expected outputs, and no difference.\n',
+    text: 'Ran 11 commands in 11 files: 11 expected outputs, and no difference.\n' + tally(11, 0, 0, 0),
   });
 });
 
@@ -176,7 +186,7 @@ test('a block that is not run is named, and fails the check unless it is comment
     [`${FENCE}sh\nls\n\n${wrong}${right}`, 1, ':4: .* opens on line 1 is not closed'],
     [`${right}~~~\n${wrong}`, 1, ':6: .* opens on line 5 is not closed'],
     [`${right}| ${wrong}`, 1, ':5: .* the text before its fence'],
-    [`${right}${FENCE}redis\n@clients ann\nPING\n${FENCE}`, 1, ':7: put a prompt'],
+    [`${right}${FENCE}redis\n@clients ann\n- PING\n${FENCE}`, 1, ':7: put a prompt'],
     [`${right}${FENCE}redis\n# ann> PING\n${FENCE}`, 1, ':6: there is no command'],
     [`${right}${FENCE}redis\n${FENCE}`, 1, ':5: .* it is empty'],
   ]) {
@@ -184,6 +194,38 @@ test('a block that is not run is named, and fails the check unless it is comment
     assert.match(result.text, new RegExp(`^a.mdx${message}`, 'm'));
     assert.equal(result.status, status);
   }
+});
+
+const fenced = (language, ...texts) => lines(FENCE + language, ...texts, FENCE);
+const tutorial = (count) =>
+  fenced('bash', 'npm install redis') +
+  fenced('', 'set visits 1   # 第一次') +
+  lines('Save this as `add.lua`:') +
+  fenced('lua', "return redis.call('INCRBY', KEYS[1], ARGV[1])") +
+  fenced('shell', '$ docker exec cache redis-cli --eval add.lua visits , 2', `(integer) ${count}`) +
+  fenced('text', 'subscribe news') +
+  fenced('redis', '> PUBLISH news hi', '(integer) 1') +
+  fenced('console', '127.0.0.1:6379> JSON.SET doc $ 1', 'OK') +
+  fenced('sh', '$ redis-cli --bigkeys') +
+  fenced('python', 'GET visits', '"wrong"') +
+  fenced('', '> RPUSH visits a # afresh', '(integer) 1', '> RPUSH visits b # undecided');
+
+test('--notes takes the sessions of a whole document, and counts its blocks', async (t) => {
+  const { check, read } = folderOf(t, { 'notes.md': tutorial(4) });
+  const wrong = await check('--notes');
+  assert.deepEqual(wrong.text.match(/^notes.md:\d+: \S+ \S+ \S+ \S+/gm).sort(), [
+    'notes.md:12: $ docker exec cache',
+    'notes.md:23: this block is skipped:',
+    'notes.md:27: this block is skipped:',
+    'notes.md:36: `# undecided` is taken',
+  ]);
+  assert.ok(wrong.text.endsWith(tally(2, 1, 2, 2)), wrong.text);
+  assert.equal(wrong.status, 1);
+  await check('--notes', '--update');
+  const written = tutorial(3).replace('第一次\n', '$&OK\n').replace('undecided\n', '$&(integer) 2\n');
+  assert.equal(read('notes.md'), written.replace('subscribe news\n', '$&1) "subscribe"\n2) "news"\n3) (integer) 1\n'));
+  const right = await check('--notes');
+  assert.ok(right.status === 0 && right.text.endsWith(tally(5, 0, 0, 2)), right.text);
 });
 
 test('--update writes the true output in, and changes no other byte', async (t) => {

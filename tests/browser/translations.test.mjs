@@ -14,11 +14,11 @@ const under = (folder) =>
 
 const LESSON_FORMAT = ['lesson', 'sections', 'text'].map((name) => `www/lesson/${name}.ts`);
 
-/** Where the messages that a page can show are written. The files left out speak only to the command line. */
-const SOURCES = ['transcript/', 'runner/', 'race/', 'grade/']
+/** Where the messages that a page can show are written. The files left out speak only to the command line, or quote redis-cli. */
+const SOURCES = ['transcript/', 'runner/', 'race/', 'grade/', 'cli/shell/']
   .flatMap((folder) => under(`engine/lab/src/${folder}`))
   .concat('engine/lab/src/embed.rs', 'engine/lab/src/lab/inputs.rs', LESSON_FORMAT)
-  .filter((path) => !/(compare|rewrite|tally|remote|stringify|prose)\.rs$/.test(path));
+  .filter((path) => !/(compare|rewrite|tally|remote|stringify|prose|loose\/(mod|output))\.rs$/.test(path));
 
 /** The string literals that read as sentences, each as the pieces of it that lie between its values and its code. */
 function sentencesIn(path) {

@@ -41,6 +41,8 @@ Options of grade:
   --csv                 Print a row for each student and lesson
 
 Options of check:
+  --notes               Also take the sessions in blocks fenced bash, shell, text or not
+                        at all, and let blocks go on from those above
   --update              Write the true output into the files
   --against HOST:PORT   Run on a real Redis, which must hold no data. Steps that
                         reach past what their transcript made are refused
@@ -50,6 +52,7 @@ Options of check:
 ${RACE_OPTIONS}`;
 
 const CHECK_OPTIONS = {
+  notes: { type: 'boolean' },
   update: { type: 'boolean' },
   against: { type: 'string' },
   flush: { type: 'boolean' },
@@ -90,13 +93,22 @@ async function main(): Promise<void> {
       throw new BadUsage(`${rawName} is ${isCheck ? 'not' : 'only'} an option of check`);
     }
     // `--flush=false` must not pass for leave to flush.
-    if (value !== undefined && ['update', 'flush'].includes(name)) throw new BadUsage(`${rawName} takes no value`);
+    if (value !== undefined && ['notes', 'update', 'flush'].includes(name))
+      throw new BadUsage(`${rawName} takes no value`);
   }
   if (isCheck) {
     const against = values.against === undefined ? undefined : parseAddress(values.against);
     if (paths.length === 0) throw new BadUsage('check needs a file');
     if (values.flush && !against) throw new BadUsage('--flush needs --against');
-    if (!(await check(paths, { isUpdate: !!values.update, against, mayFlush: !!values.flush }))) process.exitCode = 1;
+    if (
+      !(await check(paths, {
+        isUpdate: !!values.update,
+        readsNotes: !!values.notes,
+        against,
+        mayFlush: !!values.flush,
+      }))
+    )
+      process.exitCode = 1;
     return;
   }
   if (paths.length > 0) throw new BadUsage(`unexpected argument "${paths[0]}"`);

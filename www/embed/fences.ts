@@ -1,6 +1,8 @@
 // Turns the code blocks that doc tools make of a fenced `redis` block into labs, whenever they appear.
 
+import type { NoteLab } from '../engine/load';
 import { type CodeBlock, codeBlocks } from './code-blocks';
+import { labsOf, readsNotes } from './notes';
 
 interface Conversion {
   lab: HTMLElementTagNameMap['resplay-lab'];
@@ -8,6 +10,8 @@ interface Conversion {
 }
 
 const conversions = new Map<Element, Conversion>();
+/** The blocks that have been read as notes, whatever came of it. */
+const read = new WeakSet<Element>();
 
 export function convertFences(): void {
   convertAll();
@@ -24,16 +28,34 @@ function convertAll(): void {
     lab.remove();
     block.style.removeProperty('display');
     conversions.delete(code);
+    read.delete(code);
   }
-  for (const block of codeBlocks()) {
-    if (block.language === 'redis' && !conversions.has(block.code)) conversions.set(block.code, convert(block));
+  const blocks = codeBlocks();
+  if (!readsNotes) return convertEach(blocks, []);
+  if (blocks.every(({ code }) => read.has(code))) return;
+  for (const { code } of blocks) read.add(code);
+  // Without an engine, the labs of `redis` blocks say why they cannot run.
+  const labs = labsOf(blocks).catch(() => []);
+  void labs.then((all) => convertEach(blocks, all));
+}
+
+function convertEach(blocks: CodeBlock[], labs: (NoteLab | null)[]): void {
+  for (const [index, { code, frame, language, text }] of blocks.entries()) {
+    if (conversions.has(code) || !code.isConnected) continue;
+    const lab = labs[index] ?? (language === 'redis' && { transcript: text(), asides: '' });
+    if (lab) conversions.set(code, convert(frame, lab));
   }
 }
 
 /** The block is hidden and not replaced, since the tool's own scripts still look for it. */
-function convert({ frame, text }: CodeBlock): Conversion {
+function convert(frame: HTMLElement, { transcript, asides }: NoteLab): Conversion {
   const lab = document.createElement('resplay-lab');
-  lab.source = text();
+  if (asides) {
+    const intro = Object.assign(document.createElement('div'), { slot: 'intro', textContent: asides });
+    intro.style.cssText = 'font: 13px/20px ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere';
+    lab.append(intro);
+  }
+  lab.source = transcript;
   // Otherwise dragging in the lab turns a reveal.js slide.
   lab.toggleAttribute('data-prevent-swipe');
   if (frame.matches('div[class*="language-"]')) {

@@ -212,8 +212,10 @@ export class Session {
     const { timeTravel, work } = workspace;
     const { documents } = work;
     switch (intent.type) {
-      case 'submit':
-        return this.#type(intent.text, (lab) => lab.apply(intent));
+      case 'submit': {
+        const text = this.engine.pasted(intent.text) ?? intent.text;
+        return this.#type(text, (lab) => lab.apply({ ...intent, text }));
+      }
       case 'repeat':
         return this.#type(intent.line, (lab) => lab.apply(intent), 'badRepeat');
       case 'readSlowly':

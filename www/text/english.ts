@@ -39,6 +39,8 @@ const notices: NoticeWords = {
   commandSkipped: ({ line, more }) =>
     `Line ${number(line)} looks like a command, but did not run: it lacks a prompt such as the others have.` +
     (more > 0 ? ` The same goes for ${counted(more, 'later line')}.` : ''),
+  remarkSent: ({ mark }) => `redis-cli has no comments, so ${mark} and the words after it are sent as arguments.`,
+  noModules: ({ command }) => `${command} belongs to a module, and Resplay has no modules.`,
   pasteTooLarge: ({ limitBytes }) =>
     `Nothing ran: a terminal takes ${counted(limitBytes, 'byte')} at a time. Up brings the text back.`,
   tooManyRepeats: ({ limit }) => `A command can be repeated ${counted(limit, 'time')} at most.`,

@@ -250,6 +250,8 @@ export const simplifiedChinese: Catalogue = {
     commandSkipped: ({ line, more }) =>
       `第 ${number(line)} 行像是命令，但不像其他命令那样带有提示符，因此未执行。` +
       (more > 0 ? `后面还有 ${number(more)} 行也是如此。` : ''),
+    remarkSent: ({ mark }) => `redis-cli 不支持注释，${mark} 及其后的文字会作为参数发送。`,
+    noModules: ({ command }) => `${command} 是模块的命令，而 Resplay 没有模块。`,
     pasteTooLarge: ({ limitBytes }) => `未执行：终端一次最多接受 ${number(limitBytes)} 字节。按上箭头可找回文本。`,
     tooManyRepeats: ({ limit }) => `一条命令最多重复 ${number(limit)} 次。`,
     unknownFile: ({ name }) => `没有文件 ${name}。请在“脚本”视图中新建。`,
@@ -918,6 +920,8 @@ export const simplifiedChinese: Catalogue = {
     '{}, line {}: {}': '{0}，第 {1} 行：{2}',
     '{}: {}': '{0}: {1}',
     'this is version {} of the format, and only versions {} are known here': '这是第 {0} 版格式，这里只认识第 {1} 版',
+    'a shell is never run, and this line needs one': '这一行需要 shell，而这里从不运行 shell',
+    'a shell is never run, so the value of `{}` is not known': '这里从不运行 shell，无法得知 `{0}` 的值',
     '1 and 2': '1、2',
     'this file has no `@end` line': '这个文件缺少 `@end` 行',
     '`@{}` is written as {}': '`@{0}` 的写法：{1}',

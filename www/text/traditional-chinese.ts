@@ -250,6 +250,8 @@ export const traditionalChinese: Catalogue = {
     commandSkipped: ({ line, more }) =>
       `第 ${number(line)} 行像是指令，但不像其他指令那樣帶有提示字元，因此未執行。` +
       (more > 0 ? `後面還有 ${number(more)} 行也是如此。` : ''),
+    remarkSent: ({ mark }) => `redis-cli 不支援註解，${mark} 及其後的文字會當作參數送出。`,
+    noModules: ({ command }) => `${command} 是模組的指令，而 Resplay 沒有模組。`,
     pasteTooLarge: ({ limitBytes }) => `未執行：終端機一次最多接受 ${number(limitBytes)} 位元組。按向上鍵可找回文字。`,
     tooManyRepeats: ({ limit }) => `一個指令最多重複 ${number(limit)} 次。`,
     unknownFile: ({ name }) => `沒有檔案 ${name}。請在「腳本」檢視中新增。`,
@@ -921,6 +923,8 @@ export const traditionalChinese: Catalogue = {
     '{}, line {}: {}': '{0}，第 {1} 行：{2}',
     '{}: {}': '{0}: {1}',
     'this is version {} of the format, and only versions {} are known here': '這是第 {0} 版格式，這裡只認得第 {1} 版',
+    'a shell is never run, and this line needs one': '這一行需要 shell，而這裡從不執行 shell',
+    'a shell is never run, so the value of `{}` is not known': '這裡從不執行 shell，無法得知 `{0}` 的值',
     '1 and 2': '1、2',
     'this file has no `@end` line': '這個檔案缺少 `@end` 行',
     '`@{}` is written as {}': '`@{0}` 的寫法：{1}',

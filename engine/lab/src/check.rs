@@ -5,13 +5,28 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use crate::footprint::Footprint;
+use crate::reader::{self, Budget, Note, NoteBlock, Read};
 use crate::resp::{Frame, Token};
 use crate::runner::RemotePlayback;
 use crate::transcript::race::TALLY_CLIENT;
-use crate::transcript::{Action, Edits, Printed, Problem, Transcript, Unstated};
+use crate::transcript::{Action, Edits, Printed, Problem, Reading, Transcript, Unstated};
 
 pub struct Check {
     transcript: Rc<Transcript>,
+    pub outline: Outline,
+}
+
+/// What is known of a block before it is played.
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    /// The name under which it shares a server with other blocks.
+    pub join: Option<String>,
+    pub states_output: bool,
+    /// Why none of its output is compared.
+    pub skipped: Option<Problem>,
+    pub doubts: Vec<Problem>,
 }
 
 #[derive(Serialize)]
@@ -52,12 +67,39 @@ impl FlatReply {
 
 impl Check {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        Ok(Self { transcript: Transcript::parse_to_open(text)? })
+        reader::read(text, &mut Budget::for_command_line()).map(Self::of)
     }
 
-    /// The name under which it shares a server with other blocks.
-    pub fn join(&self) -> Option<String> {
-        self.transcript.options.get("join").cloned()
+    /// For each block of a document, nothing if it is no session.
+    pub fn of_notes(blocks: &[NoteBlock]) -> Vec<Option<Result<Self, Problem>>> {
+        let of_note = |note| match note {
+            Note::Other => None,
+            Note::Unreadable(problem) => Some(Err(problem)),
+            Note::Session(read) => Some(Ok(Self::of(read))),
+            Note::Skipped(problem) => {
+                let outline = Outline { skipped: Some(problem), ..Outline::default() };
+                Some(Transcript::read("").map(|empty| Self { transcript: Rc::new(empty), outline }))
+            }
+        };
+        reader::read_notes(blocks, Budget::for_command_line()).into_iter().map(of_note).collect()
+    }
+
+    fn of(Read { mut transcript, doubts }: Read) -> Self {
+        let outline = Outline {
+            join: transcript.options.get("join").cloned(),
+            states_output: transcript.steps.iter().any(|step| !step.outputs.is_empty()),
+            skipped: transcript.lacking(),
+            doubts,
+        };
+        if outline.skipped.is_some() {
+            // The blocks that go on from it may need the rest of what it does.
+            let steps = &mut Rc::get_mut(&mut transcript).expect("its trials are over").steps;
+            steps.retain(|step| outline.join.is_some() && step.lacks().is_none());
+            for step in steps {
+                (step.outputs, step.modifiers.reading) = (Default::default(), Reading::Implied);
+            }
+        }
+        Self { transcript, outline }
     }
 
     /// Carries on with the steps of a joined block, whose lines are counted after those so far.
@@ -92,7 +134,7 @@ impl Check {
         let steps = &self.transcript.steps;
         let races = steps.iter().zip(printed).filter(|(step, _)| matches!(step.action, Action::Race(_)));
         Verdict {
-            commands: steps.iter().filter(|step| matches!(step.action, Action::Type { .. })).count(),
+            commands: steps.iter().filter(|step| step.is_written_command()).count(),
             races: races
                 .map(|(step, printed)| Problem::at(step.lines.start, printed[TALLY_CLIENT].join("; ")))
                 .collect(),

@@ -8,11 +8,12 @@ use std::rc::Rc;
 use resplay_core::table::{self, Flags};
 use serde::Serialize;
 
-use crate::cli::{DEFAULT_CLIENT, Source, leading_command};
+use crate::cli::{DEFAULT_CLIENT, leading_command};
 use crate::lab::{Lab, limits};
+use crate::reader::read_to_open;
 use crate::runner::{Playback, Purpose};
 use crate::transcript::{
-    Action, Comments, Control, Kind, Point, Problem, ScriptFile, Step, Transcript, stringify,
+    Action, Comments, Control, Kind, Point, Problem, Reading, ScriptFile, Step, Transcript, stringify,
 };
 
 /// A step as a reader sees it.
@@ -72,8 +73,7 @@ impl EmbedSteps {
                 format!("a transcript has {} bytes at most", limits::TRANSCRIPT_BYTES),
             ));
         }
-        let transcript = Transcript::parse_to_open(text)
-            .or_else(|problem| Transcript::parse_to_open(&with_prompts(text).ok_or(problem)?))?;
+        let transcript = read_to_open(text).or_else(|problem| without_commands(text).ok_or(problem))?;
         if let Some(step) = transcript.steps.iter().find(|step| matches!(step.action, Action::Fresh)) {
             return Err(Problem::at(
                 step.lines.start,
@@ -192,8 +192,8 @@ impl EmbedSteps {
     }
 
     fn shown(&self, step: &Step) -> EmbedStep {
-        let source = &self.transcript.source;
-        let line = source.lines[step.lines.start].trim();
+        let implied = (step.modifiers.reading == Reading::Implied).then(|| stringify::action(&step.action));
+        let line = implied.as_ref().unwrap_or(&self.transcript.source.lines[step.lines.start]).trim();
         let (kind, name, text) = match &step.action {
             _ if step.is_setup => ("setup", step.client().unwrap_or_default(), ""),
             Action::Type { client, text, .. } => ("command", &**client, &**text),
@@ -229,27 +229,12 @@ fn concerns_connections(action: &Action) -> bool {
     }
 }
 
-/// Notes often list bare commands, and an empty lab has none. Line numbers stay as they are.
-fn with_prompts(text: &str) -> Option<String> {
-    let source = Source::new(text);
-    let mut lines: Vec<String> = source.written().map(String::from).collect();
-    let opens = |line: &str, word: &str| {
-        line.split_whitespace().next().is_some_and(|it| it.eq_ignore_ascii_case(word))
-    };
-    let mut index = 0;
-    while let Some(line) = source.lines.get(index) {
-        index = match Kind::of(line) {
-            _ if opens(line, "@file") && line.split_whitespace().count() == 2 => {
-                (index..lines.len()).find(|&at| opens(&source.lines[at], "@end"))?
-            }
-            Kind::Ignored | Kind::Directive(_) => index + 1,
-            Kind::Output if leading_command(line).is_some() => {
-                lines[index].clone_from(line);
-                lines[index].insert_str(line.len() - line.trim_start().len(), "> ");
-                source.command(index, line, None).end
-            }
-            _ => return None,
-        };
-    }
-    Some(format!("{}\n@clients {DEFAULT_CLIENT}", lines.join("\n")))
+/// A lab may be empty, for its reader to type in. Text that is neither a step nor a comment is a mistake, though.
+fn without_commands(text: &str) -> Option<Rc<Transcript>> {
+    let transcript = Transcript::parse_to_open(&format!("{text}\n@clients {DEFAULT_CLIENT}")).ok()?;
+    let (mut lines, steps) = (transcript.source.lines.iter().enumerate(), &transcript.steps);
+    let is_in_step = |index| steps.iter().any(|step| step.lines.contains(&index));
+    lines
+        .all(|(index, line)| !matches!(Kind::of(line), Kind::Output) || is_in_step(index))
+        .then_some(transcript)
 }

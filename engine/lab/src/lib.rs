@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`check`], [`embed`], [`export`], [`grade`] | What is asked of a transcript |
 //! | [`footprint`] | What a transcript would touch on a real Redis |
+//! | [`reader`] | Reads sessions and documents as people write them |
 //! | [`runner`] | Plays a transcript, on a lab or on a real Redis |
 //! | `lab`, [`race`] | Terminals around a server; the search for schedules that break a condition |
 //! | [`transcript`] | The text format. It runs nothing. |
@@ -22,6 +23,7 @@ pub mod footprint;
 pub mod grade;
 mod lab;
 pub mod race;
+pub mod reader;
 pub mod resp;
 pub mod runner;
 pub mod transcript;

@@ -2,6 +2,7 @@
 //!
 //! A call that fails throws a refusal that is also a `Problem`: its line stands apart from its message.
 
+use resplay_lab::reader::NoteBlock;
 use resplay_lab::transcript::Problem;
 use resplay_lab::{check, resp, runner};
 use wasm_bindgen::prelude::*;
@@ -18,8 +19,22 @@ impl Check {
         check::Check::new(text).map(Self).map_err(thrown)
     }
 
-    pub fn join(&self) -> Option<String> {
-        self.0.join()
+    #[wasm_bindgen(unchecked_return_type = "Outline")]
+    pub fn outline(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.outline)
+    }
+
+    /// For each block its check, what would be thrown about it, or nothing if it is no session.
+    #[wasm_bindgen(js_name = ofNotes, unchecked_return_type = "(Check | Error | undefined)[]")]
+    pub fn of_notes(
+        #[wasm_bindgen(unchecked_param_type = "NoteBlock[]")] blocks: JsValue,
+    ) -> Result<Vec<JsValue>, JsValue> {
+        let blocks: Vec<NoteBlock> = host::from_js(blocks)?;
+        let converted = |check: Result<_, _>| check.map_or_else(thrown, |check| Self(check).into());
+        Ok(check::Check::of_notes(&blocks)
+            .into_iter()
+            .map(|it| it.map_or(JsValue::UNDEFINED, converted))
+            .collect())
     }
 
     pub fn append(&mut self, next: Self) {

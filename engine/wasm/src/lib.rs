@@ -15,6 +15,7 @@ mod output;
 mod process_race;
 mod query;
 mod race;
+mod reader;
 mod time;
 mod transcript;
 

@@ -2,6 +2,7 @@
 
 use resplay_lab::export::{self, Exported};
 use resplay_lab::limits;
+use resplay_lab::reader::read_to_open;
 use resplay_lab::runner::{self, Purpose};
 use resplay_lab::transcript::{Documents, Transcript};
 use wasm_bindgen::prelude::*;
@@ -27,7 +28,7 @@ impl Lab {
 
 #[wasm_bindgen(js_name = documentsIn, unchecked_return_type = "Documents")]
 pub fn documents_in(text: &str) -> Result<JsValue, JsValue> {
-    host::to_js(&Transcript::parse_to_open(text).map_err(refusal)?.documents())
+    host::to_js(&read_to_open(text).map_err(refusal)?.documents())
 }
 
 #[wasm_bindgen(js_name = withDocuments)]
@@ -55,7 +56,7 @@ pub struct Playback {
 impl Playback {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsValue> {
-        let transcript = Transcript::parse_to_open(text).map_err(refusal)?;
+        let transcript = read_to_open(text).map_err(refusal)?;
         let is_paused = transcript.opening.is_paused;
         let (lab, playback) = runner::Playback::new(transcript, Purpose::Open);
         Ok(Self { lab: Some(Lab(lab)), playback, is_paused })

@@ -6,6 +6,7 @@ use resplay_core::{encode_request, split_words};
 use resplay_lab::cli::{Files, Line, Paste, Style, is_complete, print};
 use resplay_lab::limits::REPLY;
 use resplay_lab::race::Search;
+use resplay_lab::reader::{self, Budget, NoteBlock};
 use resplay_lab::runner::{Playback, Purpose};
 use resplay_lab::transcript::race::Race;
 use resplay_lab::transcript::{Transcript, Unstated};
@@ -29,6 +30,12 @@ pub fn quoting(input: &[u8]) {
 /// A transcript. Once its true output is written in, it holds unless a line was named; and a lab that
 /// opened it can write itself down.
 pub fn transcript(input: &[u8]) {
+    let text = String::from_utf8_lossy(input).into_owned();
+    reader::pasted(&text);
+    let block = NoteBlock { language: String::new(), before: text.clone(), text };
+    if let Some(lab) = reader::read_notes(&[block], Budget::for_page())[0].for_lab() {
+        reread(&lab.transcript);
+    }
     let Ok(transcript) = Transcript::parse_to_open(&String::from_utf8_lossy(input)) else { return };
     let (mut lab, mut playback) = Playback::new(transcript.clone(), Purpose::Test);
     let is_quick = |race: &Rc<Race>| Search::new(race).and_then(|mut search| search.run(FUEL)) == Ok(false);

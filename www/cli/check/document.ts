@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LineEdit } from '../../engine/load';
 import { LineError } from './line-error';
-import { type Line, redisBlocks, type Skipped } from './fences';
+import { type Block, fencedBlocks, type Line, type Skipped } from './fences';
 import { replaceFile } from './replace';
 
 const MARKDOWN = /\.(md|markdown|mdown|mkd|mdx|qmd|rmd)$/i;
@@ -27,7 +27,7 @@ export function filesUnder(folder: string): string[] {
 
 export class Document {
   /** A transcript file is one block. */
-  readonly blocks: Line[][];
+  readonly blocks: Block[];
   readonly skipped: Skipped[] = [];
   readonly #path: string;
   readonly #bytes: Buffer;
@@ -49,8 +49,11 @@ export class Document {
       const at = this.#lines.findIndex((line) => line.includes('\ufffd') || line.includes('\0'));
       throw new LineError('this is not UTF-8 text: save the file as UTF-8', at + 1);
     }
-    if (isMarkdown(path)) ({ blocks: this.blocks, skipped: this.skipped } = redisBlocks(this.#lines));
-    else this.blocks = [this.#lines.map((text, at) => ({ at, text, margin: '' }))];
+    if (isMarkdown(path)) ({ blocks: this.blocks, skipped: this.skipped } = fencedBlocks(this.#lines));
+    else
+      this.blocks = [
+        { language: 'redis', before: '', lines: this.#lines.map((text, at) => ({ at, text, margin: '' })) },
+      ];
   }
 
   /** Notes an edit for each of `lines`. */

@@ -31,7 +31,10 @@ function using<Result>(path: string, use: () => Result): Result {
 /** Each line keeps its number, also in a Markdown file, of which only the redis blocks count. */
 export function readText(path: string): string {
   const lines: string[] = [];
-  for (const { at, text } of using(path, () => new Document(path, MOST_BYTES)).blocks.flat()) lines[at] = text;
+  const blocks = using(path, () => new Document(path, MOST_BYTES)).blocks.filter(
+    ({ language }) => language === 'redis',
+  );
+  for (const { at, text } of blocks.flatMap((block) => block.lines)) lines[at] = text;
   return lines.join('\n');
 }
 

@@ -2,18 +2,22 @@
 
 mod handshake;
 mod help;
+mod lacking;
 mod line;
 mod paste;
 mod print;
 mod prompt;
+pub(crate) mod remark;
 mod scripts;
 mod shape;
+pub(crate) mod shell;
 mod source;
 pub(crate) mod tidy;
 mod unprompted;
 
 pub use handshake::is_routine;
 pub use help::{CommandHelp, command_table, help};
+pub(crate) use lacking::{is_of_module, lacking_for};
 pub use line::{Files, Line, MAX_REPEAT, Refusal};
 pub use paste::{MAX_PASTE_BYTES, Paste, is_complete};
 pub use print::{Cap, Style, print};

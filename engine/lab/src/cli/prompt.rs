@@ -36,7 +36,7 @@ impl<'a> Prompt<'a> {
         self.rest.is_empty() || is_comment(self.rest)
     }
 
-    pub(super) fn of_redis_cli(line: &'a str) -> Option<Self> {
+    pub fn of_redis_cli(line: &'a str) -> Option<Self> {
         let (mut name, rest) = line.split_once('>')?;
         for state in ["(subscribed mode)", "(TX)"] {
             name = name.strip_suffix(state).unwrap_or(name);
@@ -60,14 +60,20 @@ impl<'a> Prompt<'a> {
         if !head.contains("-cli") && !head.contains("-CLI") {
             return None;
         }
-        let ends = head
-            .match_indices(|character: char| BLANKS.contains(&character) || SHELL_SIGNS.contains(&character));
-        let (_, rest) = ends.map(|(at, sign)| line.split_at(at + sign.len())).find(|(prompt, _)| {
+        let (_, rest) = after_shell_prompts(line).find(|(prompt, _)| {
             head[prompt.len()..].split(BLANKS).next().is_some_and(|word| is_redis_cli(word.as_bytes()))
-                && is_shell_prompt(prompt.trim_end())
         })?;
         Some(Self { client: DEFAULT_CLIENT, rest })
     }
+}
+
+/// Each way to cut `line` into a shell's prompt and what follows it.
+pub fn after_shell_prompts(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let head = &line[..line.floor_char_boundary(LONGEST_SHELL_PROMPT)];
+    let head = if head.contains(SHELL_SIGNS) { head } else { "" };
+    let ends = head.match_indices(|it: char| BLANKS.contains(&it) || SHELL_SIGNS.contains(&it));
+    ends.map(|(at, sign)| line.split_at(at + sign.len()))
+        .filter(|(prompt, _)| is_shell_prompt(prompt.trim_end()))
 }
 
 /// With any path before it, and as Windows spells it too.

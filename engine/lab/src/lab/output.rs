@@ -116,6 +116,14 @@ pub enum Notice {
         line: u32,
         more: u32,
     },
+    /// What looks like a remark was sent as arguments, as redis-cli would send it.
+    RemarkSent {
+        mark: String,
+    },
+    /// The command is a module's.
+    NoModules {
+        command: String,
+    },
     /// None of the text was taken.
     PasteTooLarge {
         limit_bytes: u32,

@@ -5,7 +5,8 @@ use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
 
 use super::terminal::{Pending, Terminal};
 use super::{Lab, LabOutput, Notice, TimelineStep, limits};
-use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, print};
+use crate::cli::remark::{is_remark, remark_in};
+use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, is_of_module, print};
 
 /// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
 const FUEL_PER_OUTPUT: u64 = 100;
@@ -48,6 +49,7 @@ impl Lab {
                 let step = TimelineStep::Line { terminal, text: text.chars().take(STEP_CHARS).collect() };
                 self.begin_step(step, self.state.now);
                 self.outputs.push(LabOutput::Input { terminal, text: text.to_string() });
+                self.hint_about(at, &text);
                 Line::parse(&text, &self.state.files)
             }
             Some(Pending::Repeated(text)) => {
@@ -87,6 +89,16 @@ impl Lab {
             Err(Refusal::TooManyRepeats) => self.notify(at, Notice::TooManyRepeats { limit: MAX_REPEAT }),
             Err(Refusal::UnknownFile(name)) => self.notify(at, Notice::UnknownFile { name }),
             Err(Refusal::UnknownOption(option)) => self.notify(at, Notice::UnknownOption { option }),
+        }
+    }
+
+    fn hint_about(&mut self, at: usize, line: &str) {
+        let first_word = |text: &str| text.split(' ').next().unwrap_or_default().to_string();
+        if is_of_module(&first_word(line)) {
+            self.notify(at, Notice::NoModules { command: first_word(line) });
+        } else if let Some(remark) = remark_in(line).map(|at| &line[at..]).filter(|rest| is_remark(rest)) {
+            let mark = remark.split(|it: char| it == ' ' || it.is_alphanumeric()).next().unwrap_or_default();
+            self.notify(at, Notice::RemarkSent { mark: mark.into() });
         }
     }
 

@@ -1,7 +1,10 @@
 //! Compares what was printed with what a transcript expects, and words the difference.
 
+use std::borrow::Cow;
+
 use super::expected::holds;
-use super::{Action, Expected, Printed, Problem, Step, Transcript, prose};
+use super::loose::holds_loosely;
+use super::{Action, Expected, Printed, Problem, Reading, Step, Transcript, prose};
 use crate::cli::tidy::has_no_break_space;
 
 /// A difference shows this many lines of each side, starting a little before the first that differs.
@@ -22,7 +25,7 @@ impl Transcript {
     pub fn compare(&self, printed: &[Printed], unstated: Unstated) -> Vec<Problem> {
         let mut problems = Vec::new();
         let mut artifacts = CopyArtifacts::default();
-        for (step, printed) in self.steps.iter().zip(printed) {
+        for (step, printed) in self.steps.iter().zip(self.gathered(printed).iter()) {
             artifacts.note(step);
             for outcome in step.outcomes(printed) {
                 if outcome.holds || (unstated == Unstated::Anything && outcome.expected.is_empty()) {
@@ -37,6 +40,30 @@ impl Transcript {
             }
         }
         problems
+    }
+
+    /// A terminal shows a late reply or a message under the command that waited for it, and so do people.
+    /// This moves such output up from the steps during which it came.
+    pub(crate) fn gathered<'a>(&self, printed: &'a [Printed]) -> Cow<'a, [Printed]> {
+        let mut printed = Cow::Borrowed(printed);
+        for (at, step) in self.steps.iter().enumerate().take(printed.len()) {
+            let Some(client) = step.client().filter(|_| step.modifiers.reading != Reading::Strict) else {
+                continue;
+            };
+            let stated = step.outputs.get(client).map_or(&[][..], Vec::as_slice);
+            for (later, next) in self.steps.iter().enumerate().take(printed.len()).skip(at + 1) {
+                let so_far = printed[at].get(client).map_or(&[][..], Vec::as_slice);
+                let is_own = next.client() == Some(client) || next.outputs.contains_key(client);
+                if is_own || so_far.len() >= stated.len() {
+                    break;
+                }
+                if printed[later].contains_key(client) && !step.holds(stated, so_far) {
+                    let lines = printed.to_mut()[later].remove(client).unwrap_or_default();
+                    printed.to_mut()[at].entry(client.into()).or_default().extend(lines);
+                }
+            }
+        }
+        printed
     }
 }
 
@@ -64,6 +91,12 @@ pub struct Outcome<'a> {
 }
 
 impl Step {
+    pub(super) fn holds(&self, expected: &[Expected], actual: &[String]) -> bool {
+        let (orders, is_loose) = (&self.modifiers.any_order, self.modifiers.reading != Reading::Strict);
+        holds(expected, actual, orders)
+            || (is_loose && !expected.is_empty() && holds_loosely(expected, actual, orders))
+    }
+
     /// The step's own client comes first.
     pub fn outcomes<'a>(&'a self, printed: &'a Printed) -> Vec<Outcome<'a>> {
         let mut clients: Vec<&String> = self.outputs.keys().chain(printed.keys()).collect();
@@ -72,7 +105,7 @@ impl Step {
         let outcome = |client: &'a String| {
             let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);
             let actual = printed.get(client).map_or(&[][..], Vec::as_slice);
-            Outcome { client, expected, actual, holds: holds(expected, actual, &self.modifiers.any_order) }
+            Outcome { client, expected, actual, holds: self.holds(expected, actual) }
         };
         clients.into_iter().map(outcome).collect()
     }

@@ -8,6 +8,7 @@ mod compare;
 mod directive;
 mod documents;
 mod expected;
+pub(crate) mod loose;
 mod options;
 mod pairing;
 mod parse;
@@ -31,7 +32,7 @@ use documents::EditorSettings;
 pub use documents::{Documents, ScriptFile};
 use expected::{AnyOrder, Expected};
 pub use options::check_option;
-pub(crate) use parse::{DEFAULT_OPENING, Kind};
+pub(crate) use parse::{DEFAULT_OPENING, Kind, states_version};
 use race::{Race, TALLY_CLIENT};
 pub use rewrite::Edits;
 pub(crate) use step_end::{ENDLESS_SCRIPT, MOST_FUEL_WITHOUT_UNTIL, Point, Status, StepEnd, StepHistory};
@@ -117,9 +118,27 @@ pub(crate) enum Control {
 pub(crate) struct Modifiers {
     pub is_raw: bool,
     any_order: Vec<AnyOrder>,
+    pub reading: Reading,
+}
+
+/// How a step came to be read, which decides how its output is compared and whether it can be rewritten.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Reading {
+    #[default]
+    Strict,
+    /// Its output may be in any of the forms that people write.
+    Loose,
+    /// The same, but redis-cli's usual output has no place under it: the reply is raw, or follows an arrow.
+    Fixed,
+    /// The text only takes it for granted, like the SELECT behind `redis-cli -n 3`.
+    Implied,
 }
 
 impl Step {
+    pub fn is_written_command(&self) -> bool {
+        matches!(self.action, Action::Type { .. }) && self.modifiers.reading != Reading::Implied
+    }
+
     pub fn client(&self) -> Option<&str> {
         match &self.action {
             Action::Type { client, .. } => Some(client),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::directive::directive_on;
 use super::{
     Action, Control, EditorSettings, Expected, Modifiers, Opening, Problem, Step, Transcript, prose,
     version_1,
@@ -39,44 +40,47 @@ impl<'a> Kind<'a> {
 }
 
 impl Transcript {
-    /// A test with no command would pass for nothing, so that is a problem.
+    /// Reads strictly. A test with no command would pass for nothing, so that is a problem.
     pub fn parse(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text)?.needing(|action| matches!(action, Action::Type { .. } | Action::Race(_)))
+        let transcript = Self::read(text)?;
+        transcript.need(|action| matches!(action, Action::Type { .. } | Action::Race(_)))?;
+        Ok(Rc::new(transcript))
+    }
+
+    /// Reads strictly what a lab wrote of itself.
+    pub fn parse_to_open(text: &str) -> Result<Rc<Self>, Problem> {
+        let transcript = Self::read(text)?;
+        transcript.need_steps()?;
+        Ok(Rc::new(transcript))
     }
 
     /// A lab may have been shared before its first command.
-    pub fn parse_to_open(text: &str) -> Result<Rc<Self>, Problem> {
-        Self::read(text)?
-            .needing(|action| matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_)))
+    pub(crate) fn need_steps(&self) -> Result<(), Problem> {
+        self.need(|action| matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_)))
     }
 
-    fn needing(self, is_enough: fn(&Action) -> bool) -> Result<Rc<Self>, Problem> {
+    fn need(&self, is_enough: fn(&Action) -> bool) -> Result<(), Problem> {
         if self.steps.iter().any(|step| is_enough(&step.action)) {
-            return Ok(Rc::new(self));
+            return Ok(());
         }
         Err(Problem::at(0, "there is no command here: a command follows a prompt, as in `ann> PING`"))
     }
 
-    pub(super) fn read(text: &str) -> Result<Self, Problem> {
+    pub(super) fn source_of(text: &str) -> Result<Source, Problem> {
         if let Some(index) = text.lines().position(|line| line.contains('\0')) {
             return Err(Problem::at(
                 index,
                 "this is not UTF-8 text: save the file as UTF-8, and write a NUL as \\x00",
             ));
         }
-        let source = Source::new(text);
+        Ok(Source::new(text))
+    }
+
+    pub(crate) fn read(text: &str) -> Result<Self, Problem> {
+        let source = Self::source_of(text)?;
         let is_version_1 = version_1::is_stated(&source);
         let source = if is_version_1 { version_1::source(&source) } else { source };
-        let mut parser = Parser {
-            source: &source,
-            opening: DEFAULT_OPENING,
-            steps: Vec::new(),
-            clients: BTreeSet::new(),
-            modifiers: None,
-            options: BTreeMap::new(),
-            editor: EditorSettings::default(),
-            setup: None,
-        };
+        let mut parser = Parser::new(&source);
         let mut index = 0;
         while index < source.lines.len() {
             index = parser.read(index).map_err(|message| Problem::at(index, message))?;
@@ -84,16 +88,14 @@ impl Transcript {
         if is_version_1 {
             version_1::keep_meaning(&mut parser.steps, &mut parser.opening);
         }
-        let Parser { opening, steps, modifiers, options, editor, setup, .. } = parser;
-        if let Some(index) = setup {
-            return Err(Problem::at(index, "this `@setup` has no `@end` line"));
-        }
-        if let Some((index, _)) = modifiers {
-            return Err(Problem::at(index, "this directive is about the next step, and no step follows it"));
-        }
-        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        Ok(Self { opening, options, editor, source, steps, line_ending })
+        let transcript = parser.finish(text)?;
+        Ok(Self { source, ..transcript })
     }
+}
+
+pub fn states_version(text: &str) -> bool {
+    let mut lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}'));
+    lines.any(|line| directive_on(line).is_some_and(|(name, _)| name == "version"))
 }
 
 pub(super) struct Parser<'a> {
@@ -107,12 +109,38 @@ pub(super) struct Parser<'a> {
     /// The index of the `@setup` that is open.
     pub setup: Option<usize>,
     /// Those that wait for their step, and the index of the first.
-    modifiers: Option<(usize, Modifiers)>,
+    pub modifiers: Option<(usize, Modifiers)>,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        Self {
+            source,
+            opening: DEFAULT_OPENING,
+            steps: Vec::new(),
+            clients: BTreeSet::new(),
+            modifiers: None,
+            options: BTreeMap::new(),
+            editor: EditorSettings::default(),
+            setup: None,
+        }
+    }
+
+    /// The transcript of `text`, less its source, which the caller owns.
+    pub fn finish(self, text: &str) -> Result<Transcript, Problem> {
+        let Self { opening, steps, modifiers, options, editor, setup, .. } = self;
+        if let Some(index) = setup {
+            return Err(Problem::at(index, "this `@setup` has no `@end` line"));
+        }
+        if let Some((index, _)) = modifiers {
+            return Err(Problem::at(index, "this directive is about the next step, and no step follows it"));
+        }
+        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        Ok(Transcript { opening, options, editor, source: Source::new(""), steps, line_ending })
+    }
+
     /// Reads what starts at line `index`, and returns the index of the line after it.
-    fn read(&mut self, index: usize) -> Result<usize, String> {
+    pub fn read(&mut self, index: usize) -> Result<usize, String> {
         let source = self.source;
         match Kind::of(&source.lines[index]) {
             Kind::Ignored => prose::check_comment(&source.lines[index..])?,

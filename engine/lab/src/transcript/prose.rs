@@ -12,6 +12,9 @@ use crate::cli::{Prompt, Shape, leading_command, unprompted_command};
 pub const QUOTATION: &str = "this may be a quotation and no command, so no reply is written under it. \
     Put `# ` before it, or a client's name before its `>`";
 
+pub const BY_HAND: &str = "the output of this line is wrong or missing. It is raw, follows an arrow or answers \
+    several commands, so it must be written by hand";
+
 impl<'a> Outcome<'a> {
     /// The stated lines that are surely meant as output, and those from the first that may not be.
     pub(super) fn split_stated(&self, step: &Step) -> (&'a [Expected], &'a [Expected]) {

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::expected::{holds, looks_special};
+use super::expected::looks_special;
 use super::parse::Kind;
-use super::{Expected, Printed, Problem, Step, Transcript, prose};
+use super::{Expected, Printed, Problem, Reading, Step, Transcript, prose};
+use crate::cli::DEFAULT_CLIENT;
 
 /// What becomes of one line. A host that applies these itself can leave every other byte of a file as it is.
 #[derive(Clone, Default, Serialize)]
@@ -41,7 +42,7 @@ impl Transcript {
 
     pub fn edits(&self, printed: &[Printed]) -> Edits {
         let mut edits = Edits { lines: vec![LineEdit::default(); self.source.lines.len()], left: Vec::new() };
-        for (step, printed) in self.steps.iter().zip(printed) {
+        for (step, printed) in self.steps.iter().zip(self.gathered(printed).iter()) {
             if let Err(mut problem) = self.edit_step(step, printed, &mut edits) {
                 problem.message += ". No output from here on is updated, since it may depend on that command";
                 edits.left.push(problem);
@@ -60,7 +61,18 @@ impl Transcript {
         for outcome in step.outcomes(printed) {
             let (output, other_text) = outcome.split_stated(step);
             last = output.last().map_or(last, |line| line.index);
-            if outcome.holds {
+            // In a text that names no client, what another one gets has no name to stand under.
+            let is_unnamed = outcome.expected.is_empty()
+                && step.modifiers.reading != Reading::Strict
+                && step.client().is_some_and(|own| {
+                    own != outcome.client
+                        && [own, outcome.client].iter().all(|it| it.starts_with(DEFAULT_CLIENT))
+                });
+            if outcome.holds || is_unnamed || step.modifiers.reading == Reading::Implied {
+                continue;
+            }
+            if step.modifiers.reading == Reading::Fixed {
+                edits.left.push(Problem::at(step.lines.start, prose::BY_HAND));
                 continue;
             }
             if let Some(problem) = prose::unrun_command(other_text) {
@@ -71,8 +83,7 @@ impl Transcript {
                 continue;
             }
             edits.left.extend(prose::doubt_about(other_text));
-            if holds(output, outcome.actual, &step.modifiers.any_order) || prose::goes_on(output, other_text)
-            {
+            if step.holds(output, outcome.actual) || prose::goes_on(output, other_text) {
                 continue;
             }
             let is_own = Some(outcome.client) == step.client();

@@ -30,7 +30,7 @@ fn rate(per_second: f64) -> String {
     }
 }
 
-fn reads_back(client: &str, text: &str) -> bool {
+pub fn reads_back(client: &str, text: &str) -> bool {
     let source = Source::new(&format!("{client}> {text}"));
     let Kind::Prompt(prompt @ Prompt { client: own, rest }) = Kind::of(&source.lines[0]) else {
         return false;

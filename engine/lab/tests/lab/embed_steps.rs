@@ -88,7 +88,8 @@ fn bare_commands_and_no_commands_are_for_one_client() {
     for text in ["", "@views scripts\n@file a.lua\nreturn 1\n@end"] {
         assert_eq!(EmbedSteps::new(text).unwrap().1.clients(), ["redis"]);
     }
-    assert!(problem("SET k v\nOK").starts_with("line 1: put a prompt"));
+    assert_eq!(replies("$ redis-cli -n 2 BLPOP q 1 # soon over\n(nil)"), ["OK", "", "(nil)", ""]);
+    assert!(problem("GTE k").starts_with("line 1: there is no command"));
 }
 
 #[test]

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const LAYERS: [&[&str]; 7] = [
+const LAYERS: [&[&str]; 8] = [
     &["check", "embed", "export", "grade"],
     &["footprint"],
+    &["reader"],
     &["runner"],
     &["lab", "race"],
     &["transcript"],

@@ -1,0 +1,107 @@
+//! What people write beside a command or a reply: a remark, or the reply after an arrow. redis-cli knows neither.
+
+use resplay_core::table::{self, Command};
+
+use super::tidy::{BLANKS, Quoting};
+
+/// A longer one stands before any that it starts with.
+const MARKS: [&str; 11] = ["#", "＃", "//", "--", "/*", "<!--", "<--", "<-", "←", ";", "；"];
+const ARROWS: [&str; 6] = ["==>", "=>", "-->", "->", "→", "⇒"];
+
+/// Its punctuation too.
+pub fn is_chinese(character: char) -> bool {
+    matches!(character, '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}')
+}
+
+fn after_any<'a>(text: &'a str, marks: &[&str]) -> Option<&'a str> {
+    marks.iter().find_map(|mark| text.strip_prefix(mark))
+}
+
+/// What follows `=>`, `# =>` and the like.
+pub fn after_arrow(text: &str) -> Option<&str> {
+    let text = after_any(text, &["#", "//"]).unwrap_or(text).trim_start();
+    after_any(text, &ARROWS).map(str::trim).filter(|reply| !reply.is_empty())
+}
+
+/// Whether `text` starts with a mark that is set off from its words, as in `# two` and unlike in `#ff0000`.
+pub fn is_remark(text: &str) -> bool {
+    let words = after_any(text, &ARROWS).or_else(|| after_any(text, &MARKS));
+    words.is_some_and(|words| {
+        words.trim_start_matches(['#', '/', '-', '*']).starts_with(|it| it == ' ' || is_chinese(it))
+    }) || (after_arrow(text).is_some() && text.starts_with(['#', '/', '=']))
+}
+
+/// Whether the whole of `line` is a comment, in the way of any common language.
+pub fn is_remark_line(line: &str) -> bool {
+    is_remark(line) || after_any(line, &["#", "＃", "//", "/*", "---"]).is_some() || line == "--"
+}
+
+/// Whether `text`, which follows a whole command or reply, has the looks of a remark with any mark or none.
+pub fn is_aside(text: &str) -> bool {
+    let in_brackets = text.strip_prefix('(').is_some_and(|words| words.starts_with(char::is_alphabetic));
+    is_remark(text)
+        || text.starts_with(['#', '（'])
+        || text.starts_with("//")
+        || (in_brackets && text.ends_with(')'))
+}
+
+/// The words of a typed line, with their quotes, and where each starts.
+fn placed_words(line: &str) -> Vec<(usize, &str)> {
+    let (mut words, mut at) = (Vec::new(), 0);
+    while let Some(gap) = line[at..].find(|it| !BLANKS.contains(&it)) {
+        let start = at + gap;
+        at = start;
+        while let Some(character) = line[at..].chars().next().filter(|it| !BLANKS.contains(it)) {
+            at += match character {
+                '"' | '\'' => Quoting::Command.string_length(&line[at..]).unwrap_or(line.len() - at),
+                _ => character.len_utf8(),
+            };
+        }
+        words.push((start, &line[start..at]));
+    }
+    words
+}
+
+/// The row of the command on a typed line, or of its subcommand.
+pub fn command_on(line: &str) -> Option<&'static Command> {
+    let mut words = line.split_whitespace();
+    let command = table::find(words.next()?.as_bytes())?;
+    let sub = words.next().filter(|_| command.has_subcommands);
+    sub.and_then(|sub| table::find(format!("{}|{sub}", command.name).as_bytes())).or(Some(command))
+}
+
+/// Whether a typed line is a command, with a number of arguments that it takes.
+pub fn is_whole_command(line: &str) -> bool {
+    command_on(line).is_some_and(|row| !row.has_subcommands && row.accepts(placed_words(line).len()))
+}
+
+/// Where the remark or the arrow on a typed line seems to start.
+pub fn remark_in(line: &str) -> Option<usize> {
+    let (words, command) = (placed_words(line), command_on(line));
+    // With these, any word may be one more value.
+    let takes_any = command.is_none_or(|row| row.syntax.contains("..."));
+    let (mut has_wide_gap, mut has_tags) = (false, false);
+    for (count, pair) in (1..).zip(words.windows(2)) {
+        let [(start, before), (at, word)] = *pair else { break };
+        let (gap, rest) = (&line[start + before.len()..at], &line[at..]);
+        let is_set_off = gap != " " && !has_wide_gap;
+        let may_end = command.is_some_and(|row| row.accepts(count));
+        let is_found = if word == "#" && count > 2 && before.eq_ignore_ascii_case("get") {
+            // SORT's own pattern.
+            false
+        } else if is_remark(rest) && (word.is_ascii() || (may_end && !has_tags)) {
+            true
+        } else if is_aside(rest) {
+            may_end && !has_tags && (is_set_off || !takes_any || word.starts_with('（'))
+        } else {
+            let is_phrase = word.chars().take_while(|&it| is_chinese(it)).count() >= 4;
+            may_end && is_phrase && (!takes_any || (is_set_off && gap.len() > 2))
+        };
+        if is_found {
+            return Some(at);
+        }
+        has_tags |= word.starts_with('#');
+        has_wide_gap |= gap != " " && !may_end && count > 2;
+    }
+    None
+}

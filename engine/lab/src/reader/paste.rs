@@ -1,0 +1,45 @@
+//! Turns a session that was pasted into a terminal into lines that the terminal takes literally.
+
+use super::{Budget, Reader, Server};
+use crate::cli::shell::runs_client;
+use crate::cli::{Files, Line, MAX_PASTE_BYTES, Paste, Prompt, Refusal, Shape, remark};
+use crate::transcript::{Action, states_version};
+
+/// Nothing if `text` is to be taken as it is, like a line that was typed.
+pub fn pasted(text: &str) -> Option<String> {
+    if text.len() > MAX_PASTE_BYTES || states_version(text) {
+        return None;
+    }
+    let literal = Paste::read(text);
+    if literal.commands == [text.trim()] && !needs_shell(text.trim()) {
+        return None;
+    }
+    let mut budget = Budget::for_page();
+    let mut reader =
+        Reader { text, files: &Files::new(), server: &mut Server::default(), budget: &mut budget };
+    let transcript = reader.read(false).ok()?.0.transcript;
+    let source = &transcript.source.lines;
+    // Among bare commands, a line that is none is more likely mistyped than output, and must get its error.
+    let has_output = source.iter().any(|line| Prompt::find(line).is_some() || Shape::of(line).is_some());
+    let other = |line: &String| match line.trim() {
+        line if line.is_empty() || remark::is_remark_line(line) => String::new(),
+        line if has_output || literal.commands.is_empty() => format!("{line}\n"),
+        line => format!("> {line}\n"),
+    };
+    let (mut lines, mut next) = (String::new(), 0);
+    for step in &transcript.steps {
+        let Action::Type { text, .. } = &step.action else { continue };
+        lines.extend(source.get(next..step.lines.start).unwrap_or_default().iter().map(other));
+        lines.extend(["> ", text, "\n"]);
+        next = step.lines.end;
+    }
+    lines.extend(source[next..].iter().map(other));
+    (next > 0 && Paste::read(&lines).commands != literal.commands).then_some(lines)
+}
+
+/// Whether it is a shell's line that a terminal cannot make out by itself.
+fn needs_shell(line: &str) -> bool {
+    let is_taken =
+        !matches!(Line::parse(line, &Files::new()), Err(Refusal::Invalid(_) | Refusal::UnknownOption(_)));
+    runs_client(line) && !(is_taken && (line.starts_with("redis-cli ") || line.starts_with("cat ")))
+}
