@@ -88,7 +88,9 @@ impl Lab {
             Query::QuotedLua { text } => to_js(&cli::QuotedLua::all_in(&text)),
             Query::CallsScript { line } => to_js(&self.0.calls_script(&line)),
             Query::OpenScript { origin, files } => {
-                to_js(&self.0.open_script(&origin, &files.into_iter().collect()))
+                let mut by_name = cli::Files::new();
+                by_name.extend(files);
+                to_js(&self.0.open_script(&origin, &by_name))
             }
             Query::TimelineStep { number } => to_js(&self.0.step_at(number)),
             Query::RaceTrace { race, schedule } => to_js(&Trace::of(&race, &schedule).ok()),

@@ -104,10 +104,13 @@ impl Footprint {
 
     /// Those that steps change, which must be set back.
     pub fn settings(&self) -> BTreeSet<&Bytes> {
-        let resources = self.all_claims().map(|(_, resource)| resource);
-        resources
-            .filter_map(|resource| if let Resource::Setting(name) = resource { Some(name) } else { None })
-            .collect()
+        let mut names = BTreeSet::new();
+        for (_, resource) in self.all_claims() {
+            if let Resource::Setting(name) = resource {
+                names.insert(name);
+            }
+        }
+        names
     }
 
     fn all_claims(&self) -> impl Iterator<Item = (usize, &Resource)> {

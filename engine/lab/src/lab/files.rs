@@ -23,8 +23,10 @@ impl Lab {
         self.update_files(names.map(String::from).collect(), files);
     }
 
-    fn update_files(&mut self, names: BTreeSet<String>, files: &Files) {
-        for name in names {
+    fn update_files(&mut self, names: Vec<String>, files: &Files) {
+        let mut in_order = BTreeSet::new();
+        in_order.extend(names);
+        for name in in_order {
             let input = match files.get(&name) {
                 source if source == self.state.files.get(&name) => continue,
                 Some(source) => Input::SetFile { name, source: source.as_str().into() },

@@ -99,15 +99,17 @@ impl Step {
 
     /// The step's own client comes first.
     pub fn outcomes<'a>(&'a self, printed: &'a Printed) -> Vec<Outcome<'a>> {
-        let mut clients: Vec<&String> = self.outputs.keys().chain(printed.keys()).collect();
-        clients.sort_unstable_by_key(|&client| (Some(client.as_str()) != self.client(), client));
+        let mut clients: Vec<&str> = self.outputs.keys().chain(printed.keys()).map(String::as_str).collect();
+        clients.sort_unstable();
         clients.dedup();
-        let outcome = |client: &'a String| {
+        let (own, others): (Vec<_>, Vec<_>) =
+            clients.into_iter().partition(|&client| Some(client) == self.client());
+        let outcome = |client: &'a str| {
             let expected = self.outputs.get(client).map_or(&[][..], Vec::as_slice);
             let actual = printed.get(client).map_or(&[][..], Vec::as_slice);
             Outcome { client, expected, actual, holds: self.holds(expected, actual) }
         };
-        clients.into_iter().map(outcome).collect()
+        own.into_iter().chain(others).map(outcome).collect()
     }
 }
 

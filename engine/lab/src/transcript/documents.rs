@@ -75,22 +75,27 @@ impl Transcript {
     /// As the steps before `index` leave them, in the order of their coming.
     pub(crate) fn files_before(&self, index: usize) -> Vec<ScriptFile> {
         let mut latest: BTreeMap<&str, (usize, &str)> = BTreeMap::new();
-        for (place, step) in self.steps.iter().take(index).enumerate() {
+        let steps = &self.steps[..index.min(self.steps.len())];
+        for (place, step) in steps.iter().enumerate() {
             match &step.action {
                 Action::File { name, source } => latest.entry(name).or_insert((place, "")).1 = source,
                 Action::RemoveFile(name) => _ = latest.remove(&**name),
                 _ => {}
             }
         }
-        let in_order: BTreeMap<usize, ScriptFile> =
-            latest.iter().map(|(name, &(place, source))| (place, self.editor.file(name, source))).collect();
-        in_order.into_values().collect()
+        let mut in_order = vec![None; steps.len()];
+        for (name, (place, source)) in latest {
+            in_order[place] = Some((name, source));
+        }
+        in_order.into_iter().flatten().map(|(name, source)| self.editor.file(name, source)).collect()
     }
 }
 
 impl Documents {
     pub fn sources(&self) -> Files {
-        self.files.iter().map(|file| (file.name.clone(), file.source.clone())).collect()
+        let mut sources = Files::new();
+        sources.extend(self.files.iter().map(|file| (file.name.clone(), file.source.clone())));
+        sources
     }
 
     /// `steps` is a transcript. It gets the lines with which its [`Transcript::documents`] are these.

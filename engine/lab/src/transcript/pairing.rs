@@ -17,9 +17,9 @@ pub fn pair_off(expected: &[Vec<&str>], actual: &[Vec<&str>], fits: impl Fn(usiz
     let mut owners = vec![None; actual.len()];
     // For each clue, its holders from the first that may be free, so that equal items do not search anew.
     let mut untaken = HashMap::new();
-    let mut items = Vec::from_iter(0..expected.len());
     // Wildcards choose last, so that few have to move over.
-    items.sort_by_key(|&item| expected[item].is_empty());
+    let (wildcards, others): (Vec<_>, Vec<_>) =
+        (0..expected.len()).partition(|&item| expected[item].is_empty());
     let place = |item: usize| {
         let clue = rarest(item);
         let rest = untaken.entry(clue).or_insert_with(|| holders_of(clue));
@@ -29,7 +29,7 @@ pub fn pair_off(expected: &[Vec<&str>], actual: &[Vec<&str>], fits: impl Fn(usiz
             None => make_room(item, &mut owners, |item| holders_of(rarest(item)), &fits),
         }
     };
-    expected.len() == actual.len() && items.into_iter().all(place)
+    expected.len() == actual.len() && others.into_iter().chain(wildcards).all(place)
 }
 
 /// A wildcard may fit several, so an earlier choice may have to move over: this is bipartite matching's search for

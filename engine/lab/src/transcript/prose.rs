@@ -25,7 +25,8 @@ impl<'a> Outcome<'a> {
         let is_report =
             self.actual.iter().any(|line| line.starts_with("# ") || Shape::of(line) == Some(Shape::Field));
         let is_list = self.actual.first().is_some_and(|line| Shape::is_numbered(line));
-        let mut printed: BTreeSet<String> = self.actual.iter().map(|line| wording(line)).collect();
+        let mut printed = BTreeSet::new();
+        printed.extend(self.actual.iter().map(|line| wording(line)));
         if matches!(step.action, Action::Race(_)) {
             printed.extend(wordings_of_tallies());
         }

@@ -82,10 +82,10 @@ fn search(ctx: &mut Context, mut args: Args, form: Form) -> Result<Reply> {
     let implied_order = (query.count.is_some() && !query.takes_any).then_some(true);
     if let Some(nearest_first) = query.nearest_first.or(implied_order) {
         let sign = if nearest_first { 1.0 } else { -1.0 };
-        let compare = |a: &Found, b: &Found| (sign * a.distance).total_cmp(&(sign * b.distance));
+        let compare = &|a: &Found, b: &Found| (sign * a.distance).total_cmp(&(sign * b.distance));
         let is_cut = query.count.is_some_and(|count| count < found.len());
         if is_cut {
-            quicksort(&mut found, &compare);
+            quicksort(&mut found, compare);
         } else {
             found.sort_by(compare);
         }

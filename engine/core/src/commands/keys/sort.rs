@@ -199,7 +199,7 @@ fn sorted(
         return Err(Error::new("ERR One or more scores can't be converted into double"));
     }
     ctx.charge(rows.len() * rows.len().max(1).ilog2() as usize / 4);
-    let compare = |first: &Weighed, second: &Weighed| {
+    let compare = &|first: &Weighed, second: &Weighed| {
         let order = if options.is_alphabetic {
             first.weight.cmp(&second.weight)
         } else {
@@ -210,7 +210,7 @@ fn sorted(
     };
     let is_cut = options.offset > 0 || options.count.is_some_and(|count| count < rows.len());
     if options.by.is_some() && is_cut {
-        quicksort(&mut rows, &compare);
+        quicksort(&mut rows, compare);
     } else {
         rows.sort_by(compare);
     }
