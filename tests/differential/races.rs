@@ -1,11 +1,19 @@
 //! The schedules that the race explorer shows, played on real Redis.
 
-use resplay_lab::race::{Ending, Trace};
+use resplay_lab::race::{Act, Ending, Trace, Turn};
 use resplay_lab::transcript::race::Race;
 use resplay_lab::transcript::{Printed, Transcript, Unstated};
 use resplay_tests::remote::play_on_redis;
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples");
+
+/// The condition's `db`, in Lua.
+fn database_after(story: &Trace) -> String {
+    let is_read = |turn: &&Turn| matches!(&turn.act, Act::Database { words } if words[0].is("db.get"));
+    let rows = story.turns.last().unwrap().rows.iter().map(|(key, value)| format!("['{key}'] = '{value}', "));
+    let (reads, rows) = (story.turns.iter().filter(is_read).count(), rows.collect::<String>());
+    format!("local db = {{reads = {reads}, get = function(key) return ({{{rows}}})[key] or false end}}")
+}
 
 /// Plays the story, and then asks the condition and reads every key. Both servers must give the same replies.
 fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
@@ -17,7 +25,8 @@ fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
             _ => format!("judge> SORT {} ALPHA\n", key.name),
         };
     }
-    text += &format!("@file holds.lua\n{}\n@end\njudge> redis-cli --eval holds.lua\n", race.condition);
+    let condition = format!("{}\n{}", database_after(story), race.condition);
+    text += &format!("@file holds.lua\n{condition}\n@end\njudge> redis-cli --eval holds.lua\n");
     let transcript = Transcript::parse(&text).unwrap();
     let heard = play_on_redis(&transcript).unwrap();
     let recorded = Transcript::parse(&transcript.rewrite(&heard)).unwrap();

@@ -374,7 +374,25 @@ export const english = {
         'A script deletes the lock only for its owner.',
         'whoever is working holds the lock',
       ],
+      deleteThenUpdate: [
+        'Delete, then update',
+        'A reader puts the old price back in between.',
+        'the cache holds no old price',
+      ],
+      updateThenDelete: [
+        'Update, then delete',
+        'A slow reader stores the old price last.',
+        'the cache holds no old price',
+      ],
+      secondDelete: [
+        'A delayed second delete',
+        'It helps, unless the reader is slower still.',
+        'the cache holds no old price',
+      ],
+      stampede: ['A stampede', 'Everyone who misses the cache asks the database.', 'the database is read once'],
+      lease: ['A lease', 'A reader stores only if nobody has deleted its mark.', 'the cache holds no old price'],
     } satisfies Record<string, [title: string, summary: string, claim: string]>,
+    withDatabase: 'A cache and its database',
     fix: 'a fix',
     own: 'The race',
     add: 'New race',
@@ -392,7 +410,8 @@ export const english = {
     mustHold: 'At the end, this must be true',
     claim: 'The condition in words',
     help: html`<code>ARGV[1]</code> is the client’s name. <code>sleep(ms)</code> lets time pass, and
-      <code>crash()</code> ends the client there.`,
+      <code>crash()</code> ends the client there. <code>db.get</code>, <code>db.set</code> and <code>db.del</code> use a
+      database beside Redis.`,
     evalHelp: html`In a script <code>sleep</code> and <code>crash</code> do nothing: the clock stands still, and the
       server finishes it without its client.`,
 
@@ -406,6 +425,11 @@ export const english = {
     broken: (count: number, all: number) =>
       `${number(count)} of ${schedules(all)} ${verb(count, 'break')} the condition`,
     hung: (count: number, all: number) => `${number(count)} of ${schedules(all)} ${verb(count, 'hang')}`,
+    someBroken: 'Some schedules break the condition',
+    someHung: 'Some schedules hang',
+    noneBroken: 'No schedule breaks the condition',
+    uncounted: 'There are too many to count.',
+    uncountedProof: 'There are too many to count. Every order was tried, or one that must end the same way.',
     proof: 'Every order was tried.',
     stopped: (count: number) => `Cancelled after ${schedules(count)}`,
     cutShort: (count: number) => `Cut short after ${schedules(count)}`,
@@ -433,6 +457,7 @@ export const english = {
     whoNext: 'Who moves next?',
     chooseAgain: (step: number) => `Choose again from step ${step}`,
     dataAtStart: 'Data at the start',
+    database: 'Database',
     noKeys: 'no keys',
     moreKeys: 'and more',
     keyGone: 'gone',

@@ -21,3 +21,11 @@ impl Random {
         Self::new(self.0.next_u64())
     }
 }
+
+/// The generator shows its state only through what it gives.
+impl std::hash::Hash for Random {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        let mut copy = self.0.clone();
+        (copy.next_u64(), copy.next_u64()).hash(out);
+    }
+}

@@ -31,7 +31,7 @@ export function count(
             <button @click=${toggle}>${phase === 'searching' ? words.cancel : words.goOn}</button>
           </div>`
     }
-    ${fault ? nothing : shares(words, tally)}
+    ${fault || tally.isUncounted ? nothing : shares(words, tally)}
   </div>`;
 }
 
@@ -40,10 +40,14 @@ function verdict(
   words: RaceWords,
   { phase, tally, fault }: Findings,
 ): [tone: string, headline: string, detail: string] {
-  const { schedules, broken, hung, isComplete } = tally;
+  const { schedules, broken, hung, isComplete, isUncounted } = tally;
   if (fault) return ['bad', placeOf(words, fault), fault.message];
-  if (phase === 'searching') return ['', words.searching, ''];
+  const someGoWrong = broken + hung > 0 && (broken > 0 ? words.someBroken : words.someHung);
+  if (phase === 'searching') return someGoWrong ? ['bad', someGoWrong, words.searching] : ['', words.searching, ''];
   if (!isComplete) return ['', words[phase === 'stopped' ? 'stopped' : 'cutShort'](schedules), words.noProof];
+  if (isUncounted) {
+    return someGoWrong ? ['bad', someGoWrong, words.uncounted] : ['good', words.noneBroken, words.uncountedProof];
+  }
   if (broken > 0) return ['bad', words.broken(broken, schedules), ''];
   if (hung > 0) return ['bad', words.hung(hung, schedules), ''];
   return ['good', words.broken(0, schedules), words.proof];
@@ -59,7 +63,7 @@ function shares(words: RaceWords, { schedules, broken, hung, unfinished }: RaceT
   const size = schedules > MOST_SQUARES ? 'band' : schedules > MOST_LARGE_SQUARES ? 'small' : '';
   const marks = kinds.map(([kind, count]) =>
     size === 'band'
-      ? html`<i class=${kind} .style=${`flex-grow: ${count}`}></i>`
+      ? html`<i class=${kind} .style=${`flex-grow: ${(MOST_SQUARES * count) / schedules}`}></i>`
       : Array.from({ length: count }, () => html`<i class=${kind}></i>`),
   );
   return html`<div class="squares ${size}" aria-hidden="true">${marks}</div>

@@ -1,5 +1,10 @@
 // The races that the page offers. They are the manual's own files, so their counts are checked.
 
+import deleteThenUpdate from '../../../docs/examples/cache-delete-then-update.redis?raw';
+import lease from '../../../docs/examples/cache-lease.redis?raw';
+import secondDelete from '../../../docs/examples/cache-second-delete.redis?raw';
+import stampede from '../../../docs/examples/cache-stampede.redis?raw';
+import updateThenDelete from '../../../docs/examples/cache-update-then-delete.redis?raw';
 import deadlock from '../../../docs/examples/deadlock.redis?raw';
 import duplicate from '../../../docs/examples/dedupe-race.redis?raw';
 import checkedRelease from '../../../docs/examples/lock-checked-release.redis?raw';
@@ -10,11 +15,13 @@ import lostUpdate from '../../../docs/examples/lost-update.redis?raw';
 import oversold from '../../../docs/examples/oversold-stock.redis?raw';
 import type { Race } from '../../engine/load';
 
-export const RACES = { lostUpdate, duplicate, oversold, neverReleased, wrongOwner, deadlock, watch, checkedRelease };
+export const IN_REDIS = { lostUpdate, duplicate, oversold, neverReleased, wrongOwner, deadlock, watch, checkedRelease };
+export const WITH_DATABASE = { deleteThenUpdate, updateThenDelete, secondDelete, stampede, lease };
+export const RACES = { ...IN_REDIS, ...WITH_DATABASE };
 
 export type RaceName = keyof typeof RACES;
 
-export const FIXES: RaceName[] = ['watch', 'checkedRelease'];
+export const FIXES: RaceName[] = ['watch', 'checkedRelease', 'lease'];
 
 /** The example whose code this is, whatever its clients and however it is sent. */
 export function exampleOf({ setup, programs, condition }: Race): RaceName | undefined {

@@ -5,7 +5,7 @@ import type { Race } from '../../engine/load';
 import { lua } from '../parts/lua';
 import { iconButton } from '../parts/marks';
 import type { RaceWords } from '../../text/english';
-import { FIXES, type RaceName, RACES } from './examples';
+import { FIXES, IN_REDIS, type RaceName, WITH_DATABASE } from './examples';
 
 interface Choices {
   pick(name: RaceName): void;
@@ -38,7 +38,11 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
     <h3>${words.title}</h3>
     <p class="soft">${words.intro}</p>
     <ul>
-      ${(Object.keys(RACES) as RaceName[]).map(card)}
+      ${(Object.keys(IN_REDIS) as RaceName[]).map(card)}
+    </ul>
+    <h3>${words.withDatabase}</h3>
+    <ul>
+      ${(Object.keys(WITH_DATABASE) as RaceName[]).map(card)}
     </ul>
     <button class="add" @click=${() => choose.add()}>${words.add}</button>
     ${
@@ -72,7 +76,7 @@ export const galleryStyles = css`
   }
   .gallery ul {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(210px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(min(210px, 100%), 1fr));
     gap: var(--s2);
     width: min(100%, 980px);
     margin-block: var(--s2);

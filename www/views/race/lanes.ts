@@ -17,7 +17,7 @@ const SHOWN_KEYS = 4;
 /** Such as a script's source, which would bury the arguments after it. */
 const LONGEST_WORD = 40;
 /** The least that a lane needs, and that the numbers and the data need. */
-const [LANE_PIXELS, DATA_PIXELS] = [115, 180];
+const [LANE_PIXELS, DATA_PIXELS, DATABASE_PIXELS] = [115, 180, 110];
 
 @customElement('resplay-lanes')
 export class Lanes extends View {
@@ -42,20 +42,33 @@ export class Lanes extends View {
     this.renderRoot.querySelector<HTMLElement>('.choices button, .ending')?.focus();
   }
 
+  get #hasDatabase(): boolean {
+    const { rows, turns } = this.trace;
+    return rows.length > 0 || turns.some(({ act }) => act.type === 'database');
+  }
+
   #choose(steps: number, ...next: number[]): void {
     this.tell('choose', [...this.trace.turns.slice(0, steps).map(({ client }) => client), ...next]);
   }
 
   override render(): TemplateResult {
-    const { keys, turns, ending, fault } = this.trace;
+    const { keys, rows, turns, ending, fault } = this.trace;
     const words = this.text.race;
     const isOver = ending ?? fault;
-    const isWide = (this.#size.width || Infinity) >= LANE_PIXELS * this.labels.length + DATA_PIXELS;
-    return html`<div class=${isWide ? 'wide' : 'narrow'} .style=${`--lanes: ${this.labels.length}`}>
+    const hasDatabase = this.#hasDatabase;
+    const pixels = LANE_PIXELS * this.labels.length + DATA_PIXELS + (hasDatabase ? DATABASE_PIXELS : 0);
+    const layout = (this.#size.width || Infinity) >= pixels ? 'wide' : 'narrow';
+    return html`<div class="${layout} ${hasDatabase ? 'two-stores' : ''}" .style=${`--lanes: ${this.labels.length}`}>
       <div class="row heads">
         <span></span>
         ${this.labels.map((label) => html`<div class="lane ${colourOf(label)}"><b class="clipped">${label.name}</b></div>`)}
-        <div class="data"><span class="note">${words.dataAtStart}</span>${this.#renderData(keys, keys, [])}</div>
+        <div class="stores">
+          <div class="data">
+            ${hasDatabase ? html`<b>Redis</b>` : html`<span class="note">${words.dataAtStart}</span>`}
+            ${this.#renderData(keys, keys, [])}
+          </div>
+          ${this.#renderDatabase(rows)}
+        </div>
       </div>
       <ol>
         ${turns.map((turn, index) => this.#renderTurn(turn, index))}
@@ -72,7 +85,10 @@ export class Lanes extends View {
         ${index + 1}
       </button>
       ${this.labels.map((who, client) => this.#renderLane(who, this.#renderPart(turn, who, client)))}
-      <div class="data colour-${turn.client}">${this.#renderData(turn.keys, before, turn.written)}</div>
+      <div class="stores colour-${turn.client}">
+        <div class="data">${this.#renderData(turn.keys, before, turn.written)}</div>
+        ${this.#renderDatabase(turn.rows, turn.act)}
+      </div>
     </li>`;
   }
 
@@ -89,7 +105,7 @@ export class Lanes extends View {
     const [isMover, isGone] = [turn.client === client, turn.gone.includes(client)];
     if (!isMover && !answer && !isGone) return undefined;
     const isBlocked = isMover && !answer && turn.act.type === 'command' && !this.trace.fault;
-    return html`<div class="move">
+    return html`<div class="move ${turn.act.type}">
       ${nameOf(label)} ${isMover ? this.#renderAct(turn.act) : answer && html`<span>${words.woken}</span>`}
       ${isMover ? turn.calls.map((call) => html`<span class="call">${command(call)}</span>`) : nothing}
       ${answer ? html`<code class="reply">${answer.text}</code>` : nothing}
@@ -99,7 +115,7 @@ export class Lanes extends View {
   }
 
   #renderAct(act: RaceAct): TemplateResult {
-    if (act.type === 'command') {
+    if (act.type === 'command' || act.type === 'database') {
       return command(act.words.map((word) => (word.length > LONGEST_WORD ? '…' : word)));
     }
     return html`<span>${act.type === 'sleep' ? this.text.race.sleeps(act.millis) : this.text.race.timesOut}</span>`;
@@ -121,18 +137,40 @@ export class Lanes extends View {
     ${keys.length + gone.length === 0 ? html`<span class="note">${words.noKeys}</span>` : nothing}`;
   }
 
+  /** The row that the step reads or writes comes first. With no step, it is the lane's head. */
+  #renderDatabase(rows: RaceTrace['rows'], act?: RaceAct): TemplateResult | undefined {
+    if (!this.#hasDatabase) return undefined;
+    const words = this.text.race;
+    const [call, used] = act?.type === 'database' ? act.words : [];
+    const chosen = [...rows.filter(([key]) => key === used), ...rows.filter(([key]) => key !== used)];
+    const renderRow = ([key, value]: [string, string]) =>
+      html`<div class="key ${key !== used ? '' : call === 'db.get' ? 'read' : 'changed'}">
+        ${literal(key, LONGEST_NAME)} <b>${literal(value, LONGEST_WORD)}</b>
+      </div>`;
+    const deleted = call === 'db.del' ? used : undefined;
+    return html`<div class="data database">
+      <b class=${act ? 'again' : ''}>${words.database}</b>
+      ${rows.filter((row) => chosen.indexOf(row) < SHOWN_KEYS).map(renderRow)}
+      ${deleted == null ? nothing : html`<div class="key changed"><del>${literal(deleted, LONGEST_NAME)}</del> ${words.keyGone}</div>`}
+      ${rows.length > SHOWN_KEYS ? html`<span class="note">${words.moreKeys}</span>` : nothing}
+      ${rows.length === 0 && deleted == null ? html`<span class="note">${words.noKeys}</span>` : nothing}
+    </div>`;
+  }
+
   #renderChoices(): TemplateResult {
     const { standings, turns } = this.trace;
     const choice = (label: ClientLabel, client: number, standing: RaceStanding | undefined) =>
       standing?.type === 'ready'
-        ? html`<button class="move" @click=${() => this.#choose(turns.length, client)}>
+        ? html`<button class="move ${standing.act.type}" @click=${() => this.#choose(turns.length, client)}>
             ${nameOf(label)} ${this.#renderAct(standing.act)}
           </button>`
         : standing && html`<span class="chip">${nameOf(label)} ${this.text.race.standings[standing.type]}</span>`;
     return html`<div class="row choices" role="group" aria-label=${this.text.race.whoNext}>
       <span></span>
       ${this.labels.map((label, client) => this.#renderLane(label, choice(label, client, standings[client])))}
-      <div class="data"><b>${this.text.race.whoNext}</b></div>
+      <div class="stores">
+        <div class="data"><b>${this.text.race.whoNext}</b></div>
+      </div>
     </div>`;
   }
 
@@ -159,6 +197,9 @@ export class Lanes extends View {
         display: grid;
         grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(150px, 26%);
       }
+      .wide.two-stores .row {
+        grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(250px, 40%);
+      }
       .row > .number {
         align-self: center;
         min-height: 24px;
@@ -179,7 +220,7 @@ export class Lanes extends View {
         align-items: start;
         padding-top: 0;
       }
-      .heads b {
+      .heads .lane b {
         max-width: 100%;
         padding: 2px var(--s4);
         border-radius: 99px;
@@ -230,6 +271,11 @@ export class Lanes extends View {
       .lane > .chip {
         background: var(--card);
       }
+      .stores {
+        display: grid;
+        grid-auto-columns: minmax(0, 1fr);
+        grid-auto-flow: column;
+      }
       .data {
         display: grid;
         align-content: center;
@@ -241,7 +287,20 @@ export class Lanes extends View {
         background: var(--page);
         font-size: 13px;
       }
+      /* A step that goes to the database has the ground of its lane. */
+      .data.database,
+      .move.database {
+        background: repeating-linear-gradient(135deg, var(--page) 0 5px, var(--card) 5px 10px);
+      }
+      .database .key b {
+        font-size: 15px;
+      }
+      .again {
+        color: var(--soft);
+        font-weight: 400;
+      }
       .heads .data {
+        align-content: start;
         border-radius: 8px 8px 0 0;
       }
       li .data,
@@ -271,6 +330,10 @@ export class Lanes extends View {
       .data > :is(.note, b) {
         padding-inline: var(--s1);
       }
+      .key.read {
+        outline: 1.5px dashed var(--who);
+        color: var(--ink);
+      }
       .key.changed {
         background: var(--card);
         box-shadow: 0 0 0 1.5px var(--who);
@@ -284,7 +347,8 @@ export class Lanes extends View {
         stroke-width: 2.2;
         vertical-align: -2px;
       }
-      .wide .lane .name {
+      .wide .lane .name,
+      .wide .again {
         position: absolute;
         clip-path: inset(50%);
       }
@@ -305,7 +369,8 @@ export class Lanes extends View {
       .narrow .move {
         width: calc(100% - (var(--lanes) - 1 - var(--lane)) * var(--stagger));
       }
-      .narrow .data {
+      .narrow .stores {
+        grid-auto-flow: row;
         grid-area: 1 / 3 / span var(--lanes);
       }
       .narrow {

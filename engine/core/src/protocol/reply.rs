@@ -12,7 +12,7 @@ pub const SHORT_REPLY_BYTES: usize = 60;
 /// The most that encoding adds to a string.
 pub const BULK_FRAME_BYTES: usize = 13;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Protocol {
     #[default]
     Resp2 = 2,

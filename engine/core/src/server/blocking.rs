@@ -74,6 +74,12 @@ pub struct Blocked {
     size: u64,
 }
 
+impl Blocked {
+    pub fn is_ahead_of(&self, other: &Self) -> bool {
+        self.ticket < other.ticket
+    }
+}
+
 fn size_of_wait(argv: &[Bytes], keys: &[Bytes]) -> u64 {
     memory::command_size(argv) as u64 + memory::ENTRY_OVERHEAD * keys.len() as u64
 }

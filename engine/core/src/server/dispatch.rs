@@ -125,6 +125,7 @@ impl Server {
             calls.push(Call {
                 client: id,
                 db: *db,
+                command,
                 words: argv.clone(),
                 is_from_script: origin == Origin::Script,
             });

@@ -12,6 +12,7 @@ pub mod context;
 mod control;
 mod disk;
 mod dispatch;
+mod fingerprint;
 mod job;
 pub mod keyspace;
 mod outbox;
@@ -24,6 +25,7 @@ pub mod tracking;
 pub mod watch;
 
 pub use control::ControlContext;
+pub use fingerprint::{Details, Fingerprint};
 pub use outbox::{Call, Output};
 pub use progress::JobProgress;
 pub use state::State;

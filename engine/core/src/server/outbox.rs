@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::client::Client;
 use crate::protocol::Reply;
+use crate::table::Command;
 use crate::{Bytes, ClientId, DictSet, Event, limits};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,7 @@ pub enum Output {
 pub struct Call {
     pub client: ClientId,
     pub db: u8,
+    pub command: &'static Command,
     pub words: Vec<Bytes>,
     pub is_from_script: bool,
 }

@@ -236,3 +236,10 @@ mod tests {
         assert_eq!(dict.sum_apart_from(&SharedDict::default(), &|_| 1), 10_001);
     }
 }
+
+impl<V: Clone + std::hash::Hash> std::hash::Hash for SharedDict<V> {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        self.len().hash(out);
+        self.iter().for_each(|row| row.hash(out));
+    }
+}

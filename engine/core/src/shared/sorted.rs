@@ -117,3 +117,10 @@ impl<K: Clone + Ord, V: Clone> SortedMap<K, V> {
         (rank, next.filter(|(other, _)| other == key).map(|(_, value)| value))
     }
 }
+
+impl<K: Clone + Ord + std::hash::Hash, V: Clone + std::hash::Hash> std::hash::Hash for SortedMap<K, V> {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        self.len().hash(out);
+        self.iter().for_each(|item| item.hash(out));
+    }
+}

@@ -134,6 +134,11 @@ impl Command {
         self.name.split_once('|').map(|(parent, _)| parent)
     }
 
+    /// Whether it can reach more than the keys, the time and the settings.
+    pub fn is_control(&self) -> bool {
+        matches!(self.handler, Handler::Control(_))
+    }
+
     pub fn accepts(&self, words: usize) -> bool {
         let wanted = self.arity.unsigned_abs() as usize;
         if self.arity < 0 { words >= wanted } else { words == wanted }

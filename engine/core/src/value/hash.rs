@@ -11,7 +11,7 @@ use crate::{Bytes, Millis};
 
 pub(super) const FIELD_OVERHEAD: u64 = 80;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Encoding {
     #[default]
     Listpack,
@@ -19,13 +19,13 @@ enum Encoding {
     Hashtable,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Field {
     pub value: Bytes,
     pub expires_at: Option<Millis>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Hash {
     fields: SharedDict<Field>,
     deadlines: SortedMap<(Millis, Bytes)>,

@@ -20,7 +20,7 @@ pub enum End {
     Right,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct List {
     elements: VecDeque<Bytes>,
     /// What the elements would take in a listpack.

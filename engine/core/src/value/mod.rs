@@ -67,7 +67,7 @@ pub trait Stored: Kind + Into<Value> {
 
 macro_rules! values {
     ($($kind:ident),* $(,)?) => {
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Debug, Hash)]
         pub enum Value {
             $($kind(Rc<$kind>),)*
         }

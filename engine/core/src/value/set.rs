@@ -12,7 +12,7 @@ use crate::shared::SharedDict;
 
 pub(super) const MEMBER_OVERHEAD: u64 = 48;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum SetEncoding {
     #[default]
     Intset,
@@ -20,7 +20,7 @@ pub enum SetEncoding {
     Hashtable,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Set {
     members: SharedDict<()>,
     encoding: SetEncoding,

@@ -137,3 +137,10 @@ impl Kind for SortedSet {
         self.scores.is_empty()
     }
 }
+
+impl std::hash::Hash for SortedSet {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        (self.is_skiplist, self.len()).hash(out);
+        self.scores.iter().for_each(|(member, score)| (member, score.to_bits()).hash(out));
+    }
+}

@@ -7,7 +7,7 @@ use crate::Bytes;
 use crate::number::parse_integer;
 use crate::server::keyspace::EventClasses;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Text {
     /// Set as a whole, and shared with the command that set it and the replies that show it.
     Whole(Bytes),

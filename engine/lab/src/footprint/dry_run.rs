@@ -130,7 +130,7 @@ impl DryRun {
     }
 
     /// Only now is it known in which database a queued command runs, and what a script calls.
-    fn note_call(&mut self, Call { client, db, words, is_from_script }: Call) {
+    fn note_call(&mut self, Call { client, db, words, is_from_script, .. }: Call) {
         let Some(origin) = self.last_commands.get(&client).cloned() else { return };
         let db = db.into();
         if is_from_script {

@@ -93,7 +93,7 @@ fn failed_schedule(race: &Race, search: &Search) -> Option<FailedCheck> {
     let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
     let mut played = String::new();
     for turn in &trace.turns {
-        if let Act::Command { words } = &turn.act {
+        if let Act::Command { words } | Act::Database { words } = &turn.act {
             let _ = writeln!(played, "{}> {}", names[turn.client], stringify::command(words));
         }
         for answer in &turn.answers {

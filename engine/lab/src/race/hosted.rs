@@ -12,7 +12,7 @@ pub struct Schedule(Simulation);
 
 impl Schedule {
     pub fn new(race: &Race, now: Millis) -> Result<Self, Fault> {
-        Simulation::starting_at(now, race, Programs::Hosted(Vec::new())).map(Self)
+        Simulation::starting_at(now, race, Programs::Hosted).map(Self)
     }
 
     pub fn need(&self) -> Option<Need<'_>> {

@@ -7,6 +7,8 @@ use std::rc::Rc;
 
 use resplay_core::{Bytes, Millis};
 
+use super::database::Query;
+
 const BYTES_PER_NODE: usize = 400;
 const BYTES_PER_WORD: usize = 32;
 
@@ -23,15 +25,13 @@ pub enum Next {
     },
     /// A step, whose reply is empty.
     Sleep(Millis),
+    /// A step, which Redis knows nothing of.
+    Database(Query),
     /// No step: a command that prepares a connection, such as HELLO, and touches nothing else. It is sent at once,
     /// and its reply counts as empty.
     Handshake {
         connection: usize,
         words: Vec<Bytes>,
-    },
-    /// No step: the connection closes at once, and its number is free again. The reply is empty.
-    Close {
-        connection: usize,
     },
     /// The program ends, and its connections drop.
     Crash,
@@ -47,6 +47,8 @@ pub enum Next {
 pub struct Plan {
     pub actions: Vec<Next>,
     pub line: Option<u32>,
+    /// All replies but errors lead to the same node.
+    pub ignores_reply: bool,
 }
 
 #[derive(Clone, Default)]
@@ -81,9 +83,12 @@ impl Memo {
 
     pub fn fill(&mut self, id: NodeId, plan: Plan) {
         for action in &plan.actions {
-            if let Next::Command { words, .. } | Next::Handshake { words, .. } = action {
-                self.bytes += words.iter().map(|word| word.len() + BYTES_PER_WORD).sum::<usize>();
-            }
+            let size = |words: &[Bytes]| words.iter().map(|word| word.len() + BYTES_PER_WORD).sum();
+            self.bytes += match action {
+                Next::Command { words, .. } | Next::Handshake { words, .. } => size(words),
+                Next::Database(query) => size(&query.words()),
+                _ => 0,
+            };
         }
         self.nodes[id.0].plan = Some((Rc::new(plan), 0));
     }
@@ -92,6 +97,8 @@ impl Memo {
     pub fn follow(&mut self, id: NodeId, reply: &[u8]) -> NodeId {
         let new = NodeId(self.nodes.len());
         let node = &mut self.nodes[id.0];
+        let is_ignored = node.plan.as_ref().is_some_and(|(plan, _)| plan.ignores_reply);
+        let reply = if is_ignored && !reply.starts_with(b"-") { &[] } else { reply };
         let rank = match node.leads_to.binary_search_by(|(other, _)| other[..].cmp(reply)) {
             Ok(rank) => return node.leads_to[rank].1,
             Err(rank) => rank,

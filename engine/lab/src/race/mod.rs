@@ -9,6 +9,8 @@
 //! Lua. [`Search::hosted`] leaves that to its caller, who may take as long as it likes: [`Search::run`] stops at a
 //! missing entry, [`Search::need`] says which it is, and [`Search::supply`] gives it, as a list of [`Next`].
 
+mod access;
+mod database;
 mod fault;
 pub mod hosted;
 mod memo;
@@ -19,7 +21,7 @@ mod trace;
 
 pub use fault::{Fault, Part};
 pub use memo::Next;
-pub use search::{Need, Search};
+pub use search::{Method, Need, Search};
 pub use simulation::Ending;
 pub use trace::{Act, Answer, Standing, Trace, Turn};
 
@@ -31,7 +33,13 @@ pub mod limits {
 
     /// All of a race's text.
     pub const TEXT_BYTES: usize = 100_000;
-    pub const SCHEDULES: u32 = 1_000_000;
+    /// The paths that a search follows. Each is one schedule, or all that go on from a point that it knows.
+    pub const WALKS: u32 = 1_000_000;
+    /// Past this many different points, and as many schedules as [`WALKS`], a verdict comes before a count.
+    pub const COUNTED_POINTS: usize = 30_000;
+    pub const REMEMBERED_POINTS: usize = 400_000;
+    /// With more data than this, comparing points would cost more than it saves.
+    pub const COMPARED_BYTES: u64 = 64 << 10;
     /// The instructions of one run of a program, of the starting state, of the condition, and of all that the
     /// server does in one schedule. A step is never sliced, so this is what keeps a page live.
     pub const BUDGET: u64 = 2_000_000;

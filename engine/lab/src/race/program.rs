@@ -3,6 +3,7 @@
 use resplay_core::{Bytes, Millis, client_side};
 use resplay_lua::{Context as Lua, Handle, IntoValue, Status, Table, TableError, Value, Vm};
 
+use super::database::Query;
 use super::fault::{CHUNK, script_failure};
 use super::memo::{Memo, Next, NodeId, Plan};
 use super::{Fault, Part, limits};
@@ -10,10 +11,15 @@ use crate::resp::Token;
 
 const SLEEP: u32 = 100;
 const CRASH: u32 = 101;
+const DB_GET: u32 = 102;
+const DB_SET: u32 = 103;
+const DB_DEL: u32 = 104;
 /// A year.
 const LONGEST_SLEEP: f64 = 365.0 * 8.64e7;
 /// The server's clock stands still for a script, and it finishes one whatever becomes of the client.
 const IN_A_SCRIPT: &str = "local function sleep() end local function crash() end ";
+/// The fault of a program that uses `db`, and runs as one EVAL.
+const OUT_OF_REACH: &str = "a script runs inside Redis, so it cannot reach the database";
 const FUEL_PER_ANSWER: u64 = 50;
 
 pub struct LuaProgram {
@@ -23,21 +29,34 @@ pub struct LuaProgram {
     chunk: Handle,
     /// The one command that it sends, if it runs as one EVAL.
     eval: Option<Vec<Bytes>>,
-    /// Where the VM is waiting.
-    live: NodeId,
+    /// Where the VM is waiting. A twin may have filled in nodes before this one ever ran.
+    live: Option<NodeId>,
     /// Whether an error in reply to the call that it waits in is raised, as by `redis.call`.
     raises: bool,
+    /// Whether that call stands as a statement, so that the program never sees what it returns.
+    drops_reply: bool,
     pub fuel_used: u64,
+}
+
+/// Whether clients that run this source behave alike: it names no way to a client's name or random numbers.
+pub fn is_impersonal(source: &str) -> bool {
+    let is_plain_math = |rest: &str| {
+        rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_alphabetic()))
+    };
+    !["ARGV", "random", "_G", "getfenv", "load"].iter().any(|word| source.contains(word))
+        && source.split("math").skip(1).all(is_plain_math)
 }
 
 impl LuaProgram {
     /// `seed` gives each client its own random numbers.
-    pub fn new(name: &str, place: usize, source: &str, is_eval: bool, seed: usize) -> Result<Self, Fault> {
-        let part = Part::Program { place, client: name.into() };
+    pub fn new(part: Part, name: &str, source: &str, is_eval: bool, seed: usize) -> Result<Self, Fault> {
         let mut vm = client_side::new_vm();
         let chunk = vm.enter(|lua| {
             lua.set_global("sleep", lua.host_function(SLEEP));
             lua.set_global("crash", lua.host_function(CRASH));
+            let db = [("get", DB_GET), ("set", DB_SET), ("del", DB_DEL)];
+            let db = db.map(|(name, function)| (name, lua.host_function(function).into_value(lua)));
+            lua.set_global("db", Value::Table(Table::from_fields(lua, db)));
             let seeded = format!("do math.randomseed({seed}) end {source}");
             lua.compile(seeded.as_bytes(), CHUNK.as_bytes()).map(|chunk| lua.keep(chunk))
         });
@@ -45,8 +64,8 @@ impl LuaProgram {
         let prelude = if source.contains("sleep") || source.contains("crash") { IN_A_SCRIPT } else { "" };
         let eval =
             is_eval.then(|| ["EVAL", &format!("{prelude}{source}"), "0", name].map(Bytes::from).into());
-        let (name, live) = (name.into(), NodeId::default());
-        Ok(Self { part, name, vm, chunk, eval, live, raises: false, fuel_used: 0 })
+        let (name, live) = (name.into(), None);
+        Ok(Self { part, name, vm, chunk, eval, live, raises: false, drops_reply: false, fuel_used: 0 })
     }
 
     /// What it does at the node `id`.
@@ -54,20 +73,22 @@ impl LuaProgram {
         let (next, line) = match (&self.eval, memo.came_from(id)) {
             (Some(words), None) => (Next::Command { connection: 0, words: words.clone() }, None),
             (Some(_), Some((_, reply))) => (self.end_eval(reply)?, None),
-            (None, Some((before, reply))) if *before == self.live => self.answer(reply)?,
+            (None, Some((before, reply))) if Some(*before) == self.live => self.answer(reply)?,
             (None, _) => {
                 let first = self.start()?;
                 memo.way_to(id).iter().try_fold(first, |_, (_, reply)| self.answer(reply))?
             }
         };
-        self.live = id;
-        Ok(Plan { actions: vec![next], line })
+        self.live = Some(id);
+        Ok(Plan { actions: vec![next], line, ignores_reply: self.drops_reply })
     }
 
     fn end_eval(&self, reply: &[u8]) -> Result<Next, Fault> {
         match Token::read(&mut &*reply) {
             Ok(Token::Error(text)) if script_failure(&String::from_utf8_lossy(text)).is_some() => {
-                Err(self.part.lua_fault(None, text))
+                let fault = self.part.lua_fault(None, text);
+                let misses_db = fault.message.ends_with("nonexistent global variable 'db'");
+                Err(if misses_db { self.part.fault(fault.line, OUT_OF_REACH) } else { fault })
             }
             _ => Ok(Next::Finish),
         }
@@ -108,6 +129,7 @@ impl LuaProgram {
             self.fuel_used += self.vm.fuel_used() - before;
             let outcome = self.vm.enter(|lua| {
                 let line = u32::try_from(lua.location().line).ok();
+                self.drops_reply = lua.drops_results();
                 let next = match status {
                     Status::Finished => return Ok(Some((Next::Finish, None))),
                     // The VM knows the line of the last call only, which may be far from the loop.
@@ -118,6 +140,7 @@ impl LuaProgram {
                         return Err(self.part.lua_fault(line, &error));
                     }
                     Status::HostCall(CRASH) => Some(Next::Crash),
+                    Status::HostCall(function @ DB_GET..=DB_DEL) => query(lua, function).map(Next::Database),
                     Status::HostCall(SLEEP) => sleep(lua),
                     Status::HostCall(function) => {
                         client_side::serve(lua, function).map(|(words, is_protected)| {
@@ -142,6 +165,20 @@ fn sleep(lua: Lua) -> Option<Next> {
         lua.raise_message("sleep takes a number of milliseconds, from 0 up to a year");
     }
     Some(Next::Sleep(millis?.ceil() as Millis))
+}
+
+fn query(lua: Lua, function: u32) -> Option<Query> {
+    let text = |value| lua.to_string(value).map(|text| Bytes::from(text.as_bytes()));
+    let arguments: Vec<_> = lua.values().into_iter().map(text).collect();
+    match (function, &arguments[..]) {
+        (DB_GET, [Some(key)]) => return Some(Query::Get(key.clone())),
+        (DB_DEL, [Some(key)]) => return Some(Query::Del(key.clone())),
+        (DB_SET, [Some(key), Some(value)]) => return Some(Query::Set(key.clone(), value.clone())),
+        _ => {
+            lua.raise_message("write db.get(key), db.set(key, value) or db.del(key), with strings or numbers")
+        }
+    }
+    None
 }
 
 /// As a script would get it. A script's own reply may be nested deeply, so this works without recursion.

@@ -1,12 +1,34 @@
 //! Walks the tree of schedules depth first, in slices. Schedules that begin alike share the work of that beginning.
+//!
+//! Two things spare it most of the tree, and neither can hide a way to end.
+//!
+//! - **Merging.** It remembers what came of each point that it has left. At an equal point it adds that again, so
+//!   the counts stay exact.
+//! - **Partial-order reduction.** Once some clients have moved first from a point, it knows all that the others go on
+//!   to read and write. One that never conflicts with those first steps need not move first too: each schedule that
+//!   it would begin is one of those tried, with some harmless swaps. That loses the count, so only a large race does it.
+//!
+//! Both assume that the race does not look at the server very closely. When it turns out to, the search starts again.
+
+use std::collections::HashMap;
 
 use resplay_core::{Bytes, Millis};
 
-use super::simulation::{Programs, Saved, Simulation};
-use super::{Ending, Fault, Next, Race, Tally, Trace, limits};
+use super::access::{Access, Sight};
+use super::simulation::{Identity, Programs, Saved, Simulation};
+use super::{Ending, Fault, Next, Race, Tally, limits};
 
 /// With this much data saved, later points are reached by replay from an earlier one.
 const SAVED_BYTES: u64 = 32 << 20;
+
+/// For tests, which compare them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// Walks every schedule to its end.
+    Plain,
+    /// Merges, and also reduces once it has met this many different points.
+    ReducingAfter(usize),
+}
 
 pub struct Search {
     simulation: Simulation,
@@ -14,6 +36,16 @@ pub struct Search {
     path: Vec<Choice>,
     /// Points on the path to go back to, the start first.
     saved: Vec<Saved>,
+    /// By the digest of the point.
+    known: HashMap<[u8; 20], Future>,
+    /// What `known` assumes.
+    sight: Sight,
+    counted_points: usize,
+    counted_schedules: u64,
+    /// The paths that it has followed to an end, or to a known point.
+    walks: u32,
+    /// Before it last started again.
+    fuel_wasted: u64,
     tally: Tally,
     shortest_bad: Option<Vec<u8>>,
     /// With the number of times that it changes from one client to another.
@@ -28,42 +60,76 @@ pub struct Need<'a> {
     pub history: Vec<(&'a Next, &'a Bytes)>,
 }
 
-#[derive(Clone, Copy)]
+/// All the schedules that go on from one point.
+struct Future {
+    tally: Tally,
+    /// Of each client, in the order of the point's [`Identity`].
+    accesses: Box<[Access]>,
+}
+
+/// A point on the path. Sets of clients have one bit for each.
 struct Choice {
-    /// Those who could move, one bit for each.
+    identity: Option<Identity>,
+    tally_before: Tally,
     ready: u32,
-    client: u32,
+    /// Those that have moved first from here, with `client`, who does now.
+    tried: u32,
+    client: usize,
+    first_steps: Access,
+    /// All that each client has accessed from here on, in any schedule.
+    accesses: [Access; limits::CLIENTS],
 }
 
 impl Choice {
-    fn next(self) -> Option<Self> {
-        let later = self.ready & (u32::MAX << (self.client + 1));
-        (later != 0).then_some(Self { client: later.trailing_zeros(), ..self })
+    /// Those that have yet to move first. A blocked client needs no thought: to wake one accesses everything.
+    fn left(&self, is_reducing: bool) -> u32 {
+        let must_try = |client: &usize| {
+            !is_reducing
+                || self.first_steps == Access::EVERYTHING
+                || self.accesses[*client].conflicts_with(self.first_steps)
+        };
+        (0..limits::CLIENTS).filter(must_try).map(|client| 1 << client).sum::<u32>()
+            & self.ready
+            & !self.tried
     }
 }
 
 impl Search {
     pub fn new(race: &Race) -> Result<Self, Fault> {
-        Self::start(Simulation::new(race, Programs::Lua)?)
+        Ok(Self::start(Simulation::new(race, Programs::MergedLua)?))
     }
 
     /// A search whose programs the host runs. Of the race's own programs, only the clients' names count.
     /// They read a real clock, so the server's starts at `now`.
     pub fn hosted(race: &Race, now: Millis) -> Result<Self, Fault> {
-        Self::start(Simulation::starting_at(now, race, Programs::Hosted(Vec::new()))?)
+        Ok(Self::start(Simulation::starting_at(now, race, Programs::Hosted)?))
     }
 
-    fn start(simulation: Simulation) -> Result<Self, Fault> {
-        let (saved, tally) = (Vec::new(), Tally::default());
-        Ok(Self {
+    pub fn by(method: Method, race: &Race) -> Result<Self, Fault> {
+        let Method::ReducingAfter(counted_points) = method else {
+            let mut simulation = Simulation::new(race, Programs::Lua)?;
+            simulation.observer.sight = Sight::Everything;
+            return Ok(Self::start(simulation));
+        };
+        Ok(Self { counted_points, counted_schedules: 0, ..Self::new(race)? })
+    }
+
+    fn start(simulation: Simulation) -> Self {
+        Self {
+            sight: simulation.observer.sight,
             simulation,
             path: Vec::new(),
-            saved,
-            tally,
+            saved: Vec::new(),
+            known: HashMap::new(),
+            counted_points: limits::COUNTED_POINTS,
+            counted_schedules: limits::WALKS.into(),
+            walks: 0,
+            fuel_wasted: 0,
+            tally: Tally::default(),
             shortest_bad: None,
             most_mixed_good: None,
             is_over: false,
-        })
+        }
     }
 
     pub fn need(&self) -> Option<Need<'_>> {
@@ -79,12 +145,8 @@ impl Search {
         self.simulation.supply(actions).inspect_err(|_| self.is_over = true)
     }
 
-    /// As [`Trace::of`], for a schedule that this hosted search has found.
-    pub fn trace(&self, race: &Race, schedule: &[u8]) -> Result<Trace, Fault> {
-        Trace::with(race, Programs::Hosted(self.simulation.memos.clone()), schedule)
-    }
-
-    /// Works for about `fuel` or until it has a [`Self::need`], and returns whether there is more to do. A fault ends the search.
+    /// Works for about `fuel` or until it has a [`Self::need`], and returns whether there is more to do. A fault ends
+    /// the search.
     pub fn run(&mut self, fuel: u64) -> Result<bool, Fault> {
         let limit = self.fuel_used().saturating_add(fuel);
         while !self.is_over && self.fuel_used() < limit && self.simulation.asking().is_none() {
@@ -92,8 +154,8 @@ impl Search {
                 self.shortest_bad = Some(self.schedule());
                 self.is_over = true;
             })?;
-            self.is_over |= self.tally.schedules >= limits::SCHEDULES
-                || self.fuel_used() >= limits::FUEL
+            self.is_over |= self.walks >= limits::WALKS
+                || self.fuel_used() - self.fuel_wasted >= limits::FUEL
                 || self.simulation.remembered_bytes() >= limits::REMEMBERED_BYTES;
         }
         Ok(!self.is_over)
@@ -112,12 +174,14 @@ impl Search {
         self.tally
     }
 
-    /// The first of the shortest schedules that break the condition or hang. After a fault, the one that met it.
+    /// One of the shortest schedules that break the condition or hang: the first, if the tally is a count. After a
+    /// fault, the one that met it.
     pub fn shortest_bad(&self) -> Option<&[u8]> {
         self.shortest_bad.as_deref()
     }
 
-    /// Of the schedules that keep the condition, the one that best shows what the programs can stand.
+    /// Of the schedules that were walked to their end and keep the condition, the one that best shows what the
+    /// programs can stand.
     pub fn most_mixed_good(&self) -> Option<&[u8]> {
         self.most_mixed_good.as_ref().map(|(_, schedule)| &schedule[..])
     }
@@ -125,11 +189,10 @@ impl Search {
     /// From 0 to 1. It is a guess, which takes all the branches at a choice to be of one size.
     pub fn progress(&self) -> f64 {
         let walked = self.path.iter().rev().fold(0.0, |within, choice| {
-            let before = (choice.ready & !(u32::MAX << choice.client)).count_ones();
-            (f64::from(before) + within) / f64::from(choice.ready.count_ones())
+            (f64::from(choice.tried.count_ones() - 1) + within) / f64::from(choice.ready.count_ones())
         });
-        let tried = f64::from(self.tally.schedules) / f64::from(limits::SCHEDULES);
-        walked.max(tried).max(self.fuel_used() as f64 / limits::FUEL as f64).min(1.0)
+        let tried = f64::from(self.walks) / f64::from(limits::WALKS);
+        walked.max(tried).max((self.fuel_used() - self.fuel_wasted) as f64 / limits::FUEL as f64).min(1.0)
     }
 
     pub fn fuel_used(&self) -> u64 {
@@ -138,54 +201,147 @@ impl Search {
 
     fn advance(&mut self) -> Result<(), Fault> {
         if let Some(choice) = self.path.get(self.simulation.steps) {
-            return self.simulation.step(choice.client as usize);
+            return self.simulation.step(choice.client);
         }
-        let ready = self.simulation.ready_clients();
-        if let Some(ending) = self.simulation.ending(ready)? {
-            self.count(ending);
-            self.go_back();
-            return Ok(());
-        }
-        let has_room = || self.saved.iter().map(|saved| saved.bytes).sum::<u64>() < SAVED_BYTES;
-        if self.saved.is_empty() || ready.count_ones() > 1 && has_room() {
+        if self.saved.is_empty() {
             self.saved.extend(self.simulation.save());
         }
-        self.path.push(Choice { ready, client: ready.trailing_zeros() });
+        if let Some(choice) = self.path.last_mut() {
+            choice.first_steps.add(self.simulation.access);
+            choice.accesses[choice.client].add(self.simulation.access);
+        }
+        let identity = self.simulation.identity();
+        if self.must_start_again() {
+            return Ok(());
+        }
+        let mut accesses = [Access::default(); limits::CLIENTS];
+        if let Some(Identity { digest, places }) = &identity
+            && let Some(future) = self.known.get(digest)
+        {
+            self.tally.add(future.tally);
+            for client in 0..future.accesses.len() {
+                accesses[client] = future.accesses[usize::from(places[client])];
+            }
+            return self.go_back(accesses);
+        }
+        let (ready, tally_before) = (self.simulation.ready_clients(), self.tally);
+        if let Some(ending) = self.simulation.ending(ready)? {
+            if self.must_start_again() {
+                return Ok(());
+            }
+            self.count(ending);
+            if ready != 0 {
+                accesses.fill(Access::EVERYTHING);
+            }
+            self.remember(identity, tally_before, &accesses);
+            return self.go_back(accesses);
+        }
+        let has_room = || self.saved.iter().map(|saved| saved.bytes).sum::<u64>() < SAVED_BYTES;
+        if ready.count_ones() > 1 && !self.path.is_empty() && has_room() {
+            self.saved.extend(self.simulation.save());
+        }
+        // The next step of the client that has just moved is often its own affair, as inside MULTI.
+        let last = self.path.last().map(|choice| choice.client);
+        let client = last.filter(|last| self.is_reducing() && ready >> last & 1 == 1);
+        let client = client.unwrap_or(ready.trailing_zeros() as usize);
+        let (tried, first_steps) = (1 << client, Access::default());
+        self.path.push(Choice { identity, tally_before, ready, tried, client, first_steps, accesses });
         Ok(())
     }
 
+    fn is_reducing(&self) -> bool {
+        self.known.len() >= self.counted_points
+            && self.tally.schedules >= self.counted_schedules
+            && self.sight.allows_reordering()
+    }
+
+    /// Does so, if the race has just looked more closely than the search assumed.
+    fn must_start_again(&mut self) -> bool {
+        if self.sight == self.simulation.observer.sight {
+            return false;
+        }
+        self.sight = self.simulation.observer.sight;
+        (self.tally, self.walks, self.fuel_wasted) = (Tally::default(), 0, self.fuel_used());
+        self.known.clear();
+        self.path.clear();
+        self.restore();
+        true
+    }
+
     fn count(&mut self, ending: Ending) {
-        self.tally.schedules += 1;
+        self.tally.add(ending.into());
+        let schedule = self.schedule();
         match ending {
-            Ending::Holds => return self.note_good(),
-            Ending::Unfinished => return self.tally.unfinished += 1,
-            Ending::Broken => self.tally.broken += 1,
-            Ending::Failed => self.tally.failed += 1,
-            Ending::Hung => self.tally.hung += 1,
-        }
-        if self.shortest_bad.as_ref().is_none_or(|shortest| self.path.len() < shortest.len()) {
-            self.shortest_bad = Some(self.schedule());
+            Ending::Holds => self.note_good(schedule),
+            Ending::Unfinished => {}
+            _ if self
+                .shortest_bad
+                .as_ref()
+                .is_some_and(|bad| (bad.len(), bad) < (schedule.len(), &schedule)) => {}
+            Ending::Broken | Ending::Hung | Ending::Failed => self.shortest_bad = Some(schedule),
         }
     }
 
-    fn note_good(&mut self) {
-        let changes = self.path.windows(2).filter(|pair| pair[0].client != pair[1].client).count();
+    fn note_good(&mut self, schedule: Vec<u8>) {
+        let changes = schedule.windows(2).filter(|pair| pair[0] != pair[1]).count();
         if self.most_mixed_good.as_ref().is_none_or(|(most, _)| changes > *most) {
-            self.most_mixed_good = Some((changes, self.schedule()));
+            self.most_mixed_good = Some((changes, schedule));
         }
     }
 
-    /// Makes the last choice that can be made another way, from the nearest point before it.
-    fn go_back(&mut self) {
-        let Some(choice) = std::iter::from_fn(|| self.path.pop()).find_map(Choice::next) else {
-            (self.is_over, self.tally.is_complete) = (true, self.tally.unfinished == 0);
-            return;
-        };
+    fn remember(&mut self, identity: Option<Identity>, tally_before: Tally, accesses: &[Access]) {
+        let has_room = self.known.len() < limits::REMEMBERED_POINTS;
+        let Some(Identity { digest, places }) = identity.filter(|_| has_room) else { return };
+        let mut ordered: Box<[Access]> = accesses[..self.simulation.clients.len()].into();
+        for client in 0..ordered.len() {
+            ordered[usize::from(places[client])] = accesses[client];
+        }
+        self.known.insert(digest, Future { tally: self.tally.since(tally_before), accesses: ordered });
+    }
+
+    /// Makes the last choice that must be made another way. `accesses` are those that follow the path.
+    fn go_back(&mut self, mut accesses: [Access; limits::CLIENTS]) -> Result<(), Fault> {
+        self.walks += 1;
+        while let Some(mut choice) = self.path.pop() {
+            choice.accesses.iter_mut().zip(accesses).for_each(|(all, later)| all.add(later));
+            if let left @ 1.. = choice.left(self.is_reducing()) {
+                choice.client = left.trailing_zeros() as usize;
+                choice.tried |= 1 << choice.client;
+                self.restore();
+                self.path.push(choice);
+                return Ok(());
+            }
+            self.tally.is_uncounted |= choice.tried != choice.ready;
+            accesses = choice.accesses;
+            self.remember(choice.identity, choice.tally_before, &accesses);
+        }
+        (self.is_over, self.tally.is_complete) = (true, self.tally.unfinished == 0);
+        self.known = HashMap::new();
+        if self.tally.is_proof() { self.take_turns() } else { Ok(()) }
+    }
+
+    /// Goes to the nearest saved point that is not past the end of the path.
+    fn restore(&mut self) {
         while self.saved.pop_if(|saved| saved.steps > self.path.len()).is_some() {}
-        self.path.push(choice);
         if let Some(saved) = self.saved.last() {
             self.simulation.restore(saved);
         }
+    }
+
+    /// The search comes to well-mixed schedules last, when it need seldom walk them to their end.
+    fn take_turns(&mut self) -> Result<(), Fault> {
+        self.restore();
+        let (mut schedule, clients) = (Vec::new(), self.simulation.clients.len());
+        for client in (0..clients).cycle().take(clients * limits::STEPS) {
+            if self.simulation.asking().is_none() && self.simulation.move_of(client).is_some() {
+                self.simulation.step(client)?;
+                schedule.push(client as u8);
+            }
+        }
+        if self.simulation.asking().is_none() {
+            self.note_good(schedule);
+        }
+        Ok(())
     }
 
     fn schedule(&self) -> Vec<u8> {

@@ -19,6 +19,8 @@ const SHOWN_CALLS: usize = 12;
 pub struct Trace {
     /// The newest keys of database 0 before the first step, the oldest of them first.
     pub keys: Vec<KeySnapshot>,
+    /// Of the database beside Redis, as keys and values.
+    pub rows: Vec<(Bytes, Bytes)>,
     #[cfg_attr(feature = "typescript", tsify(type = "RaceTurn[]"))]
     pub turns: Vec<Turn>,
     /// Of each client, after the last turn.
@@ -49,6 +51,7 @@ pub struct Turn {
     /// The places in `keys` of those that were written, even if with the value that they had.
     pub written: Vec<usize>,
     pub keys: Vec<KeySnapshot>,
+    pub rows: Vec<(Bytes, Bytes)>,
 }
 
 #[derive(Serialize)]
@@ -56,6 +59,10 @@ pub struct Turn {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Act {
     Command {
+        words: Vec<Bytes>,
+    },
+    /// The first word is the function, such as `db.get`.
+    Database {
         words: Vec<Bytes>,
     },
     Sleep {
@@ -88,15 +95,12 @@ pub enum Standing {
 impl Trace {
     /// It stops at a client that cannot move.
     pub fn of(race: &Race, schedule: &[u8]) -> Result<Self, Fault> {
-        Self::with(race, Programs::Lua, schedule)
-    }
-
-    pub(super) fn with(race: &Race, programs: Programs, schedule: &[u8]) -> Result<Self, Fault> {
-        let mut simulation = Simulation::new(race, programs)?;
+        let mut simulation = Simulation::new(race, Programs::Lua)?;
         simulation.server.listen(true);
         let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
         let mut trace = Self {
             keys: keys(&simulation),
+            rows: simulation.database.rows.clone(),
             turns: Vec::new(),
             standings: Vec::new(),
             ending: None,
@@ -121,6 +125,9 @@ impl Trace {
         let (before, then) = (simulation.clients.clone(), simulation.now);
         if let (Act::Command { .. }, Some(Next::Command { words, .. })) = (&act, simulation.next(client)) {
             self.transcript += &stringify::line(names[client], &stringify::command(words), &Files::new());
+        }
+        if let Act::Database { words } = &act {
+            self.transcript.extend(["# ", names[client], ": ", &stringify::command(words), "\n"]);
         }
         self.fault = simulation.step(client).err();
         if let span @ 1.. = simulation.now - then {
@@ -154,6 +161,7 @@ impl Trace {
             gone,
             written: (0..keys.len()).filter(is_written).collect(),
             keys,
+            rows: simulation.database.rows.clone(),
         });
     }
 }
@@ -175,6 +183,7 @@ fn opening(simulation: &Simulation, names: &[&str]) -> String {
 fn act_of(simulation: &Simulation, client: usize) -> Option<Act> {
     Some(match (simulation.move_of(client)?, simulation.next(client)?) {
         (NextMove::Send, Next::Command { words, .. }) => Act::Command { words: shown(words) },
+        (_, Next::Database(query)) => Act::Database { words: query.words() },
         (_, Next::Sleep(millis)) => Act::Sleep { millis: *millis as f64 },
         _ => Act::Timeout,
     })

@@ -67,9 +67,15 @@ fn wording(line: &str) -> String {
 }
 
 fn wordings_of_tallies() -> Vec<String> {
-    let tally =
-        |is_complete| Tally { schedules: 1, broken: 1, hung: 1, failed: 1, unfinished: 1, is_complete };
-    format!("{}\n{}", tally(true), tally(false)).lines().map(wording).collect()
+    let mut wordings = Vec::new();
+    for (is_complete, is_uncounted) in [(true, false), (true, true), (false, false), (false, true)] {
+        for broken in [0, 1] {
+            let tally =
+                Tally { schedules: 1, broken, hung: 1, failed: 1, unfinished: 1, is_complete, is_uncounted };
+            wordings.extend(tally.to_string().lines().map(wording));
+        }
+    }
+    wordings
 }
 
 /// Whether more of `output`, or all of it, may stand among the text after it. Then it has no one place.

@@ -15,6 +15,7 @@ mod printing;
 mod prose;
 mod quoted;
 mod race_model;
+mod race_reduction;
 mod races;
 mod replay;
 mod session;

@@ -136,8 +136,8 @@ fn enumerate(
         let hangs = clients.iter().any(|client| client.is_waiting);
         let breaks = !hangs && number(&bytes) != goal;
         tally.schedules += 1;
-        tally.hung += u32::from(hangs);
-        tally.broken += u32::from(breaks);
+        tally.hung += u64::from(hangs);
+        tally.broken += u64::from(breaks);
         bad.extend((hangs || breaks).then(|| schedule.to_vec()));
     }
 }

@@ -1,7 +1,7 @@
 //! Races as a transcript writes them, and what the explorer makes of them.
 
 use resplay_lab::race;
-use resplay_lab::race::{Ending, Search, Trace, limits};
+use resplay_lab::race::{Ending, Method, Search, Trace, limits};
 use resplay_lab::transcript::race::{Race, TALLY_CLIENT};
 use resplay_lab::transcript::{Transcript, Unstated};
 
@@ -85,7 +85,8 @@ fn a_retry_loop_without_end_is_cut_short_and_is_no_proof() {
 
 #[test]
 fn a_search_that_would_remember_too_much_is_cut_short() {
-    let program = "for i = 1, 6 do redis.call('INCR', 'n') end redis.call('EXISTS', ('x'):rep(1e6))";
+    let program =
+        "for i = 1, 6 do local n = redis.call('INCR', 'n') end redis.call('EXISTS', ('x'):rep(1e6), ARGV[1])";
     let text = two_clients(program, "return true");
     assert!(outcome(&text).starts_with("cut short after "));
 }
@@ -94,7 +95,7 @@ fn a_search_that_would_remember_too_much_is_cut_short() {
 fn a_search_under_way_is_no_proof_and_its_progress_grows() {
     let mut search = Search::new(&race_in(&example("lost-update-watch"))).unwrap();
     let mut progress = vec![search.progress()];
-    while search.run(20_000).unwrap() {
+    while search.run(100).unwrap() {
         assert!(!search.tally().is_proof());
         progress.push(search.progress());
     }
@@ -230,5 +231,85 @@ fn a_condition_that_can_return_nothing_else_says_that_it_returns_nothing() {
     }
     for condition in ["if false then return true end", "return nil", "return unpack({})"] {
         assert_eq!(outcome(&two_clients("", condition)), outcome(&two_clients("", "return false")));
+    }
+}
+
+const FIVE: &str = "ann bob cy dee eve";
+
+fn counter_race(clients: &str, program: &str, total: u32) -> String {
+    let condition = format!("return redis.call('GET', 'n') == '{total}'");
+    two_clients(program, &condition).replace("@race", "@race\nSET n 0").replace("ann bob", clients)
+}
+
+#[test]
+fn a_large_race_is_counted_exactly() {
+    // 20! / (4!)^5
+    let text = counter_race(FIVE, "for i = 1, 4 do redis.call('INCR', 'n') end", 20);
+    assert_eq!(outcome(&text), "0 of 305540235000 schedules break the condition");
+    // Only the 5! in which no two overlap keep it.
+    let text = counter_race(FIVE, "redis.call('SET', 'n', redis.call('GET', 'n') + 1)", 5);
+    assert_eq!(outcome(&text), "113280 of 113400 schedules break the condition");
+}
+
+#[test]
+fn a_race_too_large_to_count_has_a_verdict() {
+    let verdict = |last: &str| {
+        let program = format!("for i = 1, 9 do redis.call('INCR', ARGV[1]) end {last}");
+        let race = race_in(&counter_race("a b c d", &program, 4));
+        let mut search = Search::by(Method::ReducingAfter(100), &race).unwrap();
+        search.run(u64::MAX).unwrap();
+        search.tally().to_string()
+    };
+    assert_eq!(verdict("redis.call('INCR', 'n')"), "no schedule breaks the condition");
+    let racy = "if ARGV[1] < 'c' then redis.call('SET', 'n', redis.call('GET', 'n') + 2) end";
+    assert_eq!(verdict(racy), "some schedules break the condition");
+
+    let past_doubles = counter_race("ann bob", "for i = 1, 30 do redis.call('INCR', 'n') end", 60);
+    assert_eq!(outcome(&past_doubles), "no schedule breaks the condition");
+}
+
+#[test]
+fn a_reply_counts_as_unseen_only_if_nothing_can_see_it() {
+    for call in
+        ["select(2, pcall(redis.call, 'INCR', 'n'))", "(function() return redis.call('INCR', 'n') end)()"]
+    {
+        let program = format!("local function keep(n) redis.call('SET', 'last', n) end keep({call})");
+        let text = two_clients(&program, "return redis.call('GET', 'last') == '2'");
+        assert_eq!(outcome(&text), "2 of 6 schedules break the condition");
+    }
+}
+
+#[test]
+fn no_script_or_transaction_reaches_the_database() {
+    let racy = example("cache-update-then-delete");
+    let problem = outcome(&racy.replace("@race", "@race eval"));
+    assert!(
+        problem.ends_with("line 2: a script runs inside Redis, so it cannot reach the database"),
+        "{problem}"
+    );
+
+    let discarded = "redis.call('MULTI') db.set(ARGV[1], 1) db.del('old') redis.call('DISCARD')";
+    let condition = "return db.get('ann') == '1' and not db.get('old') and redis.call('DBSIZE') == 0";
+    let text = two_clients(discarded, condition).replace("@race", "@race\ndb.set('old', 1)");
+    assert_eq!(outcome(&text), "0 of 70 schedules break the condition");
+}
+
+#[test]
+fn a_mistake_with_the_database_names_its_line() {
+    let usage = "write db.get(key), db.set(key, value) or db.del(key), with strings or numbers";
+    assert_eq!(
+        outcome(&two_clients("db.set('a', db.get('a'))", "return true")),
+        format!("line 3: ann's program, line 1: {usage}")
+    );
+    for (setup, problem) in [
+        ("SET a 1\ndb.set('a', 1)\n\ndb.set('b')", format!("line 4: {usage}")),
+        ("db.get('a')", "line 1: the database is filled with db.set(key, value)".into()),
+        (
+            "redis> SET a 1\nOK\ndb.set('a', 1)",
+            "line 3: this looks like a command, but lacks a prompt".into(),
+        ),
+    ] {
+        let found = outcome(&two_clients("", "return true").replace("@race", &format!("@race\n{setup}")));
+        assert!(found.contains(&format!("the starting state, {problem}")), "{found}");
     }
 }

@@ -14,7 +14,7 @@ const BASE_KILOBYTES: f64 = 64.0;
 const WHOLE_CYCLE_STEP: i32 = 100;
 
 /// Remembered only to be returned by the next call that sets them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Settings {
     pause: i32,
     step_multiplier: i32,

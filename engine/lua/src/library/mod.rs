@@ -26,7 +26,7 @@ use crate::{Context, Table, Value, native::Result};
 
 /// What one script leaves the next. The host can copy it out and put it back, through
 /// [`Context::carryover`], so that a VM holds nothing that cannot be rebuilt.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Carryover {
     collector: collector::Settings,
     /// In Redis this belongs to the process, so a host with several VMs passes it between them.

@@ -3,7 +3,7 @@
 use crate::native::{Call, Error, Outcome};
 
 /// A 48-bit linear congruential generator.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Generator(u64);
 
 impl Default for Generator {

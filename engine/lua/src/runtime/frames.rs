@@ -231,6 +231,11 @@ impl<'gc> Context<'gc> {
         Value::String(self.string(text))
     }
 
+    /// During a host call: whether the code that made it cannot see what it returns.
+    pub fn drops_results(self) -> bool {
+        self.frame_tables().site(self.depth()).is_some_and(|(_, site)| site.drops_results)
+    }
+
     /// Where the running frame is: during a host call, the code that made it.
     pub fn location(self) -> Location {
         let tables = self.frame_tables();

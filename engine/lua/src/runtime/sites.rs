@@ -39,6 +39,8 @@ impl Name {
 pub struct Site {
     pub line: u32,
     pub is_call: bool,
+    /// It is a call that stands as a statement.
+    pub drops_results: bool,
     /// For a call, the function alone.
     pub operands: Box<[Option<Name>]>,
 }

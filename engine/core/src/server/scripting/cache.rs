@@ -124,3 +124,10 @@ impl ControlContext<'_> {
         self.server.reset_realm(Realm::Scripts);
     }
 }
+
+impl std::hash::Hash for ScriptCache {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        (self.len(), &self.evictable).hash(out);
+        self.scripts.keys().for_each(|sha| sha.hash(out));
+    }
+}

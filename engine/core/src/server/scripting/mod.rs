@@ -59,3 +59,10 @@ impl Sources {
         self.carryover[realm as usize].random = old.random;
     }
 }
+
+/// Without the libraries.
+impl std::hash::Hash for Sources {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        (&self.cache, &self.carryover).hash(out);
+    }
+}

@@ -4,7 +4,7 @@ use super::{RECORD_OVERHEAD, StreamId};
 use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Group {
     pub last_delivered: StreamId,
     /// Unknown after a jump to an arbitrary ID, or past a deleted entry.
@@ -17,7 +17,7 @@ pub struct Group {
     turns: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Pending {
     /// Nobody, after XNACK.
     pub owner: Option<Bytes>,
@@ -27,7 +27,7 @@ pub struct Pending {
     pub turn: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Consumer {
     /// The one copy of it that all its pending entries share.
     name: Option<Bytes>,

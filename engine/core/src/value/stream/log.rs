@@ -5,7 +5,7 @@ use super::{Fields, Group, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Log {
     pub last_id: StreamId,
     /// The greatest ID that XDEL has removed. Trimming does not count, since it leaves no gap.

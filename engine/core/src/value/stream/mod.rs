@@ -28,7 +28,7 @@ pub fn fields_size(fields: &Fields) -> u64 {
     fields.iter().map(|word| word.len() as u64 + 32).sum()
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Stream {
     pub log: Log,
     pub producers: Producers,

@@ -9,7 +9,7 @@ use crate::config::Config;
 use crate::shared::SortedMap;
 use crate::value::listpack;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Node {
     /// The last entry that was added, even if it has been deleted since.
     pub last: StreamId,
@@ -121,5 +121,11 @@ fn subtree_size(sorted: &[[u8; 16]], depth: usize) -> usize {
                 .sum::<usize>()
         }
         shared => 1 + subtree_size(sorted, depth + shared),
+    }
+}
+
+impl std::hash::Hash for Nodes {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        (&self.nodes, self.size_of_deleted_models).hash(out);
     }
 }

@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Producers {
     /// How long, and how many tokens for each producer.
     pub seconds: u64,

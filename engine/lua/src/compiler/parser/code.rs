@@ -27,7 +27,7 @@ impl Parser<'_> {
         self.function.ir.code.push(Instruction { op, site: self.sites.len() as u32 });
         if let Some(operands) = self.blamable_operands(op) {
             let is_call = matches!(op, Op::Call { .. } | Op::TailCall { .. } | Op::Iterate { .. });
-            self.sites.push(Site { line, is_call, operands });
+            self.sites.push(Site { line, is_call, drops_results: false, operands });
         }
         match op {
             Op::Set(register, source) => self.set_origin(register, self.origin_of(source)),

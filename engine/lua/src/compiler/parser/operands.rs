@@ -149,8 +149,10 @@ impl Parser<'_> {
     /// Has an open expression give `count` values, and reserves the register of the first.
     pub(super) fn spread(&mut self, expression: Expression, count: Count) -> Result<()> {
         if let Expression::Call { at, .. } = expression {
-            if let Op::Call { results, .. } = &mut self.function.ir.code[at].op {
+            let instruction = &mut self.function.ir.code[at];
+            if let Op::Call { results, .. } = &mut instruction.op {
                 *results = count;
+                self.sites[instruction.site as usize].drops_results = count == Some(0);
             }
             return Ok(());
         }

@@ -9,7 +9,7 @@ use crate::{
     native::{Call, Outcome, Result},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Settings {
     /// Whether an array with too many holes becomes an object, rather than an error.
     pub converts_sparse: bool,
@@ -26,7 +26,7 @@ pub struct Settings {
 }
 
 /// What `encode` does with NaN and the infinities.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum InvalidNumbers {
     Refuse,
     Write,

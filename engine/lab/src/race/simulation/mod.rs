@@ -1,38 +1,34 @@
 //! A server and a race's clients on it, moved one step at a time. The rules of a race are all here.
 
-use resplay_core::snapshot::ClientActivity;
-use resplay_core::{Bytes, ClientId, Event, Millis, Options, Output, Server, State, encode_request};
-use serde::Serialize;
+mod ending;
+mod identity;
+mod setup;
 
+use resplay_core::snapshot::ClientActivity;
+use resplay_core::{ClientId, Event, Fingerprint, Millis, Options, Output, Server, State, encode_request};
+
+use super::access::{Access, CLOCK, COMMON, Observer};
+use super::database::{Database, Query};
 use super::memo::{Memo, Next, NodeId, Plan};
-use super::program::LuaProgram;
+use super::program::{LuaProgram, is_impersonal};
 use super::{Fault, Need, Part, Race, limits};
-use crate::cli::{Files, Line, Paste};
-use crate::resp::Token;
 use crate::transcript::DEFAULT_OPENING;
+use ending::Condition;
+pub use ending::Ending;
+pub use identity::Identity;
 
 /// What the server's own fuel leaves out, next to Lua instructions at 1 each.
 const FUEL_PER_STEP: u64 = 200;
 const COPIED_BYTES_PER_FUEL: u64 = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "RaceEnding"))]
-#[serde(rename_all = "camelCase")]
-pub enum Ending {
-    Holds,
-    Broken,
-    /// A client is blocked, and nobody is left to wake it.
-    Hung,
-    /// A program ended with an error. One in Lua never does: its error is a [`Fault`].
-    Failed,
-    /// It reached [`limits::STEPS`], or a program was given up.
-    Unfinished,
-}
-
 #[derive(Clone, Copy)]
 pub struct ClientState {
-    pub node: NodeId,
+    /// Its own place, or that of its first twin: a client that would do the same after the same replies.
+    memo: usize,
+    node: NodeId,
     pub phase: Phase,
+    /// The bits of all the keys that it has ever watched.
+    watched: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +56,9 @@ pub enum NextMove {
 /// Who fills in the clients' memos.
 pub enum Programs {
     Lua,
-    /// With what is known so far. If that is empty, so is each memo.
-    Hosted(Vec<Memo>),
+    /// With one memo for twins, and one node for all the replies that a program does not look at.
+    MergedLua,
+    Hosted,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +74,7 @@ pub struct Saved {
     state: State,
     clients: Vec<ClientState>,
     connections: Vec<Connection>,
+    database: Database,
     now: Millis,
     pub steps: usize,
     /// The size of its data, which the next write may have to copy.
@@ -85,7 +83,7 @@ pub struct Saved {
 
 pub struct Simulation {
     pub server: Server,
-    pub memos: Vec<Memo>,
+    memos: Vec<Memo>,
     /// None if the host runs the programs.
     programs: Vec<LuaProgram>,
     parts: Vec<Part>,
@@ -101,9 +99,12 @@ pub struct Simulation {
     pub replies: Vec<(usize, Vec<u8>)>,
     /// Of the last step, if the server has a listener.
     pub events: Vec<Event>,
-    condition: Vec<u8>,
-    /// Its reply cannot tell: nothing and `false` are both nil.
-    condition_returns_nothing: bool,
+    /// Of the last step.
+    pub access: Access,
+    pub observer: Observer,
+    pub database: Database,
+    condition: Condition,
+    ignores_dropped_replies: bool,
     empty: State,
     fuel_at_start: u64,
     fuel_used: u64,
@@ -131,26 +132,30 @@ impl Simulation {
             setup: Vec::new(),
             replies: Vec::new(),
             events: Vec::new(),
-            condition: encode_request(&["EVAL", &race.condition, "0"].map(Bytes::from)),
-            condition_returns_nothing: resplay_lua::returns_nothing(race.condition.as_bytes()),
+            access: Access::default(),
+            observer: Observer::new(),
+            database: Database::default(),
+            condition: Condition::new(&race.condition)?,
+            ignores_dropped_replies: matches!(programs, Programs::MergedLua),
             fuel_at_start: 0,
             fuel_used: 0,
         };
-        if race.condition.trim().is_empty() {
-            return Err(Part::Condition.fault(None, "it is empty, and must return true or false"));
-        }
         simulation.set_up(&race.setup)?;
         for (client, (name, place)) in race.clients().enumerate() {
-            if let Programs::Lua = programs {
-                let source = &race.programs[place].source;
-                simulation.programs.push(LuaProgram::new(name, place, source, race.is_eval, client + 1)?);
+            let (part, program) = (Part::Program { place, client: name.into() }, &race.programs[place]);
+            if !matches!(programs, Programs::Hosted) {
+                let lua = LuaProgram::new(part.clone(), name, &program.source, race.is_eval, client + 1)?;
+                simulation.programs.push(lua);
             }
-            simulation.parts.push(Part::Program { place, client: name.into() });
-            simulation.clients.push(ClientState { node: NodeId::default(), phase: Phase::Thinking });
+            let has_twins =
+                matches!(programs, Programs::MergedLua) && !race.is_eval && is_impersonal(&program.source);
+            let first_twin = race
+                .clients()
+                .position(|(_, other)| has_twins && race.programs[other].source == program.source);
+            let (memo, node) = (first_twin.unwrap_or(client), NodeId::default());
+            simulation.parts.push(part);
+            simulation.clients.push(ClientState { memo, node, phase: Phase::Thinking, watched: 0 });
             simulation.connection(client, 0);
-        }
-        if let Programs::Hosted(memos) = programs {
-            simulation.memos = memos;
         }
         simulation.memos.resize(simulation.clients.len(), Memo::new());
         simulation.fuel_at_start = simulation.server.fuel_used();
@@ -160,35 +165,10 @@ impl Simulation {
         Ok(simulation)
     }
 
-    fn set_up(&mut self, text: &str) -> Result<(), Fault> {
-        let paste = Paste::read(text);
-        if let Some(&index) = paste.unprompted.first() {
-            let cause = "this looks like a command, but lacks a prompt such as the others have";
-            return Err(Part::Setup.fault(Some(index as u32 + 1), cause));
-        }
-        let connection = self.server.connect();
-        for (command, &index) in paste.commands.iter().zip(&paste.starts) {
-            let fault = |message: &str| Part::Setup.fault(Some(index as u32 + 1), message);
-            let Ok(Line::Send { command, times }) = Line::parse(command, &Files::new()) else {
-                return Err(fault("this is not a command, or its quotes do not match"));
-            };
-            for _ in 0..times {
-                let reply = self.ask(connection, &encode_request(&command), limits::BUDGET);
-                let reply = reply.ok_or_else(|| fault("this command blocks, or takes too long"))?;
-                if let Ok(Token::Error(text)) = Token::read(&mut &*reply) {
-                    return Err(fault(&String::from_utf8_lossy(text)));
-                }
-            }
-        }
-        self.setup = paste.commands;
-        self.server.disconnect(connection);
-        self.work(limits::BUDGET);
-        Ok(())
-    }
-
     /// What the client does next, or is blocked in.
     pub fn next(&self, client: usize) -> Option<&Next> {
-        self.memos[client].next(self.clients[client].node)
+        let ClientState { memo, node, .. } = self.clients[client];
+        self.memos[memo].next(node)
     }
 
     pub fn move_of(&self, client: usize) -> Option<NextMove> {
@@ -238,7 +218,10 @@ impl Simulation {
         self.replies.clear();
         self.events.clear();
         self.steps += 1;
-        let state = self.clients[client];
+        self.access = Access { reads: CLOCK, writes: 0 };
+        // Handshakes are not judged.
+        self.server.take_calls();
+        let (state, then, common) = (self.clients[client], self.now, self.common());
         if let NextMove::WaitUntil(time) = step {
             self.now = self.now.max(time);
             self.server.set_time(self.now);
@@ -250,15 +233,52 @@ impl Simulation {
             let connection = self.connection(client, *connection);
             self.server.receive(connection, &request);
             self.clients[client].phase = Phase::Blocked;
+        } else if let Some(Next::Database(query)) = self.next(client) {
+            self.ask_database(client, &query.clone());
         }
         self.serve(client, state.node)?;
+        self.note_calls(client);
+        if self.common() != common {
+            self.access.writes |= COMMON;
+        }
+        if self.now != then || self.replies.iter().any(|(other, _)| *other != client) {
+            self.access = Access::EVERYTHING;
+        }
         self.settle()
+    }
+
+    fn ask_database(&mut self, client: usize, query: &Query) {
+        let row = self.observer.bit_of(true, query.key());
+        self.access.add(Access { reads: row, writes: if matches!(query, Query::Get(_)) { 0 } else { row } });
+        let reply = self.database.run(query);
+        self.give_reply(client, &reply);
+        if !reply.is_empty() {
+            self.replies.push((client, reply));
+        }
+    }
+
+    fn common(&self) -> Fingerprint {
+        let mut common = Fingerprint(Vec::with_capacity(256));
+        self.server.fingerprint_common(&mut common);
+        common
+    }
+
+    fn note_calls(&mut self, client: usize) {
+        for call in self.server.take_calls() {
+            let access = self.observer.note(&call);
+            self.access.add(access);
+            match call.command.name {
+                "watch" => self.clients[client].watched |= access.reads,
+                "exec" => self.access.reads |= self.clients[client].watched,
+                _ => {}
+            }
+        }
     }
 
     /// Lets the server deal with what the client did at `node`.
     fn serve(&mut self, client: usize, node: NodeId) -> Result<(), Fault> {
         if !self.work(self.fuel_at_start + limits::BUDGET) {
-            return Err(self.parts[client].over_budget(self.memos[client].line(node)));
+            return Err(self.parts[client].over_budget(self.memos[self.clients[client].memo].line(node)));
         }
         while let Some(output) = self.server.poll() {
             self.take_output(output);
@@ -288,8 +308,8 @@ impl Simulation {
     }
 
     fn give_reply(&mut self, client: usize, reply: &[u8]) {
-        let node = self.memos[client].follow(self.clients[client].node, reply);
-        self.clients[client] = ClientState { node, phase: Phase::Thinking };
+        let state = &mut self.clients[client];
+        (state.node, state.phase) = (self.memos[state.memo].follow(state.node, reply), Phase::Thinking);
     }
 
     /// The client whose program the host must be asked about. Until then, nobody may move.
@@ -307,7 +327,8 @@ impl Simulation {
 
     pub fn supply(&mut self, actions: Vec<Next>) -> Result<(), Fault> {
         if let Some(client) = self.asking() {
-            self.memos[client].fill(self.clients[client].node, Plan { actions, line: None });
+            self.memos[client]
+                .fill(self.clients[client].node, Plan { actions, line: None, ignores_reply: false });
         }
         self.settle()
     }
@@ -315,26 +336,24 @@ impl Simulation {
     /// Takes each client that got a reply on to its next step or its end, as far as that is known.
     fn settle(&mut self) -> Result<(), Fault> {
         while let Some(client) = self.asking() {
-            let node = self.clients[client].node;
+            let ClientState { memo, node, .. } = self.clients[client];
             match self.next(client) {
                 None => {
                     let Some(program) = self.programs.get_mut(client) else { break };
-                    let plan = program.plan(&self.memos[client], node)?;
-                    self.memos[client].fill(node, plan);
+                    let mut plan = program.plan(&self.memos[memo], node)?;
+                    plan.ignores_reply &= self.ignores_dropped_replies;
+                    self.memos[memo].fill(node, plan);
                 }
-                Some(Next::Command { .. } | Next::Sleep(_)) => {
+                Some(Next::Command { .. } | Next::Sleep(_) | Next::Database(_)) => {
                     self.clients[client].phase = Phase::Ready { since: self.now };
                 }
                 Some(Next::Finish | Next::GiveUp) => self.clients[client].phase = Phase::Finished,
                 Some(Next::Crash | Next::Fail(_)) => {
                     self.clients[client].phase = Phase::Gone;
-                    self.close(|open| open.client == client);
+                    for closed in self.connections.extract_if(.., |open| open.client == client) {
+                        self.server.disconnect(closed.id);
+                    }
                     self.serve(client, node)?;
-                }
-                Some(&Next::Close { connection }) => {
-                    self.close(|open| (open.client, open.number) == (client, connection));
-                    self.serve(client, node)?;
-                    self.give_reply(client, &[]);
                 }
                 Some(Next::Handshake { connection, words }) => {
                     let request = encode_request(words);
@@ -348,42 +367,9 @@ impl Simulation {
         Ok(())
     }
 
-    fn close(&mut self, is_meant: impl Fn(&Connection) -> bool) {
-        for closed in self.connections.extract_if(.., |open| is_meant(open)) {
-            self.server.disconnect(closed.id);
-        }
-    }
-
     /// The error that the client's program ended with.
     pub fn failure(&self, client: usize) -> Option<&str> {
         if let Next::Fail(message) = self.next(client)? { Some(message) } else { None }
-    }
-
-    /// How the schedule ends, if it ends here. Asking the condition may change the data.
-    pub fn ending(&mut self, ready: u32) -> Result<Option<Ending>, Fault> {
-        if ready != 0 {
-            return Ok((self.steps >= limits::STEPS).then_some(Ending::Unfinished));
-        }
-        if (0..self.clients.len()).any(|client| self.failure(client).is_some()) {
-            return Ok(Some(Ending::Failed));
-        }
-        if (0..self.clients.len()).any(|client| self.next(client) == Some(&Next::GiveUp)) {
-            return Ok(Some(Ending::Unfinished));
-        }
-        if self.clients.iter().any(|state| state.phase == Phase::Blocked) {
-            return Ok(Some(Ending::Hung));
-        }
-        let (connection, request) = (self.server.connect(), self.condition.clone());
-        let reply = self.ask(connection, &request, self.server.fuel_used() + limits::BUDGET);
-        match Token::read(&mut &*reply.ok_or_else(|| Part::Condition.over_budget(None))?) {
-            Ok(Token::Integer(1)) => Ok(Some(Ending::Holds)),
-            Ok(Token::Nil) if self.condition_returns_nothing => {
-                Err(Part::Condition.fault(None, "it returns nothing, and must return true or false"))
-            }
-            Ok(Token::Integer(0) | Token::Nil) => Ok(Some(Ending::Broken)),
-            Ok(Token::Error(text)) => Err(Part::Condition.lua_fault(None, text)),
-            _ => Err(Part::Condition.fault(None, "it must return true or false")),
-        }
     }
 
     fn ask(&mut self, connection: ClientId, request: &[u8], fuel_limit: u64) -> Option<Vec<u8>> {
@@ -412,6 +398,7 @@ impl Simulation {
             state,
             clients: self.clients.clone(),
             connections: self.connections.clone(),
+            database: self.database.clone(),
             now: self.now,
             steps: self.steps,
             bytes,
@@ -423,6 +410,7 @@ impl Simulation {
         self.server.restore(saved.state.clone());
         self.clients.clone_from(&saved.clients);
         self.connections.clone_from(&saved.connections);
+        self.database.clone_from(&saved.database);
         (self.now, self.steps) = (saved.now, saved.steps);
     }
 

@@ -1,0 +1,196 @@
+//! The search that merges and reduces, against the one that walks every schedule.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use resplay_lab::race::{Ending, Method, Search, Trace};
+use resplay_lab::transcript::race::{Program, Race, Tally};
+
+/// How many schedules the programs' steps may make, if none blocks or ends early.
+const MOST_SCHEDULES: usize = 250;
+const MOST_STEPS: usize = 24;
+const MERGING: Method = Method::ReducingAfter(usize::MAX);
+
+/// `r` sends a command, and folds its reply into `n`. It is short for the source's sake: a line is a phrase.
+const PRELUDE: &str = "local n = 0 \
+    local function r(...) n = tonumber(redis.sha1hex(n .. cjson.encode(redis.pcall(...))):sub(1, 4), 16) end\n";
+
+/// Each with its steps, by theme: phrases meet often only if they are few. `$` is one of two keys.
+const THEMES: &[&[(usize, &str)]] = &[
+    &[
+        (1, "r('GET', '$')"),
+        (1, "redis.pcall('INCR', '$')"),
+        (1, "redis.pcall('SET', '$', n)"),
+        (1, "if redis.call('EXISTS', '$') == 1 then return end"),
+        (1, "r('RENAME', 'a', 'b')"),
+        (1, "r('DBSIZE')"),
+        (1, "redis.call('FLUSHDB')"),
+        (1, "redis.call('SELECT', 1)"),
+        (0, "crash()"),
+    ],
+    &[
+        (4, "r('WATCH', '$') r('MULTI') r('INCR', 'c') r('EXEC')"),
+        (3, "r('WATCH', '$') r('MULTI') r('EXEC')"),
+        (3, "redis.call('MULTI') redis.call('INCR', '$') redis.call('EXEC')"),
+        (1, "redis.call('SET', '$', 1)"),
+        (1, "redis.call('DEL', '$')"),
+        (1, "redis.call('PING')"),
+    ],
+    &[
+        (2, "r('BLPOP', '$', 1)"),
+        (1, "r('BLPOP', '$', 0)"),
+        (1, "redis.call('BLMOVE', 'a', 'b', 'LEFT', 'LEFT', 0)"),
+        (1, "redis.call('RPUSH', '$', 'x')"),
+        (1, "redis.call('RPUSH', '$', ARGV[1])"),
+        (1, "r('LLEN', '$')"),
+        (1, "sleep(600)"),
+    ],
+    &[
+        (1, "redis.call('SET', '$', 1, 'PX', 1000)"),
+        (1, "r('PTTL', '$')"),
+        (3, "r('WATCH', '$') r('MULTI') r('EXEC')"),
+        (1, "redis.call('PING')"),
+        (1, "sleep(600)"),
+        (1, "sleep(1000)"),
+    ],
+    &[
+        (1, "r('EVAL', 'return redis.call(\"INCR\", \"$\")', 0)"),
+        (1, "r('EVAL', 'return redis.call(\"GET\", \"a\") or redis.call(\"INCR\", \"b\")', 0)"),
+        (1, "r('EVAL', 'return math.ran' .. 'dom(1000)', 0)"),
+        (1, "redis.call('EVAL', 'return 1', 0)"),
+        (1, "r('EVALSHA', redis.sha1hex('return 1'), 0)"),
+        (1, "r('FCALL', 'next', 0)"),
+        (1, "redis.call('DEL', '$')"),
+        (0, "n = n + math.random(1000)"),
+    ],
+    &[
+        (1, "redis.call('SADD', '$', 'x', 'y')"),
+        (1, "redis.call('SADD', '$', 'z')"),
+        (1, "r('SPOP', '$')"),
+        (1, "r('SRANDMEMBER', 'full')"),
+        (1, "r('SMEMBERS', '$')"),
+        (1, "r('KEYS', '*')"),
+        (1, "r('TIME')"),
+        (1, "r('CLIENT', 'ID')"),
+        (1, "r('SORT', 'full', 'BY', 'nosort', 'GET', '*')"),
+    ],
+    &[
+        (1, "redis.call('XADD', 'log', '*', 'n', n)"),
+        (1, "r('XREADGROUP', 'GROUP', 'g', 'c', 'COUNT', 1, 'BLOCK', 0, 'STREAMS', 'log', '>')"),
+        (1, "r('XREAD', 'BLOCK', 0, 'STREAMS', 'log', '\\36')"),
+        (1, "redis.call('ZADD', 'ranks', 1, '$')"),
+        (1, "r('ZPOPMIN', 'ranks')"),
+        (1, "redis.call('HSET', 'fields', '$', n)"),
+        (1, "r('HGETALL', 'fields')"),
+    ],
+    &[
+        (1, "n = n + (db.get('$') or 7)"),
+        (1, "db.set('$', n + 1)"),
+        (1, "db.del('$')"),
+        (1, "r('GET', '$')"),
+        (1, "redis.call('SET', '$', n)"),
+    ],
+];
+
+const SETUP: &str = "SADD full a b c d e\nXGROUP CREATE log g 0 MKSTREAM\ndb.set('a', 1)\n\
+    FUNCTION LOAD \"#!lua name=l\\nlocal n = 0 redis.register_function('next', function() n = n + 1 return n end)\"";
+
+/// Names the state at the end: what each client has seen, which it leaves in the database, and some keys.
+const OUTCOME: &str = "local seen = {} \
+    for _, key in ipairs{'a', 'b', 'seen0', 'seen1', 'seen2'} do seen[#seen + 1] = db.get(key) end \
+    for _, key in ipairs{'a', 'b', 'c'} do \
+        seen[#seen + 1] = {redis.pcall('GET', key), redis.pcall('LRANGE', key, 0, -1), redis.call('PTTL', key)} \
+    end \
+    local outcome = redis.sha1hex(cjson.encode(seen))";
+
+fn schedules(lengths: impl Iterator<Item = usize>) -> usize {
+    let steps = lengths.flat_map(|length| 1..=length).zip(1..);
+    steps.fold(1, |count: usize, (own, all)| count.saturating_mul(all) / own)
+}
+
+/// The programs of a race, each with how many clients run it.
+fn programs() -> impl Strategy<Value = Vec<(String, usize)>> {
+    let of_theme = |theme: &'static [(usize, &str)]| {
+        let phrase = (prop::sample::select(theme), prop::sample::select(&["a", "b"]));
+        prop::collection::vec((prop::collection::vec(phrase, 1..=3), 1..=2_usize), 2..=3)
+    };
+    let steps =
+        |phrases: &[((usize, &str), &str)]| 1 + phrases.iter().map(|((steps, _), _)| steps).sum::<usize>();
+    prop::sample::select(THEMES)
+        .prop_flat_map(of_theme)
+        .prop_filter("too long", move |programs| {
+            schedules(programs.iter().flat_map(|(phrases, clients)| vec![steps(phrases); *clients]))
+                <= MOST_SCHEDULES
+        })
+        .prop_map(|programs| {
+            let line = |((_, phrase), key): &((usize, &str), &str)| phrase.replace('$', key) + "\n";
+            programs.iter().map(|(phrases, clients)| (phrases.iter().map(line).collect(), *clients)).collect()
+        })
+}
+
+fn race_of(programs: &[(String, usize)], verdict: &str) -> Race {
+    let program = |(place, (phrases, clients)): (usize, &(String, usize))| Program {
+        clients: (0..*clients).map(|client| format!("c{place}{client}")).collect(),
+        source: format!("{PRELUDE}{phrases}db.set('seen{place}', n)"),
+    };
+    let programs = programs.iter().enumerate().map(program).collect();
+    Race { setup: SETUP.into(), programs, condition: format!("{OUTCOME}\n{verdict}"), ..Race::default() }
+}
+
+fn search(method: Method, race: &Race) -> Search {
+    let mut search = Search::by(method, race).unwrap();
+    while search.run(50_000).unwrap() {}
+    search
+}
+
+/// The outcome of the schedule that these numbers pick, if it does not hang.
+fn outcome_of(programs: &[(String, usize)], picks: &[usize]) -> Option<String> {
+    let (race, mut schedule) = (race_of(programs, "error(outcome)"), Vec::new());
+    for pick in picks {
+        let trace = Trace::of(&race, &schedule).unwrap();
+        if let Some(fault) = trace.fault {
+            return Some(fault.message);
+        }
+        let is_ready =
+            |&client: &usize| matches!(trace.standings[client], resplay_lab::race::Standing::Ready { .. });
+        let ready: Vec<_> = (0..trace.standings.len()).filter(is_ready).collect();
+        schedule.push(*ready.get(pick % ready.len().max(1))? as u8);
+    }
+    None
+}
+
+fn kinds(tally: Tally) -> [bool; 4] {
+    [tally.is_complete, tally.broken > 0, tally.hung > 0, tally.broken + tally.hung < tally.schedules]
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 150,
+        max_shrink_iters: 0,
+        max_local_rejects: u32::MAX,
+        rng_seed: RngSeed::Fixed(11),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    /// The condition forbids one outcome that can happen, so a search that loses a single outcome gives a false proof.
+    #[test]
+    fn merging_keeps_the_count_and_reducing_keeps_the_verdict(
+        programs in programs(),
+        picks in prop::collection::vec(0..12_usize, MOST_STEPS + 1),
+        points in 1..30_usize,
+    ) {
+        let forbidden = outcome_of(&programs, &picks).unwrap_or_default();
+        let race = race_of(&programs, &format!("return outcome ~= '{forbidden}'"));
+        let (plain, merged) = (search(Method::Plain, &race), search(MERGING, &race));
+        prop_assert!(plain.tally().is_complete && !plain.tally().is_proof(), "{}", race);
+        prop_assert_eq!((merged.tally(), merged.shortest_bad()), (plain.tally(), plain.shortest_bad()), "{}", race);
+
+        for reduced in [0, points].map(|points| search(Method::ReducingAfter(points), &race)) {
+            prop_assert_eq!(kinds(reduced.tally()), kinds(plain.tally()), "{}", race);
+            prop_assert!(reduced.tally().is_uncounted || reduced.tally() == plain.tally(), "{}", race);
+            let bad = Trace::of(&race, reduced.shortest_bad().unwrap()).unwrap();
+            prop_assert!(matches!(bad.ending, Some(Ending::Broken | Ending::Hung)), "{}", race);
+            prop_assert_eq!(bad.turns.len(), plain.shortest_bad().unwrap().len(), "{}", race);
+        }
+    }
+}
