@@ -66,7 +66,7 @@ describe('at its limit', () => {
     const progress = readFileSync(new URL('../course/progress-1.json', import.meta.url), 'utf8');
     await press(visitor, MENU, 'Lessons ▾');
     await pick(page.locator(`${MENU} [type=file]`).first(), 'full.json', progress, 64 << 20);
-    await visitor.sees(MENU, '1 of 13 lessons passed');
+    await visitor.sees(MENU, '1 of 14 lessons passed');
     await pick(page.locator(`${MENU} [type=file]`).first(), 'over.json', progress, (64 << 20) + 1);
     await visitor.sees(MENU, 'the limit is 64 MB');
     await visitor.sees(log('ann'), '"full"');

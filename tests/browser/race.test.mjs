@@ -142,7 +142,7 @@ describe('the race explorer', () => {
     const visitor = await open(t);
     await pick(visitor, 'A lost update');
     await write(visitor, 2, 'return true');
-    await write(visitor, 1, "for i = 1, 9 do redis.call('PING') end");
+    await write(visitor, 1, "for i = 1, 9 do redis.call('CLIENT', 'ID') end");
     await visitor.sees(COUNT, /Trying every schedule… [1-9][\d,]* tried/);
     await visitor.run('ann', 'PING');
     await visitor.sees(log('ann'), 'PONG');
@@ -156,6 +156,32 @@ describe('the race explorer', () => {
     await visitor.seesCount([VIEW, '.count.good'], 0);
     await write(visitor, 0, `# ${'x'.repeat(100_000)}`);
     await visitor.sees(VIEW, 'a race has 100000 bytes at most');
+  });
+
+  test('shows a bad schedule while the search goes on, and a verdict where there is no count', async (t) => {
+    const visitor = await open(t);
+    await pick(visitor, 'A lost update');
+    await write(visitor, 1, "for i = 1, 9 do redis.call('CLIENT', 'ID') end");
+    await visitor.sees(COUNT, 'Some schedules break the condition Trying every schedule…');
+    await visitor.seesExactly(ENDING, ['Not true: the counter ends at 3']);
+    await write(visitor, 1, "for i = 1, 14 do redis.call('PING') end redis.call('INCR', 'counter')");
+    await visitor.sees([VIEW, '.count.good'], /^No schedule breaks the condition There are too many to count\D*$/);
+  });
+
+  test('gives the database a lane, which one EVAL cannot reach', async (t) => {
+    const visitor = await open(t);
+    await pick(visitor, 'Update, then delete');
+    await visitor.sees(COUNT, '1 of 10 schedules break the condition');
+    await visitor.seesExactly(STEPS, [
+      '1 ann GET price (nil) no keys Database price 10',
+      '2 ann db.get price "10" no keys Database price 10',
+      '3 bob db.set price 12 no keys Database price 12',
+      '4 bob DEL price (integer) 0 no keys Database price 12',
+      '5 ann SET price 10 OK price 10 Database price 12',
+    ]);
+    await visitor.seesExactly([...STEPS, '.database .changed'], ['price 12']);
+    await visitor.click([VIEW, '[role=switch]']);
+    await visitor.sees(COUNT, 'a script runs inside Redis, so it cannot reach the database');
   });
 
   test('is embedded, and opens a schedule over its host without telling it', async (t) => {

@@ -1014,7 +1014,7 @@ export const simplifiedChinese: Catalogue = {
     'write db.get(key), db.set(key, value) or db.del(key), with strings or numbers':
       '请写 db.get(key)、db.set(key, value) 或 db.del(key)，参数是字符串或数字',
     'the database is filled with db.set(key, value)': '请用 db.set(key, value) 填充数据库',
-    'the database starts with {} rows at most': '数据库一开始最多有 {} 行',
+    'the database starts with {} rows at most': '数据库一开始最多有 {0} 行',
     'it must return true or false': '它应返回 true 或 false',
     'this looks like a command, but lacks a prompt such as the others have':
       '这一行像是命令，却不像其他行那样带有提示符',

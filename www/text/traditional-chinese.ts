@@ -1017,7 +1017,7 @@ export const traditionalChinese: Catalogue = {
     'write db.get(key), db.set(key, value) or db.del(key), with strings or numbers':
       '請寫 db.get(key)、db.set(key, value) 或 db.del(key)，參數是字串或數字',
     'the database is filled with db.set(key, value)': '請用 db.set(key, value) 填入資料庫',
-    'the database starts with {} rows at most': '資料庫一開始最多有 {} 列',
+    'the database starts with {} rows at most': '資料庫一開始最多有 {0} 列',
     'it must return true or false': '它應回傳 true 或 false',
     'this looks like a command, but lacks a prompt such as the others have':
       '這一行像是指令，卻不像其他行那樣帶有提示字元',

@@ -110,26 +110,48 @@ async function measureFlood(probe) {
   return rows;
 }
 
-/** Three clients of four commands each. Their replies differ between schedules, so the Lua is run again and again. */
-const RACE = `@race
+/** Their replies differ between schedules, so the Lua is run again and again. */
+const counterRace = (...clients) => `@race
 SET counter 0
-@client ann bob cy
+@client ${clients.join(' ')}
 for round = 1, 2 do
   redis.call('SET', 'counter', redis.call('GET', 'counter') + 1)
 end
 @condition
-return redis.call('GET', 'counter') == '6'
+return redis.call('GET', 'counter') == '${2 * clients.length}'
 @end`;
 
-async function measureRace(probe) {
+const BUYERS = `@race
+SET stock 3
+@client ann bob cy
+for attempt = 1, 3 do
+  redis.call('WATCH', 'stock')
+  if tonumber(redis.call('GET', 'stock')) < 1 then return end
+  redis.call('MULTI')
+  redis.call('DECR', 'stock')
+  redis.call('RPUSH', 'buyers', ARGV[1])
+  if redis.call('EXEC') then return end
+end
+@condition
+return redis.call('LLEN', 'buyers') == 3 and redis.call('GET', 'stock') == '0'
+@end`;
+
+/** Each with what the page says once the search is complete. */
+const RACES = {
+  '3 clients, 4 commands each': [counterRace('ann', 'bob', 'cy'), 'of 34,650 schedules'],
+  '5 clients, 4 commands each': [counterRace('ann', 'bob', 'cy', 'dee', 'eve'), /of 305,540,235,000|too many to count/],
+  '3 buyers, 3 WATCH attempts each': [BUYERS, 'Every order was tried'],
+};
+
+async function measureRace(probe, transcript, verdict) {
   await probe.page.evaluate(() => {
     window.tasks = [0];
     const note = (list) => window.tasks.push(...list.getEntries().map((task) => task.duration));
     new PerformanceObserver(note).observe({ type: 'longtask' });
   });
   const [began, before] = [performance.now(), await probe.cpuMillis()];
-  await probe.raise({ type: 'showExampleRace', transcript: RACE });
-  await probe.page.getByText('of 34,650 schedules').waitFor();
+  await probe.raise({ type: 'showExampleRace', transcript });
+  await probe.page.getByText(verdict).waitFor();
   return {
     seconds: round((performance.now() - began) / 1000),
     'goal seconds': 10,
@@ -172,8 +194,10 @@ const PARTS = {
     console.table(await onFreshPage(measureFlood));
   },
   async race() {
-    console.log('A race of three clients with four commands each');
-    console.table({ '34,650 schedules': await onFreshPage(measureRace) });
+    console.log('Races, until the search is complete');
+    const rows = {};
+    for (const [name, race] of Object.entries(RACES)) rows[name] = await onFreshPage(measureRace, ...race);
+    console.table(rows);
   },
   async rest() {
     console.log(`An idle page, after a wait of ${REST_MILLIS} ms`);

@@ -44,6 +44,7 @@ pub struct Search {
     counted_schedules: u64,
     /// The paths that it has followed to an end, or to a known point.
     walks: u32,
+    states_judged: u32,
     /// Before it last started again.
     fuel_wasted: u64,
     tally: Tally,
@@ -124,6 +125,7 @@ impl Search {
             counted_points: limits::COUNTED_POINTS,
             counted_schedules: limits::WALKS.into(),
             walks: 0,
+            states_judged: 0,
             fuel_wasted: 0,
             tally: Tally::default(),
             shortest_bad: None,
@@ -172,6 +174,11 @@ impl Search {
 
     pub fn tally(&self) -> Tally {
         self.tally
+    }
+
+    /// How often it has asked the condition: once for each different state that a schedule can end in.
+    pub fn states_judged(&self) -> u32 {
+        self.states_judged
     }
 
     /// One of the shortest schedules that break the condition or hang: the first, if the tally is a count. After a
@@ -262,6 +269,7 @@ impl Search {
         }
         self.sight = self.simulation.observer.sight;
         (self.tally, self.walks, self.fuel_wasted) = (Tally::default(), 0, self.fuel_used());
+        self.states_judged = 0;
         self.known.clear();
         self.path.clear();
         self.restore();
@@ -270,6 +278,7 @@ impl Search {
 
     fn count(&mut self, ending: Ending) {
         self.tally.add(ending.into());
+        self.states_judged += u32::from(matches!(ending, Ending::Holds | Ending::Broken));
         let schedule = self.schedule();
         match ending {
             Ending::Holds => self.note_good(schedule),

@@ -2,12 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use resplay_lab::race::{Ending, Method, Search, Trace};
+use resplay_lab::race::{Method, Search};
 use resplay_lab::transcript::race::{Program, Race, Tally};
 
 /// How many schedules the programs' steps may make, if none blocks or ends early.
-const MOST_SCHEDULES: usize = 250;
-const MOST_STEPS: usize = 24;
+const MOST_SCHEDULES: usize = 5000;
+/// With more, the plain search is slow.
+const MOST_PLAIN_SCHEDULES: u64 = 220;
 const MERGING: Method = Method::ReducingAfter(usize::MAX);
 
 /// `r` sends a command, and folds its reply into `n`. It is short for the source's sake: a line is a phrase.
@@ -94,13 +95,13 @@ const THEMES: &[&[(usize, &str)]] = &[
 const SETUP: &str = "SADD full a b c d e\nXGROUP CREATE log g 0 MKSTREAM\ndb.set('a', 1)\n\
     FUNCTION LOAD \"#!lua name=l\\nlocal n = 0 redis.register_function('next', function() n = n + 1 return n end)\"";
 
-/// Names the state at the end: what each client has seen, which it leaves in the database, and some keys.
-const OUTCOME: &str = "local seen = {} \
+/// Tosses a coin on the state at the end: what each client has seen, which it leaves in the database, and some keys.
+const CONDITION: &str = "local seen = {} \
     for _, key in ipairs{'a', 'b', 'seen0', 'seen1', 'seen2'} do seen[#seen + 1] = db.get(key) end \
     for _, key in ipairs{'a', 'b', 'c'} do \
         seen[#seen + 1] = {redis.pcall('GET', key), redis.pcall('LRANGE', key, 0, -1), redis.call('PTTL', key)} \
     end \
-    local outcome = redis.sha1hex(cjson.encode(seen))";
+    return redis.sha1hex(cjson.encode(seen)) > '8'";
 
 fn schedules(lengths: impl Iterator<Item = usize>) -> usize {
     let steps = lengths.flat_map(|length| 1..=length).zip(1..);
@@ -127,13 +128,13 @@ fn programs() -> impl Strategy<Value = Vec<(String, usize)>> {
         })
 }
 
-fn race_of(programs: &[(String, usize)], verdict: &str) -> Race {
+fn race_of(programs: &[(String, usize)]) -> Race {
     let program = |(place, (phrases, clients)): (usize, &(String, usize))| Program {
         clients: (0..*clients).map(|client| format!("c{place}{client}")).collect(),
         source: format!("{PRELUDE}{phrases}db.set('seen{place}', n)"),
     };
     let programs = programs.iter().enumerate().map(program).collect();
-    Race { setup: SETUP.into(), programs, condition: format!("{OUTCOME}\n{verdict}"), ..Race::default() }
+    Race { setup: SETUP.into(), programs, condition: CONDITION.into(), ..Race::default() }
 }
 
 fn search(method: Method, race: &Race) -> Search {
@@ -142,55 +143,36 @@ fn search(method: Method, race: &Race) -> Search {
     search
 }
 
-/// The outcome of the schedule that these numbers pick, if it does not hang.
-fn outcome_of(programs: &[(String, usize)], picks: &[usize]) -> Option<String> {
-    let (race, mut schedule) = (race_of(programs, "error(outcome)"), Vec::new());
-    for pick in picks {
-        let trace = Trace::of(&race, &schedule).unwrap();
-        if let Some(fault) = trace.fault {
-            return Some(fault.message);
-        }
-        let is_ready =
-            |&client: &usize| matches!(trace.standings[client], resplay_lab::race::Standing::Ready { .. });
-        let ready: Vec<_> = (0..trace.standings.len()).filter(is_ready).collect();
-        schedule.push(*ready.get(pick % ready.len().max(1))? as u8);
-    }
-    None
-}
-
 fn kinds(tally: Tally) -> [bool; 4] {
     [tally.is_complete, tally.broken > 0, tally.hung > 0, tally.broken + tally.hung < tally.schedules]
 }
 
 proptest! {
     #![proptest_config(Config {
-        cases: 150,
+        cases: 120,
         max_shrink_iters: 0,
-        max_local_rejects: u32::MAX,
         rng_seed: RngSeed::Fixed(11),
         failure_persistence: None,
         ..Config::default()
     })]
 
-    /// The condition forbids one outcome that can happen, so a search that loses a single outcome gives a false proof.
     #[test]
-    fn merging_keeps_the_count_and_reducing_keeps_the_verdict(
+    fn merging_keeps_the_count_and_reducing_keeps_every_outcome(
         programs in programs(),
-        picks in prop::collection::vec(0..12_usize, MOST_STEPS + 1),
-        points in 1..30_usize,
+        points in prop_oneof![Just(0), 1..30_usize],
     ) {
-        let forbidden = outcome_of(&programs, &picks).unwrap_or_default();
-        let race = race_of(&programs, &format!("return outcome ~= '{forbidden}'"));
-        let (plain, merged) = (search(Method::Plain, &race), search(MERGING, &race));
-        prop_assert!(plain.tally().is_complete && !plain.tally().is_proof(), "{}", race);
-        prop_assert_eq!((merged.tally(), merged.shortest_bad()), (plain.tally(), plain.shortest_bad()), "{}", race);
-
-        for reduced in [0, points].map(|points| search(Method::ReducingAfter(points), &race)) {
-            prop_assert_eq!(kinds(reduced.tally()), kinds(plain.tally()), "{}", race);
-            prop_assert!(reduced.tally().is_uncounted || reduced.tally() == plain.tally(), "{}", race);
-            let bad = Trace::of(&race, reduced.shortest_bad().unwrap()).unwrap();
-            prop_assert!(matches!(bad.ending, Some(Ending::Broken | Ending::Hung)), "{}", race);
-            prop_assert_eq!(bad.turns.len(), plain.shortest_bad().unwrap().len(), "{}", race);
+        let race = race_of(&programs);
+        let merged = search(MERGING, &race);
+        prop_assert!(merged.tally().is_complete && !merged.tally().is_uncounted, "{}", race);
+        if merged.tally().schedules <= MOST_PLAIN_SCHEDULES {
+            let plain = search(Method::Plain, &race);
+            prop_assert_eq!((merged.tally(), merged.shortest_bad()), (plain.tally(), plain.shortest_bad()), "{}", race);
         }
+
+        // It can meet no state that the other has not, so with as many it has met them all.
+        let reduced = search(Method::ReducingAfter(points), &race);
+        let findings = |search: &Search| (search.states_judged(), kinds(search.tally()), search.shortest_bad().map(<[u8]>::len));
+        prop_assert_eq!(findings(&reduced), findings(&merged), "{}", race);
+        prop_assert!(reduced.tally().is_uncounted || reduced.tally() == merged.tally(), "{}", race);
     }
 }
