@@ -171,7 +171,7 @@ describe('the race explorer', () => {
   test('gives the database a lane, which one EVAL cannot reach', async (t) => {
     const visitor = await open(t);
     await pick(visitor, 'Update, then delete');
-    await visitor.sees(COUNT, '1 of 10 schedules break the condition');
+    await visitor.sees(COUNT, '1 of 10 schedules breaks the condition');
     await visitor.seesExactly(STEPS, [
       '1 ann GET price (nil) no keys Database price 10',
       '2 ann db.get price "10" no keys Database price 10',

@@ -385,8 +385,8 @@ export const english = {
         'the cache holds no old price',
       ],
       secondDelete: [
-        'A delayed second delete',
-        'It helps, unless the reader is slower still.',
+        'A second delete',
+        'A delay helps, unless the reader is slower still.',
         'the cache holds no old price',
       ],
       stampede: ['A stampede', 'Everyone who misses the cache asks the database.', 'the database is read once'],

@@ -292,7 +292,8 @@ export class Lanes extends View {
       .move.database {
         background: repeating-linear-gradient(135deg, var(--page) 0 5px, var(--card) 5px 10px);
       }
-      .database .key b {
+      .database .key b code {
+        font-weight: 700;
         font-size: 15px;
       }
       .again {

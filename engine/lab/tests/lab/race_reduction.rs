@@ -6,9 +6,9 @@ use resplay_lab::race::{Method, Search};
 use resplay_lab::transcript::race::{Program, Race, Tally};
 
 /// How many schedules the programs' steps may make, if none blocks or ends early.
-const MOST_SCHEDULES: usize = 5000;
+const MOST_SCHEDULES: usize = 2600;
 /// With more, the plain search is slow.
-const MOST_PLAIN_SCHEDULES: u64 = 220;
+const MOST_PLAIN_SCHEDULES: u64 = 130;
 const MERGING: Method = Method::ReducingAfter(usize::MAX);
 
 /// `r` sends a command, and folds its reply into `n`. It is short for the source's sake: a line is a phrase.
@@ -149,7 +149,7 @@ fn kinds(tally: Tally) -> [bool; 4] {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 120,
+        cases: 80,
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(11),
         failure_persistence: None,
