@@ -193,10 +193,16 @@ impl Search {
         self.most_mixed_good.as_ref().map(|(_, schedule)| &schedule[..])
     }
 
-    /// From 0 to 1. It is a guess, which takes all the branches at a choice to be of one size.
+    /// From 0 to 1. It is a guess. The branches at a choice are taken to be of one size, unless points are merged:
+    /// then the first meets most of those that the others will.
     pub fn progress(&self) -> f64 {
+        let head_start = if self.sight == Sight::Everything { 0.0 } else { 8.0 };
         let walked = self.path.iter().rev().fold(0.0, |within, choice| {
-            (f64::from(choice.tried.count_ones() - 1) + within) / f64::from(choice.ready.count_ones())
+            let done = match choice.tried.count_ones() {
+                1 => within * (1.0 + head_start),
+                tried => head_start + f64::from(tried - 1) + within,
+            };
+            done / (head_start + f64::from(choice.ready.count_ones()))
         });
         let tried = f64::from(self.walks) / f64::from(limits::WALKS);
         walked.max(tried).max((self.fuel_used() - self.fuel_wasted) as f64 / limits::FUEL as f64).min(1.0)

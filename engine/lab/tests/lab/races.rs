@@ -95,7 +95,7 @@ fn a_search_that_would_remember_too_much_is_cut_short() {
 fn a_search_under_way_is_no_proof_and_its_progress_grows() {
     let mut search = Search::new(&race_in(&example("lost-update-watch"))).unwrap();
     let mut progress = vec![search.progress()];
-    while search.run(100).unwrap() {
+    while search.run(2_000).unwrap() {
         assert!(!search.tally().is_proof());
         progress.push(search.progress());
     }
