@@ -1,8 +1,9 @@
-// The programs that the course shows. Jedis is in no registry that the tests can count on, so Java is not run.
+// The programs that the course shows.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { runProgram } from './programs.js';
 import { output, testOnBoth } from './servers.js';
 
 const PRINTED = {
@@ -11,10 +12,12 @@ const PRINTED = {
   '11-no-duplicates': 'playlist: jazz folk soul\n',
 };
 
+const compiled = async (path, env) => (await runProgram(path, env.REDIS_PORT)).stdout;
+
 const RUNNERS = {
   'app.py': (path, env) => output('python3', [path], { env }),
-  // Go takes the client from the go.mod of the working folder.
-  'app.go': (path, env) => output('go', ['run', path], { env: { ...env, CGO_ENABLED: '0' }, cwd: beside('.') }),
+  'app.go': compiled,
+  'App.java': compiled,
   // As input, its imports are looked for from the working folder, which has the client.
   'app.mjs': (path, env) =>
     output(process.execPath, ['--input-type=module'], { env, input: readFileSync(path), cwd: beside('.') }),

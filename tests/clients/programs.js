@@ -14,6 +14,8 @@ const BUILT = join(HERE, 'target');
 
 // These programs are short, so a JVM that starts sooner beats one that runs faster.
 const QUICK_JVM = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xmx256m'];
+// On a new machine, Go compiles its standard library too.
+const QUICK_GO = ['-gcflags=all=-N -l -dwarf=false', '-ldflags=-w'];
 
 const jars = () => readFileSync(join(BUILT, 'classpath'), 'utf8').trim();
 
@@ -35,7 +37,7 @@ const LANGUAGES = {
     packages: 'go.mod',
     // Go takes the clients from the go.mod of the working folder.
     compile: (source, folder) =>
-      run('go', ['build', '-o', join(folder, 'main'), source], {
+      run('go', ['build', ...QUICK_GO, '-o', join(folder, 'main'), source], {
         cwd: HERE,
         env: { ...process.env, CGO_ENABLED: '0' },
       }),

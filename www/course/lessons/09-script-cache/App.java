@@ -1,5 +1,5 @@
 // jbang App.java
-//DEPS redis.clients:jedis:5.2.0
+//DEPS redis.clients:jedis:8.0.2
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
 

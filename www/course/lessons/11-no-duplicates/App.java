@@ -1,5 +1,5 @@
 // jbang App.java
-//DEPS redis.clients:jedis:5.2.0
+//DEPS redis.clients:jedis:8.0.2
 import java.util.List;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
