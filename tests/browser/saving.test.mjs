@@ -170,3 +170,34 @@ describe('work', () => {
     }
   });
 });
+
+// engine/lab/tests/lab/monitor_logs.rs has the many kinds of log.
+describe('a MONITOR log', () => {
+  const open = useChromium();
+  const recorded = sample('../../../engine/lab/tests/lab/samples/monitor-8.8.0.log');
+
+  test('is replayed with its clients, says where the replies come from, and is saved without passwords', async (t) => {
+    const visitor = await open(t);
+    await upload(visitor, recorded.replaceAll('(redacted)', 'hunter2'));
+    await visitor.sees(NEWS, /replaying it on an empty server.*Such calls: 3\.$/);
+    await visitor.sees(log('shop-web'), 'INCR known (integer) 4');
+    await visitor.sees(log('unix-subscriber'), '"message"');
+    await visitor.sees(log('go-redis-8'), 'SET brief again NX OK');
+    await hasStored(visitor, 'SET brief again NX');
+    assert.doesNotMatch(await visitor.page.evaluate(() => Object.values(localStorage).join()), /hunter2/);
+
+    await upload(visitor, recorded.replace('"unknown"', '"unk\nnown"'));
+    await visitor.sees(NEWS, 'line 6: this is not a whole line of a MONITOR log');
+    await visitor.page.reload();
+    await visitor.sees(log('shop-web'), 'INCR known (integer) 4');
+  });
+
+  test('that is larger than a transcript is opened as far as it fits', async (t) => {
+    const visitor = await open(t);
+    const call = '1800000000.000001 [0 127.0.0.1:50000] "EVAL" "return redis.call(\'INCR\', \'n\')" "0"\n';
+    const inner = `1800000000.000002 [0 lua] "GET" "${'k'.repeat(100_000)}"\n`;
+    await upload(visitor, (call + inner).repeat(60));
+    await visitor.sees(NEWS, 'The log is too long, so it stops after line 63.');
+    await visitor.sees(log('client-1'), /\(integer\) 32$/);
+  });
+});

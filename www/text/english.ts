@@ -108,7 +108,7 @@ export const english = {
       'This page was opened from your disk. Others can put the part from # on after their own Resplay’s address.',
     files: 'Files',
     open: 'Open a transcript…',
-    openAbout: 'A .redis file, a session copied from redis-cli, or a download of all your work.',
+    openAbout: 'A .redis file, a session copied from redis-cli, a MONITOR log, or a download of all your work.',
     openLecture: 'Open as a lecture…',
     openLectureAbout: 'Lists a .redis file’s steps and comments, to present one at a time.',
     downloadAll: 'Download all work',
@@ -117,6 +117,12 @@ export const english = {
     persistAbout: 'Firefox will ask you whether to keep this work when the disk runs short.',
     openedArchive: (added: number, known: number) =>
       `Work added under Files: ${number(added)}.${known > 0 ? ` Already there: ${number(known)}.` : ''}`,
+    openedLog: (unknownScripts: number, linesThatFit: number | null) =>
+      'A MONITOR log has no replies. These come from replaying it on an empty server, so yours may have been different.' +
+      (unknownScripts > 0
+        ? ` Where it calls a script that it never loaded, the script’s commands run instead. Such calls: ${number(unknownScripts)}.`
+        : '') +
+      (linesThatFit ? ` The log is too long, so it stops after line ${number(linesThatFit)}.` : ''),
     save: 'Save a transcript',
     saveAbout: 'Every step with its replies, as a .redis file.',
     export: 'Export a shell script',

@@ -61,7 +61,7 @@ export const simplifiedChinese: Catalogue = {
     localOnly: '此页面是从本机磁盘打开的。别人可以把 # 及其后的部分接在自己的 Resplay 地址后面。',
     files: '文件',
     open: '打开会话记录…',
-    openAbout: '.redis 文件、从 redis-cli 复制的会话，或下载的全部内容。',
+    openAbout: '.redis 文件、从 redis-cli 复制的会话、MONITOR 日志，或下载的全部内容。',
     openLecture: '作为讲义打开…',
     openLectureAbout: '列出 .redis 文件的步骤和注释，供逐步演示。',
     downloadAll: '下载全部内容',
@@ -70,6 +70,10 @@ export const simplifiedChinese: Catalogue = {
     persistAbout: 'Firefox 会询问你：磁盘空间不足时是否保留这些内容。',
     openedArchive: (added, known) =>
       `已在“文件”中添加 ${added} 份内容。${known > 0 ? `另有 ${known} 份原本就在。` : ''}`,
+    openedLog: (unknownScripts, linesThatFit) =>
+      'MONITOR 日志里没有回复。这些回复是在一台空服务器上重放得到的，可能与你当时得到的不同。' +
+      (unknownScripts > 0 ? `有 ${unknownScripts} 次调用的脚本没有在日志里加载过，改为直接执行脚本发出的命令。` : '') +
+      (linesThatFit ? `日志太长，只重放到第 ${linesThatFit} 行。` : ''),
     save: '保存会话记录',
     saveAbout: '把每一步及其回复存成 .redis 文件。',
     export: '导出 Shell 脚本',
@@ -997,6 +1001,9 @@ export const simplifiedChinese: Catalogue = {
     'there is output here, but no step before it': '这里有输出，但前面没有步骤',
     'the output up to here is over the limit of 500,000 replies or 64 MB':
       '到这里为止的输出超过了 500,000 条回复或 64 MB 的上限',
+    'this is not a whole line of a MONITOR log: if a terminal wrapped it, join it again':
+      '这不是 MONITOR 日志中完整的一行：如果是被终端折行了，请把它接回去',
+    'this is in database {}, and Resplay has {}': '这一行用的是 {0} 号数据库，而 Resplay 只有 {1} 个',
     'a command has {} bytes at most': '一条命令最多 {0} 字节',
     'a transcript has {} bytes at most': '一份会话记录最多 {0} 字节',
     'a page has one server: split the file at each `@fresh`': '一个页面只有一台服务器：请在每个 `@fresh` 处拆分文件',

@@ -61,7 +61,7 @@ export const traditionalChinese: Catalogue = {
     localOnly: '此頁面是從本機磁碟開啟的。別人可以把 # 及其後的部分接在自己的 Resplay 網址後面。',
     files: '檔案',
     open: '開啟操作記錄…',
-    openAbout: '.redis 檔案、從 redis-cli 複製的操作過程，或下載的全部內容。',
+    openAbout: '.redis 檔案、從 redis-cli 複製的操作過程、MONITOR 日誌，或下載的全部內容。',
     openLecture: '以講義開啟…',
     openLectureAbout: '列出 .redis 檔案的步驟和註解，供逐步簡報。',
     downloadAll: '下載全部內容',
@@ -70,6 +70,10 @@ export const traditionalChinese: Catalogue = {
     persistAbout: 'Firefox 會詢問你：磁碟空間不足時是否保留這些內容。',
     openedArchive: (added, known) =>
       `已在「檔案」中加入 ${added} 份內容。${known > 0 ? `另有 ${known} 份原本就在。` : ''}`,
+    openedLog: (unknownScripts, linesThatFit) =>
+      'MONITOR 日誌裡沒有回覆。這些回覆是在一台空的伺服器上重播得到的，可能與你當時得到的不同。' +
+      (unknownScripts > 0 ? `有 ${unknownScripts} 次呼叫的腳本沒有在日誌裡載入過，改為直接執行腳本發出的指令。` : '') +
+      (linesThatFit ? `日誌太長，只重播到第 ${linesThatFit} 行。` : ''),
     save: '儲存操作記錄',
     saveAbout: '把每一步及其回覆存成 .redis 檔案。',
     export: '匯出 Shell 腳本',
@@ -1000,6 +1004,9 @@ export const traditionalChinese: Catalogue = {
     'there is output here, but no step before it': '這裡有輸出，但前面沒有步驟',
     'the output up to here is over the limit of 500,000 replies or 64 MB':
       '到這裡為止的輸出超過了 500,000 則回覆或 64 MB 的上限',
+    'this is not a whole line of a MONITOR log: if a terminal wrapped it, join it again':
+      '這不是 MONITOR 日誌中完整的一行：如果是被終端機折行了，請把它接回去',
+    'this is in database {}, and Resplay has {}': '這一行用的是 {0} 號資料庫，而 Resplay 只有 {1} 個',
     'a command has {} bytes at most': '一個指令最多 {0} 位元組',
     'a transcript has {} bytes at most': '一份操作記錄最多 {0} 位元組',
     'a page has one server: split the file at each `@fresh`': '一個頁面只有一台伺服器：請在每個 `@fresh` 處拆分檔案',

@@ -4,7 +4,7 @@ use resplay_lab::export::{self, Exported};
 use resplay_lab::limits;
 use resplay_lab::reader::read_to_open;
 use resplay_lab::runner::{self, Purpose};
-use resplay_lab::transcript::{Documents, Transcript};
+use resplay_lab::transcript::{Documents, MonitorLog, Transcript};
 use wasm_bindgen::prelude::*;
 
 use crate::Lab;
@@ -37,6 +37,11 @@ pub fn with_documents(
     #[wasm_bindgen(unchecked_param_type = "Documents")] documents: JsValue,
 ) -> Result<String, JsValue> {
     host::from_js::<Documents>(documents)?.written_after(steps).map_err(refusal)
+}
+
+#[wasm_bindgen(js_name = readMonitorLog, unchecked_return_type = "MonitorLog | null")]
+pub fn read_monitor_log(text: &str) -> Result<JsValue, JsValue> {
+    host::to_js(&MonitorLog::read(text, limits::MONITOR_LOG).map_err(refusal)?)
 }
 
 #[wasm_bindgen(js_name = mostTranscriptBytes)]

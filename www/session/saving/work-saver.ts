@@ -1,6 +1,6 @@
 // Decides what a page opens with, and saves what the user does to it.
 
-import type { ExportFormat } from '../../engine/load';
+import type { ExportFormat, MonitorLog } from '../../engine/load';
 import { causeOf, unlessRefused } from '../../engine/refusal';
 import type { Exported } from '../jobs/jobs';
 import type { Session } from '../session';
@@ -20,7 +20,8 @@ export type News =
   | { type: 'longLink' | 'withoutReplies' | 'hugeScript' }
   | { type: 'badTranscript' | 'stoppedAt'; cause: string }
   | { type: 'openedLink'; own: Saved; work: Work }
-  | { type: 'openedArchive'; added: number; known: number };
+  | { type: 'openedArchive'; added: number; known: number }
+  | { type: 'openedLog'; log: MonitorLog };
 
 /** Where a piece of work is saved. Until the user adds to a link, an example or a lecture, nothing is stored there. */
 interface Place {
@@ -137,21 +138,27 @@ export class WorkSaver {
     return addressWith(hash);
   }
 
-  /** A transcript is replayed to its end, or else is listed in the guide as a lecture. */
+  /** A transcript or a MONITOR log is replayed to its end, or else is listed in the guide as a lecture. */
   async openFile(file: File, as: 'work' | 'lecture' = 'work'): Promise<void> {
-    if (file.size > MOST_ARCHIVE_BYTES) return this.tell({ type: 'hugeFile' });
+    const mostBytes = this.#session.engine.mostTranscriptBytes();
+    // A log may be of any size, since only its start is opened.
+    const isHuge = file.size > MOST_ARCHIVE_BYTES;
     let text: string;
     try {
-      text = new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
+      text = new TextDecoder('utf-8', { fatal: !isHuge }).decode(
+        await (isHuge ? file.slice(0, mostBytes) : file).arrayBuffer(),
+      );
     } catch {
       return this.tell({ type: 'notText' });
     }
-    if (isArchive(text)) return this.#openArchive(text);
-    if (file.size > this.#session.engine.mostTranscriptBytes()) return this.tell({ type: 'hugeFile' });
-    this.tell(undefined);
-    if (as === 'lecture')
-      return this.#attempt(() => this.#session.openLecture({ fileName: file.name, transcript: text }));
-    const work = this.#open({ transcript: text }, newPlace());
+    if (!isHuge && isArchive(text)) return this.#openArchive(text);
+    const log = this.#attempt(() => this.#session.engine.readMonitorLog(text.slice(0, mostBytes)));
+    if (log === undefined) return;
+    if (!log && file.size > mostBytes) return this.tell({ type: 'hugeFile' });
+    const transcript = log?.transcript ?? text;
+    this.tell(log ? { type: 'openedLog', log } : undefined);
+    if (as === 'lecture') return this.#attempt(() => this.#session.openLecture({ fileName: file.name, transcript }));
+    const work = this.#open({ transcript }, newPlace());
     // Unlike a link, a file is not there again after a reload.
     if (work) work.revision++;
   }

@@ -23,14 +23,18 @@ export class NewsView extends View {
   #renderNews(news: News): TemplateResult {
     const words = this.text.keep;
     const isLink = news.type === 'openedLink';
-    return html`<div class="verdict ${isLink || news.type === 'openedArchive' ? '' : 'bad'}">
-      <p>
-        ${news.type === 'openedArchive' ? words.openedArchive(news.added, news.known) : words.news[news.type]}
-        ${'cause' in news ? html`<code>${this.text.error(news.cause)}</code>` : nothing}
-      </p>
+    return html`<div class="verdict ${news.type.startsWith('opened') ? '' : 'bad'}">
+      <p>${this.#word(news)} ${'cause' in news ? html`<code>${this.text.error(news.cause)}</code>` : nothing}</p>
       ${isLink ? html`<button @click=${() => this.saver.goBackTo(news.own)}>${words.backToOwn}</button>` : nothing}
       ${iconButton('cross', this.text.page.dismiss, () => this.saver.tell(undefined))}
     </div>`;
+  }
+
+  #word(news: News): string {
+    const words = this.text.keep;
+    if (news.type === 'openedArchive') return words.openedArchive(news.added, news.known);
+    if (news.type === 'openedLog') return words.openedLog(news.log.unknownScripts, news.log.linesThatFit);
+    return words.news[news.type];
   }
 
   static override styles = [

@@ -3,6 +3,7 @@
 use resplay_core::Millis;
 
 use crate::cli::Cap;
+use crate::transcript::MonitorLimits;
 
 pub const TERMINALS: usize = 64;
 
@@ -27,3 +28,6 @@ pub const JOURNAL_BYTES: usize = 32 << 20;
 
 /// The most that a lab writes of itself, and that a page opens or saves.
 pub const TRANSCRIPT_BYTES: usize = 4 << 20;
+
+/// Less than a lab holds, so that the user can go on from the log's end, and save that.
+pub const MONITOR_LOG: MonitorLimits = MonitorLimits { terminals: TERMINALS, steps: 50_000, bytes: 3 << 20 };

@@ -8,6 +8,7 @@ mod golden;
 mod grading;
 mod keeping;
 mod layers;
+mod monitor_logs;
 mod notes;
 mod opening;
 mod pasted;
