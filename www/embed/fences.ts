@@ -52,7 +52,8 @@ function convert(frame: HTMLElement, { transcript, asides }: NoteLab): Conversio
   const lab = document.createElement('resplay-lab');
   if (asides) {
     const intro = Object.assign(document.createElement('div'), { slot: 'intro', textContent: asides });
-    intro.style.cssText = 'font: 13px/20px ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere';
+    intro.style.cssText =
+      'font: 13px/20px monospace; margin: 0 13px 6px; white-space: pre-wrap; overflow-wrap: anywhere';
     lab.append(intro);
   }
   lab.source = transcript;

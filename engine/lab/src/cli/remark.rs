@@ -1,5 +1,6 @@
 //! What people write beside a command or a reply: a remark, or the reply after an arrow. redis-cli knows neither.
 
+use resplay_core::split_words;
 use resplay_core::table::{self, Command};
 
 use super::tidy::{BLANKS, Quoting};
@@ -80,11 +81,11 @@ pub fn remark_in(line: &str) -> Option<usize> {
     let (words, command) = (placed_words(line), command_on(line));
     // With these, any word may be one more value.
     let takes_any = command.is_none_or(|row| row.syntax.contains("..."));
-    let (mut has_wide_gap, mut has_tags) = (false, false);
+    let mut has_tags = false;
     for (count, pair) in (1..).zip(words.windows(2)) {
         let [(start, before), (at, word)] = *pair else { break };
         let (gap, rest) = (&line[start + before.len()..at], &line[at..]);
-        let is_set_off = gap != " " && !has_wide_gap;
+        let is_set_off = gap != " ";
         let may_end = command.is_some_and(|row| row.accepts(count));
         let is_found = if word == "#" && count > 2 && before.eq_ignore_ascii_case("get") {
             // SORT's own pattern.
@@ -101,7 +102,15 @@ pub fn remark_in(line: &str) -> Option<usize> {
             return Some(at);
         }
         has_tags |= word.starts_with('#');
-        has_wide_gap |= gap != " " && !may_end && count > 2;
     }
-    None
+    attached_remark(line).filter(|_| !has_tags)
+}
+
+/// Chinese has no spaces between words, so often none before a remark: `GET name#获取名字`.
+fn attached_remark(line: &str) -> Option<usize> {
+    let unquoted = line.rfind(['"', '\'']).unwrap_or(0);
+    let at = unquoted + line[unquoted..].find('#').or(line[unquoted..].find("//"))?;
+    let words = line[at..].trim_start_matches(['#', '/', ' ']);
+    let is_closed = split_words(&line.as_bytes()[..at]).is_ok();
+    (words.starts_with(is_chinese) && is_closed && is_whole_command(&line[..at])).then_some(at)
 }

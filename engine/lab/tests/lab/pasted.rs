@@ -113,6 +113,7 @@ fn a_remark_after_a_command_is_not_sent() {
         ]);
     }
     passes_only_if_right(&[
+        "> SET k \"v\"//设置\nOK\n> GET k#获取\n\"«v|w»\"\n> RPUSH q a# 一个\n> LPOP q\n\"«a|b»\"",
         "> SET k v 设置一个值\nOK\n> GET k (read it)\n\"«v|w»\"",
         "> HSET h f # no value\n(error) ERR wrong number of arguments for '«hset|set»' command",
         "$ redis-cli RPUSH q a // it's one\n(integer) «1|4»\n$ redis-cli RPUSH q b -- and two\n(integer) «2|5»",
@@ -125,6 +126,7 @@ fn what_only_looks_like_a_remark_is_sent() {
     passes_only_if_right(&[
         "> RPUSH q a # b\n(integer) «3|2»",
         "> RPUSH q a # b\n> RPUSH r a # one\n(integer) 1\n> LLEN q\n(integer) «3|2»",
+        "> SET user#张三 1\n> GET user#张三\n\"«1|2»\"",
         "> SADD tags #redis #缓存 #db\n(integer) «3|1»",
         "> RPUSH names 张三 欧阳娜娜\n(integer) «2|1»",
         "> HSET colours red #ff0000 url http://a/b\n(integer) «2|1»",
@@ -218,6 +220,7 @@ fn prompts_comments_and_prose_have_many_spellings() {
     passes_only_if_right(&[
         "> PING\nPONG\n\nSo far so good.\n«|(integer) 1»",
         "> PING\nPONG\n«|Then type $ redis-cli INCR n»",
+        "> INCR n\n然后开始事务：\n> PING\nPONG\nMULTI 开启事务\n> MULTI\n«OK|QUEUED»",
         "> SET name “tom”\n> GET name\n\"«tom|tim»\"",
         "> SCRIPT LOAD 'return\n1'\n\"«e0e1|e0e2»f9fabfc9d4800c877a703b823ac0578ff8db\"",
     ]);

@@ -19,7 +19,7 @@ pub(crate) use output::tidied;
 
 use super::parse::Parser;
 use super::{Action, Control, Expected, Kind, Problem, Transcript, prose};
-use crate::cli::remark::is_remark_line;
+use crate::cli::remark::{is_chinese, is_remark_line};
 use crate::cli::shell::{runs_client, typed_at_shell};
 use crate::cli::{DEFAULT_CLIENT, Files, Prompt, Shape, Source, is_decoration, unprompted_command};
 
@@ -180,7 +180,11 @@ impl<'a> Scanner<'a> {
                 Shape::of(next).is_some_and(|it| it == Shape::Unmistakable || is_in_capitals(name));
             is_attached && is_raw_so_far && is_unlike && !is_answered
         });
-        !may_be_reply && looks::is_bare_command(line, next)
+        // Among prompts, `MULTI 开启事务` is a heading.
+        let is_heading = self.has_prompts
+            && line[name.len()..].trim_start().starts_with(is_chinese)
+            && Shape::of(next).is_none();
+        !may_be_reply && !is_heading && looks::is_bare_command(line, next)
     }
 
     /// A line that is no command is output, unless both its wording and its place show it to be prose.
@@ -212,7 +216,9 @@ impl<'a> Scanner<'a> {
             let is_number = last.parse::<f64>().is_ok();
             matches!(Shape::of(&last), Some(Shape::Unmistakable | Shape::Short)) && !is_number
         });
-        let is_placed = follows_reply || (is_apart && (!output.is_empty() || looks::ends_sentence(line)));
+        let is_placed = follows_reply
+            || line.ends_with([':', '：'])
+            || (is_apart && (!output.is_empty() || looks::ends_sentence(line)));
         let is_prose =
             looks::is_prose(line) && Shape::of(&tidied(line)).is_none() && !self.hides_command(line);
         if !is_prose || !is_placed {
