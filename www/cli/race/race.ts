@@ -76,14 +76,15 @@ async function search(options: Options): Promise<number> {
 
 function conclude(options: Options, { search, bad, doubt }: Exploration, clients: Clients): number {
   const tally = search!.tallyText();
+  const [ofCondition = '', ...others] = tally.split('\n');
   if (bad) {
-    const count = options.condition ? tally : tally.replace(/^0 of .*\n/, '');
+    const count = options.condition || !search!.tally().isComplete ? tally : others.join('\n');
     if (options.triesAll) console.log(doubt ? `The count was cut short: ${doubt}` : count);
     return STATUS.bad;
   }
   if (doubt || !search!.isProof())
     throw new Stop(STATUS.noProof, `no bad schedule was found, but ${doubt ?? `it was ${tally}`}`);
-  console.log(options.condition ? tally : tally.replace('break the condition', 'hang or end with an error'));
+  console.log(options.condition ? tally : ofCondition.replace(/break(s?) the condition/, 'hang$1 or fail$1'));
   console.log(whatIsProved(options, clients));
   if (options.out) console.log(`Nothing was written to ${options.out}.`);
   return STATUS.proof;
