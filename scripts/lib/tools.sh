@@ -135,6 +135,16 @@ need_mdbook() {
     give_up 'mdBook 0.5' "Run 'cargo install mdbook --version 0.5.2'. $OR_MICROMAMBA"
 }
 
+need_quarto() {
+  local scripts=$TOOLS/quarto-1.9.38/etc/conda/activate.d
+  [[ -d $scripts ]] || { [[ $(quarto --version 2>/dev/null) == 1.9.* ]] && have pandoc && return; } ||
+    from_conda quarto-1.9.38 ||
+    give_up 'Quarto 1.9 and Pandoc' "Get them from https://quarto.org and https://pandoc.org. $OR_MICROMAMBA"
+  # conda-forge's Quarto finds its parts through the variables that activating its environment would set.
+  # shellcheck source=/dev/null
+  source "$scripts/quarto.sh"
+}
+
 need_wasm_pack() {
   have wasm-pack || from_conda wasm-tools || give_up wasm-pack "Run 'cargo install wasm-pack'. $OR_MICROMAMBA"
 }

@@ -18,6 +18,8 @@ const LEFT_ALONE = 'resplay-lab, resplay-lesson, .resplay-off, .gutter, .linenos
 const LANGUAGE_CLASS = /(?:^|\s)(?:language|lang|highlight)-(\S+)/;
 /** Pandoc, reveal.js and Hexo give the language as a class with no prefix, beside these. */
 const OTHER_CLASS = /^(sourceCode|numberSource|highlight|hljs|code-wrapper|notranslate)$/;
+/** What Sphinx and docsify say of a fence that names none. */
+const NO_LANGUAGE = /^(default|markup)$/;
 
 function languageOf(parts: HTMLElement[]): string {
   const named = parts.map(
@@ -25,7 +27,7 @@ function languageOf(parts: HTMLElement[]): string {
   );
   const bare = parts.flatMap(({ classList }) => [...classList]).filter((name) => !OTHER_CLASS.test(name));
   if ([...named, ...bare].some((name) => name?.toLowerCase() === 'redis')) return 'redis';
-  return (named.find(Boolean) ?? bare[0] ?? '').toLowerCase();
+  return (named.find(Boolean) ?? bare[0] ?? '').toLowerCase().replace(NO_LANGUAGE, '');
 }
 
 /** In the order of the page. */

@@ -9,6 +9,9 @@ interface Conversion {
   block: HTMLElement;
 }
 
+/** Until Docusaurus sets this, React would take a lab for damage to the built page, and draw it all again. */
+const HYDRATED = 'data-has-hydrated';
+
 const conversions = new Map<Element, Conversion>();
 /** The blocks that have been read as notes, whatever came of it. */
 const read = new WeakSet<Element>();
@@ -20,9 +23,11 @@ export function convertFences(): void {
     [...addedNodes, ...removedNodes].some((node) => node instanceof Element);
   const observer = new MutationObserver((records) => records.some(addsOrRemovesElement) && convertAll());
   observer.observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(convertAll).observe(document.documentElement, { attributeFilter: [HYDRATED] });
 }
 
 function convertAll(): void {
+  if (document.documentElement.getAttribute(HYDRATED) === 'false') return;
   for (const [code, { lab, block }] of conversions) {
     if (code.isConnected && lab.isConnected) continue;
     lab.remove();
@@ -60,9 +65,9 @@ function convert(frame: HTMLElement, { transcript, asides }: NoteLab): Conversio
   // Otherwise dragging in the lab turns a reveal.js slide.
   lab.toggleAttribute('data-prevent-swipe');
   if (frame.matches('div[class*="language-"]')) {
-    // Vue and React take over a built page by counting its blocks, so the lab must not be one more of them.
+    // Vue takes over a built page by counting its blocks, so the lab must not be one more of them.
     for (const child of frame.children) if (child instanceof HTMLElement) hide(child);
-    Object.assign(frame.style, { background: 'none', boxShadow: 'none', overflow: 'visible', marginInline: '0' });
+    frame.style.cssText += 'color: inherit; background: none; box-shadow: none; overflow: visible; margin-inline: 0';
     frame.append(lab);
   } else {
     hide(frame);
