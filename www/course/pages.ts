@@ -261,7 +261,7 @@ export class Pages extends LitElement {
       this.keepWork();
       this.isHandingIn = !this.isHandingIn;
     };
-    const offer = html`<button slot="action" class="quiet soft" aria-expanded=${this.isHandingIn} @click=${toggle}>
+    const offer = html`<button slot="action" aria-expanded=${this.isHandingIn} @click=${toggle}>
       ${words.handIn}
     </button>`;
     const form = html`<resplay-hand-in
@@ -357,9 +357,6 @@ export class Pages extends LitElement {
       }
       h2:focus-visible {
         outline: none;
-      }
-      [slot='action'] {
-        padding-inline: var(--s1);
       }
       [slot='intro'] {
         position: relative;

@@ -13,21 +13,25 @@ import { LessonError } from './text';
 /** The engine of the page's labs is not used, so no answer can harm the teacher's own work. */
 export type NewEngine = () => Promise<Instance>;
 
-/** Rejects with what the work throws, or once `signal` aborts. */
-function inSlices<Result>(work: Generator<void, Result>, signal?: AbortSignal): Promise<Result> {
+/** With a `signal` it works in slices, and rejects once that aborts. Without one, nothing else needs the thread. */
+async function finished<Result>(work: Generator<void, Result>, signal?: AbortSignal): Promise<Result> {
+  while (!signal) {
+    const next = work.next();
+    if (next.done) return next.value;
+  }
   return new Promise((resolve, reject) => {
     const run = () => {
       try {
-        const next = signal?.aborted ? work.throw(signal.reason) : work.next();
+        const next = signal.aborted ? work.throw(signal.reason) : work.next();
         if (next.done) resolve(next.value);
         return !next.done;
       } catch (error) {
-        reject(error as Error);
+        reject(error);
         return false;
       }
     };
     // Begun by a timer, so that a page is drawn between answers, however short they are.
-    setTimeout(() => new Slices({ run, flush() {}, wantsLongSlices: () => true, isAwaited: () => true }).wake());
+    setTimeout(() => new Slices({ run, flush() {}, wantsLongSlices: () => true }).wake());
   });
 }
 
@@ -48,7 +52,7 @@ export class Marker {
       if (marker.#exercises.has(name)) throw new LessonError(name, undefined, 'two lessons have this name');
       try {
         const setUp = pages.at(-1)?.source ?? '';
-        marker.#exercises.set(name, await inSlices(prepared(marker.engine, exercise.text, setUp), signal));
+        marker.#exercises.set(name, await finished(prepared(marker.engine, exercise.text, setUp), signal));
       } catch (error) {
         throw isRefusal(error) ? new LessonError(name, undefined, `exercise.redis, ${error.message}`) : error;
       }
@@ -87,7 +91,7 @@ export class Marker {
 
   async #failureOf(answer: StoredWork, exercise: Exercise): Promise<Partial<Mark> | undefined> {
     try {
-      const finding = await inSlices(graded(this.engine, exercise, answer), this.signal);
+      const finding = await finished(graded(this.engine, exercise, answer), this.signal);
       if (finding === 'passed') return undefined;
       return typeof finding === 'string' ? { cause: finding } : { cause: finding.cause, check: finding.check };
     } catch (error) {

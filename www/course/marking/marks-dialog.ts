@@ -71,7 +71,8 @@ export class MarksDialog extends LitElement {
     const [words, { markbook, viewed }] = [this.#words, this];
     const back = ({ student, mark }: Viewed) =>
       html`<button class="back clipped" title=${this.#said(mark)} @click=${() => this.view()}>
-        ‹ ${words.marks} · <bdi>${student}</bdi> <span class="sign ${TONES[mark.result]}">${SIGNS[mark.result]}</span>
+        ‹ <span class="where">${words.marks} · </span><bdi>${student}</bdi>
+        <span class="sign ${TONES[mark.result]}">${SIGNS[mark.result]}</span>
       </button>`;
     return html`${viewed ? back(viewed) : nothing}
       <dialog class="card" lang=${this.language} aria-label=${words.marks} @close=${() => markbook.close()}>
@@ -148,7 +149,13 @@ export class MarksDialog extends LitElement {
         width: 56em;
       }
       .back {
-        max-width: min(22em, 36vw);
+        max-width: min(22em, 32vw);
+        margin-inline: var(--s1);
+      }
+      @media (width < 600px) {
+        .where {
+          display: none;
+        }
       }
       .buttons {
         flex-wrap: wrap;
