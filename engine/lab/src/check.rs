@@ -84,22 +84,26 @@ impl Check {
         reader::read_notes(blocks, Budget::for_command_line()).into_iter().map(of_note).collect()
     }
 
-    fn of(Read { mut transcript, doubts }: Read) -> Self {
+    fn of(Read { transcript, doubts }: Read) -> Self {
         let outline = Outline {
             join: transcript.options.get("join").cloned(),
             states_output: transcript.steps.iter().any(|step| !step.outputs.is_empty()),
-            skipped: transcript.lacking(),
+            skipped: None,
             doubts,
         };
-        if outline.skipped.is_some() {
-            // The blocks that go on from it may need the rest of what it does.
-            let steps = &mut Rc::get_mut(&mut transcript).expect("its trials are over").steps;
-            steps.retain(|step| outline.join.is_some() && step.lacks().is_none());
-            for step in steps {
-                (step.outputs, step.modifiers.reading) = (Default::default(), Reading::Implied);
-            }
-        }
         Self { transcript, outline }
+    }
+
+    /// Skips the block if it needs what Resplay lacks. A real Redis may have that.
+    pub fn skip_if_lacking(&mut self) {
+        let Some(problem) = self.transcript.lacking() else { return };
+        self.outline.skipped = Some(problem);
+        // The blocks that go on from it may need the rest of what it does.
+        let steps = &mut Rc::get_mut(&mut self.transcript).expect("it has not been played yet").steps;
+        steps.retain(|step| step.lacks().is_none());
+        for step in steps {
+            (step.outputs, step.modifiers.reading) = (Default::default(), Reading::Implied);
+        }
     }
 
     /// Carries on with the steps of a joined block, whose lines are counted after those so far.

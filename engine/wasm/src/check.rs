@@ -37,6 +37,11 @@ impl Check {
             .collect())
     }
 
+    #[wasm_bindgen(js_name = skipIfLacking)]
+    pub fn skip_if_lacking(&mut self) {
+        self.0.skip_if_lacking();
+    }
+
     pub fn append(&mut self, next: Self) {
         self.0.append(next.0);
     }

@@ -123,6 +123,7 @@ class Run {
         this.#blocks.failed++;
         continue;
       }
+      if (!this.redis) check.skipIfLacking();
       const session = { ...check.outline(), check, lines };
       if (!groups.get(session.join ?? check)?.push(session)) groups.set(session.join ?? check, [session]);
     }

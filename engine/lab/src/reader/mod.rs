@@ -24,6 +24,7 @@ use crate::transcript::{Action, Problem, Reading, Step, Transcript, states_versi
 const FUEL_PER_BYTE: u64 = 4;
 /// Each trial plays the whole text, so the time for a text must not grow with its square.
 const MOST_TRIALS: usize = 64;
+const MOST_BYTES_OF_TRIALS: usize = 1 << 20;
 
 pub struct Read {
     pub transcript: Rc<Transcript>,
@@ -112,7 +113,8 @@ impl Reader<'_> {
             return Ok((Read { transcript: Rc::new(loose.transcript), doubts: Vec::new() }, None));
         }
         let mut best = self.attempt(loose);
-        for _ in 0..MOST_TRIALS {
+        let most_trials = (MOST_BYTES_OF_TRIALS / self.text.len().max(1)).clamp(1, MOST_TRIALS);
+        for _ in 0..most_trials {
             let blocked =
                 best.trial.blocked(&best.transcript).find(|(line, _)| !choices.blocked.contains_key(line));
             let Some((line, timeout)) = blocked else { break };
@@ -127,7 +129,7 @@ impl Reader<'_> {
             }
         }
         let mut doubts = Vec::new();
-        for (line, remark) in best.forks.clone().into_iter().take(MOST_TRIALS) {
+        for (line, remark) in best.forks.clone().into_iter().take(most_trials) {
             if self.budget.is_spent() || (remark.is_empty() && best.trial.faults() == 0) {
                 continue;
             }

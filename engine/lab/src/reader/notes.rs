@@ -186,8 +186,10 @@ fn is_session(text: &str, files: &Files) -> bool {
     };
     let is_telling = |text: &str| {
         let name = first_word(text);
-        let is_foreign =
-            text.ends_with(';') || text[name.len()..].trim_start().starts_with(['-', '+', '/', '$']);
+        let sets_variable = text.split(' ').nth(1).is_some_and(|word| word.contains('='));
+        let is_foreign = sets_variable
+            || text.ends_with(';')
+            || text[name.len()..].trim_start().starts_with(['-', '+', '/', '$']);
         let is_shared =
             is_among(name, SHARED_NAMES) && (!is_in_capitals(name) || is_among(name, "copy select echo"));
         let is_eval_of_shell = name == "eval" && !text.split(' ').any(|word| word.parse::<u8>().is_ok());

@@ -62,7 +62,11 @@ impl Trial {
         while outcome == Ok(true) && !budget.is_spent() && recording.bytes < MOST_OUTPUT_BYTES {
             let before = lab.fuel_used();
             outcome = recording.run(&mut lab, FUEL_PER_SLICE);
-            budget.spend(lab.fuel_used().saturating_sub(before).max(1));
+            budget.spend(if outcome == Ok(true) {
+                FUEL_PER_SLICE
+            } else {
+                lab.fuel_used().saturating_sub(before)
+            });
         }
         let played =
             if outcome == Ok(false) { end } else { recording.playback.steps_begun().saturating_sub(1) };

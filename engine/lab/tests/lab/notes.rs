@@ -46,6 +46,7 @@ fn only_sessions_are_taken() {
         "$ redis-cli --version",
         "set -e\necho hi",
         "echo hello",
+        "set DEBUG=* & node app.js",
         "ping localhost",
         "save 900 1\nsave 300 10",
         "appendonly yes",

@@ -300,7 +300,11 @@ fn time_passes_where_the_text_says_how_much_and_the_output_shows_it() {
 
 #[test]
 fn a_block_that_needs_what_resplay_lacks_is_skipped() {
-    let skipped = |text| Check::new(text).unwrap().outline.skipped.map(|problem| problem.to_string());
+    let skipped = |text| {
+        let mut check = Check::new(text).unwrap();
+        check.skip_if_lacking();
+        check.outline.skipped.map(|problem| problem.to_string())
+    };
     assert_eq!(
         skipped("> PING\nJSON.SET d $ 1\nOK").unwrap(),
         "line 2: `JSON.SET` needs modules, which Resplay lacks"
