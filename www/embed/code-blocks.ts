@@ -15,7 +15,7 @@ export interface CodeBlock {
 /** Those of VitePress and Docusaurus, Sphinx, Starlight, Hexo, and Pandoc. */
 const FRAMES = 'div[class*="language-"], div[class*="highlight-"], .expressive-code, figure.highlight, div.sourceCode';
 const LEFT_ALONE = 'resplay-lab, resplay-lesson, .resplay-off, .gutter, .linenos';
-const LANGUAGE_CLASS = /(?:^|\s)(?:language|lang|highlight)-(\S+)/;
+const LANGUAGE_CLASS = /(?:^|\s)(?:language|lang|highlight)-(\S*)/;
 /** Pandoc, reveal.js and Hexo give the language as a class with no prefix, beside these. */
 const OTHER_CLASS = /^(sourceCode|numberSource|highlight|hljs|code-wrapper|notranslate)$/;
 /** What Sphinx and docsify say of a fence that names none. */
@@ -27,7 +27,7 @@ function languageOf(parts: HTMLElement[]): string {
   );
   const bare = parts.flatMap(({ classList }) => [...classList]).filter((name) => !OTHER_CLASS.test(name));
   if ([...named, ...bare].some((name) => name?.toLowerCase() === 'redis')) return 'redis';
-  return (named.find(Boolean) ?? bare[0] ?? '').toLowerCase().replace(NO_LANGUAGE, '');
+  return (named.find((name) => name !== undefined) ?? bare[0] ?? '').toLowerCase().replace(NO_LANGUAGE, '');
 }
 
 /** In the order of the page. */

@@ -19,14 +19,14 @@ async function finished<Result>(work: Generator<void, Result>, signal?: AbortSig
     const next = work.next();
     if (next.done) return next.value;
   }
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve, reject: (error: Error) => void) => {
     const run = () => {
       try {
         const next = signal.aborted ? work.throw(signal.reason) : work.next();
         if (next.done) resolve(next.value);
         return !next.done;
       } catch (error) {
-        reject(error);
+        reject(error as Error);
         return false;
       }
     };
