@@ -9,7 +9,7 @@ const RUN_BYTES = 6;
 /** A run that more functions have is near wherever they stand. */
 const MOST_HOLDERS = 60;
 /** What a function shares with an earlier one counts half as much after so many bytes. */
-const HALF_LIFE_BYTES = 4000;
+const HALF_LIFE_BYTES = 10_000;
 
 /** Wasm writes a number seven bits at a time, and a part as its length and its bytes. */
 const number = (value) => (value < 128 ? [value] : [128 | (value & 127), ...number(value >> 7)]);
