@@ -17,7 +17,7 @@ const SHOWN_KEYS = 4;
 /** Such as a script's source, which would bury the arguments after it. */
 const LONGEST_WORD = 40;
 /** The least that a lane needs, and that the numbers and the data need. */
-const [LANE_PIXELS, DATA_PIXELS, DATABASE_PIXELS] = [115, 180, 110];
+const [LANE_PIXELS, DATA_PIXELS, DATABASE_PIXELS] = [115, 180, 40];
 
 @customElement('resplay-lanes')
 export class Lanes extends View {
@@ -198,7 +198,7 @@ export class Lanes extends View {
         grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(150px, 26%);
       }
       .wide.two-stores .row {
-        grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(250px, 40%);
+        grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(210px, 38%);
       }
       .row > .number {
         align-self: center;
