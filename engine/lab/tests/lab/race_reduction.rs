@@ -101,7 +101,7 @@ const CONDITION: &str = "local seen = {} \
     for _, key in ipairs{'a', 'b', 'c'} do \
         seen[#seen + 1] = {redis.pcall('GET', key), redis.pcall('LRANGE', key, 0, -1), redis.call('PTTL', key)} \
     end \
-    return redis.sha1hex(cjson.encode(seen)) > '8'";
+    return redis.sha1hex(cjson.encode(seen) .. coin) > '8'";
 
 fn schedules(lengths: impl Iterator<Item = usize>) -> usize {
     let steps = lengths.flat_map(|length| 1..=length).zip(1..);
@@ -128,13 +128,18 @@ fn programs() -> impl Strategy<Value = Vec<(String, usize)>> {
         })
 }
 
-fn race_of(programs: &[(String, usize)]) -> Race {
+fn race_of(programs: &[(String, usize)], coin: u8) -> Race {
     let program = |(place, (phrases, clients)): (usize, &(String, usize))| Program {
         clients: (0..*clients).map(|client| format!("c{place}{client}")).collect(),
         source: format!("{PRELUDE}{phrases}db.set('seen{place}', n)"),
     };
     let programs = programs.iter().enumerate().map(program).collect();
-    Race { setup: SETUP.into(), programs, condition: CONDITION.into(), ..Race::default() }
+    Race {
+        setup: SETUP.into(),
+        programs,
+        condition: format!("local coin = {coin} {CONDITION}"),
+        ..Race::default()
+    }
 }
 
 fn search(method: Method, race: &Race) -> Search {
@@ -147,9 +152,58 @@ fn kinds(tally: Tally) -> [bool; 4] {
     [tally.is_complete, tally.broken > 0, tally.hung > 0, tally.broken + tally.hung < tally.schedules]
 }
 
+/// `points` says when the reduction begins.
+fn compare(programs: &[(String, usize)], points: usize, coin: u8) -> Result<(), TestCaseError> {
+    let race = race_of(programs, coin);
+    let merged = search(MERGING, &race);
+    prop_assert!(merged.tally().is_complete && !merged.tally().is_uncounted, "{}", race);
+    if merged.tally().schedules <= MOST_PLAIN_SCHEDULES {
+        let plain = search(Method::Plain, &race);
+        prop_assert_eq!(
+            (merged.tally(), merged.shortest_bad()),
+            (plain.tally(), plain.shortest_bad()),
+            "{}",
+            race
+        );
+    }
+
+    // It can meet no state that the other has not, so with as many it has met them all.
+    let reduced = search(Method::ReducingAfter(points), &race);
+    let findings = |search: &Search| {
+        (search.states_judged(), kinds(search.tally()), search.shortest_bad().map(<[u8]>::len))
+    };
+    prop_assert_eq!(findings(&reduced), findings(&merged), "{}", race);
+    prop_assert!(reduced.tally().is_uncounted || reduced.tally() == merged.tally(), "{}", race);
+    Ok(())
+}
+
+#[test]
+fn conflicts_that_chance_seldom_makes_are_found() {
+    let races: [&[(&str, usize)]; 6] = [
+        &[("r('WATCH', 'a') r('MULTI') r('EXEC')", 1), ("redis.call('SET', 'a', 1)", 1)],
+        &[
+            ("redis.call('PING') sleep(600) redis.call('SET', 'a', 1, 'EXAT', '4000000000')", 1),
+            ("sleep(600)", 1),
+        ],
+        &[("r('BLPOP', 'a', 1)", 2), ("redis.call('RPUSH', 'a', 'x')", 1)],
+        &[
+            ("r('BLPOP', 'a', 0)", 1),
+            ("r('BLPOP', 'a', 0) n = n + 1", 1),
+            ("redis.call('RPUSH', 'a', 'x', 'y')", 1),
+        ],
+        &[("redis.call('SET', 'a', 1) r('KEYS', '[ab]')", 1), ("redis.call('SET', 'b', 1)", 1)],
+        &[("redis.call('SADD', 'a', 'x') r('SMEMBERS', 'a')", 1), ("redis.call('SADD', 'a', 'y')", 1)],
+    ];
+    for programs in races {
+        let programs: Vec<_> =
+            programs.iter().map(|(phrases, clients)| (format!("{phrases}\n"), *clients)).collect();
+        (0..4).for_each(|coin| compare(&programs, 0, coin).unwrap());
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
-        cases: 80,
+        cases: 70,
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(11),
         failure_persistence: None,
@@ -161,18 +215,6 @@ proptest! {
         programs in programs(),
         points in prop_oneof![Just(0), 1..30_usize],
     ) {
-        let race = race_of(&programs);
-        let merged = search(MERGING, &race);
-        prop_assert!(merged.tally().is_complete && !merged.tally().is_uncounted, "{}", race);
-        if merged.tally().schedules <= MOST_PLAIN_SCHEDULES {
-            let plain = search(Method::Plain, &race);
-            prop_assert_eq!((merged.tally(), merged.shortest_bad()), (plain.tally(), plain.shortest_bad()), "{}", race);
-        }
-
-        // It can meet no state that the other has not, so with as many it has met them all.
-        let reduced = search(Method::ReducingAfter(points), &race);
-        let findings = |search: &Search| (search.states_judged(), kinds(search.tally()), search.shortest_bad().map(<[u8]>::len));
-        prop_assert_eq!(findings(&reduced), findings(&merged), "{}", race);
-        prop_assert!(reduced.tally().is_uncounted || reduced.tally() == merged.tally(), "{}", race);
+        compare(&programs, points, 0)?;
     }
 }
