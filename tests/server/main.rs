@@ -4,6 +4,7 @@ mod client_ids;
 mod configuration;
 mod engine;
 mod eviction;
+mod images;
 mod info;
 mod manual;
 mod pause;

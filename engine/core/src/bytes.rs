@@ -5,11 +5,13 @@ use std::fmt::{self, Write};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// Views get this much of a string: more would not fit on a screen, and costs time to copy.
 const SHOWN_BYTES: usize = 1024;
 
 /// Immutable bytes that are cheap to clone.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Bytes(#[cfg_attr(feature = "typescript", tsify(type = "string"))] Rc<[u8]>);
 

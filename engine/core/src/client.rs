@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 
 use crate::activity::OpenCall;
@@ -14,7 +15,9 @@ use crate::table::{Flags, Request};
 use crate::{Bytes, Millis};
 
 /// The number that CLIENT ID reports. It is never reused, not even after a restart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, BorshSerialize, BorshDeserialize,
+)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ClientId(pub u32);
 
@@ -24,7 +27,7 @@ impl From<ClientId> for Reply {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Client {
     pub id: ClientId,
     /// As `host:port`. For a client with no socket, the id stands in for the port.
@@ -55,13 +58,14 @@ pub struct Client {
 }
 
 /// What CLIENT LIST tells about a client beyond its state.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Profile {
     pub library_name: Bytes,
     pub library_version: Bytes,
     pub no_evict: bool,
     pub connected_at: Millis,
     pub active_at: Millis,
+    #[borsh(deserialize_with = "crate::image::optional_name")]
     pub last_command: Option<&'static str>,
     pub commands_run: u64,
     pub bytes_received: u64,
@@ -70,7 +74,7 @@ pub struct Profile {
 }
 
 /// What CLIENT REPLY has set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Replies {
     On,
     Off,
@@ -92,7 +96,7 @@ impl Replies {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub enum Mode {
     #[default]
     Idle,
@@ -102,7 +106,7 @@ pub enum Mode {
     Running,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Link {
     Open,
     /// The peer has gone, but what it sent before still runs, as it would over TCP.
@@ -111,7 +115,7 @@ pub enum Link {
     Closing,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Transaction {
     pub queue: Vec<Request>,
     pub queued_bytes: usize,

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 pub use resplay_lua::until_nul;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The text of an error reply, starting with its code. It is bytes because it may quote the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Error(Cow<'static, [u8]>);
 
 impl Error {

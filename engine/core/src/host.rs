@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Deserialize;
 
 use crate::activity::FUEL_PER_MICROSECOND;
@@ -12,7 +13,7 @@ use crate::{Server, State};
 const SIMULATED_MEMORY: u64 = 4 << 30;
 
 /// For INFO, about a server that listens on a real port. Memory is in bytes.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, BorshSerialize, BorshDeserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct HostFacts {

@@ -4,7 +4,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 #[derive(Clone, Debug)]
-pub struct Random(Pcg32);
+pub struct Random(pub(crate) Pcg32);
 
 impl Random {
     pub fn new(seed: u64) -> Self {

@@ -128,7 +128,7 @@ impl Server {
                     || self.state.check_may_write(transaction.effects).is_err(),
             },
             Mode::Blocked(blocked) => ClientActivity::Blocked {
-                keys: shown(&blocked.wait.keys),
+                keys: listed(&blocked.wait.keys),
                 millis_left: blocked.wait.deadline.map(|at| (at - self.state.clock.latest).max(0) as f64),
             },
         };
@@ -149,7 +149,11 @@ impl Server {
     }
 }
 
-/// As many words of a command as a view could show.
+pub(crate) fn listed(keys: &[Bytes]) -> Vec<Bytes> {
+    keys.iter().take(LISTED).cloned().collect()
+}
+
+/// As many words of a command as a view could show, without its passwords.
 pub(crate) fn shown(words: &[Bytes]) -> Vec<Bytes> {
-    words.iter().take(LISTED).cloned().collect()
+    crate::secrets::redacted(words).take(LISTED).collect()
 }

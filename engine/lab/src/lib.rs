@@ -31,4 +31,5 @@ pub mod transcript;
 pub use lab::{
     Change, Entry, Input, Journal, Lab, LabOutput, LabSnapshot, Notice, OpenedScript, ReaderSnapshot,
     RepeatSnapshot, ScriptOrigin, Seek, TerminalError, TerminalId, TerminalSnapshot, TimelineStep, limits,
+    watch,
 };

@@ -119,7 +119,7 @@ impl Engine {
     /// Moves on to the next [`Portion`] of output, and returns how many records it has. The last has none.
     #[wasm_bindgen(js_name = collectOutput)]
     pub fn collect_output(&mut self) -> usize {
-        self.output.refill(&mut self.server);
+        self.output.refill(|| self.server.poll());
         self.output.records.len()
     }
 
@@ -142,6 +142,12 @@ impl Engine {
     #[wasm_bindgen(js_name = textOffset)]
     pub fn text_offset(&mut self, offset: usize) -> usize {
         self.output.text_offset(offset)
+    }
+
+    /// Whether a script has made the server BUSY.
+    #[wasm_bindgen(js_name = isOverBudget)]
+    pub fn is_over_budget(&self) -> bool {
+        self.server.is_busy()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Snapshot")]

@@ -18,6 +18,7 @@ mod race;
 mod reader;
 mod time;
 mod transcript;
+mod watch;
 
 pub use engine::Engine;
 pub use lab::Lab;

@@ -2,7 +2,7 @@
 
 use std::str::Utf8Chunk;
 
-use resplay_core::{Output, Server};
+use resplay_core::Output;
 use wasm_bindgen::prelude::*;
 
 /// Output is handed over in portions of at most this size, or else one reply by itself. So much of it is never held twice.
@@ -31,13 +31,13 @@ pub struct Portion {
 }
 
 impl Portion {
-    pub fn refill(&mut self, server: &mut Server) {
+    pub fn refill(&mut self, mut poll: impl FnMut() -> Option<Output>) {
         self.records.clear();
         self.bytes.clear();
         self.bytes.shrink_to(2 * PORTION_BYTES);
         self.counted = (0, 0);
         let mut last_push = 0..0;
-        while let Some((kind, client, bytes)) = self.next.take().or_else(|| next_output(server)) {
+        while let Some((kind, client, bytes)) = self.next.take().or_else(|| next_output(&mut poll)) {
             let mut place = self.bytes.len()..self.bytes.len() + bytes.len();
             let is_full = place.end + size_of_val(&self.records[..]) > PORTION_BYTES;
             let is_short_push = kind == OutputKind::Push && bytes.len() <= SHORT_PUSH_BYTES;
@@ -67,14 +67,14 @@ impl Portion {
     }
 }
 
-fn next_output(server: &mut Server) -> Option<(OutputKind, u32, Vec<u8>)> {
+fn next_output(poll: &mut impl FnMut() -> Option<Output>) -> Option<(OutputKind, u32, Vec<u8>)> {
     loop {
-        return Some(match server.poll()? {
+        return Some(match poll()? {
             Output::Reply { client, bytes } => (OutputKind::Reply, client.0, bytes),
             Output::Push { client, bytes } => (OutputKind::Push, client.0, bytes),
             Output::Closed { client } => (OutputKind::Closed, client.0, Vec::new()),
             Output::Shutdown => (OutputKind::Shutdown, 0, Vec::new()),
-            Output::Event(_) => continue,
+            Output::Request { .. } | Output::Event(_) => continue,
         });
     }
 }

@@ -5,17 +5,19 @@
 mod monitor;
 pub mod slow;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::client::Mode;
 use crate::error::Error;
 use crate::protocol::Reply;
 use crate::server::context::{Origin, Sequel};
 use crate::table::{Command, Flags, Request};
-use crate::{Bytes, ClientId, INSTRUCTIONS_PER_MILLISECOND, Server};
+use crate::{ClientId, INSTRUCTIONS_PER_MILLISECOND, Server};
 
 pub const FUEL_PER_MICROSECOND: u64 = INSTRUCTIONS_PER_MILLISECOND / 1000;
 
 /// Who runs a command, and since when.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Call {
     client: ClientId,
     origin: Origin,
@@ -23,7 +25,7 @@ pub struct Call {
 }
 
 /// A call whose reply comes later: EXEC, a script, or a command that blocks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct OpenCall {
     call: Call,
     pub request: Request,
@@ -149,20 +151,4 @@ impl Server {
         counters.failed += u64::from(matches!(reply, Reply::Error(_)));
         state.note_duration(call.client, request, micros);
     }
-}
-
-/// The command's words as others may see them, without passwords.
-fn redacted(request: &Request) -> impl Iterator<Item = Bytes> {
-    const SECRETS: [&str; 5] =
-        ["requirepass", "masterauth", "masteruser", "tls-key-file-pass", "tls-client-key-file-pass"];
-    let argv = &request.argv;
-    let is_secret = move |at: usize| match request.command.name {
-        "auth" => at > 0,
-        "hello" => argv[at.saturating_sub(2)..at].iter().any(|word| word.is("AUTH")),
-        "config|set" => at % 2 == 1 && SECRETS.iter().any(|name| argv[at - 1].is(name)),
-        _ => false,
-    };
-    argv.iter()
-        .enumerate()
-        .map(move |(at, word)| if is_secret(at) { "(redacted)".into() } else { word.clone() })
 }

@@ -1,8 +1,9 @@
 //! MONITOR's feed: a line for each command that runs, except those for administration.
 
-use super::{Call, redacted};
+use super::Call;
 use crate::Server;
 use crate::protocol::{Reply, check_size};
+use crate::secrets::redacted;
 use crate::server::context::Origin;
 use crate::table::{Flags, Request};
 
@@ -18,7 +19,7 @@ impl Server {
             self.client(call.client).address.clone()
         };
         let mut line = format!("{seconds}.{micros:06} [{db} {source}]");
-        let written = redacted(request).try_for_each(|word| {
+        let written = redacted(&request.argv).try_for_each(|word| {
             line.push_str(" \"");
             word.iter().for_each(|&byte| escape(byte, &mut line));
             line.push('"');

@@ -3,23 +3,26 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use super::redacted;
+use borsh::{BorshDeserialize, BorshSerialize};
+
+use crate::secrets::redacted;
 use crate::table::{Flags, Request};
 use crate::{Bytes, ClientId, State, limits, memory};
 
 const SPIKES_KEPT: usize = 160;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct SlowCommands {
     /// Newest first.
     pub log: VecDeque<Rc<SlowEntry>>,
     log_bytes: u64,
     next_id: u64,
     /// By the name of the latency event.
+    #[borsh(deserialize_with = "crate::image::by_name")]
     pub spikes: BTreeMap<&'static str, Spikes>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct SlowEntry {
     pub id: u64,
     pub second: i64,
@@ -29,7 +32,7 @@ pub struct SlowEntry {
     pub client_name: Bytes,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Spikes {
     /// The Unix second and the longest duration in it, in milliseconds. Oldest first.
     pub samples: VecDeque<(i64, u64)>,
@@ -98,7 +101,7 @@ fn abridged(request: &Request, max_words: u64, max_bytes: u64) -> Vec<Bytes> {
     let count = request.argv.len();
     let kept = if count as u64 > max_words { max_words as usize - 1 } else { count };
     let words =
-        redacted(request).take(kept).map(|word| match (word.len() as u64).saturating_sub(max_bytes) {
+        redacted(&request.argv).take(kept).map(|word| match (word.len() as u64).saturating_sub(max_bytes) {
             0 => word,
             more => {
                 [&word[..max_bytes as usize], format!("... ({more} more bytes)").as_bytes()].concat().into()

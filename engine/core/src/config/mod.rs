@@ -8,6 +8,8 @@ use std::str::FromStr;
 
 pub use parameters::Parameter;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::server::keyspace::{EventClasses, Policy};
 use crate::{Bytes, Dict, limits};
 
@@ -57,8 +59,8 @@ pub struct Config {
 }
 
 /// The text of each parameter that was set. It has passed the parameter's rule.
-#[derive(Clone, Debug, Default)]
-pub struct Settings(Dict<&'static str, Bytes>);
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct Settings(#[borsh(deserialize_with = "crate::image::by_name")] Dict<&'static str, Bytes>);
 
 impl Settings {
     /// The error says what is wrong with the value.
@@ -69,6 +71,10 @@ impl Settings {
         let value = rule::check(parameter, value, self)?;
         self.0.insert(parameter.name, value);
         Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Bytes)> {
+        self.0.iter().map(|(name, value)| (*name, value))
     }
 
     fn text(&self, name: &str) -> Bytes {

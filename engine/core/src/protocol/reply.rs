@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::error::{Error, Result};
 use crate::number::format_float;
 use crate::{Bytes, limits};
@@ -12,14 +14,15 @@ pub const SHORT_REPLY_BYTES: usize = 60;
 /// The most that encoding adds to a string.
 pub const BULK_FRAME_BYTES: usize = 13;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
+#[borsh(use_discriminant = true)]
 pub enum Protocol {
     #[default]
     Resp2 = 2,
     Resp3 = 3,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub enum Reply {
     Status(Cow<'static, str>),
     Error(Error),

@@ -1,5 +1,7 @@
 //! Turns the bytes that a client sends, split anywhere, into commands.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::reply::{write_bulk, write_header};
 use super::split_words;
 use crate::error::{Error, Result};
@@ -20,7 +22,7 @@ pub fn encode_request<Word: AsRef<[u8]>>(words: &[Word]) -> Vec<u8> {
     out
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Input {
     buffer: Vec<u8>,
     read: usize,
@@ -54,7 +56,7 @@ impl Input {
         self.argv = argv;
     }
 
-    fn has_put_back(&self) -> bool {
+    pub fn has_put_back(&self) -> bool {
         self.missing == 0 && !self.argv.is_empty()
     }
 

@@ -3,6 +3,8 @@
 //! A write only marks the key as ready. Once the whole command, transaction or script is over, each client
 //! in line has its command run again, so an element that came and went in between wakes nobody.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::ControlContext;
 use super::context::{Context, Origin, Sequel};
 use super::keyspace::DbKey;
@@ -11,16 +13,17 @@ use crate::error::{Error, Result};
 use crate::event::Awaited;
 use crate::protocol::Reply;
 use crate::shared::SortedMap;
-use crate::snapshot::shown;
+use crate::snapshot::listed;
 use crate::table::Request;
 use crate::value::{Kind, Stream};
 use crate::{Bytes, ClientId, Dict, Event, Millis, Server, ShortReply, memory};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Wait {
     pub keys: Vec<Bytes>,
     pub deadline: Option<Millis>,
     /// Only a key of this type ends the wait. Without one any change does, as deleting it does for XREADGROUP.
+    #[borsh(deserialize_with = "crate::image::optional_name")]
     pub wanted_type: Option<&'static str>,
     /// The command to try again, if not the one that was sent: XREAD pins down what `$` meant.
     pub retry_as: Option<Vec<Bytes>>,
@@ -64,7 +67,7 @@ impl Wait {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Blocked {
     pub request: Request,
     pub wait: Wait,
@@ -85,7 +88,7 @@ fn size_of_wait(argv: &[Bytes], keys: &[Bytes]) -> u64 {
 }
 
 /// The clients that wait for one key.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 struct Line {
     /// With their tickets.
     clients: SortedMap<(i64, ClientId)>,
@@ -96,7 +99,7 @@ struct Line {
 /// Keys that changed while someone waited for them, and the client, if any, who wrote to each first.
 type ReadyKeys = Dict<DbKey, Option<ClientId>>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Waiting {
     lines: Dict<DbKey, Line>,
     ready: ReadyKeys,
@@ -191,7 +194,7 @@ impl Server {
         self.outbox.emit(|| Event::Blocked {
             client: id,
             db,
-            keys: shown(&wait.keys),
+            keys: listed(&wait.keys),
             awaited: wait.awaited(),
         });
         let size = size_of_wait(&request.argv, &wait.keys);

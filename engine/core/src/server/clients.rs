@@ -3,10 +3,12 @@
 use std::cell::Cell;
 use std::ops::Index;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::ClientId;
 use crate::client::Client;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Clients {
     /// Boxed, so that closing one moves little.
     all: Vec<(ClientId, Box<Client>)>,

@@ -1,12 +1,14 @@
 //! Time passing: keys expire and blocked clients time out, in the order of their deadlines.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::context::Context;
 use super::{Server, State};
 use crate::Millis;
 
 const FUEL_PER_DEADLINE: u64 = 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Clock {
     pub started_at: Millis,
     /// The last time that the host gave.

@@ -1,6 +1,6 @@
 //! Clients coming and going, and whose turn it is.
 
-use super::Server;
+use super::{Output, Server};
 use crate::client::{Client, Link, Mode};
 use crate::error::{Error, Result};
 use crate::protocol::Reply;
@@ -133,6 +133,7 @@ impl Server {
         let max_bulk = self.state.config.max_string_bytes();
         while let Some(&id) = self.state.runnable.front() {
             let client = self.client(id);
+            let was_held = client.input.has_put_back();
             let next = if client.can_send() { client.input.next_command(max_bulk) } else { Ok(None) };
             match next {
                 Ok(Some(argv)) => {
@@ -142,6 +143,9 @@ impl Server {
                         self.state.runnable.pop_front();
                     }
                     self.state.moves += 1;
+                    if self.outbox.reports_requests && !was_held {
+                        self.outbox.send(Output::Request { client: id, words: argv.clone() });
+                    }
                     self.dispatch(id, argv);
                     self.count_backlog(id, 0);
                     return true;

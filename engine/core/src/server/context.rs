@@ -2,6 +2,8 @@
 //!
 //! Reading keys is in `keyspace/read.rs`, writing in `keyspace/write.rs`, and waiting in `blocking.rs`.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::blocking::Wait;
 use super::scripting::Script;
 use crate::config::Config;
@@ -24,7 +26,7 @@ pub struct Context<'a> {
     pub glob_steps: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Origin {
     Direct,
     Transaction,

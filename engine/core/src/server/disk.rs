@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::keyspace::{DATABASES, Keyspace};
 use super::scripting::{Libraries, Machines};
 use super::{ControlContext, Options, Output, Server, State};
 use crate::{Event, Millis};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Disk {
-    keyspace: Keyspace,
+    pub keyspace: Keyspace,
     libraries: Rc<Libraries>,
     pub saved_at: Millis,
     pub unsaved_changes: u64,

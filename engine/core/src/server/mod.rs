@@ -19,6 +19,7 @@ mod outbox;
 mod pause;
 mod progress;
 pub mod pubsub;
+pub mod recreate;
 pub mod scripting;
 mod state;
 pub mod tracking;
@@ -30,7 +31,7 @@ pub use outbox::{Call, Output};
 pub use progress::JobProgress;
 pub use state::State;
 
-use crate::{ClientId, Millis};
+use crate::{Bytes, ClientId, Millis};
 use job::Job;
 use keyspace::DATABASES;
 use outbox::Outbox;
@@ -112,8 +113,18 @@ impl Server {
         id
     }
 
+    /// The one that connected last.
+    pub fn last_client(&self) -> ClientId {
+        self.state.last_client_id
+    }
+
     pub fn database_of(&self, client: ClientId) -> Option<u8> {
         self.state.clients.get(&client).map(|client| client.db)
+    }
+
+    /// What CLIENT SETNAME and CLIENT SETINFO have said: its own name and its library's. Either may be empty.
+    pub fn names_of(&self, client: ClientId) -> Option<(&Bytes, &Bytes)> {
+        self.state.clients.get(&client).map(|client| (&client.name, &client.profile.library_name))
     }
 
     /// Connects a client that has a real socket, whose far end is at `address`.
@@ -132,6 +143,11 @@ impl Server {
 
     pub fn disconnect(&mut self, client: ClientId) {
         self.hang_up(client);
+    }
+
+    /// As CLIENT KILL does: what the client has sent and the server has not begun is lost.
+    pub fn kill(&mut self, client: ClientId) {
+        self.close(client);
     }
 
     /// Closes a client that has missed some of its output, as when it left too much of it unread.
@@ -166,6 +182,11 @@ impl Server {
     /// The commands that have run since this was last asked. Before it is first asked, none are kept.
     pub fn take_calls(&mut self) -> Vec<Call> {
         self.outbox.calls.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// Whether [`Output::Request`]s are wanted. At first they are not.
+    pub fn report_requests(&mut self, are_wanted: bool) {
+        self.outbox.reports_requests = are_wanted;
     }
 
     /// When something next happens by itself, such as a key expiring or a blocked client timing out.

@@ -9,6 +9,11 @@ use crate::{Bytes, ClientId, DictSet, Event, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
+    /// The server has come to a command that a client sent, and will answer it with one [`Self::Reply`].
+    Request {
+        client: ClientId,
+        words: Vec<Bytes>,
+    },
     /// The whole answer to one command, in RESP. That of SUBSCRIBE and its kin holds a frame for each name,
     /// and it is empty where Redis sends nothing, as after CLIENT REPLY OFF.
     Reply {
@@ -41,6 +46,7 @@ pub struct Call {
 #[derive(Default)]
 pub struct Outbox {
     pub has_listener: bool,
+    pub(super) reports_requests: bool,
     pub(super) calls: Option<Vec<Call>>,
     ready: VecDeque<Output>,
     /// What a client's command pushes to that same client comes after the command's reply.

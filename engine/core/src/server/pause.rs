@@ -1,11 +1,13 @@
 //! CLIENT PAUSE: commands are left unread until the pause ends, and the data stays exactly as it is.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::keyspace::Keyspace;
 use super::{ControlContext, Server, State};
 use crate::table::{Flags, Request};
 use crate::{ClientId, Millis};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Pause {
     pub until: Millis,
     /// Otherwise only writes wait.

@@ -1,5 +1,7 @@
 //! Who listens to what, and how a message reaches them. Nothing is stored, and databases play no part.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::ControlContext;
 use super::context::Context;
 use crate::error::Result;
@@ -13,7 +15,7 @@ use SubscriptionKind::{Channel, Pattern, Shard};
 pub const KINDS: [SubscriptionKind; 3] = [Channel, Pattern, Shard];
 
 /// One client's subscriptions, by kind.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Subscriptions([DictSet<Bytes>; 3]);
 
 impl Subscriptions {
@@ -42,7 +44,7 @@ impl Subscriptions {
 }
 
 /// The clients behind each name, by kind.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Subscribers([Dict<Bytes, DictSet<ClientId>>; 3]);
 
 impl Subscribers {

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Options;
 use super::blocking::Waiting;
 use super::clients::Clients;
@@ -21,7 +23,7 @@ use crate::stats::Stats;
 use crate::{ClientId, HostFacts, Millis};
 
 /// Cloning it is cheap: keys and values are shared until one side writes to them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct State {
     pub(crate) keyspace: Keyspace,
     pub(crate) sources: Sources,

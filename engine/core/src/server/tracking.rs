@@ -2,6 +2,8 @@
 //!
 //! As in Redis, keys are tracked by name alone, whatever their database.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::ControlContext;
 use crate::error::Result;
 use crate::protocol::{Protocol, Reply};
@@ -19,7 +21,7 @@ fn key_size(key: &Bytes) -> u64 {
 }
 
 /// What one client asked for with CLIENT TRACKING.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Tracking {
     pub redirect: Option<ClientId>,
     pub is_redirect_broken: bool,
@@ -32,7 +34,7 @@ pub struct Tracking {
     pub has_exception: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Trackers {
     /// Who has read each key since it last changed. Clients that left or stopped tracking are not cleared out.
     pub readers: Dict<Bytes, SortedMap<ClientId>>,

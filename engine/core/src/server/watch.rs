@@ -1,5 +1,7 @@
 //! WATCH compares no values. It only remembers whether anything wrote to the key, or it expired.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::ControlContext;
 use super::context::Context;
 use super::keyspace::DbKey;
@@ -12,7 +14,7 @@ use crate::{Bytes, ClientId, Dict, DictSet, Event, Server};
 pub type Watches = Dict<DbKey, bool>;
 
 /// Who watches each key that has not changed yet.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Watchers(Dict<DbKey, DictSet<ClientId>>);
 
 impl Watchers {

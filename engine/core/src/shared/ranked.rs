@@ -4,19 +4,22 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// The most items in a leaf, and the most children of a branch.
 const WIDTH: usize = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Ranked<T> {
     len: usize,
+    #[borsh(bound(deserialize = "T: BorshDeserialize + Clone"))]
     node: Node<T>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 enum Node<T> {
     Empty,
-    Leaf(Rc<Vec<T>>),
+    Leaf(#[borsh(bound(deserialize = "T: BorshDeserialize + Clone"))] Rc<Vec<T>>),
     /// No child is empty. Thin ones are not merged, so the depth is that of the largest size it ever had.
     Branch(Rc<Vec<Ranked<T>>>),
 }

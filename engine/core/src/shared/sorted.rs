@@ -1,11 +1,15 @@
 //! A map in the order of its keys.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Ranked;
 use super::ranked::Items;
 
 /// With `()` for values it is a set.
-#[derive(Clone, Debug)]
-pub struct SortedMap<K, V = ()>(Ranked<(K, V)>);
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct SortedMap<K, V = ()>(
+    #[borsh(bound(deserialize = "K: BorshDeserialize + Clone, V: BorshDeserialize + Clone"))] Ranked<(K, V)>,
+);
 
 impl<K, V> Default for SortedMap<K, V> {
     fn default() -> Self {

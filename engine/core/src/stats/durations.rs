@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// A duration is rounded up to so many binary digits. That is less than 2% off, and keeps the table small.
 const DIGITS_KEPT: u32 = 7;
 
 /// The number of calls, by their microseconds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Durations(BTreeMap<u64, u64>);
 
 impl Durations {

@@ -5,6 +5,8 @@ mod rates;
 
 use std::collections::BTreeMap;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::error::Error;
 use crate::server::keyspace::STARTUP_MEMORY;
 use crate::table::Command;
@@ -16,7 +18,7 @@ use rates::Samples;
 const ERROR_CODES: usize = 128;
 const ERROR_CODE_BYTES: usize = 32;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Stats {
     pub keyspace_hits: u64,
     pub keyspace_misses: u64,
@@ -39,12 +41,13 @@ pub struct Stats {
     pub error_replies: u64,
     pub errors: BTreeMap<Bytes, u64>,
     /// By name, in the order of their first use.
+    #[borsh(deserialize_with = "crate::image::by_name")]
     pub commands: Vec<(&'static str, CommandStats)>,
     pub lasting: Lasting,
 }
 
 /// What CONFIG RESETSTAT leaves alone.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Lasting {
     /// The most memory that a write has left in use, and when.
     peak: Option<(u64, Millis)>,
@@ -53,7 +56,7 @@ pub struct Lasting {
     pub keys_expired_on_load: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct CommandStats {
     pub calls: u64,
     pub micros: u64,
@@ -66,7 +69,7 @@ pub struct CommandStats {
 }
 
 /// The calls that went into the slow log.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct SlowCalls {
     pub count: u64,
     pub micros: u64,

@@ -2,19 +2,21 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{Millis, State};
 
 const TICK_MILLIS: Millis = 100;
 const TICKS: Millis = 16;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Traffic {
     pub commands: u64,
     pub input_bytes: u64,
     pub output_bytes: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Samples {
     /// The totals at the end of the latest ticks in which a command ran, newest first. So an idle server
     /// need not wake to take samples.

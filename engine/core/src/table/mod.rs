@@ -13,6 +13,8 @@ pub(crate) use command::Handler;
 pub use command::{Command, Keys};
 pub use flags::Flags;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::Bytes;
 use crate::commands::{GROUPS, OUT_OF_SCOPE};
 use crate::error::{Error, Result, until_nul};
@@ -62,10 +64,15 @@ pub fn find(name: &[u8]) -> Option<&'static Command> {
 }
 
 /// A command that exists, with a number of arguments that it accepts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Request {
     pub command: &'static Command,
     pub argv: Vec<Bytes>,
+}
+
+/// The row for what a client sent, if it has one.
+pub fn row_for(argv: &[Bytes]) -> Option<&'static Command> {
+    resolve(argv).ok()
 }
 
 /// Finds the row for what a client sent, going down into a subcommand.

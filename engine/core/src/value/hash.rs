@@ -3,6 +3,8 @@
 //! Every encoding is the same table here. The encoding decides only the order of the fields, which users
 //! can see: a listpack keeps the order of arrival, and a `listpackex` puts what expires soonest first.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Kind, fits_compactly};
 use crate::config::Config;
 use crate::server::keyspace::{Edit, EventClasses, Expiry};
@@ -11,7 +13,7 @@ use crate::{Bytes, Millis};
 
 pub(super) const FIELD_OVERHEAD: u64 = 80;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 enum Encoding {
     #[default]
     Listpack,
@@ -19,13 +21,13 @@ enum Encoding {
     Hashtable,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Field {
     pub value: Bytes,
     pub expires_at: Option<Millis>,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Hash {
     fields: SharedDict<Field>,
     deadlines: SortedMap<(Millis, Bytes)>,

@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 use std::collections::vec_deque::Iter;
 use std::ops::Range;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Kind;
 use super::listpack::{EMPTY_SIZE, element_size};
 use crate::Bytes;
@@ -20,7 +22,7 @@ pub enum End {
     Right,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct List {
     elements: VecDeque<Bytes>,
     /// What the elements would take in a listpack.

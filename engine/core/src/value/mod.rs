@@ -18,6 +18,8 @@ pub use sorted_set::{Scored, SortedSet};
 pub use stream::Stream;
 pub use text::Text;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::Millis;
 use crate::server::keyspace::{Edit, EventClasses};
 
@@ -67,7 +69,7 @@ pub trait Stored: Kind + Into<Value> {
 
 macro_rules! values {
     ($($kind:ident),* $(,)?) => {
-        #[derive(Clone, Debug, Hash)]
+        #[derive(Clone, Debug, Hash, BorshSerialize, BorshDeserialize)]
         pub enum Value {
             $($kind(Rc<$kind>),)*
         }

@@ -3,6 +3,8 @@
 //! Every encoding is the same table here. The encoding decides only the order of the members, which users
 //! can see: an intset is sorted by value, and a listpack keeps the order of arrival.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Kind, fits_compactly};
 use crate::Bytes;
 use crate::config::Config;
@@ -12,7 +14,7 @@ use crate::shared::SharedDict;
 
 pub(super) const MEMBER_OVERHEAD: u64 = 48;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum SetEncoding {
     #[default]
     Intset,
@@ -20,7 +22,7 @@ pub enum SetEncoding {
     Hashtable,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Set {
     members: SharedDict<()>,
     encoding: SetEncoding,

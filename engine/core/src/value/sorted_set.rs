@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Kind, fits_compactly};
 use crate::Bytes;
 use crate::config::Config;
@@ -13,7 +15,7 @@ pub(super) const MEMBER_OVERHEAD: u64 = 96;
 /// A member and its score, which is never NaN.
 pub type Scored = (Bytes, f64);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct SortedSet {
     scores: SharedDict<f64>,
     order: Ranked<Scored>,

@@ -2,12 +2,14 @@
 
 use std::ops::Deref;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Kind;
 use crate::Bytes;
 use crate::number::parse_integer;
 use crate::server::keyspace::EventClasses;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Text {
     /// Set as a whole, and shared with the command that set it and the replies that show it.
     Whole(Bytes),

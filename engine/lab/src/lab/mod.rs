@@ -18,9 +18,11 @@ mod terminal;
 mod thinning;
 mod timeline;
 mod transcript_writer;
+pub mod watch;
 mod work;
 
-use resplay_core::{Millis, Options, Server, Snapshot};
+use borsh::{BorshDeserialize, BorshSerialize};
+use resplay_core::{Millis, Options, Output, Server, Snapshot};
 
 pub use inputs::TerminalError;
 pub use journal::{Entry, Input, Journal};
@@ -43,10 +45,12 @@ pub struct Lab {
     outputs: Vec<LabOutput>,
     /// See [`Lab::is_read_only`].
     read_only: Option<Snapshot>,
+    /// In a [watched](watch) lab: what the server has said to any client, and been asked by it, since this was emptied.
+    tapped: Option<Vec<Output>>,
 }
 
 /// All that later outputs depend on, besides the server.
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 struct LabState {
     terminals: Vec<Terminal>,
     last_terminal_id: TerminalId,
@@ -60,6 +64,7 @@ struct LabState {
     fuel_used: u64,
     server_has_work: bool,
     forgets_database: bool,
+    #[borsh(skip)]
     writer: TranscriptWriter,
 }
 
@@ -110,7 +115,7 @@ impl Lab {
 
     fn from_parts(mut server: Server, state: LabState, history: History) -> Self {
         server.listen(true);
-        Self { server, state, history, outputs: Vec::new(), read_only: None }
+        Self { server, state, history, outputs: Vec::new(), read_only: None, tapped: None }
     }
 
     /// Works until it has used about `fuel`, and returns whether there is more to do.

@@ -1,5 +1,6 @@
 //! What a lab tells the page.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_core::{ClientId, Event, Snapshot};
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +9,19 @@ use crate::transcript::ScriptFile;
 use crate::transcript::race::Race;
 
 /// It stays the same through renaming and reconnecting, and is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct TerminalId(pub u32);
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_core::Millis;
 
 use super::output::{ReaderSnapshot, RepeatSnapshot};
@@ -14,7 +15,7 @@ use crate::transcript::per_minute;
 const ROUND_NUMBER: &str = "{n}";
 
 /// Evenly spaced times. One that is missed is not made up for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Interval {
     start: Millis,
     per_minute: u64,
@@ -37,7 +38,7 @@ impl Interval {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Repeater {
     text: Rc<str>,
     lines: Rc<[String]>,
@@ -66,13 +67,13 @@ impl Repeater {
 }
 
 /// What the server has sent and the terminal has not read. As on a socket, a reply waits behind earlier pushes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Backlog {
     frames: VecDeque<UnreadFrame>,
     bytes: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 struct UnreadFrame {
     resp: Rc<[u8]>,
     is_push: bool,

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_core::{Bytes, ClientId, Millis};
 
 use super::simulated::{Backlog, Interval, Repeater};
 use super::{TerminalId, TerminalSnapshot};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Terminal {
     pub id: TerminalId,
     pub name: String,
@@ -20,7 +21,7 @@ pub struct Terminal {
     queue: Queue,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 struct Queue {
     /// What is left of `3 INCR n`. It goes ahead of the lines.
     repeats: Option<(Vec<Bytes>, u32)>,
@@ -40,7 +41,7 @@ impl Queue {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Connection {
     pub client: ClientId,
     /// The command whose reply has not come yet.
@@ -49,7 +50,7 @@ pub struct Connection {
     pub backlog: Backlog,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub enum Pending {
     Line(Rc<str>),
     Repeated(String),

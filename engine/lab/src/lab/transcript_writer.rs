@@ -72,6 +72,11 @@ impl TranscriptWriter {
         Self { step: OpenStep { start, ..OpenStep::default() }, ..Self::default() }
     }
 
+    /// It keeps no text, as if it had too much already.
+    pub fn overflowed() -> Self {
+        Self { bytes: usize::MAX, ..Self::default() }
+    }
+
     pub fn count_sent(&mut self, sender: TerminalId) {
         self.sender = Some(sender);
         self.moves += 1;
@@ -149,6 +154,15 @@ impl Lab {
             None => heading + &writer.text_after(0),
         };
         Some((text, mark, ending))
+    }
+
+    /// For a lab that did not start empty. Without an `opening` that leads to where it is, it has no transcript.
+    pub(super) fn begin_transcript(&mut self, opening: Option<String>) {
+        let mut writer =
+            if opening.is_some() { TranscriptWriter::default() } else { TranscriptWriter::overflowed() };
+        writer.write(opening.unwrap_or_default());
+        self.state.writer = writer;
+        self.state.writer.step.start = self.position(None);
     }
 
     fn heading(&self, is_paused: bool) -> String {

@@ -10,6 +10,8 @@ use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, is_of_module, print};
 
 /// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
 const FUEL_PER_OUTPUT: u64 = 100;
+/// Only some copies of a watched lab put out events, and all must count alike.
+const FUEL_PER_WATCHED_WORK: u64 = 200;
 const FUEL_PER_HELP: u64 = 20_000;
 const BYTES_PER_FUEL: usize = 2;
 /// How much of a line the timeline keeps, to name its step.
@@ -32,7 +34,10 @@ impl Lab {
             return false;
         }
         self.outputs[outputs_before..].iter().for_each(|output| self.state.writer.observe(output));
-        self.state.fuel_used += 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>();
+        self.state.fuel_used += match self.tapped {
+            Some(_) => FUEL_PER_WATCHED_WORK,
+            None => 1 + self.outputs[outputs_before..].iter().map(fuel_for).sum::<u64>(),
+        };
         true
     }
 
@@ -121,7 +126,9 @@ impl Lab {
     pub(super) fn collect(&mut self) {
         let (mut closed, mut has_restarted) = (Vec::new(), false);
         while let Some(output) = self.server.poll() {
+            let Some(output) = self.tap(output) else { continue };
             match output {
+                Output::Request { .. } => {}
                 Output::Reply { client, bytes } => self.pass_on(client, bytes, false),
                 Output::Push { client, bytes } => self.pass_on(client, bytes, true),
                 Output::Event(event) => self.outputs.push(LabOutput::Event { event }),
@@ -139,6 +146,21 @@ impl Lab {
             closed.into_iter().for_each(|at| self.reconnect(at));
         }
         self.drop_overflowing_readers();
+    }
+
+    /// Gives the output back unless it is for a watched lab's program alone.
+    fn tap(&mut self, output: Output) -> Option<Output> {
+        let is_own = match output {
+            Output::Event(_) | Output::Shutdown => return Some(output),
+            Output::Request { .. } => false,
+            Output::Reply { client, .. } | Output::Push { client, .. } | Output::Closed { client } => {
+                self.tapped.is_some() && self.place_of_client(client).is_some()
+            }
+        };
+        let Some(tapped) = &mut self.tapped else { return Some(output) };
+        let own = is_own.then(|| output.clone());
+        tapped.push(output);
+        own
     }
 
     fn place_of_client(&self, client: ClientId) -> Option<usize> {

@@ -24,3 +24,4 @@ mod simulated;
 mod terminals;
 mod timeline;
 mod transcripts;
+mod watch;

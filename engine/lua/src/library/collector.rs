@@ -3,6 +3,8 @@
 //! The real collector depends on the machine and on earlier runs, so scripts neither see nor steer
 //! it. They see what they have allocated since they last asked for a collection.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{
     Context,
     native::{Call, Outcome},
@@ -14,7 +16,7 @@ const BASE_KILOBYTES: f64 = 64.0;
 const WHOLE_CYCLE_STEP: i32 = 100;
 
 /// Remembered only to be returned by the next call that sets them.
-#[derive(Clone, Debug, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Settings {
     pause: i32,
     step_multiplier: i32,

@@ -22,11 +22,13 @@ mod table;
 
 pub use self::base::{next, next_item};
 pub use self::os::FUEL_PER_MILLISECOND;
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{Context, Table, Value, native::Result};
 
 /// What one script leaves the next. The host can copy it out and put it back, through
 /// [`Context::carryover`], so that a VM holds nothing that cannot be rebuilt.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Carryover {
     collector: collector::Settings,
     /// In Redis this belongs to the process, so a host with several VMs passes it between them.

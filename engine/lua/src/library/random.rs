@@ -1,9 +1,11 @@
 //! `math.random` and `math.randomseed`. Redis uses POSIX's `lrand48` on every platform.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::native::{Call, Error, Outcome};
 
 /// A 48-bit linear congruential generator.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Generator(u64);
 
 impl Default for Generator {

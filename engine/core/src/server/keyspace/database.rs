@@ -1,5 +1,7 @@
 //! One database: its keys, with their deadlines, lengths and total size kept in step.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Usage;
 use super::lengths::{LengthClass, Lengths};
 use crate::shared::{SharedDict, SortedMap};
@@ -8,7 +10,7 @@ use crate::{Bytes, Millis};
 
 const KEY_OVERHEAD: u64 = 96;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Entry {
     pub value: Value,
     pub expires_at: Option<Millis>,
@@ -132,8 +134,13 @@ impl Database {
         }
     }
 
+    /// Gives a key that is yet to be inserted its place among those that expire.
+    pub(crate) fn expect_volatile(&mut self, key: &Bytes) {
+        self.volatile.insert(key, ());
+    }
+
     /// Returns the entry that was there before.
-    pub(super) fn insert(&mut self, key: &Bytes, entry: Entry) -> Option<Entry> {
+    pub(crate) fn insert(&mut self, key: &Bytes, entry: Entry) -> Option<Entry> {
         let (schedule, length) = (entry.schedule(), LengthClass::of(&entry.value));
         self.size += entry.size(key);
         let old = self.entries.insert(key, entry);

@@ -3,6 +3,8 @@
 //! As in Redis the victim is the best of a few keys picked by chance, so an eviction costs the same
 //! however many keys there are. Keys are evicted between commands, never inside a script or transaction.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{DATABASES, Entry, EventClasses};
 use crate::config::Config;
 use crate::server::context::Context;
@@ -65,7 +67,7 @@ impl Config {
 }
 
 /// How a key has been used. It is kept up only under a policy that evicts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Usage {
     /// The server's fuel at the last use, which orders uses even while the clock stands still.
     turn: u64,

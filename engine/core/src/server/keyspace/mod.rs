@@ -19,6 +19,8 @@ pub use notify::EventClasses;
 pub use transfer::Transfer;
 pub use write::{Edit, Expiry};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{Bytes, Millis};
 
 pub const DATABASES: u8 = 16;
@@ -27,8 +29,10 @@ pub const DATABASES: u8 = 16;
 pub type DbKey = (u8, Bytes);
 
 /// Cloning it copies nothing: a write copies the [pages](crate::shared) that it changes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Keyspace {
+    /// An [image](crate::image) has them in parts of their own.
+    #[borsh(skip)]
     databases: [Rc<Database>; DATABASES as usize],
     /// No database from this number up has ever held a key. Every command asks for sums over the others.
     unused_from: u8,
@@ -39,7 +43,7 @@ impl Keyspace {
         &self.databases[usize::from(db)]
     }
 
-    fn db_mut(&mut self, db: u8) -> &mut Database {
+    pub(crate) fn db_mut(&mut self, db: u8) -> &mut Database {
         self.unused_from = self.unused_from.max(db + 1);
         Rc::make_mut(&mut self.databases[usize::from(db)])
     }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_lua::Handle;
 
 use super::{Realm, ScriptFlags};
@@ -17,13 +18,13 @@ pub fn sha_of(source: &[u8]) -> Bytes {
     sha1_smol::Sha1::from(source).digest().to_string().into()
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct CachedScript {
     pub source: Bytes,
     pub flags: Option<ScriptFlags>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct ScriptCache {
     scripts: Dict<Bytes, CachedScript>,
     /// The scripts that may be evicted, least recently run first.

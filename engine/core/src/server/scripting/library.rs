@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_lua::Handle;
 
 use super::flags::shebang;
@@ -19,7 +20,7 @@ pub fn is_valid_name(name: &[u8]) -> bool {
     !name.is_empty() && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Library {
     pub name: Bytes,
     pub source: Bytes,
@@ -35,7 +36,7 @@ impl Library {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Function {
     pub name: Bytes,
     pub description: Option<Bytes>,
@@ -73,7 +74,7 @@ impl Libraries {
         true
     }
 
-    fn add(&mut self, library: Library) -> Result<()> {
+    pub(crate) fn add(&mut self, library: Library) -> Result<()> {
         if let Some(taken) = library.functions.iter().find(|function| self.function(&function.name).is_some())
         {
             return Err(Error::quoting("ERR Function ", &taken.name, " already exists"));

@@ -18,6 +18,7 @@ mod to_lua;
 
 use std::rc::Rc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_lua::Carryover;
 
 pub use budget::INSTRUCTIONS_PER_MILLISECOND;
@@ -35,7 +36,7 @@ pub enum Realm {
     Functions,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Sources {
     pub cache: Rc<ScriptCache>,
     pub libraries: Rc<Libraries>,

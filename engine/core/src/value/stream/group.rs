@@ -1,10 +1,12 @@
 //! A consumer group: how far it has read, and what it has been given but has not acknowledged.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{RECORD_OVERHEAD, StreamId};
 use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Group {
     pub last_delivered: StreamId,
     /// Unknown after a jump to an arbitrary ID, or past a deleted entry.
@@ -17,7 +19,7 @@ pub struct Group {
     turns: u64,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Pending {
     /// Nobody, after XNACK.
     pub owner: Option<Bytes>,
@@ -27,7 +29,7 @@ pub struct Pending {
     pub turn: u64,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Consumer {
     /// The one copy of it that all its pending entries share.
     name: Option<Bytes>,

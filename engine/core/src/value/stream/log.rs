@@ -1,11 +1,13 @@
 //! A stream's entries, and the counters from which a group's lag is worked out.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::nodes::Nodes;
 use super::{Fields, Group, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Log {
     pub last_id: StreamId,
     /// The greatest ID that XDEL has removed. Trimming does not count, since it leaves no gap.

@@ -13,6 +13,8 @@ pub use id::StreamId;
 pub use log::Log;
 pub use producers::Producers;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Kind;
 use crate::Bytes;
 use crate::server::keyspace::EventClasses;
@@ -28,7 +30,7 @@ pub fn fields_size(fields: &Fields) -> u64 {
     fields.iter().map(|word| word.len() as u64 + 32).sum()
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Stream {
     pub log: Log,
     pub producers: Producers,

@@ -4,12 +4,14 @@
 
 use std::cell::OnceCell;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Fields, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
 use crate::value::listpack;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Node {
     /// The last entry that was added, even if it has been deleted since.
     pub last: StreamId,
@@ -20,11 +22,12 @@ pub struct Node {
     model: Fields,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Nodes {
     /// By the ID of each node's first entry.
     nodes: SortedMap<StreamId, Node>,
     /// Kept until a node comes or goes.
+    #[borsh(skip)]
     tree_size: OnceCell<usize>,
     size_of_deleted_models: u64,
 }

@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::StreamId;
 use crate::config::Config;
 use crate::shared::SortedMap;
 use crate::{Bytes, Millis};
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Producers {
     /// How long, and how many tokens for each producer.
     pub seconds: u64,

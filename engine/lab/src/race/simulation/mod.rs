@@ -303,7 +303,7 @@ impl Simulation {
                 }
             }
             Output::Event(event) => self.events.push(event),
-            Output::Push { .. } | Output::Shutdown => {}
+            Output::Request { .. } | Output::Push { .. } | Output::Shutdown => {}
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use gc_arena::{Collect, Gc};
 
 use crate::{
@@ -9,7 +10,7 @@ use crate::{
     native::{Call, Outcome, Result},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Settings {
     /// Whether an array with too many holes becomes an object, rather than an error.
     pub converts_sparse: bool,
@@ -26,7 +27,7 @@ pub struct Settings {
 }
 
 /// What `encode` does with NaN and the infinities.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum InvalidNumbers {
     Refuse,
     Write,
