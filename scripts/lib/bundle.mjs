@@ -2,6 +2,7 @@
 // Usage: node bundle.mjs quick|release
 
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'vite';
 import { notices } from './notices.mjs';
 import { OLDEST } from './oldest-browsers.mjs';
@@ -19,10 +20,11 @@ function escapeForAnyPage(code) {
 /** The minifier puts the wasm's base64 in backticks, and V8 reads a template 12 ms more slowly than a string. */
 const quoteBase64 = (code) => code.replace(/`([\w+/=]{1000}[\w+/=]*)`/, '"$1"');
 
-async function bundle(entry, format, file, firstLine = '') {
+async function bundle(entry, format, file, firstLine = '', alias = {}) {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
+    resolve: { alias },
     define: { RESPLAY_VERSION: JSON.stringify(version), IS_FOR_PAGE: String(format === 'iife') },
     build: {
       lib: { entry, formats: [format], name: 'Resplay' },
@@ -48,6 +50,10 @@ await bundle('www/main.ts', 'iife', 'resplay.js', "if (!customElements.get('resp
 copyFileSync('www/embed/public.d.ts', 'dist/resplay.d.ts');
 await bundle('www/course/main.ts', 'iife', 'course.js');
 copyFileSync('www/index.html', 'dist/index.html');
+await bundle('www/page/watch/main.ts', 'iife', 'watch.js', '', {
+  './inlined': resolve('www/page/watch/served-engine.ts'),
+});
+copyFileSync('www/page/watch/watch.html', 'dist/watch.html');
 await bundle('www/api/index.ts', 'es', 'index.mjs');
 copyFileSync('www/api/public.d.ts', 'dist/index.d.mts');
 await bundle('www/cli/main.ts', 'es', 'cli.mjs', '#!/usr/bin/env node\n');

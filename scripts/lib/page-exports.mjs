@@ -4,7 +4,7 @@
 import { readFileSync } from 'node:fs';
 
 const NOT_IN_A_PAGE =
-  /^(__wbg_)?(engine|check|guard|handshakes|processrace|processsearch|processschedule|remoteplayback)_|^readReplies$/;
+  /^(__wbg_)?(engine|check|guard|handshakes|processrace|processsearch|processschedule|remoteplayback|watch[a-z]+)_|^readReplies$/;
 
 const all = WebAssembly.Module.exports(new WebAssembly.Module(readFileSync(process.argv[2])));
 const kept = all.filter(({ name }) => !NOT_IN_A_PAGE.test(name));

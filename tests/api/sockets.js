@@ -31,6 +31,12 @@ export async function launchResplay(t, ...args) {
   return { ...launched, port: Number(launched.match[1]) };
 }
 
+/** `port` is for Redis clients, and `url` is the page's. */
+export async function launchWatch(t) {
+  const launched = await launch(t, process.execPath, [CLI, 'watch', '--port', '0'], /http:\S+/);
+  return { ...launched, port: Number(/clients at 127\.0\.0\.1:(\d+)/.exec(launched.log())[1]), url: launched.match[0] };
+}
+
 /** RESP for a command, as text with one character for each byte. */
 export const resp = (...words) =>
   `*${words.length}\r\n${words.map((word) => `$${String(word).length}\r\n${word}\r\n`).join('')}`;

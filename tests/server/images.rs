@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use resplay_core::{Options, Output, Server, State, encode_request, split_words};
 use resplay_tests::files::{read, transcripts_folder, transcripts_in};
 
-const COMMANDS_BETWEEN_IMAGES: usize = 7;
+const COMMANDS_BETWEEN_IMAGES: usize = 5;
 /// It cuts the runaway scripts short.
 const FUEL_PER_COMMAND: u64 = 20_000;
 

@@ -1,7 +1,7 @@
 // Puts an engine behind TCP ports, for any Redis client. It works in Node only.
 
 import type { Socket } from 'node:net';
-import type { Host, Peer } from '../engine/host';
+import type { AnyHost, Peer } from '../engine/host';
 import type { Output } from '../engine/output';
 import { type Listening, listenOnLoopback } from './loopback';
 
@@ -20,13 +20,13 @@ const UNREAD_BEFORE_PAUSE = 128 * MEGABYTE;
 const UNREAD_REPLIES = 512 * MEGABYTE;
 
 export class Sockets {
-  readonly #host: Host;
+  readonly #host: AnyHost;
   readonly #onData: (() => void) | undefined;
   readonly #needAttention = new Set<Link>();
   #dueRun: NodeJS.Immediate | undefined;
 
   /** `onData` is called before the engine is given what a client has sent. */
-  constructor(host: Host, onData?: () => void) {
+  constructor(host: AnyHost, onData?: () => void) {
     this.#host = host;
     this.#onData = onData;
     host.onFlushed(() => this.#flush());
@@ -75,16 +75,13 @@ class Link implements Peer {
 
   /** A link is in `needAttention` while it has output to write, or is paused until the engine catches up. */
   constructor(
-    host: Host,
+    host: AnyHost,
     private readonly socket: Socket,
     private readonly needAttention: Set<Link>,
   ) {
     // A socket that was reset at once has no address any more, and Redis shows it like this.
     const { remoteAddress = '?', remotePort = 0, remoteFamily } = socket;
-    const client = host.connect(
-      this,
-      `${remoteFamily === 'IPv6' ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`,
-    );
+    const client = host.accept(this, `${remoteFamily === 'IPv6' ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`);
     socket.on('data', (bytes) => {
       host.receive(client, bytes);
       if (bytes.length > GATHERED_BYTES) host.wake();

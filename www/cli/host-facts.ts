@@ -1,13 +1,13 @@
 // What INFO says about this machine and this process.
 
 import { machine, release, totalmem, type } from 'node:os';
-import type { Host } from '../engine/host';
+import type { AnyHost } from '../engine/host';
 
 /** Redis measures itself as often. */
 const MILLIS_BETWEEN_MEASUREMENTS = 100;
 
 /** Returns a function to call before a client is served. So the figures are fresh, and an idle server sleeps. */
-export function keepFactsFresh(host: Host, port: number): () => void {
+export function keepFactsFresh(host: AnyHost, port: number): () => void {
   const fixed = {
     os: `${type()} ${release()} ${machine()}`,
     processId: process.pid,

@@ -10,6 +10,7 @@ import { RACE_OPTIONS } from './race/options';
 import { race } from './race/race';
 import { Refusal } from './refusal';
 import { serveResp } from './serve';
+import { watch } from './watch/watch';
 
 /** The build puts in the version from package.json. */
 declare const RESPLAY_VERSION: string;
@@ -19,6 +20,7 @@ const USAGE = `Resplay: a Redis you can watch.
 Usage:
   resplay [--port N]         Serve the page, and print its address
   resplay serve [--port N]   Be a Redis server for redis-cli and any other client
+  resplay watch [--port N]   The same, with a page that shows what your program does
   resplay check FILE...      Run transcripts, and the redis blocks of Markdown files,
                              and fail if an expected output does not hold.
                              A folder stands for the .redis and .md files under it
@@ -30,8 +32,8 @@ Usage:
                              without its solution and its hidden checks
 
 Options:
-  -p, --port N          The port, on 127.0.0.1 only; 0 picks a free one.
-                        By default 7379 for the page, and 6379 for serve
+  -p, --port N          The port, on this machine only; 0 picks a free one.
+                        By default 7379 for the page, and 6379 for serve and watch
   -h, --help            Print this text
   -v, --version         Print the version
 
@@ -87,7 +89,8 @@ async function main(): Promise<void> {
   const stray = options.find(({ name }) => Object.hasOwn(GRADE_OPTIONS, name));
   if (stray) throw new BadUsage(`${stray.rawName} is only an option of grade`);
   const isCheck = command === 'check';
-  if (command !== undefined && command !== 'serve' && !isCheck) throw new BadUsage(`unknown command "${command}"`);
+  if (command !== undefined && !['serve', 'watch', 'check'].includes(command))
+    throw new BadUsage(`unknown command "${command}"`);
   for (const { name, rawName, value } of options) {
     if (Object.hasOwn(CHECK_OPTIONS, name) !== isCheck) {
       throw new BadUsage(`${rawName} is ${isCheck ? 'not' : 'only'} an option of check`);
@@ -113,7 +116,7 @@ async function main(): Promise<void> {
   }
   if (paths.length > 0) throw new BadUsage(`unexpected argument "${paths[0]}"`);
   const port = values.port === undefined ? undefined : parsePort(values.port);
-  await (command === 'serve' ? serveResp(port) : servePage(port));
+  await (command === 'serve' ? serveResp : command === 'watch' ? watch : servePage)(port);
 }
 
 type Option = { name: string; rawName: string; value?: string };

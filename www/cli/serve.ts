@@ -2,7 +2,7 @@
 
 import * as net from 'node:net';
 import { Sockets } from '../api/sockets';
-import { Host, type HostOptions } from '../engine/host';
+import { type AnyHost, Host, type HostOptions } from '../engine/host';
 import { keepFactsFresh } from './host-facts';
 import { portOf } from './listen';
 
@@ -22,11 +22,12 @@ export const AS_A_PROCESS: HostOptions = {
 };
 
 /** Resolves to the port. */
-export async function openToClients(host: Host, port = USUAL_PORT): Promise<number> {
+export async function openToClients(host: AnyHost, port = USUAL_PORT): Promise<number> {
   let refreshFacts = () => {};
   const sockets = new Sockets(host, () => refreshFacts());
   const chosen = await portOf(sockets.listen(net, port), 'a Redis server or another Resplay');
   refreshFacts = keepFactsFresh(host, chosen);
+  refreshFacts();
   return chosen;
 }
 

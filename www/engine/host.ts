@@ -1,10 +1,12 @@
-// Runs one bare engine, and routes what it says to its connections. The JS API and `resplay serve` stand on this.
+// Runs one engine, and routes what it says to its connections. The JS API, `resplay serve` and `resplay watch` stand on this.
 
-import { type Engine, type HostFacts, type Instance, instantiate, type OutputKind } from './load';
+import { type Engine, type HostFacts, type Instance, instantiate, type OutputKind, type WatchLeader } from './load';
 import { Output } from './output';
 import { Slices, type Work } from './slices';
 
 export type Command = readonly (string | number | bigint | Uint8Array)[];
+
+export type AnyHost = Host<Engine | WatchLeader>;
 
 export interface HostOptions {
   seed?: number;
@@ -38,9 +40,9 @@ const [ARRAY, BULK] = ['*'.charCodeAt(0), '$'.charCodeAt(0)];
 const encoder = new TextEncoder();
 const LINE_END = encoder.encode('\r\n');
 
-export class Host implements Work {
+export class Host<Served extends Engine | WatchLeader = Engine> implements Work {
   readonly #instance: Instance;
-  readonly #engine: Engine;
+  readonly #engine: Served;
   readonly #options: HostOptions;
   readonly #slices = new Slices(this);
   readonly #peers = new Map<number, Peer>();
@@ -53,18 +55,19 @@ export class Host implements Work {
   #isClosed = false;
 
   static async start(options: HostOptions): Promise<Host> {
-    return new Host(await instantiate(), options);
+    const instance = await instantiate();
+    return new Host(instance, new instance.Engine(options.seed, options.manualTime, options.scriptCeiling), options);
   }
 
-  private constructor(instance: Instance, options: HostOptions) {
+  constructor(instance: Instance, engine: Served, options: HostOptions) {
     this.#instance = instance;
-    this.#engine = new instance.Engine(options.seed, options.manualTime, options.scriptCeiling);
+    this.#engine = engine;
     this.#options = options;
   }
 
   /** Whether input would have to wait its turn, behind other input or a script that is within its budget. */
   get isBehind(): boolean {
-    return this.#isWorking && (this.#engine.snapshot().script?.phase ?? 'underBudget') === 'underBudget';
+    return this.#isWorking && !this.#engine.isOverBudget();
   }
 
   get isClosed(): boolean {
@@ -81,10 +84,16 @@ export class Host implements Work {
     if (!this.#isClosed) this.#engine.describeHost(facts);
   }
 
-  /** `address` is the far end of the peer's socket, if it has one. */
-  connect(peer: Peer, address?: string): number {
+  connect(this: Host, peer: Peer): number {
     this.#checkOpen();
-    const client = address === undefined ? this.#engine.connect() : this.#engine.connectFrom(address);
+    const client = this.#engine.connect();
+    this.#peers.set(client, peer);
+    return client;
+  }
+
+  /** `address` is the far end of the peer's socket. */
+  accept(peer: Peer, address: string): number {
+    const client = this.#engine.connectFrom(address);
     this.#peers.set(client, peer);
     return client;
   }
@@ -94,7 +103,7 @@ export class Host implements Work {
     this.#useEngine(() => this.#receiveInParts(client, bytes));
   }
 
-  send(client: number, commands: readonly Command[]): void {
+  send(this: Host, client: number, commands: readonly Command[]): void {
     this.#useEngine(() => {
       for (const command of commands) {
         this.#engine.addHeader(ARRAY, command.length);
@@ -119,7 +128,7 @@ export class Host implements Work {
     this.#slices.wake();
   }
 
-  advance(millis: number): void {
+  advance(this: Host, millis: number): void {
     this.#checkOpen();
     this.#engine.advance(millis);
     this.#slices.wake();
@@ -160,7 +169,7 @@ export class Host implements Work {
   }
 
   keepsDeadline(): boolean {
-    return !this.#isClosed && this.#engine.keepsDeadline();
+    return !this.#isClosed && 'keepsDeadline' in this.#engine && this.#engine.keepsDeadline();
   }
 
   isAwaited(): boolean {
@@ -169,6 +178,13 @@ export class Host implements Work {
       this.#mayBeWaiting.delete(client);
     }
     return false;
+  }
+
+  /** For what only this kind of engine can do. It gives nothing once the engine has trapped or is closed. */
+  use<Result>(work: (engine: Served) => Result): Result | undefined {
+    let result: Result | undefined;
+    this.#useEngine(() => (result = work(this.#engine)));
+    return result;
   }
 
   /** An engine that has trapped is left half way through a call, and must never be called again. */
@@ -189,7 +205,7 @@ export class Host implements Work {
     this.#engine.receive(client, bytes);
   }
 
-  #addWord(client: number, word: string | Uint8Array): void {
+  #addWord(this: Host, client: number, word: string | Uint8Array): void {
     if (typeof word === 'string' && word.length <= LONGEST_TEXT) return this.#engine.addWord(client, word);
     const bytes = typeof word === 'string' ? encoder.encode(word) : word;
     this.#engine.addHeader(BULK, bytes.length);

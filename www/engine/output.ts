@@ -11,7 +11,7 @@ export class Output {
   #copy: Uint8Array | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Pick<Engine, 'textOffset'>,
     readonly bytes: Uint8Array,
   ) {}
 

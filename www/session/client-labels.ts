@@ -18,9 +18,15 @@ export class ClientLabels {
   private readonly byClient = new Map<ClientId, TerminalId>();
   private readonly present = new Set<ClientLabel>();
 
+  /** With `steadyColour`, a client's colour does not depend on who else is there. */
+  constructor(private readonly steadyColour?: (terminal: TerminalId) => number) {}
+
   /** Renames a terminal, or gives a newcomer the first of the least used colours. */
   name(terminal: TerminalId, name: string): void {
-    const label = this.byTerminal.get(terminal) ?? { name, colour: this.freestColour() };
+    const label = this.byTerminal.get(terminal) ?? {
+      name,
+      colour: this.steadyColour?.(terminal) ?? this.freestColour(),
+    };
     label.name = name;
     this.byTerminal.set(terminal, label);
     this.present.add(label);

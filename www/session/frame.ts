@@ -55,6 +55,8 @@ export interface TerminalState {
   id: TerminalId;
   label: ClientLabel;
   client: ClientSnapshot | undefined;
+  /** It is a real program's connection, and takes no typing. */
+  isProgram?: boolean;
   /** Lines that were entered, and will be sent when the current command has its reply. */
   pendingLines: number;
   repeat: TerminalSnapshot['repeat'];
@@ -63,6 +65,8 @@ export interface TerminalState {
   /** The latest lines that it was given, the oldest first. */
   typed: readonly string[];
 }
+
+export const typedIn = (terminals: TerminalState[]): TerminalState[] => terminals.filter(({ isProgram }) => !isProgram);
 
 export interface ScriptFile extends WrittenFile {
   /** It stays the same through renaming and editing. */

@@ -1,6 +1,6 @@
 // What a view can ask for. Views never act themselves: the page or the embed carries their intents out.
 
-import type { Input, Race, ScriptOrigin, TerminalId } from '../engine/load';
+import type { ClientId, Input, Race, ScriptOrigin, TerminalId } from '../engine/load';
 import type { Example } from './examples';
 import type { Branch } from './branch';
 import type { NewFile, ScriptFile } from './frame';
@@ -25,8 +25,11 @@ export type Intent =
   | JobIntent
   | { type: 'dismissCrash' }
   | { type: 'addFile'; file?: NewFile }
-  /** It becomes the open file. With `debugAs`, the debugger starts on it, as that terminal's client. */
-  | { type: 'openScript'; origin: ScriptOrigin; debugAs?: TerminalId }
+  /**
+   * It becomes the open file. With `debugAs`, the debugger starts on it, as that terminal's client or else as `client`.
+   * A script in a watched server's traffic is known by its `step`.
+   */
+  | { type: 'openScript'; origin: ScriptOrigin; debugAs?: TerminalId; client?: ClientId; step?: number }
   | { type: 'editFile'; name: string; change: Partial<Omit<ScriptFile, 'id' | 'name'>> }
   | { type: 'renameFile'; name: string; to: string }
   | { type: 'openFile' | 'removeFile'; name: string };

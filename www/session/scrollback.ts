@@ -13,9 +13,9 @@ const REMEMBERED_LINES = 200;
 
 export type TextKind = 'input' | 'reply' | 'push' | 'error' | 'aside' | 'lua';
 
-/** `omitted` counts the characters that were cut from the end. */
+/** `omitted` counts the characters that were cut from the end. `scriptStep` is for a script in a watched server's traffic. */
 type Content =
-  | { kind: TextKind; text: string; omitted: number }
+  | { kind: TextKind; text: string; omitted: number; scriptStep?: number }
   | { kind: 'notice'; notice: Notice }
   | { kind: 'cause'; cause: Cause };
 

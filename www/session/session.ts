@@ -7,6 +7,7 @@ import { Backup } from './backup';
 import { Clock } from './clock';
 import { Driver, type Runner } from './driver';
 import type { Ask, Frame } from './frame';
+import type { Guard } from './jobs/job';
 import { Jobs } from './jobs/jobs';
 import { causeOf } from '../engine/refusal';
 import { Painter } from './painter';
@@ -86,6 +87,32 @@ export class Session {
   /** What **Back to my work** would open. */
   get earlierWork(): Work | undefined {
     return this.#workspace.earlier;
+  }
+
+  /** For work on `engine` that the session knows nothing of. It is another one after a trap. */
+  get guard(): Guard {
+    return this.#driver.guard;
+  }
+
+  /** In its own present, whatever is shown. */
+  get hasSteps(): boolean {
+    return Boolean(this.guard(() => this.#workspace.timeTravel.present.lab.stepCount()));
+  }
+
+  get guest(): TrackedLab | undefined {
+    return this.#workspace.timeTravel.guest;
+  }
+
+  /** Shows a lab that someone else runs, until other work or another branch is opened. It must be given no input here. */
+  showGuest(guest: TrackedLab | undefined): void {
+    this.#workspace.timeTravel.guest = guest;
+    this.#clock.hold();
+    this.wake();
+  }
+
+  /** The lab becomes the present, as a new branch. */
+  adopt(tracked: TrackedLab): void {
+    this.#travel(() => this.#workspace.adopt(tracked));
   }
 
   on(event: SessionEvent, listener: () => void): void {
@@ -299,14 +326,14 @@ export class Session {
     }
   }
 
-  #openScript({ origin, debugAs: terminal }: Extract<Intent, { type: 'openScript' }>): void {
+  #openScript({ origin, debugAs: terminal, client }: Extract<Intent, { type: 'openScript' }>): void {
     const { documents } = this.work;
     const script = this.query({ type: 'openScript', origin, files: [...documents.sources] });
     if (!script) return this.#host.report('unknownScript');
     this.jobs.stopDebugging();
     this.#edit(() => {
       const file = documents.openScript(script, origin);
-      if (file && terminal !== undefined) this.jobs.debug({ file, terminal, line: script.line });
+      if (file && terminal !== undefined) this.jobs.debug({ file, terminal, client, line: script.line });
     });
   }
 

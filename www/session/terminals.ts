@@ -27,8 +27,10 @@ export function addFirstClients(lab: Lab): void {
   for (const name of FIRST_NAMES) lab.addTerminal(name);
 }
 
+export const freeName = ({ terminals }: LabSnapshot): string | undefined =>
+  NAMES.find((candidate) => terminals.every(({ name }) => name.toLowerCase() !== candidate));
+
 export function addClient(lab: Lab): void {
-  const taken = lab.snapshot().terminals.map(({ name }) => name.toLowerCase());
-  const name = NAMES.find((candidate) => !taken.includes(candidate));
+  const name = freeName(lab.snapshot());
   if (name) lab.addTerminal(name);
 }

@@ -13,6 +13,8 @@ export class TimeTravel {
   present: TrackedLab;
   /** Shown in place of the present, which stands still meanwhile. */
   #past: TrackedLab | undefined;
+  /** A lab that someone else runs and frees, shown in place of both until there is another present. */
+  guest: TrackedLab | undefined;
   /** Being replayed out of sight. A fork will become the present. */
   #arriving: { tracked: TrackedLab; step: number; isFork?: boolean } | undefined;
   readonly #host: TimeTravelHost;
@@ -23,7 +25,7 @@ export class TimeTravel {
   }
 
   get shown(): TrackedLab {
-    return this.#past ?? this.present;
+    return this.guest ?? this.#past ?? this.present;
   }
 
   /** The step that is shown, or is about to be. */
@@ -37,7 +39,7 @@ export class TimeTravel {
 
   /** Whether the present is shown, and takes inputs. */
   get isLive(): boolean {
-    return !this.#past && !this.isReplaying;
+    return !this.guest && !this.#past && !this.isReplaying;
   }
 
   /** Returns whether there is more to do. */
@@ -85,6 +87,7 @@ export class TimeTravel {
     this.#arriving = undefined;
     const old = this.present;
     this.present = tracked;
+    this.guest = undefined;
     if (this.#past === tracked) this.#past = undefined;
     this.#show(undefined);
     return old;

@@ -32,6 +32,8 @@ export interface Time {
   /** The step that is shown, or is about to be. The last one is the present. */
   step: number;
   steps: number;
+  /** Only a watched server has one: its history goes back to the end of this step, and can be neither undone nor reset. */
+  firstStep?: number;
   /** Later steps are not recorded. */
   isFull: boolean;
   /** Absent where the lab cannot go back to what it has left. */

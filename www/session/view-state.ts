@@ -8,10 +8,15 @@ import { ClientLabels } from './client-labels';
 import { Scrollback } from './scrollback';
 
 export class ViewState {
-  readonly clientLabels = new ClientLabels();
+  readonly clientLabels: ClientLabels;
   readonly recap = new Recap();
   readonly scrollbacks = new Map<TerminalId, Scrollback>();
-  private readonly causes = new Causes(this.clientLabels);
+  private readonly causes: Causes;
+
+  constructor(clientLabels = new ClientLabels()) {
+    this.clientLabels = clientLabels;
+    this.causes = new Causes(clientLabels);
+  }
 
   take(output: Exclude<LabOutput, { type: 'checkpoint' }>): void {
     if (output.type === 'event') {

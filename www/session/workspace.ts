@@ -91,6 +91,12 @@ export class Workspace {
     this.#followPause(lecture?.isPaused);
   }
 
+  /** The lab becomes a new branch of the work. */
+  adopt(tracked: TrackedLab): void {
+    this.#leaveBranch(this.#makePresent(tracked), undefined);
+    this.#followPause(false);
+  }
+
   /** The branch is one of the work's others, or is new to it. */
   openBranch(branch: Branch): void {
     const { work } = this;

@@ -492,6 +492,7 @@ export const english = {
     aboutSplitter: 'Drag, or use the arrow keys. A double click or Enter restores the size.',
   },
   stage: {
+    moreClients: (count: number) => `${number(count)} more clients are not drawn.`,
     title: 'What the server is doing',
     views: 'Views',
     topics: {
@@ -1022,6 +1023,73 @@ export const english = {
   error: (message: string) => message,
 };
 
+/** Only the page of `resplay watch` has these. */
+export const watchInEnglish = {
+  tagline: (port: number) => `Watching port ${port}`,
+  copyTagline: 'A copy, with no program on it',
+  joining: 'Catching up with the server…',
+  uncopyable:
+    'The page cannot join now. A script has been running for very long, or a function library keeps changes in its local variables. Your programs are still served.',
+  stopped: 'resplay watch has stopped. You can still look through this history, and save it.',
+  watchAgain: 'Clear and watch again',
+  aside: 'This is a copy. No real client is on it, and your program runs on without it.',
+  back: 'Back to the program',
+  openCopy: 'Open your copy',
+  connections: 'Connections',
+  show: (name: string) => `Show ${name} among the terminals`,
+  drop: (name: string) => `Drop the connection of ${name}`,
+  time: {
+    empty: 'Each command of your program becomes a step here.',
+    start: 'The start of the history',
+    past: 'This is the past, and the program runs on. Typing here makes a copy.',
+  },
+  panes: { foldGuide: 'Fold the traffic away', guideWidth: 'Width of the traffic' },
+  welcome: 'Whatever connects to this server is drawn here, beside your own terminal.',
+  noListeners: 'When a client subscribes to a channel, it shows here, with each message that it gets.',
+  traffic: {
+    title: 'Traffic',
+    routine: 'Handshakes and pings',
+    filter: 'Filter the traffic',
+    fields: { client: 'Client', command: 'Command', name: 'Key or channel' },
+    empty: (address: Part) =>
+      html`Point your program at ${address}, or type in the terminal. Each command shows here with its reply.`,
+    noMatch: 'Nothing in the history matches.',
+    waiting: 'no reply yet',
+    goTo: 'Show this moment',
+    debug: 'Debug this script on the data that it found',
+    earlier: 'Earlier',
+    later: 'Later',
+    latest: 'Follow the latest',
+    begins: (step: number, time: string) => `History begins at step ${number(step)} (${time}).`,
+    behind: 'Catching up…',
+  },
+  excerpt: {
+    open: 'Save traffic',
+    title: 'Save or share a stretch of traffic',
+    about:
+      'The transcript plays with no program. It begins with all the data that the server held before its first step. Passwords are hidden.',
+    nothing: 'There is no traffic to save yet.',
+    first: 'From step',
+    last: 'To step',
+    download: 'Download the transcript',
+    makeLink: 'Make a link',
+    play: 'Play it',
+    aboutLink:
+      'This address works while resplay watch runs. To share it, put the part from # on after the address of any Resplay page.',
+    badRange: (least: number, most: number) =>
+      `Choose steps from ${number(least)} to ${number(most)}, the earlier one first.`,
+    faults: {
+      gone: 'Those steps are no longer in the history.',
+      tooMuchData: 'The server held more data before that step than a transcript can: 4 MB. Start at an earlier step.',
+      tooLong: 'That is more than a transcript can hold: 4 MB. Choose fewer steps.',
+      tooManyClients: 'More than 63 connections take part at once. Choose fewer steps.',
+      longLink: 'That is too much for a link. Choose fewer steps, or download the transcript.',
+      withoutReplies: 'The transcript was saved without its replies, which could not be written in.',
+    },
+  },
+};
+
+export type WatchWords = typeof watchInEnglish;
 export type Catalogue = typeof english;
 export type CauseWords = Catalogue['causes'];
 export type CourseWords = Catalogue['course'];

@@ -1,8 +1,8 @@
 // The languages of the interface, and which of them a visitor gets first.
 
-import { english } from './english';
-import { simplifiedChinese } from './simplified-chinese';
-import { traditionalChinese } from './traditional-chinese';
+import { english, watchInEnglish, type WatchWords } from './english';
+import { simplifiedChinese, watchInSimplifiedChinese } from './simplified-chinese';
+import { traditionalChinese, watchInTraditionalChinese } from './traditional-chinese';
 
 export const LANGUAGES = {
   en: { name: 'English', text: english },
@@ -11,6 +11,13 @@ export const LANGUAGES = {
 };
 
 export type Language = keyof typeof LANGUAGES;
+
+/** Apart from the rest, so that only the page that needs them loads them. */
+export const WATCH_WORDS: Record<Language, WatchWords> = {
+  en: watchInEnglish,
+  'zh-Hans': watchInSimplifiedChinese,
+  'zh-Hant': watchInTraditionalChinese,
+};
 
 /** `wishes` are language tags, the most wanted first. */
 export function preferredLanguage(wishes: readonly string[]): Language {

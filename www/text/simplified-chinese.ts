@@ -2,7 +2,7 @@
 
 import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
-import type { Catalogue } from './english';
+import type { Catalogue, WatchWords } from './english';
 import { translatedBy } from './errors';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
@@ -429,6 +429,7 @@ export const simplifiedChinese: Catalogue = {
     aboutSplitter: '拖动或用方向键调整。双击或按 Enter 恢复默认大小。',
   },
   stage: {
+    moreClients: (count) => `另有 ${number(count)} 个客户端未画出。`,
     title: '服务器在做什么',
     views: '视图',
     topics: { keys: '键', pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本', race: '竞态' },
@@ -1065,4 +1066,65 @@ export const simplifiedChinese: Catalogue = {
     'the lessons are {}': '可用的课有 {0}',
     'this lesson has no exercise.redis': '这一课没有 exercise.redis',
   }),
+};
+
+export const watchInSimplifiedChinese: WatchWords = {
+  tagline: (port) => `正在观察端口 ${port}`,
+  copyTagline: '副本，没有程序连接',
+  joining: '正在同步服务器的状态…',
+  uncopyable: '页面暂时无法接入：有脚本运行了很久，或函数库在局部变量里保留了改动。你的程序不受影响。',
+  stopped: 'resplay watch 已停止。你仍然可以查看并保存这段历史。',
+  watchAgain: '清空并重新观察',
+  aside: '这是一个副本。没有真实的客户端连接到它，你的程序照常运行，不受它影响。',
+  back: '回到程序',
+  openCopy: '打开你的副本',
+  connections: '连接',
+  show: (name) => `在终端区显示 ${name}`,
+  drop: (name) => `断开 ${name} 的连接`,
+  time: {
+    empty: '程序发出的每条命令都会成为这里的一步。',
+    start: '历史的起点',
+    past: '这是过去，程序仍在运行。在这里输入会生成一个副本。',
+  },
+  panes: { foldGuide: '收起流量', guideWidth: '流量栏的宽度' },
+  welcome: '连接到这个服务器的程序都会画在这里，和你自己的终端在一起。',
+  noListeners: '客户端订阅频道后会显示在这里，它收到的每条消息也一样。',
+  traffic: {
+    title: '流量',
+    routine: '握手和 PING',
+    filter: '筛选流量',
+    fields: { client: '客户端', command: '命令', name: '键或频道' },
+    empty: (address) => html`让你的程序连接 ${address}，或者直接在终端里输入。每条命令和它的回复都会显示在这里。`,
+    noMatch: '历史中没有符合条件的记录。',
+    waiting: '尚无回复',
+    goTo: '查看这一刻',
+    debug: '用当时的数据调试这个脚本',
+    earlier: '更早',
+    later: '更晚',
+    latest: '跟随最新',
+    begins: (step, time) => `历史从第 ${number(step)} 步（${time}）开始。`,
+    behind: '正在追赶…',
+  },
+  excerpt: {
+    open: '保存流量',
+    title: '保存或分享一段流量',
+    about: '这份会话记录不需要程序也能播放。它的开头包含服务器在第一步之前的全部数据。密码已隐藏。',
+    nothing: '还没有可保存的流量。',
+    first: '起始步',
+    last: '结束步',
+    download: '下载会话记录',
+    makeLink: '生成链接',
+    play: '播放',
+    aboutLink:
+      '这个地址只在 resplay watch 运行时有效。要分享，请把从 # 开始的部分接到任意一个 Resplay 页面的地址后面。',
+    badRange: (least, most) => `请在第 ${number(least)} 步到第 ${number(most)} 步之间选择，起始步不能晚于结束步。`,
+    faults: {
+      gone: '这些步骤已不在历史中。',
+      tooMuchData: '服务器在这一步之前的数据超过了一份会话记录的上限（4 MB）。请从更早的一步开始。',
+      tooLong: '超过了一份会话记录的上限（4 MB）。请少选一些步骤。',
+      tooManyClients: '同时参与的连接超过 63 个。请少选一些步骤。',
+      longLink: '内容太多，放不进链接。请少选一些步骤，或下载会话记录。',
+      withoutReplies: '回复无法写入，所以保存的会话记录不含回复。',
+    },
+  },
 };

@@ -2,7 +2,7 @@
 
 import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
-import type { Catalogue } from './english';
+import type { Catalogue, WatchWords } from './english';
 import { translatedBy } from './errors';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
@@ -430,6 +430,7 @@ export const traditionalChinese: Catalogue = {
     aboutSplitter: '拖曳或用方向鍵調整。按兩下或按 Enter 還原預設大小。',
   },
   stage: {
+    moreClients: (count) => `另有 ${number(count)} 個用戶端未畫出。`,
     title: '伺服器正在做什麼',
     views: '檢視',
     topics: { keys: '鍵', pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本', race: '競態' },
@@ -1068,4 +1069,65 @@ export const traditionalChinese: Catalogue = {
     'the lessons are {}': '可用的課有 {0}',
     'this lesson has no exercise.redis': '這一課沒有 exercise.redis',
   }),
+};
+
+export const watchInTraditionalChinese: WatchWords = {
+  tagline: (port) => `正在觀察連接埠 ${port}`,
+  copyTagline: '副本，沒有程式連線',
+  joining: '正在同步伺服器的狀態…',
+  uncopyable: '頁面暫時無法加入：有腳本執行了很久，或函式庫在區域變數裡保留了變更。你的程式不受影響。',
+  stopped: 'resplay watch 已停止。你仍然可以查看並儲存這段歷史。',
+  watchAgain: '清空並重新觀察',
+  aside: '這是一個副本。沒有真實的用戶端連到它，你的程式照常執行，不受它影響。',
+  back: '回到程式',
+  openCopy: '開啟你的副本',
+  connections: '連線',
+  show: (name) => `在終端機區顯示 ${name}`,
+  drop: (name) => `中斷 ${name} 的連線`,
+  time: {
+    empty: '程式送出的每個指令都會成為這裡的一步。',
+    start: '歷史的起點',
+    past: '這是過去，程式仍在執行。在這裡輸入會產生一個副本。',
+  },
+  panes: { foldGuide: '收起流量', guideWidth: '流量欄的寬度' },
+  welcome: '連到這個伺服器的程式都會畫在這裡，和你自己的終端機在一起。',
+  noListeners: '用戶端訂閱頻道後會顯示在這裡，它收到的每則訊息也一樣。',
+  traffic: {
+    title: '流量',
+    routine: '交握和 PING',
+    filter: '篩選流量',
+    fields: { client: '用戶端', command: '指令', name: '鍵或頻道' },
+    empty: (address) => html`讓你的程式連到 ${address}，或直接在終端機裡輸入。每個指令和它的回覆都會顯示在這裡。`,
+    noMatch: '歷史中沒有符合條件的記錄。',
+    waiting: '尚無回覆',
+    goTo: '查看這一刻',
+    debug: '用當時的資料為這個腳本偵錯',
+    earlier: '更早',
+    later: '更晚',
+    latest: '跟隨最新',
+    begins: (step, time) => `歷史從第 ${number(step)} 步（${time}）開始。`,
+    behind: '正在追趕…',
+  },
+  excerpt: {
+    open: '儲存流量',
+    title: '儲存或分享一段流量',
+    about: '這份操作記錄不需要程式也能播放。它的開頭包含伺服器在第一步之前的全部資料。密碼已隱藏。',
+    nothing: '還沒有可儲存的流量。',
+    first: '起始步',
+    last: '結束步',
+    download: '下載操作記錄',
+    makeLink: '產生連結',
+    play: '播放',
+    aboutLink:
+      '這個網址只在 resplay watch 執行時有效。要分享，請把從 # 開始的部分接到任何一個 Resplay 頁面的網址後面。',
+    badRange: (least, most) => `請在第 ${number(least)} 步到第 ${number(most)} 步之間選擇，起始步不能晚於結束步。`,
+    faults: {
+      gone: '這些步驟已不在歷史中。',
+      tooMuchData: '伺服器在這一步之前的資料超過了一份操作記錄的上限（4 MB）。請從更早的一步開始。',
+      tooLong: '超過了一份操作記錄的上限（4 MB）。請少選一些步驟。',
+      tooManyClients: '同時參與的連線超過 63 個。請少選一些步驟。',
+      longLink: '內容太多，放不進連結。請少選一些步驟，或下載操作記錄。',
+      withoutReplies: '回覆無法寫入，所以儲存的操作記錄不含回覆。',
+    },
+  },
 };

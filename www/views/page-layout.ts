@@ -63,9 +63,13 @@ export abstract class PageLayout extends LitElement {
   #settings!: Settings;
   #toldLanguage: Language | undefined;
 
-  protected abstract contents(text: Catalogue): Contents;
+  protected abstract contents(text: Catalogue, language: Language): Contents;
   protected abstract carryOut(intent: Intent): void;
   protected abstract dismissProblem(): void;
+
+  protected textIn(language: Language): Catalogue {
+    return LANGUAGES[language].text;
+  }
 
   get #language(): Language {
     return this.#settings.choices.language ?? this.firstLanguage ?? preferredLanguage(navigator.languages);
@@ -124,8 +128,8 @@ export abstract class PageLayout extends LitElement {
 
   protected override render(): TemplateResult {
     const language = this.#language;
-    const { text } = LANGUAGES[language];
-    const contents = this.contents(text);
+    const text = this.textIn(language);
+    const contents = this.contents(text, language);
     const { frame, problem, panes, main, notice, overlay } = contents;
     const { up } = this.#keyboard;
     return html`<div

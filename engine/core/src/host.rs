@@ -28,6 +28,10 @@ pub struct HostFacts {
 }
 
 impl Server {
+    pub fn port(&self) -> u16 {
+        self.state.config.port
+    }
+
     /// Call it again to bring the measurements up to date. Without it, the server is on a simulated machine.
     pub fn describe_host(&mut self, facts: HostFacts) {
         let state = &mut self.state;

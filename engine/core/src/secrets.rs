@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use crate::config::parameters;
+use crate::protocol::Reply;
 use crate::{Bytes, Server};
 
+const REDACTED: &str = "(redacted)";
 const SETTINGS: [&str; 5] =
     ["requirepass", "masterauth", "masteruser", "tls-key-file-pass", "tls-client-key-file-pass"];
 
@@ -31,7 +33,19 @@ pub(crate) fn redacted(words: &[Bytes]) -> impl Iterator<Item = Bytes> {
     words
         .iter()
         .enumerate()
-        .map(|(at, word)| if is_secret(words, at) { "(redacted)".into() } else { word.clone() })
+        .map(|(at, word)| if is_secret(words, at) { REDACTED.into() } else { word.clone() })
+}
+
+/// CONFIG GET's reply as a view shows it.
+pub(crate) fn redacted_settings(reply: &Reply) -> Reply {
+    let Reply::Map(settings) = reply else { return reply.clone() };
+    let shown = |(name, value): &(Reply, Reply)| match (name, value) {
+        (Reply::Bulk(text), Reply::Bulk(secret)) if is_secret_setting(text) && !secret.is_empty() => {
+            (name.clone(), REDACTED.into())
+        }
+        _ => (name.clone(), value.clone()),
+    };
+    Reply::Map(settings.iter().map(shown).collect())
 }
 
 impl Server {

@@ -1,6 +1,6 @@
 // A script that is being debugged on a copy of the server, and what the user has chosen to look at.
 
-import type { Debugger as EngineDebugger, DebugMove, DebugView, Lab, TerminalId } from '../../engine/load';
+import type { ClientId, Debugger as EngineDebugger, DebugMove, DebugView, Lab, TerminalId } from '../../engine/load';
 import type { ScriptFile } from '../frame';
 import type { Job, JobHost } from './job';
 
@@ -8,6 +8,8 @@ import type { Job, JobHost } from './job';
 export interface DebugRequest {
   file: ScriptFile;
   terminal: TerminalId;
+  /** Whose database and protocol it runs with, if not those of the terminal. */
+  client?: ClientId;
   line: string;
 }
 
@@ -39,7 +41,7 @@ export class Debugger {
     let moment = '';
     const job = host.makeJob((_, lab) => {
       moment = momentOf(lab);
-      const client = lab.snapshot().terminals.find(({ id }) => id === terminal)?.client;
+      const client = request.client ?? lab.snapshot().terminals.find(({ id }) => id === terminal)?.client;
       return lab.debug(client, line, file.name, file.source);
     });
     return job && new Debugger(job, request, { moment, branch }, host.changed);

@@ -27,11 +27,17 @@ export interface JobHost {
 export class Job<Made extends Task> {
   #task: Made | undefined;
   readonly #guard: Guard;
-  readonly #slices = new Slices({ run: (fuel) => this.#work(fuel), flush: () => this.#report() });
+  readonly #slices: Slices;
   #running: { resolve(isOver: boolean): void; reject(refusal: Error): void; onProgress?: () => void } | undefined;
   #reportedAt = 0;
 
-  constructor(task: Made, guard: Guard) {
+  /** One that `isUrgent` is worth some dropped frames. */
+  constructor(task: Made, guard: Guard, isUrgent = false) {
+    this.#slices = new Slices({
+      run: (fuel) => this.#work(fuel),
+      flush: () => this.#report(),
+      wantsLongSlices: () => isUrgent,
+    });
     this.#task = task;
     this.#guard = guard;
   }

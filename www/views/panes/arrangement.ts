@@ -28,9 +28,13 @@ export class ArrangeEvent extends Event {
   }
 }
 
-export type Host = 'playground' | 'lesson';
+export type Host = 'playground' | 'lesson' | 'watch';
 
-const KEYS: Record<Host, string> = { playground: 'resplay.layout', lesson: 'resplay.layout.lesson' };
+const KEYS: Record<Host, string> = {
+  playground: 'resplay.layout',
+  lesson: 'resplay.layout.lesson',
+  watch: 'resplay.layout.watch',
+};
 
 const sizeOf = (stored: unknown) => (typeof stored === 'number' && stored > 0 ? stored : undefined);
 

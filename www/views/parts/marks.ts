@@ -3,13 +3,18 @@
 import { html, svg, type TemplateResult } from 'lit';
 import type { ClientLabel } from '../../session/client-labels';
 
+/** A longer name takes several lines in a disc. */
+const SHORT_NAME = 6;
+
 export const colourOf = (label: ClientLabel): string => `colour-${label.colour ?? 'none'}`;
 
 export const nameOf = (label: ClientLabel): TemplateResult =>
   html`<b class="name ${colourOf(label)}">${label.name}</b>`;
 
 export const disc = (label: ClientLabel): TemplateResult =>
-  html`<div class="disc ${colourOf(label)}" title=${label.name}><bdi class="clipped">${label.name}</bdi></div>`;
+  html`<div class="disc ${colourOf(label)}" title=${label.name}>
+    <bdi class=${label.name.length > SHORT_NAME ? 'long' : 'clipped'}>${label.name}</bdi>
+  </div>`;
 
 /** A key, channel or message, short enough to stand in a sentence. */
 export function literal(value: string, longest = 40): TemplateResult {

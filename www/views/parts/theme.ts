@@ -327,6 +327,15 @@ export const shapes = css`
   .disc > * {
     max-width: 100%;
   }
+  .disc > .long {
+    max-height: 3.3em;
+    padding-inline: 2px;
+    overflow: hidden;
+    font-size: calc(var(--disc, 56px) / 5);
+    line-height: 1.1;
+    overflow-wrap: anywhere;
+    text-align: center;
+  }
   .box {
     display: grid;
     place-items: center;

@@ -3,6 +3,7 @@
 import type { ClientId, Snapshot, Subscription } from '../../engine/load';
 import type { EventOf } from '../../session/recap/event';
 import type { MessageRecap } from '../../session/recap/messages';
+import { fewOf } from '../stage/crowd';
 
 type Publication = EventOf<'published'>;
 
@@ -38,6 +39,7 @@ export interface Layout {
   topics: TopicNode[];
   subscribers: ClientNode[];
   hiddenTopics: number;
+  hiddenClients: number;
 }
 
 export const idOf = ({ kind, name }: Subscription): string => `${kind} ${name}`;
@@ -82,15 +84,19 @@ export function layOut(server: Snapshot, messages: MessageRecap, width: number, 
   const senders: { client: ClientId | null }[] = server.clients
     .filter(({ id }) => messages.sent.has(id))
     .map(({ id }) => ({ client: id }));
-  if (last && last.by == null) senders.push({ client: null });
+  // It is the server itself, or a program that has left since.
+  if (last && !senders.some(({ client }) => client === last.by)) senders.push({ client: last.by });
   // Subscribers stand in the order of their first topics, so that few wires cross.
   const listeners = new Set([
     ...topics.flatMap((topic) => topic.listeners),
     ...server.clients.filter((client) => client.subscriptionCount > 0).map(({ id }) => id),
   ]);
-  const publishers = spread(senders, columns.publishers, CLIENT_ROW, room);
+  const lately = ({ client }: { client: ClientId | null }) =>
+    messages.recent.items.findLastIndex(({ by }) => by === client);
+  const publishers = spread(fewOf(senders, lately), columns.publishers, CLIENT_ROW, room);
+  const receivers = new Set(last?.deliveries.map(({ client }) => client));
   const subscribers = spread(
-    [...listeners].map((client) => ({ client })),
+    fewOf([...listeners], (client) => Number(receivers.has(client))).map((client) => ({ client })),
     columns.subscribers,
     CLIENT_ROW,
     room,
@@ -106,6 +112,7 @@ export function layOut(server: Snapshot, messages: MessageRecap, width: number, 
     topics: placedTopics,
     subscribers,
     hiddenTopics,
+    hiddenClients: senders.length - publishers.length + listeners.size - subscribers.length,
   };
 }
 

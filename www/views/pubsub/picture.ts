@@ -9,6 +9,7 @@ import { colourOf, disc, emptyPanel } from '../parts/marks';
 import type { EventOf } from '../../session/recap/event';
 import { Size } from '../parts/size';
 import { shapes } from '../parts/theme';
+import { leftOut } from '../stage/crowd';
 import { Panel, panelStyles } from '../stage/panel';
 import {
   type ClientNode,
@@ -114,7 +115,8 @@ export class PubSub extends Panel {
           (flight) => this.#renderFlight(layout, flight),
         )}
       </div>
-      ${layout.hiddenTopics > 0 ? html`<p class="more note">${words.more(layout.topics.length)}</p>` : nothing}`;
+      ${layout.hiddenTopics > 0 ? html`<p class="more note">${words.more(layout.topics.length)}</p>` : nothing}
+      ${leftOut(this.text, layout.hiddenClients)}`;
   }
 
   #renderWires(layout: Layout, trips: Trip[]): TemplateResult {

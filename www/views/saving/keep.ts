@@ -12,6 +12,8 @@ import './share';
 @customElement('resplay-keep')
 export class Keep extends View {
   @given saver!: WorkSaver;
+  /** Without it, the host has a way of its own to share. */
+  @given shares = true;
   @query('resplay-keep-files') private files!: KeepFiles;
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -35,7 +37,7 @@ export class Keep extends View {
         }</span
       >
       <resplay-keep-files .text=${text} .saver=${saver}></resplay-keep-files>
-      <resplay-share .text=${text} .saver=${saver}></resplay-share>`;
+      <resplay-share ?hidden=${!this.shares} .text=${text} .saver=${saver}></resplay-share>`;
   }
 
   static override styles = [

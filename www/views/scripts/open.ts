@@ -10,7 +10,7 @@ export function openingButtons(
   { editor: words }: Catalogue,
   origin: ScriptOrigin,
   debugAs: TerminalId | undefined,
-  raise: (intent: Intent) => void,
+  raise: (intent: Extract<Intent, { type: 'openScript' }>) => void,
 ): TemplateResult {
   // A terminal would take the click for a wish to type there.
   return html`<span class="openers" @click=${(event: Event) => event.stopPropagation()}

@@ -3,7 +3,7 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { TerminalId } from '../../engine/load';
-import { type TerminalState, statusOf } from '../../session/frame';
+import { type TerminalState, statusOf, typedIn } from '../../session/frame';
 
 export function choice<Value>(
   label: string,
@@ -26,7 +26,7 @@ export function terminalChoice(
   current: TerminalState | undefined,
   choose: (terminal: TerminalId) => void,
 ): TemplateResult {
-  const options = terminals.map(({ id, label }): [TerminalId, string] => [id, label.name]);
+  const options = typedIn(terminals).map(({ id, label }): [TerminalId, string] => [id, label.name]);
   return choice(label, options, current?.id, choose);
 }
 
@@ -34,7 +34,7 @@ export function terminalChoice(
 export function freeTerminal(terminals: TerminalState[], chosen: TerminalId | undefined): TerminalState | undefined {
   return (
     terminals.find(({ id }) => id === chosen) ??
-    terminals.find((terminal) => !['subscribed', 'blocked', 'queueing'].includes(statusOf(terminal))) ??
+    typedIn(terminals).find((terminal) => !['subscribed', 'blocked', 'queueing'].includes(statusOf(terminal))) ??
     terminals[0]
   );
 }

@@ -9,6 +9,7 @@ import { colourOf, disc, emptyPanel } from '../parts/marks';
 import type { EventOf } from '../../session/recap/event';
 import { isSameKey } from '../../session/recap/transactions';
 import { shapes } from '../parts/theme';
+import { fewOf } from './crowd';
 import { Panel, panelStyles } from './panel';
 
 const MOST_LINES = 12;
@@ -65,7 +66,7 @@ export class Lines extends Panel {
               </li>`,
           )}
           ${repeat(
-            clients,
+            fewOf(clients),
             (client) => client,
             (client, index) => this.#renderWaiter(client, index),
           )}

@@ -8,6 +8,7 @@ import { isSameKey, lapseOf, type QueuedCommand, type TransactionRecord } from '
 import type { Recap } from '../../session/recap/recap';
 import { bringIntoSight } from '../parts/sight';
 import { shapes } from '../parts/theme';
+import { fewOf, leftOut } from './crowd';
 import { Panel, panelStyles } from './panel';
 import { replyStyles, shortReply } from './reply';
 
@@ -39,14 +40,20 @@ export class Transactions extends Panel {
   }
 
   override render(): TemplateResult {
-    const { records, earlier } = this.frame.recap.transactions;
+    const { transactions, headline } = this.frame.recap;
+    const { records, earlier } = transactions;
+    const all = this.frame.server.clients.filter(({ id }) => records.has(id) || earlier.has(id));
+    const acting = headline && 'client' in headline ? headline.client : undefined;
+    const clients = fewOf(all, ({ id }) => (id === acting ? 2 : Number(!records.get(id)?.outcome)));
     const rows = [records, earlier].flatMap((group) =>
-      this.frame.server.clients.flatMap((client) => {
+      clients.flatMap((client) => {
         const record = group.get(client.id);
         return record ? [this.#renderClient(client, record, group === earlier)] : [];
       }),
     );
-    return rows.length > 0 ? html`<div class="rows">${rows}</div>` : emptyPanel(this.text.transactions.empty);
+    return rows.length > 0
+      ? html`<div class="rows">${rows}${leftOut(this.text, all.length - clients.length)}</div>`
+      : emptyPanel(this.text.transactions.empty);
   }
 
   #renderClient(client: ClientSnapshot, record: TransactionRecord, isEarlier: boolean): TemplateResult {

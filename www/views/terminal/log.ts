@@ -93,13 +93,13 @@ export class Log extends View {
       ${cut}`;
   }
 
-  #renderText({ kind, text, lines, omitted }: Extract<Entry, { text: string }>): unknown {
+  #renderText({ kind, text, lines, omitted, scriptStep: step }: Extract<Entry, { text: string }>): unknown {
     if (kind === 'lua') return lua(text);
     if (kind === 'input') {
-      const opens = omitted === 0 && this.query({ type: 'callsScript', line: text });
+      const opens = step !== undefined || (omitted === 0 && this.query({ type: 'callsScript', line: text }));
       const origin = { type: 'line', line: text } as const;
       const buttons = opens
-        ? openingButtons(this.text, origin, this.terminal, (intent) => this.raise(intent))
+        ? openingButtons(this.text, origin, this.terminal, (intent) => this.raise({ ...intent, step }))
         : nothing;
       return [html`<b>&gt; </b>`, commandsWithLua(this.query, text), buttons];
     }

@@ -43,7 +43,7 @@ export class Terminal extends View {
   }
 
   #onKey(event: KeyboardEvent): void {
-    if (!this.prompt.isInterruption(event)) return;
+    if (this.terminal.isProgram || !this.prompt.isInterruption(event)) return;
     event.preventDefault();
     this.#pressControlC();
   }
@@ -72,7 +72,12 @@ export class Terminal extends View {
         @click=${this.#onLogClick}
         @keydown=${this.#onKey}
       ></resplay-log>
-      <div class="foot" @keydown=${this.#onKey} @intent=${() => this.log.scrollToEnd()}>
+      <div
+        class="foot"
+        ?hidden=${this.terminal.isProgram}
+        @keydown=${this.#onKey}
+        @intent=${() => this.log.scrollToEnd()}
+      >
         <resplay-prompt
           .text=${this.text}
           .terminal=${terminal}
@@ -99,7 +104,7 @@ export class Terminal extends View {
   }
 
   #renderHeading(status: Status): TemplateResult {
-    const { id: terminal, label } = this.terminal;
+    const { id: terminal, label, isProgram } = this.terminal;
     const words = this.text.terminal;
     const renamed = (name: string | undefined, byKey: boolean) => {
       this.isRenaming = false;
@@ -117,7 +122,7 @@ export class Terminal extends View {
         >${this.#chips(status).map((chip) => html`<span class="chip">${chip}</span>`)}</span
       >
       ${this.isRenamable ? iconButton('pencil', words.rename(label.name), () => (this.isRenaming = true)) : nothing}
-      ${iconButton('power', words[toggle](label.name), () => this.raise({ type: toggle, terminal }))}
+      ${isProgram && toggle === 'reconnect' ? nothing : iconButton('power', words[toggle](label.name), () => this.raise({ type: toggle, terminal }))}
       ${this.fills === undefined ? nothing : iconToggle('fill', this.text.panes.fillTerminal(label.name), this.fills, () => this.tell('fill'))}
       ${
         this.isRemovable

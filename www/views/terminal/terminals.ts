@@ -7,7 +7,7 @@ import type { TerminalId } from '../../engine/load';
 import type { IntentEvent } from '../../session/intent';
 import { ArrangeEvent, type Arrangement } from '../panes/arrangement';
 import { colourOf, icon, nameOf } from '../parts/marks';
-import type { TerminalState } from '../../session/frame';
+import { type TerminalState, typedIn } from '../../session/frame';
 import { MOST_CLIENTS } from '../../session/terminals';
 import { tabs } from '../parts/tabs';
 import { shapes } from '../parts/theme';
@@ -110,7 +110,7 @@ export class Terminals extends View {
       this.show(this.terminals.findIndex(({ label }) => label.name === this.front));
     if (this.#countBeforeChange === undefined || this.#countBeforeChange === this.terminals.length) return;
     this.#countBeforeChange = undefined;
-    this.chosen = this.terminals.at(-1)?.id;
+    this.chosen = typedIn(this.terminals).at(-1)?.id;
     void this.#focusChosen();
   }
 
@@ -130,7 +130,8 @@ export class Terminals extends View {
       label: nameOf(label),
       className: colourOf(label),
     }));
-    const isFull = this.terminals.length >= MOST_CLIENTS;
+    const typed = typedIn(this.terminals);
+    const isFull = typed.length >= MOST_CLIENTS;
     // While a terminal fills the window, its cross would be taken for the way out.
     const fills = this.arrangement && this.arrangement.filling === 'terminals';
     return html`
@@ -145,8 +146,8 @@ export class Terminals extends View {
               .text=${this.text}
               .terminal=${terminal}
               .completer=${this.completer}
-              .isRemovable=${this.terminals.length > 1 && !this.isFixed && !fills}
-              .isRenamable=${!this.isFixed}
+              .isRemovable=${typed.length > 1 && !terminal.isProgram && !this.isFixed && !fills}
+              .isRenamable=${!terminal.isProgram && !this.isFixed}
               .fills=${fills}
               @fill=${() => this.#toggleFilling(terminal.id)}
             ></resplay-terminal>`,
@@ -162,7 +163,7 @@ export class Terminals extends View {
       >
         ${icon('plus')}
       </button>
-      <resplay-announcer .text=${this.text} .terminals=${this.terminals}></resplay-announcer>
+      <resplay-announcer .text=${this.text} .terminals=${typed}></resplay-announcer>
     `;
   }
 

@@ -17,18 +17,20 @@ const MOST_MARKS = 120;
 /** More dots than this would touch, and become ticks. */
 const MOST_DOTS = 40;
 
+const leftAt = (share: number): string => `left: ${100 * share}%`;
+
 @customElement('resplay-timeline')
 export class Timeline extends View {
   @given time!: Time;
 
   override render(): TemplateResult {
     const words = this.text.time;
-    const { step, steps, isReplaying, isFull, otherBranches } = this.time;
+    const { step, steps, firstStep, isReplaying, isFull, otherBranches } = this.time;
     const position = steps > 0 ? words.position(step, steps) : words.noSteps;
     return html`${isFull ? html`<p role="alert" class="full">${words.full(steps)}</p>` : nothing}
       <div class="bar">
         <div class="buttons">
-          ${this.#renderMove('back', words.back, step - 1, step > 0)}
+          ${this.#renderMove('back', words.back, step - 1, step > (firstStep ?? 0))}
           ${this.#renderMove('play', words.forward, step + 1, step < steps)}
           ${this.#renderMove('last', words.toPresent, steps, step < steps)}
         </div>
@@ -39,8 +41,8 @@ export class Timeline extends View {
           ${isReplaying ? this.#renderButton(words.stop, { type: 'stopReplaying' }, 'stop') : nothing}
           ${otherBranches?.canBringBack ? this.#renderBringBack() : nothing}
           ${otherBranches ? html`<resplay-branches .text=${this.text} .otherBranches=${otherBranches}></resplay-branches>` : nothing}
-          ${this.#renderButton(words.undo, step > 0 ? { type: 'undo' } : undefined)}
-          ${this.#renderButton(words.reset, steps > 0 ? { type: 'reset' } : undefined)}
+          ${firstStep === undefined ? this.#renderButton(words.undo, step > 0 ? { type: 'undo' } : undefined) : nothing}
+          ${firstStep === undefined ? this.#renderButton(words.reset, steps > 0 ? { type: 'reset' } : undefined) : nothing}
         </div>
       </div>`;
   }
@@ -66,7 +68,7 @@ export class Timeline extends View {
 
   #renderSlider(position: string): TemplateResult {
     const words = this.text.time;
-    const { step, steps, branch, isPast } = this.time;
+    const { step, steps, firstStep = 0, branch, isPast } = this.time;
     const seek = ({ target }: { target: HTMLInputElement }) => this.raise({ type: 'seek', step: target.valueAsNumber });
     const { label, action } = this.#describe(step);
     return html`<div class="slider">
@@ -74,14 +76,15 @@ export class Timeline extends View {
         <span class="action clipped">${label ? nameOf(label) : nothing} ${action}</span>
         ${isPast ? html`<b class="past clipped">${words.past}</b>` : nothing}
       </p>
-      <div class="track ${steps > MOST_DOTS ? 'dense' : ''}">
+      <div class="track ${steps - firstStep > MOST_DOTS ? 'dense' : ''}">
         <div class="rail" aria-hidden="true">
-          ${guard([branch, steps], () => this.#renderMarks())}
+          ${guard([branch, firstStep, steps], () => this.#renderMarks())}
           <i class="future" .style=${this.#placeOf(step)}></i>
           <i class="thumb ${label ? colourOf(label) : 'colour-none'}" .style=${this.#placeOf(step)}></i>
         </div>
         <input
           type="range"
+          min=${firstStep}
           max=${steps}
           .value=${live(String(step))}
           aria-label=${words.timeline}
@@ -93,20 +96,18 @@ export class Timeline extends View {
   }
 
   #renderMarks(): TemplateResult[] {
-    const { steps } = this.time;
-    const count = Math.min(steps, MOST_MARKS);
+    const { steps, firstStep = 0 } = this.time;
+    const count = Math.min(steps - firstStep, MOST_MARKS);
     return Array.from({ length: count }, (_, index) => {
-      const step = Math.round(((index + 1) * steps) / count);
+      const step = firstStep + Math.round(((index + 1) * (steps - firstStep)) / count);
       const label = this.time.stepAt(step)?.label;
-      return html`<i
-        class="mark ${label ? colourOf(label) : 'jump'}"
-        .style=${this.#placeOf((index + 1) / count, 1)}
-      ></i>`;
+      return html`<i class="mark ${label ? colourOf(label) : 'jump'}" .style=${leftAt((index + 1) / count)}></i>`;
     });
   }
 
-  #placeOf(step: number, steps = this.time.steps): string {
-    return `left: ${(100 * step) / Math.max(steps, 1)}%`;
+  #placeOf(step: number): string {
+    const { steps, firstStep = 0 } = this.time;
+    return leftAt(Math.max(step - firstStep, 0) / Math.max(steps - firstStep, 1));
   }
 
   #describe(number: number) {

@@ -10,6 +10,7 @@ use crate::client::{Mode, Transaction};
 use crate::error::{Error, Result};
 use crate::event::TransactionOutcome;
 use crate::protocol::{Reply, SHORT_REPLY_BYTES, write_header};
+use crate::secrets::redacted_settings;
 use crate::table::Request;
 use crate::{ClientId, Event, ShortReply};
 
@@ -101,13 +102,14 @@ impl Server {
 
     /// Returns the client's reply once the job is done.
     fn advance_job(&mut self, job: &mut Job) -> Option<Reply> {
-        let client = job.client;
+        let (client, mut may_hold_password) = (job.client, false);
         let reply = if let Some(script) = &mut job.script {
             let reply = self.step_script(script)?;
             job.script = None;
             self.end_open_call(client, &reply);
             reply
         } else if let Some(request) = job.exec.as_mut()?.remaining.next() {
+            may_hold_password = request.command.name == "config|get";
             match self.call_for(client, Origin::Transaction, request) {
                 (_, Some(Sequel::Script(script))) => {
                     job.script = Some(script);
@@ -123,7 +125,10 @@ impl Server {
         };
         let Some(exec) = &mut job.exec else { return Some(reply) };
         let place = exec.commands - exec.remaining.len() as u32 - 1;
-        self.outbox.emit(|| Event::QueuedRan { client, place, reply: ShortReply::of(&reply) });
+        self.outbox.emit(|| {
+            let redacted = may_hold_password.then(|| redacted_settings(&reply));
+            Event::QueuedRan { client, place, reply: ShortReply::of(redacted.as_ref().unwrap_or(&reply)) }
+        });
         exec.errors += u32::from(matches!(reply, Reply::Error(_)));
         if let Ok(replies) = &mut exec.replies
             && let Err(too_large) = reply.write(self.client(client).protocol, replies)

@@ -383,7 +383,7 @@ const LINES: [&str; 16] = [
     "EVAL 'for i = 1, 9000 do end return redis.call(\"INCR\", \"n\")' 0",
     "CLIENT PAUSE 20 WRITE",
     "CLIENT KILL TYPE pubsub",
-    "CLIENT LIST",
+    "CLIENT ID",
     "XADD x * f v",
     "QUIT",
     "SHUTDOWN SAVE",
@@ -424,9 +424,8 @@ proptest! {
                 TrafficKind::Command { reply: Some(text), .. } | TrafficKind::Push { text, .. } => Some((row.who?.client, text)),
                 _ => None,
             })
-            .filter(|(_, text)| !text.contains("id="))
             .collect();
-        let mut heard: Vec<_> = programs.heard.iter().filter(|(_, text)| !text.contains("id=")).cloned().collect();
+        let mut heard = programs.heard.clone();
         seen.sort();
         heard.sort();
         prop_assert_eq!(seen, heard);

@@ -157,7 +157,7 @@ impl<'a> Excerpt<'a> {
                 let Some(client) = self.terminals.get(&who.terminal).cloned() else { return Ok(()) };
                 self.reach(row);
                 self.act(Action::Control { client, control: Control::Disconnect });
-                self.disconnected.extend(Some(who.terminal).filter(|_| !who.is_typed()));
+                self.disconnected.extend(Some(who.terminal).filter(|_| !who.is_typed));
             }
             _ => {}
         }

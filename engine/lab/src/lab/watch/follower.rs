@@ -47,6 +47,8 @@ pub struct WatchStatus {
     /// How many commands the leader has had that this has yet to replay.
     pub commands_behind: u64,
     pub is_paused: bool,
+    /// Where the programs connect.
+    pub port: u16,
 }
 
 pub struct Follower {
@@ -104,6 +106,7 @@ impl Follower {
             steps: self.tracker.steps,
             commands_behind: self.leaders_commands.saturating_sub(self.tracker.commands),
             is_paused: self.is_paused,
+            port: lab.server.port(),
         }
     }
 

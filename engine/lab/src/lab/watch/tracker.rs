@@ -19,19 +19,15 @@ const NAME_CHARS: usize = 60;
 /// A connection, as it was called at some time.
 #[derive(Clone, Debug, PartialEq, Serialize, BorshSerialize, BorshDeserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Program {
     pub terminal: TerminalId,
     pub client: ClientId,
     pub name: String,
     /// What it shares with the other connections of its pool: the name that it gave, or its library's.
     pub pool: String,
-}
-
-impl Program {
     /// It is no program at all, but one of the page's terminals.
-    pub(super) fn is_typed(&self) -> bool {
-        self.terminal.0 < PROGRAM_TERMINALS
-    }
+    pub is_typed: bool,
 }
 
 pub enum Act {
@@ -102,7 +98,7 @@ impl Tracker {
     /// The programs' connections, each with whether it has sent more than its handshake.
     pub fn programs(&self) -> impl Iterator<Item = (&Program, bool)> {
         let all = self.connections.values().map(|connection| (&*connection.who, !connection.is_fresh));
-        all.filter(|(who, _)| !who.is_typed())
+        all.filter(|(who, _)| !who.is_typed)
     }
 
     /// Brings the clock to the time at which an input is taken.
@@ -217,7 +213,13 @@ impl Tracker {
 
     fn accept(&mut self, client: ClientId) {
         let terminal = TerminalId(PROGRAM_TERMINALS.wrapping_add(client.0));
-        let who = Program { terminal, client, name: format!("client-{}", client.0), pool: "client".into() };
+        let who = Program {
+            terminal,
+            client,
+            name: format!("client-{}", client.0),
+            pool: "client".into(),
+            is_typed: false,
+        };
         self.connections.insert(client, Connection { who: Rc::new(who), is_fresh: true });
     }
 
@@ -257,7 +259,7 @@ impl Tracker {
         on: &mut impl FnMut(Fact),
     ) {
         let Some(Connection { who, is_fresh }) = self.connections.get_mut(&client) else { return };
-        let is_routine = !who.is_typed() && is_routine(&words, *is_fresh);
+        let is_routine = !who.is_typed && is_routine(&words, *is_fresh);
         *is_fresh &= is_routine;
         self.commands += 1;
         self.unheard += u64::from(!self.is_heard);
@@ -274,6 +276,7 @@ impl Tracker {
                 client,
                 name: terminal.name.clone(),
                 pool: terminal.name.clone(),
+                is_typed: true,
             };
             self.connections.insert(client, Connection { who: Rc::new(who), is_fresh: false });
             return;
@@ -282,7 +285,7 @@ impl Tracker {
             self.rename(lab, client);
         }
         if let Some(Connection { who, .. }) =
-            self.connections.get(&client).filter(|it| self.is_heard && !it.who.is_typed())
+            self.connections.get(&client).filter(|it| self.is_heard && !it.who.is_typed)
         {
             let introduction = [
                 LabOutput::NewCause,

@@ -131,10 +131,6 @@ impl Traffic {
         }
     }
 
-    pub fn row(&self, serial: u64) -> Option<&Row> {
-        self.rows.get(usize::try_from(serial.checked_sub(self.first_serial)?).ok()?)
-    }
-
     /// The place among the rows of the step with this number.
     pub fn place_of_step(&self, step: u64) -> Option<usize> {
         let at = self.rows.partition_point(|row| row.step < step);
@@ -156,7 +152,7 @@ impl Traffic {
             }
             Fact::Acted { who, act: Act::Closed, is_routine, before } => {
                 self.add(Kind::Closed { who: who.clone() }, !is_routine, before);
-                if !who.is_typed() {
+                if !who.is_typed {
                     self.conversations.remove(&who.terminal);
                 }
             }
