@@ -100,7 +100,7 @@ export class WatchPage extends PageLayout {
       frame,
       problem,
       tagline: state.isAside ? words.copyTagline : words.tagline(state.traffic?.status.port ?? 0),
-      buttons: html`<resplay-keep .text=${text} .saver=${saver} .shares=${state.isAside}></resplay-keep>
+      buttons: html`<resplay-keep .text=${text} .saver=${saver} .showsWork=${state.isAside}></resplay-keep>
         <resplay-excerpt
           ?hidden=${state.isAside}
           .text=${text}

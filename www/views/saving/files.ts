@@ -20,6 +20,7 @@ type Kind = 'save' | 'export';
 @customElement('resplay-keep-files')
 export class KeepFiles extends Dialog {
   @given saver!: WorkSaver;
+  @given writes = true;
   @state() private saved: Saved[] = [];
   @state() private job: { kind: Kind; stop: AbortController } | undefined;
   @state() private hazard: Hazard | undefined;
@@ -97,7 +98,7 @@ export class KeepFiles extends Dialog {
         <p class="note">${words.openAbout}</p>
         <button @click=${() => this.#pick('lecture')}>${words.openLecture}</button>
         <p class="note">${words.openLectureAbout}</p>
-        ${this.#renderWrite('save')} ${this.#renderWrite('export')}
+        ${this.writes ? [this.#renderWrite('save'), this.#renderWrite('export')] : nothing}
       </div>
       ${this.hazard ? renderHazard(this.text, this.hazard) : nothing}
       <input type="file" hidden @change=${this.#open} />

@@ -12,8 +12,8 @@ import './share';
 @customElement('resplay-keep')
 export class Keep extends View {
   @given saver!: WorkSaver;
-  /** Without it, the host has a way of its own to share. */
-  @given shares = true;
+  /** Without it, the page shows something else than the user's work, which is then not offered for saving or sharing. */
+  @given showsWork = true;
   @query('resplay-keep-files') private files!: KeepFiles;
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -36,8 +36,8 @@ export class Keep extends View {
             : nothing
         }</span
       >
-      <resplay-keep-files .text=${text} .saver=${saver}></resplay-keep-files>
-      <resplay-share ?hidden=${!this.shares} .text=${text} .saver=${saver}></resplay-share>`;
+      <resplay-keep-files .text=${text} .saver=${saver} .writes=${this.showsWork}></resplay-keep-files>
+      <resplay-share ?hidden=${!this.showsWork} .text=${text} .saver=${saver}></resplay-share>`;
   }
 
   static override styles = [
