@@ -41,13 +41,19 @@ test('marks right and wrong answers to every lesson of the course, whatever verd
 
 test('takes a sample of each stored version, and names one without a student by its file', async (t) => {
   const names = ['progress-1.json', 'progress-2.json', 'hand-in-2.json'];
-  const { folder } = folderOf(t, Object.fromEntries(names.map((name) => [name, sample(name)])));
-  const { stdout } = await resplayIn(folder, 'grade', '--csv', ...names);
+  const work = `@version 1\n${answersTo('06-errors')[0].answer.transcript}`;
+  const files = {
+    'whole-1.json': JSON.stringify({ format: 'resplay-course', version: 1, lessons: { errors: { work } } }),
+    ...Object.fromEntries(names.map((name) => [name, sample(name)])),
+  };
+  const { stdout } = await resplayIn(folderOf(t, files).folder, 'grade', '--csv', ...Object.keys(files));
   assert.deepEqual(
     rowsOf(stdout).filter(([, , result]) => result !== 'missing'),
     [
-      ['progress-1', 'errors', 'passed', ''],
-      ['progress-2', 'errors', 'passed', ''],
+      ['whole-1', 'errors', 'passed', ''],
+      // The answers in these two leave out the set-up.
+      ['progress-1', 'errors', 'failed', ''],
+      ['progress-2', 'errors', 'failed', ''],
       ['学生 A', 'transactions', 'passed', ''],
       ['学生 A', 'runaway', 'failed', 'sum'],
     ],
