@@ -42,7 +42,9 @@ test('a script that BullMQ sent is stepped through, on the data that it found', 
   await Promise.all([worker.close(), queue.close()]);
 
   await visitor.page.getByRole('searchbox', { name: 'Command', exact: true }).fill('evalsha');
-  await visitor.page.locator('resplay-traffic li', { hasText: 'bob' }).first().getByRole('button').click();
+  // The first job came with the script's source.
+  await visitor.page.getByRole('searchbox', { name: 'Key or channel' }).fill('bull:mail:id');
+  await visitor.page.locator('resplay-traffic li').first().getByRole('button').click();
   await visitor.sees('resplay-debugger', 'Stopped before line');
   await visitor.sees(['resplay-debugger', '.variables'], 'bull:mail:wait');
   const standing = async () => (await visitor.texts(['resplay-debugger', '.standing']))[0];

@@ -1,5 +1,6 @@
 // jbang Subscriber.java
 //DEPS redis.clients:jedis:8.0.2
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPubSub;
 
@@ -7,7 +8,8 @@ import redis.clients.jedis.JedisPubSub;
 public class Subscriber {
     public static void main(String[] args) {
         int port = Integer.parseInt(System.getenv().getOrDefault("REDIS_PORT", "6379"));
-        try (Jedis client = new Jedis("127.0.0.1", port)) {
+        // Only with a configuration does Jedis tell the server which library it is.
+        try (Jedis client = new Jedis("127.0.0.1", port, DefaultJedisClientConfig.builder().build())) {
             client.subscribe(new JedisPubSub() {
                 @Override
                 public void onMessage(String channel, String message) {

@@ -4,6 +4,7 @@
 import type { ExcerptError, Input, Order, Program, WatchImage, WatchStatus } from '../../engine/load';
 import type { Frame } from '../frame';
 import type { Intent } from '../intent';
+import { isLink } from '../saving/link';
 import type { Problem, Session } from '../session';
 import { freeName } from '../terminals';
 import type { Time } from '../time';
@@ -55,8 +56,8 @@ export class Watch {
   #following: Following | undefined;
   #past: Moment | undefined;
   #arriving: Moment | undefined;
-  /** What was typed while a moment was on its way. */
-  #waiting: Intent[] = [];
+  /** What was typed in the past, until the moment that it is for has arrived. */
+  readonly #forCopy: Intent[] = [];
   #newsAt = 0;
   /** Grows whenever the steps so far are no longer the same. */
   #joins = 0;
@@ -117,13 +118,11 @@ export class Watch {
   }
 
   showPresent(): void {
-    this.#leavePast();
-    this.#session.showGuest(this.#following?.present);
+    this.#showInstead(this.#following?.present);
   }
 
   showCopy(): void {
-    this.#leavePast();
-    this.#session.showGuest(undefined);
+    this.#showInstead(undefined);
   }
 
   /** Shows the end of that step, from a copy too. */
@@ -160,8 +159,10 @@ export class Watch {
     if (intent.type === 'stopReplaying') return this.#stopArriving();
     const order = this.#orderFor(intent);
     if (!order) return this.#session.carryOut(intent);
-    if (order.type === 'give' && this.#arriving) return void this.#waiting.push(intent);
-    if (order.type === 'give' && (this.#past || this.#link === 'stopped')) return void this.#giveToCopy(intent);
+    if (order.type === 'give' && (this.#arriving || this.#past || this.#link === 'stopped')) {
+      this.#forCopy.push(intent);
+      return this.#giveToCopy();
+    }
     this.#remote.order(order).then(
       (isTaken) => {
         const problem = PROBLEMS[intent.type];
@@ -211,17 +212,17 @@ export class Watch {
     }
   }
 
-  /** Once the server has stopped, its last moment is the past too. */
-  async #giveToCopy(intent: Intent): Promise<void> {
-    const following = this.#following;
-    const steps = following?.guard(() => following.status.steps) ?? 0;
-    if (!this.#past) await this.#travel(following?.afterStep(steps));
-    const past = this.#past;
+  /** What was typed in the past must not reach the programs' server. Once that has stopped, its last moment is the past too. */
+  #giveToCopy(): void {
+    const [following, past] = [this.#following, this.#past];
+    if (this.#forCopy.length === 0 || this.#arriving) return;
+    const last = !past && this.#isShown && following?.guard(() => following.afterStep(following.status.steps));
+    if (last) return void this.#travel(last);
     this.#past = undefined;
     const copy = past && following?.guard(() => copyOf(following, past));
     if (copy) this.#session.adopt(copy);
     else this.#session.showGuest(undefined);
-    this.#session.carryOut(intent);
+    for (const intent of this.#forCopy.splice(0)) this.#session.carryOut(intent);
   }
 
   /** Resolves to whether that moment is now shown. */
@@ -236,23 +237,21 @@ export class Watch {
     this.#past?.free();
     this.#past = moment;
     this.#session.showGuest(moment.tracked);
-    this.#giveWaiting();
+    this.#giveToCopy();
     return true;
   }
 
   #stopArriving(): void {
     this.#arriving?.free();
     this.#arriving = undefined;
-    this.#giveWaiting();
+    this.#giveToCopy();
     this.#session.wake();
   }
 
-  /** What was typed for the past must not reach the programs' server. */
-  #giveWaiting(): void {
-    for (const intent of this.#waiting.splice(0)) {
-      if (this.#isShown) void this.#giveToCopy(intent);
-      else this.#session.carryOut(intent);
-    }
+  #showInstead(guest: TrackedLab | undefined): void {
+    if (this.#forCopy.length > 0) return;
+    this.#leavePast();
+    this.#session.showGuest(guest);
   }
 
   #leavePast(): void {
@@ -328,13 +327,14 @@ export class Watch {
     if (!loaded) return void this.#setLink('uncopyable');
     const following = guard(() => new Following(engine, loaded, guard));
     if (!following) return undefined;
-    // A trap has taken the old lab off the page, and the user has not.
-    const wasShown = !old || this.#isShown || old.entriesHad === undefined;
+    this.#leavePast();
+    // It was a trap that took the old lab off the page, and not the user.
+    const wasTrapped = old && old.entriesHad === undefined;
+    const isWanted = old ? this.#isShown || wasTrapped : !isLink(location.hash);
     this.#following = following;
     this.#joins++;
-    this.#giveWaiting();
-    if (wasShown) this.showPresent();
-    else this.#leavePast();
+    this.#session.showGuest(isWanted ? following.present : undefined);
+    this.#giveToCopy();
     old?.free();
     return following;
   }

@@ -199,6 +199,10 @@ export class Terminal extends View {
         margin-left: var(--s2);
       }
       .chip {
+        max-width: 100%;
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
         background: var(--card);
       }
       .foot {
