@@ -53,7 +53,7 @@ async function secondsToPresent(page, port) {
   const lists = (mark) => {
     const time = document.querySelector('resplay-watch').frame?.time;
     // The last step is that the connection closed.
-    return time?.stepAt(time.steps - 1)?.step.text?.includes(mark);
+    return time?.steps > 0 && time.stepAt(time.steps - 1)?.step.text?.includes(mark);
   };
   await page.waitForFunction(lists, mark, { polling: 50 });
   return (performance.now() - began) / 1000;

@@ -11,6 +11,8 @@ import { exactStopwatch } from '../time/stopwatch';
 import { labelOf, WatchView } from './view';
 
 const PAGE_ROWS = 60;
+/** What fills the list. In a flood every row is new in each frame, and no more than these are drawn. */
+const SCREENFUL_ROWS = 16;
 /** Of a command or a reply. The terminals show more. */
 const ROW_CHARACTERS = 240;
 /** A lag of fewer commands is over before it could be read. */
@@ -29,13 +31,17 @@ export class Traffic extends WatchView {
   #listing: TrafficListing = { rows: [], hasEarlier: false };
   #shownStep: number | undefined;
   #hasMoved = false;
+  #steps = 0;
 
   override willUpdate(): void {
     const { pastStep, traffic } = this.state;
     this.#hasMoved = pastStep !== this.#shownStep;
     if (this.#hasMoved) this.#followTimeline(pastStep);
     this.#shownStep = pastStep;
-    const filter = { ...this.filter, last: this.last, count: PAGE_ROWS };
+    const steps = traffic?.status.steps ?? 0;
+    const isFlood = this.last === undefined && steps - this.#steps > PAGE_ROWS;
+    this.#steps = steps;
+    const filter = { ...this.filter, last: this.last, count: isFlood ? SCREENFUL_ROWS : PAGE_ROWS };
     this.#listing = traffic?.ask({ type: 'list', filter }) ?? { rows: [], hasEarlier: false };
   }
 

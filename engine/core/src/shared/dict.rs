@@ -183,6 +183,13 @@ impl<V: Clone> SharedDict<V> {
     }
 }
 
+impl<V: Clone + std::hash::Hash> std::hash::Hash for SharedDict<V> {
+    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
+        self.len().hash(out);
+        self.iter().for_each(|row| row.hash(out));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -234,12 +241,5 @@ mod tests {
         dict.insert(&"5000".into(), 1);
         assert_eq!(dict.sum_apart_from(&clone, &|_| 1), 16 + 1);
         assert_eq!(dict.sum_apart_from(&SharedDict::default(), &|_| 1), 10_001);
-    }
-}
-
-impl<V: Clone + std::hash::Hash> std::hash::Hash for SharedDict<V> {
-    fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
-        self.len().hash(out);
-        self.iter().for_each(|row| row.hash(out));
     }
 }

@@ -87,7 +87,7 @@ impl LuaProgram {
         match Token::read(&mut &*reply) {
             Ok(Token::Error(text)) if script_failure(&String::from_utf8_lossy(text)).is_some() => {
                 let fault = self.part.lua_fault(None, text);
-                let misses_db = fault.message.ends_with("nonexistent global variable 'db'");
+                let misses_db = fault.message.ends_with("variable 'db'");
                 Err(if misses_db { self.part.fault(fault.line, OUT_OF_REACH) } else { fault })
             }
             _ => Ok(Next::Finish),

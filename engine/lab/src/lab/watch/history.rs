@@ -16,7 +16,7 @@ const JOURNAL_BYTES: u64 = 64 << 20;
 const CHECKPOINT_BYTES: u64 = 128 << 20;
 /// After a checkpoint, the first write to a list or a string copies it. To keep that a small part of all work, the next
 /// one waits for a unit of fuel for every so many bytes that were copied.
-const COPIED_BYTES_PER_FUEL: u64 = 16;
+const COPIED_BYTES_PER_FUEL: u64 = 8;
 
 impl Entry {
     /// Roughly what it takes in memory.
@@ -116,13 +116,15 @@ pub struct History {
     spacing: Spacing,
     /// The fuel at which the next checkpoint is taken.
     due_at: u64,
+    /// Nor is it taken before this, which pays for what the last one made the server copy.
+    paid_at: u64,
 }
 
 impl History {
     pub fn new(first: Checkpoint, spacing: Spacing) -> Self {
         let (journal, due_at) =
             (Journal::starting_at(first.moment.entries), first.moment.fuel_used + spacing.least_apart);
-        Self { journal, checkpoints: [first].into(), spacing, due_at }
+        Self { journal, checkpoints: [first].into(), spacing, due_at, paid_at: 0 }
     }
 
     pub fn record(&mut self, entry: Entry) {
@@ -133,7 +135,7 @@ impl History {
 
     /// Takes a checkpoint if one is due, and lets go of what is past the limits.
     pub fn keep_up(&mut self, lab: &mut Lab, tracker: &Tracker) {
-        if lab.fuel_used() >= self.due_at && lab.job().is_none() {
+        if lab.fuel_used() >= self.due_at.max(self.paid_at) && lab.job().is_none() {
             self.take_checkpoint(lab, tracker);
         }
         while self.journal.bytes > JOURNAL_BYTES && self.journal.first < tracker.entries {
@@ -163,7 +165,7 @@ impl History {
             tracker.clone(),
         ));
         if let Some(previous) = self.checkpoints.len().checked_sub(2) {
-            self.due_at = self.due_at.max(lab.fuel_used() + self.weigh(previous) / COPIED_BYTES_PER_FUEL);
+            self.paid_at = lab.fuel_used() + self.weigh(previous) / COPIED_BYTES_PER_FUEL;
         }
         if self.checkpoints.len() > self.spacing.most {
             self.thin_out();
