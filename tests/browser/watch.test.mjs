@@ -132,6 +132,15 @@ describe('watching', () => {
     await visitor.sees(log('you'), '(integer) 1041');
   });
 
+  test('takes a click on a row of a full list, which moves nothing under the pointer', async (t) => {
+    const { visitor, program } = await watching(t, open);
+    const counter = await program('counter');
+    for (let count = 0; count < 40; count++) await counter.ask('INCR', 'n');
+    await visitor.seesCount(ROWS, 40);
+    await row(visitor, '(integer) 37').click({ delay: 200 });
+    await visitor.sees(TIMELINE, 'Step 37 of 40');
+  });
+
   test('debugs a program’s script on the data that it found, in its database', async (t) => {
     const { visitor, program } = await watching(t, open);
     const shop = await program('shop');

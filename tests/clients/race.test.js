@@ -333,3 +333,10 @@ describe('arguments and files', SIDE_BY_SIDE, () => {
     test(`race ${args.join(' ')}`, (t) => gives(raceIn(folderOf(t, { 'main.py': '' }).folder, ...args), 2, message));
   }
 });
+
+test('a random choice of Redis is no ground for a proof', async (t) => {
+  const files = { 'setup.redis': 'SADD seats a b c d', 'right.lua': "return redis.call('SCARD', 'taken') > 0" };
+  for (const choice of ['call("SRANDMEMBER", "seats")', 'call("EVAL", "return math.random(9)", 0)']) {
+    await gives(race(t, `call("SADD", "taken", ${choice})`, { files }), 3, /Redis made a random choice/);
+  }
+});

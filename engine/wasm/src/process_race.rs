@@ -122,6 +122,11 @@ impl ProcessSearch {
         self.0.tally().to_string()
     }
 
+    #[wasm_bindgen(js_name = hasDrawn)]
+    pub fn has_drawn(&self) -> bool {
+        self.0.has_drawn()
+    }
+
     #[wasm_bindgen(js_name = isProof)]
     pub fn is_proof(&self) -> bool {
         self.0.tally().is_proof()

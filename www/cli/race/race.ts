@@ -84,6 +84,10 @@ function conclude(options: Options, { search, bad, doubt }: Exploration, clients
   }
   if (doubt || !search!.isProof())
     throw new Stop(STATUS.noProof, `no bad schedule was found, but ${doubt ?? `it was ${tally}`}`);
+  if (search!.hasDrawn()) {
+    const cause = 'Redis made a random choice, as for SPOP, SRANDMEMBER or math.random, and only one outcome was tried';
+    throw new Stop(STATUS.noProof, `no bad schedule was found, but ${cause}.`);
+  }
   console.log(options.condition ? tally : ofCondition.replace(/break(s?) the condition/, 'hang$1 or fail$1'));
   console.log(whatIsProved(options, clients));
   if (options.out) console.log(`Nothing was written to ${options.out}.`);

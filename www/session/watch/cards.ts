@@ -1,10 +1,10 @@
 // Which of the programs' connections get a terminal's place on the page, and what those show.
 
-import type { Program, Snapshot, TerminalId, TrafficRow } from '../../engine/load';
+import type { Program, Snapshot, TerminalId } from '../../engine/load';
 import type { TerminalState } from '../frame';
-import type { Entry, TextKind } from '../scrollback';
+import type { Entry } from '../scrollback';
 import type { AskTraffic } from './following';
-import { colourOfTerminal } from './picture';
+import { entriesIn, labelOf } from './rows';
 
 /** With the user's own, that is as many as stand side by side on a laptop. */
 const MOST_CARDS = 2;
@@ -47,15 +47,15 @@ export class Cards {
     const known = this.#entries;
     this.#entries = new Map();
     const entriesOf = (terminal: TerminalId) => this.#entriesOf(ask, terminal, known);
-    const cards = this.#shown.map(({ terminal, client, name }) => ({
-      id: terminal,
-      label: { name, colour: colourOfTerminal(terminal) },
-      client: server.clients.find(({ id }) => id === client),
+    const cards = this.#shown.map((program) => ({
+      id: program.terminal,
+      label: labelOf(program),
+      client: server.clients.find(({ id }) => id === program.client),
       isProgram: true,
       pendingLines: 0,
       repeat: null,
       reader: null,
-      entries: entriesOf(terminal),
+      entries: entriesOf(program.terminal),
       typed: [],
     }));
     const own = withTheirLogs ? typed.map((terminal) => ({ ...terminal, entries: entriesOf(terminal.id) })) : typed;
@@ -98,19 +98,4 @@ export class Cards {
         return kept;
       });
   }
-}
-
-export function entriesIn({ what, place, step }: TrafficRow): Entry[] {
-  const entry = (kind: TextKind, text: string, serial = 2 * place): Entry & { kind: TextKind } => ({
-    kind,
-    text,
-    omitted: 0,
-    serial,
-    lines: text.split('\n').length,
-    characters: text.length,
-  });
-  if (what.type === 'push') return [entry(what.isError ? 'error' : 'push', what.text)];
-  if (what.type !== 'command') return [];
-  const input = { ...entry('input', what.text), scriptStep: what.callsScript ? step : undefined };
-  return what.reply ? [input, entry(what.isError ? 'error' : 'reply', what.reply, 2 * place + 1)] : [input];
 }

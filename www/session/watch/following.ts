@@ -13,10 +13,13 @@ import type {
 } from '../../engine/load';
 import { type Guard, Job, type Task } from '../jobs/job';
 import { TrackedLab } from '../tracked-lab';
-import { Picture } from './picture';
+import { ViewState } from '../view-state';
+import { introduceTerminals, Picture } from './picture';
+import { entriesIn } from './rows';
 
 /** A picture remembers every client that it has met, so a new one takes over after this many. */
 const MOST_CLIENTS_MET = 5000;
+const ROWS_IN_COPY = 40;
 
 export type AskTraffic = <Asked extends TrafficQuery>(query: Asked) => TrafficAnswers[Asked['type']];
 
@@ -106,11 +109,17 @@ export class Following {
     return this.#moment(step - 1, step, () => this.#follower.beforeStep(step));
   }
 
-  /** Makes the moment's lab an ordinary one. */
-  branchOff(moment: Moment): Lab {
-    this.#follower.branchOff(moment.tracked.lab, moment.past);
+  /** Makes the moment's lab an ordinary one, whose terminals show what they did then. */
+  branchOff(moment: Moment): TrackedLab {
+    const [{ lab }, viewState] = [moment.tracked, new ViewState()];
+    introduceTerminals(lab, viewState);
+    for (const [terminal, scrollback] of viewState.scrollbacks) {
+      const { rows } = this.asker(moment)({ type: 'list', filter: { terminal, count: ROWS_IN_COPY } });
+      for (const entry of rows.flatMap(entriesIn)) if ('text' in entry) scrollback.addText(entry.kind, entry.text);
+    }
+    this.#follower.branchOff(lab, moment.past);
     moment.release();
-    return moment.tracked.lab;
+    return new TrackedLab(lab, undefined, viewState);
   }
 
   async excerpt(first: number, last: number): Promise<{ Ok: string } | { Err: ExcerptError }> {

@@ -1,19 +1,19 @@
 // Follows `resplay watch`, and shows that server in place of the session's own lab. What the user does in the present is
 // sent there. What they do in the past goes to a copy, which is then an ordinary branch of their work.
 
-import type { ExcerptError, Input, Order, Program, WatchImage, WatchStatus } from '../../engine/load';
+import type { ExcerptError, Program, WatchImage, WatchStatus } from '../../engine/load';
 import type { Frame } from '../frame';
 import type { Intent } from '../intent';
 import { isLink } from '../saving/link';
 import type { Problem, Session } from '../session';
-import { freeName } from '../terminals';
 import type { Time } from '../time';
-import { TrackedLab } from '../tracked-lab';
-import { ViewState } from '../view-state';
-import { Cards, entriesIn } from './cards';
+import type { TrackedLab } from '../tracked-lab';
+import { Cards } from './cards';
 import { type AskTraffic, Following, type Moment } from './following';
-import { colourOfTerminal, introduceTerminals, type Picture } from './picture';
+import { orderFor } from './orders';
+import type { Picture } from './picture';
 import { Remote, Stopped } from './remote';
+import { stepIn } from './rows';
 
 /** News that comes faster than this is taken in batches. */
 const REST_MILLIS = 30;
@@ -21,7 +21,6 @@ const RETRY_MILLIS = 1000;
 const LOADING_SLICE_MILLIS = 12;
 /** The history holds twice as many. The page stops following before the step that it shows would be let go of. */
 const MOST_STEPS_PAST_SHOWN = 40_000;
-const ROWS_IN_COPY = 40;
 
 const PROBLEMS: Partial<Record<Intent['type'], Problem>> = {
   rename: 'badClientName',
@@ -109,10 +108,11 @@ export class Watch {
 
   showProgram(program: Program): void {
     this.#cards.choose(program);
+    if (!this.#isShown) this.showPresent();
     this.#session.wake();
   }
 
-  /** In the present, whatever is shown. */
+  /** In the present, even while the past is shown. */
   drop({ client }: Program): void {
     void this.#remote.order({ type: 'drop', client }).catch(() => this.#setLink('stopped'));
   }
@@ -157,7 +157,7 @@ export class Watch {
     if (!this.#isShown) return this.#session.carryOut(intent);
     if (intent.type === 'seek') return this.showStep(intent.step);
     if (intent.type === 'stopReplaying') return this.#stopArriving();
-    const order = this.#orderFor(intent);
+    const order = orderFor(intent, this.#session, () => this.state.traffic?.programs.map(([program]) => program) ?? []);
     if (!order) return this.#session.carryOut(intent);
     if (order.type === 'give' && (this.#arriving || this.#past || this.#link === 'stopped')) {
       this.#forCopy.push(intent);
@@ -179,39 +179,6 @@ export class Watch {
     return this.#session.guest !== undefined;
   }
 
-  #orderFor(intent: Intent): Order | undefined {
-    const give = (input: Input): Order => ({ type: 'give', input, files: [] });
-    switch (intent.type) {
-      case 'pause':
-      case 'resume':
-        return { type: intent.type };
-      case 'addClient':
-        return give({ type: 'addTerminal', name: freeName(this.#session.snapshot()) ?? '' });
-      case 'disconnect': {
-        const [program] = this.state.traffic?.programs.find(([{ terminal }]) => terminal === intent.terminal) ?? [];
-        return program ? { type: 'drop', client: program.client } : give(intent);
-      }
-      case 'submit':
-      case 'repeat': {
-        const text = intent.type === 'submit' ? intent.text : intent.line;
-        return {
-          type: 'give',
-          input: intent,
-          files: [...this.#session.work.documents.sources].filter(([name]) => text.includes(name)),
-        };
-      }
-      case 'interrupt':
-      case 'reconnect':
-      case 'remove':
-      case 'rename':
-      case 'readSlowly':
-      case 'jump':
-        return give(intent);
-      default:
-        return undefined;
-    }
-  }
-
   /** What was typed in the past must not reach the programs' server. Once that has stopped, its last moment is the past too. */
   #giveToCopy(): void {
     const [following, past] = [this.#following, this.#past];
@@ -219,7 +186,7 @@ export class Watch {
     const last = !past && this.#isShown && following?.guard(() => following.afterStep(following.status.steps));
     if (last) return void this.#travel(last);
     this.#past = undefined;
-    const copy = past && following?.guard(() => copyOf(following, past));
+    const copy = past && following?.guard(() => following.branchOff(past));
     if (copy) this.#session.adopt(copy);
     else this.#session.showGuest(undefined);
     for (const intent of this.#forCopy.splice(0)) this.#session.carryOut(intent);
@@ -261,7 +228,6 @@ export class Watch {
 
   #timeOf(following: Following, time: Time): Time {
     const { firstStep, steps, isPaused } = following.status;
-    const shown = this.#arriving ?? this.#past;
     const isTicking = !this.#past && !isPaused && this.#link === 'live';
     return {
       ...time,
@@ -269,24 +235,15 @@ export class Watch {
       isPaused,
       isPast: this.#past !== undefined,
       isReplaying: this.#arriving !== undefined,
-      step: shown?.step ?? steps,
+      step: (this.#arriving ?? this.#past)?.step ?? steps,
       steps,
       firstStep,
       isFull: false,
       otherBranches: undefined,
       branch: -this.#joins,
-      stepAt(number) {
-        const { who, what } = following.guard(() => following.asker()({ type: 'step', step: number })) ?? {};
-        if (what?.type === 'jump') return { step: what, label: undefined };
-        if (!who || !what) return undefined;
-        const { terminal, name } = who;
-        return {
-          step:
-            what.type === 'closed'
-              ? { type: 'change', terminal, change: 'disconnected' }
-              : { type: 'line', terminal, text: what.text },
-          label: { name, colour: colourOfTerminal(terminal) },
-        };
+      stepAt(step) {
+        const row = following.guard(() => following.asker()({ type: 'step', step }));
+        return row ? stepIn(row) : undefined;
       },
     };
   }
@@ -343,15 +300,4 @@ export class Watch {
     this.#link = link;
     this.#session.wake();
   }
-}
-
-/** Its terminals show what they did at that moment. */
-function copyOf(following: Following, past: Moment): TrackedLab {
-  const viewState = new ViewState();
-  introduceTerminals(past.tracked.lab, viewState);
-  for (const [terminal, scrollback] of viewState.scrollbacks) {
-    const { rows } = following.asker(past)({ type: 'list', filter: { terminal, count: ROWS_IN_COPY } });
-    for (const entry of rows.flatMap(entriesIn)) if ('text' in entry) scrollback.addText(entry.kind, entry.text);
-  }
-  return new TrackedLab(following.branchOff(past), undefined, viewState);
 }

@@ -4,9 +4,10 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Program } from '../../engine/load';
+import { labelOf } from '../../session/watch/rows';
 import { iconButton, nameOf } from '../parts/marks';
 import { shapes } from '../parts/theme';
-import { labelOf, WatchView } from './view';
+import { WatchView } from './view';
 
 /** A larger pool is folded. */
 const SMALL_POOL = 3;
@@ -59,7 +60,7 @@ export class Connections extends WatchView {
       <button class="quiet clipped" title=${words.show(program.name)} @click=${() => watch.showProgram(program)}>
         ${nameOf(labelOf(program))}
       </button>
-      ${iconButton('power', words.drop(program.name), () => watch.drop(program))}
+      ${this.state.isAside ? nothing : iconButton('power', words.drop(program.name), () => watch.drop(program))}
     </li>`;
   }
 

@@ -5,10 +5,11 @@ import { customElement, query, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { TrafficListing, TrafficRow } from '../../engine/load';
+import { labelOf } from '../../session/watch/rows';
 import { colourOf, icon, nameOf } from '../parts/marks';
 import { shapes } from '../parts/theme';
 import { exactStopwatch } from '../time/stopwatch';
-import { labelOf, WatchView } from './view';
+import { WatchView } from './view';
 
 const PAGE_ROWS = 60;
 /** What fills the list. In a flood every row is new in each frame, and no more than these are drawn. */
@@ -151,17 +152,24 @@ export class Traffic extends WatchView {
     return html`<p class="none soft">${port && words.traffic.empty(html`<code>127.0.0.1:${port}</code>`)}</p>`;
   }
 
-  #renderFoot(): TemplateResult | typeof nothing {
+  #renderFoot(): TemplateResult {
     const words = this.words.traffic;
     const { firstStep = 0, firstMillis = 0, commandsBehind = 0 } = this.state.traffic?.status ?? {};
     const isLagging = commandsBehind > NOTICED_LAG && this.state.pastStep === undefined;
-    if (firstStep === 0 && this.last === undefined && !isLagging) return nothing;
+    const isFollowing = this.last === undefined;
+    // It is always there, or the rows would move under a pointer that has just stopped them.
     return html`<div class="foot spread note">
       <span
         >${firstStep > 0 ? words.begins(firstStep + 1, exactStopwatch(firstMillis)) : nothing}
         ${isLagging ? words.behind : nothing}</span
       >
-      ${this.last === undefined ? nothing : html`<button @click=${this.#follow}>${words.latest}</button>`}
+      <button
+        class=${isFollowing ? 'quiet' : ''}
+        aria-pressed=${isFollowing}
+        @click=${isFollowing ? this.#hold : this.#follow}
+      >
+        ${words.latest}
+      </button>
     </div>`;
   }
 
@@ -333,6 +341,10 @@ export class Traffic extends WatchView {
       .foot {
         padding: var(--s1) var(--s3);
         border-top: 1px solid var(--line);
+      }
+      .foot button[aria-pressed='true'] {
+        background: var(--page);
+        color: var(--soft);
       }
       .foot button {
         flex: none;

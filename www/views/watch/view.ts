@@ -1,8 +1,5 @@
 // What the views of a watched server are given.
 
-import type { Program } from '../../engine/load';
-import type { ClientLabel } from '../../session/client-labels';
-import { colourOfTerminal } from '../../session/watch/picture';
 import type { Watch, WatchState } from '../../session/watch/watch';
 import type { WatchWords } from '../../text/english';
 import { given, View } from '../parts/view';
@@ -12,5 +9,3 @@ export class WatchView extends View {
   @given watch!: Watch;
   @given state!: WatchState;
 }
-
-export const labelOf = ({ name, terminal }: Program): ClientLabel => ({ name, colour: colourOfTerminal(terminal) });

@@ -99,6 +99,11 @@ impl Server {
         (&self.state.random, &self.state.sources).hash(out);
     }
 
+    /// It changes whenever a command or a script draws a random number.
+    pub fn fingerprint_chance(&self, out: &mut Fingerprint) {
+        (&self.state.random, self.state.sources.generator()).hash(out);
+    }
+
     pub fn fingerprint_connection(&self, id: ClientId, out: &mut Fingerprint) {
         let Some(client) = self.state.clients.get(&id) else { return false.hash(out) };
         (true, client.db, client.protocol, client.is_authenticated, client.watches.len()).hash(out);

@@ -175,6 +175,11 @@ impl Server {
         Activity::Working
     }
 
+    /// As [`Self::run`] for a single step, even one that costs no fuel. So it starts one command at most.
+    pub fn run_one_step(&mut self) -> Activity {
+        if self.step() { Activity::Working } else { Activity::Idle }
+    }
+
     pub fn poll(&mut self) -> Option<Output> {
         self.outbox.take()
     }

@@ -93,7 +93,9 @@ pub fn remark_in(line: &str) -> Option<usize> {
         } else if is_remark(rest) && (word.is_ascii() || (may_end && !has_tags)) {
             true
         } else if is_aside(rest) {
-            may_end && !has_tags && (is_set_off || !takes_any || word.starts_with('（'))
+            may_end
+                && !has_tags
+                && (is_set_off || !takes_any || word.starts_with('（') || is_bracketed_phrase(rest))
         } else {
             let is_phrase = word.chars().take_while(|&it| is_chinese(it)).count() >= 4;
             may_end && is_phrase && (!takes_any || (is_set_off && gap.len() > 2))
@@ -104,6 +106,34 @@ pub fn remark_in(line: &str) -> Option<usize> {
         has_tags |= word.starts_with('#');
     }
     attached_remark(line).filter(|_| !has_tags)
+}
+
+/// Values in brackets are rare, and one whose bracket closes in a later word is none.
+fn is_bracketed_phrase(text: &str) -> bool {
+    text.starts_with('(') && text.contains(' ')
+}
+
+/// The end of a line that has no remark by its looks, but that its author may have meant as one.
+pub fn doubtful_ending(line: &str) -> Option<&str> {
+    let words = placed_words(line);
+    let [.., (_, before), (last_at, last)] = words[..] else { return None };
+    let is_english =
+        |text: &str| text.contains(' ') && text.chars().all(|it| it == ' ' || it.is_ascii_alphabetic());
+    let after_wide_gap = line.rfind("   ").map(|at| at + 3).filter(|&at| is_english(&line[at..]));
+    let is_lone_phrase = last.chars().take_while(|&it| is_chinese(it)).count() >= 4 && before.is_ascii();
+    let at = if last.ends_with([';', '；']) {
+        last.rfind([';', '；'])? + last_at
+    } else if last.ends_with('）') {
+        last.find('（')? + last_at
+    } else {
+        after_wide_gap.or(is_lone_phrase.then_some(last_at))?
+    };
+    is_whole_command(line[..at].trim_end()).then(|| &line[at..])
+}
+
+/// What follows the mark in `# (integer) 2`, whatever it is.
+pub fn after_mark(remark: &str) -> Option<&str> {
+    after_any(remark, &["#", "//", "--"]).map(str::trim)
 }
 
 /// Chinese has no spaces between words, so often none before a remark: `GET name#获取名字`.

@@ -25,7 +25,10 @@ impl Lab {
         if let Some(at) = self.state.terminals.iter().position(Terminal::is_ready) {
             self.run_terminal(at);
         } else if self.state.server_has_work {
-            self.state.server_has_work = self.server.run(1) == Activity::Working;
+            // A watched lab must be able to stop between the end of an EXEC, which may be free, and the next command.
+            let activity =
+                if self.tapped.is_some() { self.server.run_one_step() } else { self.server.run(1) };
+            self.state.server_has_work = activity == Activity::Working;
             self.collect();
         } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {
             self.outputs.push(LabOutput::NewCause);

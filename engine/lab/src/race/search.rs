@@ -138,6 +138,11 @@ impl Search {
         self.simulation.need().filter(|_| !self.is_over)
     }
 
+    /// Whether Redis has made a random choice for a hosted program. Only one outcome of each is tried.
+    pub fn has_drawn(&self) -> bool {
+        self.simulation.has_drawn
+    }
+
     pub fn shortest_deadline(&self) -> Option<Millis> {
         self.simulation.shortest_deadline
     }

@@ -15,6 +15,7 @@ pub use paste::pasted;
 pub use trial::Budget;
 use trial::Trial;
 
+use crate::cli::remark::doubtful_ending;
 use crate::cli::{Files, lacking_for};
 use crate::lab::Lab;
 use crate::transcript::loose::{Choices, Clients, Loose, first_word};
@@ -92,6 +93,22 @@ struct Attempt {
 impl Reader<'_> {
     /// Without `needs_trial`, a text that leaves no choice is not played.
     fn read(&mut self, needs_trial: bool) -> Result<(Read, Option<(Trial, Clients)>), Problem> {
+        let (mut read, tried) = self.choose_reading(needs_trial)?;
+        for step in &read.transcript.steps {
+            let Action::Type { text, .. } = &step.action else { continue };
+            let is_decided = step.outputs.values().flatten().any(|line| line.text != "OK");
+            if let Some(ending) = doubtful_ending(text).filter(|_| !is_decided) {
+                let message = format!(
+                    "`{ending}` is sent as part of the command, as redis-cli would. Quote it if it is meant so, or \
+                     put `# ` before a remark"
+                );
+                read.doubts.push(Problem::at(step.lines.start, message));
+            }
+        }
+        Ok((read, tried))
+    }
+
+    fn choose_reading(&mut self, needs_trial: bool) -> Result<(Read, Option<(Trial, Clients)>), Problem> {
         let strict = Transcript::read(self.text).ok().map(Rc::new);
         let mut choices = Choices::default();
         let loose = match self.loose(&choices) {

@@ -140,6 +140,10 @@ impl Notes<'_> {
             let afresh = read_on(&mut fresh)?;
             if is_over || faults(&afresh.1) < faults(&tried) {
                 (read, tried) = afresh;
+                if !is_over {
+                    let message = "this block is run on an empty server, since its output does not hold after those above";
+                    read.doubts.push(read.transcript.problem_at(0, message));
+                }
                 (self.server, self.servers) = (fresh, self.servers + 1);
             }
         }

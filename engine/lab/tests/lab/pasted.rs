@@ -147,6 +147,25 @@ fn a_line_that_nothing_decides_is_named() {
 }
 
 #[test]
+fn an_ending_that_may_be_a_remark_is_never_sent_unannounced() {
+    let doubts = |text: &str| Check::new(text).unwrap().outline.doubts;
+    for (line, ending) in [
+        ("SET name tom（设置名字）\nOK", "（设置名字）` is sent"),
+        ("SADD s a b 添加两个元素", "添加两个元素` is sent"),
+        ("RPUSH q a b    add two jobs", "add two jobs` is sent"),
+        ("SET a 1;", ";` is sent"),
+        ("RPUSH q a b (two jobs)", "(two jobs)` is taken for a remark"),
+    ] {
+        assert!(doubts(&format!("> {line}"))[0].message.starts_with(&format!("`{ending}")), "{line}");
+    }
+    assert_eq!(doubts("> SET motto 好好学习\n> SET a \"1;\"\n> SADD s a 添加元素\n(integer) 2"), []);
+    passes_only_if_right(&[
+        "> SET a 1\n> INCR a # (integer) «2|5»",
+        "$ redis-cli GET a  # «(nil)|(integer) 0»",
+    ]);
+}
+
+#[test]
 fn output_may_be_retyped_but_not_changed() {
     passes_only_if_right(&[
         "> INCR n\n(integer) «1|2» // first\n> INCR n\n(integer)«2|1»#第二次\n> INCR n\n(integer) «3|31» 第三次",

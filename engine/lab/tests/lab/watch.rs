@@ -174,7 +174,7 @@ fn connections_are_named_and_their_handshakes_are_folded_away() {
 fn the_traffic_is_filtered_by_client_command_key_and_channel() {
     let mut programs = Programs::new();
     programs.send("a", "CLIENT SETNAME w-1\nPSUBSCRIBE news.*");
-    programs.send("b", "CLIENT SETNAME w-12\nSET user:1 news\nGETDEL user:1\nGET user:2\nPUBLISH news.it user\nEVAL return 1 user:3 x");
+    programs.send("b", "CLIENT SETNAME w-12\nSET user:1 news\nGETDEL user:1\nGET user:2\nPUBLISH news.it user\nEVAL return 1 user:3 x\nEVALSHA f 0");
     let page = Page::open(&programs);
     let found = |client: &str, command: &str, name: &str| -> Vec<String> {
         let filter =
@@ -183,6 +183,7 @@ fn the_traffic_is_filtered_by_client_command_key_and_channel() {
     };
     assert_eq!(found("W-1", "", ""), ["PSUBSCRIBE", "1)"]);
     assert_eq!(found("", "get, set", ""), ["SET", "GET"]);
+    assert_eq!(found("", "eval", ""), ["EVAL", "EVALSHA"]);
     assert_eq!(found("", "ge", ""), ["GETDEL", "GET"]);
     assert_eq!(found("", "", "user"), ["SET", "GETDEL", "GET", "EVAL"]);
     assert_eq!(found("", "", "*:[23]"), ["GET", "EVAL"]);
@@ -295,6 +296,17 @@ fn an_excerpt_keeps_a_server_busy_for_as_long_as_it_was() {
     let heard: Vec<_> = programs.heard.iter().map(|(_, text)| text.clone()).collect();
     assert!(heard[1].contains("BUSY"), "{heard:?}");
     assert_eq!(played(&Page::open(&programs).excerpt(1).unwrap()).1, heard);
+}
+
+#[test]
+fn a_command_that_waited_behind_a_transaction_comes_after_it_and_not_amid_it() {
+    let mut programs = Programs::new();
+    programs.send("a", "MULTI\nINCR n\nEXEC\nEVAL 'return 1' 0");
+    let mut page = Page::open(&programs);
+    let (lab, _) = arrived(page.follower.before_step(4));
+    assert!(lab.debug(None, "EVAL 'return 1' 0", &Default::default()).is_some());
+    let transcript = page.excerpt(1).unwrap();
+    assert!(!transcript.contains("@until"), "{transcript}");
 }
 
 #[test]

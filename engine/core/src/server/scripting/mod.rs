@@ -49,6 +49,11 @@ impl Sources {
         self.cache.loaded_bytes() + self.libraries.size()
     }
 
+    /// The state of `math.random`.
+    pub fn generator(&self) -> impl std::hash::Hash {
+        self.carryover[0].random
+    }
+
     /// The two realms share one random generator, and nothing else.
     fn carry_over(&mut self, realm: Realm, left: Carryover) {
         self.carryover.iter_mut().for_each(|carryover| carryover.random.clone_from(&left.random));

@@ -112,16 +112,16 @@ impl<'a> Excerpt<'a> {
             .min(lab.state.now);
         self.now = start;
 
-        let (clients, helper) = (std::mem::take(&mut self.text), self.free_name("setup"));
+        let (clients, setup) = (std::mem::take(&mut self.text), self.free_name("setup"));
         let scripts = recipe.scripts.into_iter().filter(|(sha, _)| needs_script(sha));
         for command in recipe
             .data
             .into_iter()
             .chain(scripts.map(|(_, source)| vec!["SCRIPT".into(), "LOAD".into(), source]))
         {
-            self.send(&helper, &command);
+            self.send(&setup, &command);
         }
-        let needs_helper = !self.text.is_empty() || !recipe.settings.is_empty();
+        let needs_setup = !self.text.is_empty() || !recipe.settings.is_empty();
         for (name, recipe) in recipes {
             self.wait_until(recipe.blocked_since.unwrap_or(start));
             for mut command in recipe.commands {
@@ -133,10 +133,10 @@ impl<'a> Excerpt<'a> {
         for (name, value) in recipe.settings {
             let value =
                 if is_secret_setting(name.as_bytes()) { self.passwords.stand_in(&value) } else { value };
-            self.send(&helper, &["CONFIG".into(), "SET".into(), name.into(), value]);
+            self.send(&setup, &["CONFIG".into(), "SET".into(), name.into(), value]);
         }
-        if needs_helper {
-            self.act(Action::Control { client: helper, control: Control::Remove });
+        if needs_setup {
+            self.act(Action::Control { client: setup, control: Control::Remove });
         }
         self.text =
             if self.text.is_empty() { clients } else { format!("{clients}@setup\n{}@end\n", self.text) };

@@ -173,10 +173,12 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(filter: &'a Filter) -> Self {
         let commands = filter.command.split([' ', ',', '，']).filter(|name| !name.is_empty());
+        // Libraries send EVALSHA where their users wrote EVAL.
+        let is_whole = |name: &str| table::find(name.as_bytes()).is_some_and(|row| row.name != "eval");
         Self {
             filter,
             client: filter.client.trim().to_ascii_lowercase(),
-            commands: commands.map(|name| (name, table::find(name.as_bytes()).is_some())).collect(),
+            commands: commands.map(|name| (name, is_whole(name))).collect(),
             name: filter.name.trim().as_bytes(),
             is_pattern: filter.name.contains(['*', '?']),
         }

@@ -93,6 +93,8 @@ pub struct Simulation {
     pub steps: usize,
     /// The least time that any schedule so far has had until a deadline, such as a key's.
     pub shortest_deadline: Option<Millis>,
+    /// Whether Redis has made a random choice in any schedule so far. Only a race of hosted programs keeps track.
+    pub has_drawn: bool,
     /// The commands of the starting state.
     pub setup: Vec<String>,
     /// What each client got during the last step, in order.
@@ -129,6 +131,7 @@ impl Simulation {
             now,
             steps: 0,
             shortest_deadline: None,
+            has_drawn: false,
             setup: Vec::new(),
             replies: Vec::new(),
             events: Vec::new(),
@@ -263,6 +266,14 @@ impl Simulation {
         common
     }
 
+    fn chance(&self) -> Vec<u8> {
+        let mut chance = Fingerprint(Vec::new());
+        if self.programs.is_empty() {
+            self.server.fingerprint_chance(&mut chance);
+        }
+        chance.0
+    }
+
     fn note_calls(&mut self, client: usize) {
         for call in self.server.take_calls() {
             let access = self.observer.note(&call);
@@ -277,12 +288,14 @@ impl Simulation {
 
     /// Lets the server deal with what the client did at `node`.
     fn serve(&mut self, client: usize, node: NodeId) -> Result<(), Fault> {
+        let chance = self.chance();
         if !self.work(self.fuel_at_start + limits::BUDGET) {
             return Err(self.parts[client].over_budget(self.memos[self.clients[client].memo].line(node)));
         }
         while let Some(output) = self.server.poll() {
             self.take_output(output);
         }
+        self.has_drawn |= self.chance() != chance;
         let left = self.server.next_deadline().map(|deadline| deadline - self.now);
         self.shortest_deadline = self.shortest_deadline.into_iter().chain(left).min();
         Ok(())

@@ -7,7 +7,7 @@ use resplay_core::{Bytes, Millis, split_words};
 use super::clients::is_endless;
 use super::output::order_of;
 use super::{Place, Scanner, looks, tidied};
-use crate::cli::remark::{after_arrow, remark_in};
+use crate::cli::remark::{after_arrow, after_mark, remark_in};
 use crate::cli::shell::{Effect, Invocation, Shell};
 use crate::cli::{DEFAULT_CLIENT, Shape};
 use crate::transcript::{Action, Point, Reading, stringify};
@@ -62,7 +62,8 @@ impl Scanner<'_> {
     /// What follows an arrow is the reply, unless that stands on the line at `next`, or this is a sentence.
     pub(super) fn reply_in<'r>(&self, remark: &'r str, next: usize) -> Option<&'r str> {
         let is_answered_below = Shape::of(self.line(next)).is_some();
-        after_arrow(remark).filter(|reply| {
+        let is_reply = |text: &&str| Shape::of(text) == Some(Shape::Unmistakable) && !is_answered_below;
+        after_arrow(remark).or(after_mark(remark).filter(is_reply)).filter(|reply| {
             Shape::of(&tidied(reply)).is_some() && !Shape::is_numbered(self.line(next)) && !is_answered_below
                 || Shape::is_numbered(reply)
                 || !(is_answered_below || (looks::is_prose(reply) && !remark.starts_with('=')))
