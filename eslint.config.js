@@ -65,7 +65,7 @@ export default defineConfig(
   layerRules,
   {
     files: ['www/**/*.ts'],
-    ignores: ['www/cli/**'],
+    ignores: ['www/cli/**', 'www/api/{sockets,loopback}.ts'],
     plugins: { browsers: { rules: { script: oldScript, css: oldCss } } },
     rules: { 'browsers/script': 'error', 'browsers/css': ['error', { optional: OPTIONAL_CSS }] },
   },

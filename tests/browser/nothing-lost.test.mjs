@@ -188,6 +188,8 @@ describe('random work', () => {
   for (const seed of SEEDS) {
     test(`loses nothing, with the seed ${seed}`, async (t) => {
       const user = new User(await open(t, { reducedMotion: 'reduce' }), seeded(seed));
+      // Otherwise a frame that is drawn late turns the stage away from the view that this user has just chosen.
+      await user.button('Pin this view').click();
       while (user.story.length < ACTIONS) {
         user.story.push(urn[user.below(urn.length)]);
         await DEEDS[user.story.at(-1)][1](user);

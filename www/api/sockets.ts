@@ -23,7 +23,7 @@ export class Sockets {
   readonly #host: AnyHost;
   readonly #onData: (() => void) | undefined;
   readonly #needAttention = new Set<Link>();
-  #dueRun: NodeJS.Immediate | undefined;
+  #isRunDue = false;
 
   /** `onData` is called before the engine is given what a client has sent. */
   constructor(host: AnyHost, onData?: () => void) {
@@ -45,7 +45,8 @@ export class Sockets {
     // As in Redis, what all the ready sockets have sent runs together, which saves a fifth of the time.
     socket.on('data', () => {
       this.#onData?.();
-      this.#dueRun ??= setImmediate(() => this.#run());
+      if (!this.#isRunDue) setImmediate(() => this.#run());
+      this.#isRunDue = true;
     });
     new Link(this.#host, socket, this.#needAttention);
     // The server may have something to say at once, such as that it is full.
@@ -53,7 +54,7 @@ export class Sockets {
   }
 
   #run(): void {
-    this.#dueRun = undefined;
+    this.#isRunDue = false;
     this.#host.wake();
   }
 

@@ -1,6 +1,6 @@
 //! [`Engine`] as JavaScript uses it, with the browser's own clock and randomness.
 
-use js_sys::{Date, JSON, Uint8Array, WebAssembly};
+use js_sys::{Date, JSON, Uint8Array, Uint32Array, WebAssembly};
 use resplay_wasm::{Engine, OutputKind};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -11,22 +11,18 @@ const PUSH: u32 = OutputKind::Push as u32;
 
 /// Reads the records out of wasm memory, as `www/engine/host.ts` does.
 fn output(engine: &mut Engine) -> Vec<(u32, u32, String)> {
-    let size = engine.collect_output() as u32;
-    let mut bytes = vec![0; size as usize];
-    let memory: WebAssembly::Memory = wasm_bindgen::memory().unchecked_into();
-    Uint8Array::new_with_byte_offset_and_length(&memory.buffer(), engine.output_address() as u32, size)
+    let (count, memory) =
+        (engine.collect_output(), wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>());
+    // Allocating can grow the memory, which would empty a view of it.
+    let (mut numbers, mut bytes) = (vec![0; 4 * count], vec![0; engine.bytes_length()]);
+    let (records_at, bytes_at) = (engine.records_address() as u32, engine.bytes_address() as u32);
+    Uint32Array::new_with_byte_offset_and_length(&memory.buffer(), records_at, numbers.len() as u32)
+        .copy_to(&mut numbers);
+    Uint8Array::new_with_byte_offset_and_length(&memory.buffer(), bytes_at, bytes.len() as u32)
         .copy_to(&mut bytes);
-
-    let mut records = Vec::new();
-    let mut rest = &bytes[..];
-    while !rest.is_empty() {
-        let [kind, client, length] =
-            [0, 4, 8].map(|at| u32::from_le_bytes(rest[at..at + 4].try_into().unwrap()));
-        let (text, after) = rest[12..].split_at(length as usize);
-        records.push((kind, client, String::from_utf8(text.to_vec()).unwrap()));
-        rest = after;
-    }
-    records
+    let text =
+        |start: u32, end: u32| String::from_utf8(bytes[start as usize..end as usize].to_vec()).unwrap();
+    numbers.chunks(4).map(|record| (record[0], record[1], text(record[2], record[3]))).collect()
 }
 
 fn send(engine: &mut Engine, client: u32, line: &str) -> Vec<(u32, u32, String)> {
