@@ -9,7 +9,8 @@ public class Subscriber {
     public static void main(String[] args) {
         int port = Integer.parseInt(System.getenv().getOrDefault("REDIS_PORT", "6379"));
         // Only with a configuration does Jedis tell the server which library it is.
-        try (Jedis client = new Jedis("127.0.0.1", port, DefaultJedisClientConfig.builder().build())) {
+        var config = DefaultJedisClientConfig.builder().serverDefaultProtocol().build();
+        try (Jedis client = new Jedis("127.0.0.1", port, config)) {
             client.subscribe(new JedisPubSub() {
                 @Override
                 public void onMessage(String channel, String message) {

@@ -335,6 +335,7 @@ export const shapes = css`
     line-height: 1.1;
     overflow-wrap: anywhere;
     text-align: center;
+    white-space: normal;
   }
   .box {
     display: grid;
