@@ -17,6 +17,8 @@ import { stepIn } from './rows';
 
 /** News that comes faster than this is taken in batches. */
 const REST_MILLIS = 30;
+/** Drawing takes as long as replaying thousands of commands, so a page that is further behind than this seldom draws. */
+const FAR_BEHIND = { commands: 20_000, drawingMillis: 1000 };
 const RETRY_MILLIS = 1000;
 const LOADING_SLICE_MILLIS = 12;
 /** The history holds twice as many. The page stops following before the step that it shows would be let go of. */
@@ -254,8 +256,14 @@ export class Watch {
     while (document.hidden && this.#following) await sleep(RETRY_MILLIS);
     const following = await this.#join();
     if (!following) return void (await sleep(RETRY_MILLIS));
-    const show = () =>
-      this.#isShown && !this.#past ? this.#session.showGuest(following.present) : this.#session.wake();
+    let drawsAt = Date.now() + FAR_BEHIND.drawingMillis;
+    const show = () => {
+      const behind = following.guard(() => following.status.commandsBehind) ?? 0;
+      if (behind > FAR_BEHIND.commands && Date.now() < drawsAt) return;
+      drawsAt = Date.now() + FAR_BEHIND.drawingMillis;
+      if (this.#isShown && !this.#past) this.#session.showGuest(following.present);
+      else this.#session.wake();
+    };
     for (let had; (had = following.entriesHad) !== undefined; await sleep(REST_MILLIS)) {
       if (this.#mustWait(following)) continue;
       const news = await this.#remote.news(had);

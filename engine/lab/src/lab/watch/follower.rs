@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::history::{Checkpoint, History, Spacing};
 use super::tracker::{Program, Tracker};
-use super::traffic::Traffic;
+use super::traffic::{MOST_ROWS, Traffic};
 use super::{Moment, News};
 use crate::lab::Lab;
 
@@ -85,7 +85,11 @@ impl Follower {
         let goal = (self.reach, self.leaders_commands.saturating_sub(PICTURED_COMMANDS));
         traffic.begin_run(lab);
         let has_more = tracker.replay(lab, &history.journal, goal, fuel, &mut |fact| traffic.take(fact))?;
-        history.keep_up(lab, tracker);
+        // Further behind, the history will have moved on before anyone could go back to a checkpoint.
+        if self.leaders_commands.saturating_sub(tracker.commands) < MOST_ROWS as u64 {
+            history.take_checkpoint_if_due(lab, tracker);
+        }
+        history.keep_within_limits(tracker);
         traffic.forget(history.checkpoints.front().map(|oldest| &oldest.moment));
         if let Some(oldest) = traffic.rows.front() {
             history.forget_before(&oldest.before);

@@ -133,11 +133,13 @@ impl History {
         self.journal.push(entry);
     }
 
-    /// Takes a checkpoint if one is due, and lets go of what is past the limits.
-    pub fn keep_up(&mut self, lab: &mut Lab, tracker: &Tracker) {
+    pub fn take_checkpoint_if_due(&mut self, lab: &mut Lab, tracker: &Tracker) {
         if lab.fuel_used() >= self.due_at.max(self.paid_at) && lab.job().is_none() {
             self.take_checkpoint(lab, tracker);
         }
+    }
+
+    pub fn keep_within_limits(&mut self, tracker: &Tracker) {
         while self.journal.bytes > JOURNAL_BYTES && self.journal.first < tracker.entries {
             self.journal.drop_first();
         }

@@ -12,8 +12,8 @@ use super::tracker::{Act, Fact, Tracker};
 use super::{Entry, Moment, News, WatchInput};
 use crate::lab::{Input, Lab, TerminalError};
 
-/// A page joins at the oldest of these, which is about 100,000 commands back.
-const SPACING: Spacing = Spacing { most: 6, least_apart: 7_000_000, most_apart: 0 };
+/// A page joins at the oldest of these, which is about 70,000 commands back.
+const SPACING: Spacing = Spacing { most: 4, least_apart: 6_000_000, most_apart: 0 };
 /// A page starts later if it would otherwise have more to replay than this, as after a runaway script.
 const FUEL_TO_JOIN: u64 = 80_000_000;
 /// News ends with the entry that takes it past this.
@@ -137,7 +137,8 @@ impl Leader {
         while self.lab.fuel_used() < limit
             && self.tracker.work(&mut self.lab, &mut pass_on(&mut self.outputs))
         {}
-        self.history.keep_up(&mut self.lab, &self.tracker);
+        self.history.take_checkpoint_if_due(&mut self.lab, &self.tracker);
+        self.history.keep_within_limits(&self.tracker);
         self.lab.fuel_used() >= limit
     }
 

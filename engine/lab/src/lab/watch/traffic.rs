@@ -12,7 +12,7 @@ use crate::cli::{Cap, Files, Line, Style, print};
 use crate::lab::{Lab, LabOutput, TerminalId, limits};
 use crate::transcript::stringify;
 
-const MOST_ROWS: usize = 100_000;
+pub const MOST_ROWS: usize = 100_000;
 const MOST_BYTES: usize = 48 << 20;
 /// How much of a reply is kept.
 const KEPT: Cap = Cap { lines: 200, bytes: 4096 };
