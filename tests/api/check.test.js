@@ -217,6 +217,7 @@ test('--notes takes the sessions of a whole document, and counts its blocks', as
     'notes.md:12: $ docker exec cache',
     'notes.md:23: this block is skipped:',
     'notes.md:27: this block is skipped:',
+    'notes.md:34: this block is run',
     'notes.md:36: `# undecided` is taken',
   ]);
   assert.ok(wrong.text.endsWith(tally(2, 1, 2, 2)), wrong.text);

@@ -101,9 +101,12 @@ export class Jobs {
   }
 
   /** The clock stands still meanwhile, so that keeping the run gives the same result. */
-  debug(request: DebugRequest): void {
+  debug(asked: DebugRequest): void {
     this.stopDebugging();
     const { workspace, clock } = this.#host;
+    // The view has the file of the last frame, which may lack an edit or a breakpoint that was made just now.
+    const file = workspace.work.documents.files.find(({ id }) => id === asked.file.id) ?? asked.file;
+    const request = { ...asked, file };
     const { shown, present } = workspace.timeTravel;
     if (!clock.isPaused && shown === present) this.#host.driver().setPaused('debugger');
     const changed = () => {
