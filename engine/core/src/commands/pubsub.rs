@@ -5,6 +5,7 @@ use super::prelude::*;
 use crate::event::SubscriptionKind::{self, Channel, Pattern, Shard};
 use crate::glob::Matcher;
 use crate::server::context::Origin;
+use crate::server::effects::Targets;
 
 const JOIN: &str = "denyoom pubsub noscript loading stale allow_subscribed";
 const LEAVE: &str = "pubsub noscript loading stale allow_subscribed";
@@ -89,7 +90,9 @@ fn unsubscribe(ctx: &mut ControlContext, args: Args, kind: SubscriptionKind) -> 
 }
 
 fn publish(ctx: &mut ControlContext, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {
-    Ok(ctx.publish(kind, args.next()?, args.next()?)?.into())
+    let receivers = ctx.publish(kind, args.next()?, args.next()?)?;
+    ctx.force_effect(Targets::REPLICAS);
+    Ok(receivers.into())
 }
 
 fn channels(ctx: &mut ControlContext, mut args: Args, kind: SubscriptionKind) -> Result<Reply> {

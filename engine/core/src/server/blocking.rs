@@ -235,6 +235,7 @@ impl Server {
 
     /// Serving one client can make another key ready, as BLMOVE does.
     pub(crate) fn serve_ready_keys(&mut self) {
+        self.end_unit();
         while !self.state.waiting.ready.is_empty() {
             let ready = std::mem::take(&mut self.state.waiting.ready);
             for key in ready.keys() {
@@ -289,6 +290,7 @@ impl Server {
                 self.finish_command(id, &reply);
             }
         }
+        self.end_unit();
     }
 
     fn report_end_of_wait(

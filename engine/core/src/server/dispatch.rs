@@ -135,12 +135,14 @@ impl Server {
         let room = self.state.check_room_for_data(command.flags);
         let data = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None, glob_steps: 0 };
         let (mut ctx, args) = (ControlContext(data), Args::new(command, argv));
+        let changes_before = ctx.begin_command();
         let reply = room
             .and_then(|()| match command.handler {
                 Handler::Data(handler) => handler(&mut ctx, args),
                 Handler::Control(handler) => handler(&mut ctx, args),
             })
             .unwrap_or_else(Reply::Error);
+        ctx.end_command(changes_before);
         *db = ctx.db;
         let sequel = ctx.0.sequel;
         if sequel.is_none() {

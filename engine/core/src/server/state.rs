@@ -10,6 +10,7 @@ use super::blocking::Waiting;
 use super::clients::Clients;
 use super::clock::Clock;
 use super::disk::Disk;
+use super::effects::Unit;
 use super::keyspace::Keyspace;
 use super::pause::Pause;
 use super::pubsub::Subscribers;
@@ -33,6 +34,8 @@ pub struct State {
     pub(crate) host: Option<Rc<HostFacts>>,
     pub(crate) stats: Stats,
     pub(crate) slow: SlowCommands,
+    #[borsh(skip)]
+    pub(crate) unit: Unit,
 
     pub(crate) clients: Clients,
     pub(crate) last_client_id: ClientId,
@@ -73,6 +76,7 @@ impl State {
             host: None,
             stats: Stats::default(),
             slow: SlowCommands::default(),
+            unit: Unit::default(),
             clients: Clients::default(),
             last_client_id: ClientId(0),
             runnable: VecDeque::new(),

@@ -50,7 +50,7 @@ fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     };
     let value = Value::unpack(payload, ctx.config())?;
     ctx.charge(payload.len());
-    if matches!(expiry, Expiry::At(at) if at <= ctx.now()) {
+    if matches!(expiry, Expiry::At(at) if ctx.has_come(at)) {
         ctx.delete(key);
     } else {
         ctx.store_as(key, EventClasses::GENERIC, value, expiry, "restore");

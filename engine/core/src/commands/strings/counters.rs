@@ -221,7 +221,7 @@ fn add_within_bounds<N: Number>(
     let applied = new.minus(old).ok_or(Error::new(N::TOO_FAR))?;
     let current = ctx.expires_at(key);
     let change = lifetime::change(expiry, current).filter(|_| !(options.keeps_deadline && current.is_some()));
-    if change.flatten().is_some_and(|at| at <= ctx.now()) {
+    if change.flatten().is_some_and(|at| ctx.has_come(at)) {
         ctx.delete(key);
     } else {
         new.save(ctx, key)?;

@@ -59,7 +59,7 @@ impl Presence {
 }
 
 fn store(ctx: &mut Context, key: &Bytes, value: &Bytes, expiry: Expiry) {
-    if matches!(expiry, Expiry::At(at) if at <= ctx.now()) {
+    if matches!(expiry, Expiry::At(at) if ctx.has_come(at)) {
         ctx.delete(key);
         return;
     }

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::event::KeyEffect;
 use crate::random::Random;
 use crate::server::context::Context;
+use crate::server::effects::words;
 use crate::value::{Hash, Stored, Value};
 use crate::{Bytes, Event, Millis, Server};
 
@@ -170,7 +171,7 @@ impl Context<'_> {
         let creates = self.put(key, value, Some(at));
         self.notify(EventClasses::GENERIC, "expire", key);
         self.record(key, Change::new(class, event, 1).creating(creates));
-        if at <= self.now() {
+        if self.has_come(at) {
             self.expire(key);
         }
     }
@@ -208,7 +209,7 @@ impl Context<'_> {
 
     /// Sets or clears the deadline of a key that exists. A deadline that has come deletes the key.
     pub fn set_expiry(&mut self, key: &Bytes, expires_at: Option<Millis>) {
-        if expires_at.is_some_and(|at| at <= self.now()) {
+        if expires_at.is_some_and(|at| self.has_come(at)) {
             self.delete(key);
         } else if self.amend_expiry(key, expires_at) {
             self.server.state.disk.unsaved_changes += 1;
@@ -265,6 +266,7 @@ impl Context<'_> {
         if let Some(at) = self.expires_at(key).filter(|&at| at <= self.now()) {
             self.server.state.keyspace.db_mut(self.db).remove(key);
             self.server.state.stats.expired_keys += 1;
+            self.effect(|| words!["DEL", key]);
             // A pause has kept it. Watches broke when it was hidden, and later ones never saw it.
             let was_hidden = at < self.now();
             if was_hidden {
