@@ -3,9 +3,10 @@
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { useChromium } from '../browser/browsers.mjs';
 import { useSite } from '../browser/site.mjs';
@@ -18,6 +19,8 @@ const linkingToHtml = (page) => page.replace('messages.md', 'messages.html');
 
 /** No tool is to report its use, look for its updates, or keep a cache that the next run would find. */
 const QUIET = { ASTRO_TELEMETRY_DISABLED: '1', NO_UPDATE_NOTIFIER: '1', DOCUSAURUS_NO_PERSISTENT_CACHE: 'true' };
+
+const IN_CHECKOUT = fileURLToPath(here('../../target/hosts'));
 
 const TOOLS = {
   mdBook: {
@@ -68,6 +71,8 @@ const TOOLS = {
   },
   Starlight: {
     example: 'starlight',
+    // Astro takes a path for one inside the site unless the two start alike, and the packages are in the checkout.
+    builtIn: IN_CHECKOUT,
     pageFolder: 'src/content/docs',
     scriptFolder: 'public',
     adapt: (page) => page.replace(/^# (.*)/, '---\ntitle: $1\n---').replace('messages.md', 'messages/'),
@@ -95,9 +100,12 @@ const TOOLS = {
   },
 };
 
-async function build(site, tool) {
+async function build(test, site, tool) {
   const { example, pageFolder = '.', scriptFolder = '.', adapt = (page) => page, build, output = '.' } = tool;
-  const folder = mkdtempSync(join(site.folder, example));
+  const parent = tool.builtIn ?? site.folder;
+  mkdirSync(parent, { recursive: true });
+  const folder = mkdtempSync(join(parent, example));
+  test.after(() => rmSync(folder, { recursive: true }));
   const at = (...path) => join(folder, ...path);
   cpSync(here(example), at(), { recursive: true });
   cpSync(join(site.folder, 'resplay.js'), at(scriptFolder, 'resplay.js'));
@@ -115,7 +123,7 @@ describe('a fenced redis block', () => {
 
   for (const [name, tool] of Object.entries(TOOLS)) {
     it(`is a lab in ${name}`, async (test) => {
-      await build(site, tool);
+      await build(test, site, tool);
       const visitor = await open(test, { url: `${site.origin}/`, prompts: 1 });
       const { page } = visitor;
       const address = page.url();
@@ -166,7 +174,7 @@ describe('a fenced redis block', () => {
   }
 
   it('fits the reveal.js slide that a talk is opened at', async (test) => {
-    await build(site, TOOLS['reveal.js']);
+    await build(test, site, TOOLS['reveal.js']);
     const { page } = await open(test, { url: `${site.origin}/#/1`, isReady: false });
     await eventually(async () => {
       const { y, height } = await page.locator('.present resplay-embed').boundingBox();
