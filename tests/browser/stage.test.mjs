@@ -147,6 +147,9 @@ describe('the stage', () => {
       `EVAL "local n = 0 while true do n = n + 1 redis.call('PUBLISH', ARGV[1] .. n % 400, n) end" 0 ${long}`,
     );
     await visitor.sees(log('ann'), /3\) "\d{4,}"/);
+    // The picture turns to Scripts when the server turns BUSY, so that must come before the click.
+    await visitor.run('bob', 'PING');
+    await visitor.sees(log('bob'), 'BUSY');
     await visitor.page.getByRole('tab', { name: 'Pub/Sub' }).click();
     await visitor.seesCount('.topic', 12);
     assert.equal(await visitor.page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth), 0);
