@@ -23,6 +23,14 @@ pub enum Cause {
     NoKey { db: u8, key: Bytes, elsewhere: Option<u8> },
     /// SET with NX found the key.
     KeyExists { key: Bytes },
+    /// READONLY. `primary` is the port where writes go.
+    ReadOnlyReplica { primary: u16 },
+    /// NOREPLICAS.
+    TooFewReplicas { good: u32, needed: u32 },
+    /// MASTERDOWN.
+    PrimaryDown,
+    /// The reply was nil, though this replica holds the key: its time is up, and the primary's DEL has not come.
+    OverdueOnReplica { key: Bytes },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -186,6 +186,10 @@ pub enum Event {
         client: ClientId,
     },
 
+    Replication {
+        change: crate::replication::ReplicationChange,
+    },
+
     Saved {
         by: Option<ClientId>,
         keys: u64,

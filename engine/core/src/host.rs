@@ -34,18 +34,21 @@ impl Server {
 
     /// Call it again to bring the measurements up to date. Without it, the server is on a simulated machine.
     pub fn describe_host(&mut self, facts: HostFacts) {
-        let state = &mut self.state;
-        if state.config.port != facts.port {
-            let mut settings = state.config.settings().clone();
-            let port = parameters::find(b"port").expect("the table has the parameter");
-            settings.set(port, &i64::from(facts.port).into()).expect("every port is allowed");
-            state.config = Rc::new(settings.into());
-        }
-        state.host = Some(Rc::new(facts));
+        self.state.set_port(facts.port);
+        self.state.host = Some(Rc::new(facts));
     }
 }
 
 impl State {
+    pub(crate) fn set_port(&mut self, port: u16) {
+        if self.config.port != port {
+            let mut settings = self.config.settings().clone();
+            let parameter = parameters::find(b"port").expect("the table has the parameter");
+            settings.set(parameter, &i64::from(port).into()).expect("every port is allowed");
+            self.config = Rc::new(settings.into());
+        }
+    }
+
     /// The simulated machine runs nothing but this server, wastes no memory, and takes as long as work is counted.
     pub(crate) fn host_facts(&self) -> Rc<HostFacts> {
         self.host.clone().unwrap_or_else(|| {

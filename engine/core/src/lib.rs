@@ -41,6 +41,7 @@ pub use host::HostFacts;
 pub use protocol::{UnbalancedQuotes, encode_request, places_in_word, split_words, write_bulk, write_header};
 pub use server::keyspace::DATABASES;
 pub use server::recreate::{ClientRecipe, Recipe};
+pub use server::replication::view as replication;
 pub use server::scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
 pub use server::{Activity, Call, Details, Fingerprint, JobProgress, Options, Output, Server, State};
 pub use short_reply::ShortReply;

@@ -74,7 +74,7 @@ fn next_output(poll: &mut impl FnMut() -> Option<Output>) -> Option<(OutputKind,
             Output::Push { client, bytes } => (OutputKind::Push, client.0, bytes),
             Output::Closed { client } => (OutputKind::Closed, client.0, Vec::new()),
             Output::Shutdown => (OutputKind::Shutdown, 0, Vec::new()),
-            Output::Request { .. } | Output::Event(_) => continue,
+            Output::Request { .. } | Output::Dial { .. } | Output::Event(_) => continue,
         });
     }
 }

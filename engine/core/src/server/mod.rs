@@ -22,6 +22,7 @@ mod pause;
 mod progress;
 pub mod pubsub;
 pub mod recreate;
+pub mod replication;
 pub mod scripting;
 mod state;
 pub mod tracking;

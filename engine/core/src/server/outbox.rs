@@ -25,6 +25,13 @@ pub enum Output {
         client: ClientId,
         bytes: Vec<u8>,
     },
+    /// The server wants a connection to another, and `client` is its own end of it. The host carries that client's
+    /// pushes there, gives it what comes back, and disconnects it if the connection is refused or breaks.
+    Dial {
+        client: ClientId,
+        host: Bytes,
+        port: u16,
+    },
     /// The connection is over, whichever side ended it.
     Closed {
         client: ClientId,

@@ -14,6 +14,7 @@ use super::effects::Unit;
 use super::keyspace::Keyspace;
 use super::pause::Pause;
 use super::pubsub::Subscribers;
+use super::replication::Replication;
 use super::scripting::Sources;
 use super::tracking::Trackers;
 use super::watch::Watchers;
@@ -29,6 +30,7 @@ pub struct State {
     pub(crate) keyspace: Keyspace,
     pub(crate) sources: Sources,
     pub(crate) disk: Disk,
+    pub(crate) replication: Replication,
     pub(crate) config: Rc<Config>,
     /// Absent on the simulated machine.
     pub(crate) host: Option<Rc<HostFacts>>,
@@ -72,6 +74,7 @@ impl State {
             keyspace: Keyspace::default(),
             sources: Sources::default(),
             disk: Disk::new(options.now),
+            replication: Replication::default(),
             config: Rc::default(),
             host: None,
             stats: Stats::default(),

@@ -131,7 +131,7 @@ impl Lab {
         while let Some(output) = self.server.poll() {
             let Some(output) = self.tap(output) else { continue };
             match output {
-                Output::Request { .. } => {}
+                Output::Request { .. } | Output::Dial { .. } => {}
                 Output::Reply { client, bytes } => self.pass_on(client, bytes, false),
                 Output::Push { client, bytes } => self.pass_on(client, bytes, true),
                 Output::Event(event) => self.outputs.push(LabOutput::Event { event }),
@@ -155,7 +155,7 @@ impl Lab {
     fn tap(&mut self, output: Output) -> Option<Output> {
         let is_own = match output {
             Output::Event(_) | Output::Shutdown => return Some(output),
-            Output::Request { .. } => false,
+            Output::Request { .. } | Output::Dial { .. } => false,
             Output::Reply { client, .. } | Output::Push { client, .. } | Output::Closed { client } => {
                 self.tapped.is_some() && self.place_of_client(client).is_some()
             }

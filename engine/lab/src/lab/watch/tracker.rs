@@ -237,7 +237,7 @@ impl Tracker {
                     self.steps += u64::from(!is_fresh);
                     on(Fact::Acted { who: &who, act: Act::Closed, is_routine: is_fresh, before });
                 }
-                Output::Shutdown | Output::Event(_) => {}
+                Output::Dial { .. } | Output::Shutdown | Output::Event(_) => {}
             }
         }
         lab.tapped = Some(tapped);

@@ -316,7 +316,7 @@ impl Simulation {
                 }
             }
             Output::Event(event) => self.events.push(event),
-            Output::Request { .. } | Output::Push { .. } | Output::Shutdown => {}
+            Output::Request { .. } | Output::Push { .. } | Output::Dial { .. } | Output::Shutdown => {}
         }
     }
 
