@@ -4,6 +4,7 @@ import { html, type TemplateResult } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Change, Danger, MissReason } from '../engine/load';
 import type { NoticeWords } from './notices';
+import { serversInEnglish } from './servers/english';
 import { durationIn, kilobytes, megabytes, number, type Part, SCRIPT_TAG, seconds, when } from './wording';
 
 const counted = (count: number, one: string, many = `${one}s`): string =>
@@ -504,6 +505,7 @@ export const english = {
       race: 'Races',
     },
   },
+  servers: serversInEnglish,
   pubsub: {
     empty: {
       title: 'Nobody is listening yet',

@@ -4,6 +4,7 @@ import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Catalogue, WatchWords } from './english';
 import { translatedBy } from './errors';
+import { serversInSimplifiedChinese } from './servers/simplified-chinese';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
 export const simplifiedChinese: Catalogue = {
@@ -434,6 +435,7 @@ export const simplifiedChinese: Catalogue = {
     views: '视图',
     topics: { keys: '键', pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本', race: '竞态' },
   },
+  servers: serversInSimplifiedChinese,
   pubsub: {
     empty: {
       title: '还没有人在收听',

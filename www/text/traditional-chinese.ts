@@ -4,6 +4,7 @@ import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Catalogue, WatchWords } from './english';
 import { translatedBy } from './errors';
+import { serversInTraditionalChinese } from './servers/traditional-chinese';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
 export const traditionalChinese: Catalogue = {
@@ -435,6 +436,7 @@ export const traditionalChinese: Catalogue = {
     views: '檢視',
     topics: { keys: '鍵', pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本', race: '競態' },
   },
+  servers: serversInTraditionalChinese,
   pubsub: {
     empty: {
       title: '還沒有人在收聽',

@@ -54,7 +54,7 @@ export class Announcer extends View {
 
   #word(entry: Entry): TemplateResult | string {
     if (entry.kind === 'notice') return wordNotice(this.text.notices, entry.notice);
-    return entry.kind === 'cause' ? explain(this.text.causes, entry.cause) : entry.text.slice(0, MOST_CHARACTERS);
+    return entry.kind === 'cause' ? explain(this.text, entry.cause) : entry.text.slice(0, MOST_CHARACTERS);
   }
 
   override render(): TemplateResult {

@@ -3,10 +3,10 @@
 import type { Lookalike } from '../../session/lookalikes';
 import { command, literal, nameOf } from '../parts/marks';
 import type { Cause } from '../../session/recap/causes';
-import type { CauseWords } from '../../text/english';
+import type { Catalogue, CauseWords } from '../../text/english';
 import type { Part } from '../../text/wording';
 
-export function explain(say: CauseWords, cause: Cause): Part {
+export function explain({ causes: say, servers }: Catalogue, cause: Cause): Part {
   switch (cause.type) {
     case 'usage':
       return say.usage(literal(`${cause.name.replace('|', ' ').toUpperCase()} ${cause.syntax}`.trim(), 64));
@@ -37,6 +37,14 @@ export function explain(say: CauseWords, cause: Cause): Part {
       return say.elsewhere(literal(cause.key), cause.db, cause.here);
     case 'lookalike':
       return nameLookalike(say, cause.found);
+    case 'readOnlyReplica':
+      return servers.causes.readOnlyReplica(cause.primary);
+    case 'tooFewReplicas':
+      return servers.causes.tooFewReplicas(cause.good, cause.needed);
+    case 'overdueOnReplica':
+      return servers.causes.overdueOnReplica(literal(cause.key));
+    case 'primaryDown':
+      return servers.causes.primaryDown;
     default:
       return say[cause.type];
   }

@@ -87,7 +87,7 @@ export class Log extends View {
 
   #renderEntry(entry: Entry): TemplateResult {
     if (entry.kind === 'notice') return html`<p class="notice">${wordNotice(this.text.notices, entry.notice)}</p>`;
-    if (entry.kind === 'cause') return html`<p class="cause">${explain(this.text.causes, entry.cause)}</p>`;
+    if (entry.kind === 'cause') return html`<p class="cause">${explain(this.text, entry.cause)}</p>`;
     const cut = entry.omitted > 0 ? html`<p class="notice">${this.text.terminal.omitted(entry.omitted)}</p>` : nothing;
     return html`<pre class=${entry.kind}>${this.#renderText(entry)}</pre>
       ${cut}`;
