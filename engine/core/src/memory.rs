@@ -41,7 +41,7 @@ pub fn remove_from<T: Hash + Eq>(set: &mut DictSet<T>, item: &T) -> bool {
 impl State {
     /// Whether [`limits::TOTAL_BYTES`] allows so much more. What is dropped at its own limit is no part of that.
     pub(crate) fn check_room(&self, more: u64) -> Result<()> {
-        let for_clients = self.name_bytes + self.backlog as u64;
+        let for_clients = self.name_bytes + self.backlog as u64 + self.unit.bytes;
         let total = self.keyspace.size() + self.disk.size() + self.sources.size() + for_clients;
         if total + more > limits::TOTAL_BYTES {
             return Err(refusal(

@@ -19,12 +19,14 @@ fn dbsize(ctx: &mut Context, _: Args) -> Result<Reply> {
 fn flushdb(ctx: &mut Context, args: Args) -> Result<Reply> {
     args.flush_mode()?;
     ctx.flush(ctx.db..ctx.db + 1);
+    ctx.force_effect(Targets::all());
     Ok(Reply::OK)
 }
 
 fn flushall(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
     args.flush_mode()?;
     ctx.flush(0..DATABASES);
+    ctx.force_effect(Targets::all());
     // So a restart does not bring the keys back.
     if ctx.config().has_save_points {
         ctx.save();

@@ -101,6 +101,7 @@ mod prelude {
     pub(crate) use crate::Bytes;
     pub(crate) use crate::error::{Error, Result};
     pub(crate) use crate::protocol::Reply;
+    pub(crate) use crate::server::effects::{Targets, words};
     pub(crate) use crate::server::{ControlContext, context::Context};
     pub(crate) use crate::table::{Args, Command};
 }

@@ -5,7 +5,6 @@ use super::prelude::*;
 use crate::event::SubscriptionKind::{self, Channel, Pattern, Shard};
 use crate::glob::Matcher;
 use crate::server::context::Origin;
-use crate::server::effects::Targets;
 
 const JOIN: &str = "denyoom pubsub noscript loading stale allow_subscribed";
 const LEAVE: &str = "pubsub noscript loading stale allow_subscribed";

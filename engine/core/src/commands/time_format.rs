@@ -3,7 +3,8 @@
 use TimeFormat::{Milliseconds, Seconds, UnixMilliseconds, UnixSeconds};
 
 use super::prelude::*;
-use crate::Millis;
+use crate::server::effects::place_in;
+use crate::{Bytes, Millis};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TimeFormat {
@@ -43,6 +44,15 @@ impl TimeFormat {
             UnixSeconds => (1000, 0),
             UnixMilliseconds => (1, 0),
         }
+    }
+
+    /// The effect of a command in which this format's keyword is followed by `time`: it has `PXAT deadline` there.
+    pub fn made_exact(self, argv: &[Bytes], time: &Bytes, deadline: Millis) -> Vec<Bytes> {
+        let (mut words, at) = (argv.to_vec(), place_in(argv, time));
+        if self != Self::UnixMilliseconds {
+            (words[at - 1], words[at]) = ("PXAT".into(), deadline.into());
+        }
+        words
     }
 }
 

@@ -140,6 +140,11 @@ impl Default for Config {
 }
 
 impl Config {
+    /// For a flag that is read too seldom to have a field.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.settings.text(name).is("yes")
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

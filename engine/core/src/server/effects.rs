@@ -50,6 +50,16 @@ macro_rules! words {
 }
 pub(crate) use words;
 
+/// The settings that turn a DEL into an UNLINK.
+pub const LAZY_EXPIRY: &str = "lazyfree-lazy-expire";
+pub const LAZY_EVICTION: &str = "lazyfree-lazy-eviction";
+pub const LAZY_REMOVAL: &str = "lazyfree-lazy-server-del";
+
+/// The place in `argv` of `word`, which is one of its very elements.
+pub fn place_in(argv: &[Bytes], word: &Bytes) -> usize {
+    argv.iter().position(|other| std::ptr::eq(other, word)).expect("the word is one of the command's")
+}
+
 impl State {
     /// Who reads the stream now.
     pub(crate) fn effect_readers(&self) -> Targets {
@@ -62,11 +72,24 @@ impl Context<'_> {
         !self.server.state.effect_readers().is_empty()
     }
 
-    /// Sends these words in place of the command's own. A command may have several effects.
-    pub fn effect(&mut self, words: impl FnOnce() -> Vec<Bytes>) {
+    /// Sends other words in place of the command's own, which `rewrite` is given. A command may have several effects.
+    pub fn effect(&mut self, rewrite: impl FnOnce(&[Bytes]) -> Vec<Bytes>) {
         if self.wants_effects() {
-            self.add_effect(Targets::all(), words());
+            self.add_effect(Targets::all(), rewrite(self.argv));
         }
+    }
+
+    /// Sends the removal of a key: as UNLINK if the setting `lazyfree` is on, and else as DEL.
+    pub fn removal_effect(&mut self, key: &Bytes, lazyfree: &str) {
+        if self.wants_effects() {
+            let name = if self.config().is_on(lazyfree) { "UNLINK" } else { "DEL" };
+            self.add_effect(Targets::all(), words![name, key]);
+        }
+    }
+
+    /// Whether the command is itself an effect. Those may combine options that no client may.
+    pub fn is_obeying(&self) -> bool {
+        self.server.state.unit.is_obeyed
     }
 
     /// Sends the command as it is, even if it changed no key.
@@ -91,15 +114,19 @@ impl Context<'_> {
         }
     }
 
-    /// Returns the count of changes so far, for [`Self::end_command`].
-    pub(super) fn begin_command(&mut self) -> u64 {
-        self.server.state.unit.is_stated = false;
+    /// It grows with each change to the data.
+    pub fn changes(&self) -> u64 {
         self.server.state.disk.unsaved_changes
     }
 
+    /// Returns the count of changes so far, for [`Self::end_command`].
+    pub(super) fn begin_command(&mut self) -> u64 {
+        self.server.state.unit.is_stated = false;
+        self.changes()
+    }
+
     pub(super) fn end_command(&mut self, changes_before: u64) {
-        let state = &self.server.state;
-        if state.disk.unsaved_changes > changes_before && !state.unit.is_stated {
+        if self.changes() > changes_before && !self.server.state.unit.is_stated {
             self.force_effect(Targets::all());
         }
     }
@@ -107,7 +134,7 @@ impl Context<'_> {
 
 impl Server {
     /// A command, transaction, script, expiry or eviction is over. Several effects go as one transaction.
-    pub(super) fn end_unit(&mut self) {
+    pub(crate) fn end_unit(&mut self) {
         if self.state.unit.effects.is_empty() {
             return;
         }

@@ -66,6 +66,6 @@ impl Server {
 impl Context<'_> {
     /// Whether a command that sets this deadline must remove the thing instead.
     pub fn has_come(&self, deadline: Millis) -> bool {
-        deadline <= self.now() && !self.server.state.unit.is_obeyed
+        deadline <= self.now() && !self.is_obeying()
     }
 }

@@ -66,6 +66,16 @@ impl Hash {
         }
     }
 
+    /// The fields whose time has come, in the order in which they go.
+    pub fn due_fields(&self, now: Millis) -> Vec<Bytes> {
+        let due = self.deadlines.iter().take_while(|((at, _), _)| *at <= now).map(|((_, name), _)| name);
+        if self.is_compact() {
+            self.fields.names().take(due.count()).cloned().collect()
+        } else {
+            due.cloned().collect()
+        }
+    }
+
     /// Returns whether the field is new.
     pub fn insert(&mut self, name: &Bytes, value: &Bytes, expiry: Expiry, config: &Config) -> bool {
         let old = self.fields.get_mut(name).map(|field| std::mem::replace(&mut field.value, value.clone()));
@@ -157,12 +167,7 @@ impl Kind for Hash {
     }
 
     fn expire_parts(&mut self, edit: &mut Edit) {
-        let due = self.deadlines.iter().take_while(|((at, _), _)| *at <= edit.now).map(|((_, name), _)| name);
-        let due: Vec<Bytes> = if self.is_compact() {
-            self.fields.names().take(due.count()).cloned().collect()
-        } else {
-            due.cloned().collect()
-        };
+        let due = self.due_fields(edit.now);
         for name in &due {
             self.remove(name);
         }

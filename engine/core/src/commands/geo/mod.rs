@@ -41,7 +41,15 @@ fn geoadd(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     while !args.is_empty() {
         members.push((grid::score_of(Point::read(&mut args)?), args.next()?));
     }
-    add(ctx, key, options, &members)
+    let changes_before = ctx.changes();
+    let reply = add(ctx, key, options, &members);
+    if ctx.changes() > changes_before {
+        let scored = members.iter().flat_map(|&(score, member)| words![score as i64, member]);
+        ctx.effect(
+            |argv| words!["zadd"; argv[1..argv.len() - 3 * members.len()].iter().cloned().chain(scored)],
+        );
+    }
+    reply
 }
 
 fn locate(set: Option<&SortedSet>, member: &[u8]) -> Option<Point> {

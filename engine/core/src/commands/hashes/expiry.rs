@@ -4,6 +4,7 @@ use super::field_args::{ExpiryOptions, condition_and_fields, only_fields, read_d
 use crate::Millis;
 use crate::commands::prelude::*;
 use crate::commands::time_format::TimeFormat::{self, Milliseconds, Seconds, UnixMilliseconds, UnixSeconds};
+use crate::server::effects::place_in;
 use crate::server::keyspace::{Edit, Expiry};
 use crate::value::Hash;
 
@@ -66,8 +67,8 @@ struct Rescheduling<'a> {
 }
 
 impl<'a> Rescheduling<'a> {
-    fn new(deadline: Option<Millis>, edit: &Edit) -> Self {
-        Self { deadline, is_past: deadline.is_some_and(|at| at <= edit.now), changed: Vec::new() }
+    fn new(deadline: Option<Millis>, ctx: &Context) -> Self {
+        Self { deadline, is_past: deadline.is_some_and(|at| ctx.has_come(at)), changed: Vec::new() }
     }
 
     fn apply(&mut self, hash: &mut Hash, name: &'a Bytes) -> i64 {
@@ -83,13 +84,22 @@ impl<'a> Rescheduling<'a> {
         if self.is_past { DELETED } else { CHANGED }
     }
 
-    fn report(self, edit: &mut Edit) {
+    fn report(&self, edit: &mut Edit) {
         let event = match self.deadline {
             None => "hpersist",
             Some(_) if self.is_past => "hdel",
             Some(_) => "hexpire",
         };
-        edit.changed_fields(event, self.changed);
+        edit.changed_fields(event, self.changed.iter().copied());
+    }
+
+    /// `rewrite` gives the effect, unless nothing changed or the fields were deleted.
+    fn send_effects(&self, ctx: &mut Context, key: &Bytes, rewrite: &dyn Fn(&[Bytes]) -> Vec<Bytes>) {
+        if self.is_past {
+            self.changed.iter().for_each(|&name| ctx.effect(|_| words!["HDEL", key, name]));
+        } else if !self.changed.is_empty() {
+            ctx.effect(rewrite);
+        }
     }
 }
 
@@ -109,16 +119,26 @@ fn expire(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply
     ctx.peek::<Hash>(key)?;
     let deadline = read_deadline(&mut args, format, ctx.now())?;
     let (condition, names) = condition_and_fields(args)?;
-    update_fields(ctx, key, names, NO_FIELD.into(), |hash, edit| {
+    let mut rescheduling = Rescheduling::new(Some(deadline), ctx);
+    let reply = update_fields(ctx, key, names, NO_FIELD.into(), |hash, edit| {
         hash.allow_deadlines();
-        let mut rescheduling = Rescheduling::new(Some(deadline), edit);
         let reply = Reply::array(names.iter().map(|name| match (hash.fields().get(name), condition) {
             (Some(field), Some(condition)) if !condition.allows(field.expires_at, deadline) => REFUSED,
             _ => rescheduling.apply(hash, name),
         }));
         rescheduling.report(edit);
         Ok(reply)
-    })
+    });
+    rescheduling.send_effects(ctx, key, &|argv| {
+        let (first, changed) = (place_in(argv, &names[0]), &rescheduling.changed);
+        let mut words = argv.to_vec();
+        if format != UnixMilliseconds {
+            (words[0], words[2]) = ("HPEXPIREAT".into(), deadline.into());
+        }
+        words.splice(first - 1..first + names.len(), words![changed.len() as i64; changed.iter().copied()]);
+        words
+    });
+    reply
 }
 
 fn time_left(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
@@ -135,8 +155,8 @@ fn hpersist(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
     ctx.peek::<Hash>(key)?;
     let names = only_fields(args)?;
+    let mut rescheduling = Rescheduling::new(None, ctx);
     update_fields(ctx, key, names, NO_FIELD.into(), |hash, edit| {
-        let mut rescheduling = Rescheduling::new(None, edit);
         let reply = Reply::array(names.iter().map(|name| rescheduling.apply(hash, name)));
         rescheduling.report(edit);
         edit.count_as(1);
@@ -148,14 +168,13 @@ fn hgetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
     ctx.peek::<Hash>(key)?;
     let ExpiryOptions { expiry, fields: names, .. } = ExpiryOptions::read(args, ctx.now())?;
-    update_fields(ctx, key, names, Reply::Nil, |hash, edit| {
-        let deadline = match expiry {
-            None => return Ok(Reply::array(names.iter().map(|name| hash.get(name)))),
-            Some(Expiry::At(at)) => Some(at),
-            Some(_) => None,
-        };
+    let deadline = if let Some(Expiry::At(at)) = expiry { Some(at) } else { None };
+    let mut rescheduling = Rescheduling::new(deadline, ctx);
+    let reply = update_fields(ctx, key, names, Reply::Nil, |hash, edit| {
+        if expiry.is_none() {
+            return Ok(Reply::array(names.iter().map(|name| hash.get(name))));
+        }
         hash.allow_deadlines();
-        let mut rescheduling = Rescheduling::new(deadline, edit);
         let reply = Reply::array(names.iter().map(|name| {
             let value = hash.get(name).cloned();
             rescheduling.apply(hash, name);
@@ -163,22 +182,28 @@ fn hgetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         }));
         rescheduling.report(edit);
         Ok(reply)
-    })
+    });
+    rescheduling.send_effects(ctx, key, &|_| match deadline {
+        Some(at) => words!["HPEXPIREAT", key, at, "FIELDS", names.len() as i64; names],
+        None => words!["HPERSIST", key, "FIELDS", names.len() as i64; names],
+    });
+    reply
 }
 
 fn hsetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
-    let ExpiryOptions { expiry, must_exist, fields } = ExpiryOptions::read(args, ctx.now())?;
+    let ExpiryOptions { expiry, time, must_exist, fields } = ExpiryOptions::read(args, ctx.now())?;
     let (pairs, _) = fields.as_chunks();
-    ctx.upsert(key, |hash: &mut Hash, edit| {
+    let deadline = if let Some(Expiry::At(at)) = expiry { Some(at) } else { None };
+    let mut rescheduling = Rescheduling::new(deadline, ctx);
+    let reply = ctx.upsert(key, |hash: &mut Hash, edit| {
         if must_exist.is_some_and(|wanted| pairs.iter().any(|[name, _]| hash.get(name).is_some() != wanted)) {
             return Ok(false.into());
         }
         hash.make_room(pairs, edit.config);
         edit.changed_fields("hset", pairs.iter().map(|[name, _]| name));
-        if let Some(Expiry::At(deadline)) = expiry {
+        if deadline.is_some() {
             hash.allow_deadlines();
-            let mut rescheduling = Rescheduling::new(Some(deadline), edit);
             for [name, value] in pairs {
                 hash.insert(name, value, Expiry::Keep, edit.config);
                 rescheduling.apply(hash, name);
@@ -191,5 +216,9 @@ fn hsetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
             }
         }
         Ok(true.into())
-    })
+    });
+    if let Some(((format, time), at)) = time.zip(deadline) {
+        rescheduling.send_effects(ctx, key, &|argv| format.made_exact(argv, time, at));
+    }
+    reply
 }

@@ -86,6 +86,8 @@ pub fn condition_and_fields<'a>(mut args: Args<'a>) -> Result<(Option<Condition>
 /// The arguments of HGETEX and HSETEX.
 pub struct ExpiryOptions<'a> {
     pub expiry: Option<Expiry>,
+    /// How the deadline was given, and the word that gave it.
+    pub time: Option<(TimeFormat, &'a Bytes)>,
     /// True for FXX, and false for FNX.
     pub must_exist: Option<bool>,
     /// For HSETEX, each name is followed by its value.
@@ -98,7 +100,7 @@ impl<'a> ExpiryOptions<'a> {
         let (word, meaning) = if is_setting { ("KEEPTTL", Expiry::Keep) } else { ("PERSIST", Expiry::Never) };
         let two_expiries =
             || format!("ERR Only one of EX, PX, EXAT, PXAT or {word} arguments can be specified");
-        let (mut expiry, mut must_exist, mut fields) = (None, None, None);
+        let (mut expiry, mut time, mut must_exist, mut fields) = (None, None, None, None);
         while !args.is_empty() {
             if args.keyword("FIELDS") {
                 if fields.is_some() {
@@ -116,6 +118,7 @@ impl<'a> ExpiryOptions<'a> {
                 if args.is_empty() {
                     return Err(Error::new("ERR missing expire time"));
                 }
+                time = Some((format, &args.unread()[0]));
                 expiry = Some(Expiry::At(read_deadline(&mut args, format, now)?));
             } else if args.keyword(word) {
                 if expiry.replace(meaning).is_some() {
@@ -129,7 +132,7 @@ impl<'a> ExpiryOptions<'a> {
                 return Err(unknown_argument(args.next()?));
             }
         }
-        Ok(Self { expiry, must_exist, fields: fields.ok_or(FIELDS_MISSING)? })
+        Ok(Self { expiry, time, must_exist, fields: fields.ok_or(FIELDS_MISSING)? })
     }
 }
 

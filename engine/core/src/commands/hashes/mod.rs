@@ -99,14 +99,16 @@ fn hincrbyfloat(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if !increment.is_finite() {
         return Err(Error::new("ERR value is NaN or Infinity"));
     }
-    ctx.upsert(key, |hash: &mut Hash, edit| {
+    let sum = ctx.upsert(key, |hash: &mut Hash, edit| {
         let old = hash.get(name).map_or(Some(LongDouble::ZERO), |value| LongDouble::parse(value));
         let sum = old.ok_or(Error::new("ERR hash value is not a float"))?.checked_add(increment);
         let sum = Bytes::from(sum.ok_or(Error::SUM_NOT_FINITE)?.to_string());
         hash.insert(name, &sum, Expiry::Keep, edit.config);
         edit.changed_fields("hincrbyfloat", [name]);
-        Ok(sum.into())
-    })
+        Ok(sum)
+    })?;
+    ctx.effect(|_| words!["HSETEX", key, "KEEPTTL", "FIELDS", "1", name, &sum]);
+    Ok(sum.into())
 }
 
 fn hdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -117,7 +119,11 @@ fn hgetdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
     let (hash, names) = (ctx.peek::<Hash>(key)?, field_args::only_fields(args)?);
     check_room_for_taken(key, names.iter().filter_map(|name| hash?.get(name)), BULK_FRAME_BYTES)?;
-    Ok(Reply::array(remove(ctx, key, names)?))
+    let values = remove(ctx, key, names)?;
+    if values.iter().any(Option::is_some) {
+        ctx.effect(|_| words!["HDEL", key; names]);
+    }
+    Ok(Reply::array(values))
 }
 
 /// Gives the value that each field had.

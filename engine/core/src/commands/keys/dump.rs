@@ -1,6 +1,7 @@
 //! DUMP and RESTORE. The payload is Resplay's own, so it cannot be exchanged with a real Redis.
 
 use crate::commands::prelude::*;
+use crate::server::effects::LAZY_REMOVAL;
 use crate::server::keyspace::{EventClasses, Expiry};
 use crate::value::Value;
 
@@ -51,10 +52,15 @@ fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let value = Value::unpack(payload, ctx.config())?;
     ctx.charge(payload.len());
     if matches!(expiry, Expiry::At(at) if ctx.has_come(at)) {
-        ctx.delete(key);
+        if ctx.delete(key).is_some() {
+            ctx.removal_effect(key, LAZY_REMOVAL);
+        }
     } else {
         ctx.store_as(key, EventClasses::GENERIC, value, expiry, "restore");
         ctx.backdate(key, idle_seconds, frequency);
+        if let (Expiry::At(at), false) = (expiry, is_absolute) {
+            ctx.effect(|argv| words![&argv[0], key, at; argv[3..].iter().chain([&"ABSTTL".into()])]);
+        }
     }
     Ok(Reply::OK)
 }

@@ -57,6 +57,9 @@ fn expire(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply
     });
     if applies {
         ctx.set_expiry(key, Some(deadline));
+        if format != UnixMilliseconds && !ctx.has_come(deadline) {
+            ctx.effect(|_| words!["PEXPIREAT", key, deadline; options]);
+        }
     }
     Ok(applies.into())
 }

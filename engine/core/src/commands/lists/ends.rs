@@ -74,6 +74,10 @@ fn pop_event(end: End) -> &'static str {
     if end == Left { "lpop" } else { "rpop" }
 }
 
+fn pop_command(end: End) -> &'static str {
+    if end == Left { "LPOP" } else { "RPOP" }
+}
+
 fn add(list: &mut List, edit: &Edit, end: End, elements: &[Bytes]) {
     list.expect(elements, edit.config);
     elements.iter().for_each(|element| list.push(end, element.clone()));
@@ -134,26 +138,33 @@ fn blocking_pop(ctx: &mut Context, mut args: Args, end: End) -> Result<Reply> {
     let keys = args.take(args.unread().len() - 1)?;
     let deadline = args.deadline(ctx.now())?;
     match take_from_first(ctx, keys, end, 1)? {
-        Some((key, taken)) => Ok(Reply::array([key].into_iter().chain(&taken))),
+        Some((key, taken)) => {
+            ctx.effect(|_| words![pop_command(end), key]);
+            Ok(Reply::array([key].into_iter().chain(&taken)))
+        }
         None => ctx.block(Wait::for_type::<List>(keys, deadline), Reply::NilArray),
     }
 }
 
-fn nested((key, taken): (&Bytes, Vec<Bytes>)) -> Reply {
-    Reply::Array(vec![key.into(), Reply::array(taken)])
+/// The work of LMPOP, if one of the lists exists.
+fn pop_many(ctx: &mut Context, keys: &[Bytes], end: End, count: usize) -> Result<Option<Reply>> {
+    Ok(take_from_first(ctx, keys, end, count)?.map(|(key, taken)| {
+        ctx.effect(|_| words![pop_command(end), key, taken.len() as i64]);
+        Reply::Array(vec![key.into(), Reply::array(taken)])
+    }))
 }
 
 fn lmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (keys, end, count) = args.multi_pop(ENDS)?;
-    Ok(take_from_first(ctx, keys, end, count)?.map_or(Reply::NilArray, nested))
+    Ok(pop_many(ctx, keys, end, count)?.unwrap_or(Reply::NilArray))
 }
 
 fn blmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     // The timeout comes first, but is checked last.
     let deadline = args.deadline(ctx.now());
     let ((keys, end, count), deadline) = (args.multi_pop(ENDS)?, deadline?);
-    match take_from_first(ctx, keys, end, count)? {
-        Some(found) => Ok(nested(found)),
+    match pop_many(ctx, keys, end, count)? {
+        Some(reply) => Ok(reply),
         None => ctx.block(Wait::for_type::<List>(keys, deadline), Reply::NilArray),
     }
 }
@@ -185,6 +196,10 @@ fn lmove(ctx: &mut Context, mut args: Args, ends: Option<(End, End)>) -> Result<
     })?;
     if source != target {
         take(ctx, source, from, 1)?;
+    }
+    if deadline.is_some() {
+        let name = if ends.is_some() { "RPOPLPUSH" } else { "LMOVE" };
+        ctx.effect(|argv| words![name; &argv[1..argv.len() - 1]]);
     }
     Ok(element.into())
 }

@@ -8,6 +8,7 @@ use super::prelude::*;
 use super::sample::{Sample, distinct_positions};
 use super::scan::Scan;
 use crate::protocol::{BULK_FRAME_BYTES, check_room_for_taken};
+use crate::server::effects::LAZY_REMOVAL;
 use crate::value::{Set, SetEncoding};
 
 pub const COMMANDS: &[Command] =
@@ -93,6 +94,9 @@ fn smove(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(is_member.into())
 }
 
+/// SPOP goes as one SREM for so many members.
+const MEMBERS_PER_EFFECT: usize = 1024;
+
 fn spop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, count) = (args.next()?, args.last_count()?);
     let popped = ctx.update(key, |set: &mut Set, edit| {
@@ -110,6 +114,11 @@ fn spop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         Ok(popped)
     })?;
     let popped = popped.unwrap_or_default();
+    if count.is_some() && !popped.is_empty() && ctx.database().get(key).is_none() {
+        ctx.removal_effect(key, LAZY_REMOVAL);
+    } else {
+        popped.chunks(MEMBERS_PER_EFFECT).for_each(|members| ctx.effect(|_| words!["SREM", key; members]));
+    }
     Ok(if count.is_some() { Reply::set(popped) } else { popped.first().into() })
 }
 

@@ -62,6 +62,10 @@ fn pop<'a>(
     Ok(None)
 }
 
+fn pop_command(order: Order) -> &'static str {
+    if order == Rising { "ZPOPMIN" } else { "ZPOPMAX" }
+}
+
 fn flat(members: Vec<Scored>) -> impl Iterator<Item = Reply> {
     members.into_iter().flat_map(|(member, score)| [member.into(), score.into()])
 }
@@ -76,19 +80,25 @@ fn bzpop(ctx: &mut Context, mut args: Args, order: Order) -> Result<Reply> {
     let keys = args.take(args.unread().len() - 1)?;
     let deadline = args.deadline(ctx.now())?;
     match pop(ctx, keys, order, 1)? {
-        Some((key, popped)) => Ok(Reply::array(std::iter::once(key.into()).chain(flat(popped)))),
+        Some((key, popped)) => {
+            ctx.effect(|_| words![pop_command(order), key]);
+            Ok(Reply::array(std::iter::once(key.into()).chain(flat(popped))))
+        }
         None => ctx.block(Wait::for_type::<SortedSet>(keys, deadline), Reply::NilArray),
     }
 }
 
-fn nested((key, popped): (&Bytes, Vec<Scored>)) -> Reply {
+/// The work of ZMPOP, if one of the sorted sets exists.
+fn pop_many(ctx: &mut Context, keys: &[Bytes], order: Order, count: usize) -> Result<Option<Reply>> {
+    let Some((key, popped)) = pop(ctx, keys, order, count)? else { return Ok(None) };
+    ctx.effect(|_| words![pop_command(order), key, popped.len() as i64]);
     let members = popped.into_iter().map(|(member, score)| Reply::Array(vec![member.into(), score.into()]));
-    Reply::Array(vec![key.into(), Reply::array(members)])
+    Ok(Some(Reply::Array(vec![key.into(), Reply::array(members)])))
 }
 
 fn zmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (keys, order, count) = args.multi_pop(ENDS)?;
-    Ok(pop(ctx, keys, order, count)?.map_or(Reply::NilArray, nested))
+    Ok(pop_many(ctx, keys, order, count)?.unwrap_or(Reply::NilArray))
 }
 
 fn bzmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -96,8 +106,8 @@ fn bzmpop(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let deadline = args.deadline(ctx.now());
     let (keys, order, count) = args.multi_pop(ENDS)?;
     let deadline = deadline?;
-    match pop(ctx, keys, order, count)? {
-        Some(popped) => Ok(nested(popped)),
+    match pop_many(ctx, keys, order, count)? {
+        Some(reply) => Ok(reply),
         None => ctx.block(Wait::for_type::<SortedSet>(keys, deadline), Reply::NilArray),
     }
 }

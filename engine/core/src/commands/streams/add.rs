@@ -4,6 +4,7 @@ use super::{REFERENCES, adopt_settings, parse_id, parse_part};
 use crate::Millis;
 use crate::commands::prelude::*;
 use crate::protocol::encode_request;
+use crate::server::effects::place_in;
 use crate::value::stream::{References, Stream, StreamId, Threshold, Trim};
 
 pub const COMMANDS: &[Command] = &[
@@ -22,7 +23,8 @@ pub const COMMANDS: &[Command] = &[
 struct Options<'a> {
     no_mkstream: bool,
     threshold: Option<Threshold>,
-    is_approximate: bool,
+    /// The `~` before the threshold.
+    tilde: Option<&'a Bytes>,
     limit: Option<u64>,
     references: Option<References>,
     /// The producer, and its token for this entry unless the fields themselves are the token.
@@ -59,14 +61,16 @@ impl<'a> Options<'a> {
         }
     }
 
-    fn read_threshold(&mut self, args: &mut Args, is_length: bool) -> Result<()> {
+    fn read_threshold(&mut self, args: &mut Args<'a>, is_length: bool) -> Result<()> {
         if self.threshold.is_some() {
             return Err(Error::new(
                 "ERR syntax error, MAXLEN and MINID options at the same time are not compatible",
             ));
         }
-        self.is_approximate =
+        let sign = args.unread().first();
+        let is_approximate =
             args.unread().len() > 1 && args.choice(&[("~", true), ("=", false)]) == Some(true);
+        self.tilde = sign.filter(|_| is_approximate);
         self.threshold = Some(if is_length {
             let length = args.integer()?.try_into();
             Threshold::MaxLen(length.map_err(|_| Error::new("ERR The MAXLEN argument must be >= 0."))?)
@@ -90,22 +94,38 @@ impl<'a> Options<'a> {
     }
 
     fn trim(&self, ctx: &Context, is_required: bool) -> Result<Option<Trim>> {
-        let fault = match (self.threshold, self.limit) {
+        let is_approximate = self.tilde.is_some();
+        // An effect has an exact threshold, and may still have the LIMIT that went with the `~`.
+        let fault = match (self.threshold, self.limit.filter(|_| !ctx.is_obeying())) {
             (None, Some(1..)) => "LIMIT cannot be used without specifying a trimming strategy",
             (None, _) if is_required => "XTRIM must be called with a trimming strategy",
-            (_, Some(_)) if !self.is_approximate => "LIMIT cannot be used without the special ~ option",
+            (_, Some(_)) if !is_approximate => "LIMIT cannot be used without the special ~ option",
             (threshold, limit) => {
                 let usual = match ctx.config().stream_node_max_entries {
-                    _ if !self.is_approximate => 0,
+                    _ if !is_approximate => 0,
                     0 => 10_000,
                     per_node => per_node.min(10_000) * 100,
                 };
-                let (is_approximate, references) = (self.is_approximate, self.references.unwrap_or_default());
+                let references = self.references.unwrap_or_default();
                 let limit = limit.unwrap_or(usual);
                 return Ok(threshold.map(|threshold| Trim { threshold, is_approximate, limit, references }));
             }
         };
         Err(format!("ERR syntax error, {fault}").into())
+    }
+
+    /// The command's words, with `~` and its threshold replaced by exactly what is left of the stream.
+    fn made_exact(&self, ctx: &Context, key: &Bytes) -> Vec<Bytes> {
+        let mut words = ctx.argv.to_vec();
+        if let (Some(tilde), Ok(Some(Stream { log, .. }))) = (self.tilde, ctx.peek::<Stream>(key)) {
+            let at = place_in(ctx.argv, tilde);
+            words[at] = "=".into();
+            words[at + 1] = match self.threshold {
+                Some(Threshold::MaxLen(_)) => (log.len() as i64).into(),
+                _ => log.all().next().map_or(StreamId::MAX, |(id, _)| id).to_string().into(),
+            };
+        }
+        words
     }
 }
 
@@ -153,8 +173,9 @@ fn token_of(pairs: &[[Bytes; 2]]) -> Bytes {
 fn xadd(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
     let options = Options::read(&mut args)?;
+    let id_place = ctx.argv.len() - args.unread().len();
     let id = args.optional().map_or(Ok(NewId::Next), |id| NewId::parse(id))?;
-    if options.producer.is_some() && id != NewId::Next {
+    if options.producer.is_some() && id != NewId::Next && !ctx.is_obeying() {
         return Err(Error::new("ERR syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs"));
     }
     let trim = options.trim(ctx, false)?;
@@ -168,13 +189,13 @@ fn xadd(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let sender = options
         .producer
         .map(|(producer, token)| (producer, token.cloned().unwrap_or_else(|| token_of(pairs))));
-    ctx.upsert(key, |stream: &mut Stream, edit| {
+    let (added, is_new) = ctx.upsert(key, |stream: &mut Stream, edit| {
         adopt_settings(stream, edit);
         if let Some(earlier) =
             sender.as_ref().and_then(|(producer, token)| stream.producers.find(producer, token, edit.now))
         {
             stream.producers.duplicates += 1;
-            return Ok(earlier.into());
+            return Ok((earlier, false));
         }
         let id = id.after(stream.log.last_id, edit.now)?;
         stream.log.append(id, pairs.as_flattened().into(), edit.config);
@@ -186,8 +207,19 @@ fn xadd(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         if trim.is_some_and(|trim| stream.trim(trim) > 0) {
             edit.changed_unwatched(Some("xtrim"), 0);
         }
-        Ok(id.into())
-    })
+        Ok((id, true))
+    })?;
+    if !is_new {
+        // It is counted as a duplicate everywhere.
+        ctx.force_effect(Targets::all());
+    } else if ctx.wants_effects() {
+        let mut words = options.made_exact(ctx, key);
+        if !matches!(id, NewId::Exactly(_)) {
+            words[id_place] = added.to_string().into();
+        }
+        ctx.effect(|_| words);
+    }
+    Ok(added.into())
 }
 
 fn xtrim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -200,5 +232,9 @@ fn xtrim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         edit.changed("xtrim", removed);
         Ok(removed)
     })?;
+    if removed > Some(0) && ctx.wants_effects() {
+        let words = options.made_exact(ctx, key);
+        ctx.effect(|_| words);
+    }
     Ok(removed.unwrap_or(0).into())
 }

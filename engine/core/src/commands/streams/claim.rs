@@ -1,5 +1,6 @@
 //! Finding the entries that a consumer took and never acknowledged, and handing them to another.
 
+use super::effects::GroupEffects;
 use super::{
     check_repeats, entry_reply, has_group, no_key_or_group, parse_end, parse_id, parse_start, read_group,
     report_pending, see_consumer, update_group,
@@ -96,13 +97,20 @@ impl<'a> Claim<'a> {
         pending.has_been_idle(self.min_idle, self.now)
     }
 
-    fn take(&self, group: &mut Group, id: StreamId, fields: &Fields) -> Reply {
+    fn take(&self, group: &mut Group, id: StreamId, fields: &Fields, effects: &mut GroupEffects) -> Reply {
         let earlier = group.pending().get(&id).map_or(1, |pending| pending.deliveries);
         let deliveries = self.retry_count.unwrap_or(earlier.saturating_add((!self.just_id).into()));
         group.assign(id, Some(self.consumer), self.delivered_at, deliveries);
         group.mark_active(self.consumer, self.now);
+        effects.pending(group, id, group.last_delivered);
         if self.just_id { id.into() } else { entry_reply((id, fields)) }
     }
+}
+
+/// Takes an entry that the stream no longer has off the pending list. Returns whether it was there.
+fn drop_deleted(group: &mut Group, id: StreamId, effects: &mut GroupEffects) -> bool {
+    effects.pending(group, id, group.last_delivered);
+    group.acknowledge(id)
 }
 
 fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -136,23 +144,29 @@ fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     }
     let log = ctx.peek::<Stream>(key)?.map(|stream| &stream.log);
     check_repeats(&ids, |&id| log.and_then(|log| log.get(id)).map_or(0, fields_size))?;
-    update_group(ctx, key, name, |log, group, edit| {
+    let mut effects = GroupEffects::new(ctx, key, name);
+    let reply = update_group(ctx, key, name, |log, group, edit| {
         let moves_group = last_id > group.last_delivered;
         group.last_delivered = group.last_delivered.max(last_id);
         see_consumer(group, claim.consumer, edit);
         let (mut taken, mut dropped) = (Vec::new(), 0);
         for id in ids {
             match log.get(id) {
-                None => dropped += usize::from(group.acknowledge(id)),
+                None => dropped += usize::from(drop_deleted(group, id, &mut effects)),
                 Some(fields) if group.pending().get(&id).map_or(force, |pending| claim.may_take(pending)) => {
-                    taken.push(claim.take(group, id, fields));
+                    taken.push(claim.take(group, id, fields, &mut effects));
                 }
                 Some(_) => {}
             }
         }
         report_pending(edit, (taken.len() + dropped).max(moves_group.into()));
+        if moves_group && effects.is_empty() {
+            effects.position(group);
+        }
         Reply::Array(taken)
-    })
+    });
+    effects.send(ctx);
+    reply
 }
 
 fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -173,7 +187,7 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     if !has_group? {
         return Err(no_key_or_group(key, name, ""));
     }
-    let mut attempts = 0;
+    let (mut attempts, mut effects) = (0, GroupEffects::new(ctx, key, name));
     let reply = update_group(ctx, key, name, |log, group, edit| {
         see_consumer(group, claim.consumer, edit);
         let first_from =
@@ -185,9 +199,9 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         {
             attempts += 1;
             match log.get(id) {
-                None => dropped.extend(group.acknowledge(id).then_some(id)),
+                None => dropped.extend(drop_deleted(group, id, &mut effects).then_some(id)),
                 Some(fields) if group.pending().get(&id).is_some_and(|pending| claim.may_take(pending)) => {
-                    taken.push(claim.take(group, id, fields))
+                    taken.push(claim.take(group, id, fields, &mut effects))
                 }
                 Some(_) => {}
             }
@@ -196,6 +210,7 @@ fn xautoclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         report_pending(edit, taken.len() + dropped.len());
         Reply::Array(vec![cursor.unwrap_or_default().into(), Reply::Array(taken), Reply::array(dropped)])
     });
+    effects.send(ctx);
     ctx.charge(attempts as usize);
     reply
 }

@@ -4,6 +4,7 @@ pub mod acknowledge;
 pub mod add;
 pub mod bookkeeping;
 pub mod claim;
+mod effects;
 pub mod groups;
 pub mod info;
 pub mod read;
@@ -128,11 +129,13 @@ fn adopt_settings(stream: &mut Stream, edit: &Edit) {
     }
 }
 
-/// A consumer comes to exist by being named.
-fn see_consumer(group: &mut Group, consumer: &Bytes, edit: &mut Edit) {
-    if group.see(consumer, edit.now) {
+/// A consumer comes to exist by being named. Returns whether it is new.
+fn see_consumer(group: &mut Group, consumer: &Bytes, edit: &mut Edit) -> bool {
+    let is_new = group.see(consumer, edit.now);
+    if is_new {
         edit.changed_unwatched(Some("xgroup-createconsumer"), 1);
     }
+    is_new
 }
 
 /// Reports changes to a group's pending list, for which there is no notification.

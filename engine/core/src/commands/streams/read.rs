@@ -1,5 +1,6 @@
 //! Reading entries: by range, after an ID, or as a member of a group.
 
+use super::effects::GroupEffects;
 use super::{
     at_most, check_repeats, entry_reply, no_key_or_group, parse_end, parse_id, parse_start, report_pending,
     see_consumer, update_group,
@@ -182,20 +183,27 @@ fn xreadgroup(ctx: &mut Context, args: Args) -> Result<Reply> {
     for (key, start) in read.keys.iter().zip(starts) {
         // In Redis, reading one stream's history switches CLAIM off for the streams after it too.
         read.claim_after = read.claim_after.filter(|_| start.is_none());
+        let mut effects = GroupEffects::new(ctx, key, name);
         let entries = update_group(ctx, key, name, |log, group, edit| {
-            see_consumer(group, consumer, edit);
-            let mut reader = Reader { read: &read, log, group, consumer, now: edit.now, looked_at: 0 };
+            let (is_new, effects) = (see_consumer(group, consumer, edit), &mut effects);
+            let mut reader =
+                Reader { read: &read, log, group, consumer, now: edit.now, looked_at: 0, effects };
             let entries = match start {
                 Some(start) => Some(reader.history(start)),
                 None => Some(reader.claimed_and_new()).filter(|entries| !entries.is_empty()),
             };
             looked_at += reader.looked_at;
+            // An XCLAIM among the effects makes the consumer too.
+            if is_new && (read.no_ack || effects.is_empty()) {
+                effects.new_consumer(consumer);
+            }
             if let Some(span) = read.claim_after {
                 retry_at = group.next_idle_for(span, edit.now).into_iter().chain(retry_at).min();
             }
             report_pending(edit, (start.is_none() && entries.is_some()).into());
             entries
         })?;
+        effects.send(ctx);
         found.extend(entries.map(|entries| (key.into(), Reply::Array(entries))));
     }
     ctx.charge(looked_at);
@@ -218,7 +226,7 @@ fn meaningless(id: &Bytes) -> Error {
 }
 
 /// One consumer reading one stream.
-struct Reader<'a> {
+struct Reader<'a, 'names> {
     read: &'a Read<'a>,
     log: &'a Log,
     group: &'a mut Group,
@@ -226,9 +234,10 @@ struct Reader<'a> {
     now: Millis,
     /// How many pending entries it has gone through to claim some.
     looked_at: usize,
+    effects: &'a mut GroupEffects<'names>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// The consumer's own pending entries. One that was deleted meanwhile comes as a bare ID.
     fn history(&mut self, after: StreamId) -> Vec<Reply> {
         let own = self.group.pending_for(self.consumer, after).filter(|&id| id != after);
@@ -250,16 +259,21 @@ impl Reader<'_> {
 
     fn claimed_and_new(&mut self) -> Vec<Reply> {
         let mut entries = self.read.claim_after.map_or_else(Vec::new, |span| self.claim(span));
-        for (id, fields) in self.log.after(self.group.last_delivered).take(self.read.count - entries.len()) {
+        let read_before = self.group.last_delivered;
+        for (id, fields) in self.log.after(read_before).take(self.read.count - entries.len()) {
             self.log.advance(self.group, id);
             if !self.read.no_ack {
                 self.group.assign(id, Some(self.consumer), self.now, 1);
+                self.effects.pending(self.group, id, read_before);
                 self.group.mark_active(self.consumer, self.now);
             }
             let history = self.read.claim_after.map(|_| [Reply::Integer(0), Reply::Integer(0)]);
             entries.push(Reply::array(
                 [id.into(), Reply::array(fields.iter())].into_iter().chain(history.into_iter().flatten()),
             ));
+        }
+        if self.group.last_delivered != read_before {
+            self.effects.position(self.group);
         }
         entries
     }
@@ -274,6 +288,7 @@ impl Reader<'_> {
         let claims = idle.into_iter().map(|(id, fields, delivered_at, deliveries)| {
             let fields = Reply::array(fields.iter());
             self.group.assign(id, Some(self.consumer), self.now, deliveries.saturating_add(1));
+            self.effects.pending(self.group, id, self.group.last_delivered);
             self.group.mark_active(self.consumer, self.now);
             Reply::Array(vec![id.into(), fields, (self.now - delivered_at).into(), deliveries.into()])
         });

@@ -71,5 +71,9 @@ fn delex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         }
         _ => return Err(args.arity_error()),
     };
-    Ok((passes && ctx.delete(key).is_some()).into())
+    let is_deleted = passes && ctx.delete(key).is_some();
+    if is_deleted && ctx.argv.len() > 2 {
+        ctx.effect(|_| words!["DEL", key]);
+    }
+    Ok(is_deleted.into())
 }

@@ -4,6 +4,7 @@ use super::lifetime::{self, Lifetime};
 use crate::commands::prelude::*;
 use crate::long_double::LongDouble;
 use crate::number::parse_integer;
+use crate::server::effects::LAZY_EXPIRY;
 use crate::server::keyspace::Expiry;
 use crate::value::Text;
 
@@ -143,7 +144,10 @@ fn incrbyfloat(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let sum = LongDouble::load(ctx, key)?.plus(LongDouble::named("value", increment)?);
     let sum = sum.ok_or(Error::SUM_NOT_FINITE)?;
     sum.save(ctx, key)?;
-    Ok(ctx.peek::<Text>(key)?.map(Text::to_bytes).into())
+    let sum = sum.text().to_bytes();
+    // Another machine's floats may round differently.
+    ctx.effect(|_| words!["SET", key, &sum, "KEEPTTL"]);
+    Ok(sum.into())
 }
 
 #[derive(Default)]
@@ -222,12 +226,19 @@ fn add_within_bounds<N: Number>(
     let current = ctx.expires_at(key);
     let change = lifetime::change(expiry, current).filter(|_| !(options.keeps_deadline && current.is_some()));
     if change.flatten().is_some_and(|at| ctx.has_come(at)) {
-        ctx.delete(key);
+        if ctx.delete(key).is_some() {
+            ctx.removal_effect(key, LAZY_EXPIRY);
+        }
     } else {
         new.save(ctx, key)?;
         if let Some(deadline) = change {
             ctx.amend_expiry(key, deadline);
         }
+        ctx.effect(|_| match change.flatten() {
+            Some(at) => words!["SET", key, new.text().to_bytes(), "PXAT", at],
+            None if expiry == Expiry::Never => words!["SET", key, new.text().to_bytes()],
+            None => words!["SET", key, new.text().to_bytes(), "KEEPTTL"],
+        });
     }
     Ok(Reply::array([new.reply(), applied.reply()]))
 }

@@ -28,6 +28,11 @@ impl<'a> Lifetime<'a> {
         Ok(())
     }
 
+    /// Whether it is PXAT, which means the same wherever and whenever it runs.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Timed(TimeFormat::UnixMilliseconds, _))
+    }
+
     /// `default` is what the command does when nothing is stated.
     pub fn resolve(self, default: Expiry, now: Millis, command: &Command) -> Result<Expiry> {
         match self {

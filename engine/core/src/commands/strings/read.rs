@@ -28,7 +28,9 @@ pub fn get(ctx: &mut Context, key: &Bytes) -> Result<Option<Bytes>> {
 fn getdel(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let key = args.next()?;
     let value = get(ctx, key)?;
-    ctx.delete(key);
+    if ctx.delete(key).is_some() {
+        ctx.effect(|_| words!["DEL", key]);
+    }
     Ok(value.into())
 }
 
@@ -42,6 +44,11 @@ fn getex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let expiry = lifetime.resolve(Expiry::Keep, ctx.now(), args.command)?;
     if let Some(deadline) = lifetime::change(expiry, ctx.expires_at(key)) {
         ctx.set_expiry(key, deadline);
+        match deadline {
+            Some(at) if ctx.has_come(at) => {}
+            Some(at) => ctx.effect(|_| words!["PEXPIREAT", key, at]),
+            None => ctx.effect(|_| words!["PERSIST", key]),
+        }
     }
     Ok(value.into())
 }

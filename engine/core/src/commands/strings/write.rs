@@ -8,6 +8,7 @@ use crate::cause::Cause;
 use crate::commands::prelude::*;
 use crate::commands::time_format::TimeFormat;
 use crate::server::context::Origin;
+use crate::server::effects::LAZY_REMOVAL;
 use crate::server::keyspace::{EventClasses, Expiry};
 use crate::value::Text;
 
@@ -56,17 +57,25 @@ impl Presence {
     fn holds(self, ctx: &Context, key: &Bytes) -> bool {
         self.0.is_none_or(|wanted| wanted == ctx.database().get(key).is_some())
     }
+
+    fn holds_for_all(self, ctx: &Context, pairs: &[[Bytes; 2]]) -> bool {
+        pairs.iter().all(|[key, _]| self.holds(ctx, key))
+    }
 }
 
-fn store(ctx: &mut Context, key: &Bytes, value: &Bytes, expiry: Expiry) {
+/// Returns false if the deadline has come, so that it deleted the key instead.
+fn store(ctx: &mut Context, key: &Bytes, value: &Bytes, expiry: Expiry) -> bool {
     if matches!(expiry, Expiry::At(at) if ctx.has_come(at)) {
-        ctx.delete(key);
-        return;
+        if ctx.delete(key).is_some() {
+            ctx.removal_effect(key, LAZY_REMOVAL);
+        }
+        return false;
     }
     ctx.store(key, Text::Whole(value.clone()), expiry, "set");
     if let Expiry::At(_) = expiry {
         ctx.notify(EventClasses::GENERIC, "expire", key);
     }
+    true
 }
 
 fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -91,7 +100,13 @@ fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let passes = presence.holds(ctx, key)
         && condition.map_or(Ok(true), |(comparison, operand)| comparison.holds(ctx, key, operand))?;
     if passes {
-        store(ctx, key, value, expiry);
+        match (store(ctx, key, value, expiry), expiry) {
+            (false, _) => {}
+            (true, Expiry::At(_)) if lifetime.is_exact() => {}
+            (true, Expiry::At(at)) => ctx.effect(|_| words!["SET", key, value, "PXAT", at]),
+            (true, _) if wants_old => ctx.effect(without_get),
+            (true, _) => {}
+        }
     } else if ctx.origin == Origin::Direct && presence.0 == Some(false) && !presence.holds(ctx, key) {
         let client = ctx.client_id();
         ctx.emit(|| Event::Hindered { client, cause: Cause::KeyExists { key: key.clone() } });
@@ -99,10 +114,23 @@ fn set(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     Ok(if passes && !wants_old { Reply::OK } else { old.into() })
 }
 
+/// Whoever obeys a SET has no use for the old value.
+fn without_get(argv: &[Bytes]) -> Vec<Bytes> {
+    let (mut words, mut is_operand) = (argv[..3].to_vec(), false);
+    for word in &argv[3..] {
+        words.extend((is_operand || !word.is("GET")).then(|| word.clone()));
+        // What follows IFEQ and its kin may spell anything.
+        is_operand = !is_operand && word[..2].eq_ignore_ascii_case(b"IF");
+    }
+    words
+}
+
 fn setex(ctx: &mut Context, mut args: Args, format: TimeFormat) -> Result<Reply> {
     let (key, time, value) = (args.next()?, args.next()?, args.next()?);
     let expiry = Lifetime::Timed(format, time).resolve(Expiry::Never, ctx.now(), args.command)?;
-    store(ctx, key, value, expiry);
+    if let (true, Expiry::At(at)) = (store(ctx, key, value, expiry), expiry) {
+        ctx.effect(|_| words!["SET", key, value, "PXAT", at]);
+    }
     Ok(Reply::OK)
 }
 
@@ -110,30 +138,31 @@ fn getset(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let (key, value) = (args.next()?, args.next()?);
     let old = get(ctx, key)?;
     store(ctx, key, value, Expiry::Never);
+    ctx.effect(|_| words!["SET", key, value]);
     Ok(old.into())
 }
 
-/// Returns whether it stored them.
-fn store_all(ctx: &mut Context, pairs: &[[Bytes; 2]], presence: Presence, expiry: Expiry) -> bool {
-    if !pairs.iter().all(|[key, _]| presence.holds(ctx, key)) {
-        return false;
-    }
+fn store_all(ctx: &mut Context, pairs: &[[Bytes; 2]], expiry: Expiry) {
     for [key, value] in pairs {
         match expiry {
             Expiry::At(at) => ctx.store_expiring(key, Text::Whole(value.clone()).into(), at, "set"),
-            _ => store(ctx, key, value, expiry),
+            _ => _ = store(ctx, key, value, expiry),
         }
     }
-    true
 }
 
 fn mset(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    store_all(ctx, args.pairs()?, Presence::default(), Expiry::Never);
+    store_all(ctx, args.pairs()?, Expiry::Never);
     Ok(Reply::OK)
 }
 
 fn msetnx(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    Ok(store_all(ctx, args.pairs()?, Presence(Some(false)), Expiry::Never).into())
+    let pairs = args.pairs()?;
+    let passes = Presence(Some(false)).holds_for_all(ctx, pairs);
+    if passes {
+        store_all(ctx, pairs, Expiry::Never);
+    }
+    Ok(passes.into())
 }
 
 fn msetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -146,5 +175,14 @@ fn msetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         }
     }
     let expiry = lifetime.resolve(Expiry::Never, ctx.now(), args.command)?;
-    Ok(store_all(ctx, words.as_chunks().0, presence, expiry).into())
+    let pairs = words.as_chunks().0;
+    let passes = presence.holds_for_all(ctx, pairs);
+    if passes {
+        // This comes first, since a key whose deadline has come has an effect of its own.
+        if let (Lifetime::Timed(format, time), Expiry::At(at)) = (lifetime, expiry) {
+            ctx.effect(|argv| format.made_exact(argv, time, at));
+        }
+        store_all(ctx, pairs, expiry);
+    }
+    Ok(passes.into())
 }

@@ -8,6 +8,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use super::{DATABASES, Entry, EventClasses};
 use crate::config::Config;
 use crate::server::context::Context;
+use crate::server::effects::LAZY_EVICTION;
 use crate::{Bytes, Millis, Server, State, limits};
 
 /// What an empty server counts as: about what Redis takes, so that a `maxmemory` holds about as many keys.
@@ -154,7 +155,9 @@ impl Server {
         let Some((db, key)) = policy.and_then(|policy| state.choose_victim(policy)) else { return false };
         state.fuel_used += FUEL_PER_EVICTION;
         state.stats.evicted_keys += 1;
-        Context::of_server(self, db).remove(&key, EventClasses::EVICTED, "evicted");
+        let mut ctx = Context::of_server(self, db);
+        ctx.remove(&key, EventClasses::EVICTED, "evicted");
+        ctx.removal_effect(&key, LAZY_EVICTION);
         self.serve_ready_keys();
         true
     }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::event::KeyEffect;
 use crate::random::Random;
 use crate::server::context::Context;
-use crate::server::effects::words;
+use crate::server::effects::{LAZY_EXPIRY, words};
 use crate::value::{Hash, Stored, Value};
 use crate::{Bytes, Event, Millis, Server};
 
@@ -211,6 +211,7 @@ impl Context<'_> {
     pub fn set_expiry(&mut self, key: &Bytes, expires_at: Option<Millis>) {
         if expires_at.is_some_and(|at| self.has_come(at)) {
             self.delete(key);
+            self.removal_effect(key, LAZY_EXPIRY);
         } else if self.amend_expiry(key, expires_at) {
             self.server.state.disk.unsaved_changes += 1;
         }
@@ -266,7 +267,7 @@ impl Context<'_> {
         if let Some(at) = self.expires_at(key).filter(|&at| at <= self.now()) {
             self.server.state.keyspace.db_mut(self.db).remove(key);
             self.server.state.stats.expired_keys += 1;
-            self.effect(|| words!["DEL", key]);
+            self.removal_effect(key, LAZY_EXPIRY);
             // A pause has kept it. Watches broke when it was hidden, and later ones never saw it.
             let was_hidden = at < self.now();
             if was_hidden {
@@ -275,13 +276,16 @@ impl Context<'_> {
             let change = Change::new(EventClasses::EXPIRED, "expired", 0);
             self.record(key, Change { breaks_watches: !was_hidden, ..change });
         } else {
-            let fields = |value: &Value| Hash::of(value).map_or(0, Hash::len) as u64;
             let expired = self.edit_value(key, |value, edit| {
-                let before = fields(value);
+                let due = Hash::of(value).map_or_else(Vec::new, |hash| hash.due_fields(edit.now));
                 value.expire_parts(edit);
-                before - fields(value)
+                due
             });
-            self.server.state.stats.expired_fields += expired.unwrap_or(0);
+            for field in expired.unwrap_or_default() {
+                self.server.state.stats.expired_fields += 1;
+                self.effect(|_| words!["HDEL", key, field]);
+                self.server.end_unit();
+            }
         }
     }
 

@@ -7,6 +7,7 @@ use super::{Realm, sha_of};
 use crate::error::{Error, Result, until_nul};
 use crate::number::format_float;
 use crate::protocol::Protocol;
+use crate::server::effects::Targets;
 use crate::{Bytes, table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +92,7 @@ pub enum Wish {
     Command { argv: Vec<Bytes>, is_protected: bool },
     Log { level: u8, message: Bytes },
     SetProtocol(Protocol),
+    SetTargets(Targets),
 }
 
 impl Api {
@@ -161,7 +163,7 @@ impl Api {
                 return Err(Error::new("ERR wrong number or type of arguments"));
             }
             (Self::SetRepl, &[flags]) if (0..=3).contains(&integer(flags).unwrap_or(0)) => {
-                (None, Wish::Nothing)
+                (None, Wish::SetTargets(Targets::from_bits_truncate(integer(flags).unwrap_or(0) as u8)))
             }
             (Self::SetRepl, [_]) => {
                 return Err(Error::new(

@@ -18,7 +18,7 @@ pub fn serve(lua: Lua, function: u32) -> Option<(Vec<Bytes>, bool)> {
     match Api::numbered(function).serve(lua) {
         Wish::Command { argv, is_protected } => return Some((argv, is_protected)),
         Wish::SetProtocol(_) => lua.raise_message("redis.setresp works inside a script only"),
-        Wish::Nothing | Wish::Log { .. } => {}
+        Wish::Nothing | Wish::Log { .. } | Wish::SetTargets(_) => {}
     }
     None
 }

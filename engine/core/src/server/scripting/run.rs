@@ -10,6 +10,7 @@ use crate::event::ScriptOutcome;
 use crate::protocol::{Protocol, Reply};
 use crate::server::ControlContext;
 use crate::server::context::{Origin, Sequel};
+use crate::server::effects::Targets;
 use crate::snapshot::shown;
 use crate::table::{self, Command, Flags, Request};
 use crate::{Bytes, ClientId, Event, Server, ShortReply};
@@ -119,6 +120,7 @@ impl Server {
         let carryover = machine.vm.enter(|lua| lua.carryover().clone());
         machine.tidy();
         self.state.sources.carry_over(script.realm, carryover);
+        self.state.unit.left_out = Targets::empty();
         let (client, instructions) = (script.client, script.budget.used(&self.state));
         self.outbox.emit(|| Event::ScriptEnded {
             client,
@@ -172,6 +174,7 @@ impl Server {
         match wish {
             Wish::Nothing => {}
             Wish::SetProtocol(protocol) => script.protocol = protocol,
+            Wish::SetTargets(targets) => self.state.unit.left_out = !targets,
             Wish::Log { level, message } => {
                 self.state.fuel_used += FUEL_PER_LOG_LINE[usize::from(level)];
                 self.outbox.emit(|| Event::ScriptLogged { client, level, message })
