@@ -175,14 +175,9 @@ export const MEMORY_CASES = {
     make: () => ['RESTORE', 'k', 0, listPayload(60_000_000)],
     error: NO_ROOM_FOR_DATA,
   },
-  'DUMP of 1,000 entries that are pending for a name of 16 MB': {
-    given: [
-      ...GROUP,
-      script("for n = 2, 1000 do redis.call('XADD', 'log', n, 'a', 1) end"),
-      ['XREADGROUP', 'GROUP', 'g', longName(0), 'STREAMS', 'log', '>'],
-    ],
-    command: ['DUMP', 'log'],
-    error: /^ERR the reply exceeds/,
+  'RESTORE of a list in Redis’s format with 60 million empty elements': {
+    make: () => ['RESTORE', 'k', 0, Buffer.concat([Buffer.from('018003938700', 'hex'), Buffer.alloc(60_000_010)])],
+    error: NO_ROOM_FOR_DATA,
   },
   'XREAD of one long stream 10,000 times over': {
     given: [script("for n = 1, 10000 do redis.call('XADD', 'log', n, 'a', 1) end")],

@@ -71,22 +71,16 @@ fn each_policy_of_function_restore_does_the_same() {
     };
     let mut both = Both::start();
     both.agree(&["FUNCTION", "LOAD", &library("a", "f", 1)]);
-    let payloads = [both.real.call(&["FUNCTION", "DUMP"]).unwrap(), both.ours(&["FUNCTION", "DUMP"])];
+    both.agree(&["FUNCTION", "DUMP"]);
+    let payload = both.ours(&["FUNCTION", "DUMP"]);
     for (name, function) in [("a", "f"), ("a", "g"), ("b", "f"), ("b", "g")] {
         for policy in [None, Some("APPEND"), Some("replace"), Some("FLUSH")] {
             both.agree(&["FUNCTION", "FLUSH"]);
             both.agree(&["FUNCTION", "LOAD", &library(name, function, 2)]);
-            let [real, ours] = payloads.each_ref().map(|payload| {
-                [&b"FUNCTION"[..], b"RESTORE", bulk(payload)]
-                    .into_iter()
-                    .chain(policy.map(str::as_bytes))
-                    .collect::<Vec<_>>()
-            });
-            assert_eq!(
-                Bytes::from(both.ours(&ours)),
-                both.real.call(&real).unwrap().into(),
-                "{name} {function} {policy:?}"
-            );
+            let restore = [&b"FUNCTION"[..], b"RESTORE", bulk(&payload)];
+            let restore: Vec<_> = restore.into_iter().chain(policy.map(str::as_bytes)).collect();
+            let (ours, real) = (both.ours(&restore), both.real.call(&restore).unwrap());
+            assert_eq!(Bytes::from(ours), real.into(), "{name} {function} {policy:?}");
             both.agree(&["FCALL", "f", "0"]);
             both.agree(&["FCALL", "g", "0"]);
         }

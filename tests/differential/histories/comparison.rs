@@ -47,7 +47,7 @@ struct ClientPair {
     last: Step,
 }
 
-fn wall_clock() -> Millis {
+pub fn wall_clock() -> Millis {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or(Duration::ZERO).as_millis() as Millis
 }
 
@@ -67,6 +67,15 @@ impl Comparison {
             }
         }
         (compared, None)
+    }
+
+    /// Our server after the history, which Redis has played too.
+    pub fn engine_after(redis: &Redis, history: &[Step]) -> Server {
+        let mut comparison = Self::new(redis);
+        for step in history {
+            assert!(comparison.step(step).is_ok(), "the servers differ at {step:?}");
+        }
+        comparison.engine
     }
 
     fn new(redis: &Redis) -> Self {

@@ -13,7 +13,7 @@ const STEPS: usize = 150;
 const DATA_GROUPS: &str = "string bitmap hyperloglog list set hash sorted-set geo stream generic pubsub";
 /// From the other groups, the commands whose replies do not describe the process.
 const EXTRAS: &str = "multi exec exec discard watch watch unwatch select swapdb dbsize flushdb ping echo";
-/// Their replies are about replicas, Redis's internals or the clock, or are payloads in another format.
+/// Their replies are about replicas, Redis's internals or the clock, or are payloads, which `snapshots.rs` compares.
 const LEFT_OUT: &str = "migrate wait waitaof pfdebug pfselftest dump restore xidmprecord object|idletime";
 
 const DATA: &[&str] = &[

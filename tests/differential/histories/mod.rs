@@ -4,6 +4,7 @@ mod agreement;
 mod comparison;
 mod generator;
 mod grammar;
+mod snapshots;
 mod words;
 
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@ use super::prelude::*;
 use super::scripts::{RUN, RUN_READ_ONLY, keys_and_args, kill};
 use crate::glob::Matcher;
 use crate::number::parse_integer;
-use crate::payload;
+use crate::rdb::payload;
 use crate::server::scripting::{INSTRUCTIONS_PER_MILLISECOND, Invocation, Libraries, Library, Realm};
 use crate::table::Flags;
 
@@ -38,8 +38,6 @@ pub const COMMANDS: &[Command] = &[
         .help("serialized-value [FLUSH|APPEND|REPLACE]", "Loads the libraries that FUNCTION DUMP packed."),
     help::row("function|help"),
 ];
-
-const PAYLOAD_KIND: &str = "functions";
 
 fn libraries<'a>(ctx: &'a ControlContext) -> &'a Libraries {
     &ctx.state().sources.libraries
@@ -150,9 +148,7 @@ fn stats(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
 }
 
 fn dump(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
-    let mut writer = payload::Writer::new(PAYLOAD_KIND);
-    writer.list(libraries(ctx).iter(), |writer, library| writer.bytes(&library.source));
-    Ok(writer.finish()?.into())
+    Ok(payload::of_libraries(libraries(ctx), ctx.config())?.into())
 }
 
 fn restore(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
@@ -171,12 +167,6 @@ fn restore(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
         }
         _ => (libraries(ctx).clone(), Some(if_taken)),
     };
-    let (kind, mut reader) = payload::Reader::open(payload)?;
-    if !kind.is(PAYLOAD_KIND) {
-        return Err(Error::new("ERR given type is not a function"));
-    }
-    let sources = reader.list(payload::Reader::bytes)?;
-    reader.finish()?;
-    ctx.load_libraries(base, &sources, if_taken)?;
+    ctx.load_libraries(base, &payload::library_sources(payload)?, if_taken)?;
     Ok(Reply::OK)
 }

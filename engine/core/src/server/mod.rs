@@ -10,6 +10,7 @@ mod clock;
 mod connections;
 pub mod context;
 mod control;
+mod dataset;
 mod disk;
 mod dispatch;
 pub mod effects;

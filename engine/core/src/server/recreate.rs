@@ -2,12 +2,13 @@
 //!
 //! They leave out statistics, the last save, client tracking, CLIENT PAUSE and a script that is running.
 
-use super::Server;
 use super::keyspace::{DATABASES, Entry};
 use super::pubsub::KINDS;
+use super::{Server, State};
 use crate::client::{Client, Mode};
 use crate::number::format_float;
 use crate::protocol::Protocol;
+use crate::rdb::payload;
 use crate::value::{Kind, Value};
 use crate::{Bytes, ClientId, Millis};
 
@@ -47,7 +48,7 @@ impl Server {
         for db in (0..DATABASES).filter(|&db| state.keyspace.db(db).key_count(false) > 0) {
             data.extend((db > 0).then(|| select(db)));
             for (key, entry) in state.keyspace.db(db).entries().iter() {
-                let commands = commands_for(key, entry, state.clock.now)?;
+                let commands = commands_for(key, entry, state)?;
                 room = room.checked_sub(commands.iter().flatten().map(|word| word.len() as u64 + 1).sum())?;
                 data.extend(commands);
             }
@@ -110,7 +111,7 @@ fn watches(client: &Client, commands: &mut Vec<Words>) -> u8 {
     selected
 }
 
-fn commands_for(key: &Bytes, entry: &Entry, now: Millis) -> Option<Vec<Words>> {
+fn commands_for(key: &Bytes, entry: &Entry, state: &State) -> Option<Vec<Words>> {
     let with_key = |name: &str, rest: Words| command(&[name], [key.clone()].into_iter().chain(rest));
     let write = match &entry.value {
         Value::Text(text) => with_key("SET", vec![text.to_bytes()]),
@@ -124,7 +125,10 @@ fn commands_for(key: &Bytes, entry: &Entry, now: Millis) -> Option<Vec<Words>> {
             "HSET",
             hash.fields().iter().flat_map(|(name, field)| [name.clone(), field.value.clone()]).collect(),
         ),
-        value => with_key("RESTORE", vec![0.into(), value.pack(now).ok()?]),
+        value => with_key(
+            "RESTORE",
+            vec![0.into(), payload::of_value(value, &state.config, state.clock.now).ok()?],
+        ),
     };
     let expire = entry.expires_at.map(|at| with_key("PEXPIREAT", vec![at.into()]));
     Some([write].into_iter().chain(expire).collect())

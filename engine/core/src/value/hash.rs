@@ -11,7 +11,7 @@ use crate::server::keyspace::{Edit, EventClasses, Expiry};
 use crate::shared::{SharedDict, SortedMap};
 use crate::{Bytes, Millis};
 
-pub(super) const FIELD_OVERHEAD: u64 = 80;
+pub const FIELD_OVERHEAD: u64 = 80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 enum Encoding {
@@ -50,6 +50,10 @@ impl Hash {
 
     pub fn is_compact(&self) -> bool {
         self.encoding != Encoding::Hashtable
+    }
+
+    pub fn is_compact_with_deadlines(&self) -> bool {
+        self.encoding == Encoding::ListpackEx
     }
 
     /// Redis picks an encoding from all that a command offers, before it knows which fields are new.

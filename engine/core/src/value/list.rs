@@ -101,10 +101,19 @@ impl List {
         (removed, visited)
     }
 
+    pub fn is_compact(&self) -> bool {
+        !self.is_quicklist
+    }
+
+    /// Makes it a quicklist, as one that is loaded in several nodes is.
+    pub fn expand(&mut self) {
+        self.is_quicklist = true;
+    }
+
     /// Call before adding: Redis gives up the listpack ahead of time, even if the addition then fails.
     pub fn expect(&mut self, additions: &[Bytes], config: &Config) {
         let bytes: u64 = additions.iter().map(|element| element.len() as u64).sum();
-        let (max_bytes, max_len) = listpack_limits(config);
+        let (max_bytes, max_len) = listpack_limits(config.list_max_listpack_size);
         self.is_quicklist |= EMPTY_SIZE + self.packed_bytes + bytes > max_bytes.unwrap_or(8192)
             || (self.len() + additions.len()) as u64 > max_len;
     }
@@ -112,15 +121,15 @@ impl List {
     /// Call after removing: a list goes back to a listpack once it is down to half of the limit.
     /// Redis also waits until what is left sits in one node of the quicklist, which is not tracked here.
     pub fn compact(&mut self, config: &Config) {
-        let (max_bytes, max_len) = listpack_limits(config);
+        let (max_bytes, max_len) = listpack_limits(config.list_max_listpack_size);
         self.is_quicklist &= EMPTY_SIZE + self.packed_bytes > max_bytes.map_or(8192, |bytes| bytes / 2)
             || self.len() as u64 > max_len / 2;
     }
 }
 
 /// `list-max-listpack-size` is a number of elements, or if negative one of five sizes in bytes.
-fn listpack_limits(config: &Config) -> (Option<u64>, u64) {
-    match config.list_max_listpack_size {
+pub fn listpack_limits(setting: i64) -> (Option<u64>, u64) {
+    match setting {
         level @ ..0 => (Some(2048 << level.unsigned_abs().min(5)), u64::MAX),
         len => (None, len.unsigned_abs().max(1)),
     }

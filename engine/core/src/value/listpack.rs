@@ -15,8 +15,12 @@ pub fn element_size(element: &[u8]) -> u64 {
         64..4096 => 2,
         _ => 5,
     };
-    // Each element ends with its own size, seven bits to a byte, for reading backwards.
-    header + length + u64::from((header + length).ilog2() / 7 + 1)
+    header + length + trailer_size(header + length)
+}
+
+/// Each element ends with its own size, seven bits to a byte, for reading backwards.
+pub fn trailer_size(size: u64) -> u64 {
+    (size.ilog2() / 7 + 1).into()
 }
 
 pub fn integer_size(number: i64) -> u64 {

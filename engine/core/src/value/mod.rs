@@ -1,18 +1,17 @@
 //! The types that a key can hold. Each sits behind an `Rc`, so a cloned state shares it until one side writes.
 
-mod hash;
+pub mod hash;
 mod list;
-mod listpack;
-mod packing;
-mod set;
-mod sorted_set;
+pub mod listpack;
+pub mod set;
+pub mod sorted_set;
 pub mod stream;
 mod text;
 
 use std::rc::Rc;
 
 pub use hash::Hash;
-pub use list::{End, List};
+pub use list::{End, List, listpack_limits};
 pub use set::{Set, SetEncoding};
 pub use sorted_set::{Scored, SortedSet};
 pub use stream::Stream;

@@ -12,7 +12,7 @@ use crate::number::parse_integer;
 use crate::server::keyspace::EventClasses;
 use crate::shared::SharedDict;
 
-pub(super) const MEMBER_OVERHEAD: u64 = 48;
+pub const MEMBER_OVERHEAD: u64 = 48;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum SetEncoding {

@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::server::keyspace::EventClasses;
 use crate::shared::{Ranked, SharedDict};
 
-pub(super) const MEMBER_OVERHEAD: u64 = 96;
+pub const MEMBER_OVERHEAD: u64 = 96;
 
 /// A member and its score, which is never NaN.
 pub type Scored = (Bytes, f64);
@@ -41,6 +41,11 @@ impl SortedSet {
 
     pub fn is_compact(&self) -> bool {
         !self.is_skiplist
+    }
+
+    pub fn could_be_compact(&self, config: &Config) -> bool {
+        fits_compactly(self.len(), config.zset_max_listpack_entries)
+            && !self.iter().any(|(member, _)| is_long(member, config))
     }
 
     /// In an order that ZSCAN can walk through while the set changes.

@@ -1,9 +1,9 @@
-//! DUMP and RESTORE. The payload is Resplay's own, so it cannot be exchanged with a real Redis.
+//! DUMP and RESTORE. Payloads can be exchanged with a real Redis.
 
 use crate::commands::prelude::*;
+use crate::rdb::payload;
 use crate::server::effects::LAZY_REMOVAL;
 use crate::server::keyspace::{EventClasses, Expiry};
-use crate::value::Value;
 
 pub const COMMANDS: &[Command] = &[
     Command::new("dump", 2, "readonly", dump)
@@ -15,9 +15,15 @@ pub const COMMANDS: &[Command] = &[
     ),
 ];
 
+const BYTES_PER_FUEL: usize = 8;
+
 fn dump(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    let now = ctx.now();
-    Ok(ctx.read_stored_entry(args.next()?).map(|entry| entry.value.pack(now)).transpose()?.into())
+    let Some(value) = ctx.read_stored_entry(args.next()?).map(|entry| entry.value.clone()) else {
+        return Ok(Reply::Nil);
+    };
+    // Compression can make a short reply of much work.
+    ctx.charge(value.size() as usize / BYTES_PER_FUEL);
+    Ok(payload::of_value(&value, ctx.config(), ctx.now())?.into())
 }
 
 fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
@@ -49,8 +55,8 @@ fn restore(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         at if is_absolute => Expiry::At(at),
         span => Expiry::At(ctx.now().wrapping_add(span)),
     };
-    let value = Value::unpack(payload, ctx.config())?;
-    ctx.charge(payload.len());
+    let value = payload::value(payload, ctx.config())?;
+    ctx.charge(payload.len() + value.size() as usize / BYTES_PER_FUEL);
     if matches!(expiry, Expiry::At(at) if ctx.has_come(at)) {
         if ctx.delete(key).is_some() {
             ctx.removal_effect(key, LAZY_REMOVAL);

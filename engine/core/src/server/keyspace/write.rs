@@ -374,7 +374,7 @@ impl Context<'_> {
     }
 
     /// Records that the current database took the place of `old`. A key in neither has not changed.
-    fn record_replacement(&mut self, old: &super::Database) {
+    pub(in crate::server) fn record_replacement(&mut self, old: &super::Database) {
         let (by, db) = (self.by, self.db);
         self.emit(|| Event::DatabaseReplaced { by, db });
         self.server.state.waiting.signal_all(db);

@@ -6,7 +6,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use resplay_lua::Handle;
 
 use super::flags::shebang;
-use super::{Realm, ScriptFlags, sha_of};
+use super::machine::check_source_size;
+use super::{Machines, Realm, ScriptFlags, sha_of};
 use crate::error::{Error, Result};
 use crate::server::ControlContext;
 use crate::shared::SharedDict;
@@ -72,6 +73,18 @@ impl Libraries {
         }
         self.size -= library.size();
         true
+    }
+
+    /// Adds one from a snapshot. It runs on `machines` only to name its functions.
+    pub(crate) fn add_source(&mut self, source: &Bytes, machines: &mut Machines) -> Result<()> {
+        let name = library_name(source)?;
+        if self.by_name.get(&name).is_some() {
+            return Err(Error::quoting("ERR Library '", &name, "' already exists"));
+        }
+        check_source_size(source)?;
+        let registered = machines.get(Realm::Functions).register(source).functions?;
+        let functions = registered.into_iter().map(|(function, _)| function).collect();
+        self.add(Library { name, source: source.clone(), sha: sha_of(source), functions })
     }
 
     pub(crate) fn add(&mut self, library: Library) -> Result<()> {

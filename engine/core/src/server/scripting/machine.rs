@@ -132,13 +132,7 @@ impl Machine {
 impl Server {
     /// Compiling cannot pause, so its size is limited. It is charged by size, whether or not a machine is warm.
     pub(super) fn charge_compiling(&mut self, source: &[u8]) -> Result<()> {
-        if source.len() > limits::SCRIPT_BYTES {
-            return Err(format!(
-                "ERR the script exceeds Resplay's limit of {} MB",
-                limits::SCRIPT_BYTES >> 20
-            )
-            .into());
-        }
+        check_source_size(source)?;
         self.state.fuel_used += 4 * source.len() as u64;
         Ok(())
     }
@@ -148,4 +142,13 @@ impl Server {
         self.machines.0[realm as usize] = None;
         self.state.sources.reset_carryover(realm);
     }
+}
+
+pub(super) fn check_source_size(source: &[u8]) -> Result<()> {
+    if source.len() > limits::SCRIPT_BYTES {
+        return Err(
+            format!("ERR the script exceeds Resplay's limit of {} MB", limits::SCRIPT_BYTES >> 20).into()
+        );
+    }
+    Ok(())
 }

@@ -70,13 +70,19 @@ impl Group {
             .filter(move |(_, pending)| pending.has_been_idle(span, now))
     }
 
+    /// The entries that XNACK gave back, in the order that it did.
+    pub fn given_back(&self) -> impl Iterator<Item = StreamId> {
+        let earliest = self.by_delivery.ending_at(&(0, u64::MAX)).map(|(_, id)| *id);
+        earliest.filter(|id| self.pending.get(id).is_some_and(|pending| pending.owner.is_none()))
+    }
+
     /// When one more entry will have been idle for `span`.
     pub fn next_idle_for(&self, span: Millis, now: Millis) -> Option<Millis> {
         let ((delivered_at, _), _) = self.by_delivery.starting_at(&(now - span + 1, 0)).next()?;
         Some(delivered_at.saturating_add(span))
     }
 
-    pub(super) fn size(&self) -> u64 {
+    pub fn size(&self) -> u64 {
         self.consumer_name_bytes + RECORD_OVERHEAD * (1 + self.pending.len() + self.consumers.len()) as u64
     }
 
@@ -112,12 +118,24 @@ impl Group {
         self.acknowledge(id);
         self.turns += 1;
         self.by_delivery.insert((delivered_at, self.turns), id);
-        let owner = owner.and_then(|owner| {
-            let consumer = self.consumer(owner);
-            consumer.pending.insert(id, ());
-            consumer.name.clone()
-        });
+        let owner = owner.and_then(|owner| self.add_to_consumer(id, owner));
         self.pending.insert(id, Pending { owner, delivered_at, deliveries, turn: self.turns });
+    }
+
+    /// Returns whether the entry was pending for nobody. It keeps its place among the deliveries.
+    pub fn give_owner(&mut self, id: StreamId, owner: &Bytes) -> bool {
+        if self.pending.get(&id).is_none_or(|pending| pending.owner.is_some()) {
+            return false;
+        }
+        let owner = self.add_to_consumer(id, owner);
+        self.pending.get_mut(&id).map(|pending| pending.owner = owner).is_some()
+    }
+
+    /// Returns the consumer's own copy of its name.
+    fn add_to_consumer(&mut self, id: StreamId, name: &Bytes) -> Option<Bytes> {
+        let consumer = self.consumer(name);
+        consumer.pending.insert(id, ());
+        consumer.name.clone()
     }
 
     pub fn deliveries(&self, id: StreamId) -> i64 {

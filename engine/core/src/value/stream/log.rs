@@ -2,7 +2,7 @@
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::nodes::Nodes;
+use super::nodes::{NodeEntry, Nodes};
 use super::{Fields, Group, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
@@ -28,7 +28,7 @@ impl Log {
     }
 
     pub fn payload(&self) -> u64 {
-        self.payload + self.nodes.size_of_deleted_models()
+        self.payload + self.nodes.size_of_deleted()
     }
 
     pub fn get(&self, id: StreamId) -> Option<&Fields> {
@@ -59,6 +59,47 @@ impl Log {
     /// `id` must be greater than [`Self::last_id`].
     pub fn append(&mut self, id: StreamId, fields: Fields, config: &Config) {
         self.nodes.add(id, &fields, config);
+        self.insert(id, fields);
+    }
+
+    /// Adds a node as Redis saved it. Returns whether its entries come after all others, in order.
+    pub fn append_node(&mut self, entries: Vec<NodeEntry>) -> bool {
+        // Redis can be left with a node whose entries are all deleted.
+        if entries.iter().all(|entry| entry.is_deleted) {
+            return true;
+        }
+        let first = entries[0].id;
+        if first <= self.last_id {
+            return false;
+        }
+        for NodeEntry { id, fields, is_deleted } in entries {
+            if id < first || (!is_deleted && id <= self.last_id) {
+                return false;
+            }
+            self.nodes.add_to(first, id, &fields, is_deleted);
+            if !is_deleted {
+                self.insert(id, fields);
+            }
+        }
+        true
+    }
+
+    /// What each node holds, in the order of the IDs.
+    pub fn node_entries(&self) -> impl Iterator<Item = Vec<NodeEntry>> {
+        let mut live = self.all();
+        self.nodes.iter().map(move |node| {
+            let mut entries = node.deleted().to_vec();
+            entries.extend(live.by_ref().take(node.live as usize).map(|(id, fields)| NodeEntry {
+                id,
+                fields: fields.clone(),
+                is_deleted: false,
+            }));
+            entries.sort_unstable_by_key(|entry| (entry.id, !entry.is_deleted));
+            entries
+        })
+    }
+
+    fn insert(&mut self, id: StreamId, fields: Fields) {
         self.payload += fields_size(&fields);
         self.entries.insert(id, fields);
         self.last_id = id;
@@ -77,7 +118,7 @@ impl Log {
     pub(super) fn remove(&mut self, id: StreamId) -> bool {
         let Some(fields) = self.entries.remove(&id) else { return false };
         self.payload -= fields_size(&fields);
-        self.nodes.remove(id);
+        self.nodes.remove(id, fields);
         true
     }
 
@@ -104,7 +145,7 @@ impl Log {
     }
 
     /// How many entries had been added when `id` was. That is known only at the two ends.
-    fn entries_up_to(&self, id: StreamId) -> Option<u64> {
+    pub fn entries_up_to(&self, id: StreamId) -> Option<u64> {
         let first = self.first_id();
         if id != StreamId::MIN && id < self.max_deleted {
             None

@@ -11,6 +11,7 @@ use std::rc::Rc;
 pub use group::{Group, Pending};
 pub use id::StreamId;
 pub use log::Log;
+pub use nodes::NodeEntry;
 pub use producers::Producers;
 
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -20,7 +21,7 @@ use crate::Bytes;
 use crate::server::keyspace::EventClasses;
 use crate::shared::SortedMap;
 
-pub(super) const RECORD_OVERHEAD: u64 = 96;
+pub const RECORD_OVERHEAD: u64 = 96;
 const STREAM_OVERHEAD: u64 = 256;
 
 /// Names and values, in turn.

@@ -1,12 +1,14 @@
 //! How Redis would pack a stream's entries into nodes.
 //!
-//! Nothing is stored this way here, but clients can see it: trimming with `~` removes only whole nodes.
+//! Live entries are not stored this way here, but clients can see it: trimming with `~` removes only whole nodes, and
+//! DUMP gives each node with its deleted entries.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::{Fields, StreamId, fields_size};
+use super::{Fields, RECORD_OVERHEAD, StreamId, fields_size};
 use crate::config::Config;
 use crate::shared::SortedMap;
 use crate::value::listpack;
@@ -20,6 +22,32 @@ pub struct Node {
     bytes: u64,
     /// The node's first entry. A later one with the same field names stores only its values.
     model: Fields,
+    deleted: Rc<Vec<NodeEntry>>,
+}
+
+#[derive(Clone, Debug, Hash, BorshSerialize, BorshDeserialize)]
+pub struct NodeEntry {
+    pub id: StreamId,
+    pub fields: Fields,
+    pub is_deleted: bool,
+}
+
+impl Node {
+    pub fn deleted(&self) -> &[NodeEntry] {
+        &self.deleted
+    }
+
+    /// Returns the size that the entry keeps.
+    fn mark_deleted(&mut self, id: StreamId, fields: Fields) -> u64 {
+        self.live -= 1;
+        Rc::make_mut(&mut self.deleted).push_mut(NodeEntry { id, fields, is_deleted: true }).size()
+    }
+}
+
+impl NodeEntry {
+    fn size(&self) -> u64 {
+        RECORD_OVERHEAD + fields_size(&self.fields)
+    }
 }
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -29,7 +57,7 @@ pub struct Nodes {
     /// Kept until a node comes or goes.
     #[borsh(skip)]
     tree_size: OnceCell<usize>,
-    size_of_deleted_models: u64,
+    size_of_deleted: u64,
 }
 
 impl Nodes {
@@ -37,9 +65,13 @@ impl Nodes {
         self.nodes.len()
     }
 
-    /// A node keeps its first entry for as long as it has any.
-    pub fn size_of_deleted_models(&self) -> u64 {
-        self.size_of_deleted_models
+    /// A node keeps its deleted entries for as long as it has others.
+    pub fn size_of_deleted(&self) -> u64 {
+        self.size_of_deleted
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().map(|(_, node)| node)
     }
 
     pub fn at_or_after(&self, id: StreamId) -> Option<(StreamId, &Node)> {
@@ -52,11 +84,15 @@ impl Nodes {
             !(1..=node.bytes + payload).contains(&config.stream_node_max_bytes)
                 && !(1..=node.added).contains(&config.stream_node_max_entries)
         };
+        let open = self.nodes.last().filter(|(_, node)| has_room(node)).map(|(first, _)| *first);
+        self.add_to(open.unwrap_or(id), id, fields, false);
+    }
+
+    /// Adds to the last node, or starts one if that does not begin at `first`.
+    pub fn add_to(&mut self, first: StreamId, id: StreamId, fields: &Fields, is_deleted: bool) {
         let names = || fields.iter().step_by(2);
         let pairs = fields.len() as i64 / 2;
-        let open = self.nodes.last().filter(|(_, node)| has_room(node)).map(|(first, _)| *first);
-        let first = open.unwrap_or(id);
-        if open.is_none() {
+        if self.nodes.last().is_none_or(|(last, _)| *last != first) {
             let header = integers_size([1, 0, pairs, 0])
                 + names().map(|name| listpack::element_size(name)).sum::<u64>();
             self.nodes.insert(
@@ -67,6 +103,7 @@ impl Nodes {
                     added: 0,
                     bytes: listpack::EMPTY_SIZE + header,
                     model: fields.clone(),
+                    deleted: Rc::default(),
                 },
             );
             self.tree_size.take();
@@ -83,18 +120,18 @@ impl Nodes {
             integers_size([0, pairs, 2 * pairs + 4])
         };
         (node.last, node.live, node.added) = (id, node.live + 1, node.added + 1);
+        if is_deleted {
+            self.size_of_deleted += node.mark_deleted(id, fields.clone());
+        }
     }
 
-    pub fn remove(&mut self, id: StreamId) {
+    pub fn remove(&mut self, id: StreamId, fields: Fields) {
         if let Some(&(first, _)) = self.nodes.ending_at(&id).next_back()
             && let Some(node) = self.nodes.get_mut(&first)
         {
-            node.live -= 1;
-            if id == first {
-                self.size_of_deleted_models += fields_size(&node.model);
-            }
+            self.size_of_deleted += node.mark_deleted(id, fields);
             if node.live == 0 {
-                self.size_of_deleted_models -= fields_size(&node.model);
+                self.size_of_deleted -= node.deleted.iter().map(NodeEntry::size).sum::<u64>();
                 self.nodes.remove(&first);
                 self.tree_size.take();
             }
@@ -129,6 +166,6 @@ fn subtree_size(sorted: &[[u8; 16]], depth: usize) -> usize {
 
 impl std::hash::Hash for Nodes {
     fn hash<H: std::hash::Hasher>(&self, out: &mut H) {
-        (&self.nodes, self.size_of_deleted_models).hash(out);
+        (&self.nodes, self.size_of_deleted).hash(out);
     }
 }

@@ -32,6 +32,10 @@ impl Producers {
         Self { seconds: config.stream_idmp_duration, capacity: config.stream_idmp_maxsize, ..Self::default() }
     }
 
+    pub fn allows(seconds: u64, capacity: u64) -> bool {
+        (1..=Self::MAX_SECONDS).contains(&seconds) && (1..=Self::MAX_CAPACITY).contains(&capacity)
+    }
+
     /// Another setting makes it forget everything.
     pub fn configure(&mut self, seconds: u64, capacity: u64) -> bool {
         let differs = (seconds, capacity) != (self.seconds, self.capacity);
