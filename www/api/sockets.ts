@@ -19,6 +19,9 @@ const UNREAD_BEFORE_PAUSE = 128 * MEGABYTE;
 /** Any client is dropped: a few short requests can ask for this much. */
 const UNREAD_REPLIES = 512 * MEGABYTE;
 
+/** The only push that starts with `$` is the snapshot that a replica gets. */
+const SNAPSHOT_MARK = 0x24;
+
 export class Sockets {
   readonly #host: AnyHost;
   readonly #onData: (() => void) | undefined;
@@ -73,6 +76,7 @@ class Link implements Peer {
   #parts: { bytes: Uint8Array; start: number; end: number }[] = [];
   #limit = UNREAD_REPLIES;
   #isDropped = false;
+  #isReplica = false;
 
   /** A link is in `needAttention` while it has output to write, or is paused until the engine catches up. */
   constructor(
@@ -107,7 +111,8 @@ class Link implements Peer {
   }
 
   onPush(output: Output, start: number, end: number): void {
-    this.#limit = UNREAD_PUSHES;
+    this.#isReplica ||= output.copy[start] === SNAPSHOT_MARK;
+    if (!this.#isReplica) this.#limit = UNREAD_PUSHES;
     this.onReply(output, start, end);
   }
 

@@ -88,6 +88,10 @@ impl Server {
     fn no_key(&self, db: u8, Request { command, argv }: &Request) -> Option<Cause> {
         let [at] = command.keys.positions(argv)?[..] else { return None };
         let has_it = |db: &u8| self.state.keyspace.db(*db).get(&argv[at]).is_some();
+        if has_it(&db) && self.state.is_replica() && self.state.visible_keys().db(db).get(&argv[at]).is_none()
+        {
+            return Some(Cause::OverdueOnReplica { key: argv[at].clone() });
+        }
         (!has_it(&db)).then(|| Cause::NoKey {
             db,
             key: argv[at].clone(),

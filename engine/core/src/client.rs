@@ -9,6 +9,7 @@ use crate::activity::OpenCall;
 use crate::protocol::{Input, Protocol, Reply};
 use crate::server::blocking::Blocked;
 use crate::server::pubsub::Subscriptions;
+use crate::server::replication::{Introduction, Peer};
 use crate::server::tracking::Tracking;
 use crate::server::watch::Watches;
 use crate::table::{Flags, Request};
@@ -55,6 +56,11 @@ pub struct Client {
     /// Outermost first: a script inside EXEC makes two.
     pub open_calls: Vec<OpenCall>,
     pub profile: Profile,
+    pub has_socket: bool,
+    pub peer: Peer,
+    pub introduction: Option<Box<Introduction>>,
+    /// Where its last write ends in the stream, which is what WAIT waits for.
+    pub written_offset: i64,
 }
 
 /// What CLIENT LIST tells about a client beyond its state.
@@ -147,12 +153,21 @@ impl Client {
             no_touch: false,
             open_calls: Vec::new(),
             profile: Profile { connected_at: now, active_at: now, ..Profile::default() },
+            has_socket: false,
+            peer: Peer::Client,
+            introduction: None,
+            written_offset: 0,
         }
     }
 
     /// In RESP2 a message looks like a reply, so a subscriber may send only a few commands.
     pub fn is_in_subscribed_mode(&self) -> bool {
         self.protocol == Protocol::Resp2 && !self.subscriptions.is_empty()
+    }
+
+    /// A replica's connection to its primary is no client before the stream begins.
+    pub fn is_listed(&self) -> bool {
+        self.peer != Peer::Primary || self.is_authenticated
     }
 
     pub fn can_send(&self) -> bool {
@@ -170,7 +185,7 @@ impl Client {
     /// A client that waits for the server is not idle.
     pub fn idle_since(&self) -> Option<Millis> {
         let is_idle = self.can_send() && self.subscriptions.is_empty() && !self.input.has_unread();
-        is_idle.then_some(self.profile.active_at)
+        (is_idle && self.peer == Peer::Client).then_some(self.profile.active_at)
     }
 
     /// The innermost command that has yet to reply.

@@ -25,6 +25,9 @@ impl Error {
     pub const NUMKEYS_TOO_LARGE: Self = Self::new("ERR Number of keys can't be greater than number of args");
     pub const NO_SUCH_KEY: Self = Self::new("ERR no such key");
     pub const OUT_OF_MEMORY: Self = Self::new("OOM command not allowed when used memory > 'maxmemory'.");
+    pub const READ_ONLY: Self = Self::new("READONLY You can't write against a read only replica.");
+    pub const PRIMARY_DOWN: Self =
+        Self::new("MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.");
     pub const NO_REPLICAS: Self = Self::new("NOREPLICAS Not enough good replicas to write.");
 
     pub const fn new(text: &'static str) -> Self {

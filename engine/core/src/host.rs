@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::activity::FUEL_PER_MICROSECOND;
 use crate::config::parameters;
-use crate::{Server, State};
+use crate::{Bytes, Server, State};
 
 /// All that 32-bit wasm can address.
 const SIMULATED_MEMORY: u64 = 4 << 30;
@@ -42,11 +42,16 @@ impl Server {
 impl State {
     pub(crate) fn set_port(&mut self, port: u16) {
         if self.config.port != port {
-            let mut settings = self.config.settings().clone();
-            let parameter = parameters::find(b"port").expect("the table has the parameter");
-            settings.set(parameter, &i64::from(port).into()).expect("every port is allowed");
-            self.config = Rc::new(settings.into());
+            self.set_setting("port", &i64::from(port).into());
         }
+    }
+
+    /// For what the server itself decides, and CONFIG GET reports.
+    pub(crate) fn set_setting(&mut self, name: &str, value: &Bytes) {
+        let mut settings = self.config.settings().clone();
+        let parameter = parameters::find(name.as_bytes()).expect("the table has the parameter");
+        settings.set(parameter, value).expect("the value fits the parameter");
+        self.config = Rc::new(settings.into());
     }
 
     /// The simulated machine runs nothing but this server, wastes no memory, and takes as long as work is counted.

@@ -92,7 +92,7 @@ impl State {
     }
 
     fn keyspaces_mut(&mut self) -> impl Iterator<Item = &mut Keyspace> {
-        let visible = self.pause.as_mut().and_then(|pause| pause.visible.as_mut());
+        let visible = self.visible.as_mut();
         [&mut self.keyspace, &mut self.disk.keyspace].into_iter().chain(visible)
     }
 }

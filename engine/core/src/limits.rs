@@ -30,6 +30,12 @@ pub const CLIENTS: u64 = 20_000;
 /// What one step may send to all clients together, as when a large message has many subscribers.
 pub const OUTPUT_BYTES: usize = 256 * MEGABYTE;
 
+/// The replication backlog, whatever `repl-backlog-size` says.
+pub const BACKLOG_BYTES: u64 = 128 * MEGABYTE as u64;
+
+/// How far a replica's acknowledgements may fall behind the stream before it is dropped.
+pub const UNACKNOWLEDGED_BYTES: i64 = 128 * MEGABYTE as i64;
+
 /// The arguments of one command.
 pub const ARGUMENTS: usize = 4_000_000;
 

@@ -43,7 +43,7 @@ impl State {
     pub(crate) fn check_room(&self, more: u64) -> Result<()> {
         let for_clients = self.name_bytes + self.backlog as u64 + self.unit.bytes;
         let total = self.keyspace.size() + self.disk.size() + self.sources.size() + for_clients;
-        if total + more > limits::TOTAL_BYTES {
+        if total + self.replication.history.backlog_bytes() + more > limits::TOTAL_BYTES {
             return Err(refusal(
                 "the data, its last save, scripts and clients together",
                 limits::TOTAL_BYTES,

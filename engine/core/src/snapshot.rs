@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::client::{Client, Mode};
 use crate::event::Subscription;
+use crate::server::replication::Peer;
 use crate::{Bytes, ClientId, Millis, Server};
 
 /// A snapshot lists this many of one client's queued commands, subscriptions, watches or awaited keys.
@@ -108,9 +109,15 @@ impl Server {
             key: key.clone(),
             clients: line.collect(),
         });
+        // A program that follows this server through a socket is shown like any other.
+        let clients = self
+            .state
+            .clients
+            .values()
+            .filter(|client| client.peer == Peer::Client || self.state.host.is_some());
         Snapshot {
             now: self.state.clock.latest,
-            clients: self.state.clients.values().map(|client| self.client_snapshot(client)).collect(),
+            clients: clients.map(|client| self.client_snapshot(client)).collect(),
             waiting_lines: lines.collect(),
             script: self.running_script().map(|script| script.snapshot(&self.state)),
         }

@@ -48,6 +48,7 @@ fn hello(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     if let Some(name) = name {
         ctx.rename(|client| &mut client.name, name)?;
     }
+    let role = if ctx.state().is_replica() { "replica" } else { "master" };
     let client = ctx.client();
     client.protocol = protocol;
     Ok(Reply::map([
@@ -56,7 +57,7 @@ fn hello(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
         ("proto", Reply::Integer(protocol as i64)),
         ("id", client.id.into()),
         ("mode", "standalone".into()),
-        ("role", "master".into()),
+        ("role", role.into()),
         ("modules", Reply::Array(Vec::new())),
     ]))
 }

@@ -23,6 +23,7 @@ mod out_of_scope;
 mod persistence;
 mod pubsub;
 mod quicksort;
+mod replication;
 mod sample;
 mod scan;
 mod scripts;
@@ -54,7 +55,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("generic", keys::sort::COMMANDS),
     ("generic", keys::transfer::COMMANDS),
     ("generic", scan::COMMANDS),
-    ("generic", lone_server::WAITS),
+    ("generic", replication::WAITS),
     ("geo", geo::COMMANDS),
     ("geo", geo::search::COMMANDS),
     ("hash", hashes::COMMANDS),
@@ -73,6 +74,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
     ("server", introspection::command::COMMANDS),
     ("server", introspection::memory::COMMANDS),
     ("server", introspection::slow::COMMANDS),
+    ("server", replication::COMMANDS),
     ("server", lone_server::COMMANDS),
     ("set", sets::COMMANDS),
     ("sorted-set", sorted_sets::COMMANDS),

@@ -8,7 +8,6 @@ use super::prelude::*;
 const ARRAYS: &str = "arrays";
 const VECTOR_SETS: &str = "vector sets";
 const USERS: &str = "ACL users";
-const REPLICATION: &str = "replication";
 const CLUSTER: &str = "cluster mode";
 const MODULES: &str = "modules";
 const INTERNALS: &str = "tools for Redis's internals";
@@ -29,13 +28,9 @@ pub const COMMANDS: &[&[Command]] = &[
     unsupported!(USERS =>
         "acl|deluser" "acl|dryrun" "acl|genpass" "acl|getuser" "acl|list" "acl|load" "acl|log" "acl|save"
         "acl|setuser"),
-    unsupported!(REPLICATION => "psync" "replconf" "sync"),
     unsupported!("links to other servers" => "migrate" "restore-asking"),
     unsupported!(INTERNALS => "hotkeys"),
     &[
-        Command::new("replicaof", 3, "admin noscript", replicaof).help("", REPLICATION),
-        Command::new("slaveof", 3, "admin noscript", replicaof).help("", REPLICATION),
-        Command::new("failover", -1, "admin noscript", failover).help("", REPLICATION),
         Command::new("cluster", -2, "", no_cluster).help("", CLUSTER),
         Command::new("asking", 1, "", no_cluster).help("", CLUSTER),
         Command::new("readonly", 1, "", no_cluster).help("", CLUSTER),
@@ -55,17 +50,4 @@ fn unsupported(_: &mut Context, args: Args) -> Result<Reply> {
 
 fn no_cluster(_: &mut Context, _: Args) -> Result<Reply> {
     Err(Error::new("ERR This instance has cluster support disabled"))
-}
-
-fn replicaof(ctx: &mut Context, mut args: Args) -> Result<Reply> {
-    if args.keyword("NO") && args.keyword("ONE") { Ok(Reply::OK) } else { unsupported(ctx, args) }
-}
-
-fn failover(_: &mut Context, mut args: Args) -> Result<Reply> {
-    let aborts = args.keyword("ABORT") && args.is_empty();
-    Err(Error::new(if aborts {
-        "ERR No failover in progress."
-    } else {
-        "ERR FAILOVER requires connected replicas."
-    }))
 }

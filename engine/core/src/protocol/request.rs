@@ -75,6 +75,19 @@ impl Input {
         command
     }
 
+    /// For what a primary sends before its stream.
+    pub fn next_line(&mut self) -> Result<Option<Vec<u8>>> {
+        let end = self.find(b'\n', "too big inline request")?;
+        Ok(end.and_then(|end| self.next_bytes(end + 1 - self.read)).map(|line| line.trim_ascii_end().into()))
+    }
+
+    pub fn next_bytes(&mut self, count: usize) -> Option<Vec<u8>> {
+        let bytes = self.buffer[self.read..].get(..count)?.to_vec();
+        self.read += count;
+        self.drop_read();
+        Some(bytes)
+    }
+
     fn read_command(&mut self, max_bulk: usize) -> Result<Option<Vec<Bytes>>> {
         while self.missing == 0 && !self.has_put_back() {
             match self.buffer.get(self.read) {

@@ -1,9 +1,10 @@
 //! Whether a command may run now. The checks come in Redis's order, which decides the error when several apply.
 
+use super::replication::Peer;
 use super::scripting::ScriptFlags;
 use super::{Server, State};
 use crate::cause::Cause;
-use crate::client::Mode;
+use crate::client::{Link, Mode};
 use crate::error::{Error, Result};
 use crate::table::{Flags, Request};
 use crate::{ClientId, Event};
@@ -34,6 +35,15 @@ impl Server {
                 "only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
             return Err(format!("ERR Can't execute '{}': {allowed}", command.name).into());
         }
+        let uses_keys = command.name == "exec" && effects.intersects(Flags::READONLY | Flags::WRITE);
+        if state.is_stale() && (!flags.contains(Flags::STALE) || uses_keys) {
+            return Err(Error::PRIMARY_DOWN);
+        }
+        // A reply would spoil its stream, so Redis hangs up.
+        if client.peer == Peer::Replica && !["replconf", "psync", "sync"].contains(&command.name) {
+            self.client(id).link = Link::Closing;
+            return Err(Error::new("ERR Replica can't interact with the keyspace"));
+        }
         if !flags.contains(Flags::ALLOW_BUSY) {
             self.check_not_busy(id)?;
         }
@@ -52,10 +62,7 @@ impl State {
         if effects.contains(Flags::DENYOOM) {
             self.check_not_out_of_memory()?;
         }
-        if effects.contains(Flags::WRITE) && self.config.needs_replicas {
-            return Err(Error::NO_REPLICAS);
-        }
-        Ok(())
+        if effects.contains(Flags::WRITE) { self.check_takes_writes() } else { Ok(()) }
     }
 
     /// The command's flags. For EXEC they are those of all that it would run, and a script may declare its own.

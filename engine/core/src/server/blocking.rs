@@ -8,6 +8,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use super::ControlContext;
 use super::context::{Context, Origin, Sequel};
 use super::keyspace::DbKey;
+use super::replication::Acks;
 use crate::client::Mode;
 use crate::error::{Error, Result};
 use crate::event::Awaited;
@@ -29,17 +30,31 @@ pub struct Wait {
     pub retry_as: Option<Vec<Bytes>>,
     /// When to try again even if no key changes: pending entries become idle enough to claim by themselves.
     pub retry_at: Option<Millis>,
-    pub on_timeout: Reply,
+    /// For WAIT and WAITAOF, which no key can end.
+    pub acks: Option<Acks>,
 }
 
 impl Wait {
     pub fn for_type<T: Kind>(keys: &[Bytes], deadline: Option<Millis>) -> Self {
-        Self { keys: keys.to_vec(), wanted_type: Some(T::NAME), ..Self::in_vain(deadline, Reply::NilArray) }
+        Self {
+            keys: keys.to_vec(),
+            deadline,
+            wanted_type: Some(T::NAME),
+            retry_as: None,
+            retry_at: None,
+            acks: None,
+        }
     }
 
-    /// A wait that no key can end.
-    pub fn in_vain(deadline: Option<Millis>, on_timeout: Reply) -> Self {
-        Self { keys: Vec::new(), deadline, wanted_type: None, retry_as: None, retry_at: None, on_timeout }
+    pub fn for_acks(acks: Acks, deadline: Option<Millis>) -> Self {
+        Self {
+            keys: Vec::new(),
+            deadline,
+            wanted_type: None,
+            retry_as: None,
+            retry_at: None,
+            acks: Some(acks),
+        }
     }
 
     fn awaited(&self) -> Awaited {
@@ -208,10 +223,14 @@ impl Server {
         let Some(Mode::Blocked(blocked)) = self.state.clients.get(&id).map(|client| &client.mode) else {
             return false;
         };
-        let reply = error.map_or_else(|| blocked.wait.on_timeout.clone(), Reply::Error);
-        let awaited = blocked.wait.awaited();
+        let (awaited, acks) = (blocked.wait.awaited(), blocked.wait.acks);
         self.leave_lines(id);
         self.outbox.emit(|| Event::GaveUpWaiting { client: id, by, awaited });
+        let reply = match (error, acks) {
+            (Some(error), _) => error.into(),
+            (None, Some(acks)) => self.end_wait_for(id, acks),
+            (None, None) => Reply::NilArray,
+        };
         self.finish_command(id, &reply);
         true
     }

@@ -60,8 +60,8 @@ impl State {
     pub(super) fn next_deadline(&self) -> Option<Millis> {
         let expiry = self.visible_keys().next_due().map(|(at, ..)| at);
         let alarm = self.waiting.next_alarm().map(|(at, _)| at);
-        let end_of_pause = self.pause.as_ref().map(|pause| pause.until);
-        earlier(earlier(expiry, alarm), earlier(end_of_pause, self.next_idle_check()))
+        let rare = earlier(self.end_of_pause(), self.next_replication_deadline());
+        earlier(earlier(expiry, alarm), earlier(rare, self.next_idle_check()))
     }
 
     fn next_idle_check(&self) -> Option<Millis> {
@@ -85,13 +85,14 @@ impl Server {
         self.state.move_clock_to(deadline);
         self.state.fuel_used += FUEL_PER_DEADLINE;
         if let Some((_, db, key)) = self.state.visible_keys().next_due().filter(|(at, ..)| *at == deadline) {
-            let (key, is_paused) = (key.clone(), self.state.pause.is_some());
-            let mut ctx = Context::of_server(self, db);
-            if is_paused { ctx.hide_overdue(&key) } else { ctx.expire(&key) }
+            let key = key.clone();
+            Context::of_server(self, db).expire_or_hide(&key);
         } else if let Some((_, client)) = self.state.waiting.next_alarm().filter(|(at, _)| *at == deadline) {
             self.ring_alarm(client);
         } else if self.state.next_idle_check() == Some(deadline) {
             self.close_idle_clients();
+        } else if self.state.next_replication_deadline() == Some(deadline) {
+            self.meet_replication_deadline();
         } else {
             self.end_pause();
         }

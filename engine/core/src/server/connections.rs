@@ -1,5 +1,6 @@
 //! Clients coming and going, and whose turn it is.
 
+use super::replication::Peer;
 use super::{Output, Server};
 use crate::client::{Client, Link, Mode};
 use crate::error::{Error, Result};
@@ -47,7 +48,7 @@ impl Server {
 
     /// Closes a client whose backlog, with the bytes that are `arriving`, has grown past a limit. It also grows as
     /// bytes become words. Returns whether the client may go on.
-    fn count_backlog(&mut self, id: ClientId, arriving: usize) -> bool {
+    pub(super) fn count_backlog(&mut self, id: ClientId, arriving: usize) -> bool {
         let Some(client) = self.state.clients.get_mut(&id) else { return false };
         let after = client.backlog().saturating_add(arriving);
         let before = std::mem::replace(&mut client.counted_backlog, after);
@@ -111,7 +112,12 @@ impl Server {
         self.state.name_bytes -= client.label_bytes();
         let sent = client.profile.bytes_sent.get();
         self.state.stats.output_offset = self.state.stats.output_offset.wrapping_add(sent);
-        self.outbox.close(id);
+        match client.peer {
+            Peer::Client => return self.outbox.close(id),
+            Peer::Replica => self.outbox.close(id),
+            Peer::Primary => self.outbox.send(Output::Closed { client: id }),
+        }
+        self.forget_peer(id);
     }
 
     pub(super) fn stop_pushes(&mut self, id: ClientId) {
@@ -122,7 +128,10 @@ impl Server {
 
     /// Gives the client a turn, unless it has one coming.
     pub(super) fn schedule(&mut self, id: ClientId) {
-        if !std::mem::replace(&mut self.client(id).has_turn, true) {
+        let client = self.client(id);
+        if client.peer == Peer::Primary {
+            self.hear_primary();
+        } else if !std::mem::replace(&mut client.has_turn, true) {
             self.state.runnable.push_back(id);
         }
     }

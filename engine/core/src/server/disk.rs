@@ -66,6 +66,8 @@ impl ControlContext<'_> {
         if let Some(host) = old.host {
             server.describe_host(Rc::unwrap_or_clone(host));
         }
+        server.state.set_port(old.config.port);
+        server.resume_replication(&old.replication, None);
         server.outbox.send(Output::Shutdown);
     }
 }

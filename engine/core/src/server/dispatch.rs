@@ -2,6 +2,7 @@
 
 use super::context::{Context, Origin, Sequel};
 use super::job::Job;
+use super::replication::Peer;
 use super::{Call, ControlContext, Server};
 use crate::client::{Link, Mode};
 use crate::error::Error;
@@ -33,7 +34,7 @@ impl Server {
             return self.refuse(id, Some(command), &request.argv, error);
         }
         // A pause starts when the transaction that asked for it ends, so a script in there can still be killed.
-        if self.job.is_none() && self.state.is_paused_for(effects) {
+        if self.job.is_none() && self.state.is_paused_for(effects) && self.client(id).peer != Peer::Replica {
             return self.hold(id, request);
         }
         if matches!(self.client(id).mode, Mode::Queueing(_)) && !command.flags.contains(Flags::UNQUEUED) {
@@ -58,6 +59,9 @@ impl Server {
 
     /// A refusal dooms an open transaction, and a refused EXEC discards it.
     fn refuse(&mut self, id: ClientId, command: Option<&Command>, argv: &[Bytes], mut error: Error) {
+        if let Some(cause) = self.state.cause_of_refusal(&error) {
+            self.outbox.emit(|| Event::Hindered { client: id, cause });
+        }
         if command.is_some_and(|command| command.name == "exec") {
             self.end_transaction(id, TransactionOutcome::Refused);
             let reason = error.text().strip_prefix(b"ERR ").unwrap_or(error.text());
@@ -135,6 +139,7 @@ impl Server {
         let room = self.state.check_room_for_data(command.flags);
         let data = Context { server: self, by: Some(id), origin, db: *db, argv, sequel: None, glob_steps: 0 };
         let (mut ctx, args) = (ControlContext(data), Args::new(command, argv));
+        ctx.clear_way_for(command);
         let changes_before = ctx.begin_command();
         let reply = room
             .and_then(|()| match command.handler {

@@ -63,7 +63,11 @@ pub fn place_in(argv: &[Bytes], word: &Bytes) -> usize {
 impl State {
     /// Who reads the stream now.
     pub(crate) fn effect_readers(&self) -> Targets {
-        Targets::empty()
+        if self.replication.history.backlog.is_some() && !self.is_replica() {
+            Targets::REPLICAS
+        } else {
+            Targets::empty()
+        }
     }
 }
 
@@ -149,5 +153,7 @@ impl Server {
     }
 
     /// Each reader takes the effects that have it among their targets, and writes its own SELECTs.
-    fn propagate(&mut self, _effects: &[Effect]) {}
+    fn propagate(&mut self, effects: &[Effect]) {
+        self.replicate(effects);
+    }
 }

@@ -107,6 +107,7 @@ impl Server {
     pub fn fingerprint_connection(&self, id: ClientId, out: &mut Fingerprint) {
         let Some(client) = self.state.clients.get(&id) else { return false.hash(out) };
         (true, client.db, client.protocol, client.is_authenticated, client.watches.len()).hash(out);
+        client.written_offset.hash(out);
         client.watches.iter().for_each(|watch| watch.hash(out));
         std::mem::discriminant(&client.mode).hash(out);
         match &client.mode {
@@ -118,7 +119,7 @@ impl Server {
                 let is_ahead =
                     |mode: &&Mode| matches!(mode, Mode::Blocked(other) if other.is_ahead_of(blocked));
                 let ahead = self.state.clients.values().map(|other| &other.mode).filter(is_ahead).count();
-                (ahead, &blocked.request.argv, blocked.wait.deadline).hash(out);
+                (ahead, &blocked.request.argv, blocked.wait.deadline, blocked.wait.acks).hash(out);
             }
             Mode::Idle | Mode::Running => {}
         }

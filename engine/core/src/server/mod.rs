@@ -135,7 +135,7 @@ impl Server {
     pub fn connect_from(&mut self, address: &str) -> ClientId {
         let id = self.open();
         if let Some(client) = self.state.clients.get_mut(&id) {
-            client.address = address.as_bytes().into();
+            (client.address, client.has_socket) = (address.as_bytes().into(), true);
         }
         id
     }
@@ -215,6 +215,7 @@ impl Server {
                 self.step_broadcasts()
                     || self.step_tracking_limit()
                     || self.step_clock()
+                    || self.step_replication()
                     || self.step_eviction()
                     || self.step_client()
             }

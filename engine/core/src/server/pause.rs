@@ -2,23 +2,28 @@
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::keyspace::Keyspace;
 use super::{ControlContext, Server, State};
 use crate::table::{Flags, Request};
 use crate::{ClientId, Millis};
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Pause {
-    pub until: Millis,
+    /// It is 0 if only a failover holds writes back, for as long as that takes.
+    until: Millis,
     /// Otherwise only writes wait.
     stops_all: bool,
     /// In the order that they were stopped.
     stopped: Vec<ClientId>,
-    /// A copy of the keys without what has come due since the pause began. See `keyspace/overdue.rs`.
-    pub visible: Option<Keyspace>,
 }
 
 impl State {
+    pub(super) fn end_of_pause(&self) -> Option<Millis> {
+        self.pause
+            .as_ref()
+            .map(|pause| pause.until)
+            .filter(|&at| at > 0 || self.replication.failover.is_none())
+    }
+
     /// Whether a command with these effects has to wait.
     pub(crate) fn is_paused_for(&self, effects: Flags) -> bool {
         let may_write = effects.intersects(Flags::WRITE | Flags::MAY_REPLICATE);
@@ -54,7 +59,15 @@ impl Server {
 
     pub(super) fn end_pause(&mut self) {
         self.unpause();
-        self.state.pause = None;
+        self.state.pause = self.state.replication.failover.as_ref().map(|_| Pause::default());
+        self.state.stop_hiding_if_done();
+        self.state.replication.is_stirred = true;
+    }
+
+    pub(super) fn end_pause_for_failover(&mut self) {
+        if self.state.end_of_pause() == Some(0) {
+            self.unpause();
+        }
     }
 
     /// Gives the request back to its client, to be read again after the pause.

@@ -28,6 +28,8 @@ use crate::{ClientId, HostFacts, Millis};
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct State {
     pub(crate) keyspace: Keyspace,
+    /// A copy of the keys without what is overdue, while any is. See `keyspace/overdue.rs`.
+    pub(crate) visible: Option<Keyspace>,
     pub(crate) sources: Sources,
     pub(crate) disk: Disk,
     pub(crate) replication: Replication,
@@ -66,12 +68,16 @@ impl State {
     /// At most how much data this holds that `other` does not share.
     pub fn bytes_apart_from(&self, other: &Self) -> u64 {
         let never_shared = self.name_bytes + self.trackers.size() + self.backlog as u64;
-        never_shared + self.keyspace.bytes_apart_from(&other.keyspace)
+        let stream = self.replication.history.offset.abs_diff(other.replication.history.offset);
+        never_shared
+            + stream.min(self.replication.history.backlog_bytes())
+            + self.keyspace.bytes_apart_from(&other.keyspace)
     }
 
     pub(super) fn new(options: Options) -> Self {
-        Self {
+        let mut state = Self {
             keyspace: Keyspace::default(),
+            visible: None,
             sources: Sources::default(),
             disk: Disk::new(options.now),
             replication: Replication::default(),
@@ -96,6 +102,8 @@ impl State {
             fuel_used: 0,
             moves: 0,
             script_ceiling: options.script_ceiling,
-        }
+        };
+        state.seed_history(options.seed);
+        state
     }
 }

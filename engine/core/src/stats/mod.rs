@@ -34,6 +34,11 @@ pub struct Stats {
     pub failed_logins: u64,
     pub input_overflows: u64,
     pub output_overflows: u64,
+    pub full_syncs: u64,
+    pub partial_syncs: u64,
+    pub refused_partial_syncs: u64,
+    pub replication_input_bytes: u64,
+    pub replication_output_bytes: u64,
     pub input_bytes: u64,
     /// Added to what the connected clients were sent, wrapping, it gives what was sent since the last reset.
     pub output_offset: u64,

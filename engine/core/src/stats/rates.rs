@@ -14,6 +14,8 @@ pub struct Traffic {
     pub commands: u64,
     pub input_bytes: u64,
     pub output_bytes: u64,
+    pub replication_input_bytes: u64,
+    pub replication_output_bytes: u64,
 }
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -38,6 +40,8 @@ impl State {
             commands: self.stats.commands_run(),
             input_bytes: self.stats.input_bytes.saturating_sub(unread),
             output_bytes: self.output_bytes(),
+            replication_input_bytes: self.stats.replication_input_bytes,
+            replication_output_bytes: self.stats.replication_output_bytes,
         };
         let samples = &mut self.stats.samples;
         samples.totals.truncate(TICKS as usize);
@@ -58,6 +62,8 @@ impl State {
             commands: rate(old.commands, new.commands),
             input_bytes: rate(old.input_bytes, new.input_bytes),
             output_bytes: rate(old.output_bytes, new.output_bytes),
+            replication_input_bytes: rate(old.replication_input_bytes, new.replication_input_bytes),
+            replication_output_bytes: rate(old.replication_output_bytes, new.replication_output_bytes),
         }
     }
 }

@@ -5,6 +5,7 @@
 use crate::client::{Client, Link, Mode};
 use crate::protocol::Reply;
 use crate::server::pubsub::KINDS;
+use crate::server::replication::Peer;
 use crate::{Millis, State};
 
 pub fn lines<'a>(state: &State, clients: impl IntoIterator<Item = &'a Client>) -> Reply {
@@ -27,7 +28,7 @@ fn line(state: &State, client: &Client) -> String {
         "id={id} addr={addr} laddr={laddr} fd=-1 name={name} age={age} idle={idle} flags={flags} db={db} \
          sub={sub} psub={psub} ssub={ssub} multi={multi} watch={watch} qbuf={qbuf} qbuf-free=0 argv-mem=0 \
          multi-mem={multi_mem} rbs=0 rbp=0 obl=0 oll=0 omem=0 omem-shared=0 omem-unshared=0 tot-mem={memory} \
-         events=r cmd={cmd} user=default redir={redir} resp={resp} lib-name={library} lib-ver={version} \
+         events=r cmd={cmd} user={user} redir={redir} resp={resp} lib-name={library} lib-ver={version} \
          io-thread=0 tot-net-in={received} tot-net-out={sent} tot-cmds={commands}\n",
         id = client.id.0,
         addr = client.address,
@@ -41,6 +42,7 @@ fn line(state: &State, client: &Client) -> String {
         qbuf = client.input.size(),
         memory = client.backlog(),
         cmd = profile.last_command.unwrap_or("NULL"),
+        user = if client.peer == Peer::Primary { "(superuser)" } else { "default" },
         redir = super::tracking::redirect_id(client),
         resp = client.protocol as u8,
         library = String::from_utf8_lossy(&profile.library_name),
@@ -56,6 +58,8 @@ fn flags(state: &State, client: &Client) -> String {
     let is_executing = matches!(client.mode, Mode::Running) && client.profile.last_command == Some("exec");
     let flags = [
         ('O', state.monitors.contains(&client.id)),
+        ('S', client.peer == Peer::Replica),
+        ('M', client.peer == Peer::Primary),
         ('P', !client.subscriptions.is_empty()),
         ('x', matches!(client.mode, Mode::Queueing(_)) || is_executing),
         ('b', client.is_blocked()),

@@ -4,6 +4,7 @@ use super::{ADMIN, description};
 use crate::client::Client;
 use crate::commands::prelude::*;
 use crate::server::context::Origin;
+use crate::server::replication::Peer;
 use crate::{ClientId, State};
 
 pub const COMMANDS: &[Command] = &[
@@ -30,8 +31,8 @@ pub const MONITOR: &[Command] = &[Command::control("monitor", 1, ADMIN, monitor)
 enum ClientType {
     Normal,
     PubSub,
-    /// A master or a replica, of which there are none.
-    Replication,
+    Primary,
+    Replica,
 }
 
 impl ClientType {
@@ -39,9 +40,9 @@ impl ClientType {
         let types = [
             ("NORMAL", Self::Normal),
             ("PUBSUB", Self::PubSub),
-            ("MASTER", Self::Replication),
-            ("REPLICA", Self::Replication),
-            ("SLAVE", Self::Replication),
+            ("MASTER", Self::Primary),
+            ("REPLICA", Self::Replica),
+            ("SLAVE", Self::Replica),
         ];
         match args.choice(&types) {
             Some(found) => Ok(found),
@@ -50,7 +51,12 @@ impl ClientType {
     }
 
     fn of(client: &Client) -> Self {
-        if client.subscriptions.is_empty() { Self::Normal } else { Self::PubSub }
+        match client.peer {
+            Peer::Primary => Self::Primary,
+            Peer::Replica => Self::Replica,
+            Peer::Client if client.subscriptions.is_empty() => Self::Normal,
+            Peer::Client => Self::PubSub,
+        }
     }
 }
 
@@ -60,7 +66,7 @@ pub(super) fn find(state: &State, id: i64) -> Option<&Client> {
 
 fn list(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let state = ctx.state();
-    let mut clients: Vec<&Client> = state.clients.values().collect();
+    let mut clients: Vec<&Client> = state.clients.values().filter(|client| client.is_listed()).collect();
     if args.unread().len() == 2 && args.keyword("TYPE") {
         let wanted = ClientType::read(&mut args)?;
         clients.retain(|client| ClientType::of(client) == wanted);
@@ -136,7 +142,7 @@ fn kill(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     } else {
         Filter::read(&mut args)?
     };
-    let clients = ctx.state().clients.values();
+    let clients = ctx.state().clients.values().filter(|client| client.is_listed());
     let victims: Vec<_> =
         clients.filter(|client| filter.takes(ctx, client)).map(|client| client.id).collect();
     victims.iter().for_each(|&id| ctx.close(id));

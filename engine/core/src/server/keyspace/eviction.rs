@@ -122,7 +122,10 @@ impl State {
 
     /// Whether a command that is flagged `denyoom` must be refused.
     pub(crate) fn is_out_of_memory(&self) -> bool {
-        self.keyspace.size() > limits::DATA_BYTES || (1..self.used_memory()).contains(&self.config.maxmemory)
+        let is_over = self.keyspace.size() > limits::DATA_BYTES
+            || (1..self.used_memory()).contains(&self.config.maxmemory);
+        // A replica leaves eviction to its primary, so that the two keep the same keys.
+        is_over && !(self.is_replica() && self.config.replica_ignore_maxmemory)
     }
 
     fn choose_victim(&mut self, policy: Policy) -> Option<(u8, Bytes)> {

@@ -264,7 +264,8 @@ impl Context<'_> {
 
     /// Removes a key whose time has come, or else the parts of it whose time has.
     pub fn expire(&mut self, key: &Bytes) {
-        if let Some(at) = self.expires_at(key).filter(|&at| at <= self.now()) {
+        let deadline = self.stored_database().get(key).and_then(|entry| entry.expires_at);
+        if let Some(at) = deadline.filter(|&at| at <= self.now()) {
             self.server.state.keyspace.db_mut(self.db).remove(key);
             self.server.state.stats.expired_keys += 1;
             self.removal_effect(key, LAZY_EXPIRY);
@@ -348,6 +349,9 @@ impl Context<'_> {
         let (by, db, name) = (self.by, self.db, change.event.unwrap_or(UNNAMED_CHANGE));
         self.server.state.disk.unsaved_changes += change.count as u64;
         self.note_usage(key, true);
+        if self.server.state.is_replica() {
+            self.note_change_on_replica(key);
+        }
         if change.wakes {
             self.server.state.waiting.signal(db, key, by);
         }
@@ -377,6 +381,7 @@ impl Context<'_> {
     pub(in crate::server) fn record_replacement(&mut self, old: &super::Database) {
         let (by, db) = (self.by, self.db);
         self.emit(|| Event::DatabaseReplaced { by, db });
+        self.server.state.visible = None;
         self.server.state.waiting.signal_all(db);
         for key in self.server.state.watchers.keys_in(db) {
             if old.get(&key).is_some() || self.database().get(&key).is_some() {

@@ -1,10 +1,13 @@
 //! How replication stands, for views to draw and for a network to reason about.
 
+use std::hash::Hash;
+
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 
-use super::HistoryId;
-use crate::{Bytes, ClientId, Millis, Server};
+pub use super::HistoryId;
+use super::Stage;
+use crate::{Bytes, ClientId, Fingerprint, Millis, Server};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -90,12 +93,47 @@ pub enum ReplicationChange {
 impl Server {
     pub fn replication_view(&self) -> ReplicationView {
         let replication = &self.state.replication;
+        let primary = replication.primary.as_ref().map(|primary| PrimaryView {
+            host: primary.address.host.clone(),
+            port: primary.address.port as u16,
+            link: match primary.stage {
+                Stage::Dial | Stage::Retry | Stage::Greeting(_) => LinkState::Connecting,
+                Stage::Answer | Stage::Snapshot { .. } => LinkState::Syncing,
+                Stage::Stream => LinkState::Connected,
+            },
+            client: primary.client,
+        });
+        let snapshot_in = self.state.next_snapshot().map(|at| (at - self.state.clock.latest).max(0));
+        let replicas = replication.replicas.iter().map(|replica| ReplicaView {
+            client: replica.client,
+            port: replica.address.port as u16,
+            acknowledged: replica.acknowledged,
+            snapshot_in: snapshot_in.filter(|_| !replica.is_online()),
+        });
         ReplicationView {
-            primary: None,
-            id: replication.id.to_string(),
-            offset: replication.offset,
-            replicas: Vec::new(),
-            is_failing_over: false,
+            primary,
+            id: replication.history.id.to_string(),
+            offset: replication.history.offset,
+            replicas: replicas.collect(),
+            is_failing_over: replication.failover.is_some(),
+        }
+    }
+
+    /// All that replies depend on, but for the backlog's bytes, which the id and the offset stand for.
+    pub fn fingerprint_replication(&self, out: &mut Fingerprint) {
+        let (state, replication) = (&self.state, &self.state.replication);
+        let history = &replication.history;
+        (history.id, history.offset, history.parent, history.backlog.is_some()).hash(out);
+        (replication.stream_db, replication.ids_made, &replication.failover).hash(out);
+        (state.synced_offset(), state.next_replication_deadline(), replication.replicas.len()).hash(out);
+        replication
+            .primary
+            .as_ref()
+            .map(|it| (&it.address, it.stage, state.silence_since(it.heard_at)))
+            .hash(out);
+        for it in &replication.replicas {
+            (&it.address, it.snapshot_at, it.acknowledged, it.synced, state.silence_since(it.heard_at))
+                .hash(out);
         }
     }
 
@@ -106,6 +144,6 @@ impl Server {
 
     /// Whether a write of any server is part of this server's history, as far as its two ids tell.
     pub fn has_write(&self, write: &RecentWrite) -> bool {
-        self.state.replication.includes(write.history, write.offset)
+        self.state.replication.history.includes(write.history, write.offset)
     }
 }

@@ -5,7 +5,7 @@ use crate::table::Flags;
 use crate::{Bytes, split_words};
 
 bitflags::bitflags! {
-    /// The last three are about replicas and clusters, and change nothing on a lone server.
+    /// The last two are about clusters, and change nothing here.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct ScriptFlags: u8 {
         const NO_WRITES = 1;

@@ -58,6 +58,9 @@ impl ControlContext<'_> {
     pub fn run_script(&mut self, invocation: Invocation) -> Result<Reply> {
         let Invocation { realm, name, sha, function, flags, is_read_only_command, keys, args } = invocation;
         let declares = |flag| flags.is_some_and(|flags: ScriptFlags| flags.intersects(flag));
+        if self.server.state.is_stale() && !declares(ScriptFlags::ALLOW_STALE) {
+            return Err(Error::PRIMARY_DOWN);
+        }
         let must_not_grow = self.server.state.is_out_of_memory()
             && !declares(ScriptFlags::ALLOW_OOM | ScriptFlags::NO_WRITES);
         if flags.is_some() && must_not_grow {
@@ -221,8 +224,11 @@ impl Server {
         if script.is_read_only && command.flags.intersects(Flags::WRITE | Flags::MAY_REPLICATE) {
             return Err(Error::new("ERR Write commands are not allowed from read-only scripts."));
         }
-        if self.state.config.needs_replicas && command.flags.contains(Flags::WRITE) {
-            return Err(Error::NO_REPLICAS);
+        if self.state.is_stale() && !command.flags.contains(Flags::STALE) {
+            return Err(Error::new("ERR Can not execute the command on a stale replica"));
+        }
+        if command.flags.contains(Flags::WRITE) {
+            self.state.check_takes_writes()?;
         }
         self.state.check_room_for_data(command.flags)?;
         if script.must_not_grow && !script.has_written && command.flags.contains(Flags::DENYOOM) {

@@ -51,10 +51,10 @@ pub fn memory(state: &State, report: &mut Report) {
         ("mem_fragmentation_ratio", &ratio(host.resident_memory, used)),
         ("mem_fragmentation_bytes", &(host.resident_memory as i64 - used as i64)),
     ]);
-    report.zeros(
-        "mem_not_counted_for_evict mem_replication_backlog mem_total_replication_buffers \
-         mem_replica_full_sync_buffer mem_clients_slaves",
-    );
+    let backlog = state.replication.history.backlog_bytes();
+    report.zeros("mem_not_counted_for_evict");
+    report.add(&[("mem_replication_backlog", &backlog), ("mem_total_replication_buffers", &backlog)]);
+    report.zeros("mem_replica_full_sync_buffer mem_clients_slaves");
     report.add(&[("mem_clients_normal", &state.clients.values().map(|it| it.backlog()).sum::<usize>())]);
     report.zeros(
         "mem_cluster_slot_migration_output_buffer mem_cluster_slot_migration_input_buffer \

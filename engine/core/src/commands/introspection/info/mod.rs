@@ -4,6 +4,7 @@
 
 mod keys;
 mod memory;
+mod replication;
 mod server;
 mod stats;
 
@@ -29,7 +30,7 @@ const SECTIONS: &[Section] = &[
     ("Persistence", true, server::persistence),
     ("Threads", true, |_, _| {}),
     ("Stats", true, stats::stats),
-    ("Replication", true, server::replication),
+    ("Replication", true, replication::replication),
     ("CPU", true, server::cpu),
     ("Hotkeys", true, |_, _| {}),
     ("Modules", true, |_, _| {}),

@@ -11,8 +11,14 @@ use crate::{DictSet, Millis, REDIS_VERSION, State};
 const ACTIVE_MILLIS: Millis = 512;
 
 /// Forty digits that tell this run of the server from others.
-fn run_id(state: &State, purpose: &str) -> Digest {
-    Sha1::from(format!("{purpose} {} {}", state.clock.started_at, state.host_facts().process_id)).digest()
+fn run_id(state: &State) -> Digest {
+    Sha1::from(format!(
+        "{} {} {}",
+        state.replication.run_id,
+        state.clock.started_at,
+        state.host_facts().process_id
+    ))
+    .digest()
 }
 
 pub fn server(state: &State, report: &mut Report) {
@@ -31,7 +37,7 @@ pub fn server(state: &State, report: &mut Report) {
         ("arch_bits", &64),
         ("process_id", &host.process_id),
         ("process_supervised", &"no"),
-        ("run_id", &run_id(state, "run")),
+        ("run_id", &run_id(state)),
         ("tcp_port", &host.port),
         ("server_time_usec", &(seconds.saturating_mul(1_000_000).saturating_add(micros))),
         ("uptime_in_seconds", &uptime),
@@ -61,7 +67,7 @@ pub fn clients(state: &State, report: &mut Report) {
         }
     }
     report.add(&[
-        ("connected_clients", &state.clients.len()),
+        ("connected_clients", &(count(&Client::is_listed) - state.replication.replicas.len())),
         ("cluster_connections", &0),
         ("maxclients", &state.config.maxclients),
         ("blocked_clients", &count(&Client::is_blocked)),
@@ -108,24 +114,6 @@ pub fn persistence(state: &State, report: &mut Report) {
         ("aof_last_write_status", &"ok"),
     ]);
     report.zeros("aof_last_cow_size module_fork_in_progress module_fork_last_cow_size");
-}
-
-/// That of a master which has never had a replica.
-pub fn replication(state: &State, report: &mut Report) {
-    report.add(&[("role", &"master"), ("connected_slaves", &0)]);
-    if state.config.needs_replicas {
-        report.zeros("min_slaves_good_slaves");
-    }
-    report.add(&[
-        ("master_failover_state", &"no-failover"),
-        ("master_replid", &run_id(state, "replication")),
-        ("master_replid2", &"0".repeat(40)),
-        ("master_repl_offset", &0),
-        ("second_repl_offset", &-1),
-        ("repl_backlog_active", &0),
-        ("repl_backlog_size", &state.config.get("repl-backlog-size")),
-    ]);
-    report.zeros("repl_backlog_first_byte_offset repl_backlog_histlen");
 }
 
 pub fn cpu(state: &State, report: &mut Report) {

@@ -53,15 +53,17 @@ fn traffic(state: &State, report: &mut Report) {
         ("instantaneous_ops_per_sec", &rates.commands),
         ("total_net_input_bytes", &stats.input_bytes),
         ("total_net_output_bytes", &state.output_bytes()),
-        ("total_net_repl_input_bytes", &0),
-        ("total_net_repl_output_bytes", &0),
+        ("total_net_repl_input_bytes", &stats.replication_input_bytes),
+        ("total_net_repl_output_bytes", &stats.replication_output_bytes),
         ("instantaneous_input_kbps", &ratio(rates.input_bytes, 1024)),
         ("instantaneous_output_kbps", &ratio(rates.output_bytes, 1024)),
-        ("instantaneous_input_repl_kbps", &"0.00"),
-        ("instantaneous_output_repl_kbps", &"0.00"),
+        ("instantaneous_input_repl_kbps", &ratio(rates.replication_input_bytes, 1024)),
+        ("instantaneous_output_repl_kbps", &ratio(rates.replication_output_bytes, 1024)),
         ("rejected_connections", &stats.rejected_connections),
+        ("sync_full", &stats.full_syncs),
+        ("sync_partial_ok", &stats.partial_syncs),
+        ("sync_partial_err", &stats.refused_partial_syncs),
     ]);
-    report.zeros("sync_full sync_partial_ok sync_partial_err");
 }
 
 /// All expiry is active here: nothing waits until it is looked at.
