@@ -10,8 +10,9 @@
 //! | [`footprint`] | What a transcript would touch on a real Redis |
 //! | [`reader`] | Reads sessions and documents as people write them |
 //! | [`runner`] | Plays a transcript, on a lab or on a real Redis |
-//! | `lab`, [`race`] | Terminals around a server; the search for schedules that break a condition |
+//! | `lab`, [`race`] | Terminals around the servers; the search for schedules that break a condition |
 //! | [`transcript`] | The text format. It runs nothing. |
+//! | [`network`] | Servers and the links between them |
 //! | [`cli`] | redis-cli's ways of reading and printing |
 //! | [`resp`] | Reads replies |
 
@@ -22,6 +23,7 @@ pub mod export;
 pub mod footprint;
 pub mod grade;
 mod lab;
+pub mod network;
 pub mod race;
 pub mod reader;
 pub mod resp;

@@ -70,8 +70,8 @@ impl Lab {
     }
 
     #[wasm_bindgen(unchecked_return_type = "LabSnapshot")]
-    pub fn snapshot(&self) -> Result<JsValue, JsValue> {
-        host::to_js(&self.0.snapshot())
+    pub fn snapshot(&self, port: Option<u16>) -> Result<JsValue, JsValue> {
+        host::to_js(&self.0.snapshot_of(port))
     }
 }
 

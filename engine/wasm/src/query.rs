@@ -17,6 +17,7 @@ enum Query {
     SearchKeys { db: u8, filter: String, left: u32 },
     ListKeys { db: u8, filter: String, places: Vec<u32>, names: Vec<String>, opened: Option<String> },
     ExplainTrial { trial: String, instead: Option<String> },
+    ComparedKeys,
     ScriptStore,
     HasScript { sha: String },
     Library { name: String },
@@ -39,6 +40,7 @@ export interface Answers {
   searchKeys: KeySearch;
   listKeys: KeyListing;
   explainTrial: PatternVerdict[];
+  comparedKeys: KeyComparison;
   scriptStore: ScriptStore;
   hasScript: boolean;
   library: StoredLibrary | null;
@@ -65,8 +67,9 @@ impl Lab {
     pub fn query(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Query")] query: JsValue,
+        port: Option<u16>,
     ) -> Result<JsValue, JsValue> {
-        let server = self.0.server();
+        let server = self.0.server_at(port);
         match from_js(query)? {
             Query::SearchKeys { db, filter, left } => to_js(&server.search_keys(db, &filter, left)),
             Query::ListKeys { db, filter, places, names, opened } => {
@@ -80,6 +83,7 @@ impl Lab {
                 }))
             }
             Query::ExplainTrial { trial, instead } => to_js(&explain_trial(&trial, instead.as_deref())),
+            Query::ComparedKeys => to_js(&self.0.network().compared_keys()),
             Query::ScriptStore => to_js(&server.script_store()),
             Query::HasScript { sha } => to_js(&server.has_script(sha.as_bytes())),
             Query::Library { name } => to_js(&server.library_named(name.as_bytes())),

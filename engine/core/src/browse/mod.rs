@@ -2,6 +2,7 @@
 //!
 //! Each call does a bounded amount of work, however many keys there are and however large their values.
 
+mod compare;
 mod picture;
 mod stream;
 
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use crate::server::keyspace::{DATABASES, Database};
 use crate::{Bytes, Millis, Server, glob, split_words};
+pub use compare::{KeyComparison, compare_keys};
 pub use picture::{Looks, Picture};
 
 /// A search finds this many keys, and counts the others.

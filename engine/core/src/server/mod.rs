@@ -122,6 +122,11 @@ impl Server {
         self.state.last_client_id
     }
 
+    /// Later clients get higher ids than `last`, so that several servers can keep theirs apart.
+    pub fn number_clients_after(&mut self, last: ClientId) {
+        self.state.last_client_id = self.state.last_client_id.max(last);
+    }
+
     pub fn database_of(&self, client: ClientId) -> Option<u8> {
         self.state.clients.get(&client).map(|client| client.db)
     }

@@ -9,6 +9,9 @@ use super::prompt::is_redis_cli;
 /// The largest count that may stand before a command, as in `3 INCR n`.
 pub const MAX_REPEAT: u32 = 10_000;
 
+/// The host that a terminal names unless it is told another.
+pub const LOCALHOST: &str = "127.0.0.1";
+
 const INVALID_COUNT: Refusal = Refusal::Invalid("Invalid redis-cli repeat command option value.");
 
 /// The sources of the scripts that `redis-cli --eval` can name.
@@ -25,6 +28,11 @@ pub enum Line {
     Clear,
     /// Leaves redis-cli. QUIT does so there too, but here it is sent, to show what the server makes of it.
     Exit,
+    /// Moves to another server. The host is only a name: nothing is ever looked up or reached.
+    Connect {
+        host: String,
+        port: u16,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +52,10 @@ impl Line {
             [name] if name.is("clear") => return Ok(Self::Clear),
             [name, ..] if name.is("exit") => return Ok(Self::Exit),
             [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
+            [name, host, port] if name.is("connect") => {
+                // redis-cli, too, makes 0 of what is no port.
+                return Ok(Self::Connect { host: host.to_string(), port: port.to_string().parse().unwrap_or(0) });
+            }
             [program, arguments @ ..] if is_redis_cli(program) => {
                 return match arguments {
                     [arguments @ .., arrow, path]
@@ -69,6 +81,25 @@ impl Line {
         };
         Ok(Self::Send { command: command.to_vec(), times })
     }
+}
+
+/// What redis-cli says of a server that is down.
+pub fn could_not_connect(host: &str, port: u16) -> String {
+    format!("Could not connect to Redis at {host}:{port}: Connection refused")
+}
+
+/// The port of a line such as `redis-cli -p 6380 GET k`.
+pub fn port_option(text: &str) -> Option<u16> {
+    let mut words = text.split_whitespace().skip_while(|word| !is_redis_cli(word.as_bytes())).skip(1);
+    let is_shell = text.split_whitespace().next().is_some_and(|it| it == "cat" || is_redis_cli(it.as_bytes()));
+    while let Some(option) = words.next().filter(|word| is_shell && word.starts_with('-')) {
+        match option {
+            "-p" => return words.next()?.parse().ok(),
+            "-x" => {}
+            _ => _ = words.next(),
+        }
+    }
+    None
 }
 
 fn is_integer(word: &[u8]) -> bool {
@@ -98,7 +129,7 @@ fn from_shell(mut words: &[Bytes], input: Option<&Bytes>, files: &Files) -> Resu
         match (&option[..], words.get(1)) {
             (b"--eval", Some(path)) => script = Some(find_file(&path.to_string(), files)?),
             (b"-r", Some(count)) => times = repeat_count(count)?,
-            // There is only one server to talk to.
+            // Where there are several servers, `port_option` says which.
             (b"-h" | b"-p", Some(_)) => {}
             _ => return Err(Refusal::UnknownOption(option.to_string())),
         }

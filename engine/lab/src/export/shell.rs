@@ -75,8 +75,8 @@ impl Shell {
     fn note(&mut self, output: &LabOutput, lab: &Lab) {
         match output {
             LabOutput::Named { terminal, name } => self.call(format!("name {} {}", terminal.0, quoted(name))),
-            LabOutput::Connection { terminal, client: None } => self.call(format!("leave {}", terminal.0)),
-            LabOutput::Connection { terminal, client: Some(id) } => {
+            LabOutput::Connection { terminal, client: None, .. } => self.call(format!("leave {}", terminal.0)),
+            LabOutput::Connection { terminal, client: Some(id), .. } => {
                 let db = lab.snapshot().server.clients.iter().find(|client| client.id == *id).map(|it| it.db);
                 self.call(format!("join {} {}", terminal.0, db.unwrap_or(0)));
             }
@@ -84,7 +84,7 @@ impl Shell {
                 *self.unread.entry(*terminal).or_default() += text.lines().count();
                 self.unanswered.take_if(|sender| sender == terminal);
             }
-            LabOutput::Event { event: Event::ScriptEnded { client, .. } }
+            LabOutput::Event { event: Event::ScriptEnded { client, .. }, .. }
                 if lab.snapshot().terminals.iter().all(|terminal| terminal.client != Some(*client)) =>
             {
                 self.call("forget_script".into());

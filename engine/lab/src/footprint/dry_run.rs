@@ -91,7 +91,7 @@ impl DryRun {
         }
         lab.take_calls().into_iter().for_each(|call| self.note_call(call));
         for output in outputs {
-            if let LabOutput::Event { event } = output {
+            if let LabOutput::Event { event, .. } = output {
                 self.note_event(lab, event);
             }
         }

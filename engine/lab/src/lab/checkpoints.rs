@@ -4,10 +4,11 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use resplay_core::{Server, Snapshot, State};
+use resplay_core::Snapshot;
 
 use super::timeline::{History, Moment};
 use super::{Lab, LabState};
+use crate::network::{Network, NetworkState};
 
 /// A step gets a checkpoint if more than this would have to be replayed to reach its end: about 200 commands.
 const FUEL_APART: u64 = 100_000;
@@ -20,17 +21,17 @@ const MOST_BYTES_OF_FOUR: u64 = 512 << 20;
 
 pub struct Checkpoint {
     pub step: usize,
-    server_state: State,
+    network_state: NetworkState,
     lab_state: LabState,
-    /// Where the server has no [`Server::checkpoint`], its state can only be looked at, along with this.
-    read_only: Option<Snapshot>,
+    /// Where there is no [`Network::checkpoint`], the state can only be looked at, along with these, one for each server.
+    read_only: Option<Vec<Snapshot>>,
     /// What the host had made of the outputs by then.
     pub attachment: OnceCell<Box<dyn Any>>,
 }
 
 impl Checkpoint {
     pub fn restore(&self, history: History) -> Lab {
-        let lab = Lab::from_parts(Server::resume(self.server_state.clone()), self.lab_state.clone(), history);
+        let lab = Lab::from_parts(Network::resume(self.network_state.clone()), self.lab_state.clone(), history);
         Lab { read_only: self.read_only.clone(), ..lab }
     }
 }
@@ -66,18 +67,18 @@ impl Checkpoints {
     }
 
     /// Called at the end of each step, which is the last of `ends`. Returns whether it took a checkpoint.
-    pub fn consider(&mut self, server: &mut Server, lab_state: &LabState, ends: &[Moment]) -> bool {
+    pub fn consider(&mut self, network: &mut Network, lab_state: &LabState, ends: &[Moment]) -> bool {
         let step = ends.len() - 1;
         let last = self.nearest(step, false);
         if last.is_some_and(|last| ends[step].fuel_used - ends[last.step].fuel_used <= FUEL_APART) {
             return false;
         }
-        let (server_state, read_only) = match server.checkpoint() {
-            Some(server_state) => (server_state, None),
-            None => (server.state_to_look_at(), Some(server.snapshot())),
+        let (network_state, read_only) = match network.checkpoint() {
+            Some(network_state) => (network_state, None),
+            None => (network.state_to_look_at(), Some(network.servers().map(|(_, it)| it.snapshot()).collect())),
         };
         let (lab_state, attachment) = (lab_state.clone(), OnceCell::new());
-        self.kept.push(Rc::new(Checkpoint { step, server_state, lab_state, read_only, attachment }));
+        self.kept.push(Rc::new(Checkpoint { step, network_state, lab_state, read_only, attachment }));
         self.bytes.push(self.weigh(self.kept.len() - 1));
         while self.kept.len() > self.most() {
             let at = self.least_missed(ends);
@@ -98,7 +99,7 @@ impl Checkpoints {
 
     fn weigh(&self, at: usize) -> u64 {
         let [.., before, checkpoint] = &self.kept[..=at] else { return 0 };
-        checkpoint.server_state.bytes_apart_from(&before.server_state) + checkpoint.lab_state.bytes()
+        checkpoint.network_state.bytes_apart_from(&before.network_state) + checkpoint.lab_state.bytes()
     }
 
     /// The one without which the longest replay to any of its steps is shortest. So those after a runaway stay.

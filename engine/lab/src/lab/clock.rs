@@ -25,7 +25,10 @@ impl Lab {
         // One that is in the middle of a round has no next round yet, but must not be left behind.
         let repeaters = self.state.terminals.iter().filter_map(|terminal| terminal.repeater.as_ref());
         let rounds = repeaters.filter(|_| self.is_working()).map(|repeater| repeater.interval.next);
-        let due = rounds.chain(self.next_simulated_action()).min().filter(|_| !self.server.is_busy());
+        // Linked servers must not run ahead of each other's messages.
+        let of_network = if self.network.is_plain() { None } else { self.network.next_deadline() };
+        let is_busy = || self.network.servers().any(|(_, server)| server.is_busy());
+        let due = rounds.chain(self.next_simulated_action()).chain(of_network).min().filter(|_| !is_busy());
         due.unwrap_or(Millis::MAX).clamp(self.state.now, self.state.target_time)
     }
 
@@ -41,7 +44,7 @@ impl Lab {
 
     /// When time alone next gives the server or a simulated client something to do.
     pub fn next_deadline(&self) -> Option<Millis> {
-        self.server.next_deadline().into_iter().chain(self.next_simulated_action()).min()
+        self.network.next_deadline().into_iter().chain(self.next_simulated_action()).min()
     }
 
     /// Moves the clock as far as it can go without any work.
@@ -61,7 +64,7 @@ impl Lab {
         if now > self.state.now {
             self.note_time(now);
             self.state.now = now;
-            self.server.set_time(now);
+            self.network.set_time(now);
         }
     }
 }

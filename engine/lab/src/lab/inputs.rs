@@ -6,6 +6,7 @@ use super::simulated::{Backlog, Interval, Repeater};
 use super::terminal::{Connection, Terminal};
 use super::{Change, Entry, Input, Lab, LabOutput, Notice, TerminalId, TimelineStep, limits};
 use crate::cli::{MAX_NAME_CHARS, MAX_PASTE_BYTES, Paste, is_usable_name};
+use crate::network::Refusal;
 
 /// Why an input was refused. The lab is then as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub enum TerminalError {
     TooFast,
     LongRepeat,
     Unknown(TerminalId),
+    Watched,
+    Network(Refusal),
 }
 
 impl fmt::Display for TerminalError {
@@ -36,6 +39,8 @@ impl fmt::Display for TerminalError {
             Self::TooFast => write!(out, "A terminal acts {} times a second at most.", limits::PER_SECOND),
             Self::LongRepeat => write!(out, "A repeated line has {} bytes at most.", limits::REPEATED_BYTES),
             Self::Unknown(TerminalId(id)) => write!(out, "There is no terminal {id}."),
+            Self::Watched => write!(out, "A watched lab has one server."),
+            Self::Network(refusal) => refusal.fmt(out),
         }
     }
 }
@@ -101,6 +106,8 @@ impl Lab {
             | Input::Repeat { terminal, .. }
             | Input::ReadSlowly { terminal, .. }
             | Input::DropLines { terminal } => self.place_of(*terminal),
+            Input::Network { .. } if self.tapped.is_some() => Err(TerminalError::Watched),
+            Input::Network { change } => self.network.check(change).map(|()| count).map_err(TerminalError::Network),
             Input::SetFile { .. }
             | Input::RemoveFile { .. }
             | Input::Jump { .. }
@@ -113,6 +120,7 @@ impl Lab {
     fn step_for(&self, input: &Input) -> Option<TimelineStep> {
         let (terminal, change) = match *input {
             Input::Jump { millis } => return Some(TimelineStep::Jump { millis: millis as f64 }),
+            Input::Network { ref change } => return Some(TimelineStep::Network { change: change.clone() }),
             Input::Submit { .. }
             | Input::SetFile { .. }
             | Input::RemoveFile { .. }
@@ -139,7 +147,7 @@ impl Lab {
         match input {
             Input::AddTerminal { name } => {
                 self.state.last_terminal_id.0 += 1;
-                self.state.terminals.push(Terminal::new(self.state.last_terminal_id));
+                self.state.terminals.push(Terminal::new(self.state.last_terminal_id, self.network.first_port()));
                 self.name(at, &name);
                 self.connect(at, 0);
             }
@@ -167,6 +175,7 @@ impl Lab {
                 self.state.terminals[at].reading = Interval::new(now, per_second)
             }
             Input::DropLines { .. } => self.drop_pending(at),
+            Input::Network { change } => self.change_network(change),
             Input::ForgetDatabase => self.state.forgets_database = true,
             Input::Jump { .. } | Input::Tick => {}
         }
@@ -217,7 +226,7 @@ impl Lab {
     fn interrupt(&mut self, at: usize) {
         self.stop_sending(at);
         let Some(connection) = &self.state.terminals[at].connection else { return };
-        let clients = self.server.snapshot().clients;
+        let clients = self.server_at(Some(self.state.terminals[at].server)).snapshot().clients;
         let Some(client) = clients.iter().find(|client| client.id == connection.client) else { return };
         if connection.awaited.is_some() || connection.is_monitoring || client.subscription_count > 0 {
             self.close_connection(at);
@@ -234,7 +243,7 @@ impl Lab {
         }
     }
 
-    fn stop_sending(&mut self, at: usize) {
+    pub(super) fn stop_sending(&mut self, at: usize) {
         self.state.terminals[at].repeater = None;
         self.drop_pending(at);
     }
@@ -246,23 +255,26 @@ impl Lab {
     }
 
     pub(super) fn reconnect(&mut self, at: usize) {
+        if !self.network.is_up(self.state.terminals[at].server) {
+            return;
+        }
         self.notify(at, Notice::Reconnected);
         self.connect(at, if self.state.forgets_database { 0 } else { self.state.terminals[at].db });
     }
 
-    fn connect(&mut self, at: usize, db: u8) {
+    pub(super) fn connect(&mut self, at: usize, db: u8) {
         self.state.terminals[at].db = db;
-        let client = self.server.connect_in(db);
+        let client = self.network.connect(self.state.terminals[at].server, db);
         let connection =
-            Connection { client, awaited: None, is_monitoring: false, backlog: Backlog::default() };
-        self.set_connection(at, Some(connection));
+            |client| Connection { client, awaited: None, is_monitoring: false, backlog: Backlog::default() };
+        self.set_connection(at, client.map(connection));
         self.collect();
     }
 
     pub(super) fn close_connection(&mut self, at: usize) {
         if let Some(client) = self.state.terminals[at].client() {
             self.set_connection(at, None);
-            self.server.disconnect(client);
+            self.network.disconnect(self.state.terminals[at].server, client);
             self.state.server_has_work = true;
             self.collect();
         }
@@ -271,7 +283,7 @@ impl Lab {
     pub(super) fn set_connection(&mut self, at: usize, connection: Option<Connection>) {
         let terminal = &mut self.state.terminals[at];
         terminal.connection = connection;
-        self.outputs.push(LabOutput::Connection { terminal: terminal.id, client: terminal.client() });
+        self.outputs.push(LabOutput::Connection { terminal: terminal.id, client: terminal.client(), server: terminal.server });
     }
 
     pub(super) fn notify(&mut self, at: usize, notice: Notice) {

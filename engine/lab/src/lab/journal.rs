@@ -11,6 +11,7 @@ use resplay_core::Millis;
 use serde::Deserialize;
 
 use super::{Lab, TerminalId, limits};
+use crate::network::NetworkChange;
 
 /// Everything that can be done to a lab, other than letting it run and letting time pass.
 #[derive(Clone, Debug, PartialEq, Deserialize, BorshSerialize, BorshDeserialize)]
@@ -71,6 +72,9 @@ pub enum Input {
     /// Drops the lines that wait, and nothing else. It comes from rewinding into the middle of a pasted block.
     DropLines {
         terminal: TerminalId,
+    },
+    Network {
+        change: NetworkChange,
     },
     /// From now on, a terminal that reconnects is in database 0.
     ForgetDatabase,

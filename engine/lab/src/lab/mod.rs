@@ -1,4 +1,4 @@
-//! A server with named terminals that behave like redis-cli.
+//! Servers with named terminals that behave like redis-cli.
 //!
 //! As with the server, inputs ([`Lab::apply`], [`Lab::set_time`]) only take note. [`Lab::run`] does the work,
 //! and [`Lab::drain`] hands out what came of it.
@@ -12,6 +12,7 @@ mod journal;
 pub mod limits;
 mod opening;
 mod output;
+mod servers;
 mod simulated;
 mod status;
 mod terminal;
@@ -36,20 +37,21 @@ pub use timeline::{Change, Seek, TimelineStep};
 use transcript_writer::TranscriptWriter;
 
 use crate::cli::Files;
+use crate::network::Network;
 use crate::transcript::Opening;
 
 pub struct Lab {
-    server: Server,
+    network: Network,
     state: LabState,
     history: History,
     outputs: Vec<LabOutput>,
     /// See [`Lab::is_read_only`].
-    read_only: Option<Snapshot>,
+    read_only: Option<Vec<Snapshot>>,
     /// In a [watched](watch) lab: what the server has said to any client, and been asked by it, since this was emptied.
     tapped: Option<Vec<Output>>,
 }
 
-/// All that later outputs depend on, besides the server.
+/// All that later outputs depend on, besides the network.
 #[derive(Clone, BorshSerialize, BorshDeserialize)]
 struct LabState {
     terminals: Vec<Terminal>,
@@ -77,9 +79,16 @@ impl LabState {
     }
 }
 
+fn server_options(seed: u64, now: Millis) -> Options {
+    Options { seed, now, script_ceiling: Some(limits::SCRIPT_CEILING) }
+}
+
 impl Lab {
     pub fn new(seed: u64, now: Millis) -> Self {
-        let server = Server::new(Options { seed, now, script_ceiling: Some(limits::SCRIPT_CEILING) });
+        Self::on(Network::new(server_options(seed, now)), seed, now)
+    }
+
+    fn on(network: Network, seed: u64, now: Millis) -> Self {
         let state = LabState {
             terminals: Vec::new(),
             last_terminal_id: TerminalId(0),
@@ -92,7 +101,7 @@ impl Lab {
             forgets_database: false,
             writer: TranscriptWriter::new(now),
         };
-        Self::from_parts(server, state, History::new(seed, now))
+        Self::from_parts(network, state, History::new(seed, now))
     }
 
     pub(crate) fn opening(opening: Opening) -> Self {
@@ -104,18 +113,18 @@ impl Lab {
         lab
     }
 
-    /// A lab that carries on from here by itself, if the server has a [`Server::checkpoint`] now.
+    /// A lab that carries on from here by itself, if there is a [`Network::checkpoint`] now.
     pub fn fork(&mut self) -> Option<Self> {
         Some(Self::from_parts(
-            Server::resume(self.server.checkpoint()?),
+            Network::resume(self.network.checkpoint()?),
             self.state.clone(),
             self.history.clone(),
         ))
     }
 
-    fn from_parts(mut server: Server, state: LabState, history: History) -> Self {
-        server.listen(true);
-        Self { server, state, history, outputs: Vec::new(), read_only: None, tapped: None }
+    fn from_parts(mut network: Network, state: LabState, history: History) -> Self {
+        network.listen(true);
+        Self { network, state, history, outputs: Vec::new(), read_only: None, tapped: None }
     }
 
     /// Works until it has used about `fuel`, and returns whether there is more to do.
@@ -151,24 +160,21 @@ impl Lab {
     }
 
     pub fn snapshot(&self) -> LabSnapshot {
-        LabSnapshot {
-            terminals: self.state.terminals.iter().map(Terminal::snapshot).collect(),
-            server: self.read_only.clone().unwrap_or_else(|| self.server.snapshot()),
-        }
+        self.snapshot_of(None)
     }
 
     pub fn fuel_used(&self) -> u64 {
-        self.server.fuel_used() + self.state.fuel_used
+        self.network.fuel_used() + self.state.fuel_used
     }
 
-    /// For queries.
+    /// The first one, for queries.
     pub fn server(&self) -> &Server {
-        &self.server
+        self.network.first()
     }
 
     /// See [`Server::take_calls`].
     pub(crate) fn take_calls(&mut self) -> Vec<resplay_core::Call> {
-        self.server.take_calls()
+        self.network.first_mut().take_calls()
     }
 
     pub fn journal(&self) -> &Journal {

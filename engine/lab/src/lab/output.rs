@@ -5,6 +5,7 @@ use resplay_core::{ClientId, Event, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::Style;
+use crate::network::{NetworkChange, NetworkSnapshot, Port};
 use crate::transcript::ScriptFile;
 use crate::transcript::race::Race;
 
@@ -76,6 +77,11 @@ pub enum LabOutput {
     Connection {
         terminal: TerminalId,
         client: Option<ClientId>,
+        server: Port,
+    },
+    /// It comes before what follows from it.
+    Network {
+        change: NetworkChange,
     },
     /// A transcript that is being played has come to a document, for its host to show.
     FileSet {
@@ -93,6 +99,7 @@ pub enum LabOutput {
         count: u32,
     },
     Event {
+        server: Port,
         #[cfg_attr(feature = "typescript", tsify(type = "EngineEvent"))]
         event: Event,
     },
@@ -160,7 +167,10 @@ pub enum Notice {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct LabSnapshot {
     pub terminals: Vec<TerminalSnapshot>,
+    /// The one that was asked for.
     pub server: Snapshot,
+    /// Absent with one server.
+    pub network: Option<NetworkSnapshot>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -169,6 +179,7 @@ pub struct LabSnapshot {
 pub struct TerminalSnapshot {
     pub id: TerminalId,
     pub name: String,
+    pub server: Port,
     pub client: Option<ClientId>,
     /// The lines and repeats that wait for a reply to the one before.
     pub pending_lines: u32,

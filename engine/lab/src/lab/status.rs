@@ -13,11 +13,18 @@ impl Lab {
     }
 
     pub(crate) fn job(&self) -> Option<JobProgress> {
-        self.server.job_progress()
+        let jobs = self.network.servers().filter_map(|(_, server)| server.job_progress());
+        jobs.min_by_key(|job| Point::of(*job))
     }
 
     pub(crate) fn phase(&self) -> Option<Point> {
         self.job().and_then(Point::of)
+    }
+
+    /// Servers finish what they have to tell each other before a terminal goes on. So a pasted block gives the same
+    /// replies as its lines typed one by one.
+    pub(super) fn is_network_settling(&self) -> bool {
+        self.state.server_has_work && self.network.is_settling()
     }
 
     pub(crate) fn has_line_to_take(&self) -> bool {
@@ -32,7 +39,11 @@ impl Lab {
         if terminals.iter().enumerate().any(|(at, terminal)| Some(at) != acting && terminal.is_ready()) {
             return false;
         }
-        let owes_a_turn = self.server.owes_a_turn(actor.and_then(|actor| actor.client()));
+        if self.is_network_settling() {
+            return false;
+        }
+        let client = actor.and_then(|actor| actor.client());
+        let owes_a_turn = self.network.servers().any(|(_, server)| server.owes_a_turn(client));
         match self.job() {
             Some(JobProgress { phase: ScriptPhase::UnderBudget, .. }) => true,
             Some(JobProgress { phase: ScriptPhase::Busy, is_killed, .. }) => !is_killed && !owes_a_turn,

@@ -7,11 +7,14 @@ use resplay_core::{Bytes, ClientId, Millis};
 
 use super::simulated::{Backlog, Interval, Repeater};
 use super::{TerminalId, TerminalSnapshot};
+use crate::network::Port;
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Terminal {
     pub id: TerminalId,
     pub name: String,
+    /// The one that it is connected to, or will try next.
+    pub server: Port,
     pub connection: Option<Connection>,
     /// As redis-cli does, it selects this database again when it reconnects.
     pub db: u8,
@@ -58,10 +61,11 @@ pub enum Pending {
 }
 
 impl Terminal {
-    pub fn new(id: TerminalId) -> Self {
+    pub fn new(id: TerminalId, server: Port) -> Self {
         Self {
             id,
             name: String::new(),
+            server,
             connection: None,
             db: 0,
             repeater: None,
@@ -155,6 +159,7 @@ impl Terminal {
         TerminalSnapshot {
             id: self.id,
             name: self.name.clone(),
+            server: self.server,
             client: self.client(),
             pending_lines: self.pending_lines(),
             repeat: self.repeater.as_ref().map(Repeater::snapshot),

@@ -14,7 +14,7 @@ impl Lab {
         let (mut count_at, mut change_at) = (None, None);
         for output in self.drain().into_iter().rev() {
             match &output {
-                LabOutput::Event { event: Event::ScriptCalled { .. } } => {
+                LabOutput::Event { event: Event::ScriptCalled { .. }, .. } => {
                     later_calls += 1;
                     if later_calls > LATEST_CALLS {
                         let left_out = LabOutput::CallsLeftOut { count: later_calls - LATEST_CALLS };
@@ -28,13 +28,13 @@ impl Lab {
                         continue;
                     }
                 }
-                LabOutput::Event { event: Event::KeyChanged { .. } } if later_calls > 0 => {
+                LabOutput::Event { event: Event::KeyChanged { .. }, .. } if later_calls > 0 => {
                     if change_at.is_some_and(|at| kept[at] == output) {
                         continue;
                     }
                     change_at = Some(kept.len());
                 }
-                LabOutput::Event { event: Event::ScriptStarted { .. } } | LabOutput::Checkpoint { .. } => {
+                LabOutput::Event { event: Event::ScriptStarted { .. }, .. } | LabOutput::Checkpoint { .. } => {
                     (later_calls, count_at, change_at) = (0, None, None);
                 }
                 _ => {}

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::checkpoints::Checkpoints;
 use super::{Entry, Input, Journal, Lab, LabOutput, TerminalId, limits};
+use crate::network::NetworkChange;
 
 /// What the user did. A step lasts until the lab has nothing left to do for it, or the next one begins.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,6 +28,9 @@ pub enum TimelineStep {
     Change {
         terminal: TerminalId,
         change: Change,
+    },
+    Network {
+        change: NetworkChange,
     },
 }
 
@@ -186,7 +190,7 @@ impl Lab {
         let entries = self.history.journal.seal();
         self.history.ends.push(Moment { fuel_used: self.fuel_used(), now: self.state.now, entries });
         let History { checkpoints, ends, .. } = &mut self.history;
-        if checkpoints.consider(&mut self.server, &self.state, ends) {
+        if checkpoints.consider(&mut self.network, &self.state, ends) {
             self.outputs.push(LabOutput::Checkpoint { step: self.step_count() as u32 });
         }
     }

@@ -88,10 +88,11 @@ impl TranscriptWriter {
                 self.moves += 1;
                 self.step.history.has_pushes |= is_push;
             }
-            LabOutput::Event { event: Event::ScriptStarted { .. } } => self.step.history.scripts_started += 1,
+            LabOutput::Event { event: Event::ScriptStarted { .. }, .. } => self.step.history.scripts_started += 1,
             LabOutput::Event {
                 event:
                     Event::ScriptEnded { outcome: ScriptOutcome::Killed { .. }, .. } | Event::Restarted { .. },
+                ..
             } => self.step.history.has_ended_script = true,
             _ => {}
         }
@@ -187,7 +188,7 @@ impl Lab {
 
     /// A client sends a command, the server starts one, a job ends, or a client reads a reply or a message.
     pub(crate) fn moves(&self) -> u64 {
-        self.state.writer.moves + self.server.moves()
+        self.state.writer.moves + self.network.moves()
     }
 
     /// The last command that a terminal sent, if it has no reply yet and this has not told of it before.
@@ -246,6 +247,7 @@ impl Lab {
             Input::SetFile { name, source } => {
                 Action::File { name: name.clone(), source: source.to_string() }
             }
+            Input::Network { change } => Action::Network(change.clone()),
             Input::RemoveFile { name } => Action::RemoveFile(name.clone()),
             Input::Rename { name, .. } => control(Control::Rename(name.trim().into())),
             Input::Remove { .. } => control(Control::Remove),

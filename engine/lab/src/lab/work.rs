@@ -6,7 +6,7 @@ use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
 use super::terminal::{Pending, Terminal};
 use super::{Lab, LabOutput, Notice, TimelineStep, limits};
 use crate::cli::remark::{is_remark, remark_in};
-use crate::cli::{Line, MAX_REPEAT, Refusal, Style, help, is_of_module, print};
+use crate::cli::{LOCALHOST, Line, MAX_REPEAT, Refusal, Style, help, is_of_module, port_option, print};
 
 /// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
 const FUEL_PER_OUTPUT: u64 = 100;
@@ -22,15 +22,16 @@ impl Lab {
     pub(super) fn work_once(&mut self) -> bool {
         self.advance_idle_clock();
         let outputs_before = self.outputs.len();
-        if let Some(at) = self.state.terminals.iter().position(Terminal::is_ready) {
+        let ready = self.state.terminals.iter().position(Terminal::is_ready);
+        if let Some(at) = ready.filter(|_| !self.is_network_settling()) {
             self.run_terminal(at);
         } else if self.state.server_has_work {
             // A watched lab must be able to stop between the end of an EXEC, which may be free, and the next command.
             let activity =
-                if self.tapped.is_some() { self.server.run_one_step() } else { self.server.run(1) };
+                if self.tapped.is_some() { self.network.first_mut().run_one_step() } else { self.network.run(1) };
             self.state.server_has_work = activity == Activity::Working;
             self.collect();
-        } else if self.server.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {
+        } else if self.network.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {
             self.outputs.push(LabOutput::NewCause);
             self.state.server_has_work = true;
         } else if !self.run_simulated_client() {
@@ -58,21 +59,13 @@ impl Lab {
                 self.begin_step(step, self.state.now);
                 self.outputs.push(LabOutput::Input { terminal, text: text.to_string() });
                 self.hint_about(at, &text);
-                Line::parse(&text, &self.state.files)
+                self.parse_line(at, &text)
             }
             Some(Pending::Repeated(text)) => {
-                let line = Line::parse(&text, &self.state.files);
+                let line = self.parse_line(at, &text);
                 self.outputs.push(LabOutput::Repeated { terminal, text });
                 line
             }
-        };
-        let answer = |text, is_error| LabOutput::Reply {
-            terminal,
-            text,
-            is_error,
-            is_push: false,
-            resp: Vec::new(),
-            style: Style::default(),
         };
         match line {
             Ok(Line::Empty) => {}
@@ -83,21 +76,39 @@ impl Lab {
                 self.close_connection(at);
                 self.state.terminals[at].db = 0;
             }
+            Ok(Line::Connect { host, port }) => {
+                self.move_terminal(at, port);
+                self.complain_if_unconnected(at, &host);
+            }
             Ok(Line::Help(topic)) => {
                 self.state.fuel_used += FUEL_PER_HELP;
                 match help(&topic) {
-                    Some(text) => self.outputs.push(answer(text, false)),
+                    Some(text) => self.answer(at, text, false),
                     None => self.notify(
                         at,
                         Notice::UnknownHelpTopic { topic: Bytes::from(topic.join(&b' ')).to_string() },
                     ),
                 }
             }
-            Err(Refusal::Invalid(complaint)) => self.outputs.push(answer(complaint.into(), true)),
+            Err(Refusal::Invalid(complaint)) => self.answer(at, complaint.into(), true),
             Err(Refusal::TooManyRepeats) => self.notify(at, Notice::TooManyRepeats { limit: MAX_REPEAT }),
             Err(Refusal::UnknownFile(name)) => self.notify(at, Notice::UnknownFile { name }),
             Err(Refusal::UnknownOption(option)) => self.notify(at, Notice::UnknownOption { option }),
         }
+    }
+
+    /// Among several servers, `redis-cli -p 6380 …` first moves the terminal there.
+    fn parse_line(&mut self, at: usize, text: &str) -> Result<Line, Refusal> {
+        let line = Line::parse(text, &self.state.files)?;
+        if self.network.has_several()
+            && let Some(port) = port_option(text).filter(|&port| port != self.state.terminals[at].server)
+        {
+            if line == Line::Empty {
+                return Ok(Line::Connect { host: LOCALHOST.into(), port });
+            }
+            self.move_terminal(at, port);
+        }
+        Ok(line)
     }
 
     fn hint_about(&mut self, at: usize, line: &str) {
@@ -113,11 +124,14 @@ impl Lab {
     fn send_command(&mut self, at: usize, command: Vec<Bytes>, times: u32) {
         if self.state.terminals[at].connection.is_none() {
             self.reconnect(at);
+            if self.complain_if_unconnected(at, LOCALHOST) {
+                return;
+            }
         }
         let terminal = &mut self.state.terminals[at];
         terminal.send_again(&command, times - 1);
         if let Some(connection) = &mut terminal.connection {
-            self.server.receive(connection.client, &encode_request(&command));
+            self.network.receive(terminal.server, connection.client, &encode_request(&command));
             self.state.writer.count_sent(terminal.id);
             connection.awaited = Some(command);
             self.state.server_has_work = true;
@@ -128,13 +142,13 @@ impl Lab {
     /// Passes on what the server has to say.
     pub(super) fn collect(&mut self) {
         let (mut closed, mut has_restarted) = (Vec::new(), false);
-        while let Some(output) = self.server.poll() {
+        while let Some((server, output)) = self.network.poll() {
             let Some(output) = self.tap(output) else { continue };
             match output {
                 Output::Request { .. } | Output::Dial { .. } => {}
                 Output::Reply { client, bytes } => self.pass_on(client, bytes, false),
                 Output::Push { client, bytes } => self.pass_on(client, bytes, true),
-                Output::Event(event) => self.outputs.push(LabOutput::Event { event }),
+                Output::Event(event) => self.outputs.push(LabOutput::Event { server, event }),
                 Output::Shutdown => has_restarted = true,
                 Output::Closed { client } => {
                     let Some(at) = self.place_of_client(client) else { continue };
@@ -166,14 +180,15 @@ impl Lab {
         own
     }
 
-    fn place_of_client(&self, client: ClientId) -> Option<usize> {
+    pub(super) fn place_of_client(&self, client: ClientId) -> Option<usize> {
         self.state.terminals.iter().position(|terminal| terminal.client() == Some(client))
     }
 
     fn pass_on(&mut self, client: ClientId, resp: Vec<u8>, is_push: bool) {
         if let Some(at) = self.place_of_client(client) {
             let terminal = &mut self.state.terminals[at];
-            terminal.db = self.server.database_of(client).unwrap_or(terminal.db);
+            let server = self.network.server(terminal.server);
+            terminal.db = server.and_then(|server| server.database_of(client)).unwrap_or(terminal.db);
             self.deliver(at, resp, is_push);
         }
     }

@@ -159,6 +159,7 @@ impl Playback {
                 self.now = self.now.saturating_add(*span);
                 Input::Jump { millis: *span }
             }
+            Action::Network(change) => Input::Network { change: change.clone() },
             Action::Until(_) => return Ok(()),
             Action::Fresh if self.purpose == Purpose::Test => {
                 let opening = &self.transcript.opening;
@@ -168,7 +169,7 @@ impl Playback {
                     apply(lab, Input::SetFile { name: name.clone(), source: source.as_str().into() })
                 });
             }
-            Action::Fresh => return Err("a page has one server: split the file at each `@fresh`".into()),
+            Action::Fresh => return Err("a page cannot start afresh: split the file at each `@fresh`".into()),
             Action::Clients(names) => return names.iter().try_for_each(|name| terminal(lab, name).map(drop)),
             Action::File { name, source } => {
                 let editor = &self.transcript.editor;

@@ -17,6 +17,7 @@ use crate::transcript::{
 
 /// Where the server gives no counts of bytes (it is BUSY, or older than Redis 8), twice this much quiet must do.
 const QUIET_MILLIS: u32 = 20;
+const SEVERAL_SERVERS: &str = "this step is about several servers, and there is just one real Redis";
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -270,6 +271,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
                 return Ok(Task::Send { client: client.clone(), command, times });
             }
             Ok(Line::Exit) => return Ok(Task::Exit(client.clone())),
+            Ok(Line::Connect { .. }) => return Err(SEVERAL_SERVERS.into()),
             Ok(Line::Empty | Line::Help(_) | Line::Clear) => {}
             Err(complaint) => add_lines(printed, client, complaint),
         },
@@ -281,6 +283,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
         Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
             return Ok(Task::Close(Some(client.clone())));
         }
+        Action::Network(_) => return Err(SEVERAL_SERVERS.into()),
         Action::Fresh => return Ok(Task::Do(Operation::Fresh)),
         Action::File { name, source } => _ = files.insert(name.clone(), source.clone()),
         Action::RemoveFile(name) => _ = files.remove(name),

@@ -3,7 +3,7 @@
 use resplay_core::{Millis, split_words};
 
 use super::parse::Parser;
-use super::{Action, AnyOrder, Control, Point, check_option};
+use super::{Action, AnyOrder, Control, Point, check_option, servers};
 use crate::cli::is_usable_name;
 use crate::cli::tidy::Quoting;
 
@@ -78,6 +78,9 @@ impl Parser<'_> {
 
     fn action(&self, name: &str, arguments: &[&str]) -> Option<Action> {
         let is_moves = |word: &str| word.eq_ignore_ascii_case("moves") || word.eq_ignore_ascii_case("move");
+        if let Some(change) = servers::read(name, arguments) {
+            return Some(Action::Network(change));
+        }
         Some(match (name, arguments) {
             ("wait", _) => Action::Wait(duration(&arguments.concat())?),
             ("jump", _) => Action::Jump(duration(&arguments.concat())?),
@@ -146,7 +149,7 @@ fn rate(text: &str) -> Option<f64> {
     Some(f64::from(count.parse::<u32>().ok()?) / seconds).filter(|&rate| rate <= MAX_PER_SECOND.into())
 }
 
-fn duration(text: &str) -> Option<Millis> {
+pub fn duration(text: &str) -> Option<Millis> {
     let text = text.to_ascii_lowercase();
     let (count, unit) = UNITS.iter().find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))?;
     let millis = count.parse::<f64>().ok()? * *unit as f64;
@@ -178,6 +181,10 @@ fn usage(directive: &str) -> String {
         "open" => "`@open name.lua`",
         "setup" => "`@setup`, then the steps to hide, then `@end`",
         "remove-file" => "`@remove-file name.lua`",
+        "server" => "`@server 6380`, then `replica-of 6379` if need be, then any settings, each with its value",
+        "remove-server" | "start-server" | "promote" => &format!("`@{directive} 6380`"),
+        "cut" | "hold" | "heal" | "deliver" => &format!("`@{directive} 6379 6380`"),
+        "slow" => "`@slow 6379 6380 500ms`",
         "client" | "condition" => return format!("this `@{directive}` has no `@race` above it"),
         "end" => return "this `@end` has no `@file` or `@setup` above it".into(),
         _ => return format!("`@{directive}` is not a directive; if it is output, put `\\` before it"),

@@ -16,6 +16,7 @@ mod parse;
 mod prose;
 pub mod race;
 mod rewrite;
+mod servers;
 mod step_end;
 pub(crate) mod stringify;
 mod version_1;
@@ -40,6 +41,7 @@ pub use rewrite::Edits;
 pub(crate) use step_end::{ENDLESS_SCRIPT, MOST_FUEL_WITHOUT_UNTIL, Point, Status, StepEnd, StepHistory};
 
 use crate::cli::Source;
+use crate::network::NetworkChange;
 
 pub struct Transcript {
     pub opening: Opening,
@@ -95,6 +97,7 @@ pub(crate) enum Action {
         client: String,
         control: Control,
     },
+    Network(NetworkChange),
     Fresh,
     File {
         name: String,

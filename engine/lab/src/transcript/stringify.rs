@@ -7,7 +7,7 @@ use resplay_core::{Bytes, Millis};
 
 use super::directive::{UNITS, per_minute};
 use super::parse::Kind;
-use super::{Action, Control, Point};
+use super::{Action, Control, Point, servers};
 use crate::cli::tidy::BLANKS;
 use crate::cli::{Files, Line, Prompt, Refusal, Source};
 
@@ -57,6 +57,7 @@ pub fn action(action: &Action) -> String {
         Action::Until(point) => format!("@until {}", point.name()),
         Action::Clients(names) => format!("@clients {}", names.join(" ")),
         Action::Race(race) => race.to_string(),
+        Action::Network(change) => servers::write(change),
         Action::Fresh => "@fresh".into(),
         Action::File { name, source } => file(&word(name.as_bytes()), source),
         Action::RemoveFile(name) => format!("@remove-file {}", word(name.as_bytes())),
@@ -87,7 +88,7 @@ fn file(name: &str, source: &str) -> String {
     }
 }
 
-fn duration(span: Millis) -> String {
+pub fn duration(span: Millis) -> String {
     let (unit, size) = UNITS.into_iter().rfind(|(_, size)| span > 0 && span % size == 0).unwrap_or(UNITS[0]);
     format!("{}{unit}", span / size)
 }

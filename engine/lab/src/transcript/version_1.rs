@@ -1,6 +1,6 @@
 //! Reads a transcript that states version 1 of the format, so that it gives the replies that it was saved with.
 //!
-//! That version tidied the inside of quotes too, sent `exit` to the server, and reconnected in database 0.
+//! That version tidied the inside of quotes too, sent `exit` and `connect` to the server, and reconnected in database 0.
 
 use super::directive::directive_on;
 use super::{Action, Control, Opening, Step};
@@ -22,7 +22,8 @@ pub fn keep_meaning(steps: &mut [Step], opening: &mut Opening) {
     let mut keep = |line: &str| {
         opening.forgets_database |= line.to_ascii_lowercase().contains("select");
         // With a count before it, it is a command like any other.
-        if Line::parse(line, &Files::new()) == Ok(Line::Exit) { format!("1 {line}") } else { line.into() }
+        let is_local = matches!(Line::parse(line, &Files::new()), Ok(Line::Exit | Line::Connect { .. }));
+        if is_local { format!("1 {line}") } else { line.into() }
     };
     for step in steps {
         match &mut step.action {

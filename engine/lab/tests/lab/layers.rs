@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["check", "embed", "export", "grade"],
     &["footprint"],
     &["reader"],
     &["runner"],
     &["lab", "race"],
     &["transcript"],
+    &["network"],
     &["cli"],
     &["resp"],
 ];

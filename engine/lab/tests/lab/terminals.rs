@@ -186,7 +186,7 @@ fn a_client_is_announced_before_any_event_names_it() {
     for output in lab.drain() {
         match output {
             LabOutput::Connection { client, .. } => announced.extend(client),
-            LabOutput::Event { event: Event::Connected { client } } => {
+            LabOutput::Event { event: Event::Connected { client }, .. } => {
                 connected.push(client);
                 assert_eq!(announced, connected);
             }

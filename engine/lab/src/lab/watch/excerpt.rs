@@ -46,7 +46,7 @@ impl Follower {
         let programs = past.tracker.programs().map(|(it, _)| (it.terminal, it.client, &*it.name));
         let mut earlier = Vec::new();
         for (terminal, client, name) in typed.chain(programs) {
-            let Some(recipe) = lab.server.recipe_for(client) else { continue };
+            let Some(recipe) = lab.server().recipe_for(client) else { continue };
             if recipe.is_engaged || names.contains_key(&terminal) {
                 earlier.push((terminal, Some(client), *names.entry(terminal).or_insert(name)));
             }
@@ -96,13 +96,13 @@ impl<'a> Excerpt<'a> {
         clients: &[(TerminalId, Option<ClientId>, &str)],
         needs_script: impl Fn(&Bytes) -> bool,
     ) -> Result<Millis, ExcerptError> {
-        let recipe = lab.server.recipe(limits::TRANSCRIPT_BYTES as u64).ok_or(ExcerptError::TooMuchData)?;
+        let recipe = lab.server().recipe(limits::TRANSCRIPT_BYTES as u64).ok_or(ExcerptError::TooMuchData)?;
         let mut recipes = Vec::new();
         for &(terminal, client, name) in clients {
             let name = self.name_of(terminal, name)?;
             self.act(Action::Clients(vec![name.clone()]));
             recipes
-                .extend(client.and_then(|client| lab.server.recipe_for(client)).map(|recipe| (name, recipe)));
+                .extend(client.and_then(|client| lab.server().recipe_for(client)).map(|recipe| (name, recipe)));
         }
         recipes.sort_by_key(|(_, recipe)| recipe.blocked_since);
         let start = recipes

@@ -31,7 +31,7 @@ impl Image {
     }
 
     pub fn add(&mut self, part: &[u8]) -> io::Result<()> {
-        self.0.server.add_key_part(part)
+        self.0.network.first_mut().add_key_part(part)
     }
 }
 
@@ -110,7 +110,7 @@ impl Follower {
             steps: self.tracker.steps,
             commands_behind: self.leaders_commands.saturating_sub(self.tracker.commands),
             is_paused: self.is_paused,
-            port: lab.server.port(),
+            port: lab.server().port(),
         }
     }
 

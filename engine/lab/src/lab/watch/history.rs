@@ -9,6 +9,8 @@ use super::tracker::Tracker;
 use super::{Entry, Moment, WatchInput};
 use crate::lab::timeline::History as Timeline;
 use crate::lab::transcript_writer::TranscriptWriter;
+use crate::network::Network;
+use crate::lab::server_options;
 use crate::lab::{Lab, LabState};
 
 const JOURNAL_BYTES: u64 = 64 << 20;
@@ -97,7 +99,8 @@ impl Lab {
         let mut history = Timeline::new(0, tracker.started_at);
         history.journal.close(0);
         let state = LabState { step_ends_at: None, writer: TranscriptWriter::overflowed(), ..state };
-        Self { server, state, history, outputs: Vec::new(), read_only: None, tapped: Some(Vec::new()) }
+        let network = Network::around(server, server_options(0, state.now));
+        Self { network, state, history, outputs: Vec::new(), read_only: None, tapped: Some(Vec::new()) }
     }
 }
 
@@ -159,7 +162,7 @@ impl History {
 
     fn take_checkpoint(&mut self, lab: &mut Lab, tracker: &Tracker) {
         self.due_at = lab.fuel_used() + self.spacing.least_apart;
-        let Some(server) = lab.server.checkpoint() else { return };
+        let Some(server) = lab.network.first_mut().checkpoint() else { return };
         self.checkpoints.push_back(Checkpoint::new(
             tracker.moment(lab),
             server,

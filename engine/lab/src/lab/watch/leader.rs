@@ -10,6 +10,8 @@ use serde::Deserialize;
 use super::history::{Checkpoint, History, Spacing};
 use super::tracker::{Act, Fact, Tracker};
 use super::{Entry, Moment, News, WatchInput};
+use crate::network::Network;
+use crate::lab::server_options;
 use crate::lab::{Input, Lab, TerminalError};
 
 /// A page joins at the oldest of these, which is about 70,000 commands back.
@@ -77,10 +79,13 @@ fn pass_on(outputs: &mut VecDeque<Output>) -> impl FnMut(Fact) {
 
 impl Leader {
     pub fn new(seed: u64, now: Millis) -> Self {
-        let (mut plain, tracker) = (Lab::new(seed, now), Tracker::new(now));
+        // Its server joins no network, so it refuses REPLICAOF.
+        let options = server_options(seed, now);
+        let network = Network::around(Server::new(options), options);
+        let (mut plain, tracker) = (Lab::on(network, seed, now), Tracker::new(now));
         plain.add_terminal(FIRST_TERMINAL).expect("the name is usable");
         let first =
-            Checkpoint::new(tracker.moment(&plain), plain.server.state_to_look_at(), plain.state, tracker);
+            Checkpoint::new(tracker.moment(&plain), plain.server().state_to_look_at(), plain.state, tracker);
         let (lab, tracker) = first.restore();
         let history = History::new(first, SPACING);
         Self { lab, tracker, history, outputs: VecDeque::new(), wall_time: now, is_paused: false }
@@ -97,7 +102,7 @@ impl Leader {
 
     pub fn connect_from(&mut self, address: &str) -> ClientId {
         self.take(WatchInput::Accept { address: address.into() });
-        self.lab.server.last_client()
+        self.lab.server().last_client()
     }
 
     pub fn receive(&mut self, client: ClientId, bytes: &[u8]) {

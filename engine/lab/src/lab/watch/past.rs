@@ -7,6 +7,7 @@ use super::follower::SPACING;
 use super::history::Journal;
 use super::tracker::{Fact, Program, Tracker};
 use super::{Follower, Moment, OutOfStep};
+use crate::network::FIRST_PORT;
 use crate::lab::timeline::History as Timeline;
 use crate::lab::{Lab, LabOutput};
 
@@ -57,11 +58,11 @@ impl Follower {
     /// Makes the lab of a `past` that has arrived an ordinary one, with no program on it. Its transcript begins with
     /// commands that make the same data, unless there is too much of it.
     pub fn branch_off(&mut self, lab: &mut Lab, past: &Past) {
-        past.tracker.programs().for_each(|(program, _)| lab.server.kill(program.client));
+        past.tracker.programs().for_each(|(program, _)| lab.network.first_mut().kill(program.client));
         let mut excerpt = Excerpt::new(&mut self.traffic.passwords);
         let opening = excerpt.of_terminals(lab).ok().filter(|_| lab.job().is_none());
-        lab.server.replace_secret_settings(|secret| self.traffic.passwords.stand_in(secret));
-        lab.server.report_requests(false);
+        lab.network.first_mut().replace_secret_settings(|secret| self.traffic.passwords.stand_in(secret));
+        lab.network.first_mut().report_requests(false);
         lab.tapped = None;
         lab.state.server_has_work = true;
         lab.state.files.clear();
@@ -71,7 +72,8 @@ impl Follower {
         }
         lab.collect();
         lab.outputs.clear();
-        lab.server.listen(true);
+        lab.network.first_mut().join_network(FIRST_PORT);
+        lab.network.listen(true);
         lab.state.target_time = lab.state.now;
         lab.state.step_ends_at = Some(Millis::MAX);
         lab.history = Timeline::new(0, opening.as_ref().map_or(lab.state.now, |(start, _)| *start));

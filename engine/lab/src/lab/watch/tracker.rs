@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::history::Journal;
 use super::{Moment, OutOfStep, WatchInput};
 use crate::cli::is_routine;
+use crate::network::FIRST_PORT;
 use crate::lab::{Input, Lab, LabOutput, TerminalError, TerminalId};
 
 /// A program's connection has no terminal. For the views it has the id of one, this far above its client's.
@@ -118,12 +119,12 @@ impl Tracker {
         self.entries += 1;
         let mut outcome = Ok(());
         match input {
-            WatchInput::Accept { address } => self.accept(lab.server.connect_from(address)),
-            WatchInput::Receive { client, bytes } => lab.server.receive(*client, bytes),
-            WatchInput::HangUp(client) => lab.server.disconnect(*client),
-            WatchInput::Overflow(client) => lab.server.drop_for_lost_output(*client),
-            WatchInput::Kill(client) => lab.server.kill(*client),
-            WatchInput::Describe(facts) => lab.server.describe_host(facts.clone()),
+            WatchInput::Accept { address } => self.accept(lab.network.first_mut().connect_from(address)),
+            WatchInput::Receive { client, bytes } => lab.network.first_mut().receive(*client, bytes),
+            WatchInput::HangUp(client) => lab.network.first_mut().disconnect(*client),
+            WatchInput::Overflow(client) => lab.network.first_mut().drop_for_lost_output(*client),
+            WatchInput::Kill(client) => lab.network.first_mut().kill(*client),
+            WatchInput::Describe(facts) => lab.network.first_mut().describe_host(facts.clone()),
             WatchInput::Typed { input, files } => {
                 match input {
                     Input::Submit { text, .. } | Input::Repeat { line: text, .. } => {
@@ -187,7 +188,7 @@ impl Tracker {
                 // Half of a script's events would make no sense to a view.
                 if self.is_heard != (self.commands >= heard_from) && lab.job().is_none() {
                     self.is_heard = !self.is_heard;
-                    lab.server.listen(self.is_heard);
+                    lab.network.first_mut().listen(self.is_heard);
                 }
                 if !self.work(lab, on) {
                     break;
@@ -290,7 +291,7 @@ impl Tracker {
             let introduction = [
                 LabOutput::NewCause,
                 LabOutput::Named { terminal: who.terminal, name: who.name.clone() },
-                LabOutput::Connection { terminal: who.terminal, client: Some(client) },
+                LabOutput::Connection { terminal: who.terminal, client: Some(client), server: FIRST_PORT },
             ];
             lab.outputs.splice(first_output..first_output, introduction);
         }
@@ -298,7 +299,7 @@ impl Tracker {
 
     /// A name that another connection has already gets the client's number, as a library's always does.
     fn rename(&mut self, lab: &Lab, client: ClientId) {
-        let (Some((own, library)), Some(old)) = (lab.server.names_of(client), self.connections.get(&client))
+        let (Some((own, library)), Some(old)) = (lab.server().names_of(client), self.connections.get(&client))
         else {
             return;
         };
