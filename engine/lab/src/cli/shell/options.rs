@@ -6,8 +6,8 @@ use super::words::Word;
 
 const IGNORED: [&str; 10] =
     ["-c", "-e", "-2", "-4", "-6", "--tls", "--insecure", "--no-auth-warning", "--no-raw", "--verbose"];
-const IGNORED_WITH_VALUE: [&str; 10] =
-    ["-h", "-p", "-s", "-t", "-i", "--cacert", "--cacertdir", "--cert", "--key", "--sni"];
+const IGNORED_WITH_VALUE: [&str; 9] =
+    ["-h", "-s", "-t", "-i", "--cacert", "--cacertdir", "--cert", "--key", "--sni"];
 
 /// One run of redis-cli.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub struct Invocation {
     pub credentials: Vec<Bytes>,
     /// What it sends on connecting, after AUTH.
     pub greeting: Vec<Vec<Bytes>>,
+    pub port: Option<u16>,
     pub is_raw: bool,
     /// With `-x`, its input is the last argument of its command.
     pub takes_input: bool,
@@ -48,6 +49,7 @@ impl Invocation {
                     match option {
                         "-a" | "--pass" => run.credentials.push(value.text().into()),
                         "--user" => run.credentials.insert(0, value.text().into()),
+                        "-p" => run.port = value.text().parse().ok(),
                         "-n" => run.select(value.value()?),
                         "-u" => run.take_uri(value.text()),
                         "-r" | "--eval" => kept.extend([option.into(), value.value()?]),
@@ -80,6 +82,8 @@ impl Invocation {
         let rest = uri.split_once("://").map_or(uri, |(_, rest)| rest);
         let (credentials, place) = rest.rsplit_once('@').unwrap_or(("", rest));
         self.credentials = credentials.splitn(2, ':').filter(|it| !it.is_empty()).map(Bytes::from).collect();
-        self.select(place.split_once('/').unwrap_or_default().1.into());
+        let (address, database) = place.split_once('/').unwrap_or((place, ""));
+        self.port = address.rsplit_once(':').and_then(|(_, port)| port.parse().ok());
+        self.select(database.into());
     }
 }

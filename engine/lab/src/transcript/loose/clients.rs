@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::cli::DEFAULT_CLIENT;
+use crate::network::{FIRST_PORT, Port};
 
 /// As many as a lab has terminals.
 const MOST_CLIENTS: usize = 64;
@@ -22,6 +23,8 @@ struct Client {
     state: State,
     /// Its connection differs from a new one, as after SELECT or MULTI.
     is_changed: bool,
+    /// The server that it is on. There is none before its first command.
+    port: Option<Port>,
 }
 
 #[derive(Clone, Default)]
@@ -31,6 +34,11 @@ pub struct Clients {
     /// The next command follows the last one in the same terminal.
     is_same_terminal: bool,
     pub has_password: bool,
+    /// Besides the first.
+    servers: Vec<Port>,
+    /// The server that the next command is for, unless it is the first.
+    port: Option<Port>,
+    shut_down: Vec<Port>,
 }
 
 impl Clients {
@@ -53,6 +61,47 @@ impl Clients {
         self.is_same_terminal = false;
     }
 
+    pub fn has_several_servers(&self) -> bool {
+        !self.servers.is_empty()
+    }
+
+    /// Returns whether it is new.
+    pub fn add_server(&mut self, port: Port) -> bool {
+        let is_new = port != FIRST_PORT && !self.servers.contains(&port);
+        self.servers.extend(is_new.then_some(port));
+        is_new
+    }
+
+    /// A person has a terminal open for each server.
+    pub fn turn_to(&mut self, port: Port) {
+        if self.port.replace(port).unwrap_or(FIRST_PORT) != port {
+            self.is_same_terminal = false;
+            self.current = self.place_on_server(|_| true).min(MOST_CLIENTS - 1);
+        }
+    }
+
+    /// The next command's server, if that was shut down. Its prompt shows that someone has started it again.
+    pub fn start_server(&mut self) -> Option<Port> {
+        let at = self.shut_down.iter().position(|&port| port == self.server())?;
+        Some(self.shut_down.remove(at))
+    }
+
+    /// The next command's server, if the current client has yet to connect to it.
+    pub fn move_to_server(&mut self) -> Option<Port> {
+        let port = self.server();
+        (self.client().port.replace(port).unwrap_or(FIRST_PORT) != port).then_some(port)
+    }
+
+    fn server(&self) -> Port {
+        self.port.unwrap_or(FIRST_PORT)
+    }
+
+    /// Of the first such client that is not on another server, or else of a new one.
+    fn place_on_server(&self, fits: fn(&Client) -> bool) -> usize {
+        let is_here = |client: &Client| client.port.is_none_or(|port| port == self.server());
+        self.all.iter().position(|client| is_here(client) && fits(client)).unwrap_or(self.all.len())
+    }
+
     /// Chooses the client for a command, given in lower case.
     pub fn choose(&mut self, words: &[&str]) {
         let name = words.first().copied().unwrap_or_default();
@@ -68,7 +117,7 @@ impl Clients {
             (Some(at), _) => at,
             (_, State::Free) => self.current,
             (_, State::Subscribed(_)) if may_stay => self.current,
-            _ => self.all.iter().position(|client| client.state == State::Free).unwrap_or(self.all.len()),
+            _ => self.place_on_server(|client| client.state == State::Free),
         }
         .min(MOST_CLIENTS - 1);
     }
@@ -81,9 +130,12 @@ impl Clients {
             let running = self.all.iter_mut().filter(|client| client.state == State::InEndlessScript);
             running.for_each(|client| client.state = State::Free);
         }
+        if self.has_several_servers() && words.first() == Some(&"shutdown") {
+            self.shut_down.push(self.server());
+        }
         let client = self.client();
         match (words, &mut client.state) {
-            (["reset" | "exit", ..], _) => *client = Client::default(),
+            (["reset" | "exit", ..], _) => *client = Client { port: client.port, ..Client::default() },
             (["quit", ..], state) => *state = State::Free,
             (["monitor"], state) => *state = State::Waiting,
             (["select" | "multi" | "watch" | "auth" | "hello" | "client", ..], _)

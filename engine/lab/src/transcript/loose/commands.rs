@@ -10,6 +10,7 @@ use super::{Place, Scanner, looks, tidied};
 use crate::cli::remark::{after_arrow, after_mark, remark_in};
 use crate::cli::shell::{Effect, Invocation, Shell};
 use crate::cli::{DEFAULT_CLIENT, Shape};
+use crate::network::FIRST_PORT;
 use crate::transcript::{Action, Point, Reading, stringify};
 
 impl Scanner<'_> {
@@ -114,6 +115,7 @@ impl Scanner<'_> {
     fn run(&mut self, lines: Range<usize>, run: Invocation) {
         self.runs_client = true;
         self.clients.leave_terminal();
+        self.turn_to(run.port.unwrap_or(FIRST_PORT));
         self.exit(&lines);
         if let Some(path) = &run.file {
             self.provide(lines.start, path);
@@ -153,6 +155,7 @@ impl Scanner<'_> {
         let is_endless = named.is_none() && script.is_some_and(|script| is_endless(&script));
         if named.is_none() {
             self.clients.choose(&words);
+            self.reach_server(&lines);
             self.clients.follow(&words);
         }
         let client = named.map_or_else(|| self.clients.name(), String::from);
@@ -163,6 +166,7 @@ impl Scanner<'_> {
         if modifiers.any_order.is_empty() {
             modifiers.any_order.extend(order_of(&words));
         }
+        self.wait_for_sync(&lines, &words, reading);
         match self.choices.blocked.get(&lines.start).filter(|_| reading != Reading::Implied) {
             Some(&Some(timeout)) => self.imply(lines, Action::Wait(timeout)),
             Some(None) if named.is_none() => self.clients.block(),

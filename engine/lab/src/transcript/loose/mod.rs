@@ -6,6 +6,7 @@ mod clients;
 mod commands;
 mod looks;
 mod output;
+mod servers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -22,6 +23,7 @@ use super::{Action, Control, Expected, Kind, Problem, Transcript, prose};
 use crate::cli::remark::{is_chinese, is_remark_line};
 use crate::cli::shell::{runs_client, typed_at_shell};
 use crate::cli::{DEFAULT_CLIENT, Files, Prompt, Shape, Source, is_decoration, unprompted_command};
+use crate::network::Port;
 
 /// Lines are named by their index.
 #[derive(Clone, Default)]
@@ -53,6 +55,7 @@ impl Loose {
             source: &source,
             files,
             choices,
+            servers: servers::servers_in(&source.lines, clients.has_several_servers()),
             clients,
             has_prompts: source.lines.iter().any(|line| Prompt::of_redis_cli(line.trim_start()).is_some()),
             place: Place::Start,
@@ -91,6 +94,8 @@ struct Scanner<'a> {
     files_above: Files,
     choices: &'a Choices,
     clients: Clients,
+    /// Those that the first command is to find there.
+    servers: Vec<(Port, Option<Port>)>,
     has_prompts: bool,
     place: Place,
     forks: BTreeMap<usize, String>,
@@ -132,6 +137,9 @@ impl<'a> Scanner<'a> {
             self.note_file();
             return Ok(end);
         } else if let Some(Prompt { client, rest }) = Prompt::of_redis_cli(typed) {
+            if let Some(port) = servers::port_in_prompt(typed) {
+                self.turn_to(port);
+            }
             return match rest {
                 _ if rest.is_empty() || is_remark_line(rest) => Ok(index + 1),
                 _ if line.starts_with('>') && runs_client(rest) => self.shell(index, rest),
