@@ -240,6 +240,9 @@ export class Session {
     const { documents } = work;
     switch (intent.type) {
       case 'submit': {
+        // One terminal cannot play a session that is spread over several servers.
+        const transcript = this.engine.pastedOnServers(intent.text);
+        if (transcript) return this.#dispatch({ type: 'openSchedule', transcript });
         const text = this.engine.pasted(intent.text) ?? intent.text;
         return this.#type(text, (lab) => lab.apply({ ...intent, text }));
       }

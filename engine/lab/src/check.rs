@@ -125,6 +125,7 @@ impl Check {
 
     /// Makes a dry run on our own engine, and fails at a step that must not go to a real Redis.
     pub fn footprint(&self, may_flush: bool) -> Result<Footprint, Problem> {
+        self.transcript.need_one_server()?;
         let footprint = Footprint::of(&self.transcript)?;
         footprint.refusal(may_flush).map_or(Ok(footprint), Err)
     }

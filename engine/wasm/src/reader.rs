@@ -10,6 +10,11 @@ pub fn pasted(text: &str) -> Option<String> {
     reader::pasted(text)
 }
 
+#[wasm_bindgen(js_name = pastedOnServers)]
+pub fn pasted_on_servers(text: &str) -> Option<String> {
+    reader::pasted_on_servers(text)
+}
+
 /// For each block, the lab that takes its place, if one does.
 #[wasm_bindgen(js_name = labsOfNotes, unchecked_return_type = "(NoteLab | null)[]")]
 pub fn labs_of_notes(

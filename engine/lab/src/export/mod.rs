@@ -63,6 +63,9 @@ impl Export {
         let (has_more, bytes) = match writer {
             Writer::Replies(recording) => (recording.run(lab, fuel)?, recording.bytes),
             Writer::Shell(playback, shell) => {
+                if playback.steps_begun() == 0 {
+                    transcript.need_one_server()?;
+                }
                 let mut follow =
                     |at: usize, lab: &mut Lab| shell.follow(transcript.steps[at].lines.start + 1, lab);
                 (playback.run_watched(lab, fuel, &mut follow)?, shell.bytes())

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use notes::{Note, NoteBlock, NoteLab, read_notes};
-pub use paste::pasted;
+pub use paste::{pasted, pasted_on_servers};
 pub use trial::Budget;
 use trial::Trial;
 

@@ -1,9 +1,12 @@
 //! Turns a session that was pasted into a terminal into lines that the terminal takes literally.
 
+use std::rc::Rc;
+
 use super::{Budget, Reader, Server};
 use crate::cli::shell::runs_client;
 use crate::cli::{Files, Line, MAX_PASTE_BYTES, Paste, Prompt, Refusal, Shape, remark};
-use crate::transcript::{Action, states_version};
+use crate::transcript::loose::servers_in;
+use crate::transcript::{Action, Transcript, states_version, stringify};
 
 /// Nothing if `text` is to be taken as it is, like a line that was typed.
 pub fn pasted(text: &str) -> Option<String> {
@@ -14,10 +17,7 @@ pub fn pasted(text: &str) -> Option<String> {
     if literal.commands == [text.trim()] && !needs_shell(text.trim()) {
         return None;
     }
-    let mut budget = Budget::for_page();
-    let mut reader =
-        Reader { text, files: &Files::new(), server: &mut Server::default(), budget: &mut budget };
-    let transcript = reader.read(false).ok()?.0.transcript;
+    let transcript = read(text)?;
     let source = &transcript.source.lines;
     // Among bare commands, a line that is none is more likely mistyped than output, and must get its error.
     let has_output = source.iter().any(|line| Prompt::find(line).is_some() || Shape::of(line).is_some());
@@ -35,6 +35,24 @@ pub fn pasted(text: &str) -> Option<String> {
     }
     lines.extend(source[next..].iter().map(other));
     (next > 0 && Paste::read(&lines).commands != literal.commands).then_some(lines)
+}
+
+/// The strict transcript of a session that needs several servers. No terminal could take that by itself.
+pub fn pasted_on_servers(text: &str) -> Option<String> {
+    if text.len() > MAX_PASTE_BYTES || states_version(text) || !text.trim().contains('\n') {
+        return None;
+    }
+    let lines: Vec<String> = text.lines().map(String::from).collect();
+    let transcript = (!servers_in(&lines, false).is_empty()).then(|| read(text))??;
+    let heading = stringify::heading(transcript.opening.seed, transcript.opening.start, false);
+    Some(transcript.steps.iter().fold(heading, |text, step| text + &stringify::action(&step.action)))
+}
+
+fn read(text: &str) -> Option<Rc<Transcript>> {
+    let mut budget = Budget::for_page();
+    let mut reader =
+        Reader { text, files: &Files::new(), server: &mut Server::default(), budget: &mut budget };
+    Some(reader.read(false).ok()?.0.transcript)
 }
 
 /// Whether it is a shell's line that a terminal cannot make out by itself.

@@ -10,14 +10,14 @@ use serde::Serialize;
 
 use super::connection::{Connection, row_of};
 use super::{MOST_OUTPUT_BYTES, TIMEOUT_MILLIS, add_lines, check_line, count_races, print_reply};
-use crate::cli::{CLOSED, Files, Line};
+use crate::cli::{CLOSED, Files, LOCALHOST, Line, could_not_connect};
+use crate::network::{NetworkChange, Port};
 use crate::transcript::{
     Action, Control, ENDLESS_SCRIPT, Point, Printed, Problem, Status, StepEnd, Transcript,
 };
 
 /// Where the server gives no counts of bytes (it is BUSY, or older than Redis 8), twice this much quiet must do.
 const QUIET_MILLIS: u32 = 20;
-const SEVERAL_SERVERS: &str = "this step is about several servers, and there is just one real Redis";
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -44,6 +44,9 @@ pub enum Operation {
     },
     /// Make the server as good as new. Its clients are closed already.
     Fresh,
+    /// Only for a host that starts servers of its own.
+    #[serde(skip)]
+    Network(NetworkChange),
 }
 
 /// A part of a step. After each, the server is left to work until the step's [`StepEnd`].
@@ -56,6 +59,7 @@ enum Task {
     /// One client, or all.
     Close(Option<String>),
     Exit(String),
+    Move(String, Port),
     /// Selects the database of a client that has reconnected. The reply is not output.
     Select(String, u8),
     Do(Operation),
@@ -81,6 +85,8 @@ pub struct RemotePlayback {
     closed: Vec<Connection>,
     /// As last listed. They outlive their connections.
     databases: BTreeMap<String, u8>,
+    /// Of the clients that have left the first server.
+    ports: BTreeMap<String, Port>,
     is_busy: bool,
     pub printed: Vec<Printed>,
 }
@@ -103,6 +109,7 @@ impl RemotePlayback {
             connections,
             closed,
             databases,
+            ports: BTreeMap::new(),
             is_busy: false,
             printed,
         })
@@ -136,10 +143,16 @@ impl RemotePlayback {
             Task::Close(Some(client)) => self.close(Some(&client)),
             Task::Close(None) => {
                 self.databases.clear();
+                self.ports.clear();
                 self.close(None)
             }
             Task::Exit(client) => {
                 self.databases.remove(&client);
+                self.close(Some(&client))
+            }
+            Task::Move(client, port) => {
+                self.ports.insert(client.clone(), port);
+                self.tasks.push_front((at, Task::Do(Operation::Open { client: client.clone() })));
                 self.close(Some(&client))
             }
             Task::Select(client, db) => {
@@ -161,6 +174,24 @@ impl RemotePlayback {
             self.tasks.push_front((self.at, Task::Select(client.clone(), db)));
         }
         self.connections.insert(client, Connection::new(identity, sent, received));
+    }
+
+    /// The server that an [`Operation`] of that client is for, unless it is the first.
+    pub fn port_of(&self, client: &str) -> Option<Port> {
+        self.ports.get(client).copied()
+    }
+
+    /// In place of [`Self::opened`], if the server is down. The command that was to be sent is dropped.
+    pub fn refused(&mut self, client: &str, port: Port) {
+        add_lines(&mut self.printed[self.at], client, &could_not_connect(LOCALHOST, port));
+        if self.tasks.front().is_some_and(|(at, task)| *at == self.at && matches!(task, Task::Send { .. })) {
+            self.tasks.pop_front();
+        }
+    }
+
+    /// The clients of a server that was removed go to the first.
+    pub fn forget_server(&mut self, port: Port) {
+        self.ports.retain(|_, own| *own != port);
     }
 
     pub fn received(&mut self, client: &str, bytes: &[u8], is_open: bool) -> Result<(), Problem> {
@@ -271,7 +302,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
                 return Ok(Task::Send { client: client.clone(), command, times });
             }
             Ok(Line::Exit) => return Ok(Task::Exit(client.clone())),
-            Ok(Line::Connect { .. }) => return Err(SEVERAL_SERVERS.into()),
+            Ok(Line::Connect { port, .. }) => return Ok(Task::Move(client.clone(), port)),
             Ok(Line::Empty | Line::Help(_) | Line::Clear) => {}
             Err(complaint) => add_lines(printed, client, complaint),
         },
@@ -283,7 +314,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
         Action::Control { client, control: Control::Disconnect | Control::Reconnect | Control::Remove } => {
             return Ok(Task::Close(Some(client.clone())));
         }
-        Action::Network(_) => return Err(SEVERAL_SERVERS.into()),
+        Action::Network(change) => return Ok(Task::Do(Operation::Network(change.clone()))),
         Action::Fresh => return Ok(Task::Do(Operation::Fresh)),
         Action::File { name, source } => _ = files.insert(name.clone(), source.clone()),
         Action::RemoveFile(name) => _ = files.remove(name),

@@ -2,9 +2,25 @@
 
 use super::directive::duration;
 use super::stringify::{self, word};
+use super::{Action, Problem, Transcript};
+use crate::cli::{Files, Line};
 use crate::network::{NetworkChange, Port};
 
 const REPLICA_OF: &str = "replica-of";
+
+impl Transcript {
+    /// For whatever sends it to a user's own Redis.
+    pub(crate) fn need_one_server(&self) -> Result<(), Problem> {
+        let needs_more = |action: &Action| match action {
+            Action::Type { text, .. } => matches!(Line::parse(text, &Files::new()), Ok(Line::Connect { .. })),
+            _ => matches!(action, Action::Network(_)),
+        };
+        match self.steps.iter().position(|step| needs_more(&step.action)) {
+            Some(at) => Err(self.problem_at(at, "this step takes several servers, so it runs on Resplay only")),
+            None => Ok(()),
+        }
+    }
+}
 
 pub fn port(word: &str) -> Option<Port> {
     word.parse().ok().filter(|&port| port > 0)

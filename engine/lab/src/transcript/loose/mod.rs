@@ -17,6 +17,7 @@ pub(crate) use clients::Clients;
 pub(crate) use looks::{first_word, is_in_capitals};
 pub(super) use output::holds_loosely;
 pub(crate) use output::tidied;
+pub(crate) use servers::servers_in;
 
 use super::parse::Parser;
 use super::{Action, Control, Expected, Kind, Problem, Transcript, prose};
@@ -55,7 +56,7 @@ impl Loose {
             source: &source,
             files,
             choices,
-            servers: servers::servers_in(&source.lines, clients.has_several_servers()),
+            servers: servers_in(&source.lines, clients.has_several_servers()),
             clients,
             has_prompts: source.lines.iter().any(|line| Prompt::of_redis_cli(line.trim_start()).is_some()),
             place: Place::Start,
