@@ -19,6 +19,8 @@ mod race_model;
 mod race_reduction;
 mod races;
 mod replay;
+mod servers;
+mod servers_simulation;
 mod session;
 mod simulated;
 mod terminals;
