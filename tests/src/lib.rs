@@ -2,4 +2,6 @@
 
 pub mod files;
 pub mod redis;
+mod relay;
 pub mod remote;
+mod servers;

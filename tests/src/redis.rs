@@ -2,15 +2,17 @@
 //!
 //! `Redis::start()?.connect()?.call(&["PING"])?` gives `+PONG\r\n`.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use resplay_core::encode_request;
+use resplay_core::{Stop, encode_request};
 use resplay_lab::resp::{Frame, ReadError};
 use tempfile::TempDir;
 
@@ -19,6 +21,8 @@ pub const TIMEOUT: Duration = Duration::from_secs(60);
 /// The cap is on address space, in KB, because `maxmemory` would show in replies and does not bound scripts.
 const LAUNCH: &str = r#"ulimit -v 2000000 2>/dev/null; exec redis-server "$@" 2>&1"#;
 const LAUNCH_ATTEMPTS: usize = 5;
+const CONFIGURATION: &str = "./redis.conf";
+const SIGKILL: i32 = 9;
 
 /// Runs with its default settings, on a free loopback port and in a folder of its own, until it is dropped.
 pub struct Redis {
@@ -28,8 +32,30 @@ pub struct Redis {
 
 impl Redis {
     pub fn start() -> io::Result<Self> {
+        Self::start_with(&[])
+    }
+
+    pub fn start_with(settings: &[(String, String)]) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("resplay-redis-").tempdir()?;
+        if !settings.is_empty() {
+            add_settings(folder.path(), settings)?;
+        }
         Ok(Self { process: Process::launch(folder.path())?, folder })
+    }
+
+    /// Adds to its configuration file, for its next start.
+    pub fn remember(&self, settings: &[(String, String)]) -> io::Result<()> {
+        add_settings(self.folder.path(), settings)
+    }
+
+    /// No test can cut the power, so that is a kill, after which the system still writes all that it was given.
+    pub fn stop(&mut self, how: Stop) -> io::Result<()> {
+        let child = &mut self.process.child;
+        match how {
+            Stop::Shutdown => _ = Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status()?,
+            Stop::Kill | Stop::PowerCut => child.kill()?,
+        }
+        child.wait().map(drop)
     }
 
     pub fn port(&self) -> u16 {
@@ -44,15 +70,24 @@ impl Redis {
         Ok(Connection { stream, unread: Vec::new() })
     }
 
-    /// After SHUTDOWN: waits for the process to end, and starts another from what it saved.
+    /// After SHUTDOWN or [`Self::stop`]: waits for the process to end, and starts another from what it saved.
     pub fn start_again(&mut self) -> io::Result<()> {
         let status = self.process.child.wait()?;
-        if !status.success() {
+        if !status.success() && status.signal() != Some(SIGKILL) {
             return Err(io::Error::other(format!("redis-server crashed ({status})")));
         }
         self.process = Process::launch(self.folder.path())?;
         Ok(())
     }
+}
+
+fn add_settings(folder: &Path, settings: &[(String, String)]) -> io::Result<()> {
+    let mut file = File::options().create(true).append(true).open(folder.join(CONFIGURATION))?;
+    let line = |(name, value): &(String, String)| match &**value {
+        "" => format!("{name} \"\"\n"),
+        _ => format!("{name} {value}\n"),
+    };
+    file.write_all(settings.iter().map(line).collect::<String>().as_bytes())
 }
 
 struct Process {
@@ -66,9 +101,11 @@ impl Process {
         let mut log = String::new();
         for _ in 0..LAUNCH_ATTEMPTS {
             let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-            let arguments = ["-c", LAUNCH, "sh", "--bind", "127.0.0.1", "--port", &port.to_string()];
+            let arguments = ["-c", LAUNCH, "sh"];
             let child = Command::new("sh")
                 .args(arguments)
+                .args(folder.join(CONFIGURATION).exists().then_some(CONFIGURATION))
+                .args(["--bind", "127.0.0.1", "--port", &port.to_string()])
                 .current_dir(folder)
                 .stdin(Stdio::null())
                 .stdout(Stdio::piped())

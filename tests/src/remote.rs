@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
-use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use resplay_core::Millis;
+use resplay_lab::network::NetworkChange;
 use resplay_lab::runner::{Operation, RemotePlayback};
 use resplay_lab::transcript::{Printed, Problem, Transcript};
 
-use crate::redis::{Connection, Redis, TIMEOUT};
+use crate::redis::{Connection, TIMEOUT};
+use crate::servers::Servers;
 
 /// Returns what was printed during each step.
 pub fn play_on_redis(transcript: &Rc<Transcript>) -> Result<Vec<Printed>, Problem> {
@@ -33,15 +34,13 @@ pub fn play_on_redis(transcript: &Rc<Transcript>) -> Result<Vec<Printed>, Proble
 }
 
 struct Host {
-    redis: Redis,
-    /// For CLIENT LIST, which MONITOR does not show.
-    own: Option<Connection>,
+    servers: Servers,
     clients: BTreeMap<String, Connection>,
 }
 
 impl Host {
     fn start() -> io::Result<Self> {
-        Ok(Self { redis: Redis::start()?, own: None, clients: BTreeMap::new() })
+        Ok(Self { servers: Servers::start()?, clients: BTreeMap::new() })
     }
 
     fn carry_out(
@@ -49,27 +48,39 @@ impl Host {
         operation: Operation,
         playback: &mut RemotePlayback,
     ) -> Result<(), Box<dyn Error>> {
+        let first = self.servers.first_port();
         match operation {
             Operation::Open { client } => {
-                let connection = self.redis.connect()?;
-                playback.opened(client.clone(), format!("addr={}", connection.address()?), 0, 0);
-                self.clients.insert(client, connection);
+                let port = playback.port_of(&client).unwrap_or(first);
+                match self.servers.connect(port)? {
+                    Some(connection) => {
+                        playback.opened(client.clone(), format!("addr={}", connection.address()?), 0, 0);
+                        self.clients.insert(client, connection);
+                    }
+                    None => playback.refused(&client, port),
+                }
             }
             Operation::Write { client, bytes, sees_clients } => {
-                // Our own connection stays away until such a command has its reply, so that it is never counted.
-                self.own.take_if(|_| sees_clients).map(Connection::finish).transpose()?;
+                let port = playback.port_of(&client).unwrap_or(first);
+                if sees_clients {
+                    self.servers.withdraw(port)?;
+                }
                 let connection = self.clients.get_mut(&client).expect("it was opened");
-                connection.send_bytes(&bytes)?;
+                connection.send_bytes(&self.servers.real_command(port, bytes)?)?;
                 if sees_clients {
                     connection.receive()?;
                 }
             }
             Operation::Close { clients } => self.clients.retain(|client, _| !clients.contains(client)),
             Operation::ListClients => {
-                let list = self.list_clients(playback)?;
+                self.servers.settle()?;
+                let (list, has_restarted) = self.servers.list_clients()?;
+                if has_restarted {
+                    playback.restarted();
+                }
                 for (client, connection) in &mut self.clients {
                     let is_open = connection.receive_arrived()?;
-                    playback.received(client, &connection.take_unread(), is_open)?;
+                    playback.received(client, &self.servers.named_reply(connection.take_unread()), is_open)?;
                 }
                 let is_busy = list.starts_with("-BUSY");
                 if list.starts_with('-') && !is_busy {
@@ -77,29 +88,20 @@ impl Host {
                 }
                 playback.listed((!is_busy).then_some(&list))?;
             }
-            Operation::Sleep { millis } => sleep(Duration::from_millis(millis.into())),
+            Operation::Sleep { millis } => self.servers.sleep(Duration::from_millis(millis.into())),
             Operation::Fresh => *self = Self::start()?,
-        }
-        Ok(())
-    }
-
-    /// As in the page, a server that has shut down comes back from its last save.
-    fn list_clients(&mut self, playback: &mut RemotePlayback) -> io::Result<String> {
-        loop {
-            let own = self.own.take().map_or_else(|| self.redis.connect(), Ok);
-            let asked = own.and_then(|mut own| Ok((own.call(&["CLIENT", "LIST"])?, own)));
-            match asked.map_err(|error| (error.kind(), error)) {
-                Ok((reply, own)) => {
-                    self.own = Some(own);
-                    return Ok(String::from_utf8_lossy(&reply).into());
-                }
-                Err((ErrorKind::ConnectionRefused, _)) => {
-                    self.redis.start_again()?;
+            Operation::Stop { how, server } => {
+                if self.servers.stop(server.unwrap_or(first), how)? {
                     playback.restarted();
                 }
-                Err((ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe | ErrorKind::ConnectionReset, _)) => {}
-                Err((_, error)) => return Err(error),
+            }
+            Operation::Network(change) => {
+                if let NetworkChange::RemoveServer { port } = change {
+                    playback.forget_server(port);
+                }
+                self.servers.change(change)?;
             }
         }
+        Ok(())
     }
 }

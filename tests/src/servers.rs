@@ -192,7 +192,7 @@ impl Servers {
             self.members.push(Member { port, redis, own: None, is_down: false, waits_since: None });
             return self.note_up(port);
         }
-        self.member(port)?.redis.remember(&settings);
+        self.member(port)?.redis.remember(&settings)?;
         settings.iter().try_for_each(|(name, value)| match value.split_once(' ') {
             Some((host, primary)) if name == "replicaof" => self.ask(port, &[name, host, primary]).map(drop),
             _ => self.swap_setting(port, name, value).map(drop),
@@ -213,7 +213,7 @@ impl Servers {
         for port in if self.members.len() > 1 { self.ports_up() } else { Vec::new() } {
             let announced = self.relay(port, port)?.port.to_string();
             self.ask(port, &["CONFIG", "SET", "replica-announce-port", &announced])?;
-            self.member(port)?.redis.remember(&[("replica-announce-port".into(), announced)]);
+            self.member(port)?.redis.remember(&[("replica-announce-port".into(), announced)])?;
         }
         Ok(())
     }

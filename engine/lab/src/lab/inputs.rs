@@ -106,11 +106,13 @@ impl Lab {
             | Input::Repeat { terminal, .. }
             | Input::ReadSlowly { terminal, .. }
             | Input::DropLines { terminal } => self.place_of(*terminal),
+            Input::Stop { server: Some(port), .. } => self.network.check_known(*port).map(|()| count).map_err(TerminalError::Network),
             Input::Network { .. } if self.tapped.is_some() => Err(TerminalError::Watched),
             Input::Network { change } => self.network.check(change).map(|()| count).map_err(TerminalError::Network),
             Input::SetFile { .. }
             | Input::RemoveFile { .. }
             | Input::Jump { .. }
+            | Input::Stop { .. }
             | Input::ForgetDatabase
             | Input::Tick => Ok(count),
         }
@@ -120,6 +122,7 @@ impl Lab {
     fn step_for(&self, input: &Input) -> Option<TimelineStep> {
         let (terminal, change) = match *input {
             Input::Jump { millis } => return Some(TimelineStep::Jump { millis: millis as f64 }),
+            Input::Stop { how, server } => return Some(TimelineStep::Stop { how, server: self.if_among_several(server) }),
             Input::Network { ref change } => return Some(TimelineStep::Network { change: change.clone() }),
             Input::Submit { .. }
             | Input::SetFile { .. }
@@ -175,6 +178,7 @@ impl Lab {
                 self.state.terminals[at].reading = Interval::new(now, per_second)
             }
             Input::DropLines { .. } => self.drop_pending(at),
+            Input::Stop { how, server } => self.stop_server(server, how),
             Input::Network { change } => self.change_network(change),
             Input::ForgetDatabase => self.state.forgets_database = true,
             Input::Jump { .. } | Input::Tick => {}

@@ -7,11 +7,11 @@
 use std::rc::Rc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use resplay_core::Millis;
+use resplay_core::{Millis, Stop};
 use serde::Deserialize;
 
 use super::{Lab, TerminalId, limits};
-use crate::network::NetworkChange;
+use crate::network::{NetworkChange, Port};
 
 /// Everything that can be done to a lab, other than letting it run and letting time pass.
 #[derive(Clone, Debug, PartialEq, Deserialize, BorshSerialize, BorshDeserialize)]
@@ -72,6 +72,12 @@ pub enum Input {
     /// Drops the lines that wait, and nothing else. It comes from rewinding into the middle of a pasted block.
     DropLines {
         terminal: TerminalId,
+    },
+    /// With no server, the first.
+    Stop {
+        how: Stop,
+        #[cfg_attr(feature = "typescript", tsify(optional))]
+        server: Option<Port>,
     },
     Network {
         change: NetworkChange,

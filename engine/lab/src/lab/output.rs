@@ -1,7 +1,7 @@
 //! What a lab tells the page.
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use resplay_core::{ClientId, Event, Snapshot};
+use resplay_core::{ClientId, Event, Snapshot, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::Style;
@@ -79,7 +79,11 @@ pub enum LabOutput {
         client: Option<ClientId>,
         server: Port,
     },
-    /// It comes before what follows from it.
+    /// This and the next come before what follows from them.
+    Stopped {
+        server: Port,
+        how: Stop,
+    },
     Network {
         change: NetworkChange,
     },

@@ -1,6 +1,6 @@
 //! A lab's terminals among several servers.
 
-use resplay_core::Server;
+use resplay_core::{Server, Stop};
 
 use super::{Lab, LabOutput, LabSnapshot, Terminal};
 use crate::cli::{Style, could_not_connect};
@@ -30,6 +30,19 @@ impl Lab {
             server: stills.get(place).cloned().unwrap_or_else(|| self.server_at(port).snapshot()),
             network,
         }
+    }
+
+    /// A lone server needs no name.
+    pub(super) fn if_among_several(&self, port: Option<Port>) -> Option<Port> {
+        self.network.has_several().then(|| port.unwrap_or(self.network.first_port()))
+    }
+
+    pub(super) fn stop_server(&mut self, port: Option<Port>, how: Stop) {
+        let server = port.unwrap_or(self.network.first_port());
+        self.outputs.push(LabOutput::Stopped { server, how });
+        self.network.stop(server, how);
+        self.state.server_has_work = true;
+        self.collect();
     }
 
     /// The change has been checked.

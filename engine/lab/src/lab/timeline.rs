@@ -4,12 +4,12 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use resplay_core::Millis;
+use resplay_core::{Millis, Stop};
 use serde::Serialize;
 
 use super::checkpoints::Checkpoints;
 use super::{Entry, Input, Journal, Lab, LabOutput, TerminalId, limits};
-use crate::network::NetworkChange;
+use crate::network::{NetworkChange, Port};
 
 /// What the user did. A step lasts until the lab has nothing left to do for it, or the next one begins.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,6 +28,11 @@ pub enum TimelineStep {
     Change {
         terminal: TerminalId,
         change: Change,
+    },
+    /// It names its server if there were several.
+    Stop {
+        how: Stop,
+        server: Option<Port>,
     },
     Network {
         change: NetworkChange,

@@ -247,6 +247,7 @@ impl Lab {
             Input::SetFile { name, source } => {
                 Action::File { name: name.clone(), source: source.to_string() }
             }
+            &Input::Stop { how, server } => Action::Stop { how, server: self.if_among_several(server) },
             Input::Network { change } => Action::Network(change.clone()),
             Input::RemoveFile { name } => Action::RemoveFile(name.clone()),
             Input::Rename { name, .. } => control(Control::Rename(name.trim().into())),

@@ -160,6 +160,7 @@ impl Playback {
                 Input::Jump { millis: *span }
             }
             Action::Network(change) => Input::Network { change: change.clone() },
+            &Action::Stop { how, server } => Input::Stop { how, server },
             Action::Until(_) => return Ok(()),
             Action::Fresh if self.purpose == Purpose::Test => {
                 let opening = &self.transcript.opening;

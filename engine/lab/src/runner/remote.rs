@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use resplay_core::{Bytes, Millis};
+use resplay_core::{Bytes, Millis, Stop};
 use serde::Serialize;
 
 use super::connection::{Connection, row_of};
@@ -47,6 +47,11 @@ pub enum Operation {
     /// Only for a host that starts servers of its own.
     #[serde(skip)]
     Network(NetworkChange),
+    #[serde(skip)]
+    Stop {
+        how: Stop,
+        server: Option<Port>,
+    },
 }
 
 /// A part of a step. After each, the server is left to work until the step's [`StepEnd`].
@@ -315,6 +320,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
             return Ok(Task::Close(Some(client.clone())));
         }
         Action::Network(change) => return Ok(Task::Do(Operation::Network(change.clone()))),
+        &Action::Stop { how, server } => return Ok(Task::Do(Operation::Stop { how, server })),
         Action::Fresh => return Ok(Task::Do(Operation::Fresh)),
         Action::File { name, source } => _ = files.insert(name.clone(), source.clone()),
         Action::RemoveFile(name) => _ = files.remove(name),

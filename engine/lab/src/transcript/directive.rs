@@ -81,6 +81,13 @@ impl Parser<'_> {
         if let Some(change) = servers::read(name, arguments) {
             return Some(Action::Network(change));
         }
+        if let Some((how, _)) = servers::STOPS.into_iter().find(|(_, own)| *own == name) {
+            return match arguments {
+                [] => Some(Action::Stop { how, server: None }),
+                [port] => Some(Action::Stop { how, server: Some(servers::port(port)?) }),
+                _ => None,
+            };
+        }
         Some(match (name, arguments) {
             ("wait", _) => Action::Wait(duration(&arguments.concat())?),
             ("jump", _) => Action::Jump(duration(&arguments.concat())?),
@@ -184,6 +191,7 @@ fn usage(directive: &str) -> String {
         "server" => "`@server 6380`, then `replica-of 6379` if need be, then any settings, each with its value",
         "remove-server" | "start-server" | "promote" => &format!("`@{directive} 6380`"),
         "cut" | "hold" | "heal" | "deliver" => &format!("`@{directive} 6379 6380`"),
+        "shutdown" | "kill" | "power-cut" => &format!("`@{directive}`, or as `@{directive} 6380`"),
         "slow" => "`@slow 6379 6380 500ms`",
         "client" | "condition" => return format!("this `@{directive}` has no `@race` above it"),
         "end" => return "this `@end` has no `@file` or `@setup` above it".into(),

@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
-use resplay_core::Millis;
+use resplay_core::{Millis, Stop};
 
 pub use comments::Comments;
 pub use compare::Unstated;
@@ -41,7 +41,7 @@ pub use rewrite::Edits;
 pub(crate) use step_end::{ENDLESS_SCRIPT, MOST_FUEL_WITHOUT_UNTIL, Point, Status, StepEnd, StepHistory};
 
 use crate::cli::Source;
-use crate::network::NetworkChange;
+use crate::network::{NetworkChange, Port};
 
 pub struct Transcript {
     pub opening: Opening,
@@ -98,6 +98,11 @@ pub(crate) enum Action {
         control: Control,
     },
     Network(NetworkChange),
+    /// With no server, the first.
+    Stop {
+        how: Stop,
+        server: Option<Port>,
+    },
     Fresh,
     File {
         name: String,

@@ -1,24 +1,30 @@
 //! Reads and writes the directives about servers and links.
 
+use resplay_core::Stop;
+
 use super::directive::duration;
 use super::stringify::{self, word};
 use super::{Action, Problem, Transcript};
 use crate::cli::{Files, Line};
 use crate::network::{NetworkChange, Port};
 
+pub const STOPS: [(Stop, &str); 3] = [(Stop::Shutdown, "shutdown"), (Stop::Kill, "kill"), (Stop::PowerCut, "power-cut")];
 const REPLICA_OF: &str = "replica-of";
 
 impl Transcript {
     /// For whatever sends it to a user's own Redis.
     pub(crate) fn need_one_server(&self) -> Result<(), Problem> {
-        let needs_more = |action: &Action| match action {
-            Action::Type { text, .. } => matches!(Line::parse(text, &Files::new()), Ok(Line::Connect { .. })),
-            _ => matches!(action, Action::Network(_)),
-        };
-        match self.steps.iter().position(|step| needs_more(&step.action)) {
-            Some(at) => Err(self.problem_at(at, "this step takes several servers, so it runs on Resplay only")),
-            None => Ok(()),
+        let moves = |text| matches!(Line::parse(text, &Files::new()), Ok(Line::Connect { .. }));
+        for (at, step) in self.steps.iter().enumerate() {
+            let cause = match &step.action {
+                Action::Stop { .. } => "stops the server",
+                Action::Network(_) => "takes several servers",
+                Action::Type { text, .. } if moves(text) => "takes several servers",
+                _ => continue,
+            };
+            return Err(self.problem_at(at, format!("this step {cause}, so it runs on Resplay only")));
         }
+        Ok(())
     }
 }
 
@@ -54,6 +60,11 @@ pub fn read(name: &str, arguments: &[&str]) -> Option<NetworkChange> {
 
 fn pairs(words: &[&str]) -> Option<Vec<(String, String)>> {
     words.chunks(2).map(|pair| Some((pair[0].into(), (*pair.get(1)?).into()))).collect()
+}
+
+pub fn write_stop(how: Stop, server: Option<Port>) -> String {
+    let name = STOPS.into_iter().find(|(own, _)| *own == how).map_or("", |(_, name)| name);
+    server.map_or(format!("@{name}"), |port| format!("@{name} {port}"))
 }
 
 pub fn write(change: &NetworkChange) -> String {

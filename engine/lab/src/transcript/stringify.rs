@@ -58,6 +58,7 @@ pub fn action(action: &Action) -> String {
         Action::Clients(names) => format!("@clients {}", names.join(" ")),
         Action::Race(race) => race.to_string(),
         Action::Network(change) => servers::write(change),
+        Action::Stop { how, server } => servers::write_stop(*how, *server),
         Action::Fresh => "@fresh".into(),
         Action::File { name, source } => file(&word(name.as_bytes()), source),
         Action::RemoveFile(name) => format!("@remove-file {}", word(name.as_bytes())),
