@@ -52,7 +52,9 @@ impl Redis {
     pub fn stop(&mut self, how: Stop) -> io::Result<()> {
         let child = &mut self.process.child;
         match how {
-            Stop::Shutdown => _ = Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status()?,
+            Stop::Shutdown => {
+                _ = Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status()?
+            }
             Stop::Kill | Stop::PowerCut => child.kill()?,
         }
         child.wait().map(drop)

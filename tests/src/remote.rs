@@ -80,7 +80,11 @@ impl Host {
                 }
                 for (client, connection) in &mut self.clients {
                     let is_open = connection.receive_arrived()?;
-                    playback.received(client, &self.servers.named_reply(connection.take_unread()), is_open)?;
+                    playback.received(
+                        client,
+                        &self.servers.named_reply(connection.take_unread()),
+                        is_open,
+                    )?;
                 }
                 let is_busy = list.starts_with("-BUSY");
                 if list.starts_with('-') && !is_busy {

@@ -99,10 +99,12 @@ impl Servers {
         match change {
             NetworkChange::AddServer { port, replica_of, mut settings } => {
                 if let Some(primary) = replica_of {
-                    settings.push(("replicaof".into(), format!("{HOST} {}", self.relay(port, primary)?.port)));
+                    settings
+                        .push(("replicaof".into(), format!("{HOST} {}", self.relay(port, primary)?.port)));
                 }
                 // The primary must not make this one wait for its snapshot.
-                let delay = replica_of.map(|primary| self.swap_setting(primary, SYNC_DELAY, "0")).transpose()?;
+                let delay =
+                    replica_of.map(|primary| self.swap_setting(primary, SYNC_DELAY, "0")).transpose()?;
                 self.add(port, settings)?;
                 if let Some((primary, delay)) = replica_of.zip(delay) {
                     self.settle()?;
@@ -154,7 +156,9 @@ impl Servers {
             _ if is(2, "replicaof") || is(2, "slaveof") => 4,
             _ => return Ok(bytes),
         };
-        let Some(port) = lines.get(host + 2).and_then(|port| port.parse::<Port>().ok()) else { return Ok(bytes) };
+        let Some(port) = lines.get(host + 2).and_then(|port| port.parse::<Port>().ok()) else {
+            return Ok(bytes);
+        };
         if lines[host].len() != HOST.len() || lines[host + 2].len() != 4 {
             return Err(io::Error::other("to record this, name 127.0.0.1 and a port of four digits"));
         }
@@ -317,7 +321,8 @@ impl Servers {
             let slept = self.slept;
             return Ok(slept < *self.member(port)?.waits_since.get_or_insert(slept) + delay);
         }
-        let is_level = ["master_replid", "master_repl_offset"].iter().all(|it| field(&own, it) == field(&theirs, it));
+        let is_level =
+            ["master_replid", "master_repl_offset"].iter().all(|it| field(&own, it) == field(&theirs, it));
         if is_linked {
             self.member(port)?.waits_since = None;
         }

@@ -43,7 +43,7 @@ pub use server::keyspace::DATABASES;
 pub use server::recreate::{ClientRecipe, Recipe};
 pub use server::replication::view as replication;
 pub use server::scripting::{INSTRUCTIONS_PER_MILLISECOND, SourceFacts, SourceFault, client_side};
-pub use server::{Activity, Call, Details, Fingerprint, JobProgress, Options, Output, Server, State};
+pub use server::{Activity, Call, Details, Fingerprint, JobProgress, Options, Output, Server, State, Stop};
 pub use short_reply::ShortReply;
 pub use snapshot::Snapshot;
 

@@ -79,10 +79,17 @@ pub fn compare_keys(servers: &[(u16, &Server)]) -> KeyComparison {
             ComparedValue {
                 server: port,
                 preview: entry.map(|entry| preview(&entry.value)),
-                is_overdue: entry.and_then(|it| it.expires_at).is_some_and(|at| at <= server.state.clock.latest),
+                is_overdue: entry
+                    .and_then(|it| it.expires_at)
+                    .is_some_and(|at| at <= server.state.clock.latest),
             }
         };
-        ComparedKey { db, key: excerpt(key, 2 * SHOWN_BYTES), differs, values: servers.iter().map(value).collect() }
+        ComparedKey {
+            db,
+            key: excerpt(key, 2 * SHOWN_BYTES),
+            differs,
+            values: servers.iter().map(value).collect(),
+        }
     };
     let rows: Vec<_> = differing.iter().chain(&equal).take(ROWS).map(row).collect();
     KeyComparison { has_more: rows.len() < keys.len(), rows }

@@ -30,6 +30,7 @@ pub mod tracking;
 pub mod watch;
 
 pub use control::ControlContext;
+pub use disk::Stop;
 pub use fingerprint::{Details, Fingerprint};
 pub use outbox::{Call, Output};
 pub use progress::JobProgress;

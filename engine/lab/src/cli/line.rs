@@ -54,7 +54,10 @@ impl Line {
             [name, topic @ ..] if name.is("help") || name.is("?") => return Ok(Self::Help(topic.to_vec())),
             [name, host, port] if name.is("connect") => {
                 // redis-cli, too, makes 0 of what is no port.
-                return Ok(Self::Connect { host: host.to_string(), port: port.to_string().parse().unwrap_or(0) });
+                return Ok(Self::Connect {
+                    host: host.to_string(),
+                    port: port.to_string().parse().unwrap_or(0),
+                });
             }
             [program, arguments @ ..] if is_redis_cli(program) => {
                 return match arguments {
@@ -91,7 +94,8 @@ pub fn could_not_connect(host: &str, port: u16) -> String {
 /// The port of a line such as `redis-cli -p 6380 GET k`.
 pub fn port_option(text: &str) -> Option<u16> {
     let mut words = text.split_whitespace().skip_while(|word| !is_redis_cli(word.as_bytes())).skip(1);
-    let is_shell = text.split_whitespace().next().is_some_and(|it| it == "cat" || is_redis_cli(it.as_bytes()));
+    let is_shell =
+        text.split_whitespace().next().is_some_and(|it| it == "cat" || is_redis_cli(it.as_bytes()));
     while let Some(option) = words.next().filter(|word| is_shell && word.starts_with('-')) {
         match option {
             "-p" => return words.next()?.parse().ok(),

@@ -75,7 +75,9 @@ impl Shell {
     fn note(&mut self, output: &LabOutput, lab: &Lab) {
         match output {
             LabOutput::Named { terminal, name } => self.call(format!("name {} {}", terminal.0, quoted(name))),
-            LabOutput::Connection { terminal, client: None, .. } => self.call(format!("leave {}", terminal.0)),
+            LabOutput::Connection { terminal, client: None, .. } => {
+                self.call(format!("leave {}", terminal.0))
+            }
             LabOutput::Connection { terminal, client: Some(id), .. } => {
                 let db = lab.snapshot().server.clients.iter().find(|client| client.id == *id).map(|it| it.db);
                 self.call(format!("join {} {}", terminal.0, db.unwrap_or(0)));

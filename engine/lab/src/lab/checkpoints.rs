@@ -31,7 +31,8 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn restore(&self, history: History) -> Lab {
-        let lab = Lab::from_parts(Network::resume(self.network_state.clone()), self.lab_state.clone(), history);
+        let lab =
+            Lab::from_parts(Network::resume(self.network_state.clone()), self.lab_state.clone(), history);
         Lab { read_only: self.read_only.clone(), ..lab }
     }
 }
@@ -75,7 +76,9 @@ impl Checkpoints {
         }
         let (network_state, read_only) = match network.checkpoint() {
             Some(network_state) => (network_state, None),
-            None => (network.state_to_look_at(), Some(network.servers().map(|(_, it)| it.snapshot()).collect())),
+            None => {
+                (network.state_to_look_at(), Some(network.servers().map(|(_, it)| it.snapshot()).collect()))
+            }
         };
         let (lab_state, attachment) = (lab_state.clone(), OnceCell::new());
         self.kept.push(Rc::new(Checkpoint { step, network_state, lab_state, read_only, attachment }));

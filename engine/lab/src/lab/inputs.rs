@@ -106,9 +106,13 @@ impl Lab {
             | Input::Repeat { terminal, .. }
             | Input::ReadSlowly { terminal, .. }
             | Input::DropLines { terminal } => self.place_of(*terminal),
-            Input::Stop { server: Some(port), .. } => self.network.check_known(*port).map(|()| count).map_err(TerminalError::Network),
+            Input::Stop { server: Some(port), .. } => {
+                self.network.check_known(*port).map(|()| count).map_err(TerminalError::Network)
+            }
             Input::Network { .. } if self.tapped.is_some() => Err(TerminalError::Watched),
-            Input::Network { change } => self.network.check(change).map(|()| count).map_err(TerminalError::Network),
+            Input::Network { change } => {
+                self.network.check(change).map(|()| count).map_err(TerminalError::Network)
+            }
             Input::SetFile { .. }
             | Input::RemoveFile { .. }
             | Input::Jump { .. }
@@ -122,7 +126,9 @@ impl Lab {
     fn step_for(&self, input: &Input) -> Option<TimelineStep> {
         let (terminal, change) = match *input {
             Input::Jump { millis } => return Some(TimelineStep::Jump { millis: millis as f64 }),
-            Input::Stop { how, server } => return Some(TimelineStep::Stop { how, server: self.if_among_several(server) }),
+            Input::Stop { how, server } => {
+                return Some(TimelineStep::Stop { how, server: self.if_among_several(server) });
+            }
             Input::Network { ref change } => return Some(TimelineStep::Network { change: change.clone() }),
             Input::Submit { .. }
             | Input::SetFile { .. }
@@ -150,7 +156,9 @@ impl Lab {
         match input {
             Input::AddTerminal { name } => {
                 self.state.last_terminal_id.0 += 1;
-                self.state.terminals.push(Terminal::new(self.state.last_terminal_id, self.network.first_port()));
+                self.state
+                    .terminals
+                    .push(Terminal::new(self.state.last_terminal_id, self.network.first_port()));
                 self.name(at, &name);
                 self.connect(at, 0);
             }
@@ -287,7 +295,11 @@ impl Lab {
     pub(super) fn set_connection(&mut self, at: usize, connection: Option<Connection>) {
         let terminal = &mut self.state.terminals[at];
         terminal.connection = connection;
-        self.outputs.push(LabOutput::Connection { terminal: terminal.id, client: terminal.client(), server: terminal.server });
+        self.outputs.push(LabOutput::Connection {
+            terminal: terminal.id,
+            client: terminal.client(),
+            server: terminal.server,
+        });
     }
 
     pub(super) fn notify(&mut self, at: usize, notice: Notice) {

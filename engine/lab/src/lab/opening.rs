@@ -64,10 +64,14 @@ impl Lab {
         let text = |source: &[u8]| str::from_utf8(source).ok().map(String::from);
         match script {
             Script::Source(source) => text(source),
-            Script::Sha(sha) => match self.network.servers().find_map(|(_, server)| server.cached_script(sha)) {
-                Some(source) => text(source),
-                None => files.values().find(|source| SourceFacts::of(source.as_bytes()).sha == *sha).cloned(),
-            },
+            Script::Sha(sha) => {
+                match self.network.servers().find_map(|(_, server)| server.cached_script(sha)) {
+                    Some(source) => text(source),
+                    None => {
+                        files.values().find(|source| SourceFacts::of(source.as_bytes()).sha == *sha).cloned()
+                    }
+                }
+            }
         }
     }
 

@@ -34,7 +34,8 @@ impl Lab {
                     }
                     change_at = Some(kept.len());
                 }
-                LabOutput::Event { event: Event::ScriptStarted { .. }, .. } | LabOutput::Checkpoint { .. } => {
+                LabOutput::Event { event: Event::ScriptStarted { .. }, .. }
+                | LabOutput::Checkpoint { .. } => {
                     (later_calls, count_at, change_at) = (0, None, None);
                 }
                 _ => {}

@@ -88,7 +88,9 @@ impl TranscriptWriter {
                 self.moves += 1;
                 self.step.history.has_pushes |= is_push;
             }
-            LabOutput::Event { event: Event::ScriptStarted { .. }, .. } => self.step.history.scripts_started += 1,
+            LabOutput::Event { event: Event::ScriptStarted { .. }, .. } => {
+                self.step.history.scripts_started += 1
+            }
             LabOutput::Event {
                 event:
                     Event::ScriptEnded { outcome: ScriptOutcome::Killed { .. }, .. } | Event::Restarted { .. },

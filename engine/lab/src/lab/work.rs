@@ -27,8 +27,11 @@ impl Lab {
             self.run_terminal(at);
         } else if self.state.server_has_work {
             // A watched lab must be able to stop between the end of an EXEC, which may be free, and the next command.
-            let activity =
-                if self.tapped.is_some() { self.network.first_mut().run_one_step() } else { self.network.run(1) };
+            let activity = if self.tapped.is_some() {
+                self.network.first_mut().run_one_step()
+            } else {
+                self.network.run(1)
+            };
             self.state.server_has_work = activity == Activity::Working;
             self.collect();
         } else if self.network.next_deadline().is_some_and(|deadline| deadline <= self.state.now) {

@@ -155,7 +155,9 @@ impl Network {
             NetworkChange::Slow { ports, millis } => {
                 links.set(ports, Link { delay: millis.into(), ..links.between(ports) })
             }
-            NetworkChange::Cut { ports } => links.set(ports, Link { flow: Flow::Cut, ..links.between(ports) }),
+            NetworkChange::Cut { ports } => {
+                links.set(ports, Link { flow: Flow::Cut, ..links.between(ports) })
+            }
             NetworkChange::Hold { ports } => {
                 links.set(ports, Link { flow: Flow::Held, ..links.between(ports) })
             }
@@ -193,7 +195,12 @@ impl Network {
         server
     }
 
-    fn add(&mut self, port: Port, primary: Option<Port>, settings: &[(String, String)]) -> Result<(), Refusal> {
+    fn add(
+        &mut self,
+        port: Port,
+        primary: Option<Port>,
+        settings: &[(String, String)],
+    ) -> Result<(), Refusal> {
         if self.place_of(port).is_none() {
             self.nodes.push(Node { port, server: self.new_server(port), has_work: true });
             // No two servers may draw the same replication id.

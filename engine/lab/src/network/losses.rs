@@ -39,10 +39,12 @@ impl Losses {
     pub fn note_writes(&mut self, port: Port, server: &Server) {
         let record = self.record(port);
         let seen = record.last_seen.as_ref().map(|write| (write.history, write.offset));
-        let new = server.recent_writes().rev().take_while(|write| Some((write.history, write.offset)) != seen);
+        let new =
+            server.recent_writes().rev().take_while(|write| Some((write.history, write.offset)) != seen);
         for write in new.collect::<Vec<_>>().into_iter().rev() {
             let write = record.last_seen.insert(Rc::new(write.clone()));
-            let is_message = write.command.first().is_some_and(|name| name.is("publish") || name.is("spublish"));
+            let is_message =
+                write.command.first().is_some_and(|name| name.is("publish") || name.is("spublish"));
             if write.by.is_some() && !is_message {
                 record.acknowledged.push_back(write.clone());
             }

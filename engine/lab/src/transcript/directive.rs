@@ -188,7 +188,9 @@ fn usage(directive: &str) -> String {
         "open" => "`@open name.lua`",
         "setup" => "`@setup`, then the steps to hide, then `@end`",
         "remove-file" => "`@remove-file name.lua`",
-        "server" => "`@server 6380`, then `replica-of 6379` if need be, then any settings, each with its value",
+        "server" => {
+            "`@server 6380`, then `replica-of 6379` if need be, then any settings, each with its value"
+        }
         "remove-server" | "start-server" | "promote" => &format!("`@{directive} 6380`"),
         "cut" | "hold" | "heal" | "deliver" => &format!("`@{directive} 6379 6380`"),
         "shutdown" | "kill" | "power-cut" => &format!("`@{directive}`, or as `@{directive} 6380`"),

@@ -8,7 +8,8 @@ use super::{Action, Problem, Transcript};
 use crate::cli::{Files, Line};
 use crate::network::{NetworkChange, Port};
 
-pub const STOPS: [(Stop, &str); 3] = [(Stop::Shutdown, "shutdown"), (Stop::Kill, "kill"), (Stop::PowerCut, "power-cut")];
+pub const STOPS: [(Stop, &str); 3] =
+    [(Stop::Shutdown, "shutdown"), (Stop::Kill, "kill"), (Stop::PowerCut, "power-cut")];
 const REPLICA_OF: &str = "replica-of";
 
 impl Transcript {
@@ -38,7 +39,11 @@ pub fn read(name: &str, arguments: &[&str]) -> Option<NetworkChange> {
     let ports = || Some([first, port(rest.first()?)?]);
     Some(match (name, rest) {
         ("server", [word, primary, settings @ ..]) if word.eq_ignore_ascii_case(REPLICA_OF) => {
-            NetworkChange::AddServer { port: first, replica_of: Some(port(primary)?), settings: pairs(settings)? }
+            NetworkChange::AddServer {
+                port: first,
+                replica_of: Some(port(primary)?),
+                settings: pairs(settings)?,
+            }
         }
         ("server", _) => NetworkChange::AddServer { port: first, replica_of: None, settings: pairs(rest)? },
         ("remove-server", []) => NetworkChange::RemoveServer { port: first },
@@ -80,7 +85,9 @@ pub fn write(change: &NetworkChange) -> String {
         NetworkChange::Cut { ports } => ("@cut", ports, vec![]),
         NetworkChange::Hold { ports } => ("@hold", ports, vec![]),
         NetworkChange::Heal { ports } => ("@heal", ports, vec![]),
-        NetworkChange::Slow { ports, millis } => ("@slow", ports, vec![stringify::duration((*millis).into())]),
+        NetworkChange::Slow { ports, millis } => {
+            ("@slow", ports, vec![stringify::duration((*millis).into())])
+        }
         NetworkChange::Deliver { from, to, count } => {
             ("@deliver", &[*from, *to], (*count != 1).then(|| count.to_string()).into_iter().collect())
         }

@@ -46,7 +46,8 @@ fn problems(text: &str) -> Vec<String> {
 
 #[test]
 fn a_failover_hands_out_a_lock_twice_and_lists_the_lost_write() {
-    let lab = pair("ann> SET kept 1\n@cut 6379 6380\nann> SET lock ann NX\nann> PUBLISH c hi\n@promote 6380\n");
+    let lab =
+        pair("ann> SET kept 1\n@cut 6379 6380\nann> SET lock ann NX\nann> PUBLISH c hi\n@promote 6380\n");
     let ann = lab.snapshot().terminals[0].client.unwrap().0;
     assert_eq!(lost(&lab), [format!("6379 {ann}: SET lock ann NX")]);
     let shared = lab.transcript(false).unwrap();
@@ -55,7 +56,8 @@ fn a_failover_hands_out_a_lock_twice_and_lists_the_lost_write() {
 
 #[test]
 fn an_old_primary_that_rejoins_loses_what_it_took_meanwhile() {
-    let lab = pair("ann> SET kept 1\n@promote 6380\nann> SET late 1\nann> REPLICAOF localhost 6380\n@wait 7s\n");
+    let lab =
+        pair("ann> SET kept 1\n@promote 6380\nann> SET late 1\nann> REPLICAOF localhost 6380\n@wait 7s\n");
     assert_eq!(lost(&lab).len(), 1);
     assert!(lost(&lab)[0].ends_with("SET late 1"));
 }
@@ -157,12 +159,16 @@ fn a_session_about_replication_runs_on_the_servers_that_its_prompts_name() {
         let lab = played(&pasted_on_servers(&text).unwrap());
         assert_eq!(lab.network().ports().collect::<Vec<_>>(), [6379, 6380, 6381]);
     }
-    assert_eq!(problems(&session.replace("\"Taipei\"", "(nil)")).len(), session.matches("\"Taipei\"").count());
+    assert_eq!(
+        problems(&session.replace("\"Taipei\"", "(nil)")).len(),
+        session.matches("\"Taipei\"").count()
+    );
 }
 
 #[test]
 fn other_sessions_stay_on_one_server_whatever_ports_they_name() {
-    let session = "127.0.0.1:6380> SET k v\nOK\n10.0.0.7:7001> GET k\n\"v\"\n$ redis-cli -p 7002 GET k\n\"v\"\n";
+    let session =
+        "127.0.0.1:6380> SET k v\nOK\n10.0.0.7:7001> GET k\n\"v\"\n$ redis-cli -p 7002 GET k\n\"v\"\n";
     assert_eq!((problems(session), pasted_on_servers(session)), (vec![], None));
     let stored = "@version 1\n127.0.0.1:6380> connect a 1\n(error) ERR unknown command [..]\n";
     assert_eq!(problems(stored), [""; 0]);

@@ -124,7 +124,8 @@ fn contents(lab: &mut Lab, port: Port) -> String {
 }
 
 fn config() -> ProptestConfig {
-    let config = ProptestConfig { rng_seed: RngSeed::Fixed(21), failure_persistence: None, ..Default::default() };
+    let config =
+        ProptestConfig { rng_seed: RngSeed::Fixed(21), failure_persistence: None, ..Default::default() };
     if std::env::var("PROPTEST_CASES").is_ok() { config } else { ProptestConfig { cases: 40, ..config } }
 }
 

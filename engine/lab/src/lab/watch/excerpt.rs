@@ -101,8 +101,9 @@ impl<'a> Excerpt<'a> {
         for &(terminal, client, name) in clients {
             let name = self.name_of(terminal, name)?;
             self.act(Action::Clients(vec![name.clone()]));
-            recipes
-                .extend(client.and_then(|client| lab.server().recipe_for(client)).map(|recipe| (name, recipe)));
+            recipes.extend(
+                client.and_then(|client| lab.server().recipe_for(client)).map(|recipe| (name, recipe)),
+            );
         }
         recipes.sort_by_key(|(_, recipe)| recipe.blocked_since);
         let start = recipes

@@ -31,7 +31,7 @@ impl Image {
     }
 
     pub fn add(&mut self, part: &[u8]) -> io::Result<()> {
-        self.0.network.first_mut().add_key_part(part)
+        self.0.server.add_key_part(part)
     }
 }
 

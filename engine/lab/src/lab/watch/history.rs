@@ -7,11 +7,11 @@ use resplay_core::{Server, State};
 
 use super::tracker::Tracker;
 use super::{Entry, Moment, WatchInput};
+use crate::lab::server_options;
 use crate::lab::timeline::History as Timeline;
 use crate::lab::transcript_writer::TranscriptWriter;
-use crate::network::Network;
-use crate::lab::server_options;
 use crate::lab::{Lab, LabState};
+use crate::network::Network;
 
 const JOURNAL_BYTES: u64 = 64 << 20;
 /// Counts the data that a checkpoint does not share with the next.

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::history::{Checkpoint, History, Spacing};
 use super::tracker::{Act, Fact, Tracker};
 use super::{Entry, Moment, News, WatchInput};
-use crate::network::Network;
 use crate::lab::server_options;
 use crate::lab::{Input, Lab, TerminalError};
+use crate::network::Network;
 
 /// A page joins at the oldest of these, which is about 70,000 commands back.
 const SPACING: Spacing = Spacing { most: 4, least_apart: 6_000_000, most_apart: 0 };

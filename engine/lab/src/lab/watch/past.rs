@@ -7,9 +7,9 @@ use super::follower::SPACING;
 use super::history::Journal;
 use super::tracker::{Fact, Program, Tracker};
 use super::{Follower, Moment, OutOfStep};
-use crate::network::FIRST_PORT;
 use crate::lab::timeline::History as Timeline;
 use crate::lab::{Lab, LabOutput};
+use crate::network::FIRST_PORT;
 
 /// The picture of a past moment is drawn from so many commands before it.
 const PICTURED_COMMANDS: u64 = 300;

@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::history::Journal;
 use super::{Moment, OutOfStep, WatchInput};
 use crate::cli::is_routine;
-use crate::network::FIRST_PORT;
 use crate::lab::{Input, Lab, LabOutput, TerminalError, TerminalId};
+use crate::network::FIRST_PORT;
 
 /// A program's connection has no terminal. For the views it has the id of one, this far above its client's.
 const PROGRAM_TERMINALS: u32 = 1 << 30;
@@ -299,7 +299,8 @@ impl Tracker {
 
     /// A name that another connection has already gets the client's number, as a library's always does.
     fn rename(&mut self, lab: &Lab, client: ClientId) {
-        let (Some((own, library)), Some(old)) = (lab.server().names_of(client), self.connections.get(&client))
+        let (Some((own, library)), Some(old)) =
+            (lab.server().names_of(client), self.connections.get(&client))
         else {
             return;
         };

@@ -21,9 +21,13 @@ pub fn port_in_prompt(line: &str) -> Option<Port> {
 
 /// The port that a REPLICAOF or SLAVEOF among these words names, or an option of redis-server with that name.
 fn primary_in(words: &[&str]) -> Option<Port> {
-    let is_order =
-        |word: &str| ["replicaof", "slaveof"].iter().any(|it| word.trim_start_matches('-').eq_ignore_ascii_case(it));
-    words.windows(3).find(|words| is_order(words[0])).and_then(|words| port(words[2].trim_matches(['"', '\''])))
+    let is_order = |word: &str| {
+        ["replicaof", "slaveof"].iter().any(|it| word.trim_start_matches('-').eq_ignore_ascii_case(it))
+    };
+    words
+        .windows(3)
+        .find(|words| is_order(words[0]))
+        .and_then(|words| port(words[2].trim_matches(['"', '\''])))
 }
 
 /// Each with its primary if it starts as a replica. There are none unless the session needs several.
