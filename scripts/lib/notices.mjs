@@ -1,7 +1,7 @@
 // The licences of what dist/ holds of other people's code.
 
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** The npm packages that these modules come from. */
@@ -29,7 +29,11 @@ function crates() {
 }
 
 function licenceTexts({ folder, license }) {
-  const files = readdirSync(folder).filter((name) => /^(licen[cs]e|copying|copyright|notice)/i.test(name));
+  const filesAt = (name) =>
+    statSync(join(folder, name)).isDirectory() ? readdirSync(join(folder, name)).map((file) => join(name, file)) : name;
+  const files = readdirSync(folder)
+    .filter((name) => /^(licen[cs]e|copying|copyright|notice)/i.test(name))
+    .flatMap(filesAt);
   const texts = files.sort().map((name) => readFileSync(join(folder, name), 'utf8').replaceAll('\r', '').trimEnd());
   return texts.length > 0 ? texts : [`Declared as ${license}, with no licence file.`];
 }
