@@ -1,5 +1,6 @@
 //! Seeded random input, played on real Redis and on our engine. See `docs/testing.md`.
 
+mod effects;
 mod histories;
 mod printing;
 mod programs;

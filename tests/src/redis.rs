@@ -181,6 +181,25 @@ impl Connection {
         }
     }
 
+    /// After SYNC: reads past the snapshot, which is a bulk string with no line end after it.
+    pub fn skip_snapshot(&mut self) -> io::Result<()> {
+        loop {
+            // Empty lines keep the connection alive until the snapshot is ready.
+            let mut rest = self.unread.trim_ascii_start();
+            let mut header = String::new();
+            rest.read_line(&mut header)?;
+            let length =
+                header.strip_prefix('$').and_then(|length| length.strip_suffix("\r\n")?.parse().ok());
+            if let Some(after) = length.and_then(|length: usize| rest.get(length..)) {
+                self.unread = after.to_vec();
+                return Ok(());
+            }
+            if !self.receive()? {
+                return Err(ErrorKind::UnexpectedEof.into());
+            }
+        }
+    }
+
     /// Stops sending, and returns all that the server says before it lets go of the connection.
     pub fn finish(mut self) -> io::Result<Vec<u8>> {
         // This fails if the server has hung up first, which is as good.

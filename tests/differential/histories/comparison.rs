@@ -1,7 +1,7 @@
 //! Plays one history on both servers, a step at a time, up to the first difference.
 
 use std::io::ErrorKind;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Instant;
 
 use resplay_core::snapshot::{ClientActivity, Snapshot};
 use resplay_core::{Bytes, ClientId, Millis, Options, Output, Server, encode_request};
@@ -13,10 +13,13 @@ use super::agreement::{
     messages_agree,
 };
 use super::{CLIENTS, Step};
+use crate::effects::{self, Follower, wall_clock};
 
 /// After the history's own clients: one that hears every keyspace notification, and one that runs the servers.
 const OBSERVER: usize = CLIENTS.len();
 const OPERATOR: usize = OBSERVER + 1;
+/// And last, what a replica is sent.
+const FOLLOWER: usize = OPERATOR + 1;
 
 const DEFAULTS: &str = "CONFIG SET save '' notify-keyspace-events KEAmnocSTIV hash-max-listpack-entries 512 \
     set-max-intset-entries 512 set-max-listpack-entries 128 zset-max-listpack-entries 128 list-max-listpack-size -2 \
@@ -37,6 +40,8 @@ pub struct Comparison {
     engine: Server,
     pairs: Vec<ClientPair>,
     keeps_order: bool,
+    /// Those of our engine so far.
+    effects: Vec<u8>,
 }
 
 struct ClientPair {
@@ -47,18 +52,15 @@ struct ClientPair {
     last: Step,
 }
 
-pub fn wall_clock() -> Millis {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or(Duration::ZERO).as_millis() as Millis
-}
-
 fn is_blocked(snapshot: &Snapshot, client: usize) -> bool {
     matches!(snapshot.clients[client].activity, ClientActivity::Blocked { .. })
 }
 
 impl Comparison {
     /// Also gives the number of commands that were compared.
-    pub fn play(redis: &Redis, history: &[Step]) -> (u64, Option<Difference>) {
+    pub fn play(redis: &Redis, follower: &mut Follower, history: &[Step]) -> (u64, Option<Difference>) {
         let mut comparison = Self::new(redis);
+        follower.start(redis, &mut comparison.engine);
         let mut compared = 0;
         for (index, step) in history.iter().enumerate() {
             match comparison.step(step) {
@@ -66,7 +68,9 @@ impl Comparison {
                 Err(difference) => return (compared, Some(Difference { step: index, ..difference })),
             }
         }
-        (compared, None)
+        let (step, heard_by) = (history.len() - 1, "a replica");
+        let difference = effects::difference(&follower.take(redis), &comparison.effects);
+        (compared, difference.map(|(real, ours)| Difference { step, heard_by, real, ours, timed_out: false }))
     }
 
     /// Our server after the history, which Redis has played too.
@@ -79,7 +83,9 @@ impl Comparison {
     }
 
     fn new(redis: &Redis) -> Self {
-        redis.connect().unwrap().call(&["CLIENT", "KILL", "USER", "default"]).unwrap();
+        for kind in ["normal", "pubsub"] {
+            redis.connect().unwrap().call(&["CLIENT", "KILL", "TYPE", kind]).unwrap();
+        }
         let mut engine = Server::new(Options { now: wall_clock(), ..Options::default() });
         let pairs = (0..=OPERATOR).map(|client| {
             let mut real = redis.connect().unwrap();
@@ -89,7 +95,7 @@ impl Comparison {
             };
             ClientPair { real, real_id, ours: engine.connect(), last: Step::new(client, "PING") }
         });
-        let mut comparison = Self { pairs: pairs.collect(), engine, keeps_order: true };
+        let mut comparison = Self { pairs: pairs.collect(), engine, keeps_order: true, effects: Vec::new() };
         let set_up = [DEFAULTS, "FLUSHALL", "SAVE"].map(|line| Step::new(OPERATOR, line));
         for step in set_up.iter().chain([&Step::new(OBSERVER, "PSUBSCRIBE __*")]) {
             let ours = comparison.run_ours(step.client, &step.words).swap_remove(step.client);
@@ -106,10 +112,11 @@ impl Comparison {
     fn run_ours(&mut self, client: usize, words: &[Bytes]) -> Vec<Vec<u8>> {
         self.engine.receive(self.pairs[client].ours, &encode_request(words));
         self.engine.run(u64::MAX);
-        let mut heard = vec![Vec::new(); self.pairs.len()];
+        let mut heard = vec![Vec::new(); FOLLOWER + 1];
         while let Some(output) = self.engine.poll() {
             if let Output::Reply { client, bytes } | Output::Push { client, bytes } = output {
-                heard[self.pairs.iter().position(|pair| pair.ours == client).unwrap()].extend(bytes);
+                heard[self.pairs.iter().position(|pair| pair.ours == client).unwrap_or(FOLLOWER)]
+                    .extend(bytes);
             }
         }
         heard
@@ -162,6 +169,7 @@ impl Comparison {
             self.engine.set_time(time_of_id(&early).filter(|&time| time <= wall_clock()).unwrap_or(now));
             heard = self.run_ours(step.client, &step.words);
         }
+        self.effects.extend(&heard[FOLLOWER]);
         self.compare(step.client, early, &heard, &before).map(|()| true)
     }
 

@@ -1,4 +1,4 @@
-//! Random histories of several clients: every reply, message and keyspace notification must agree.
+//! Random histories of several clients: every reply, message, keyspace notification and effect must agree.
 
 mod agreement;
 mod comparison;
@@ -14,6 +14,7 @@ use std::fmt::Write;
 use resplay_core::Bytes;
 use resplay_tests::redis::Redis;
 
+use crate::effects::Follower;
 use crate::setting;
 use comparison::{Comparison, Difference};
 use generator::Generator;
@@ -39,18 +40,19 @@ impl Step {
 }
 
 #[test]
-fn random_histories_get_the_same_replies_and_notifications() {
+fn random_histories_get_the_same_replies_notifications_and_effects() {
     let redis = Redis::start().unwrap();
     let generator = Generator::new(&redis, std::env::var("GROUPS_TO_PLAY").ok());
+    let follower = &mut Follower::of(&redis);
     let (mut seed, mut compared) = (setting("SEED", 0), 0);
     let mut reports = BTreeMap::new();
     while compared < setting("COMMANDS", 20_000) && reports.len() < REPORTED {
         let history = generator.history(seed);
-        let (count, difference) = Comparison::play(&redis, &history);
+        let (count, difference) = Comparison::play(&redis, follower, &history);
         compared += count;
         if let Some(difference) = difference {
             reports.entry(history[difference.step].name()).or_insert_with(|| {
-                let (history, difference) = shrink(&redis, history, difference);
+                let (history, difference) = shrink(&redis, follower, history, difference);
                 report(seed, &history, &difference)
             });
         }
@@ -61,7 +63,12 @@ fn random_histories_get_the_same_replies_and_notifications() {
 }
 
 /// Drops the steps that the difference does not need.
-fn shrink(redis: &Redis, mut history: Vec<Step>, mut difference: Difference) -> (Vec<Step>, Difference) {
+fn shrink(
+    redis: &Redis,
+    follower: &mut Follower,
+    mut history: Vec<Step>,
+    mut difference: Difference,
+) -> (Vec<Step>, Difference) {
     history.truncate(difference.step + 1);
     let mut size = history.len() / 2;
     // Replaying a wait for a reply that never comes would take too long.
@@ -69,7 +76,10 @@ fn shrink(redis: &Redis, mut history: Vec<Step>, mut difference: Difference) -> 
         let mut at = 0;
         while at + size < history.len() {
             let shorter = [&history[..at], &history[at + size..]].concat();
-            match Comparison::play(redis, &shorter).1.filter(|found| found.step + 1 == shorter.len()) {
+            match Comparison::play(redis, follower, &shorter)
+                .1
+                .filter(|found| found.step + 1 == shorter.len())
+            {
                 Some(found) => (history, difference) = (shorter, found),
                 None => at += size,
             }

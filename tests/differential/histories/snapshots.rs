@@ -10,8 +10,9 @@ use resplay_lab::resp::Token;
 use resplay_tests::redis::{Connection, Redis};
 
 use super::Step;
-use super::comparison::{Comparison, wall_clock};
+use super::comparison::Comparison;
 use super::generator::Generator;
+use crate::effects::wall_clock;
 use crate::setting;
 
 trait Client {

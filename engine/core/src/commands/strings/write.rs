@@ -179,8 +179,14 @@ fn msetex(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     let passes = presence.holds_for_all(ctx, pairs);
     if passes {
         // This comes first, since a key whose deadline has come has an effect of its own.
-        if let (Lifetime::Timed(format, time), Expiry::At(at)) = (lifetime, expiry) {
-            ctx.effect(|argv| format.made_exact(argv, time, at));
+        match (lifetime, expiry) {
+            (
+                Lifetime::Timed(format @ (TimeFormat::Seconds | TimeFormat::Milliseconds), time),
+                Expiry::At(at),
+            ) => {
+                ctx.effect(|argv| format.made_exact(argv, time, at));
+            }
+            _ => ctx.force_effect(Targets::all()),
         }
         store_all(ctx, pairs, expiry);
     }
