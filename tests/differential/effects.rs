@@ -74,13 +74,23 @@ fn commands(stream: &[u8]) -> Vec<Vec<Bytes>> {
     frames(stream).map(|frame| frame.elements().map(|element| word(element.token)).collect()).collect()
 }
 
+/// For `MINID ~` with DELREF or ACKED, Redis may name an entry that it has trimmed, which its replicas then keep.
+fn without_inexact_id(mut words: Vec<Bytes>) -> Vec<Bytes> {
+    let at = words.windows(3).position(|three| three[0].is("MINID") && three[1].is("="));
+    if let Some(at) = at.filter(|_| words.iter().any(|word| word.is("DELREF") || word.is("ACKED"))) {
+        words.remove(at + 2);
+    }
+    words
+}
+
 /// Both streams from the first effect that differs. Only times that a clock decided may differ a little.
 pub fn difference(real: &[u8], ours: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
     let time = |word: &Bytes| str::from_utf8(word).ok()?.parse::<u64>().ok().filter(|&time| time > 1 << 40);
     let agree = |(real, ours): (&Bytes, &Bytes)| {
         real == ours || time(real).zip(time(ours)).is_some_and(|(real, ours)| real.abs_diff(ours) <= DRIFT)
     };
-    let (real, ours) = (commands(real), commands(ours));
+    let [real, ours] =
+        [real, ours].map(|stream| commands(stream).into_iter().map(without_inexact_id).collect::<Vec<_>>());
     let is_same =
         |(real, ours): &(&Vec<_>, &Vec<_>)| real.len() == ours.len() && real.iter().zip(*ours).all(agree);
     let same = real.iter().zip(&ours).take_while(is_same).count();
@@ -148,6 +158,27 @@ fn a_client_that_waited_sends_what_it_then_did() {
         & XREADGROUP GROUP g bob NOACK BLOCK 0 STREAMS log >
         XADD log 1-1 a 1
         XADD log 1-* a 2",
+    );
+}
+
+#[test]
+fn what_a_stream_decides_is_spelt_out() {
+    compare(
+        "XADD log 1 a 1
+        XADD log 2 a 2
+        XADD log MINID 2 3 a 3
+        XADD log MINID ~ 3 LIMIT 9 3-* a 4
+        XGROUP CREATE log g 0
+        XREADGROUP GROUP g ann COUNT 2 STREAMS log >
+        XREADGROUP GROUP g bob STREAMS log 0
+        XCLAIM log g bob 0 2 3-1 FORCE
+        XDEL log 2
+        XAUTOCLAIM log g cy 0 0
+        XCLAIM log g cy 0 9 LASTID 8
+        XTRIM log MAXLEN ~ 0
+        XADD log 99999999999999 a 1
+        XADD log IDMP shop 1 * a 1
+        XADD log IDMP shop 1 * a 1",
     );
 }
 

@@ -120,9 +120,15 @@ impl<'a> Options<'a> {
         if let (Some(tilde), Ok(Some(Stream { log, .. }))) = (self.tilde, ctx.peek::<Stream>(key)) {
             let at = place_in(ctx.argv, tilde);
             words[at] = "=".into();
+            // Redis names the first node's first entry, though it be deleted. Where trimming may end inside a node, that
+            // leaves its replicas with more than it has itself.
+            let first = match self.references.unwrap_or_default() {
+                References::Keep => log.nodes().at_or_after(StreamId::MIN).map(|(first, _)| first),
+                _ => log.all().next().map(|(id, _)| id),
+            };
             words[at + 1] = match self.threshold {
                 Some(Threshold::MaxLen(_)) => (log.len() as i64).into(),
-                _ => log.all().next().map_or(StreamId::MAX, |(id, _)| id).to_string().into(),
+                _ => first.unwrap_or(StreamId::MAX).to_string().into(),
             };
         }
         words

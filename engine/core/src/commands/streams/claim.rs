@@ -118,7 +118,7 @@ fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
     read_group(ctx, key, name)?;
     let mut claim = Claim::read(&mut args, now)?;
     let ids: Vec<_> = args.unread().iter().map_while(|word| parse_id(word).ok()).collect();
-    args.take(ids.len())?;
+    let spellings = args.take(ids.len())?;
     let (mut force, mut last_id) = (false, StreamId::MIN);
     while !args.is_empty() {
         let has_value = args.unread().len() > 1;
@@ -150,7 +150,8 @@ fn xclaim(ctx: &mut Context, mut args: Args) -> Result<Reply> {
         group.last_delivered = group.last_delivered.max(last_id);
         see_consumer(group, claim.consumer, edit);
         let (mut taken, mut dropped) = (Vec::new(), 0);
-        for id in ids {
+        for (id, spelling) in ids.into_iter().zip(spellings) {
+            effects.spelling = Some(spelling);
             match log.get(id) {
                 None => dropped += usize::from(drop_deleted(group, id, &mut effects)),
                 Some(fields) if group.pending().get(&id).map_or(force, |pending| claim.may_take(pending)) => {

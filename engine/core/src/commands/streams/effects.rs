@@ -7,13 +7,15 @@ use crate::value::stream::{Group, StreamId};
 pub struct GroupEffects<'a> {
     key: &'a Bytes,
     name: &'a Bytes,
+    /// How the command spelt the ID that it is dealing with, if it named that.
+    pub spelling: Option<&'a Bytes>,
     /// Absent if nobody wants them.
     gathered: Option<Vec<Vec<Bytes>>>,
 }
 
 impl<'a> GroupEffects<'a> {
     pub fn new(ctx: &Context, key: &'a Bytes, name: &'a Bytes) -> Self {
-        Self { key, name, gathered: ctx.wants_effects().then(Vec::new) }
+        Self { key, name, spelling: None, gathered: ctx.wants_effects().then(Vec::new) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -24,7 +26,8 @@ impl<'a> GroupEffects<'a> {
     pub fn pending(&mut self, group: &Group, id: StreamId, last_delivered: StreamId) {
         let Some(gathered) = &mut self.gathered else { return };
         let Some(pending) = group.pending().get(&id) else { return };
-        let (owner, id) = (pending.owner.clone().unwrap_or_default(), id.to_string());
+        let owner = pending.owner.clone().unwrap_or_default();
+        let id = self.spelling.cloned().unwrap_or_else(|| id.to_string().into());
         let options =
             words!["TIME", pending.delivered_at, "RETRYCOUNT", pending.deliveries, "FORCE", "JUSTID"];
         let mut words = words!["XCLAIM", self.key, self.name, owner, "0", id; options];
