@@ -18,6 +18,7 @@ const LESSON_FORMAT = ['lesson', 'sections', 'text'].map((name) => `www/lesson/$
 const SOURCES = ['transcript/', 'runner/', 'race/', 'grade/', 'cli/shell/']
   .flatMap((folder) => under(`engine/lab/src/${folder}`))
   .concat('engine/lab/src/embed.rs', 'engine/lab/src/lab/inputs.rs', LESSON_FORMAT)
+  .concat('engine/lab/src/snapshots.rs', 'engine/core/src/rdb/fault.rs')
   .filter((path) => !/(compare|rewrite|tally|remote|stringify|prose|loose\/(mod|output))\.rs$/.test(path));
 
 /** The string literals that read as sentences, each as the pieces of it that lie between its values and its code. */

@@ -26,7 +26,8 @@ fn main() {
 
 fn try_changed_seeds(target: &Target) -> Result<(), Failed> {
     let (seeds, words, mut rng) = ((target.seeds)(), dictionary(target.name), Rng::with_seed(1));
-    (0..CASES).try_for_each(|_| {
+    let cases = std::env::var("CASES").map_or(Ok(CASES), |cases| cases.parse())?;
+    (0..cases).try_for_each(|_| {
         let mut input = with_edges(rng.choice(&seeds).ok_or("there is no seed")?, &mut rng);
         for _ in 0..rng.usize(..4) {
             let start = rng.usize(..=input.len());

@@ -34,6 +34,8 @@ Usage:
 Options:
   -p, --port N          The port, on this machine only; 0 picks a free one.
                         By default 7379 for the page, and 6379 for serve and watch
+  --load FILE           For serve and watch: start with the data of this RDB snapshot.
+                        The file is only read
   -h, --help            Print this text
   -v, --version         Print the version
 
@@ -66,6 +68,7 @@ const OPTIONS = {
   ...GRADE_OPTIONS,
   ...CHECK_OPTIONS,
   port: { type: 'string', short: 'p' },
+  load: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
 } as const;
@@ -88,6 +91,11 @@ async function main(): Promise<void> {
   if (command === 'grade' || command === 'handout') return homework(command, paths, options);
   const stray = options.find(({ name }) => Object.hasOwn(GRADE_OPTIONS, name));
   if (stray) throw new BadUsage(`${stray.rawName} is only an option of grade`);
+  const { load } = values;
+  if (load !== undefined && command !== 'serve' && command !== 'watch')
+    throw new BadUsage('--load is only an option of serve and watch');
+  if (typeof load === 'boolean' || load === '' || load?.startsWith('--')) throw new BadUsage('--load needs a file');
+  if (options.filter(({ name }) => name === 'load').length > 1) throw new BadUsage('--load takes one file');
   const isCheck = command === 'check';
   if (command !== undefined && !['serve', 'watch', 'check'].includes(command))
     throw new BadUsage(`unknown command "${command}"`);
@@ -116,7 +124,7 @@ async function main(): Promise<void> {
   }
   if (paths.length > 0) throw new BadUsage(`unexpected argument "${paths[0]}"`);
   const port = values.port === undefined ? undefined : parsePort(values.port);
-  await (command === 'serve' ? serveResp : command === 'watch' ? watch : servePage)(port);
+  await (command ? (command === 'serve' ? serveResp : watch)(port, load) : servePage(port));
 }
 
 type Option = { name: string; rawName: string; value?: string };

@@ -3,8 +3,10 @@
 import * as net from 'node:net';
 import { Sockets } from '../api/sockets';
 import { type AnyHost, Host, type HostOptions } from '../engine/host';
+import { instantiate } from '../engine/load';
 import { keepFactsFresh } from './host-facts';
 import { portOf } from './listen';
+import { openSnapshot } from './load';
 
 const USUAL_PORT = 6379;
 
@@ -31,7 +33,11 @@ export async function openToClients(host: AnyHost, port = USUAL_PORT): Promise<n
   return chosen;
 }
 
-export async function serveResp(port: number | undefined): Promise<void> {
-  const chosen = await openToClients(await Host.start(AS_A_PROCESS), port);
+export async function serveResp(port: number | undefined, snapshotPath?: string): Promise<void> {
+  const instance = await instantiate();
+  const snapshot = snapshotPath && (await openSnapshot(instance, snapshotPath));
+  const engine = new instance.Engine();
+  if (snapshot) engine.load(snapshot);
+  const chosen = await openToClients(new Host(instance, engine, AS_A_PROCESS), port);
   console.log(`Resplay is ready for Redis clients at 127.0.0.1:${chosen} (Ctrl-C stops it)`);
 }

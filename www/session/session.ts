@@ -1,9 +1,10 @@
 // The work that is open, on one server with its terminals. It carries out intents, and makes the frames that views draw.
 
-import type { Answers, Instance, Lab, LabOutput, LabSnapshot, Query } from '../engine/load';
+import type { Answers, Instance, Lab, LabOutput, LabSnapshot, Query, SnapshotName } from '../engine/load';
 import { instantiate } from '../engine/load';
 import type { Intent } from './intent';
 import { Backup } from './backup';
+import type { Branch } from './branch';
 import { Clock } from './clock';
 import { Driver, type Runner } from './driver';
 import type { Ask, Frame } from './frame';
@@ -17,7 +18,7 @@ import { LecturePlayer } from './steps/lecture-player';
 import type { StoredWork } from './stored-work';
 import { timeOf } from './time';
 import { Work } from './work';
-import { type SessionEvent, Workspace } from './workspace';
+import { type AwaitedSnapshot, type SessionEvent, Workspace } from './workspace';
 import { TrackedLab } from './tracked-lab';
 
 export type Problem =
@@ -87,6 +88,10 @@ export class Session {
   /** What **Back to my work** would open. */
   get earlierWork(): Work | undefined {
     return this.#workspace.earlier;
+  }
+
+  get awaitedSnapshot(): AwaitedSnapshot | undefined {
+    return this.#workspace.awaitedSnapshot;
   }
 
   /** For work on `engine` that the session knows nothing of. It is another one after a trap. */
@@ -219,6 +224,22 @@ export class Session {
     this.#travel(() => this.#workspace.openBlank());
   }
 
+  /** It is one of the work's others, or is new to it. */
+  openBranch(branch: Branch): void {
+    this.#travel(() => this.#workspace.openBranch(branch));
+  }
+
+  /** A step that loads a snapshot which has been opened. */
+  load(snapshot: SnapshotName, onRefusal: (cause: string) => void): void {
+    this.#act((lab) => {
+      try {
+        lab.apply({ type: 'load', snapshot });
+      } catch (error) {
+        onRefusal(causeOf(error));
+      }
+    });
+  }
+
   /** Gives an input that no view asks for: a step of an embed's transcript, which may bring a document. */
   give(input: (lab: Lab) => void): void {
     this.#act((lab) => {
@@ -285,9 +306,7 @@ export class Session {
       case 'deleteBranch':
         return this.#edit(() => driver.guard(() => work.remove(intent.branch)));
       case 'openSchedule':
-        return this.#travel(() =>
-          workspace.openBranch({ transcript: intent.transcript, leftAt: Date.now(), isPaused: true }),
-        );
+        return this.openBranch({ transcript: intent.transcript, leftAt: Date.now(), isPaused: true });
       case 'dismissCrash':
         this.#backup.crash = undefined;
         return;

@@ -68,7 +68,7 @@ export function timeOf(
       return (
         step && {
           step,
-          label: step.type === 'jump' ? undefined : timeTravel.present.viewState.clientLabels.at(step.terminal),
+          label: 'terminal' in step ? timeTravel.present.viewState.clientLabels.at(step.terminal) : undefined,
         }
       );
     },

@@ -1,6 +1,6 @@
 // Brings a lab up from a transcript.
 
-import type { Instance, Lab, Playback } from '../engine/load';
+import type { Instance, Lab, Playback, SnapshotName } from '../engine/load';
 import { causeOf } from '../engine/refusal';
 import type { Before, Backup } from './backup';
 import type { Replay } from './tracked-lab';
@@ -10,6 +10,8 @@ export class TranscriptReplay implements Replay {
   readonly isPaused: boolean;
   /** Settles when the replay is over or given up, with the cause if the transcript could not go on. */
   readonly ended: Promise<string | undefined>;
+  /** The file for lack of which it could not go on. */
+  missingSnapshot: SnapshotName | null = null;
   readonly #transcript: string;
   readonly #playback: Playback;
   readonly #backup: Backup;
@@ -44,6 +46,7 @@ export class TranscriptReplay implements Replay {
       return true;
     } catch (error) {
       this.#end(causeOf(error));
+      this.missingSnapshot = this.#playback.missingSnapshot();
       return false;
     }
   }

@@ -1,6 +1,6 @@
 // Which work is open, and which of its branches. Whatever is left is kept: a branch in its work, and work for going back to.
 
-import type { Instance } from '../engine/load';
+import type { Instance, SnapshotName } from '../engine/load';
 import { FIRST_DOCUMENTS } from './examples';
 import type { Before, Backup } from './backup';
 import type { Branch } from './branch';
@@ -16,8 +16,15 @@ import { TimeTravel } from './time-travel';
 /**
  * `changed`: there may be something new to save; time that merely passes does not count.
  * `leaving`: other work is about to take the place of this, or the session is about to close.
+ * `needsSnapshot`: a replay has stopped at a step that loads a file which is not open.
  */
-export type SessionEvent = 'changed' | 'leaving';
+export type SessionEvent = 'changed' | 'leaving' | 'needsSnapshot';
+
+export interface AwaitedSnapshot {
+  name: SnapshotName;
+  /** All the steps that were to be replayed. */
+  branch: Branch;
+}
 
 export interface WorkspaceHost {
   clock: Clock;
@@ -33,6 +40,7 @@ export class Workspace {
   work: Work;
   /** What was open before. */
   earlier: Work | undefined;
+  awaitedSnapshot: AwaitedSnapshot | undefined;
   readonly #host: WorkspaceHost;
   #blank: Work;
   /** The replay that is bringing the present up. */
@@ -73,8 +81,11 @@ export class Workspace {
     const [opening, { present }] = [this.#opening, this.timeTravel];
     if (!opening || present.isReplaying) return;
     this.#opening = undefined;
+    const [name, branch] = [opening.missingSnapshot, this.work.open];
     if (!opening.isComplete) this.work.putAside();
     this.work.note(present);
+    this.awaitedSnapshot = name ? { name, branch } : undefined;
+    if (name) this.#host.announce('needsSnapshot');
     this.#host.announce('changed');
   }
 
@@ -139,6 +150,7 @@ export class Workspace {
     const { work: left, earlier } = this;
     left.leave(this.#makePresent(next));
     this.work = work;
+    this.awaitedSnapshot = undefined;
     this.earlier = this.#isWorthGoingBackTo(left) ? left : earlier === work ? undefined : earlier;
     for (const old of [left, earlier]) if (old !== work && old !== this.earlier) old?.free();
     this.#host.clock.pausedBy = work.isPaused ? 'branch' : undefined;

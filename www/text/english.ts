@@ -65,6 +65,7 @@ export const english = {
     position: (step: number, steps: number) => `Step ${number(step)} of ${number(steps)}`,
     empty: 'Each command becomes a step here. Drag to go back.',
     start: 'The start',
+    loaded: (file: string) => `${file} is loaded`,
     jumped: (span: string) => `The clock jumps ${span}`,
     changes: {
       added: 'joins',
@@ -149,6 +150,20 @@ export const english = {
     rebuilt: 'The lab was rebuilt without the last step.',
     afresh: 'It stopped again each time that the lab was rebuilt, so the lab starts afresh.',
     saveReport: 'Save the steps for a bug report',
+    snapshot: {
+      open: 'Load a snapshot…',
+      openAbout:
+        'A dump.rdb from a real Redis replaces the keys, as one step. Links and saved work hold its name and none of its data. A saved transcript holds the replies that you got.',
+      loading: (file: string) => `Loading ${file}…`,
+      opened: (file: string, keys: number, expired: number) =>
+        `Loaded ${counted(keys, 'key')} from ${file}.${expired > 0 ? ` Another ${number(expired)} had expired.` : ''} The data stays in this page until you close or reload it: links and saved work hold only the file’s name.`,
+      isOther: ' This is not the file that the steps were made on, so their replies may differ.',
+      addRace: 'Start a race from it',
+      needed: (file: string) =>
+        `These steps load ${file}, whose data is never saved or shared. Choose the file to replay them. Until then they are kept under Branches.`,
+      choose: 'Choose the file…',
+      inLink: 'The link names your snapshot, and holds none of its data. Whoever opens the link is asked for the file.',
+    },
     troubles: {
       denied: 'This browser does not let the page store anything. To keep your work, save a transcript or a link.',
       full: 'This browser’s storage is full. Delete some saved work, or save a transcript.',
@@ -172,6 +187,8 @@ export const english = {
       badTranscript: 'This transcript cannot be read. Your work is as it was.',
       stoppedAt: 'The transcript was played only as far as this:',
       withoutReplies: 'With its replies the file would pass 4 MB, so it holds the steps alone.',
+      badSnapshot: 'This snapshot was not loaded. Your keys are as they were.',
+      scriptNeedsData: 'No script was written: these steps load a snapshot, which a script cannot do on a real Redis.',
       hugeScript: 'The script would pass 4 MB, so it was not written.',
     },
   },
@@ -807,6 +824,7 @@ export const english = {
     heardByMany: (count: number) => `${count} clients were listening, so each got a copy.`,
     heardRepeatedly: (who: Part, times: number) =>
       html`${who} got it ${times === 2 ? 'twice' : `${number(times)} times`}, once for each subscription that matched.`,
+    snapshotLoaded: 'The snapshot’s keys took the place of all that the server held.',
     databaseReplaced: (who: Part) => html`${who} emptied or swapped a whole database.`,
     blocked: {
       element: (who: Part, keys: Part) => html`${who} found nothing in ${keys}, and waits in line for it.`,
@@ -1069,7 +1087,7 @@ export const watchInEnglish = {
     open: 'Save traffic',
     title: 'Save or share a stretch of traffic',
     about:
-      'The transcript plays with no program. It begins with all the data that the server held before its first step. Passwords are hidden.',
+      'The transcript plays with no program. It begins with all the data that the server held before its first step, or under --load with the snapshot’s name alone. Passwords are hidden.',
     nothing: 'There is no traffic to save yet.',
     first: 'From step',
     last: 'To step',

@@ -22,6 +22,7 @@ export const simplifiedChinese: Catalogue = {
     position: (step, steps) => `第 ${number(step)} 步，共 ${number(steps)} 步`,
     empty: '每条命令都会成为这里的一步。拖动即可回到过去。',
     start: '起点',
+    loaded: (file) => `加载 ${file}`,
     jumped: (span) => `时钟快进 ${span}`,
     changes: {
       added: '加入',
@@ -100,6 +101,20 @@ export const simplifiedChinese: Catalogue = {
     rebuilt: '已去掉最后一步并重建。',
     afresh: '每次重建后它都再次停止，所以已重新开始。',
     saveReport: '保存步骤，用于报告问题',
+    snapshot: {
+      open: '加载快照…',
+      openAbout:
+        '用真实 Redis 的 dump.rdb 替换现有的键，算作一步。链接和已保存的内容只记录文件名，不含其中的数据。保存的会话记录则包含你得到的回复。',
+      loading: (file) => `正在加载 ${file}…`,
+      opened: (file, keys, expired) =>
+        `已从 ${file} 加载 ${number(keys)} 个键。${expired > 0 ? `另有 ${number(expired)} 个已过期。` : ''}数据只留在本页面，关闭或刷新后即消失：链接和已保存的内容只记录文件名。`,
+      isOther: '这些步骤原先用的不是这个文件，因此回复可能不同。',
+      addRace: '用它新建竞态',
+      needed: (file) =>
+        `这些步骤要加载 ${file}，而它的数据从不保存或分享。请选择该文件来重放。在此之前，这些步骤保留在“分支”中。`,
+      choose: '选择文件…',
+      inLink: '链接只记录快照的文件名，不含其中的数据。打开链接的人需要自己提供该文件。',
+    },
     troubles: {
       denied: '浏览器不允许此页面存储数据。要保留内容，请保存会话记录或链接。',
       full: '浏览器的存储空间已满。请删除一些已保存的内容，或保存会话记录。',
@@ -122,6 +137,8 @@ export const simplifiedChinese: Catalogue = {
       badTranscript: '无法读取这份会话记录。你的内容没有变化。',
       stoppedAt: '会话记录只播放到这里：',
       withoutReplies: '加上回复后文件会超过 4 MB，所以只保存了步骤。',
+      badSnapshot: '快照没有加载。你的键保持原样。',
+      scriptNeedsData: '没有生成脚本：这些步骤要加载快照，而脚本无法在真实 Redis 上这样做。',
       hugeScript: '脚本会超过 4 MB，所以没有导出。',
     },
   },
@@ -735,6 +752,7 @@ export const simplifiedChinese: Catalogue = {
     heardByTwo: (one, other) => html`${one} 和 ${other} 都在收听，各收到一份。`,
     heardByMany: (count) => `${count} 个客户端在收听，各收到一份。`,
     heardRepeatedly: (who, times) => html`${who} 收到了 ${number(times)} 次，每个匹配的订阅各一次。`,
+    snapshotLoaded: '快照中的键替换了服务器原有的全部数据。',
     databaseReplaced: (who) => html`${who} 清空或交换了整个数据库。`,
     blocked: {
       element: (who, keys) => html`${keys} 里没有可取的元素，${who} 开始排队等待。`,
@@ -1052,6 +1070,24 @@ export const simplifiedChinese: Catalogue = {
       '每部分只有一道预测题，并用 `[x]` 标出其中一个选项',
     'a lesson begins with its title, as in `# Channels`': '课程以标题开头，例如 `# Channels`',
     'a lesson has {} characters at most': '一课最多 {0} 个字符',
+    'the file is not an RDB snapshot': '这个文件不是 RDB 快照',
+    "the snapshot's format is {}, which is later than Redis 8.8's": '快照的格式是 {0}，比 Redis 8.8 的更新',
+    'the snapshot has a key of the type {}, which Resplay does not have':
+      '快照中有 {0} 类型的键，而 Resplay 没有这种类型',
+    'the snapshot uses database {}, and Resplay has only 0 to 15':
+      '快照使用了 {0} 号数据库，而 Resplay 只有 0 到 15 号',
+    'the snapshot is cut off before its end': '快照不完整，结尾被截断了',
+    'the snapshot is damaged': '快照已损坏',
+    "the snapshot's data exceeds Resplay's limit of {} MB": '快照的数据超过了 Resplay 的 {0} MB 上限',
+    "a string in the snapshot exceeds Resplay's limit of {} MB": '快照中有一个字符串超过了 Resplay 的 {0} MB 上限',
+    'a library in the snapshot does not load: {}': '快照中有一个函数库无法加载：{0}',
+    'the file is an AOF, with commands after its snapshot': '这是 AOF 文件，快照之后还有命令',
+    'the snapshots opened in this page would exceed {} MB together: reload it first':
+      '本页面打开的快照合计将超过 {0} MB：请先刷新页面',
+    'the snapshot {} is not open: open it under Files in the page': '快照 {0} 尚未打开：请在页面的“文件”中打开它',
+    'a snapshot cannot be loaded while a script is running': '脚本运行期间不能加载快照',
+    'no primary is up to load the snapshot': '没有正在运行的主服务器可以加载快照',
+    'a race starts from one snapshot at most': '一个竞态最多从一个快照开始',
     'save this file as UTF-8': '请以 UTF-8 保存这个文件',
     'a lesson needs steps.redis or exercise.redis': '一课需要 steps.redis 或 exercise.redis',
     'a lesson needs its words in a file such as en.md': '一课需要讲解文字，写在 zh-Hans.md 这样的文件里',
@@ -1110,7 +1146,8 @@ export const watchInSimplifiedChinese: WatchWords = {
   excerpt: {
     open: '保存流量',
     title: '保存或分享一段流量',
-    about: '这份会话记录不需要程序也能播放。它的开头包含服务器在第一步之前的全部数据。密码已隐藏。',
+    about:
+      '这份会话记录不需要程序也能播放。它的开头包含服务器在第一步之前的全部数据；使用 --load 时则只有快照的文件名。密码已隐藏。',
     nothing: '还没有可保存的流量。',
     first: '起始步',
     last: '结束步',

@@ -22,6 +22,7 @@ export const traditionalChinese: Catalogue = {
     position: (step, steps) => `第 ${number(step)} 步，共 ${number(steps)} 步`,
     empty: '每個指令都會成為這裡的一步。拖曳即可回到過去。',
     start: '起點',
+    loaded: (file) => `載入 ${file}`,
     jumped: (span) => `時鐘快轉 ${span}`,
     changes: {
       added: '加入',
@@ -100,6 +101,20 @@ export const traditionalChinese: Catalogue = {
     rebuilt: '已去掉最後一步並重建。',
     afresh: '每次重建後它都再次停止，所以已重新開始。',
     saveReport: '儲存步驟，用於回報問題',
+    snapshot: {
+      open: '載入快照…',
+      openAbout:
+        '用真實 Redis 的 dump.rdb 取代現有的鍵，算作一步。連結和已儲存的內容只記錄檔名，不含其中的資料。儲存的操作記錄則包含你得到的回覆。',
+      loading: (file) => `正在載入 ${file}…`,
+      opened: (file, keys, expired) =>
+        `已從 ${file} 載入 ${number(keys)} 個鍵。${expired > 0 ? `另有 ${number(expired)} 個已過期。` : ''}資料只留在本頁面，關閉或重新整理後即消失：連結和已儲存的內容只記錄檔名。`,
+      isOther: '這些步驟原先用的不是這個檔案，因此回覆可能不同。',
+      addRace: '用它新增競態',
+      needed: (file) =>
+        `這些步驟要載入 ${file}，而它的資料從不儲存或分享。請選擇該檔案來重播。在此之前，這些步驟保留在「分支」中。`,
+      choose: '選擇檔案…',
+      inLink: '連結只記錄快照的檔名，不含其中的資料。開啟連結的人需要自己提供該檔案。',
+    },
     troubles: {
       denied: '瀏覽器不允許此頁面儲存資料。要保留內容，請儲存操作記錄或連結。',
       full: '瀏覽器的儲存空間已滿。請刪除一些已儲存的內容，或儲存操作記錄。',
@@ -122,6 +137,8 @@ export const traditionalChinese: Catalogue = {
       badTranscript: '無法讀取這份操作記錄。你的內容沒有變動。',
       stoppedAt: '操作記錄只播放到這裡：',
       withoutReplies: '加上回覆後檔案會超過 4 MB，所以只儲存了步驟。',
+      badSnapshot: '快照沒有載入。你的鍵維持原樣。',
+      scriptNeedsData: '沒有產生腳本：這些步驟要載入快照，而腳本無法在真實 Redis 上這樣做。',
       hugeScript: '腳本會超過 4 MB，所以沒有匯出。',
     },
   },
@@ -737,6 +754,7 @@ export const traditionalChinese: Catalogue = {
     heardByTwo: (one, other) => html`${one} 和 ${other} 都在收聽，各收到一份。`,
     heardByMany: (count) => `${count} 個用戶端在收聽，各收到一份。`,
     heardRepeatedly: (who, times) => html`${who} 收到了 ${number(times)} 次，每個符合的訂閱各一次。`,
+    snapshotLoaded: '快照中的鍵取代了伺服器原有的全部資料。',
     databaseReplaced: (who) => html`${who} 清空或交換了整個資料庫。`,
     blocked: {
       element: (who, keys) => html`${keys} 裡沒有可取的元素，${who} 開始排隊等待。`,
@@ -1055,6 +1073,24 @@ export const traditionalChinese: Catalogue = {
       '每部分只有一道預測題，並用 `[x]` 標出其中一個選項',
     'a lesson begins with its title, as in `# Channels`': '課程以標題開頭，例如 `# Channels`',
     'a lesson has {} characters at most': '一課最多 {0} 個字元',
+    'the file is not an RDB snapshot': '這個檔案不是 RDB 快照',
+    "the snapshot's format is {}, which is later than Redis 8.8's": '快照的格式是 {0}，比 Redis 8.8 的更新',
+    'the snapshot has a key of the type {}, which Resplay does not have':
+      '快照中有 {0} 型別的鍵，而 Resplay 沒有這種型別',
+    'the snapshot uses database {}, and Resplay has only 0 to 15':
+      '快照使用了 {0} 號資料庫，而 Resplay 只有 0 到 15 號',
+    'the snapshot is cut off before its end': '快照不完整，結尾被截斷了',
+    'the snapshot is damaged': '快照已損毀',
+    "the snapshot's data exceeds Resplay's limit of {} MB": '快照的資料超過了 Resplay 的 {0} MB 上限',
+    "a string in the snapshot exceeds Resplay's limit of {} MB": '快照中有一個字串超過了 Resplay 的 {0} MB 上限',
+    'a library in the snapshot does not load: {}': '快照中有一個函式庫無法載入：{0}',
+    'the file is an AOF, with commands after its snapshot': '這是 AOF 檔案，快照之後還有命令',
+    'the snapshots opened in this page would exceed {} MB together: reload it first':
+      '本頁面開啟的快照合計將超過 {0} MB：請先重新整理頁面',
+    'the snapshot {} is not open: open it under Files in the page': '快照 {0} 尚未開啟：請在頁面的「檔案」中開啟它',
+    'a snapshot cannot be loaded while a script is running': '腳本執行期間不能載入快照',
+    'no primary is up to load the snapshot': '沒有正在執行的主伺服器可以載入快照',
+    'a race starts from one snapshot at most': '一個競態最多從一個快照開始',
     'save this file as UTF-8': '請以 UTF-8 儲存這個檔案',
     'a lesson needs steps.redis or exercise.redis': '一課需要 steps.redis 或 exercise.redis',
     'a lesson needs its words in a file such as en.md': '一課需要講解文字，寫在 zh-Hant.md 這樣的檔案裡',
@@ -1113,7 +1149,8 @@ export const watchInTraditionalChinese: WatchWords = {
   excerpt: {
     open: '儲存流量',
     title: '儲存或分享一段流量',
-    about: '這份操作記錄不需要程式也能播放。它的開頭包含伺服器在第一步之前的全部資料。密碼已隱藏。',
+    about:
+      '這份操作記錄不需要程式也能播放。它的開頭包含伺服器在第一步之前的全部資料；使用 --load 時則只有快照的檔名。密碼已隱藏。',
     nothing: '還沒有可儲存的流量。',
     first: '起始步',
     last: '結束步',

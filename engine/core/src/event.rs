@@ -194,6 +194,8 @@ pub enum Event {
         by: Option<ClientId>,
         keys: u64,
     },
+    /// A real snapshot's data took the place of all that there was.
+    SnapshotLoaded,
     /// After SHUTDOWN the server came back with its last save, which lacks `lost_changes` writes.
     Restarted {
         by: Option<ClientId>,

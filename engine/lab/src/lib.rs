@@ -14,7 +14,7 @@
 //! | [`transcript`] | The text format. It runs nothing. |
 //! | [`network`] | Servers and the links between them |
 //! | [`cli`] | redis-cli's ways of reading and printing |
-//! | [`resp`] | Reads replies |
+//! | [`resp`], [`snapshots`] | Reads replies; keeps the RDB files that the user has opened |
 
 pub mod check;
 pub mod cli;
@@ -28,6 +28,7 @@ pub mod race;
 pub mod reader;
 pub mod resp;
 pub mod runner;
+pub mod snapshots;
 pub mod transcript;
 
 pub use lab::{

@@ -1,6 +1,7 @@
 //! A bare server that speaks RESP, for the JS API and the command line.
 
 use resplay_core::{Activity, ClientId, Millis, Options, Server, write_bulk, write_header};
+use resplay_lab::snapshots::SnapshotName;
 use wasm_bindgen::prelude::*;
 
 use crate::heap::begin_slice;
@@ -38,6 +39,16 @@ impl Engine {
             script_ceiling: script_ceiling.map(|ceiling| ceiling as Millis),
         });
         Ok(Self { server, manual_time, awaited: None, request: Vec::new(), output: Portion::default() })
+    }
+
+    /// The snapshot has been opened with a `SnapshotFile`.
+    pub fn load(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "SnapshotName")] snapshot: JsValue,
+    ) -> Result<(), JsValue> {
+        let opened = host::from_js::<SnapshotName>(snapshot)?.find().map_err(host::refusal)?;
+        self.server.adopt_snapshot(opened.dataset);
+        Ok(())
     }
 
     pub fn connect(&mut self) -> u32 {

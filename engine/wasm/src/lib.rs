@@ -16,6 +16,7 @@ mod process_race;
 mod query;
 mod race;
 mod reader;
+mod snapshot_file;
 mod time;
 mod transcript;
 mod watch;

@@ -83,6 +83,11 @@ impl Playback {
         self.playback.last_step()
     }
 
+    #[wasm_bindgen(js_name = missingSnapshot, unchecked_return_type = "SnapshotName | null")]
+    pub fn missing_snapshot(&self) -> Result<JsValue, JsValue> {
+        host::to_js(&self.playback.missing_snapshot())
+    }
+
     /// Returns whether there is more to do up to the end of that step.
     #[wasm_bindgen(js_name = runStep)]
     pub fn run_step(&mut self, lab: &mut Lab, index: usize, fuel: f64) -> Result<bool, JsValue> {

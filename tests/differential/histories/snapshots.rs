@@ -225,6 +225,8 @@ fn dump_gives_the_bytes_of_redis_where_they_are_fixed() {
             &[&[-2, -1, 4][rng.usize(..3)].into()],
         );
         for number in 1..rng.i64(2..20) {
+            // Redis starts a hash with the earliest deadline as it last noted it, which may be the first one.
+            let later = i64::from(number > 1);
             let (short, long, number) = (element(rng, 60), element(rng, 12_000), Bytes::from(number));
             match seed % 8 {
                 0 => both("SET k ?", &[&long]),
@@ -234,7 +236,7 @@ fn dump_gives_the_bytes_of_redis_where_they_are_fixed() {
                 4 => both("HSET k ? ?", &[&short, &element(rng, 60)]),
                 5 => both(
                     "HSETEX k PXAT ? FIELDS 1 ? 1",
-                    &[&(4_000_000_000_000 + rng.i64(0..3)).into(), &number],
+                    &[&(4_000_000_000_000 + rng.i64(0..3) * later).into(), &number],
                 ),
                 6 => both(
                     "ZADD k ? ?",

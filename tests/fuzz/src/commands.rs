@@ -1,5 +1,6 @@
 //! Targets that go in by the server's front door.
 
+use resplay_core::rdb::{self, Fault, Header, Loaded, Reader};
 use resplay_core::split_words;
 use resplay_lab::cli::{Style, print};
 use resplay_lab::limits::REPLY;
@@ -52,13 +53,38 @@ const USES: &str = "OBJECT ENCODING k;MEMORY USAGE k;COPY k c;APPEND k a;PFCOUNT
 
 /// A DUMP payload less its checksum. What RESTORE accepts can be used, and dumped and restored again.
 pub fn restore(input: &[u8]) {
-    let payload = [input, &sha1_smol::Sha1::from(input).digest().bytes()[..8]].concat();
+    // In Redis's format a checksum of 0 always holds.
+    let checksum =
+        if input.starts_with(b"RP") { sha1_smol::Sha1::from(input).digest().bytes() } else { [0; 20] };
+    let payload = [input, &checksum[..8]].concat();
     let mut probe = Probe::new();
     let replies =
         [probe.call(&[b"RESTORE", b"k", b"0", &payload]), probe.call(&[b"FUNCTION", b"RESTORE", &payload])];
-    if !replies.iter().any(|reply| reply == b"+OK\r\n") {
-        return;
+    if replies.iter().any(|reply| reply == b"+OK\r\n") {
+        use_forged_data(probe);
     }
+}
+
+/// An RDB file less its checksum. Slices make no difference, and what loads can be used, and saved and loaded again.
+pub fn snapshot(input: &[u8]) {
+    let read = |file: &[u8], bytes| {
+        let mut reader = Reader::with_defaults(START);
+        std::iter::repeat_with(|| reader.read(file, bytes)).find_map(Result::transpose).expect("it ends")
+    };
+    let header = Header { created_at: START, is_compressed: true, ..Header::default() };
+    let saved =
+        |loaded: &Result<Loaded, Fault>| loaded.clone().map(|loaded| rdb::write(&loaded.dataset, &header));
+    let file = [input, &[0; 8]].concat();
+    let loaded = read(&file, u64::MAX);
+    assert_eq!(saved(&loaded), saved(&read(&file, 1)));
+    let (Ok(again), Ok(Loaded { dataset, .. })) = (saved(&loaded), loaded) else { return };
+    assert_eq!(read(&again, u64::MAX).map(|again| again.dataset.key_count()), Ok(dataset.key_count()));
+    let mut probe = Probe::new();
+    probe.0.adopt_snapshot(dataset);
+    use_forged_data(probe);
+}
+
+fn use_forged_data(mut probe: Probe) {
     probe.look();
     assert_restorable(&mut probe);
     for line in USES.split(';') {

@@ -19,7 +19,7 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub const TARGETS: [Target; 11] = [
+pub const TARGETS: [Target; 12] = [
     Target { name: "resp", run: commands::resp, seeds: seeds::resp },
     Target { name: "quoting", run: text::quoting, seeds: seeds::quoting },
     Target { name: "transcript", run: text::transcript, seeds: seeds::transcripts },
@@ -30,6 +30,7 @@ pub const TARGETS: [Target; 11] = [
     Target { name: "cmsgpack", run: scripts::cmsgpack, seeds: seeds::msgpack },
     Target { name: "struct", run: scripts::structs, seeds: seeds::structs },
     Target { name: "restore", run: commands::restore, seeds: seeds::payloads },
+    Target { name: "snapshot", run: commands::snapshot, seeds: seeds::snapshots },
     Target { name: "dispatch", run: commands::dispatch, seeds: seeds::histories },
 ];
 

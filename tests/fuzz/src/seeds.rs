@@ -10,6 +10,8 @@ type Seeds = Vec<Vec<u8>>;
 
 const PAYLOADS: &str = include_str!("../../../engine/core/tests/server/payloads-v1.txt");
 const FORMAT_SAMPLE: &str = include_str!("../../../engine/lab/tests/lab/samples/version-1.redis");
+const SNAPSHOTS: [&[u8]; 2] =
+    [include_bytes!("../../snapshots/redis-6.2.rdb"), include_bytes!("../../snapshots/redis-8.8.rdb")];
 const MANUAL: &str = include_str!("../../../docs/transcripts.md");
 const STEPS_IN_A_SEED: usize = 12;
 
@@ -96,7 +98,21 @@ pub fn structs() -> Seeds {
 
 pub fn payloads() -> Seeds {
     let payload = |line: &str| split_words(line.split('\t').next()?.as_bytes()).ok()?.pop();
-    PAYLOADS.lines().filter_map(payload).map(|signed| signed[..signed.len() - 8].to_vec()).collect()
+    let restored = |command: Vec<Bytes>| command.get(3).filter(|_| command[0].is("restore")).cloned();
+    let all = PAYLOADS.lines().filter_map(payload).chain(commands("keys").into_iter().filter_map(restored));
+    all.filter_map(|signed| Some(signed.split_last_chunk::<8>()?.0.to_vec())).collect()
+}
+
+/// Real files, and each of Redis's payloads as a file with the one key `k`.
+pub fn snapshots() -> Seeds {
+    let file = |payload: &Vec<u8>| match &payload[..] {
+        [form @ ..b'R', value @ .., _, _] => {
+            Some([b"REDIS0014", &[*form, 1, b'k'][..], value, b"\xff"].concat())
+        }
+        _ => None,
+    };
+    let real = SNAPSHOTS.map(|signed| signed[..signed.len() - 8].to_vec());
+    payloads().iter().filter_map(file).chain(real).collect()
 }
 
 /// A stretch of a transcript comes after that transcript's first steps, which tend to make its data.

@@ -1,6 +1,6 @@
 // A session's long work beside its lab: the race's search, the debugger, exports and gradings.
 
-import type { DebugMove, ExportFormat, FailedCheck, Hazard, Race } from '../../engine/load';
+import type { DebugMove, ExportFormat, FailedCheck, Hazard, Race, SnapshotSummary } from '../../engine/load';
 import type { Clock } from '../clock';
 import type { Driver } from '../driver';
 import type { ViewId } from '../recap/recap';
@@ -32,6 +32,8 @@ export interface JobsHost {
   driver(): Driver;
   changed(): void;
 }
+
+const FILE_PART_BYTES = 2 << 20;
 
 export class Jobs {
   readonly #host: JobsHost;
@@ -98,6 +100,32 @@ export class Jobs {
       signal,
       (task) => onProgress(task.shareDone()),
     );
+  }
+
+  /** Reads an RDB file into the engine, where steps and races can name it. Rejects if it cannot be loaded whole. */
+  async openSnapshot(
+    file: File,
+    signal: AbortSignal,
+    onProgress: (shareDone: number) => void,
+  ): Promise<SnapshotSummary | undefined> {
+    const [{ guard }, { engine, timeTravel }] = [this.#host.driver(), this.#host.workspace];
+    const task = guard(() => new engine.SnapshotFile(file.name, file.size, timeTravel.shown.lab.now()));
+    if (!task) return undefined;
+    const job = new Job(task, guard, true);
+    try {
+      for (let start = 0; start < file.size; start += FILE_PART_BYTES) {
+        const part = new Uint8Array(await file.slice(start, start + FILE_PART_BYTES).arrayBuffer());
+        if (signal.aborted) return undefined;
+        if (!job.use(() => task.append(part))) break;
+      }
+      return await job.finish(
+        () => task.summary(),
+        signal,
+        () => onProgress(task.shareDone()),
+      );
+    } finally {
+      job.free();
+    }
   }
 
   /** The clock stands still meanwhile, so that keeping the run gives the same result. */

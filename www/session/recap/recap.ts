@@ -19,6 +19,7 @@ const NEWS: Partial<Record<EngineEvent['type'], [weight: number, view?: ViewId]>
   keyChanged: [1, 'keys'],
   databaseReplaced: [1, 'keys'],
   saved: [1],
+  snapshotLoaded: [2, 'keys'],
   unsubscribed: [2, 'pubsub'],
   subscribed: [2, 'pubsub'],
   watched: [2, 'transactions'],

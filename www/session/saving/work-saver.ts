@@ -4,6 +4,7 @@ import type { ExportFormat, MonitorLog } from '../../engine/load';
 import { causeOf, unlessRefused } from '../../engine/refusal';
 import type { Exported } from '../jobs/jobs';
 import type { Session } from '../session';
+import { isSnapshot, namesSnapshot } from '../snapshots';
 import type { StoredWork } from '../stored-work';
 import type { Work } from '../work';
 import { addressWith, noteInHistory, showInAddress, workInHistory } from './address';
@@ -11,13 +12,15 @@ import { type ArchiveFault, isArchive, MOST_ARCHIVE_BYTES, readArchive } from '.
 import { Autosave } from './autosave';
 import { hashOf, isLink, type LinkFault, readLink } from './link';
 import { askQuietlyToPersist } from './persistence';
+import { type SnapshotNews, SnapshotOpener } from './snapshot-opener';
 import { type Entry, newKey, type Saved, WorkStorage, type StorageTrouble } from './storage';
 
 export type Trouble = StorageTrouble | 'tooLarge';
 
 export type News =
   | { type: LinkFault | ArchiveFault | 'stillOpening' | 'tooMuchWork' | 'unreadableWork' | 'hugeFile' | 'notText' }
-  | { type: 'longLink' | 'withoutReplies' | 'hugeScript' }
+  | { type: 'longLink' | 'withoutReplies' | 'hugeScript' | 'scriptNeedsData' }
+  | SnapshotNews
   | { type: 'badTranscript' | 'stoppedAt'; cause: string }
   | { type: 'openedLink'; own: Saved; work: Work }
   | { type: 'openedArchive'; added: number; known: number }
@@ -41,6 +44,7 @@ export class WorkSaver {
   /** Why the work is not being saved. */
   trouble: Trouble | undefined;
   news: News | undefined;
+  readonly snapshots: SnapshotOpener;
   readonly #session: Session;
   readonly #storage = new WorkStorage();
   readonly #listeners = new Set<() => void>();
@@ -53,6 +57,7 @@ export class WorkSaver {
 
   constructor(session: Session) {
     this.#session = session;
+    this.snapshots = new SnapshotOpener(session, (news) => this.tell(news));
   }
 
   /** Saves what is left to save, and no longer follows the address. */
@@ -121,6 +126,11 @@ export class WorkSaver {
     });
   }
 
+  /** Whether a link would name a real snapshot. */
+  get namesSnapshot(): boolean {
+    return namesSnapshot(this.#session.transcript() ?? '');
+  }
+
   export(transcript: string, format: ExportFormat, signal: AbortSignal): Promise<Exported | undefined> {
     return this.#session.jobs.export(transcript, format, signal);
   }
@@ -140,6 +150,7 @@ export class WorkSaver {
 
   /** A transcript or a MONITOR log is replayed to its end, or else is listed in the guide as a lecture. */
   async openFile(file: File, as: 'work' | 'lecture' = 'work'): Promise<void> {
+    if (await isSnapshot(file)) return this.snapshots.open(file);
     const mostBytes = this.#session.engine.mostTranscriptBytes();
     // A log may be of any size, since only its start is opened.
     const isHuge = file.size > MOST_ARCHIVE_BYTES;
@@ -223,7 +234,7 @@ export class WorkSaver {
     const own = all.find((saved) => this.isOpen(saved)) ?? all.find(isOwn);
     const work = this.#open({ transcript: link.text }, newPlace(true));
     if (!work) return false;
-    this.tell(own && { type: 'openedLink', own, work });
+    if (!this.#session.awaitedSnapshot) this.tell(own && { type: 'openedLink', own, work });
     this.#link = { hash, work, revision: 0 };
     this.#noteInHistory();
     // A reload now means this link, even if the tab has been here before and gone on.
@@ -273,7 +284,9 @@ export class WorkSaver {
     return this.#attempt(() => {
       const work = this.#session.read(stored);
       this.#places.set(work, place);
-      void this.#session.open(work).then((cause) => cause && this.tell({ type: 'stoppedAt', cause }));
+      void this.#session.open(work).then((cause) => {
+        if (cause && !this.#session.awaitedSnapshot) this.tell({ type: 'stoppedAt', cause });
+      });
       return work;
     });
   }
@@ -296,6 +309,7 @@ export class WorkSaver {
   #leave(): void {
     if (this.#life.signal.aborted) return;
     if (this.#link?.work === this.#session.work) this.#dropLink();
+    if (this.news?.type.endsWith('Snapshot')) this.tell(undefined);
     if (this.news?.type === 'openedLink' && this.news.work === this.#session.work) this.tell(undefined);
     this.save();
   }

@@ -5,6 +5,7 @@ import { customElement, query, state } from 'lit/decorators.js';
 import type { Hazard } from '../../engine/load';
 import { Dialog, dialogStyles } from '../parts/dialog';
 import { commandsIn } from '../../session/branch';
+import { loadsSnapshot } from '../../session/snapshots';
 import { causeOf } from '../../engine/refusal';
 import { shapes } from '../parts/theme';
 import { given } from '../parts/view';
@@ -65,6 +66,7 @@ export class KeepFiles extends Dialog {
     const job = (this.job = { kind, stop: new AbortController() });
     try {
       if (!work) return;
+      if (kind === 'export' && loadsSnapshot(work)) return saver.tell({ type: 'scriptNeedsData' });
       const exported = await saver.export(work, kind === 'save' ? 'replies' : 'shell', job.stop.signal);
       if (!exported) return;
       const { text, hazard } = exported;
@@ -98,6 +100,8 @@ export class KeepFiles extends Dialog {
         <p class="note">${words.openAbout}</p>
         <button @click=${() => this.#pick('lecture')}>${words.openLecture}</button>
         <p class="note">${words.openLectureAbout}</p>
+        <button @click=${() => this.#pick('work')}>${words.snapshot.open}</button>
+        <p class="note">${words.snapshot.openAbout}</p>
         ${this.writes ? [this.#renderWrite('save'), this.#renderWrite('export')] : nothing}
       </div>
       ${this.hazard ? renderHazard(this.text, this.hazard) : nothing}

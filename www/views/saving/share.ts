@@ -17,6 +17,7 @@ type Field = 'link' | 'snippet';
 export class Share extends Dialog {
   @given saver!: WorkSaver;
   @state() private link = '';
+  @state() private namesSnapshot = false;
   @state() private outcome: { field: Field; isCopied: boolean } | undefined;
 
   async #share(): Promise<void> {
@@ -25,6 +26,7 @@ export class Share extends Dialog {
     const link = await sharing;
     if (!link) return;
     this.link = link;
+    this.namesSnapshot = this.saver.namesSnapshot;
     await this.updateComplete;
     this.showDialog();
     await this.#showOutcome('link', copying);
@@ -42,6 +44,7 @@ export class Share extends Dialog {
   override render(): TemplateResult {
     const words = this.text.keep;
     const body = html`<p class="soft">${words.shareAbout}</p>
+      ${this.namesSnapshot ? html`<p class="soft">${words.snapshot.inLink}</p>` : nothing}
       ${this.#renderField('link', this.link)}
       ${this.link.length > SAFE_CHARACTERS ? html`<p class="note">${words.mayBeCut(this.link.length)}</p>` : nothing}
       ${this.link.startsWith('file:') ? html`<p class="note">${words.localOnly}</p>` : nothing}

@@ -31,6 +31,8 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
     }
     case 'keyChanged':
       return keyCaption(text.keys.captions, event, frame);
+    case 'snapshotLoaded':
+      return say.snapshotLoaded;
     case 'databaseReplaced':
       return say.databaseReplaced(who(event.by));
     case 'blocked':

@@ -118,6 +118,8 @@ export class Timeline extends View {
         return { label, action: this.time.steps > 0 ? words.start : words.empty };
       case 'line':
         return { label, action: step.text };
+      case 'load':
+        return { label, action: words.loaded(step.file) };
       case 'jump':
         return { label, action: words.jumped(exactStopwatch(step.millis)) };
       case 'change':

@@ -57,7 +57,7 @@ impl fmt::Display for Fault {
                 )
             }
             Self::Library(error) => {
-                write!(out, "a function library in the snapshot does not load: {}", Bytes::from(error.text()))
+                write!(out, "a library in the snapshot does not load: {}", Bytes::from(error.text()))
             }
         }
     }

@@ -101,6 +101,7 @@ impl ValueReader {
             (Partial::List(list), tag::LIST_OF_ZIPLISTS | tag::LIST_OF_LISTPACKS) if self.items_left > 1 => {
                 list.expand()
             }
+            (Partial::List(list), tag::LIST_ZIPLIST) => list.expand(),
             (Partial::Set(set), tag::SET) if self.items_left > config.set_max_intset_entries => {
                 *set = Set::empty(SetEncoding::Hashtable);
             }

@@ -41,6 +41,9 @@ pub fn read(file: &[u8], config: &Config, now: Millis) -> Result<Loaded> {
 pub struct Reader {
     rules: Rules,
     now: Millis,
+    /// Keys count as last used when the file was written, so that it gives the same data whenever it is read.
+    is_timeless: bool,
+    overdue_keys: u32,
     /// The most that the keys and values may count as.
     limit: u64,
     position: usize,
@@ -70,6 +73,8 @@ impl Reader {
         Self {
             rules: Rules::new(config, limit),
             now,
+            is_timeless: false,
+            overdue_keys: 0,
             limit,
             position: 0,
             digest: CRC.digest(),
@@ -85,12 +90,22 @@ impl Reader {
 
     /// For a user's file, on a server with the default settings.
     pub fn with_defaults(now: Millis) -> Self {
-        Self::new(&Config::default(), now, limits::DATA_BYTES)
+        Self { is_timeless: true, ..Self::new(&Config::default(), now, limits::DATA_BYTES) }
     }
 
     /// How many bytes have been read.
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// Of the bytes that have been read.
+    pub fn checksum(&self) -> u64 {
+        self.digest.clone().finalize()
+    }
+
+    /// How many of the keys so far have a deadline that has passed.
+    pub fn overdue_keys(&self) -> u32 {
+        self.overdue_keys
     }
 
     /// Goes on for about `bytes` of data. `file` is the whole file, each time. After a result or a fault it is spent.
@@ -110,7 +125,7 @@ impl Reader {
         }
         if self.version >= Some(FIRST_VERSION_WITH_CHECKSUM) {
             // It is 0 under `rdbchecksum no`.
-            require([0, self.digest.clone().finalize()].contains(&input.little_endian(8)?))?;
+            require([0, self.checksum()].contains(&input.little_endian(8)?))?;
         }
         let (dataset, mut header) = (std::mem::take(&mut self.dataset), std::mem::take(&mut self.header));
         header.replication.take_if(|point| point.id.is_empty());
@@ -180,11 +195,13 @@ impl Reader {
         if value.is_spent() {
             return Ok(());
         }
-        let usage = Usage::new(self.now);
+        self.overdue_keys += u32::from(facts.expires_at.is_some_and(|at| at <= self.now));
+        let loaded_at = if self.is_timeless { self.header.created_at } else { self.now };
+        let usage = Usage::new(loaded_at);
         let entry = Entry {
             value,
             expires_at: facts.expires_at.map(|at| at.max(0)),
-            used_at: self.now - facts.idle_seconds.min(self.now as u64 / 1000) as Millis * 1000,
+            used_at: loaded_at - facts.idle_seconds.min(loaded_at as u64 / 1000) as Millis * 1000,
             usage: facts.frequency.map_or(usage, |frequency| usage.with_frequency(frequency)),
         };
         self.rules.room = self.rules.room.checked_sub(entry.size(key)).ok_or(Fault::TooMuchData)?;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::context::Context;
 use super::keyspace::DATABASES;
 use super::{Server, State};
-use crate::ClientId;
 use crate::rdb::Dataset;
+use crate::{ClientId, Event};
 
 impl State {
     pub fn dataset(&self) -> Dataset {
@@ -17,6 +17,14 @@ impl State {
 impl Server {
     pub fn dataset(&self) -> Dataset {
         self.state.dataset()
+    }
+
+    /// As if the user's file had been the server's own `dump.rdb`, except that clients stay.
+    pub fn adopt_snapshot(&mut self, dataset: Dataset) {
+        self.state.disk.keyspace = dataset.keyspace.clone();
+        self.break_history();
+        self.replace_data(dataset, None);
+        self.outbox.emit(|| Event::SnapshotLoaded);
     }
 
     /// Clients see it as they see SWAPDB. No script or transaction may be running.

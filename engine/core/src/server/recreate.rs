@@ -55,10 +55,15 @@ impl Server {
         }
         let libraries = state.sources.libraries.iter();
         data.extend(libraries.map(|library| command(&["FUNCTION", "LOAD"], [library.source.clone()])));
+        Some(Recipe { data, ..self.recipe_without_data() })
+    }
+
+    pub fn recipe_without_data(&self) -> Recipe {
+        let state = &self.state;
         let scripts = state.sources.cache.iter().map(|(sha, script)| (sha.clone(), script.source.clone()));
         let settings = state.config.settings().iter().filter(|(name, _)| *name != "port");
         let settings = settings.map(|(name, value)| (name, value.clone())).collect();
-        Some(Recipe { data, scripts: scripts.collect(), settings })
+        Recipe { data: Vec::new(), scripts: scripts.collect(), settings }
     }
 
     /// There is none for a client that has yet to give the password, and so has done nothing.

@@ -9,7 +9,7 @@ use shell::Shell;
 use crate::footprint::Hazard;
 use crate::lab::{Lab, limits};
 use crate::runner::{Playback, Purpose, Recording};
-use crate::transcript::{Problem, Transcript};
+use crate::transcript::{Action, Problem, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "ExportFormat"))]
@@ -76,6 +76,11 @@ impl Export {
             _ if has_more => return Ok(Exported::Unfinished),
             Writer::Replies(recording) => transcript.rewrite(&recording.printed),
             Writer::Shell(_, shell) => {
+                if let Some(at) =
+                    transcript.steps.iter().position(|step| matches!(step.action, Action::Load(_)))
+                {
+                    return Err(transcript.problem_at(at, "this directive works on Resplay only"));
+                }
                 let script;
                 (script, *hazard) = shell.finish();
                 script

@@ -7,6 +7,7 @@ use super::terminal::{Connection, Terminal};
 use super::{Change, Entry, Input, Lab, LabOutput, Notice, TerminalId, TimelineStep, limits};
 use crate::cli::{MAX_NAME_CHARS, MAX_PASTE_BYTES, Paste, is_usable_name};
 use crate::network::Refusal;
+use crate::snapshots::SnapshotError;
 
 /// Why an input was refused. The lab is then as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +19,7 @@ pub enum TerminalError {
     TooMany,
     TooFast,
     LongRepeat,
+    Snapshot(SnapshotError),
     Unknown(TerminalId),
     Watched,
     Network(Refusal),
@@ -38,6 +40,7 @@ impl fmt::Display for TerminalError {
             Self::TooMany => write!(out, "A lab has {} terminals at most.", limits::TERMINALS),
             Self::TooFast => write!(out, "A terminal acts {} times a second at most.", limits::PER_SECOND),
             Self::LongRepeat => write!(out, "A repeated line has {} bytes at most.", limits::REPEATED_BYTES),
+            Self::Snapshot(error) => error.fmt(out),
             Self::Unknown(TerminalId(id)) => write!(out, "There is no terminal {id}."),
             Self::Watched => write!(out, "A watched lab has one server."),
             Self::Network(refusal) => refusal.fmt(out),
@@ -87,6 +90,7 @@ impl Lab {
         match input {
             Input::AddTerminal { .. } if count == limits::TERMINALS => Err(TerminalError::TooMany),
             Input::AddTerminal { name } => self.check_name(name, None).map(|()| count),
+            Input::Load { snapshot } => self.check_load(snapshot).map(|()| count),
             Input::Rename { terminal, name } => {
                 self.check_name(name, Some(*terminal)).and(self.place_of(*terminal))
             }
@@ -138,6 +142,7 @@ impl Lab {
             | Input::Tick => {
                 return None;
             }
+            Input::Load { ref snapshot } => return Some(TimelineStep::Load { file: snapshot.file.clone() }),
             Input::AddTerminal { .. } if self.is_opening() => return None,
             Input::AddTerminal { .. } => (TerminalId(self.state.last_terminal_id.0 + 1), Change::Added),
             Input::Rename { terminal, .. } => (terminal, Change::Renamed),
@@ -185,6 +190,7 @@ impl Lab {
             Input::ReadSlowly { per_second, .. } => {
                 self.state.terminals[at].reading = Interval::new(now, per_second)
             }
+            Input::Load { snapshot } => self.load(snapshot),
             Input::DropLines { .. } => self.drop_pending(at),
             Input::Stop { how, server } => self.stop_server(server, how),
             Input::Network { change } => self.change_network(change),

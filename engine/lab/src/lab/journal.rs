@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::{Lab, TerminalId, limits};
 use crate::network::{NetworkChange, Port};
+use crate::snapshots::SnapshotName;
 
 /// Everything that can be done to a lab, other than letting it run and letting time pass.
 #[derive(Clone, Debug, PartialEq, Deserialize, BorshSerialize, BorshDeserialize)]
@@ -68,6 +69,10 @@ pub enum Input {
     Jump {
         #[cfg_attr(feature = "typescript", tsify(type = "number"))]
         millis: Millis,
+    },
+    /// Replaces the server's data with that of a file which has been [opened](crate::snapshots).
+    Load {
+        snapshot: SnapshotName,
     },
     /// Drops the lines that wait, and nothing else. It comes from rewinding into the middle of a pasted block.
     DropLines {

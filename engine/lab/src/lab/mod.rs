@@ -10,6 +10,7 @@ mod files;
 mod inputs;
 mod journal;
 pub mod limits;
+mod load;
 mod opening;
 mod output;
 mod servers;
@@ -38,6 +39,7 @@ use transcript_writer::TranscriptWriter;
 
 use crate::cli::Files;
 use crate::network::Network;
+use crate::snapshots::SnapshotName;
 use crate::transcript::Opening;
 
 pub struct Lab {
@@ -66,6 +68,8 @@ struct LabState {
     fuel_used: u64,
     server_has_work: bool,
     forgets_database: bool,
+    /// The last real snapshot that was loaded. Its data must not be written into a transcript.
+    loaded: Option<SnapshotName>,
     #[borsh(skip)]
     writer: TranscriptWriter,
 }
@@ -99,6 +103,7 @@ impl Lab {
             fuel_used: 0,
             server_has_work: false,
             forgets_database: false,
+            loaded: None,
             writer: TranscriptWriter::new(now),
         };
         Self::from_parts(network, state, History::new(seed, now))

@@ -21,6 +21,9 @@ pub enum TimelineStep {
         terminal: TerminalId,
         text: String,
     },
+    Load {
+        file: String,
+    },
     Jump {
         millis: f64,
     },

@@ -251,6 +251,7 @@ impl Lab {
             }
             &Input::Stop { how, server } => Action::Stop { how, server: self.if_among_several(server) },
             Input::Network { change } => Action::Network(change.clone()),
+            Input::Load { snapshot } => Action::Load(snapshot.clone()),
             Input::RemoveFile { name } => Action::RemoveFile(name.clone()),
             Input::Rename { name, .. } => control(Control::Rename(name.trim().into())),
             Input::Remove { .. } => control(Control::Remove),

@@ -15,6 +15,7 @@ mod fault;
 pub mod hosted;
 mod memo;
 mod program;
+mod real_data;
 mod search;
 mod simulation;
 mod trace;

@@ -8,7 +8,7 @@ use super::memo::Next;
 use super::simulation::{NextMove, Phase, Programs, Simulation};
 use super::{Ending, Fault, Race};
 use crate::cli::{Cap, Files, Style, print};
-use crate::transcript::{Action, stringify};
+use crate::transcript::{Action, snapshot_on, stringify};
 
 const SHOWN_REPLY: Cap = Cap { lines: 6, bytes: 200 };
 const SHOWN_WORDS: usize = 12;
@@ -95,9 +95,33 @@ pub enum Standing {
 impl Trace {
     /// It stops at a client that cannot move.
     pub fn of(race: &Race, schedule: &[u8]) -> Result<Self, Fault> {
+        let trace = Self::showing(race, schedule, None)?;
+        if !race.setup.lines().any(|line| snapshot_on(line).is_some()) {
+            return Ok(trace);
+        }
+        // Real data has too many keys to show, and its newest have nothing to do with the race.
+        let ready = trace
+            .standings
+            .iter()
+            .filter_map(|it| if let Standing::Ready { act } = it { Some(act) } else { None });
+        let acts = trace.turns.iter().map(|turn| &turn.act).chain(ready);
+        let commands =
+            acts.filter_map(|act| if let Act::Command { words } = act { Some(words) } else { None });
+        let commands = commands.chain(trace.turns.iter().flat_map(|turn| &turn.calls));
+        Self::showing(
+            race,
+            schedule,
+            Some(commands.flat_map(|words| words.iter().skip(1)).map(Bytes::to_string).collect()),
+        )
+    }
+
+    fn showing(race: &Race, schedule: &[u8], shown_keys: Option<Vec<String>>) -> Result<Self, Fault> {
         let mut simulation = Simulation::new(race, Programs::Lua)?;
+        simulation.shown_keys = shown_keys;
         simulation.server.listen(true);
         let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
+        let start =
+            simulation.snapshot.as_ref().map(|_| format!("@start {}\n", simulation.now)).unwrap_or_default();
         let mut trace = Self {
             keys: keys(&simulation),
             rows: simulation.database.rows.clone(),
@@ -105,7 +129,7 @@ impl Trace {
             standings: Vec::new(),
             ending: None,
             fault: None,
-            transcript: format!("{race}\n{}", opening(&simulation, &names)),
+            transcript: format!("{start}{race}\n{}", opening(&simulation, &names)),
         };
         for client in schedule.iter().take(super::limits::STEPS).map(|&client| usize::from(client)) {
             let Some(act) = act_of(&simulation, client).filter(|_| trace.fault.is_none()) else { break };
@@ -169,6 +193,7 @@ impl Trace {
 /// The starting state has a connection of its own, as in the search, under a name that no client has.
 fn opening(simulation: &Simulation, names: &[&str]) -> String {
     let mut text = format!("@pause\n@clients {}\n", names.join(" "));
+    text.extend(simulation.snapshot.iter().map(|snapshot| snapshot.directive()));
     let mut name = String::from("setup");
     while names.contains(&&*name) {
         name.push('_');
@@ -204,6 +229,9 @@ fn shown(words: &[Bytes]) -> Vec<Bytes> {
 }
 
 fn keys(simulation: &Simulation) -> Vec<KeySnapshot> {
+    if let Some(names) = &simulation.shown_keys {
+        return simulation.server.list_keys(&KeyQuery { names, ..KeyQuery::default() }).keys;
+    }
     let mut places = simulation.server.search_keys(0, "", u32::MAX).places;
     places.reverse();
     simulation.server.list_keys(&KeyQuery { places: &places, ..KeyQuery::default() }).keys

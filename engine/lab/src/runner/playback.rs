@@ -8,6 +8,7 @@ use resplay_core::Millis;
 use super::check_line;
 use crate::cli::{MAX_PASTE_BYTES, Paste};
 use crate::lab::{Input, Lab, LabOutput, TerminalId};
+use crate::snapshots::SnapshotName;
 use crate::transcript::race::Race;
 use crate::transcript::{
     Action, Control, ENDLESS_SCRIPT, MOST_FUEL_WITHOUT_UNTIL, Problem, Status, StepEnd, Transcript,
@@ -81,6 +82,12 @@ impl Playback {
     pub fn last_step(&self) -> usize {
         let is_idle = |action: &Action| matches!(action, Action::Until(_) | Action::Race(_));
         self.transcript.steps.iter().rposition(|step| !is_idle(&step.action)).unwrap_or(0)
+    }
+
+    /// The file that the step under way loads, if that is not open.
+    pub fn missing_snapshot(&self) -> Option<&SnapshotName> {
+        let Action::Load(snapshot) = &self.transcript.steps.get(self.at)?.action else { return None };
+        snapshot.find().is_err().then_some(snapshot)
     }
 
     /// As [`Self::run`], but it goes no further than the step at `index` and the `@until` lines after it.
@@ -183,6 +190,10 @@ impl Playback {
                 self.end = None;
                 lab.emit(LabOutput::RaceSet { race: Race::clone(race) });
                 return Ok(());
+            }
+            Action::Load(named) => {
+                let checksum = named.find().map_err(|error| error.to_string())?.name.checksum;
+                Input::Load { snapshot: SnapshotName { checksum, ..named.clone() } }
             }
             Action::RemoveFile(name) => {
                 lab.emit(LabOutput::FileRemoved { name: name.clone() });

@@ -327,7 +327,7 @@ fn plan(action: &Action, files: &mut Files, printed: &mut Printed) -> Result<Tas
         Action::Race(_)
         | Action::Clients(_)
         | Action::Until(Point::Idle | Point::Busy | Point::Unkillable) => {}
-        Action::Until(_) | Action::Control { .. } => {
+        Action::Load(_) | Action::Until(_) | Action::Control { .. } => {
             return Err("this directive works on Resplay only".into());
         }
     }

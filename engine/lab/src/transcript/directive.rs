@@ -6,6 +6,7 @@ use super::parse::Parser;
 use super::{Action, AnyOrder, Control, Point, check_option, servers};
 use crate::cli::is_usable_name;
 use crate::cli::tidy::Quoting;
+use crate::snapshots::SnapshotName;
 
 /// The highest rate of a `@repeat` or a `@read`.
 pub const MAX_PER_SECOND: u32 = 1000;
@@ -16,11 +17,19 @@ pub const UNITS: [(&str, Millis); 5] =
 /// A hundred years.
 const LONGEST_WAIT: f64 = 36_500.0 * 8.64e7;
 /// The end of the year 9999.
-const LATEST_START: Millis = 253_402_300_799_999;
+pub const LATEST_START: Millis = 253_402_300_799_999;
 
 /// The name of the directive on this line, in lower case, and the words after it.
 pub fn directive_on(line: &str) -> Option<(String, &str)> {
     Some(name_and_rest(line.trim().strip_prefix('@')?))
+}
+
+/// There is none unless the line is a `@load`. The error says how to write one.
+pub fn snapshot_on(line: &str) -> Option<Result<SnapshotName, String>> {
+    let (_, rest) = directive_on(line).filter(|(name, _)| name == "load")?;
+    let words = split_words(rest.as_bytes()).unwrap_or_default();
+    let words: Vec<_> = words.iter().filter_map(|word| str::from_utf8(word).ok()).collect();
+    Some(SnapshotName::parse(&words).ok_or_else(|| usage("load")))
 }
 
 fn name_and_rest(directive: &str) -> (String, &str) {
@@ -95,6 +104,7 @@ impl Parser<'_> {
             ("until", [count, unit]) if is_moves(unit) => Action::Until(Point::Moves(count.parse().ok()?)),
             ("fresh", []) => Action::Fresh,
             ("file", [name, source]) => Action::File { name: (*name).into(), source: (*source).into() },
+            ("load", _) => Action::Load(SnapshotName::parse(arguments)?),
             ("remove-file", [name]) => Action::RemoveFile((*name).into()),
             ("clients", [_, ..]) if arguments.iter().all(|name| is_usable_name(name)) => {
                 Action::Clients(arguments.iter().map(|&name| name.into()).collect())
@@ -185,6 +195,7 @@ fn usage(directive: &str) -> String {
         "file" => "`@file name.lua`, then the script, then `@end`",
         "inputs" => "`@inputs name.lua \"key1 key2\" \"arg1 arg2\"`",
         "breakpoints" => "`@breakpoints name.lua 3 7`",
+        "load" => "`@load dump.rdb`",
         "open" => "`@open name.lua`",
         "setup" => "`@setup`, then the steps to hide, then `@end`",
         "remove-file" => "`@remove-file name.lua`",

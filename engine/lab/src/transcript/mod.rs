@@ -29,6 +29,7 @@ use resplay_core::{Millis, Stop};
 
 pub use comments::Comments;
 pub use compare::Unstated;
+pub(crate) use directive::{LATEST_START, snapshot_on};
 pub(crate) use directive::{MAX_PER_SECOND, per_minute};
 use documents::EditorSettings;
 pub use documents::{Documents, ScriptFile};
@@ -109,6 +110,7 @@ pub(crate) enum Action {
         source: String,
     },
     RemoveFile(String),
+    Load(crate::snapshots::SnapshotName),
     Race(Rc<Race>),
 }
 

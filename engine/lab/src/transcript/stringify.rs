@@ -61,6 +61,7 @@ pub fn action(action: &Action) -> String {
         Action::Stop { how, server } => servers::write_stop(*how, *server),
         Action::Fresh => "@fresh".into(),
         Action::File { name, source } => file(&word(name.as_bytes()), source),
+        Action::Load(snapshot) => return snapshot.directive(),
         Action::RemoveFile(name) => format!("@remove-file {}", word(name.as_bytes())),
         Action::Control { client, control } => match control {
             Control::Disconnect => format!("@disconnect {client}"),
@@ -140,4 +141,11 @@ fn quoted(bytes: &[u8]) -> String {
         escape(&mut text, chunk.invalid());
     }
     text + "\""
+}
+
+impl crate::snapshots::SnapshotName {
+    /// The line that loads it.
+    pub fn directive(&self) -> String {
+        format!("@load {} {}", word(self.file.as_bytes()), self.checksum).trim_end().to_string() + "\n"
+    }
 }

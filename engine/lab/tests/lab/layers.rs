@@ -12,7 +12,7 @@ const LAYERS: [&[&str]; 9] = [
     &["transcript"],
     &["network"],
     &["cli"],
-    &["resp"],
+    &["resp", "snapshots"],
 ];
 
 fn layer_of(module: &str) -> Option<usize> {

@@ -23,6 +23,7 @@ mod servers;
 mod servers_simulation;
 mod session;
 mod simulated;
+mod snapshots;
 mod terminals;
 mod timeline;
 mod transcripts;

@@ -17,9 +17,15 @@ pub struct WatchLeader {
 #[wasm_bindgen]
 impl WatchLeader {
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Result<WatchLeader, JsValue> {
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "SnapshotName | undefined")] snapshot: JsValue,
+    ) -> Result<WatchLeader, JsValue> {
         Ok(Self {
-            leader: watch::Leader::new(host::random_seed()?.into(), host::now()),
+            leader: watch::Leader::starting_from(
+                host::random_seed()?.into(),
+                host::now(),
+                host::from_js(snapshot)?,
+            ),
             output: Portion::default(),
         })
     }

@@ -59,6 +59,6 @@ fn idletime(ctx: &mut Context, args: Args) -> Result<Reply> {
         if ctx.config().counts_frequency() {
             return Err(not_tracked("is selected, idle time"));
         }
-        Ok(((ctx.now() - entry.used_at) / 1000).into())
+        Ok(((ctx.now() - entry.used_at).max(0) / 1000).into())
     })
 }

@@ -88,7 +88,8 @@ impl Usage {
 
     /// As OBJECT FREQ reports it: one less for each `lfu-decay-time` since the last use.
     pub fn frequency(&self, config: &Config, now: Millis) -> u8 {
-        let periods = ((now - self.counted_at) / 60_000).checked_div(config.lfu_decay_time).unwrap_or(0);
+        let periods =
+            ((now - self.counted_at).max(0) / 60_000).checked_div(config.lfu_decay_time).unwrap_or(0);
         self.frequency.saturating_sub(u8::try_from(periods).unwrap_or(u8::MAX))
     }
 }

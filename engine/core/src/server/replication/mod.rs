@@ -252,6 +252,12 @@ impl Server {
         }
     }
 
+    /// For data that did not come by the stream of writes. Each replica then needs a full synchronization.
+    pub(super) fn break_history(&mut self) {
+        self.state.begin_history();
+        self.close_replicas();
+    }
+
     fn report(&mut self, change: ReplicationChange) {
         self.outbox.emit(|| Event::Replication { change });
     }

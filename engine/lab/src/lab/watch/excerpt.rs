@@ -96,7 +96,10 @@ impl<'a> Excerpt<'a> {
         clients: &[(TerminalId, Option<ClientId>, &str)],
         needs_script: impl Fn(&Bytes) -> bool,
     ) -> Result<Millis, ExcerptError> {
-        let recipe = lab.server().recipe(limits::TRANSCRIPT_BYTES as u64).ok_or(ExcerptError::TooMuchData)?;
+        let recipe = match lab.state.loaded {
+            Some(_) => lab.server().recipe_without_data(),
+            None => lab.server().recipe(limits::TRANSCRIPT_BYTES as u64).ok_or(ExcerptError::TooMuchData)?,
+        };
         let mut recipes = Vec::new();
         for &(terminal, client, name) in clients {
             let name = self.name_of(terminal, name)?;
@@ -113,6 +116,10 @@ impl<'a> Excerpt<'a> {
             .min(lab.state.now);
         self.now = start;
 
+        if let Some(snapshot) = &lab.state.loaded {
+            self.text += "# Real data is left out: this starts from the file, without what was written before the first step.\n";
+            self.act(Action::Load(snapshot.clone()));
+        }
         let (clients, setup) = (std::mem::take(&mut self.text), self.free_name("setup"));
         let scripts = recipe.scripts.into_iter().filter(|(sha, _)| needs_script(sha));
         for command in recipe

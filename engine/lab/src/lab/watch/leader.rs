@@ -13,6 +13,7 @@ use super::{Entry, Moment, News, WatchInput};
 use crate::lab::server_options;
 use crate::lab::{Input, Lab, TerminalError};
 use crate::network::Network;
+use crate::snapshots::SnapshotName;
 
 /// A page joins at the oldest of these, which is about 70,000 commands back.
 const SPACING: Spacing = Spacing { most: 4, least_apart: 6_000_000, most_apart: 0 };
@@ -79,11 +80,17 @@ fn pass_on(outputs: &mut VecDeque<Output>) -> impl FnMut(Fact) {
 
 impl Leader {
     pub fn new(seed: u64, now: Millis) -> Self {
+        Self::starting_from(seed, now, None)
+    }
+
+    /// The snapshot has been [opened](crate::snapshots).
+    pub fn starting_from(seed: u64, now: Millis, snapshot: Option<SnapshotName>) -> Self {
         // Its server joins no network, so it refuses REPLICAOF.
         let options = server_options(seed, now);
         let network = Network::around(Server::new(options), options);
         let (mut plain, tracker) = (Lab::on(network, seed, now), Tracker::new(now));
         plain.add_terminal(FIRST_TERMINAL).expect("the name is usable");
+        snapshot.into_iter().for_each(|snapshot| plain.load(snapshot));
         let first =
             Checkpoint::new(tracker.moment(&plain), plain.server().state_to_look_at(), plain.state, tracker);
         let (lab, tracker) = first.restore();

@@ -97,6 +97,10 @@ pub struct Simulation {
     pub has_drawn: bool,
     /// The commands of the starting state.
     pub setup: Vec<String>,
+    /// What was loaded before them.
+    pub snapshot: Option<crate::snapshots::SnapshotName>,
+    /// The words that a trace shows the keys of, if not the newest.
+    pub shown_keys: Option<Vec<String>>,
     /// What each client got during the last step, in order.
     pub replies: Vec<(usize, Vec<u8>)>,
     /// Of the last step, if the server has a listener.
@@ -119,7 +123,11 @@ impl Simulation {
 
     pub fn starting_at(now: Millis, race: &Race, programs: Programs) -> Result<Self, Fault> {
         race.check_size().and(race.check_clients()).map_err(|message| Part::Whole.fault(None, &message))?;
-        let server = Server::new(Options { seed: DEFAULT_OPENING.seed, now, script_ceiling: None });
+        let (snapshot, setup) = super::real_data::split_off(&race.setup)?;
+        // Its keys have the time left that they had then.
+        let now = snapshot.as_ref().map(|it| it.created_at).filter(|&time| time > 0).unwrap_or(now);
+        let mut server = Server::new(Options { seed: DEFAULT_OPENING.seed, now, script_ceiling: None });
+        snapshot.iter().for_each(|it| server.adopt_snapshot(it.dataset.clone()));
         let mut simulation = Self {
             empty: server.state_to_look_at(),
             server,
@@ -133,6 +141,8 @@ impl Simulation {
             shortest_deadline: None,
             has_drawn: false,
             setup: Vec::new(),
+            shown_keys: None,
+            snapshot: snapshot.map(|it| it.name),
             replies: Vec::new(),
             events: Vec::new(),
             access: Access::default(),
@@ -143,7 +153,7 @@ impl Simulation {
             fuel_at_start: 0,
             fuel_used: 0,
         };
-        simulation.set_up(&race.setup)?;
+        simulation.set_up(&setup)?;
         for (client, (name, place)) in race.clients().enumerate() {
             let (part, program) = (Part::Program { place, client: name.into() }, &race.programs[place]);
             if !matches!(programs, Programs::Hosted) {

@@ -25,7 +25,8 @@ impl Parser<'_> {
         let mut race = Race { is_eval, ..Race::default() };
         let mut has_condition = false;
         for index in start + 1..self.source.lines.len() {
-            let Some((name, rest)) = directive_on(&self.source.lines[index]) else {
+            let is_heading = |(name, _): &(String, &str)| name != "load" || !race.programs.is_empty();
+            let Some((name, rest)) = directive_on(&self.source.lines[index]).filter(is_heading) else {
                 let line = &self.source.continued(index, start);
                 let body = match race.programs.last_mut() {
                     _ if has_condition => &mut race.condition,
@@ -89,6 +90,8 @@ impl Transcript {
 
     /// The indexes of a race's lines that start with `@`.
     pub(crate) fn race_headings(&self, step: &Step) -> impl DoubleEndedIterator<Item = usize> {
-        step.lines.clone().filter(|&index| directive_on(&self.source.lines[index]).is_some())
+        step.lines
+            .clone()
+            .filter(|&index| directive_on(&self.source.lines[index]).is_some_and(|(name, _)| name != "load"))
     }
 }
