@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { useChromium } from './browsers.mjs';
 import { log } from './visitor.mjs';
+import { press } from './workbench.mjs';
 
 const FATAL = `EVAL "return 'tr' .. 'ap!'" 0`;
 
@@ -46,6 +47,18 @@ describe('after a trap', () => {
     assert.ok(report.endsWith(`ann> ${FATAL}\n`), report);
     await page.reload();
     await visitor.sees(log('cy'), '3) "still here"');
+  });
+
+  test('the servers are back, with their links and clients', async (t) => {
+    const visitor = await openTrapped(t);
+    await press(visitor, 'resplay-guide', 'Add a replica');
+    await press(visitor, 'resplay-servers', 'Cut');
+    await visitor.run('bob', 'connect 127.0.0.1 6380');
+    await visitor.run('ann', 'SET k 1', FATAL);
+    await visitor.sees('resplay-crash', 'rebuilt without the last step');
+    await visitor.seesExactly('.writes', ['SET k 1']);
+    await visitor.run('bob', 'GET k');
+    await visitor.sees(log('bob'), '6380> GET k (nil)');
   });
 
   test('a pasted block is kept up to the line that trapped', async (t) => {

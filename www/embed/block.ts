@@ -94,6 +94,7 @@ export class Block extends View {
         <resplay-prompt
           .text=${text}
           .terminal=${terminal.id}
+          .port=${terminal.port}
           .completer=${player.shared.completer}
           .label=${text.terminal.input(terminal.label.name)}
           .placeholder=${text.terminal.placeholder[status]}

@@ -252,6 +252,10 @@ export class Embed extends Panel {
         display: grid;
         min-height: 340px;
       }
+      resplay-stage[view='servers'] {
+        min-height: 400px;
+      }
+      resplay-stage[crowded],
       resplay-stage[tall] {
         min-height: 560px;
       }

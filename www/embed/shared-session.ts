@@ -76,10 +76,8 @@ export class SharedSession {
 
   /** Leaves the stage with nothing said yet, at that view or else at the first. */
   openAt(view: ViewId | undefined): void {
-    const { recap } = this.session.frame();
     this.firstView = view;
-    recap.headline = recap.spotlight = undefined;
-    if (view) recap.turnTo(view);
+    this.session.clearStage(view);
   }
 
   /** Lets the clock follow `isTimeHeld`, and does not wait for the next drawing, which a hidden page never has. */

@@ -228,7 +228,7 @@ export class StepPlayer {
       return shared.session.carryOut({ ...intent, step: Math.max(intent.step, 0) + shared.setupSteps.count });
     if (intent.type === 'undo' && shared.session.frame().time.step <= shared.setupSteps.count) return;
     if (intent.type === 'undo') this.#takeBack(shared.session.frame().time.step - 1);
-    else if ('terminal' in intent || intent.type === 'jump' || intent.type === 'addClient') this.#forkHere();
+    else if ('terminal' in intent || ['jump', 'addClient', 'network', 'stop'].includes(intent.type)) this.#forkHere();
     if (intent.type !== 'submit') return shared.session.carryOut(intent);
     const submit = () => {
       this.#noteTyping(shared.frame.clientLabels.at(intent.terminal).name);

@@ -16,6 +16,7 @@ const SERVER: ClientLabel = { name: 'Redis' };
 export class ClientLabels {
   private readonly byTerminal = new Map<TerminalId, ClientLabel>();
   private readonly byClient = new Map<ClientId, TerminalId>();
+  private readonly primaries = new Map<ClientId | null | undefined, ClientLabel>();
   private readonly present = new Set<ClientLabel>();
 
   /** With `steadyColour`, a client's colour does not depend on who else is there. */
@@ -41,6 +42,11 @@ export class ClientLabels {
     this.byClient.set(client, terminal);
   }
 
+  /** On a replica, whoever writes and has no terminal is its primary. */
+  meetPrimary(client: ClientId, port: number): void {
+    if (!this.byClient.has(client) && !this.primaries.has(client)) this.primaries.set(client, { name: String(port) });
+  }
+
   terminalOf(client: ClientId | null | undefined): TerminalId | undefined {
     return client == null ? undefined : this.byClient.get(client);
   }
@@ -50,7 +56,7 @@ export class ClientLabels {
   }
 
   of(client: ClientId | null | undefined): ClientLabel {
-    return this.at(this.terminalOf(client));
+    return this.primaries.get(client) ?? this.at(this.terminalOf(client));
   }
 
   private freestColour(): number {

@@ -5,9 +5,10 @@ import { Slices, type Work } from '../engine/slices';
 import type { Clock } from './clock';
 import type { Guard } from './jobs/job';
 import { Pace } from './pace';
+import { clientsOf } from './terminals';
 import type { TimeTravel } from './time-travel';
 
-/** How often a blocked client's countdown is brought up to date. */
+/** How often a blocked client's countdown, or the place of a write on its way, is brought up to date. */
 const COUNTDOWN_MILLIS = 250;
 /** Deadlines that come thick and fast are dealt with in batches. */
 const SHORTEST_SLEEP_MILLIS = 8;
@@ -111,11 +112,14 @@ export class Driver implements Work {
   }
 
   snapshot(): LabSnapshot {
-    const snapshot = this.#timeTravel.shown.lab.snapshot();
-    const { script, clients } = snapshot.server;
+    const { lab, viewState } = this.#timeTravel.shown;
+    const snapshot = lab.snapshot(viewState.action.port);
+    const { script } = snapshot.server;
     if (script) this.#pace.correct(script.instructions);
     const hadCountdown = this.#hasCountdown;
-    this.#hasCountdown = clients.some(({ activity }) => activity.type === 'blocked' && activity.millisLeft != null);
+    this.#hasCountdown =
+      clientsOf(snapshot).some(({ activity }) => activity.type === 'blocked' && activity.millisLeft != null) ||
+      Boolean(snapshot.network?.onTheirWay.some(({ millisLeft }) => millisLeft != null));
     if (this.#hasCountdown && !hadCountdown) this.#slices.wake();
     return snapshot;
   }

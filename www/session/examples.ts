@@ -1,6 +1,7 @@
 // The guide's examples. Each is a transcript, and its words are in `text/` under the same id.
 
 import errors from './examples/errors.redis?raw';
+import failover from './examples/failover.redis?raw';
 import file from './examples/file.redis?raw';
 import message from './examples/message.redis?raw';
 import patterns from './examples/patterns.redis?raw';
@@ -21,6 +22,7 @@ export const EXAMPLES = [
   { id: 'file', view: 'scripts', transcript: file },
   { id: 'runaway', view: 'scripts', transcript: runaway },
   { id: 'unkillable', view: 'scripts', transcript: unkillable },
+  { id: 'failover', view: 'servers', transcript: failover },
 ] as const satisfies { id: string; view: ViewId; transcript: string }[];
 
 export type Example = (typeof EXAMPLES)[number];

@@ -3,6 +3,7 @@
 import type {
   Answers,
   ClientSnapshot,
+  NetworkSnapshot,
   Query,
   Race,
   ScriptFile as WrittenFile,
@@ -12,6 +13,7 @@ import type {
 } from '../engine/load';
 import type { Example } from './examples';
 import type { Recap } from './recap/recap';
+import type { Port, ServerNews } from './recap/servers';
 import type { Crash } from './backup';
 import type { ClientLabel, ClientLabels } from './client-labels';
 import type { Debugging } from './jobs/debugger';
@@ -21,11 +23,25 @@ import type { Outline } from './steps/lecture';
 import type { LectureState } from './steps/lecture-player';
 import type { Time } from './time';
 
-export interface Frame {
-  terminals: TerminalState[];
+/** The part of a frame that is about one server. */
+export interface ServerFrame {
+  port: Port;
   server: Snapshot;
-  clientLabels: ClientLabels;
   recap: Recap;
+  query: Ask;
+}
+
+/** Its own server is the one that the action is on. */
+export interface Frame extends ServerFrame {
+  terminals: TerminalState[];
+  clientLabels: ClientLabels;
+  /** Absent with one server. */
+  network: NetworkSnapshot | undefined;
+  serverNews: ServerNews | undefined;
+  /** Another object whenever a line has been typed. */
+  action: object;
+  recapAt(port: Port): Recap;
+  serverAt(port: Port): ServerFrame;
   /** Another object whenever other work has been opened. */
   work: object;
   /** The transcript that the guide plays in this work. */
@@ -44,7 +60,6 @@ export interface Frame {
   crash: Crash | undefined;
   findings: Findings | undefined;
   debugging: Debugging | undefined;
-  query: Ask;
 }
 
 /** Asks the lab that is shown for what is too much to put in every frame. Plain data goes in, and comes out. */
@@ -55,6 +70,8 @@ export interface TerminalState {
   id: TerminalId;
   label: ClientLabel;
   client: ClientSnapshot | undefined;
+  /** Where there are several servers, the one that it is on. */
+  port?: Port;
   /** It is a real program's connection, and takes no typing. */
   isProgram?: boolean;
   /** Lines that were entered, and will be sent when the current command has its reply. */

@@ -13,6 +13,7 @@ export type Intent =
   /** With `showsTerminal`, the text comes from another view, and its terminal should be brought into sight. */
   | (InputOf<'submit'> & { showsTerminal?: boolean })
   | InputOf<'interrupt' | 'disconnect' | 'reconnect' | 'remove' | 'rename' | 'repeat' | 'readSlowly' | 'jump'>
+  | InputOf<'network' | 'stop'>
   | { type: 'seek'; step: number }
   | { type: 'pause' | 'resume' | 'undo' | 'reset' | 'bringBack' | 'backToWork' | 'stopReplaying' }
   | { type: 'openBranch' | 'deleteBranch'; branch: Branch }

@@ -13,9 +13,12 @@ const REMEMBERED_LINES = 200;
 
 export type TextKind = 'input' | 'reply' | 'push' | 'error' | 'aside' | 'lua';
 
-/** `omitted` counts the characters that were cut from the end. `scriptStep` is for a script in a watched server's traffic. */
+/**
+ * `omitted` counts the characters that were cut from the end. `scriptStep` is for a script in a watched server's traffic.
+ * `port` is for the prompt of a line that was typed while there were several servers.
+ */
 type Content =
-  | { kind: TextKind; text: string; omitted: number; scriptStep?: number }
+  | { kind: TextKind; text: string; omitted: number; scriptStep?: number; port?: number }
   | { kind: 'notice'; notice: Notice }
   | { kind: 'cause'; cause: Cause };
 
@@ -34,10 +37,10 @@ export class Scrollback {
     return (this.copy ??= Object.freeze([...this.kept]));
   }
 
-  addText(kind: TextKind, whole: string): void {
+  addText(kind: TextKind, whole: string, port?: number): void {
     const lines = whole.slice(0, PER_ENTRY.characters).split('\n', PER_ENTRY.lines);
     const text = lines.join('\n');
-    this.add({ kind, text, omitted: whole.length - text.length }, lines.length, text.length);
+    this.add({ kind, text, omitted: whole.length - text.length, port }, lines.length, text.length);
   }
 
   remember(line: string): void {

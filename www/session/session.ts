@@ -1,4 +1,4 @@
-// The work that is open, on one server with its terminals. It carries out intents, and makes the frames that views draw.
+// The work that is open, on one lab with its servers and terminals. It carries out intents, and makes the frames that views draw.
 
 import type { Answers, Instance, Lab, LabOutput, LabSnapshot, Query, SnapshotName } from '../engine/load';
 import { instantiate } from '../engine/load';
@@ -7,11 +7,13 @@ import { Backup } from './backup';
 import type { Branch } from './branch';
 import { Clock } from './clock';
 import { Driver, type Runner } from './driver';
-import type { Ask, Frame } from './frame';
+import type { Ask, Frame, ServerFrame } from './frame';
 import type { Guard } from './jobs/job';
 import { Jobs } from './jobs/jobs';
 import { causeOf } from '../engine/refusal';
 import { Painter } from './painter';
+import type { ViewId } from './recap/recap';
+import type { Port } from './recap/servers';
 import { addClient, terminalsOf } from './terminals';
 import { Lecture, type LectureSource } from './steps/lecture';
 import { LecturePlayer } from './steps/lecture-player';
@@ -129,6 +131,11 @@ export class Session {
     this.#driver.setInSight(isInSight);
   }
 
+  /** Leaves the stage with nothing said yet, at that view or else at the first. */
+  clearStage(view: ViewId | undefined): void {
+    this.#workspace.timeTravel.shown.viewState.clearStage(view);
+  }
+
   wake(): void {
     this.#driver.wake();
   }
@@ -155,7 +162,13 @@ export class Session {
     const time = timeOf(timeTravel, this.#clock, otherBranches, stepAt);
     return {
       terminals: terminalsOf(snapshot, viewState),
+      port: viewState.action.port,
       server: snapshot.server,
+      network: snapshot.network ?? undefined,
+      serverNews: viewState.servers.news,
+      action: viewState.action,
+      recapAt: (port) => viewState.on(port).recap,
+      serverAt: (port) => this.#serverAt(port),
       clientLabels: viewState.clientLabels,
       recap: viewState.recap,
       work,
@@ -176,10 +189,21 @@ export class Session {
 
   /** Of the lab that is shown. It costs less than a frame. */
   snapshot(): LabSnapshot {
-    return this.#workspace.timeTravel.shown.lab.snapshot();
+    const { lab, viewState } = this.#workspace.timeTravel.shown;
+    return lab.snapshot(viewState.action.port);
   }
 
-  readonly query: Ask = (query) => this.#query(this.#workspace.timeTravel.shown.lab, query);
+  /** Asks the server that the action is on. */
+  readonly query: Ask = (query) => {
+    const { lab, viewState } = this.#workspace.timeTravel.shown;
+    return this.#query(lab, query, viewState.action.port);
+  };
+
+  #serverAt(port: Port): ServerFrame {
+    const { lab, viewState } = this.#workspace.timeTravel.shown;
+    const query: Ask = (asked) => this.#query(this.#workspace.timeTravel.shown.lab, asked, port);
+    return { port, server: lab.snapshot(port).server, recap: viewState.on(port).recap, query };
+  }
 
   /** Returns the work, with all that the present has done in its open branch. */
   catchUp(): Work {
@@ -278,6 +302,8 @@ export class Session {
       case 'reconnect':
       case 'remove':
       case 'jump':
+      case 'network':
+      case 'stop':
         return this.#act((lab) => lab.apply(intent));
       case 'addClient':
         return this.#act(addClient);
@@ -339,9 +365,9 @@ export class Session {
     }
   }
 
-  #query<Asked extends Query>(lab: Lab, query: Asked): Answers[Asked['type']] {
+  #query<Asked extends Query>(lab: Lab, query: Asked, port?: Port): Answers[Asked['type']] {
     try {
-      return lab.query(query) as Answers[Asked['type']];
+      return lab.query(query, port) as Answers[Asked['type']];
     } catch (error) {
       this.#driver.crash(error);
       throw error;
@@ -350,7 +376,10 @@ export class Session {
 
   #openScript({ origin, debugAs: terminal, client }: Extract<Intent, { type: 'openScript' }>): void {
     const { documents } = this.work;
-    const script = this.query({ type: 'openScript', origin, files: [...documents.sources] });
+    const { lab, viewState } = this.#workspace.timeTravel.shown;
+    const script = [viewState.action.port, ...viewState.servers.ports]
+      .map((port) => this.#query(lab, { type: 'openScript', origin, files: [...documents.sources] }, port))
+      .find(Boolean);
     if (!script) return this.#host.report('unknownScript');
     this.jobs.stopDebugging();
     this.#edit(() => {

@@ -1,6 +1,6 @@
 // The page's clients.
 
-import type { Lab, LabSnapshot } from '../engine/load';
+import type { ClientSnapshot, Lab, LabSnapshot } from '../engine/load';
 import type { TerminalState } from './frame';
 import type { ViewState } from './view-state';
 
@@ -8,14 +8,15 @@ const NAMES = ['ann', 'bob', 'cy', 'dee', 'eve', 'fay', 'gus', 'hal', 'ivy', 'jo
 export const FIRST_NAMES = NAMES.slice(0, 3);
 export const MOST_CLIENTS = NAMES.length;
 
-export const terminalsOf = (
-  { terminals, server }: LabSnapshot,
-  { clientLabels, scrollbacks }: ViewState,
-): TerminalState[] =>
-  terminals.map(({ id, client, pendingLines, repeat, reader }) => ({
+export const clientsOf = ({ server, network }: LabSnapshot): ClientSnapshot[] =>
+  network?.servers.flatMap(({ clients }) => clients) ?? server.clients;
+
+export const terminalsOf = (snapshot: LabSnapshot, { clientLabels, scrollbacks }: ViewState): TerminalState[] =>
+  snapshot.terminals.map(({ id, client, server, pendingLines, repeat, reader }) => ({
     id,
     label: clientLabels.at(id),
-    client: server.clients.find((snapshot) => snapshot.id === client),
+    client: clientsOf(snapshot).find((it) => it.id === client),
+    port: snapshot.network ? server : undefined,
     pendingLines,
     repeat,
     reader,

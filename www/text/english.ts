@@ -515,6 +515,7 @@ export const english = {
     views: 'Views',
     topics: {
       keys: 'Keys',
+      servers: 'Servers',
       pubsub: 'Pub/Sub',
       lines: 'Queues',
       transactions: 'Transactions',
@@ -915,6 +916,7 @@ export const english = {
     apart: 'Your work is kept.',
     yourTurn: 'Your turn',
     examples: {
+      failover: serversInEnglish.example,
       slow: {
         title: 'A slow subscriber',
         intro: 'Two clients hear a steady publisher, but one reads more slowly than messages come.',

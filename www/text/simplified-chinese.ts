@@ -450,7 +450,15 @@ export const simplifiedChinese: Catalogue = {
     moreClients: (count) => `另有 ${number(count)} 个客户端未画出。`,
     title: '服务器在做什么',
     views: '视图',
-    topics: { keys: '键', pubsub: '发布/订阅', lines: '队列', transactions: '事务', scripts: '脚本', race: '竞态' },
+    topics: {
+      keys: '键',
+      servers: '服务器',
+      pubsub: '发布/订阅',
+      lines: '队列',
+      transactions: '事务',
+      scripts: '脚本',
+      race: '竞态',
+    },
   },
   servers: serversInSimplifiedChinese,
   pubsub: {
@@ -834,6 +842,7 @@ export const simplifiedChinese: Catalogue = {
     apart: '你的内容仍然保留。',
     yourTurn: '轮到你了',
     examples: {
+      failover: serversInSimplifiedChinese.example,
       slow: {
         title: '慢订阅者',
         intro: '两个客户端收听同一个不停发布的发布者，其中一个读得比消息来得慢。',

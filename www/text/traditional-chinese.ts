@@ -451,7 +451,15 @@ export const traditionalChinese: Catalogue = {
     moreClients: (count) => `另有 ${number(count)} 個用戶端未畫出。`,
     title: '伺服器正在做什麼',
     views: '檢視',
-    topics: { keys: '鍵', pubsub: '發布/訂閱', lines: '佇列', transactions: '交易', scripts: '腳本', race: '競態' },
+    topics: {
+      keys: '鍵',
+      servers: '伺服器',
+      pubsub: '發布/訂閱',
+      lines: '佇列',
+      transactions: '交易',
+      scripts: '腳本',
+      race: '競態',
+    },
   },
   servers: serversInTraditionalChinese,
   pubsub: {
@@ -837,6 +845,7 @@ export const traditionalChinese: Catalogue = {
     apart: '你的內容仍然保留。',
     yourTurn: '換你試試',
     examples: {
+      failover: serversInTraditionalChinese.example,
       slow: {
         title: '緩慢的訂閱者',
         intro: '兩個用戶端收聽同一個不停發布的發布者，其中一個讀得比訊息來得慢。',

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::cli::{DEFAULT_CLIENT, leading_command};
 use crate::lab::{Lab, limits};
+use crate::network::{FIRST_PORT, NetworkChange};
 use crate::reader::read_to_open;
 use crate::runner::{Playback, Purpose};
 use crate::transcript::{
@@ -157,6 +158,7 @@ impl EmbedSteps {
     /// The view for a reader to look at before the first step: that of the first step with a view of its own.
     pub fn first_view(&self) -> &'static str {
         let view = |step: &Step| match &step.action {
+            Action::Network(NetworkChange::AddServer { port, .. }) if *port != FIRST_PORT => Some("servers"),
             _ if step.is_setup => None,
             Action::Type { text, .. } if text.starts_with("redis-cli") && text.contains("--eval") => {
                 Some("scripts")

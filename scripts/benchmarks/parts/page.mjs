@@ -3,15 +3,13 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../../../tests/browser/browsers.mjs';
+import { MILLIS_BEFORE_SEEK, timeFrames, timeSeeks } from '../frames.mjs';
 import { ANN, BOB, CY, load, Probe, round, WAITS } from '../probe.mjs';
 
 const STEPS = 10_000;
 const SEEKS = 40;
 const FLOOD = { periods: 6, millis: (Number(process.env.FLOOD_MINUTES ?? 1.5) * 60_000) / 6 };
-const MILLIS_BEFORE_SEEK = 200;
 const REST_MILLIS = 5000;
-
-const quantile = (numbers, share) => round(numbers.toSorted((a, b) => a - b)[Math.ceil(share * numbers.length) - 1]);
 
 const ordinaryLines = (count) =>
   Array.from({ length: count }, (_, n) => {
@@ -28,19 +26,6 @@ async function runaway(probe) {
   await probe.run(BOB, ['SCRIPT KILL'], 'OK');
 }
 
-/** Runs in the page: the time from the wish until the frame with that step has been painted. */
-async function timeSeek(step) {
-  const began = performance.now();
-  window.raise({ type: 'seek', step });
-  const isShown = ({ time }) => time.step === step && !time.isReplaying;
-  do {
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    if (performance.now() - began > 30_000)
-      throw new Error(`no step ${step}: ${JSON.stringify(window.lab.frame.time)}`);
-  } while (!isShown(window.lab.frame));
-  return performance.now() - began;
-}
-
 async function measureSeeks(probe, inTheMiddle) {
   await probe.run(CY, ['SUBSCRIBE news'], 'subscribe');
   await probe.run(ANN, ordinaryLines(STEPS / 2), '"done"');
@@ -48,38 +33,7 @@ async function measureSeeks(probe, inTheMiddle) {
   await probe.run(BOB, ordinaryLines(STEPS / 2), '"done"');
   const scattered = Array.from({ length: SEEKS }, (_, n) => (n * 6181 + 97) % STEPS);
   const aroundTheMiddle = [1, 2, 3, 4, 5].map((n) => STEPS / 2 + n);
-  const [wall, cpu] = [[], []];
-  for (const step of [...scattered, ...aroundTheMiddle]) {
-    // Lets what the seek before has set in motion come to rest.
-    await sleep(MILLIS_BEFORE_SEEK);
-    const before = await probe.cpuMillis();
-    wall.push(await probe.page.evaluate(timeSeek, step));
-    cpu.push((await probe.cpuMillis()) - before);
-  }
-  return {
-    'median ms': quantile(wall, 0.5),
-    'longest ms': quantile(wall, 1),
-    'median CPU ms': quantile(cpu, 0.5),
-    'most CPU ms': quantile(cpu, 1),
-    ...(await probe.megabytes()),
-    load: load(),
-  };
-}
-
-/** Runs in the page. */
-async function watchFrames(millis) {
-  const [gaps, tasks] = [[], [0]];
-  const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)));
-  observer.observe({ type: 'longtask' });
-  const sent = () => window.lab.frame.terminals[0].repeat.rounds;
-  const [began, sentBefore] = [performance.now(), sent()];
-  for (let last = began; last - began < millis;) {
-    await new Promise(requestAnimationFrame);
-    gaps.push(performance.now() - last);
-    last += gaps.at(-1);
-  }
-  observer.disconnect();
-  return { gaps, longestTask: Math.max(...tasks), perSecond: ((sent() - sentBefore) * 1000) / millis };
+  return timeSeeks(probe, [...scattered, ...aroundTheMiddle]);
 }
 
 async function measureFlood(probe) {
@@ -94,18 +48,7 @@ async function measureFlood(probe) {
   while (rows.length < FLOOD.periods) {
     const view = rows.length % 2 ? 'Keys' : 'Pub/Sub';
     await probe.page.getByRole('tab', { name: view }).click();
-    const before = await probe.cpuMillis();
-    const { gaps, longestTask, perSecond } = await probe.page.evaluate(watchFrames, FLOOD.millis);
-    rows.push({
-      view,
-      'sent a second': Math.round(perSecond),
-      'median frame ms': quantile(gaps, 0.5),
-      '95% of frames ms': quantile(gaps, 0.95),
-      'longest task ms': longestTask || 'under 50',
-      'CPU %': round((100 * ((await probe.cpuMillis()) - before)) / FLOOD.millis),
-      ...(await probe.megabytes()),
-      load: load(),
-    });
+    rows.push({ view, ...(await timeFrames(probe, FLOOD.millis)) });
   }
   return rows;
 }

@@ -15,6 +15,7 @@ type Hindrance = EventOf<'hindered'>['cause'];
 export type Cause =
   | Exclude<Hindrance, { type: 'noKey' }>
   | { type: 'subscribed' | 'noScript' | 'refusedInQueue' | 'timedOut' | 'noReplicas' | 'stopped' }
+  | { type: 'tooFewAcknowledged' }
   | { type: 'busy' | 'parked' | 'unkillable' | 'killed' | 'unblocked'; who: ClientLabel }
   | { type: 'watchBroken'; who: ClientLabel; key: string; command: string[] }
   | { type: 'watchLapsed'; key: string; lapse: Lapse }

@@ -8,7 +8,7 @@ import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
-export const VIEW_IDS = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race'] as const;
+export const VIEW_IDS = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race', 'servers'] as const;
 export type ViewId = (typeof VIEW_IDS)[number];
 
 /** From its name in the option `views`. */
@@ -54,8 +54,11 @@ export class Recap {
   readonly scripts = new ScriptRecap();
   readonly handovers = new HandoverRecap();
   headline: EngineEvent | undefined;
-  /** A new object only when the stage should turn, so that a flood does not undo the reader's own choice. */
-  spotlight: { view: ViewId; step: number } | undefined;
+  /**
+   * A new object only when the stage should turn, so that a flood does not undo the reader's own choice.
+   * `orElse` is a view that shows the same news well enough.
+   */
+  spotlight: { view: ViewId; step: number; orElse?: ViewId } | undefined;
   private step = 0;
   private weight = 0;
   private isRepeated = false;

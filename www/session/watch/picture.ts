@@ -72,8 +72,8 @@ export class Picture extends ViewState {
 
 /** A lab that did not start empty has never said who its terminals are. */
 export function introduceTerminals(lab: Lab, viewState: ViewState): void {
-  for (const { id: terminal, name, client } of lab.snapshot().terminals) {
+  for (const { id: terminal, name, client, server } of lab.snapshot().terminals) {
     viewState.take({ type: 'named', terminal, name });
-    viewState.take({ type: 'connection', terminal, client });
+    viewState.take({ type: 'connection', terminal, client, server });
   }
 }

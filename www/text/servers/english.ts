@@ -53,7 +53,7 @@ export const serversInEnglish = {
   steps: {
     add: (port: number) => `Server ${port} is added`,
     addReplica: (port: number, primary: number) => `${port} is added as a replica of ${primary}`,
-    remove: (port: number) => `Server ${port} is removed`,
+    removeServer: (port: number) => `Server ${port} is removed`,
     shutdown: (port: number) => `${port} is shut down`,
     kill: (port: number) => `${port} is killed`,
     powerCut: (port: number) => `${port} loses power`,
@@ -78,8 +78,8 @@ export const serversInEnglish = {
       cut: 'Neither server is told, and writes wait on their way.',
       promote: 'It takes writes now.',
     },
-    lost: (count: number) => `It lacks ${counted(count, 'write')} that had been acknowledged.`,
     onItsWay: 'The write is acknowledged, but has not reached every replica.',
+    moved: (who: Part, port: number) => html`${who} has turned to ${port}.`,
     follows: (port: number, primary: number) => `${port} now follows ${primary}, and asks for its data.`,
     promoted: (port: number) => `${port} follows nobody now, and takes writes.`,
     fullSync: (port: number, before: number, after: number) =>

@@ -48,7 +48,7 @@ export const serversInSimplifiedChinese: ServerWords = {
   steps: {
     add: (port) => `添加服务器 ${port}`,
     addReplica: (port, primary) => `添加 ${port}，作为 ${primary} 的副本`,
-    remove: (port) => `移除服务器 ${port}`,
+    removeServer: (port) => `移除服务器 ${port}`,
     shutdown: (port) => `${port} 正常关闭`,
     kill: (port) => `${port} 被强制终止`,
     powerCut: (port) => `${port} 断电`,
@@ -73,8 +73,8 @@ export const serversInSimplifiedChinese: ServerWords = {
       cut: '两台服务器都不知情，写入停在途中。',
       promote: '它现在接受写入。',
     },
-    lost: (count) => `有 ${number(count)} 次已确认的写入它没有收到。`,
     onItsWay: '写入已经确认，但还没有到达所有副本。',
+    moved: (who, port) => html`${who} 改连 ${port}。`,
     follows: (port, primary) => `${port} 现在跟随 ${primary}，并向它请求数据。`,
     promoted: (port) => `${port} 不再跟随任何服务器，开始接受写入。`,
     fullSync: (port, before, after) =>

@@ -48,7 +48,7 @@ export const serversInTraditionalChinese: ServerWords = {
   steps: {
     add: (port) => `新增伺服器 ${port}`,
     addReplica: (port, primary) => `新增 ${port}，作為 ${primary} 的複本`,
-    remove: (port) => `移除伺服器 ${port}`,
+    removeServer: (port) => `移除伺服器 ${port}`,
     shutdown: (port) => `${port} 正常關閉`,
     kill: (port) => `${port} 被強制終止`,
     powerCut: (port) => `${port} 斷電`,
@@ -73,8 +73,8 @@ export const serversInTraditionalChinese: ServerWords = {
       cut: '兩台伺服器都不知情，寫入停在途中。',
       promote: '它現在接受寫入。',
     },
-    lost: (count) => `有 ${number(count)} 筆已確認的寫入它沒有收到。`,
     onItsWay: '寫入已經確認，但還沒有抵達所有複本。',
+    moved: (who, port) => html`${who} 改連 ${port}。`,
     follows: (port, primary) => `${port} 現在跟隨 ${primary}，並向它要求資料。`,
     promoted: (port) => `${port} 不再跟隨任何伺服器，開始接受寫入。`,
     fullSync: (port, before, after) =>

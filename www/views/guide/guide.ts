@@ -8,6 +8,7 @@ import type { LectureMove, LectureState } from '../../session/steps/lecture-play
 import { FIRST_NAMES } from '../../session/terminals';
 import { icon } from '../parts/marks';
 import { shapes } from '../parts/theme';
+import { intentOf, newReplica } from '../servers/steps';
 import { Panel } from '../stage/panel';
 import '../steps/steps';
 import type { Controls } from '../steps/steps';
@@ -61,6 +62,7 @@ export class Guide extends Panel {
     const lecture = this.#lecture;
     const { title, intro, moral, task } = wordsOf(this.text, lecture);
     const own = this.frame.lecture?.example ? undefined : this.frame.lecture;
+    const replica = newReplica(this.frame);
     return html`
       <article>
         <h2>${title}</h2>
@@ -89,11 +91,14 @@ export class Guide extends Panel {
         ${EXAMPLES.map(
           (example, index) =>
             html`<button class="quiet" aria-current=${example === this.example} @click=${() => this.#choose(example)}>
-              <span class="soft">${index + 1}</span>${words.examples[example.id].title}
+              <span class="soft place">${index + 1}</span>${words.examples[example.id].title}
             </button>`,
         )}
         <button class="quiet" @click=${() => this.raise({ type: 'showRaces' })}>
           ${this.text.race.find}${icon('next')}
+        </button>
+        <button class="quiet" ?hidden=${!replica} @click=${() => replica && this.raise(intentOf(replica))}>
+          ${this.text.servers.addReplica}${icon('next')}
         </button>
       </nav>
     `;
@@ -137,6 +142,10 @@ export class Guide extends Panel {
   static override styles = [
     shapes,
     css`
+      .place {
+        min-width: 2ch;
+        text-align: right;
+      }
       :host {
         display: flex;
         flex-direction: column;

@@ -84,6 +84,9 @@ export const paneStyles = css`
     .panes:has(resplay-stage[view='scripts']) {
       --stage: 500px;
     }
+    .panes:has(resplay-stage[crowded]) {
+      --stage: 540px;
+    }
     .panes:has(resplay-stage[tall]) {
       --stage: 100%;
     }

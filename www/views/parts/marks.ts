@@ -37,6 +37,7 @@ export const emptyPanel = (
 const ICONS = {
   plus: 'M8 3v10M3 8h10',
   minus: 'M3 8h10',
+  more: 'M3 8h.5M7.75 8h.5M12.5 8h.5',
   cross: 'M4 4l8 8M12 4l-8 8',
   power: 'M8 2v6M4.7 4.3a5 5 0 1 0 6.6 0',
   pencil: 'M3 13l.7-3L11 2.7 13.3 5 6 12.3z',

@@ -1,9 +1,10 @@
 // Turns the event that matters most into the sentence under the stage.
 
-import type { TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit';
 import type { ClientId } from '../../engine/load';
 import { keyCaption } from '../keys/caption';
 import { command, literal, nameOf } from '../parts/marks';
+import { serversCaption } from '../servers/caption';
 import type { EventOf } from '../../session/recap/event';
 import type { HandoverRecap } from '../../session/recap/handovers';
 import { lapseOf } from '../../session/recap/transactions';
@@ -11,9 +12,22 @@ import type { Frame } from '../../session/frame';
 import type { Catalogue } from '../../text/english';
 
 export function caption(text: Catalogue, frame: Frame): TemplateResult | string {
+  const { network, serverNews, port, recap } = frame;
+  const say = text.servers.captions;
+  if (serverNews) return serversCaption(text.servers, serverNews, frame);
+  if (!network) return headline(text, frame);
+  const event = recap.headline;
+  if (!event) return say.welcome;
+  const isOnItsWay =
+    event.type === 'keyChanged' && network.onTheirWay.some(({ from, by }) => from === port && by && by === event.by);
+  return html`${say.on(port, headline(text, frame))} ${isOnItsWay ? say.onItsWay : ''}`;
+}
+
+function headline(text: Catalogue, frame: Frame): TemplateResult | string {
   const say = text.captions;
   const event = frame.recap.headline;
   const who = (client: ClientId | null) => nameOf(frame.clientLabels.of(client));
+  const hasReplicas = frame.network?.servers.some(({ replication }) => replication.primary?.port === frame.port);
   switch (event?.type) {
     case 'subscribed':
       return say[event.to.kind === 'pattern' ? 'subscribedToPattern' : 'subscribed'](
@@ -26,7 +40,8 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
       const isBehind = (client: ClientId) =>
         frame.terminals.some((terminal) => terminal.client?.id === client && terminal.reader?.backlog);
       const late = event.deliveries.find(({ client }) => isBehind(client));
-      const fate = late ? text.simulated.heardLate(who(late.client)) : reception(say, event, who);
+      const heard = hasReplicas ? { ...say, unheard: text.servers.captions.unheardHere } : say;
+      const fate = late ? text.simulated.heardLate(who(late.client)) : reception(heard, event, who);
       return say.published(who(event.by), literal(event.channel), fate);
     }
     case 'keyChanged':
@@ -36,6 +51,7 @@ export function caption(text: Catalogue, frame: Frame): TemplateResult | string 
     case 'databaseReplaced':
       return say.databaseReplaced(who(event.by));
     case 'blocked':
+      if (event.awaited === 'replicas' && hasReplicas) return text.servers.captions.waits(who(event.client));
       return say.blocked[event.awaited](who(event.client), literal(event.keys.join(' ')));
     case 'served':
       return handover(say.served, frame.recap.handovers, who);

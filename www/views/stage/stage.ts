@@ -6,6 +6,7 @@ import { customElement, property, query, state } from 'lit/decorators.js';
 import { cache } from 'lit/directives/cache.js';
 import '../keys/keys';
 import '../race/race';
+import type { Frame } from '../../session/frame';
 import { type Recap, VIEW_IDS, type ViewId } from '../../session/recap/recap';
 import { ArrangeEvent, type Arrangement } from '../panes/arrangement';
 import { focusedField } from '../parts/focus';
@@ -21,6 +22,8 @@ import '../pubsub/pubsub';
 import { factsOf } from '../scripts/facts';
 import '../scripts/scripts';
 import type { Scripts } from '../scripts/scripts';
+import { ServerChoice, serverChoiceStyles } from '../servers/choice';
+import '../servers/servers';
 import './transactions';
 
 @customElement('resplay-stage')
@@ -38,6 +41,7 @@ export class Stage extends Panel {
   @query('resplay-scripts') private scripts!: Scripts | null;
   @query('.start') private start!: Element;
   #followed: Recap['spotlight'];
+  readonly #serverChoice = new ServerChoice(this);
   #offered = '';
   #mark: object | undefined;
   #hasNewMark = false;
@@ -89,14 +93,28 @@ export class Stage extends Panel {
     if (!this.hasUpdated && arrangement?.view) this.view = arrangement.view;
     else if (this.#hasNewMark && frame.debugging) this.#turnTo('scripts', false);
     else if (this.#hasNewMark) this.#turnTo('scripts');
-    else if (spotlight && spotlight !== this.#followed) this.#turnTo(spotlight.view);
+    else if (spotlight && spotlight !== this.#followed) this.#turnTo(this.#viewFor(spotlight));
     this.#followed = spotlight;
     this.#mark = mark ?? this.#mark;
+
+    if (this.view === 'servers' && !this.#hasServers) this.view = 'keys';
+    this.#serverChoice.follow(frame, Boolean(arrangement?.isPinned));
 
     if (this.missed === this.view) this.missed = undefined;
     this.setAttribute('view', this.view);
     this.toggleAttribute('debugging', this.view === 'scripts' && frame.debugging !== undefined);
+    this.toggleAttribute('crowded', this.view === 'servers' && (frame.network?.servers.length ?? 0) > 2);
     this.toggleAttribute('tall', this.view === 'race' && frame.race !== undefined);
+  }
+
+  /** A first visit has no such tab. */
+  get #hasServers(): boolean {
+    const { network, recap } = this.frame;
+    return this.viewIds?.includes('servers') ?? (network !== undefined || recap.spotlight?.view === 'servers');
+  }
+
+  #viewFor({ view, orElse }: NonNullable<Recap['spotlight']>): ViewId {
+    return orElse && (orElse === this.view || !this.#hasServers) ? orElse : view;
   }
 
   #turnTo(view: ViewId, isHeld = this.#isHeld): void {
@@ -121,6 +139,9 @@ export class Stage extends Panel {
   override render(): TemplateResult {
     const words = this.text.stage;
     const offered = new Set(this.viewIds ?? VIEW_IDS);
+    if (!this.#hasServers) offered.delete('servers');
+    const isAboutOne = this.view !== 'servers' && this.view !== 'race';
+    const frame = isAboutOne ? this.#serverChoice.frameOf(this.frame) : this.frame;
     if (this.#hasShownEditor) offered.add('scripts');
     const all = [...offered].map((id) => ({
       id,
@@ -135,10 +156,11 @@ export class Stage extends Panel {
       <div class="start"></div>
       ${tabs(words.views, all, this.view, (view) => (this.view = view))}
       ${this.arrangement ? this.#renderTools(this.arrangement) : nothing}
+      ${isAboutOne ? this.#serverChoice.render(this.text.servers, frame) : nothing}
       <div role="tabpanel" class=${this.view} tabindex="0" aria-label=${words.topics[this.view]}>
-        ${cache(this.#renderView())}
+        ${cache(this.#renderView(frame))}
       </div>
-      <p role="status" ?hidden=${this.view === 'race'}>${caption(this.text, this.frame)}</p>
+      <p role="status" ?hidden=${this.view === 'race'}>${caption(this.text, frame)}</p>
     </section>`;
   }
 
@@ -151,9 +173,11 @@ export class Stage extends Panel {
     </div>`;
   }
 
-  #renderView(): TemplateResult {
-    const { text, frame } = this;
+  #renderView(frame: Frame): TemplateResult {
+    const { text } = this;
     switch (this.view) {
+      case 'servers':
+        return html`<resplay-servers .text=${text} .frame=${frame}></resplay-servers>`;
       case 'keys':
         return html`<resplay-keys .text=${text} .frame=${frame}></resplay-keys>`;
       case 'race':
@@ -173,6 +197,7 @@ export class Stage extends Panel {
 
   static override styles = [
     shapes,
+    serverChoiceStyles,
     css`
       :host {
         display: block;
@@ -180,7 +205,9 @@ export class Stage extends Panel {
       section {
         position: relative;
         display: grid;
-        grid-template: 'tabs tools' auto 'view view' minmax(0, 1fr) 'caption caption' auto / minmax(0, 1fr) auto;
+        grid-template:
+          'tabs tools' auto 'servers servers' auto 'view view' minmax(0, 1fr)
+          'caption caption' auto / minmax(0, 1fr) auto;
         height: 100%;
         overflow: hidden;
       }
@@ -258,7 +285,7 @@ export class Stage extends Panel {
       }
       @container lab (width < 760px) {
         section {
-          grid-template-rows: auto minmax(260px, auto) auto;
+          grid-template-rows: auto auto minmax(260px, auto) auto;
         }
         [role='tablist'] {
           flex-wrap: wrap;
@@ -275,6 +302,7 @@ export class Stage extends Panel {
           font-size: 14px;
         }
         .pubsub,
+        .servers,
         .scripts,
         .transactions {
           contain: none;
@@ -285,7 +313,9 @@ export class Stage extends Panel {
         /* A phone's screen ends within the view, so the sentence comes first. */
         .arranged {
           --picture: 190px;
-          grid-template: 'tabs tabs' auto 'caption tools' auto 'view view' minmax(200px, 1fr) / minmax(0, 1fr) auto;
+          grid-template:
+            'tabs tabs' auto 'caption tools' auto 'servers servers' auto 'view view' minmax(200px, 1fr)
+            / minmax(0, 1fr) auto;
         }
         .arranged.filling {
           --picture: 48vh;
@@ -315,14 +345,14 @@ export class Stage extends Panel {
       }
       /* An iframe gives it a height, so the picture scrolls where it would otherwise grow. */
       :host([brief][fitted]) section {
-        grid-template-rows: auto minmax(0, 1fr) auto;
+        grid-template-rows: auto auto minmax(0, 1fr) auto;
       }
       :host([brief][fitted]) [role='status'] {
         min-height: 44px;
       }
       @container lab (520px <= width < 760px) {
         :host([brief]) section {
-          grid-template-rows: auto minmax(210px, 1fr) auto;
+          grid-template-rows: auto auto minmax(210px, 1fr) auto;
         }
         :host([brief]) [role='tablist'] {
           justify-content: start;

@@ -8,6 +8,7 @@ import { type EmbedStep, leaverIn } from '../../session/steps/step-kinds';
 import type { Catalogue } from '../../text/english';
 import { commandsWithLua, lua } from '../parts/lua';
 import { nameOf } from '../parts/marks';
+import { stepIn, wordStep } from '../servers/steps';
 
 const MOST_CHARACTERS = 5000;
 
@@ -38,6 +39,8 @@ export function renderAction(
   if (leaver) return by(leaver, html`<span>${text.time.changes.disconnected}</span>`);
   if (step.kind === 'command') return by(step.name, html`<code>${stepInColour(text, step, query)}</code>`);
   if (step.kind === 'wait') return html`<span class="aside">${words}</span>`;
+  const serverStep = step.kind === 'directive' && stepIn(words);
+  if (serverStep) return html`<span class="aside">${wordStep(text.servers, serverStep)}</span>`;
   const [, verb, name, rate, line] = /^@(repeat|read) (\S+) ([1-9]\d*)\/s(?: "([^"\\]*)")?$/.exec(words) ?? [];
   if (!name) return html`<code class="aside">${stepInColour(text, step, query)}</code>`;
   const pace = text.simulated[verb === 'repeat' ? 'sends' : 'reads'].step(Number(rate));

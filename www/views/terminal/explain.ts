@@ -44,7 +44,8 @@ export function explain({ causes: say, servers }: Catalogue, cause: Cause): Part
     case 'overdueOnReplica':
       return servers.causes.overdueOnReplica(literal(cause.key));
     case 'primaryDown':
-      return servers.causes.primaryDown;
+    case 'tooFewAcknowledged':
+      return servers.causes[cause.type];
     default:
       return say[cause.type];
   }

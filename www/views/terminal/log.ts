@@ -93,7 +93,7 @@ export class Log extends View {
       ${cut}`;
   }
 
-  #renderText({ kind, text, lines, omitted, scriptStep: step }: Extract<Entry, { text: string }>): unknown {
+  #renderText({ kind, text, lines, omitted, port, scriptStep: step }: Extract<Entry, { text: string }>): unknown {
     if (kind === 'lua') return lua(text);
     if (kind === 'input') {
       const opens = step !== undefined || (omitted === 0 && this.query({ type: 'callsScript', line: text }));
@@ -101,7 +101,7 @@ export class Log extends View {
       const buttons = opens
         ? openingButtons(this.text, origin, this.terminal, (intent) => this.raise({ ...intent, step }))
         : nothing;
-      return [html`<b>&gt; </b>`, commandsWithLua(this.query, text), buttons];
+      return [html`<b>${port}&gt; </b>`, commandsWithLua(this.query, text), buttons];
     }
     if (lines > MOST_GREYED_LINES) return text;
     return text.split(FRAMING).map((part, index) => (index % 2 ? html`<span class="soft">${part}</span>` : part));

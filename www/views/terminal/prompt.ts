@@ -21,6 +21,8 @@ const LONGEST_DRAFT = 1 << 20;
 @customElement('resplay-prompt')
 export class Prompt extends View {
   @given terminal!: TerminalId;
+  /** Where there are several servers. */
+  @given port: number | undefined;
   @given label = '';
   @given placeholder = '';
   @given typed: readonly string[] = [];
@@ -158,7 +160,7 @@ export class Prompt extends View {
     return html`
       ${completions.length > 0 ? this.#renderCompletions(completions) : nothing}
       <div class="scroller">
-        <b aria-hidden="true">&gt;</b>
+        <b aria-hidden="true">${this.port}&gt;</b>
         <div class="stack ${isLong ? 'long' : ''}">
           <pre
             class="copy"
@@ -166,7 +168,7 @@ export class Prompt extends View {
           ><span class="typed">${isLong ? '' : this.draft}</span><span class="hint">${hint}</span></pre>
           <textarea
             rows="1"
-            aria-label=${this.label}
+            aria-label=${this.port ? `${this.label}, ${this.text.servers.server(this.port)}` : this.label}
             aria-description=${hint.trim() || nothing}
             placeholder=${this.placeholder}
             spellcheck="false"

@@ -81,6 +81,7 @@ export class Terminal extends View {
         <resplay-prompt
           .text=${this.text}
           .terminal=${terminal}
+          .port=${this.terminal.port}
           .typed=${this.terminal.typed}
           .completer=${this.completer}
           .label=${words.input(label.name)}

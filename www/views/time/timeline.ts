@@ -6,9 +6,11 @@ import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
 import type { Intent } from '../../session/intent';
 import { colourOf, type Icon, icon, nameOf } from '../parts/marks';
+import { FIRST_PORT } from '../../session/recap/servers';
 import type { Time } from '../../session/time';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
+import { wordStep } from '../servers/steps';
 import './branches';
 import { exactStopwatch } from './stopwatch';
 
@@ -122,6 +124,10 @@ export class Timeline extends View {
         return { label, action: words.loaded(step.file) };
       case 'jump':
         return { label, action: words.jumped(exactStopwatch(step.millis)) };
+      case 'network':
+        return { label, action: wordStep(this.text.servers, step.change) };
+      case 'stop':
+        return { label, action: wordStep(this.text.servers, { ...step, port: step.server ?? FIRST_PORT }) };
       case 'change':
         return { label, action: words.changes[step.change] };
     }

@@ -2,7 +2,8 @@
 
 use crate::cli::is_usable_name;
 
-const VIEWS: [&str; 8] = ["pubsub", "queues", "transactions", "scripts", "keys", "race", "clock", "timeline"];
+const VIEWS: &[&str] =
+    &["pubsub", "queues", "transactions", "scripts", "keys", "race", "servers", "clock", "timeline"];
 
 /// Nothing if there is no option of that name. An error says how the option is written.
 pub fn check_option(name: &str, value: &str) -> Option<Result<(), String>> {
@@ -11,7 +12,7 @@ pub fn check_option(name: &str, value: &str) -> Option<Result<(), String>> {
     let (holds, form) = match name {
         "views" => {
             let mut words = value.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty()).peekable();
-            let are_views = words.peek().is_some() && words.all(|word| is_among(word, &VIEWS));
+            let are_views = words.peek().is_some() && words.all(|word| is_among(word, VIEWS));
             (are_views || is_among(value, &["none"]), format!("none, or any of {}", VIEWS.join(", ")))
         }
         "play" => (is_among(value, &["steps", "all"]), "steps or all".into()),
