@@ -37,9 +37,7 @@ impl Redis {
 
     pub fn start_with(settings: &[(String, String)]) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("resplay-redis-").tempdir()?;
-        if !settings.is_empty() {
-            add_settings(folder.path(), settings)?;
-        }
+        add_settings(folder.path(), settings)?;
         Ok(Self { process: Process::launch(folder.path())?, folder })
     }
 
@@ -106,7 +104,7 @@ impl Process {
             let arguments = ["-c", LAUNCH, "sh"];
             let child = Command::new("sh")
                 .args(arguments)
-                .args(folder.join(CONFIGURATION).exists().then_some(CONFIGURATION))
+                .arg(CONFIGURATION)
                 .args(["--bind", "127.0.0.1", "--port", &port.to_string()])
                 .current_dir(folder)
                 .stdin(Stdio::null())

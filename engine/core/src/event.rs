@@ -196,9 +196,10 @@ pub enum Event {
     },
     /// A real snapshot's data took the place of all that there was.
     SnapshotLoaded,
-    /// After SHUTDOWN the server came back with its last save, which lacks `lost_changes` writes.
+    /// The server came back with what its disk holds, which lacks `lost_changes` writes. `by` sent SHUTDOWN.
     Restarted {
         by: Option<ClientId>,
+        how: crate::Stop,
         keys_before: u64,
         keys_after: u64,
         lost_changes: u64,

@@ -93,7 +93,7 @@ impl State {
 
     fn keyspaces_mut(&mut self) -> impl Iterator<Item = &mut Keyspace> {
         let visible = self.visible.as_mut();
-        [&mut self.keyspace, &mut self.disk.keyspace].into_iter().chain(visible)
+        std::iter::once(&mut self.keyspace).chain(self.disk.keyspaces_mut()).chain(visible)
     }
 }
 

@@ -39,6 +39,7 @@ pub use event::Event;
 pub use glob::{MissReason, PatternVerdict, explain_trial, matches_shown};
 pub use host::HostFacts;
 pub use protocol::{UnbalancedQuotes, encode_request, places_in_word, split_words, write_bulk, write_header};
+pub use server::disk::view as disk;
 pub use server::keyspace::DATABASES;
 pub use server::recreate::{ClientRecipe, Recipe};
 pub use server::replication::view as replication;

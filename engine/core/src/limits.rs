@@ -30,6 +30,9 @@ pub const CLIENTS: u64 = 20_000;
 /// What one step may send to all clients together, as when a large message has many subscribers.
 pub const OUTPUT_BYTES: usize = 256 * MEGABYTE;
 
+/// The increments of the append-only file. Past it the file is rewritten at once, whatever the settings say.
+pub const LOG_BYTES: u64 = 256 * MEGABYTE as u64;
+
 /// The replication backlog, whatever `repl-backlog-size` says.
 pub const BACKLOG_BYTES: u64 = 128 * MEGABYTE as u64;
 

@@ -18,6 +18,8 @@ pub struct Snapshot {
     pub clients: Vec<ClientSnapshot>,
     pub waiting_lines: Vec<WaitingLine>,
     pub script: Option<ScriptSnapshot>,
+    /// Whether anyone has asked anything of the disk, or stopped the server.
+    pub uses_disk: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -120,6 +122,7 @@ impl Server {
             clients: clients.map(|client| self.client_snapshot(client)).collect(),
             waiting_lines: lines.collect(),
             script: self.running_script().map(|script| script.snapshot(&self.state)),
+            uses_disk: self.state.disk.is_used,
         }
     }
 

@@ -18,6 +18,7 @@ enum Query {
     ListKeys { db: u8, filter: String, places: Vec<u32>, names: Vec<String>, opened: Option<String> },
     ExplainTrial { trial: String, instead: Option<String> },
     ComparedKeys,
+    Disk,
     ScriptStore,
     HasScript { sha: String },
     Library { name: String },
@@ -41,6 +42,7 @@ export interface Answers {
   listKeys: KeyListing;
   explainTrial: PatternVerdict[];
   comparedKeys: KeyComparison;
+  disk: DiskView;
   scriptStore: ScriptStore;
   hasScript: boolean;
   library: StoredLibrary | null;
@@ -84,6 +86,7 @@ impl Lab {
             }
             Query::ExplainTrial { trial, instead } => to_js(&explain_trial(&trial, instead.as_deref())),
             Query::ComparedKeys => to_js(&self.0.network().compared_keys()),
+            Query::Disk => to_js(&server.disk_view()),
             Query::ScriptStore => to_js(&server.script_store()),
             Query::HasScript { sha } => to_js(&server.has_script(sha.as_bytes())),
             Query::Library { name } => to_js(&server.library_named(name.as_bytes())),

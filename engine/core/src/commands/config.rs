@@ -16,10 +16,8 @@ pub const COMMANDS: &[Command] = &[
         .help("parameter value [parameter value ...]", "Changes settings: all of them, or none."),
     Command::control("config|resetstat", 2, ADMIN, resetstat)
         .help("", "Sets the counters of INFO back to zero."),
-    Command::new("config|rewrite", 2, ADMIN, |_, _| {
-        Err(Error::new("ERR The server is running without a config file"))
-    })
-    .help("", "Fails, because this server has no configuration file to write to."),
+    Command::control("config|rewrite", 2, ADMIN, rewrite)
+        .help("", "Writes the settings to the simulated configuration file, so that they outlive a restart."),
     help::row("config|help"),
 ];
 
@@ -77,6 +75,11 @@ fn set(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
         }
     }
     ctx.set_config(settings.into());
+    Ok(Reply::OK)
+}
+
+fn rewrite(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    ctx.rewrite_config();
     Ok(Reply::OK)
 }
 

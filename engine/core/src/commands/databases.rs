@@ -28,7 +28,7 @@ fn flushall(ctx: &mut ControlContext, args: Args) -> Result<Reply> {
     ctx.flush(0..DATABASES);
     ctx.force_effect(Targets::all());
     // So a restart does not bring the keys back.
-    if ctx.config().has_save_points {
+    if !ctx.config().save_points.is_empty() {
         ctx.save();
     }
     Ok(Reply::OK)

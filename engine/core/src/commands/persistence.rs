@@ -2,51 +2,81 @@
 
 use super::prelude::*;
 use crate::server::context::Origin;
+use crate::server::disk::Task;
 
 pub const COMMANDS: &[Command] = &[
     Command::control("save", 1, "admin noscript no_async_loading no_multi", save)
         .help("", "Keeps the data as it is now, for the server to restart from."),
     Command::control("bgsave", -1, "admin noscript no_async_loading", bgsave)
-        .help("[SCHEDULE]", "Saves like SAVE. In Redis a child process does the work."),
-    Command::new("bgrewriteaof", 1, "admin noscript no_async_loading", bgrewriteaof)
-        .help("", "Does nothing here. Redis compacts its append-only file."),
+        .help("[SCHEDULE]", "Starts to save the data as it is now, while the server goes on."),
+    Command::control("bgrewriteaof", 1, "admin noscript no_async_loading", bgrewriteaof)
+        .help("", "Starts to replace the append-only file with a snapshot of the data."),
     Command::control("lastsave", 1, "loading stale fast", lastsave)
         .help("", "Gives the Unix time of the last save."),
     Command::control("shutdown", -1, "admin noscript loading stale no_multi allow_busy", shutdown).help(
         "[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]",
-        "Stops the server. With NOSAVE, all since the last save is lost.",
+        "Stops the server. With NOSAVE, it takes no last snapshot.",
     ),
     Command::control("time", 1, "loading stale fast", time)
         .help("", "Gives the server's Unix time, in seconds and microseconds."),
 ];
 
+const SAVING: Error = Error::new("ERR Background save already in progress");
+
+fn child_task(ctx: &mut ControlContext) -> Option<Task> {
+    ctx.use_disk().child.as_ref().map(|child| child.task)
+}
+
 fn save(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    if child_task(ctx) == Some(Task::Save) {
+        return Err(SAVING);
+    }
+    ctx.stats().saves += 1;
     ctx.save();
     Ok(Reply::OK)
 }
 
 fn bgsave(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
-    args.keyword("SCHEDULE");
+    let may_wait = args.keyword("SCHEDULE") || ctx.origin == Origin::Transaction;
     args.finish()?;
-    ctx.save();
-    ctx.stats().lasting.has_saved_in_background = true;
-    Ok(in_background(ctx, "saving"))
+    match child_task(ctx) {
+        Some(Task::Save) => Err(SAVING),
+        Some(Task::Rewrite) if !may_wait => Err(Error::new(
+            "ERR Another child process is active (AOF?): can't BGSAVE right now. Use BGSAVE SCHEDULE in order to \
+             schedule a BGSAVE whenever possible.",
+        )),
+        None if ctx.origin != Origin::Transaction => {
+            ctx.fork(Task::Save);
+            Ok(Reply::status("Background saving started"))
+        }
+        _ => {
+            ctx.use_disk().is_save_scheduled = true;
+            Ok(Reply::status("Background saving scheduled"))
+        }
+    }
 }
 
-fn bgrewriteaof(ctx: &mut Context, _: Args) -> Result<Reply> {
-    Ok(in_background(ctx, "append only file rewriting"))
-}
-
-fn in_background(ctx: &Context, work: &str) -> Reply {
-    let when = if ctx.origin == Origin::Transaction { "scheduled" } else { "started" };
-    Reply::Status(format!("Background {work} {when}").into())
+fn bgrewriteaof(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
+    match child_task(ctx) {
+        Some(Task::Rewrite) => {
+            Err(Error::new("ERR Background append only file rewriting already in progress"))
+        }
+        None if ctx.origin != Origin::Transaction => {
+            ctx.fork(Task::Rewrite);
+            Ok(Reply::status("Background append only file rewriting started"))
+        }
+        _ => {
+            ctx.use_disk().is_rewrite_scheduled = true;
+            Ok(Reply::status("Background append only file rewriting scheduled"))
+        }
+    }
 }
 
 fn lastsave(ctx: &mut ControlContext, _: Args) -> Result<Reply> {
-    Ok((ctx.state().disk.saved_at / 1000).into())
+    Ok((ctx.state().disk.run.saved_at / 1000).into())
 }
 
-/// NOW and FORCE are about replicas and failed saves, and neither exists here.
+/// NOW and FORCE change nothing: it never waits for replicas, and no save fails.
 fn shutdown(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     let words = args.rest();
     let [nosave, save, now, force, abort] = ["NOSAVE", "SAVE", "NOW", "FORCE", "ABORT"]
@@ -63,10 +93,10 @@ fn shutdown(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     if nosave == 0 {
         ctx.check_not_busy()?;
     }
-    if save > 0 || (nosave == 0 && ctx.config().has_save_points) {
+    if save > 0 || (nosave == 0 && !ctx.config().save_points.is_empty()) {
         ctx.save();
     }
-    ctx.restart();
+    ctx.shut_down();
     Ok(Reply::NONE)
 }
 

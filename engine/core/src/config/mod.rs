@@ -10,6 +10,8 @@ pub use parameters::Parameter;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
+use crate::disk::{SavePoint, SyncPolicy};
+use crate::number::parse_integer;
 use crate::server::keyspace::{EventClasses, Policy};
 use crate::{Bytes, Dict, limits};
 
@@ -20,7 +22,13 @@ pub struct Config {
     pub busy_reply_threshold: i64,
     pub notify_keyspace_events: EventClasses,
     /// With save points, SHUTDOWN and FLUSHALL save.
-    pub has_save_points: bool,
+    pub save_points: Vec<SavePoint>,
+    pub appendonly: bool,
+    pub appendfsync: SyncPolicy,
+    pub no_appendfsync_on_rewrite: bool,
+    pub aof_timestamp_enabled: bool,
+    pub auto_aof_rewrite_min_size: u64,
+    pub auto_aof_rewrite_percentage: u64,
     /// The server takes writes only while it has enough replicas that are not too far behind.
     pub needs_replicas: bool,
     pub min_replicas_to_write: u32,
@@ -90,6 +98,21 @@ impl Settings {
         self.0.iter().map(|(name, value)| (*name, value))
     }
 
+    pub fn is_on(&self, name: &str) -> bool {
+        self.text(name).is("yes")
+    }
+
+    fn save_points(&self) -> Vec<SavePoint> {
+        let numbers: Vec<i64> =
+            self.text("save").split(|&byte| byte == b' ').filter_map(parse_integer).collect();
+        numbers
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[seconds, changes]| SavePoint { seconds, changes: changes as u64 })
+            .collect()
+    }
+
     fn text(&self, name: &str) -> Bytes {
         let default =
             || parameters::find(name.as_bytes()).expect("the table has the parameter").default.into();
@@ -108,20 +131,30 @@ impl From<Settings> for Config {
             busy_reply_threshold: settings.typed("busy-reply-threshold"),
             notify_keyspace_events: EventClasses::from_letters(&settings.text("notify-keyspace-events"))
                 .unwrap_or_default(),
-            has_save_points: !settings.text("save").is_empty(),
+            save_points: settings.save_points(),
+            appendonly: settings.is_on("appendonly"),
+            appendfsync: match &*settings.text("appendfsync") {
+                b"always" => SyncPolicy::Always,
+                b"no" => SyncPolicy::No,
+                _ => SyncPolicy::EverySec,
+            },
+            no_appendfsync_on_rewrite: settings.is_on("no-appendfsync-on-rewrite"),
+            aof_timestamp_enabled: settings.is_on("aof-timestamp-enabled"),
+            auto_aof_rewrite_min_size: count("auto-aof-rewrite-min-size"),
+            auto_aof_rewrite_percentage: count("auto-aof-rewrite-percentage"),
             needs_replicas: count("min-replicas-to-write") > 0 && count("min-replicas-max-lag") > 0,
             min_replicas_to_write: count("min-replicas-to-write") as u32,
             min_replicas_max_lag: settings.typed("min-replicas-max-lag"),
             repl_backlog_size: count("repl-backlog-size"),
             repl_backlog_ttl: settings.typed("repl-backlog-ttl"),
-            repl_diskless_sync: settings.text("repl-diskless-sync").is("yes"),
+            repl_diskless_sync: settings.is_on("repl-diskless-sync"),
             repl_diskless_sync_delay: settings.typed("repl-diskless-sync-delay"),
             repl_diskless_sync_max_replicas: count("repl-diskless-sync-max-replicas"),
             repl_ping_replica_period: settings.typed("repl-ping-replica-period"),
             repl_timeout: settings.typed("repl-timeout"),
-            replica_ignore_maxmemory: settings.text("replica-ignore-maxmemory").is("yes"),
-            replica_read_only: settings.text("replica-read-only").is("yes"),
-            replica_serve_stale_data: settings.text("replica-serve-stale-data").is("yes"),
+            replica_ignore_maxmemory: settings.is_on("replica-ignore-maxmemory"),
+            replica_read_only: settings.is_on("replica-read-only"),
+            replica_serve_stale_data: settings.is_on("replica-serve-stale-data"),
             requirepass: settings.text("requirepass"),
             maxmemory: count("maxmemory"),
             maxmemory_policy: Policy::named(&settings.typed::<String>("maxmemory-policy")),
@@ -138,9 +171,9 @@ impl From<Settings> for Config {
             slowlog_entry_max_argc: count("slowlog-entry-max-argc"),
             slowlog_entry_max_string_len: count("slowlog-entry-max-string-len"),
             latency_monitor_threshold: count("latency-monitor-threshold"),
-            latency_tracking: settings.text("latency-tracking").is("yes"),
+            latency_tracking: settings.is_on("latency-tracking"),
             proto_max_bulk_len: count("proto-max-bulk-len"),
-            rdbcompression: settings.text("rdbcompression").is("yes"),
+            rdbcompression: settings.is_on("rdbcompression"),
             list_max_listpack_size: settings.typed("list-max-listpack-size"),
             hash_max_listpack_entries: count("hash-max-listpack-entries"),
             hash_max_listpack_value: count("hash-max-listpack-value"),
@@ -168,7 +201,7 @@ impl Default for Config {
 impl Config {
     /// For a flag that is read too seldom to have a field.
     pub fn is_on(&self, name: &str) -> bool {
-        self.settings.text(name).is("yes")
+        self.settings.is_on(name)
     }
 
     pub fn settings(&self) -> &Settings {

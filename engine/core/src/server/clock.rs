@@ -50,7 +50,7 @@ fn earlier(first: Option<Millis>, second: Option<Millis>) -> Option<Millis> {
 }
 
 impl State {
-    fn move_clock_to(&mut self, time: Millis) {
+    pub(super) fn move_clock_to(&mut self, time: Millis) {
         if time > self.clock.now {
             self.count_time_until(time);
             (self.clock.now, self.clock.micros) = (time, 0);
@@ -61,6 +61,7 @@ impl State {
         let expiry = self.visible_keys().next_due().map(|(at, ..)| at);
         let alarm = self.waiting.next_alarm().map(|(at, _)| at);
         let rare = earlier(self.end_of_pause(), self.next_replication_deadline());
+        let rare = earlier(rare, self.next_disk_deadline());
         earlier(earlier(expiry, alarm), earlier(rare, self.next_idle_check()))
     }
 
@@ -79,10 +80,10 @@ impl Server {
     pub(super) fn step_clock(&mut self) -> bool {
         let latest = self.state.clock.latest;
         let Some(deadline) = self.state.next_deadline().filter(|&at| at <= latest) else {
-            self.state.move_clock_to(latest);
+            self.pass_time_to(latest);
             return false;
         };
-        self.state.move_clock_to(deadline);
+        self.pass_time_to(deadline);
         self.state.fuel_used += FUEL_PER_DEADLINE;
         if let Some((_, db, key)) = self.state.visible_keys().next_due().filter(|(at, ..)| *at == deadline) {
             let key = key.clone();
@@ -93,11 +94,19 @@ impl Server {
             self.close_idle_clients();
         } else if self.state.next_replication_deadline() == Some(deadline) {
             self.meet_replication_deadline();
-        } else {
+        } else if self.state.end_of_pause() == Some(deadline) {
             self.end_pause();
         }
         self.serve_ready_keys();
         true
+    }
+
+    #[inline]
+    pub(super) fn pass_time_to(&mut self, time: Millis) {
+        if time > self.state.clock.now {
+            self.run_disk_until(time);
+            self.state.move_clock_to(time);
+        }
     }
 
     fn close_idle_clients(&mut self) {

@@ -2,16 +2,14 @@
 //! server itself.
 //!
 //! It may read any of the state, but changes it only through named operations. Those on connections and settings are
-//! here. The others stand beside what they change, as in `pubsub.rs` and `disk.rs`.
+//! here. The others stand beside what they change, as in `pubsub.rs` and `disk/`.
 
 use std::ops::{Deref, DerefMut};
-use std::rc::Rc;
 
 use super::State;
 use super::context::Context;
 use crate::activity::slow::SlowCommands;
 use crate::client::{Client, Link};
-use crate::config::Config;
 use crate::error::Result;
 use crate::event::TransactionOutcome;
 use crate::stats::Stats;
@@ -44,10 +42,6 @@ impl ControlContext<'_> {
 
     pub fn slow_commands(&mut self) -> &mut SlowCommands {
         &mut self.server.state.slow
-    }
-
-    pub fn set_config(&mut self, config: Config) {
-        self.server.state.config = Rc::new(config);
     }
 
     /// The client that sent the command.

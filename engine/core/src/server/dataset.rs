@@ -21,17 +21,17 @@ impl Server {
 
     /// As if the user's file had been the server's own `dump.rdb`, except that clients stay.
     pub fn adopt_snapshot(&mut self, dataset: Dataset) {
-        self.state.disk.keyspace = dataset.keyspace.clone();
         self.break_history();
         self.replace_data(dataset, None);
         self.outbox.emit(|| Event::SnapshotLoaded);
     }
 
-    /// Clients see it as they see SWAPDB. No script or transaction may be running.
+    /// Clients see it as they see SWAPDB, and the disk gets it too. No script or transaction may be running.
     pub fn replace_data(&mut self, dataset: Dataset, by: Option<ClientId>) {
         let old = std::mem::replace(&mut self.state.keyspace, dataset.keyspace);
         self.state.sources.libraries = dataset.libraries;
         self.machines.forget_libraries();
+        self.state.store_replaced_data();
         for db in 0..DATABASES {
             if !(old.db(db).entries().is_empty() && self.state.keyspace.db(db).entries().is_empty()) {
                 Context { by, ..Context::of_server(self, db) }.record_replacement(old.db(db));

@@ -40,6 +40,13 @@ pub struct Unit {
     pub is_obeyed: bool,
 }
 
+impl Unit {
+    /// Those readers have got the effects so far in another way.
+    pub fn withdraw_from(&mut self, readers: Targets) {
+        self.effects.iter_mut().for_each(|effect| effect.targets -= readers);
+    }
+}
+
 /// The words of an effect, from anything that turns into [`Bytes`]. What follows a `;` is a sequence of more words.
 macro_rules! words {
     ($($word:expr),+ $(; $rest:expr)?) => {{
@@ -63,11 +70,10 @@ pub fn place_in(argv: &[Bytes], word: &Bytes) -> usize {
 impl State {
     /// Who reads the stream now.
     pub(crate) fn effect_readers(&self) -> Targets {
-        if self.replication.history.backlog.is_some() && !self.is_replica() {
-            Targets::REPLICAS
-        } else {
-            Targets::empty()
-        }
+        let mut readers = Targets::empty();
+        readers.set(Targets::AOF, self.disk.run.is_logging);
+        readers.set(Targets::REPLICAS, self.replication.history.backlog.is_some() && !self.is_replica());
+        readers
     }
 }
 
@@ -120,7 +126,7 @@ impl Context<'_> {
 
     /// It grows with each change to the data.
     pub fn changes(&self) -> u64 {
-        self.server.state.disk.unsaved_changes
+        self.server.state.disk.last_change()
     }
 
     /// Returns the count of changes so far, for [`Self::end_command`].
@@ -130,8 +136,11 @@ impl Context<'_> {
     }
 
     pub(super) fn end_command(&mut self, changes_before: u64) {
-        if self.changes() > changes_before && !self.server.state.unit.is_stated {
-            self.force_effect(Targets::all());
+        if self.changes() > changes_before {
+            self.note_write();
+            if !self.server.state.unit.is_stated {
+                self.force_effect(Targets::all());
+            }
         }
     }
 }
@@ -154,6 +163,9 @@ impl Server {
 
     /// Each reader takes the effects that have it among their targets, and writes its own SELECTs.
     fn propagate(&mut self, effects: &[Effect]) {
+        if self.state.disk.run.is_logging {
+            self.state.log_effects(effects, self.outbox.has_listener);
+        }
         self.replicate(effects);
     }
 }

@@ -11,7 +11,7 @@ mod connections;
 pub mod context;
 mod control;
 mod dataset;
-mod disk;
+pub mod disk;
 mod dispatch;
 pub mod effects;
 mod fingerprint;
@@ -218,7 +218,8 @@ impl Server {
         let had_work = match self.job {
             Some(_) => self.step_job(),
             None => {
-                self.step_broadcasts()
+                self.step_loading()
+                    || self.step_broadcasts()
                     || self.step_tracking_limit()
                     || self.step_clock()
                     || self.step_replication()

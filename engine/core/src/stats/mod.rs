@@ -29,6 +29,8 @@ pub struct Stats {
     pub millis_out_of_memory: Millis,
     out_of_memory_since: Option<Millis>,
     pub saves: u64,
+    pub rewrites: u64,
+    pub forks: u64,
     pub connections: u64,
     pub rejected_connections: u64,
     pub failed_logins: u64,
@@ -56,7 +58,6 @@ pub struct Stats {
 pub struct Lasting {
     /// The most memory that a write has left in use, and when.
     peak: Option<(u64, Millis)>,
-    pub has_saved_in_background: bool,
     pub keys_loaded: u64,
     pub keys_expired_on_load: u64,
 }

@@ -70,6 +70,7 @@ fn the_ceiling_parks_a_script_that_has_written_until_shutdown() {
     bench.call(BOB, "SHUTDOWN NOSAVE");
     assert!(bench.outputs.contains(&Output::Shutdown));
     assert!(bench.events().contains(&Event::Restarted {
+        how: resplay_core::Stop::Shutdown,
         by: Some(BOB),
         keys_before: 1,
         keys_after: 0,

@@ -2,6 +2,7 @@
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
+use super::Replication;
 use super::view::ReplicationChange;
 use crate::client::{Link, Mode};
 use crate::error::{Error, Result};
@@ -23,10 +24,19 @@ pub struct Acks {
     local: Option<bool>,
 }
 
+impl Replication {
+    pub(in crate::server) fn note_all_synced(&mut self) {
+        self.synced_offset = self.history.offset;
+    }
+}
+
 impl State {
     /// How far the append-only file is synced, if there is one.
     pub(super) fn synced_offset(&self) -> Option<i64> {
-        None
+        let Replication { history, synced_offset, .. } = &self.replication;
+        self.config
+            .appendonly
+            .then(|| if self.knows_log_is_synced() { history.offset } else { *synced_offset })
     }
 
     /// Whether the local file has the write, and how many replicas do.
@@ -77,6 +87,12 @@ impl ControlContext<'_> {
 }
 
 impl Server {
+    /// The append-only file was synced, or switched on or off. Clients may be waiting for that, here or at the primary.
+    pub(in crate::server) fn announce_sync(&mut self) {
+        self.state.replication.is_stirred = true;
+        self.acknowledge_primary();
+    }
+
     /// Asks the replicas how far they are if someone has begun to wait, and answers those who have enough.
     pub(super) fn settle_waits(&mut self) {
         if self.state.pause.is_none() && std::mem::take(&mut self.state.replication.wants_acks) {

@@ -5,6 +5,7 @@ use sha1_smol::{Digest, Sha1};
 use super::Report;
 use crate::client::{Client, Mode};
 use crate::server::blocking::Wait;
+use crate::server::disk::Task;
 use crate::{DictSet, Millis, REDIS_VERSION, State};
 
 /// For so long after a command, Redis counts its client as active.
@@ -46,7 +47,7 @@ pub fn server(state: &State, report: &mut Report) {
         ("configured_hz", &config.get("hz")),
         ("lru_clock", &(seconds % (1 << 24))),
         ("executable", &host.executable),
-        ("config_file", &""),
+        ("config_file", &"/simulated/redis.conf"),
         ("io_threads_active", &0),
         ("listener0", &format_args!("name=tcp,bind=127.0.0.1,port={}", host.port)),
     ]);
@@ -85,35 +86,48 @@ pub fn clients(state: &State, report: &mut Report) {
     ]);
 }
 
-/// A save takes no time and no child process, and there is no append-only file.
+/// The simulated disk never fails or lags, and a child copies no memory.
 pub fn persistence(state: &State, report: &mut Report) {
+    let (disk, run, stats) = (&state.disk, &state.disk.run, &state.stats);
+    let [saving, rewriting] =
+        [Task::Save, Task::Rewrite].map(|task| run.child.as_ref().filter(|it| it.task == task));
+    let seconds = |millis: Option<Millis>| millis.map_or(-1, |millis| millis / 1000);
+    let age = |started_at: Option<Millis>| seconds(started_at.map(|at| state.clock.now - at));
     report.zeros("loading async_loading current_cow_peak current_cow_size current_cow_size_age");
     report.add(&[
         ("current_fork_perc", &"0.00"),
         ("current_save_keys_processed", &0),
-        ("current_save_keys_total", &0),
-        ("rdb_changes_since_last_save", &state.disk.unsaved_changes),
-        ("rdb_bgsave_in_progress", &0),
-        ("rdb_last_save_time", &(state.disk.saved_at / 1000)),
+        ("current_save_keys_total", &run.child.as_ref().map_or(0, |child| child.key_count())),
+        ("rdb_changes_since_last_save", &disk.unsaved_changes),
+        ("rdb_bgsave_in_progress", &u8::from(saving.is_some())),
+        ("rdb_last_save_time", &(run.saved_at / 1000)),
         ("rdb_last_bgsave_status", &"ok"),
-        ("rdb_last_bgsave_time_sec", if state.stats.lasting.has_saved_in_background { &0 } else { &-1 }),
-        ("rdb_current_bgsave_time_sec", &-1),
-        ("rdb_saves", &state.stats.saves),
+        ("rdb_last_bgsave_time_sec", &seconds(run.last_save_millis)),
+        ("rdb_current_bgsave_time_sec", &age(saving.map(|child| child.started_at))),
+        ("rdb_saves", &stats.saves),
         ("rdb_saves_consecutive_failures", &0),
         ("rdb_last_cow_size", &0),
-        ("rdb_last_load_keys_expired", &state.stats.lasting.keys_expired_on_load),
-        ("rdb_last_load_keys_loaded", &state.stats.lasting.keys_loaded),
-        ("aof_enabled", &0),
-        ("aof_rewrite_in_progress", &0),
-        ("aof_rewrite_scheduled", &0),
-        ("aof_last_rewrite_time_sec", &-1),
-        ("aof_current_rewrite_time_sec", &-1),
+        ("rdb_last_load_keys_expired", &stats.lasting.keys_expired_on_load),
+        ("rdb_last_load_keys_loaded", &stats.lasting.keys_loaded),
+        ("aof_enabled", &u8::from(run.is_logging)),
+        ("aof_rewrite_in_progress", &u8::from(rewriting.is_some())),
+        ("aof_rewrite_scheduled", &u8::from(run.is_rewrite_scheduled)),
+        ("aof_last_rewrite_time_sec", &seconds(run.last_rewrite_millis)),
+        ("aof_current_rewrite_time_sec", &age(rewriting.map(|child| child.started_at))),
         ("aof_last_bgrewrite_status", &"ok"),
-        ("aof_rewrites", &0),
+        ("aof_rewrites", &stats.rewrites),
         ("aof_rewrites_consecutive_failures", &0),
         ("aof_last_write_status", &"ok"),
     ]);
     report.zeros("aof_last_cow_size module_fork_in_progress module_fork_last_cow_size");
+    if run.is_logging {
+        report.add(&[
+            ("aof_current_size", &disk.log_bytes()),
+            ("aof_base_size", &run.rewritten_bytes),
+            ("aof_pending_rewrite", &u8::from(run.is_rewrite_scheduled)),
+        ]);
+        report.zeros("aof_buffer_length aof_pending_bio_fsync aof_delayed_fsync");
+    }
 }
 
 pub fn cpu(state: &State, report: &mut Report) {

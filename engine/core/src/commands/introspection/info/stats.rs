@@ -15,8 +15,9 @@ pub fn stats(state: &State, report: &mut Report) {
         ("pubsub_patterns", &patterns),
         ("pubsubshard_channels", &shard_channels),
     ]);
+    report.add(&[("latest_fork_usec", &0), ("total_forks", &state.stats.forks)]);
     report.zeros(
-        "latest_fork_usec total_forks migrate_cached_sockets slave_expires_tracked_keys active_defrag_hits \
+        "migrate_cached_sockets slave_expires_tracked_keys active_defrag_hits \
          active_defrag_misses active_defrag_key_hits active_defrag_key_misses total_active_defrag_time \
          current_active_defrag_time",
     );

@@ -1,0 +1,45 @@
+//! The disk's files as bytes, from which a real Redis starts.
+
+use super::Image;
+use crate::{Server, rdb};
+
+const SNAPSHOT: &str = "dump.rdb";
+const LOG_FOLDER: &str = "appendonlydir";
+const LOG: &str = "appendonly.aof";
+
+pub struct File {
+    /// From Redis's working folder.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+fn encode(image: &Image) -> Vec<u8> {
+    rdb::write(&image.dataset, &image.header)
+}
+
+impl Server {
+    /// The last snapshot, if there is one.
+    pub fn snapshot_file(&self) -> Option<File> {
+        self.state.disk.snapshot.as_ref().map(|image| File { path: SNAPSHOT.into(), bytes: encode(image) })
+    }
+
+    /// The log's base, its increments with all that was written, and last its manifest. There are none without a log.
+    pub fn log_files(&self) -> Vec<File> {
+        let log = &self.state.disk.log;
+        let Some(base) = &log.base else { return Vec::new() };
+        let (mut files, mut manifest) = (Vec::new(), String::new());
+        let mut add = |number: u32, ending: &str, bytes| {
+            let name = format!("{LOG}.{number}.{ending}");
+            manifest += &format!("file {name} seq {number} type {}\n", &ending[..1]);
+            files.push(File { path: format!("{LOG_FOLDER}/{name}"), bytes });
+        };
+        add(base.number, "base.rdb", encode(&base.image));
+        for increment in &log.increments {
+            let mut bytes = Vec::with_capacity(increment.bytes as usize);
+            increment.chunks.iter().for_each(|chunk| bytes.extend_from_slice(chunk));
+            add(increment.number, "incr.aof", bytes);
+        }
+        files.push(File { path: format!("{LOG_FOLDER}/{LOG}.manifest"), bytes: manifest.into() });
+        files
+    }
+}
