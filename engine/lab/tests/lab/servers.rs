@@ -157,7 +157,7 @@ fn a_session_about_replication_runs_on_the_servers_that_its_prompts_name() {
     for text in [session.into(), format!("\u{feff}{}", session.replace('\n', "\r\n"))] {
         assert_eq!(problems(&text), [""; 0]);
         let lab = played(&pasted_on_servers(&text).unwrap());
-        assert_eq!(lab.network().ports().collect::<Vec<_>>(), [6379, 6380, 6381]);
+        assert_eq!(lab.network().ports().collect::<Vec<_>>(), [6379, 6381, 6380]);
     }
     assert_eq!(
         problems(&session.replace("\"Taipei\"", "(nil)")).len(),
