@@ -190,8 +190,13 @@ impl Servers {
         member.ok_or_else(|| io::Error::other(format!("There is no server {port}.")))
     }
 
-    fn add(&mut self, port: Port, settings: Vec<(String, String)>) -> io::Result<()> {
+    fn add(&mut self, port: Port, mut settings: Vec<(String, String)>) -> io::Result<()> {
         if self.member(port).is_err() {
+            if let Some(first) = self.members.first().map(|member| member.port) {
+                settings.push(self.announcement(port)?);
+                let announcement = self.announcement(first)?;
+                self.add(first, vec![announcement])?;
+            }
             let redis = Redis::start_with(&settings)?;
             self.members.push(Member { port, redis, own: None, is_down: false, waits_since: None });
             return self.note_up(port);
@@ -214,12 +219,11 @@ impl Servers {
     fn note_up(&mut self, port: Port) -> io::Result<()> {
         let target = self.member(port)?.redis.port();
         self.aim_relays(port, Some(target));
-        for port in if self.members.len() > 1 { self.ports_up() } else { Vec::new() } {
-            let announced = self.relay(port, port)?.port.to_string();
-            self.ask(port, &["CONFIG", "SET", "replica-announce-port", &announced])?;
-            self.member(port)?.redis.remember(&[("replica-announce-port".into(), announced)])?;
-        }
         Ok(())
+    }
+
+    fn announcement(&mut self, port: Port) -> io::Result<(String, String)> {
+        Ok(("replica-announce-port".into(), self.relay(port, port)?.port.to_string()))
     }
 
     fn note_down(&mut self, port: Port) -> io::Result<()> {

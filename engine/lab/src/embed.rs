@@ -78,7 +78,7 @@ impl EmbedSteps {
         if let Some(step) = transcript.steps.iter().find(|step| matches!(step.action, Action::Fresh)) {
             return Err(Problem::at(
                 step.lines.start,
-                "a lab has one server: start another lab at each `@fresh`",
+                "a lab cannot start afresh: begin another at each `@fresh`",
             ));
         }
         Ok(transcript)

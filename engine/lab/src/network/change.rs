@@ -106,6 +106,9 @@ impl Network {
                     Some(primary) => self.check_known(primary)?,
                     None => {}
                 }
+                if settings.iter().any(|(name, _)| name.eq_ignore_ascii_case("port")) {
+                    return Err(Refusal::Setting("A server keeps its port.".into()));
+                }
                 configure(&mut self.new_server(port), settings)
             }
             NetworkChange::RemoveServer { port } => {

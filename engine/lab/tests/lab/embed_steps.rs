@@ -102,7 +102,7 @@ fn options_are_kept_by_name_and_a_wrong_one_says_how_it_is_written() {
     );
     assert_eq!(problem("@setup\nann> PING"), "line 1: this `@setup` has no `@end` line");
     assert!(problem("ann> PING\n@end").starts_with("line 2: this `@end` has no"));
-    assert!(problem("ann> PING\n@fresh").starts_with("line 2: a lab has one server"));
+    assert!(problem("ann> PING\n@fresh").starts_with("line 2: a lab cannot start afresh"));
 }
 
 #[test]

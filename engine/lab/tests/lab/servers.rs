@@ -138,6 +138,7 @@ fn a_change_that_cannot_be_made_names_its_line_and_its_cause() {
         ("@kill 6380\n@promote 6380\n", "line 5: Server 6380 is down."),
         ("@slow 6379 6380 2m\n", "line 4: A link's delay is a minute at most."),
         ("@remove-server 6379\n@remove-server 6380\n", "line 5: A lab needs one server."),
+        ("@server 6381 port 7000\n", "line 4: A server keeps its port."),
         ("@cut 6379\n", "line 4: `@cut` is written as `@cut 6379 6380`"),
     ] {
         assert_eq!(problems(&format!("{PAIR}{steps}")), [cause]);
@@ -166,10 +167,19 @@ fn a_session_about_replication_runs_on_the_servers_that_its_prompts_name() {
 }
 
 #[test]
+fn prompts_and_connect_choose_among_servers_that_directives_added() {
+    let session = "@server 6380\nSET k first\nOK\nconnect 127.0.0.1 6380\nGET k\n(nil)\n\
+                   127.0.0.1:6379> GET k\n\"first\"\n127.0.0.1:6380> GET k\n(nil)\n";
+    assert_eq!(problems(session), [""; 0]);
+}
+
+#[test]
 fn other_sessions_stay_on_one_server_whatever_ports_they_name() {
     let session =
         "127.0.0.1:6380> SET k v\nOK\n10.0.0.7:7001> GET k\n\"v\"\n$ redis-cli -p 7002 GET k\n\"v\"\n";
     assert_eq!((problems(session), pasted_on_servers(session)), (vec![], None));
+    let moved = "127.0.0.1:6379> SET k v\nOK\n127.0.0.1:6379> connect db2 6380\ndb2:6380> GET k\n\"v\"\n";
+    assert_eq!(problems(moved), [""; 0]);
     let stored = "@version 1\n127.0.0.1:6380> connect a 1\n(error) ERR unknown command [..]\n";
     assert_eq!(problems(stored), [""; 0]);
 }

@@ -1,4 +1,4 @@
-//! redis-cli's options. There is only one server, so those that say where to connect change nothing.
+//! redis-cli's options. Of those that say where to connect, only the port can matter.
 
 use resplay_core::Bytes;
 

@@ -130,6 +130,10 @@ impl Clients {
             let running = self.all.iter_mut().filter(|client| client.state == State::InEndlessScript);
             running.for_each(|client| client.state = State::Free);
         }
+        if let (["connect", _, port], true) = (words, self.has_several_servers()) {
+            self.port = port.parse().ok();
+            self.client().port = self.port;
+        }
         if self.has_several_servers() && words.first() == Some(&"shutdown") {
             self.shut_down.push(self.server());
         }

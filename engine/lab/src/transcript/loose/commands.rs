@@ -158,6 +158,7 @@ impl Scanner<'_> {
             self.reach_server(&lines);
             self.clients.follow(&words);
         }
+        let text = self.on_lone_server(&lines, &words).unwrap_or(text);
         let client = named.map_or_else(|| self.clients.name(), String::from);
         let at = self.parser.steps.len();
         self.parser.step(lines.start, lines.end, Action::Type { client, text, is_verbatim: false });

@@ -3,7 +3,7 @@
 use resplay_core::Millis;
 
 use crate::cli::remark::{after_arrow, command_on, is_chinese, is_whole_command, remark_in};
-use crate::cli::{Shape, is_of_module};
+use crate::cli::{Files, Line, Shape, is_of_module};
 
 const ENDS_OF_SENTENCES: [char; 8] = ['.', ':', '!', '?', '。', '：', '！', '？'];
 const SECTIONS_OF_INFO: &str = "Server Clients Memory Persistence Stats Replication CPU Modules Commandstats Errorstats Cluster Keyspace";
@@ -36,6 +36,9 @@ pub fn after_odd_prompt(line: &str) -> Option<&str> {
 /// Whether `line` is a command that stands by itself, given the line under it. Many commands are English words too.
 pub fn is_bare_command(line: &str, next: &str) -> bool {
     let name = first_word(line);
+    if name.eq_ignore_ascii_case("connect") {
+        return matches!(Line::parse(line, &Files::new()), Ok(Line::Connect { port: 1.., .. }));
+    }
     if !is_known(line) || Shape::of(line).is_some() {
         return false;
     }

@@ -51,12 +51,14 @@ impl Loose {
     pub fn read(text: &str, mut clients: Clients, files: &Files, choices: &Choices) -> Result<Self, Problem> {
         let source = Transcript::source_of(text)?;
         clients.leave_terminal();
+        let servers = servers_in(&source.lines, clients.has_several_servers());
         let mut scanner = Scanner {
             parser: Parser::new(&source),
             source: &source,
             files,
             choices,
-            servers: servers_in(&source.lines, clients.has_several_servers()),
+            is_about_replication: !servers.is_empty(),
+            servers,
             clients,
             has_prompts: source.lines.iter().any(|line| Prompt::of_redis_cli(line.trim_start()).is_some()),
             place: Place::Start,
@@ -97,6 +99,8 @@ struct Scanner<'a> {
     clients: Clients,
     /// Those that the first command is to find there.
     servers: Vec<(Port, Option<Port>)>,
+    /// Its prompts name its servers, so nothing in it says how long a synchronization took.
+    is_about_replication: bool,
     has_prompts: bool,
     place: Place,
     forks: BTreeMap<usize, String>,
@@ -136,6 +140,7 @@ impl<'a> Scanner<'a> {
             let end = self.parser.read(index)?;
             self.place = Place::Start;
             self.note_file();
+            self.note_server();
             return Ok(end);
         } else if let Some(Prompt { client, rest }) = Prompt::of_redis_cli(typed) {
             if let Some(port) = servers::port_in_prompt(typed) {

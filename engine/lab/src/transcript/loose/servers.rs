@@ -46,7 +46,8 @@ pub fn servers_in(lines: &[String], has_several: bool) -> Vec<(Port, Option<Port
         named.extend(port_in_prompt(line).or(port_option(typed)).map(|port| (port, None)));
         primaries.extend(primary.map(|port| (port, None)));
     }
-    if !has_several && (primaries.is_empty() || named.iter().all(|(port, _)| *port == FIRST_PORT)) {
+    let is_on_one = primaries.is_empty() || named.iter().all(|(port, _)| *port == FIRST_PORT);
+    if named.is_empty() || (is_on_one && !has_several) {
         return Vec::new();
     }
     [primaries, named].concat()
@@ -60,6 +61,26 @@ impl Scanner<'_> {
         }
     }
 
+    /// Takes note of the last step, if it adds a server.
+    pub(super) fn note_server(&mut self) {
+        let last = self.parser.steps.last().map(|step| &step.action);
+        if let Some(&Action::Network(NetworkChange::AddServer { port, .. })) = last {
+            self.clients.add_server(port);
+        }
+    }
+
+    /// In a copied session that runs on one server, `connect` leads back to that, unless it is said to fail.
+    pub(super) fn on_lone_server(&self, lines: &Range<usize>, words: &[&str]) -> Option<String> {
+        let is_copied =
+            matches!(words, ["connect", _, _]) && port_in_prompt(self.line(lines.start)).is_some();
+        (is_copied && !self.clients.has_several_servers() && !self.is_refused(lines))
+            .then(|| format!("connect {LOCALHOST} {FIRST_PORT}"))
+    }
+
+    fn is_refused(&self, lines: &Range<usize>) -> bool {
+        self.line(lines.end).starts_with("Could not connect")
+    }
+
     /// Comes before each command that names no client, once that is chosen.
     pub(super) fn reach_server(&mut self, lines: &Range<usize>) {
         for (port, replica_of) in std::mem::take(&mut self.servers) {
@@ -67,8 +88,9 @@ impl Scanner<'_> {
                 self.change(lines, NetworkChange::AddServer { port, replica_of, settings: Vec::new() });
             }
         }
-        let is_refused = self.line(lines.end).starts_with("Could not connect");
-        if !is_refused && let Some(port) = self.clients.start_server() {
+        if !self.is_refused(lines)
+            && let Some(port) = self.clients.start_server()
+        {
             self.change(lines, NetworkChange::Start { port });
             self.imply(lines.clone(), Action::Wait(SYNC_MILLIS));
         }
@@ -80,7 +102,8 @@ impl Scanner<'_> {
 
     /// The author took a while to type the next command. Read in its second way, they did not.
     pub(super) fn wait_for_sync(&mut self, lines: &Range<usize>, words: &[&str], reading: Reading) {
-        if self.clients.has_several_servers() && reading != Reading::Implied && primary_in(words).is_some() {
+        let is_copied = reading != Reading::Implied && self.is_about_replication;
+        if is_copied && primary_in(words).is_some() {
             self.forks.entry(lines.start).or_default();
             if !self.choices.second_ways.contains(&lines.start) {
                 self.imply(lines.clone(), Action::Wait(SYNC_MILLIS));
