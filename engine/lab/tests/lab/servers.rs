@@ -161,7 +161,7 @@ fn a_session_about_replication_runs_on_the_servers_that_its_prompts_name() {
         assert_eq!(lab.network().ports().collect::<Vec<_>>(), [6379, 6381, 6380]);
     }
     assert_eq!(
-        problems(&session.replace("\"Taipei\"", "(nil)")).len(),
+        problems(&session.replace("\"Taipei\"", "\"Osaka\"")).len(),
         session.matches("\"Taipei\"").count()
     );
 }
