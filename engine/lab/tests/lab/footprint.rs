@@ -30,9 +30,9 @@ fn of_the_commands_that_resplay_has_only_these_are_refused() {
     assert_eq!(
         refused.join(", "),
         "bgrewriteaof, bgsave, client kill, client pause, client unblock, client unpause, config resetstat, \
-         config rewrite, flushall, flushdb, function flush, function kill, function restore, latency reset, \
-         memory purge, pfdebug, pfselftest, save, script debug, script flush, script kill, shutdown, slowlog reset, \
-         swapdb"
+         config rewrite, failover, flushall, flushdb, function flush, function kill, function restore, \
+         latency reset, memory purge, pfdebug, pfselftest, psync, replconf, replicaof, save, script debug, \
+         script flush, script kill, shutdown, slaveof, slowlog reset, swapdb, sync"
     );
 }
 

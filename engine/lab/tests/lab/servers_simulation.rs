@@ -142,6 +142,8 @@ proptest! {
             give(&mut lab, change(NetworkChange::AddServer { port, replica_of: Some(6379), settings: vec![] }));
         }
         inputs.into_iter().for_each(|input| give(&mut lab, input));
+        // A line that waited may have begun a step in the middle of the last jump.
+        give(&mut lab, Input::Jump { millis: 0 });
         let (middle, then) = (lab.step_count(), lab.snapshot().network);
         heal(&mut lab);
         let (outputs, text) = (lab.drain(), lab.transcript(false).unwrap());
