@@ -65,6 +65,11 @@ const WORKLOADS = {
   'SET, -P 16': pipelined('set'),
   'GET, -P 16': pipelined('get'),
   [`XADD for ${CONSUMERS} blocked in XREADGROUP`]: blockedConsumers,
+  // It comes last, because the setting stays.
+  'SET, -P 16, appendonly yes': async (port, wire) => {
+    await wire.ask('CONFIG', 'SET', 'appendonly', 'yes');
+    return pipelined('set')(port);
+  },
 };
 
 async function measure({ port, wire }, prepare) {

@@ -17,7 +17,7 @@ use crate::effects::{self, Follower, wall_clock};
 
 /// After the history's own clients: one that hears every keyspace notification, and one that runs the servers.
 const OBSERVER: usize = CLIENTS.len();
-const OPERATOR: usize = OBSERVER + 1;
+pub const OPERATOR: usize = OBSERVER + 1;
 /// And last, what a replica is sent.
 const FOLLOWER: usize = OPERATOR + 1;
 

@@ -4,6 +4,7 @@ mod agreement;
 mod comparison;
 mod generator;
 mod grammar;
+mod logs;
 mod replica;
 mod snapshots;
 mod words;

@@ -15,7 +15,7 @@ use super::generator::Generator;
 use crate::effects::wall_clock;
 use crate::setting;
 
-trait Client {
+pub trait Client {
     fn send(&mut self, words: &[Bytes]) -> Vec<u8>;
 
     /// The reply's numbers and strings in order, without its nesting. `line` has `?` for each of the `words`.
@@ -50,15 +50,15 @@ impl Client for Connection {
     }
 }
 
-struct Ours(Server, ClientId);
+pub struct Ours(pub Server, ClientId);
 
 impl Ours {
-    fn on(mut server: Server) -> Self {
+    pub fn on(mut server: Server) -> Self {
         let client = server.connect();
         Self(server, client)
     }
 
-    fn empty() -> Self {
+    pub fn empty() -> Self {
         Self::on(Server::new(Options { now: wall_clock(), ..Options::default() }))
     }
 
@@ -99,7 +99,7 @@ fn each_key<T>(
 }
 
 /// All that a client can see of the keys, apart from their encodings and the order of hash tables.
-fn contents(client: &mut dyn Client) -> Vec<String> {
+pub fn contents(client: &mut dyn Client) -> Vec<String> {
     each_key(client, |client, db, key| {
         let kind = client.one("TYPE ?", &[key]);
         let mut value = match &*kind {
@@ -143,7 +143,7 @@ fn restore(client: &mut dyn Client, payloads: &[[Bytes; 4]]) {
     }
 }
 
-fn snapshot_path(redis: &Redis) -> PathBuf {
+pub fn snapshot_path(redis: &Redis) -> PathBuf {
     Path::new(&redis.connect().unwrap().ask("CONFIG GET dir", &[])[1].to_string()).join("dump.rdb")
 }
 

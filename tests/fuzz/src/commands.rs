@@ -1,7 +1,7 @@
 //! Targets that go in by the server's front door.
 
 use resplay_core::rdb::{self, Fault, Header, Loaded, Reader};
-use resplay_core::split_words;
+use resplay_core::{Stop, split_words};
 use resplay_lab::cli::{Style, print};
 use resplay_lab::limits::REPLY;
 use resplay_lab::resp::{Token, frames};
@@ -82,6 +82,23 @@ pub fn snapshot(input: &[u8]) {
     let mut probe = Probe::new();
     probe.0.adopt_snapshot(dataset);
     use_forged_data(probe);
+}
+
+/// An increment of the append-only file. The server starts from it, and starts again from what it has kept of it.
+pub fn log(input: &[u8]) {
+    let mut probe = Probe::new();
+    probe.0.configure(&[("appendonly", "yes")]).expect("it is a setting");
+    probe.0.stays_down(true);
+    probe.0.stop(Stop::Kill);
+    probe.0.replace_log(input);
+    for _ in 0..2 {
+        probe.0.start();
+        probe.0.run(u64::MAX);
+        let client = probe.0.connect();
+        assert_eq!(probe.call_as(client, &["PING"]), b"+PONG\r\n");
+        probe.0.disk_view();
+        probe.0.stop(Stop::Kill);
+    }
 }
 
 fn use_forged_data(mut probe: Probe) {

@@ -19,7 +19,7 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub const TARGETS: [Target; 12] = [
+pub const TARGETS: [Target; 13] = [
     Target { name: "resp", run: commands::resp, seeds: seeds::resp },
     Target { name: "quoting", run: text::quoting, seeds: seeds::quoting },
     Target { name: "transcript", run: text::transcript, seeds: seeds::transcripts },
@@ -31,6 +31,7 @@ pub const TARGETS: [Target; 12] = [
     Target { name: "struct", run: scripts::structs, seeds: seeds::structs },
     Target { name: "restore", run: commands::restore, seeds: seeds::payloads },
     Target { name: "snapshot", run: commands::snapshot, seeds: seeds::snapshots },
+    Target { name: "log", run: commands::log, seeds: seeds::resp },
     Target { name: "dispatch", run: commands::dispatch, seeds: seeds::histories },
 ];
 

@@ -1,14 +1,15 @@
 //! Commands that bring an empty server to the state of this one, as far as commands can.
 //!
-//! They leave out statistics, the last save, client tracking, CLIENT PAUSE and a script that is running.
+//! They leave out statistics, the disk, client tracking, CLIENT PAUSE and a script that is running.
 
+use super::Server;
 use super::keyspace::{DATABASES, Entry};
 use super::pubsub::KINDS;
-use super::{Server, State};
 use crate::client::{Client, Mode};
+use crate::config::Config;
 use crate::number::format_float;
 use crate::protocol::Protocol;
-use crate::rdb::payload;
+use crate::rdb::{Dataset, payload};
 use crate::value::{Kind, Value};
 use crate::{Bytes, ClientId, Millis};
 
@@ -40,21 +41,29 @@ fn select(db: u8) -> Words {
     command(&["SELECT"], [i64::from(db).into()])
 }
 
-impl Server {
-    /// There is none if the keys take more than `most_bytes`.
-    pub fn recipe(&self, most_bytes: u64) -> Option<Recipe> {
-        let state = &self.state;
+impl Dataset {
+    /// There are none if the keys take more than `most_bytes`.
+    pub(super) fn commands(&self, config: &Config, now: Millis, most_bytes: u64) -> Option<Vec<Words>> {
         let (mut data, mut room) = (Vec::new(), most_bytes);
-        for db in (0..DATABASES).filter(|&db| state.keyspace.db(db).key_count(false) > 0) {
+        for db in (0..DATABASES).filter(|&db| self.keyspace.db(db).key_count(false) > 0) {
             data.extend((db > 0).then(|| select(db)));
-            for (key, entry) in state.keyspace.db(db).entries().iter() {
-                let commands = commands_for(key, entry, state)?;
+            for (key, entry) in self.keyspace.db(db).entries().iter() {
+                let commands = commands_for(key, entry, config, now)?;
                 room = room.checked_sub(commands.iter().flatten().map(|word| word.len() as u64 + 1).sum())?;
                 data.extend(commands);
             }
         }
-        let libraries = state.sources.libraries.iter();
-        data.extend(libraries.map(|library| command(&["FUNCTION", "LOAD"], [library.source.clone()])));
+        data.extend(
+            self.libraries.iter().map(|library| command(&["FUNCTION", "LOAD"], [library.source.clone()])),
+        );
+        Some(data)
+    }
+}
+
+impl Server {
+    /// There is none if the keys take more than `most_bytes`.
+    pub fn recipe(&self, most_bytes: u64) -> Option<Recipe> {
+        let data = self.dataset().commands(&self.state.config, self.state.clock.now, most_bytes)?;
         Some(Recipe { data, ..self.recipe_without_data() })
     }
 
@@ -116,7 +125,7 @@ fn watches(client: &Client, commands: &mut Vec<Words>) -> u8 {
     selected
 }
 
-fn commands_for(key: &Bytes, entry: &Entry, state: &State) -> Option<Vec<Words>> {
+fn commands_for(key: &Bytes, entry: &Entry, config: &Config, now: Millis) -> Option<Vec<Words>> {
     let with_key = |name: &str, rest: Words| command(&[name], [key.clone()].into_iter().chain(rest));
     let write = match &entry.value {
         Value::Text(text) => with_key("SET", vec![text.to_bytes()]),
@@ -130,10 +139,7 @@ fn commands_for(key: &Bytes, entry: &Entry, state: &State) -> Option<Vec<Words>>
             "HSET",
             hash.fields().iter().flat_map(|(name, field)| [name.clone(), field.value.clone()]).collect(),
         ),
-        value => with_key(
-            "RESTORE",
-            vec![0.into(), payload::of_value(value, &state.config, state.clock.now).ok()?],
-        ),
+        value => with_key("RESTORE", vec![0.into(), payload::of_value(value, config, now).ok()?]),
     };
     let expire = entry.expires_at.map(|at| with_key("PEXPIREAT", vec![at.into()]));
     Some([write].into_iter().chain(expire).collect())

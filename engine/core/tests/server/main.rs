@@ -4,6 +4,7 @@ mod browse;
 mod budget;
 mod causes;
 mod debugger;
+mod disk;
 mod events;
 mod info;
 mod large_values;

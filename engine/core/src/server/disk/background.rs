@@ -132,7 +132,7 @@ impl Server {
             }
             Task::Rewrite => {
                 self.state.disk.run.last_rewrite_millis = took;
-                self.state.disk.replace_base(image);
+                self.state.disk.replace_base(image, &self.state.config);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The disk's files as bytes, from which a real Redis starts.
 
 use super::Image;
-use crate::{Server, rdb};
+use super::log::Base;
+use crate::config::Config;
+use crate::{Server, encode_request, rdb};
 
 const SNAPSHOT: &str = "dump.rdb";
 const LOG_FOLDER: &str = "appendonlydir";
@@ -15,6 +17,20 @@ pub struct File {
 
 fn encode(image: &Image) -> Vec<u8> {
     rdb::write(&image.dataset, &image.header)
+}
+
+impl Base {
+    pub(super) fn encode(&self) -> Vec<u8> {
+        let Image { dataset, header, .. } = &self.image;
+        // A value that is too large for a RESTORE leaves only the other form, which Redis knows by its first bytes.
+        match (!self.is_rdb)
+            .then(|| dataset.commands(&Config::default(), header.created_at, u64::MAX))
+            .flatten()
+        {
+            Some(commands) => commands.iter().flat_map(|words| encode_request(words)).collect(),
+            None => encode(&self.image),
+        }
+    }
 }
 
 impl Server {
@@ -33,7 +49,7 @@ impl Server {
             manifest += &format!("file {name} seq {number} type {}\n", &ending[..1]);
             files.push(File { path: format!("{LOG_FOLDER}/{name}"), bytes });
         };
-        add(base.number, "base.rdb", encode(&base.image));
+        add(base.number, if base.is_rdb { "base.rdb" } else { "base.aof" }, base.encode());
         for increment in &log.increments {
             let mut bytes = Vec::with_capacity(increment.bytes as usize);
             increment.chunks.iter().for_each(|chunk| bytes.extend_from_slice(chunk));

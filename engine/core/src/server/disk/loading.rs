@@ -4,6 +4,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::view::Restart;
 use crate::protocol::Input;
+use crate::table::{self, Flags};
 use crate::{Bytes, ClientId, Server};
 
 /// Clients wait meanwhile.
@@ -34,8 +35,14 @@ impl Loading {
     }
 }
 
+fn is_effect(words: &[Bytes]) -> bool {
+    let frames_writes = |name| ["select", "multi", "exec"].contains(&name);
+    let writes = Flags::WRITE | Flags::MAY_REPLICATE;
+    table::resolve(words).is_ok_and(|command| command.flags.intersects(writes) || frames_writes(command.name))
+}
+
 impl Progress {
-    /// Returns false at something that is no command, where the rest is given up.
+    /// Returns false at something that is no effect, where the rest is given up.
     fn run_commands(&mut self, server: &mut Server, loader: ClientId) -> bool {
         server.client(loader).db = self.db;
         loop {
@@ -44,7 +51,8 @@ impl Progress {
                 Err(_) => return false,
                 // A timestamp.
                 Ok(Some(words)) if words[0].starts_with(b"#") => {}
-                Ok(Some(words)) => self.waiting.push(words),
+                Ok(Some(words)) if is_effect(&words) => self.waiting.push(words),
+                Ok(Some(_)) => return false,
             }
             let is_open = match &self.waiting[..] {
                 [first, .., last] => first[0].is("MULTI") && !last[0].is("EXEC"),

@@ -9,8 +9,9 @@ use serde::Serialize;
 
 use super::view::Rewrite;
 use super::{Disk, Image, Recent, Task};
+use crate::config::Config;
 use crate::server::effects::{Effect, Targets, words};
-use crate::{Bytes, Millis, Server, State, encode_request, limits, rdb};
+use crate::{Bytes, Millis, Server, State, encode_request, limits};
 
 /// A write after a checkpoint copies one chunk.
 const CHUNK_BYTES: usize = 16 * 1024;
@@ -53,6 +54,8 @@ pub struct Base {
     pub(super) image: Image,
     pub(super) number: u32,
     pub(super) bytes: u64,
+    /// Otherwise it is written as commands.
+    pub(super) is_rdb: bool,
 }
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -117,16 +120,18 @@ impl Disk {
     }
 
     /// The end of a rewrite. Only the increment that was opened when it began is still needed.
-    pub(super) fn replace_base(&mut self, image: Image) {
+    pub(super) fn replace_base(&mut self, image: Image, config: &Config) {
         let (bytes_before, log) = (self.log_bytes(), &mut self.log);
-        let bytes = match image.size {
-            ..=MEASURED_BYTES => rdb::write(&image.dataset, &image.header).len() as u64,
-            estimate => estimate,
-        };
+        let number = log.base.as_ref().map_or(1, |old| old.number + 1);
+        let mut base =
+            Base { bytes: image.size, image, number, is_rdb: config.is_on("aof-use-rdb-preamble") };
+        if base.bytes <= MEASURED_BYTES {
+            base.bytes = base.encode().len() as u64;
+        }
         log.increments.drain(..log.increments.len() - usize::from(self.run.is_logging));
-        log.written_change = log.written_change.max(image.last_change);
-        log.synced_change = log.synced_change.max(image.last_change);
-        log.base = Some(Base { image, number: log.base.as_ref().map_or(1, |old| old.number + 1), bytes });
+        log.written_change = log.written_change.max(base.image.last_change);
+        log.synced_change = log.synced_change.max(base.image.last_change);
+        log.base = Some(base);
         self.run.rewritten_bytes = self.log_bytes();
         self.log.last_rewrite = Some(Rewrite { bytes_before, bytes_after: self.run.rewritten_bytes });
     }
@@ -174,7 +179,7 @@ impl State {
         self.disk.run.is_logging = true;
         self.unit.withdraw_from(Targets::AOF);
         self.open_increment();
-        self.disk.replace_base(self.image(true));
+        self.disk.replace_base(self.image(true), &self.config);
         self.disk.log.last_rewrite = None;
     }
 

@@ -13,6 +13,9 @@ use crate::cli::{DEFAULT_CLIENT, Shape};
 use crate::network::FIRST_PORT;
 use crate::transcript::{Action, Point, Reading, stringify};
 
+/// A background save or rewrite was over before the author typed the next command.
+const CHILD_MILLIS: Millis = 200;
+
 impl Scanner<'_> {
     /// `typed` follows the prompt of `client`, if the line at `index` has a prompt.
     pub(super) fn command(
@@ -168,6 +171,9 @@ impl Scanner<'_> {
             modifiers.any_order.extend(order_of(&words));
         }
         self.wait_for_sync(&lines, &words, reading);
+        if named.is_none() && matches!(words[..], ["bgsave" | "bgrewriteaof", ..]) {
+            self.imply(lines.clone(), Action::Wait(CHILD_MILLIS));
+        }
         match self.choices.blocked.get(&lines.start).filter(|_| reading != Reading::Implied) {
             Some(&Some(timeout)) => self.imply(lines, Action::Wait(timeout)),
             Some(None) if named.is_none() => self.clients.block(),
