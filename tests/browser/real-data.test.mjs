@@ -71,7 +71,7 @@ describe('a real snapshot', () => {
     await load(visitor);
     await press(visitor, 'Start a race from it');
     await visitor.sees('resplay-race', '@load dump.rdb');
-    const race = `@race\n@load dump.rdb\n@client ann bob\nredis.call('HSET', 'pet', 'age', redis.call('HGET', 'pet', 'age') + 1)
+    const race = `@clients ann\n@race\n@load dump.rdb\n@client ann bob\nredis.call('HSET', 'pet', 'age', redis.call('HGET', 'pet', 'age') + 1)
       @condition\nreturn redis.call('HGET', 'pet', 'age') == '5'\n@end\n`;
     await visitor.page
       .locator('resplay-keep-files input[type=file]')

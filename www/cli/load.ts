@@ -7,8 +7,8 @@ import { isRefusal } from '../engine/refusal';
 import { Refusal } from './refusal';
 
 const PART_BYTES = 4 << 20;
-/** About 8 MB of data. */
-const FUEL_BETWEEN_REPORTS = 1_000_000;
+/** The engine's memory grows in large steps only between slices. */
+const FUEL_PER_SLICE = 10_000;
 
 export async function openSnapshot(engine: Instance, path: string): Promise<SnapshotName> {
   let file: SnapshotFile | undefined;
@@ -18,7 +18,10 @@ export async function openSnapshot(engine: Instance, path: string): Promise<Snap
     for await (const part of handle.createReadStream({ highWaterMark: PART_BYTES })) {
       if (!file.append(part as Uint8Array)) break;
     }
-    while (file.run(FUEL_BETWEEN_REPORTS)) showProgress(`Loading: ${Math.floor(100 * file.shareDone())}%`);
+    for (let shown = 0; file.run(FUEL_PER_SLICE);) {
+      const percent = Math.floor(100 * file.shareDone());
+      if (percent > shown) showProgress(`Loading: ${(shown = percent)}%`);
+    }
     showProgress('');
     const { name, keys, expired } = file.summary();
     const count = (number: number) => `${number.toLocaleString('en')} ${number === 1 ? 'key' : 'keys'}`;

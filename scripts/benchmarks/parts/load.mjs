@@ -13,7 +13,7 @@ const MEGABYTES = Number(process.env.MEGABYTES ?? 100);
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
 /** How many times as long as Redis. */
 const GOAL = 5;
-const USERS_IN_A_MEGABYTE = 640;
+const USERS_IN_A_MEGABYTE = 686;
 
 /** For each user: four strings, of which one expires, three small collections, and a part of three large ones. */
 const FILL = `
