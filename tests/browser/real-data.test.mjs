@@ -8,6 +8,7 @@ import { inflateSync } from 'node:zlib';
 import { launch, CLI, Wire } from '../api/sockets.js';
 import { useChromium } from './browsers.mjs';
 import { CAPTION, log } from './visitor.mjs';
+import { openScript, press } from './workbench.mjs';
 
 const NEWS = ['resplay-news', '.news'];
 const pathOf = (version) => fileURLToPath(new URL(`../snapshots/redis-${version}.rdb`, import.meta.url));
@@ -21,8 +22,6 @@ async function load(visitor) {
   await visitor.sees(NEWS, 'Loaded 15 keys from dump.rdb.');
 }
 
-const press = ({ page }, name) => page.getByRole('button', { name, exact: true }).click();
-
 describe('a real snapshot', () => {
   const open = useChromium();
 
@@ -32,7 +31,7 @@ describe('a real snapshot', () => {
     await load(visitor);
     await visitor.sees(CAPTION, 'The snapshot’s keys took the place');
     await visitor.sees('resplay-stage', 'tulip');
-    await press(visitor, 'Undo');
+    await press(visitor, 'resplay-page', 'Undo');
     await visitor.run('ann', 'GET word');
     await visitor.sees(log('ann'), '> GET word "rose"');
   });
@@ -54,7 +53,7 @@ describe('a real snapshot', () => {
     await visitor.sees(NEWS, 'These steps load dump.rdb');
     await visitor.run('bob', 'SET meanwhile 1');
     await visitor.page.reload();
-    await press(visitor, 'Bring back');
+    await press(visitor, 'resplay-page', 'Bring back');
     await visitor.sees(NEWS, 'These steps load dump.rdb');
     await choose(visitor, 'resplay-news', NEW);
     await visitor.sees(log('ann'), '"tulips"');
@@ -69,9 +68,9 @@ describe('a real snapshot', () => {
   test('is what a race starts from, also after a reload', async (t) => {
     const visitor = await open(t);
     await load(visitor);
-    await press(visitor, 'Start a race from it');
+    await press(visitor, 'resplay-page', 'Start a race from it');
     await visitor.sees('resplay-race', '@load dump.rdb');
-    const race = `@clients ann\n@race\n@load dump.rdb\n@client ann bob\nredis.call('HSET', 'pet', 'age', redis.call('HGET', 'pet', 'age') + 1)
+    const race = `@race\n@load dump.rdb\n@client ann bob\nredis.call('HSET', 'pet', 'age', redis.call('HGET', 'pet', 'age') + 1)
       @condition\nreturn redis.call('HGET', 'pet', 'age') == '5'\n@end\n`;
     await visitor.page
       .locator('resplay-keep-files input[type=file]')
@@ -82,6 +81,15 @@ describe('a real snapshot', () => {
     await load(visitor);
     await visitor.page.getByRole('tab', { name: 'Race' }).click();
     await visitor.sees(['resplay-race', '.count'], '4 of 6');
+  });
+
+  test('is what the debugger starts from', async (t) => {
+    const visitor = await open(t);
+    await load(visitor);
+    await openScript(visitor, 'test.lua', "local word = redis.call('GET', 'word')\nreturn word");
+    await press(visitor, 'resplay-launcher', 'Debug');
+    await press(visitor, 'resplay-debugger', 'Over');
+    await visitor.sees(['resplay-debugger', '.variables'], 'word "tulip"');
   });
 
   test('is refused in the page’s language, and the keys stay', async (t) => {
@@ -102,8 +110,8 @@ describe('a real snapshot', () => {
     for (const key of ['a', 'b']) await wire.ask('INCR', key);
     const visitor = await open(t, { url: watch.match[0], isReady: false });
     await visitor.sees('resplay-stage', 'tulip');
-    await press(visitor, 'One step back');
-    await visitor.sees('resplay-page, resplay-watch', 'This is the past');
+    await press(visitor, 'resplay-watch', 'One step back');
+    await visitor.sees('resplay-watch', 'This is the past');
     await visitor.run('you', 'STRLEN word');
     await visitor.sees(log('you'), '(integer) 5');
     await visitor.click('button.share');

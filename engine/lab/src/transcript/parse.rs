@@ -54,8 +54,12 @@ impl Transcript {
         Ok(Rc::new(transcript))
     }
 
-    /// A lab may have been shared before its first command.
+    /// A lab may have been shared before its first command. One that opened only a race has no client either.
     pub(crate) fn need_steps(&self) -> Result<(), Problem> {
+        if matches!(&self.source.lines[..], [version, seed, ..] if version.starts_with("@version ") && seed.starts_with("@seed "))
+        {
+            return Ok(());
+        }
         self.need(|action| matches!(action, Action::Type { .. } | Action::Clients(_) | Action::Race(_)))
     }
 
