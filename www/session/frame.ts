@@ -13,7 +13,7 @@ import type {
 } from '../engine/load';
 import type { Example } from './examples';
 import type { Recap } from './recap/recap';
-import type { Port, ServerNews } from './recap/servers';
+import type { Port, ServersRecap } from './recap/servers';
 import type { Crash } from './backup';
 import type { ClientLabel, ClientLabels } from './client-labels';
 import type { Debugging } from './jobs/debugger';
@@ -37,7 +37,7 @@ export interface Frame extends ServerFrame {
   clientLabels: ClientLabels;
   /** Absent with one server. */
   network: NetworkSnapshot | undefined;
-  serverNews: ServerNews | undefined;
+  serversRecap: ServersRecap;
   /** Another object whenever a line has been typed. */
   action: object;
   recapAt(port: Port): Recap;

@@ -165,7 +165,7 @@ export class Session {
       port: viewState.action.port,
       server: snapshot.server,
       network: snapshot.network ?? undefined,
-      serverNews: viewState.servers.news,
+      serversRecap: viewState.servers,
       action: viewState.action,
       recapAt: (port) => viewState.on(port).recap,
       serverAt: (port) => this.#serverAt(port),

@@ -89,7 +89,10 @@ export class ViewState {
 
   private follow(port: Port, terminal?: TerminalId): void {
     const { spotlight } = this.recap;
-    if (this.servers.ports.has(port)) this.action = { port, terminal };
+    if (!this.servers.ports.has(port)) return;
+    // Its headline may be from long before, and would be taken for the outcome of this line.
+    if (port !== this.action.port) this.on(port).recap.headline = undefined;
+    this.action = { port, terminal };
     this.recap.spotlight = spotlight;
   }
 

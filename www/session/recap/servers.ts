@@ -15,7 +15,7 @@ export type ServerNews =
 
 export class ServersRecap {
   readonly ports = new Set([FIRST_PORT]);
-  /** The one that each server last followed. */
+  /** The one that each replica follows, or followed until it went down. */
   readonly primaries = new Map<Port, Port>();
   /** It takes the place of any one server's headline. */
   news: ServerNews | undefined;
@@ -28,7 +28,7 @@ export class ServersRecap {
 
   takeStep(step: ServerStep): void {
     if (step.type === 'addServer') this.ports.add(step.port);
-    if (step.type === 'removeServer') this.ports.delete(step.port);
+    if (step.type === 'removeServer') for (const known of [this.ports, this.primaries]) known.delete(step.port);
     this.news = { step };
     this.isStepsTurn = true;
   }
@@ -43,6 +43,7 @@ export class ServersRecap {
     }
     const { change } = event;
     if (change.type === 'follows') this.primaries.set(port, change.port);
+    if (change.type === 'promoted') this.primaries.delete(port);
     if (!this.isToldAlready(port, change)) this.news = { port, change };
   }
 

@@ -49,7 +49,7 @@ export class ServerActions extends Dialog {
       html`<ul>
         ${this.#renderActions(server)} ${server.isDown ? nothing : this.#renderConnections(server)}
       </ul>`,
-      () => (this.port = undefined),
+      () => this.dialog.open || (this.port = undefined),
     );
   }
 

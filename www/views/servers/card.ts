@@ -24,7 +24,7 @@ export function renderProgress(words: ServerWords, server: ServerSummary, { serv
     return html`<span class="lag">${left == null ? waiting : words.snapshotIn(Math.ceil(left / 1000))}</span>`;
   }
   const behind = source ? source.offset - offset : 0;
-  return html`${words.offset(offset)} ${behind > 0 ? html`<span class="lag">${words.behind(behind)}</span>` : nothing}`;
+  return html`${words.offset(offset)} ${behind > 0 ? html`· <span class="lag">${words.behind(behind)}</span>` : nothing}`;
 }
 
 export const renderClients = (label: string, terminals: TerminalState[]): TemplateResult =>
@@ -35,7 +35,7 @@ export const renderClients = (label: string, terminals: TerminalState[]): Templa
     )}
   </ul>`;
 
-/** A replica that agrees with its primary is not marked just because some unrelated server differs. */
+/** Servers that agree among themselves are not marked just because some other server differs. */
 export const rowsWithin = (ports: number[], rows: KeyComparison['rows']): KeyComparison['rows'] =>
   rows.map((row) => {
     const looks = (values: typeof row.values) => new Set(values.map((it) => `${it.isOverdue} ${it.preview}`)).size;
@@ -44,9 +44,18 @@ export const rowsWithin = (ports: number[], rows: KeyComparison['rows']): KeyCom
   });
 
 /** Every server has the same rows, so that the eye can go from one to the next. */
-export function renderKeys(words: ServerWords, server: ServerSummary, rows: KeyComparison['rows']): TemplateResult {
-  const cells = rows.map((row) => ({ ...row, ...row.values.find((value) => value.server === server.port) }));
+export function renderKeys(
+  words: ServerWords,
+  server: ServerSummary,
+  rows: KeyComparison['rows'],
+  room: number,
+): TemplateResult {
+  const cells = rows
+    .slice(0, room)
+    .map((row) => ({ ...row, ...row.values.find((value) => value.server === server.port) }));
   const more = server.keys - cells.filter(({ preview }) => preview != null).length;
+  const rest = more > 0 ? words.moreKeys(more) : cells.length === 0 && words.noKeys;
+  const note = rows.slice(room).some(({ differs }) => differs) ? `≠ ${words.moreDiffer}` : rest;
   return html`<ul class="keys">
     ${cells.map(
       ({ db, key, differs, preview, isOverdue }) =>
@@ -60,7 +69,7 @@ export function renderKeys(words: ServerWords, server: ServerSummary, rows: KeyC
           }
         </li>`,
     )}
-    ${rows.length === 0 || more > 0 ? html`<li class="note">${more > 0 ? words.moreKeys(more) : words.noKeys}</li>` : nothing}
+    ${note ? html`<li class="note">${note}</li>` : nothing}
   </ul>`;
 }
 
@@ -188,6 +197,7 @@ export const cardStyles = css`
   }
   :is(.flat.across .branches, .flat.downward) .details {
     flex: 0 1 auto;
+    margin-right: 2px;
   }
   :is(.flat.across .branches, .flat.downward) .keys {
     display: flex;

@@ -198,7 +198,7 @@ export const linkStyles = css`
   .across.flat .controls {
     grid-area: 1 / 1 / 4;
     align-self: center;
-    padding: 0;
+    padding: 0 var(--s1);
   }
 
   .downward .link {
@@ -206,6 +206,9 @@ export const linkStyles = css`
     align-items: center;
     gap: var(--s1);
     padding-left: var(--s3);
+  }
+  .downward.flat .link {
+    grid-template-rows: minmax(38px, auto);
   }
   .downward .wire {
     grid-area: 1 / 1;

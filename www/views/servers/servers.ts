@@ -20,6 +20,8 @@ const portOf = ({ server }: Branch) => server.port;
 
 interface Drawing extends LinkContext {
   rows: KeyComparison['rows'];
+  /** How many of them a card has room for. */
+  keyRows: number;
 }
 
 @customElement('resplay-servers')
@@ -51,7 +53,7 @@ export class Servers extends Panel {
     const { text, frame } = this;
     const { network } = frame;
     return html`<div class="view">
-      ${network ? [this.#renderPicture(network), this.#renderLost(network)] : emptyPanel(text.servers.empty)}
+      ${network ? [this.#renderLost(network), this.#renderPicture(network)] : emptyPanel(text.servers.empty)}
       <div class="adding">
         ${this.#renderAddition(text.servers.addReplica, true)} ${this.#renderAddition(text.servers.addServer, false)}
       </div>
@@ -68,10 +70,10 @@ export class Servers extends Panel {
 
   #renderPicture(network: NetworkSnapshot): TemplateResult {
     const words = this.text.servers;
-    const { trees, otherLinks } = forestOf(network);
+    const { trees, otherLinks } = forestOf(network, this.frame.serversRecap.primaries);
     const { isAcross, isFlat, card, link, keyRows, writes } = layoutOf(trees, this.#size.width || Infinity);
-    const rows = this.frame.query({ type: 'comparedKeys' }).rows.slice(0, keyRows);
-    const drawing = { words, frame: this.frame, network, rows, room: writes, take: this.#take };
+    const rows = this.frame.query({ type: 'comparedKeys' }).rows;
+    const drawing = { words, frame: this.frame, network, rows, keyRows, room: writes, take: this.#take };
     return html`<div
       class="picture ${isAcross ? 'across' : 'downward'} ${isFlat ? 'flat' : ''}"
       .style=${`--server: ${card}px; --link: ${link}px`}
@@ -102,8 +104,9 @@ export class Servers extends Panel {
     </li>`;
   }
 
-  #renderServer(server: ServerSummary, { words, network, rows }: Drawing): TemplateResult {
+  #renderServer(server: ServerSummary, { words, network, rows, keyRows }: Drawing): TemplateResult {
     const { port, isDown } = server;
+    const own = rowsWithin([port, server.replication.primary?.port ?? port], rows);
     const role = roleOf(server, network);
     const [action, step] = mainAction(server);
     const [label, about] = words.actions[action];
@@ -119,7 +122,7 @@ export class Servers extends Panel {
         ${isDown || role === 'alone' ? nothing : html`<p class="progress note">${renderProgress(words, server, network)}</p>`}
         ${renderClients(this.text.terminal.clients, terminals)}
       </div>
-      ${isDown ? nothing : renderKeys(words, server, rows)}
+      ${isDown ? nothing : renderKeys(words, server, own, keyRows)}
     </div>`;
   }
 
@@ -128,15 +131,15 @@ export class Servers extends Panel {
     const words = this.text.servers;
     return html`<div class="lost verdict bad">
       <b>${words.lost(lostCount)}</b>
-      <ol>
-        ${lostCount > lost.length ? html`<li class="note">${this.text.earlier(lostCount - lost.length)}</li>` : nothing}
-        ${lost.map(
+      <ol tabindex="0" aria-label=${words.lost(lostCount)}>
+        ${lost.toReversed().map(
           (write) =>
             html`<li>
               ${this.nameOf(write.by)} ${command(write.command)}
               <span class="note">${words.acknowledgedBy(write.server)}</span>
             </li>`,
         )}
+        ${lostCount > lost.length ? html`<li class="note">${this.text.earlier(lostCount - lost.length)}</li>` : nothing}
       </ol>
     </div>`;
   }
@@ -192,6 +195,9 @@ export class Servers extends Panel {
       .across .server {
         flex: none;
         width: var(--server);
+      }
+      .across .trees > .branch > .server:only-child {
+        align-self: stretch;
       }
       .across .link {
         flex: none;
@@ -281,7 +287,12 @@ export class Servers extends Panel {
       }
       .lost {
         align-self: center;
-        width: min(100%, 790px);
+        width: min(100%, 810px);
+      }
+      .lost ol {
+        max-height: 5.4em;
+        overflow-y: auto;
+        scrollbar-width: thin;
       }
       @media (pointer: coarse) {
         .picture button,

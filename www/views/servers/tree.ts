@@ -2,6 +2,7 @@
 // a failover turns an arrow round and moves no server.
 
 import type { LinkSnapshot, NetworkSnapshot, ServerSummary } from '../../engine/load';
+import type { Port } from '../../session/recap/servers';
 
 export interface Branch {
   server: ServerSummary;
@@ -20,11 +21,21 @@ export interface Forest {
 export const replicaOn = ({ ports }: LinkSnapshot, { servers }: NetworkSnapshot): ServerSummary | undefined =>
   servers.find(({ port, replication }) => ports.includes(port) && ports.includes(replication.primary?.port ?? 0));
 
-export function forestOf(network: NetworkSnapshot): Forest {
+/** A replica that is down has no link, but keeps its place. */
+function linksOf({ servers, links }: NetworkSnapshot, primaries: ReadonlyMap<Port, Port>): LinkSnapshot[] {
+  const resting = servers.flatMap(({ port, isDown }): LinkSnapshot[] => {
+    const primary = servers.find((other) => other.port === primaries.get(port) && other.port !== port)?.port;
+    if (!isDown || !primary || links.some(({ ports }) => ports.includes(port) && ports.includes(primary))) return [];
+    return [{ ports: [primary, port], delay: 0, isCut: false, isHeld: false, writeCount: 0 }];
+  });
+  return [...links, ...resting];
+}
+
+export function forestOf(network: NetworkSnapshot, primaries: ReadonlyMap<Port, Port>): Forest {
   const isInUse = (link: LinkSnapshot) => Number(replicaOn(link, network) !== undefined);
   const treeOf = new Map(network.servers.map(({ port }) => [port, port]));
   const [joining, otherLinks]: [Set<LinkSnapshot>, LinkSnapshot[]] = [new Set(), []];
-  for (const link of network.links.toSorted((a, b) => isInUse(b) - isInUse(a))) {
+  for (const link of linksOf(network, primaries).toSorted((a, b) => isInUse(b) - isInUse(a))) {
     const trees = link.ports.map((port) => treeOf.get(port) ?? port);
     if (trees[0] === trees[1]) otherLinks.push(link);
     else joining.add(link);
@@ -42,7 +53,7 @@ export function forestOf(network: NetworkSnapshot): Forest {
   return { trees: roots.map((root) => grow(root)), otherLinks };
 }
 
-export const portsOf = ({ server, branches }: Branch): number[] => [server.port, ...branches.flatMap(portsOf)];
+export const portsOf = ({ server, branches }: Branch): Port[] => [server.port, ...branches.flatMap(portsOf)];
 
 const depthOf = ({ branches }: Branch): number => 1 + Math.max(0, ...branches.map(depthOf));
 

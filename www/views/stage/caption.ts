@@ -12,12 +12,12 @@ import type { Frame } from '../../session/frame';
 import type { Catalogue } from '../../text/english';
 
 export function caption(text: Catalogue, frame: Frame): TemplateResult | string {
-  const { network, serverNews, port, recap } = frame;
+  const { network, serversRecap, port, recap } = frame;
   const say = text.servers.captions;
-  if (serverNews) return serversCaption(text.servers, serverNews, frame);
+  if (serversRecap.news) return serversCaption(text.servers, serversRecap.news, frame);
   if (!network) return headline(text, frame);
   const event = recap.headline;
-  if (!event) return say.welcome;
+  if (!event) return network.onTheirWay.some(({ to }) => to === port) ? say.isBehind(port) : say.welcome;
   const isOnItsWay =
     event.type === 'keyChanged' && network.onTheirWay.some(({ from, by }) => from === port && by && by === event.by);
   return html`${say.on(port, headline(text, frame))} ${isOnItsWay ? say.onItsWay : ''}`;
