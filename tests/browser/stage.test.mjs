@@ -113,6 +113,7 @@ describe('the stage', () => {
       'start to finish',
       'bob killed',
       'lost 1 change',
+      'On 6380: bob created the key lock',
     ];
     await visitor.seesCount(['nav', 'button[aria-current]'], endings.length);
     await visitor.run('ann', 'CONFIG SET lua-time-limit 50');
