@@ -88,7 +88,7 @@ describe('the course, in Chromium', () => {
     const visitor = await open(t, { reducedMotion: 'reduce' });
     await visitor.page.getByRole('link', { name: 'Take the course' }).click();
     for (const [place, folder] of FOLDERS.entries()) {
-      await visitor.sees(MENU, `Lesson ${place + 1} of 14`);
+      await visitor.sees(MENU, `Lesson ${place + 1} of ${FOLDERS.length}`);
       const words = sections(read(folder, 'en.md'));
       for (const { title, body } of sections(read(folder, 'steps.redis'))) {
         await arrive(visitor);
@@ -105,7 +105,7 @@ describe('the course, in Chromium', () => {
       await check(visitor, 'Passed');
       await visitor.click([PAGES, '.turns > :last-child']);
     }
-    await visitor.sees(MENU, '14 of 14 lessons passed');
+    await visitor.sees(MENU, `${FOLDERS.length} of ${FOLDERS.length} lessons passed`);
 
     const { folder } = folderOf(t, { 'all.json': await visitor.page.evaluate("localStorage['resplay-course']") });
     assert.match((await resplayIn(folder, 'grade', 'all.json')).stdout, /^all +(\d+)\/\1 /m);
@@ -270,7 +270,7 @@ describe('the course, in Chromium', () => {
     for (const [text, news] of [
       ['{"format":"resplay-course","version":1,"lessons":{"queue":null}}', 'not a file of exported progress'],
       [SAMPLE.replace('"version": 1', '"version": 3'), 'a later release'],
-      [`\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`, '1 of 14 lessons passed'],
+      [`\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`, `1 of ${FOLDERS.length} lessons passed`],
     ]) {
       await pick(visitor, 0, { 'progress.json': text });
       await visitor.sees(MENU, news);
@@ -321,7 +321,7 @@ describe('the course, in Chromium', () => {
     const visitor = await openLesson(t, 'errors');
     await goToExercise(visitor);
     await run(visitor, 'bob', 'ECHO mine');
-    await press(visitor, MENU, 'Lesson 6 of 14 ▾');
+    await press(visitor, MENU, `Lesson 6 of ${FOLDERS.length} ▾`);
     await pick(visitor, 0, { 'progress.json': SAMPLE });
     await visitor.seesExactly(inLesson('ann'), ['> SET wallet 80 OK > RPUSH receipts book (integer) 1']);
     await visitor.page.reload();
@@ -351,7 +351,7 @@ describe('the course, in Chromium', () => {
     const later = SAMPLE.replace('"version": 1', '"version": 3');
     const prepare = (page) => page.addInitScript((text) => localStorage.setItem('resplay-course', text), later);
     const visitor = await openLesson(t, 'queue', { prepare });
-    await press(visitor, MENU, 'Lesson 1 of 14 ▾');
+    await press(visitor, MENU, `Lesson 1 of ${FOLDERS.length} ▾`);
     await visitor.sees(MENU, 'not saving your progress');
     assert.equal(await visitor.page.evaluate(() => localStorage.getItem('resplay-course')), later);
   });
@@ -421,7 +421,7 @@ describe('the course, in Chromium', () => {
       await goToExercise(visitor);
       await check(visitor, 'Then ann got nothing.');
       await isClean();
-      await press(visitor, MENU, 'Lesson 2 of 14 ▾');
+      await press(visitor, MENU, `Lesson 2 of ${FOLDERS.length} ▾`);
       await isClean();
     });
   }

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { deflateSync } from 'node:zlib';
+import { FOLDERS } from '../course/lessons.js';
 import { PAGE, useChromium } from './browsers.mjs';
 import { log } from './visitor.mjs';
 import { press } from './workbench.mjs';
@@ -66,7 +67,7 @@ describe('at its limit', () => {
     const progress = readFileSync(new URL('../course/progress-1.json', import.meta.url), 'utf8');
     await press(visitor, MENU, 'Lessons ▾');
     await pick(page.locator(`${MENU} [type=file]`).first(), 'full.json', progress, 64 << 20);
-    await visitor.sees(MENU, '1 of 14 lessons passed');
+    await visitor.sees(MENU, `1 of ${FOLDERS.length} lessons passed`);
     await pick(page.locator(`${MENU} [type=file]`).first(), 'over.json', progress, (64 << 20) + 1);
     await visitor.sees(MENU, 'the limit is 64 MB');
     await visitor.sees(log('ann'), '"full"');

@@ -79,7 +79,7 @@ describe('the stage', () => {
     await visitor.run('bob', 'SCRIPT KILL');
     await visitor.sees('resplay-script-run', /Cannot be killed.*bob got UNKILLABLE/);
     await visitor.run('bob', 'SHUTDOWN NOSAVE');
-    await visitor.seesExactly(['.figures', 'li'], ['Keys before 2', 'Keys now 1', 'Changes lost 1']);
+    await visitor.sees(['resplay-disk', '.restart'], /It lost 1 change.*It had 2 keys, and came back with 1/);
     await visitor.run('cy', 'MGET kept lost');
     await visitor.sees(log('cy'), '1) "1" 2) (nil)');
   });
@@ -113,6 +113,7 @@ describe('the stage', () => {
       'start to finish',
       'bob killed',
       'lost 1 change',
+      'The power was cut. It lost 1 change',
       'On 6380: bob created the key lock',
     ];
     await visitor.seesCount(['nav', 'button[aria-current]'], endings.length);

@@ -5,7 +5,7 @@ import { type StoredWork, storedWorkSchema } from '../session/stored-work';
 
 export const FORMAT = 'resplay-course';
 const VERSION = 2;
-/** For a file to import or to mark. Fourteen exercises with the longest transcript each come to less. */
+/** For a file to import or to mark. The whole course comes to less, unless nearly every answer is as long as a transcript may be. */
 export const MOST_PROGRESS_BYTES = 64 << 20;
 
 export interface Standing {

@@ -5,6 +5,7 @@ import failover from './examples/failover.redis?raw';
 import file from './examples/file.redis?raw';
 import message from './examples/message.redis?raw';
 import patterns from './examples/patterns.redis?raw';
+import power from './examples/power.redis?raw';
 import queue from './examples/queue.redis?raw';
 import runaway from './examples/runaway.redis?raw';
 import slow from './examples/slow.redis?raw';
@@ -22,6 +23,7 @@ export const EXAMPLES = [
   { id: 'file', view: 'scripts', transcript: file },
   { id: 'runaway', view: 'scripts', transcript: runaway },
   { id: 'unkillable', view: 'scripts', transcript: unkillable },
+  { id: 'power', view: 'disk', transcript: power },
   { id: 'failover', view: 'servers', transcript: failover },
 ] as const satisfies { id: string; view: ViewId; transcript: string }[];
 

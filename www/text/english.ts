@@ -4,6 +4,7 @@ import { html, type TemplateResult } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Change, Danger, MissReason } from '../engine/load';
 import type { NoticeWords } from './notices';
+import { diskInEnglish } from './disk/english';
 import { serversInEnglish } from './servers/english';
 import { durationIn, kilobytes, megabytes, number, type Part, SCRIPT_TAG, seconds, when } from './wording';
 
@@ -521,8 +522,10 @@ export const english = {
       transactions: 'Transactions',
       scripts: 'Scripts',
       race: 'Races',
+      disk: 'Disk',
     },
   },
+  disk: diskInEnglish,
   servers: serversInEnglish,
   pubsub: {
     empty: {
@@ -767,13 +770,6 @@ export const english = {
     failed: 'Ended with an error.',
     stopped: 'Stopped at the ceiling.',
     killed: (name: string) => `Killed by ${name}.`,
-    restart: {
-      title: 'The server restarted',
-      before: 'Keys before',
-      after: 'Keys now',
-      lost: 'Changes lost',
-      detail: 'It has only what had been saved. Connections, subscriptions, settings and cached scripts are gone.',
-    },
   },
   editor: {
     open: 'Open this script in the editor',
@@ -882,8 +878,6 @@ export const english = {
       failed: (who: Part) => html`${who}’s script ended with an error. Whatever it wrote before that stays.`,
       stopped: (who: Part) => html`${who}’s script reached Resplay’s ceiling without writing, and was stopped.`,
     },
-    saved: (who: Part, keys: number) =>
-      html`${who} saved ${counted(keys, 'key')}. SHUTDOWN NOSAVE comes back to this point.`,
     restarted: (who: Part, lost: number) =>
       html`${who} shut the server down. It restarted with what had been saved, and lost
       ${lost > 0 ? counted(lost, 'change') : 'no data'}.`,
@@ -976,6 +970,7 @@ export const english = {
         moral: 'Redis would rather lose the whole script than keep half of it.',
         task: html`Set a key, then type <code>SHUTDOWN NOSAVE</code>. Try it again with <code>SAVE</code> in between.`,
       },
+      power: diskInEnglish.example,
     },
   },
   course: {

@@ -4,6 +4,7 @@ import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Catalogue, WatchWords } from './english';
 import { translatedBy } from './errors';
+import { diskInSimplifiedChinese } from './disk/simplified-chinese';
 import { serversInSimplifiedChinese } from './servers/simplified-chinese';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
@@ -458,8 +459,10 @@ export const simplifiedChinese: Catalogue = {
       transactions: '事务',
       scripts: '脚本',
       race: '竞态',
+      disk: '磁盘',
     },
   },
+  disk: diskInSimplifiedChinese,
   servers: serversInSimplifiedChinese,
   pubsub: {
     empty: {
@@ -706,13 +709,6 @@ export const simplifiedChinese: Catalogue = {
     failed: '因错误而结束。',
     stopped: '达到上限，已停止。',
     killed: (name) => `被 ${name} 终止。`,
-    restart: {
-      title: '服务器已重启',
-      before: '重启前的键',
-      after: '现在的键',
-      lost: '丢失的修改',
-      detail: '只留下了已保存的数据。连接、订阅、配置和脚本缓存都已清空。',
-    },
   },
   editor: {
     open: '在编辑器中打开这个脚本',
@@ -811,7 +807,6 @@ export const simplifiedChinese: Catalogue = {
       failed: (who) => html`${who} 的脚本因错误而结束，此前的写入仍然保留。`,
       stopped: (who) => html`${who} 的脚本达到了 Resplay 的上限，且没有写入过，已被停止。`,
     },
-    saved: (who, keys) => html`${who} 保存了 ${number(keys)} 个键。SHUTDOWN NOSAVE 之后会回到这一刻。`,
     restarted: (who, lost) =>
       html`${who} 关闭了服务器。它带着已保存的数据重启，${lost > 0 ? `丢失了 ${number(lost)} 处修改` : '没有丢失数据'}。`,
   },
@@ -897,6 +892,7 @@ export const simplifiedChinese: Catalogue = {
         moral: 'Redis 宁可丢掉整个脚本的结果，也不留下一半。',
         task: html`设置一个键，然后输入 <code>SHUTDOWN NOSAVE</code>。在两者之间加上 <code>SAVE</code> 再试一次。`,
       },
+      power: diskInSimplifiedChinese.example,
     },
   },
   course: {

@@ -4,6 +4,7 @@ import { html } from 'lit';
 import { join } from 'lit/directives/join.js';
 import type { Catalogue, WatchWords } from './english';
 import { translatedBy } from './errors';
+import { diskInTraditionalChinese } from './disk/traditional-chinese';
 import { serversInTraditionalChinese } from './servers/traditional-chinese';
 import { durationIn, kilobytes, measured, megabytes, number, SCRIPT_TAG, seconds, when, withUnit } from './wording';
 
@@ -459,8 +460,10 @@ export const traditionalChinese: Catalogue = {
       transactions: '交易',
       scripts: '腳本',
       race: '競態',
+      disk: '磁碟',
     },
   },
+  disk: diskInTraditionalChinese,
   servers: serversInTraditionalChinese,
   pubsub: {
     empty: {
@@ -708,13 +711,6 @@ export const traditionalChinese: Catalogue = {
     failed: '因錯誤而結束。',
     stopped: '達到上限，已停止。',
     killed: (name) => `被 ${name} 終止。`,
-    restart: {
-      title: '伺服器已重新啟動',
-      before: '原有的鍵',
-      after: '現在的鍵',
-      lost: '遺失的修改',
-      detail: '只留下已儲存的資料。連線、訂閱、設定和腳本快取都已清空。',
-    },
   },
   editor: {
     open: '在編輯器中開啟這個腳本',
@@ -813,7 +809,6 @@ export const traditionalChinese: Catalogue = {
       failed: (who) => html`${who} 的腳本因錯誤而結束，先前的寫入仍會保留。`,
       stopped: (who) => html`${who} 的腳本達到 Resplay 的上限，且沒有寫入過，已被停止。`,
     },
-    saved: (who, keys) => html`${who} 儲存了 ${number(keys)} 個鍵。SHUTDOWN NOSAVE 之後會回到這一刻。`,
     restarted: (who, lost) =>
       html`${who}
       關閉了伺服器。它帶著已儲存的資料重新啟動，${lost > 0 ? `遺失了 ${number(lost)} 處修改` : '沒有遺失資料'}。`,
@@ -900,6 +895,7 @@ export const traditionalChinese: Catalogue = {
         moral: 'Redis 寧可捨棄整個腳本的結果，也不留下一半。',
         task: html`設定一個鍵，然後輸入 <code>SHUTDOWN NOSAVE</code>。在兩者之間加上 <code>SAVE</code> 再試一次。`,
       },
+      power: diskInTraditionalChinese.example,
     },
   },
   course: {

@@ -172,6 +172,7 @@ impl EmbedSteps {
                 }
             }
             Action::Race(_) => Some("race"),
+            Action::Stop { .. } => Some("disk"),
             _ => None,
         };
         self.transcript.steps.iter().find_map(view).unwrap_or("keys")

@@ -19,6 +19,8 @@ enum Query {
     ExplainTrial { trial: String, instead: Option<String> },
     ComparedKeys,
     Disk,
+    SnapshotFile,
+    LogFile,
     ScriptStore,
     HasScript { sha: String },
     Library { name: String },
@@ -43,6 +45,9 @@ export interface Answers {
   explainTrial: PatternVerdict[];
   comparedKeys: KeyComparison;
   disk: DiskView;
+  /** Each is empty if there is no such file. */
+  snapshotFile: Uint8Array<ArrayBuffer>;
+  logFile: Uint8Array<ArrayBuffer>;
   scriptStore: ScriptStore;
   hasScript: boolean;
   library: StoredLibrary | null;
@@ -62,6 +67,10 @@ export interface Answers {
   /** There is none if the quotes do not pair up. */
   wordCount: number | null;
 }";
+
+fn to_bytes(bytes: &[u8]) -> Result<JsValue, JsValue> {
+    Ok(js_sys::Uint8Array::from(bytes).into())
+}
 
 #[wasm_bindgen]
 impl Lab {
@@ -87,6 +96,10 @@ impl Lab {
             Query::ExplainTrial { trial, instead } => to_js(&explain_trial(&trial, instead.as_deref())),
             Query::ComparedKeys => to_js(&self.0.network().compared_keys()),
             Query::Disk => to_js(&server.disk_view()),
+            Query::SnapshotFile => {
+                to_bytes(&server.snapshot_file().map(|file| file.bytes).unwrap_or_default())
+            }
+            Query::LogFile => to_bytes(&server.log_as_one_file()),
             Query::ScriptStore => to_js(&server.script_store()),
             Query::HasScript { sha } => to_js(&server.has_script(sha.as_bytes())),
             Query::Library { name } => to_js(&server.library_named(name.as_bytes())),

@@ -8,7 +8,7 @@ import { MessageRecap } from './messages';
 import { ScriptRecap } from './scripts';
 import { TransactionRecap } from './transactions';
 
-export const VIEW_IDS = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race', 'servers'] as const;
+export const VIEW_IDS = ['pubsub', 'lines', 'transactions', 'scripts', 'keys', 'race', 'disk', 'servers'] as const;
 export type ViewId = (typeof VIEW_IDS)[number];
 
 /** From its name in the option `views`. */
@@ -18,7 +18,7 @@ export const viewIdOf = (view: string): ViewId => (view === 'queues' ? 'lines' :
 const NEWS: Partial<Record<EngineEvent['type'], [weight: number, view?: ViewId]>> = {
   keyChanged: [1, 'keys'],
   databaseReplaced: [1, 'keys'],
-  saved: [1],
+  saved: [1, 'disk'],
   snapshotLoaded: [2, 'keys'],
   unsubscribed: [2, 'pubsub'],
   subscribed: [2, 'pubsub'],
@@ -44,7 +44,7 @@ const NEWS: Partial<Record<EngineEvent['type'], [weight: number, view?: ViewId]>
   scriptOverBudget: [6, 'scripts'],
   killRefused: [6, 'scripts'],
   scriptParked: [6, 'scripts'],
-  restarted: [6, 'scripts'],
+  restarted: [6, 'disk'],
 };
 
 export class Recap {
@@ -92,7 +92,7 @@ export class Recap {
     // While the server was BUSY the caption said so, and must now say that it is over.
     const endsBusy = event.type === 'scriptEnded' && this.scripts.run?.wasOverBudget;
     const isRoutine = weight === 1 && this.scripts.isRunning;
-    const isExpiry = event.type === 'keyChanged' && event.by == null;
+    const isUnasked = (event.type === 'keyChanged' || event.type === 'saved') && event.by == null;
     const isInNoView = 'awaited' in event && event.awaited === 'replicas';
     // A keyspace notification that nobody hears would otherwise bury the command that caused it.
     const isUnheardNotification = event.type === 'published' && event.by == null && event.deliveries.length === 0;
@@ -104,7 +104,7 @@ export class Recap {
     if (
       view &&
       !this.isRepeated &&
-      !isExpiry &&
+      !isUnasked &&
       !isInNoView &&
       (view !== this.spotlight?.view || this.step !== this.spotlight.step)
     ) {

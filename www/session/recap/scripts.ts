@@ -1,4 +1,4 @@
-// The latest script run, and the restart that may have ended it.
+// The latest script run.
 
 import type { ClientId, EngineEvent } from '../../engine/load';
 import { type EventOf, Tail } from './event';
@@ -9,7 +9,6 @@ export type ScriptsTab = 'run' | 'cache' | 'libraries';
 
 const TABS: Partial<Record<EngineEvent['type'], ScriptsTab>> = {
   scriptStarted: 'run',
-  restarted: 'run',
   scriptLoaded: 'cache',
   scriptsFlushed: 'cache',
   libraryLoaded: 'libraries',
@@ -30,7 +29,6 @@ export interface ScriptRun {
 
 export class ScriptRecap {
   run: ScriptRun | undefined;
-  restart: EventOf<'restarted'> | undefined;
   /** A new object whenever the Scripts view should turn. */
   spotlight: { tab: ScriptsTab } | undefined;
 
@@ -49,10 +47,8 @@ export class ScriptRecap {
       const { client, name, sha } = event;
       const [log, calls] = [new Tail<never>(SHOWN_TRACE), new Tail<never>(SHOWN_TRACE)];
       this.run = { client, name, sha, log, calls, refused: new Map(), wasOverBudget: false };
-      this.restart = undefined;
     } else if (event.type === 'restarted') {
       this.run = undefined;
-      this.restart = event;
     } else if (this.run && !this.run.end) {
       extend(this.run, event);
     }

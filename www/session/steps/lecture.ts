@@ -38,7 +38,7 @@ export class Lecture {
   readonly outline: Outline;
   readonly runner = new StepRunner();
   readonly isPaused: boolean;
-  /** No time passes between its steps. An example that is only being watched lets the clock run. */
+  /** No time passes between its steps. An example that is only being watched lets the clock run, unless it says `@pause`. */
   holdsClock: boolean;
   /** Why a step could not be played. */
   fault: string | undefined;
@@ -67,7 +67,7 @@ export class Lecture {
     // An embed may be empty, but a lecture with no command gets the error that any other file does.
     if (this.#lastPressed < 0) engine().documentsIn(this.#transcript);
     this.isPaused = this.#reader.isPaused();
-    this.holdsClock = !isExample;
+    this.holdsClock = !isExample || this.isPaused;
   }
 
   /** In the present, even while the past is shown. */

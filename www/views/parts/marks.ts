@@ -61,6 +61,7 @@ const ICONS = {
   over: 'M2 9a6 5 0 0 1 11-2.5M13.5 3v4h-4M7.5 12h1',
   into: 'M8 2v7.5M5 6.5l3 3 3-3M7.5 13h1',
   out: 'M8 10V2.5M5 5.5l3-3 3 3M7.5 13h1',
+  download: 'M8 2v8M5 7l3 3 3-3M3 13.5h10',
   next: 'M3 8h10M9 4l4 4-4 4',
 };
 

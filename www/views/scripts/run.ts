@@ -26,10 +26,9 @@ function filledShare({ instructions, budget, ceiling }: ScriptSnapshot): number 
 @customElement('resplay-script-run')
 export class ScriptRunView extends Panel {
   override render(): TemplateResult {
-    const { run, restart } = this.frame.recap.scripts;
+    const { run } = this.frame.recap.scripts;
     const { script } = this.frame.server;
     const words = this.text.scripts;
-    if (restart) return this.#renderRestart(restart);
     if (!run) return emptyPanel(words.empty);
     return html`<div class="run ${colourOf(this.frame.clientLabels.of(run.client))}">
       <div class="spread">
@@ -130,20 +129,6 @@ export class ScriptRunView extends Panel {
     </div>`;
   }
 
-  #renderRestart({ keysBefore, keysAfter, lostChanges }: EventOf<'restarted'>): TemplateResult {
-    const words = this.text.scripts.restart;
-    const figure = (count: number, label: string, tone = '') =>
-      html`<li class="verdict ${tone}">${label}<b>${this.text.number(count)}</b></li>`;
-    return html`<div class="run">
-      <h3>${words.title}</h3>
-      <ul class="figures">
-        ${figure(keysBefore, words.before)} ${figure(keysAfter, words.after)}
-        ${figure(lostChanges, words.lost, lostChanges > 0 ? 'bad' : 'good')}
-      </ul>
-      <p class="soft">${words.detail}</p>
-    </div>`;
-  }
-
   static override styles = [
     shapes,
     replyStyles,
@@ -226,19 +211,10 @@ export class ScriptRunView extends Panel {
       .trace .chip {
         flex: none;
       }
-      .figures {
-        display: grid;
-        grid-template-columns: repeat(3, 1fr);
-        gap: var(--s2);
-      }
       @container (width < 400px) {
         h3 .note {
           display: none;
         }
-      }
-      .figures b {
-        display: block;
-        font-size: 28px;
       }
     `,
   ];

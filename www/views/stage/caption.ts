@@ -98,9 +98,10 @@ function headline(text: Catalogue, frame: Frame): TemplateResult | string {
     case 'killRefused':
       return say[event.type](who(event.client));
     case 'saved':
-      return say.saved(who(event.by), event.keys);
+      return text.disk.saved(who(event.by), event.keys);
     case 'restarted':
-      return say.restarted(who(event.by), event.lostChanges);
+      if (event.by != null) return say.restarted(who(event.by), event.lostChanges);
+      return `${text.disk.stopped[event.how]} ${text.disk.lost(event.lostChanges)}`;
     default:
       return say.welcome;
   }

@@ -4,6 +4,7 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, query, state } from 'lit/decorators.js';
 import { cache } from 'lit/directives/cache.js';
+import '../disk/disk';
 import '../keys/keys';
 import '../race/race';
 import type { Frame } from '../../session/frame';
@@ -46,6 +47,7 @@ export class Stage extends Panel {
   #mark: object | undefined;
   #hasNewMark = false;
   #hasShownEditor = false;
+  #wasDiskUsed = false;
 
   /** Turns to the view that the user asked for. A pin goes with it. */
   show(view: ViewId): void {
@@ -94,6 +96,9 @@ export class Stage extends Panel {
     else if (this.#hasNewMark && frame.debugging) this.#turnTo('scripts', false);
     else if (this.#hasNewMark) this.#turnTo('scripts');
     else if (spotlight && spotlight !== this.#followed) this.#turnTo(this.#viewFor(spotlight));
+    // Switching the log on has no event.
+    else if (frame.server.usesDisk && !this.#wasDiskUsed && this.hasUpdated && !frame.network) this.#turnTo('disk');
+    this.#wasDiskUsed = frame.server.usesDisk;
     this.#followed = spotlight;
     this.#mark = mark ?? this.#mark;
 
@@ -114,6 +119,8 @@ export class Stage extends Panel {
   }
 
   #viewFor({ view, orElse }: NonNullable<Recap['spotlight']>): ViewId {
+    // The Disk view shows writes too.
+    if (this.view === 'disk' && (orElse ?? view) === 'keys') return 'disk';
     return orElse && (orElse === this.view || !this.#hasServers) ? orElse : view;
   }
 
@@ -142,6 +149,7 @@ export class Stage extends Panel {
     if (!this.#hasServers) offered.delete('servers');
     const isAboutOne = this.view !== 'servers' && this.view !== 'race';
     const frame = isAboutOne ? this.#serverChoice.frameOf(this.frame) : this.frame;
+    if (!this.viewIds && !frame.server.usesDisk && this.view !== 'disk') offered.delete('disk');
     if (this.#hasShownEditor) offered.add('scripts');
     const all = [...offered].map((id) => ({
       id,
@@ -180,6 +188,8 @@ export class Stage extends Panel {
         return html`<resplay-servers .text=${text} .frame=${frame}></resplay-servers>`;
       case 'keys':
         return html`<resplay-keys .text=${text} .frame=${frame}></resplay-keys>`;
+      case 'disk':
+        return html`<resplay-disk .text=${text} .frame=${frame}></resplay-disk>`;
       case 'race':
         return html`<resplay-race .text=${text} .frame=${frame}></resplay-race>`;
       case 'pubsub':
@@ -301,6 +311,7 @@ export class Stage extends Panel {
           padding-inline: var(--s3);
           font-size: 14px;
         }
+        .disk,
         .pubsub,
         .servers,
         .scripts,

@@ -3,7 +3,7 @@
 use crate::cli::is_usable_name;
 
 const VIEWS: &[&str] =
-    &["pubsub", "queues", "transactions", "scripts", "keys", "race", "servers", "clock", "timeline"];
+    &["pubsub", "queues", "transactions", "scripts", "keys", "race", "disk", "servers", "clock", "timeline"];
 
 /// Nothing if there is no option of that name. An error says how the option is written.
 pub fn check_option(name: &str, value: &str) -> Option<Result<(), String>> {

@@ -51,7 +51,7 @@ fn exercise_of(lesson: &str) -> String {
 #[test]
 fn every_exercise_passes_two_right_answers_and_fails_nothing_and_the_wrong_ones() {
     let lessons: Vec<_> = fs::read_dir(in_project("www/course/lessons")).unwrap().collect();
-    assert_eq!(lessons.len(), 14);
+    assert_eq!(lessons.len(), fs::read_dir(in_project("tests/course/answers")).unwrap().count());
     for lesson in lessons {
         let lesson = lesson.unwrap().file_name().into_string().unwrap();
         let exercise = exercise_of(&lesson);

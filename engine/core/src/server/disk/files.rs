@@ -39,6 +39,17 @@ impl Server {
         self.state.disk.snapshot.as_ref().map(|image| File { path: SNAPSHOT.into(), bytes: encode(image) })
     }
 
+    /// The base and the increments end to end, as before Redis 7. Redis still starts from such an `appendonly.aof`.
+    pub fn log_as_one_file(&self) -> Vec<u8> {
+        let log = &self.state.disk.log;
+        let mut bytes = log.base.as_ref().map_or_else(Vec::new, |base| encode(&base.image));
+        log.increments
+            .iter()
+            .flat_map(|increment| &increment.chunks)
+            .for_each(|chunk| bytes.extend_from_slice(chunk));
+        bytes
+    }
+
     /// The log's base, its increments with all that was written, and last its manifest. There are none without a log.
     pub fn log_files(&self) -> Vec<File> {
         let log = &self.state.disk.log;
