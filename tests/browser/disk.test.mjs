@@ -80,7 +80,7 @@ describe('the Disk view', () => {
     const visitor = await openWithLog(t);
     await visitor.run('ann', Array(9).fill('INCR n').join('\n'), 'SAVE');
     await visitor.sees([DISK, '.snapshot'], '1 key');
-    await visitor.sees(LOG, /(ann INCR n ){8}/);
+    await visitor.sees(LOG, /(ann INCR n ){6}/);
     await visitor.run('ann', 'BGREWRITEAOF');
     await visitor.sees(LOG, 'A new base is being written');
     await press(visitor, DISK, 'Let 1 second pass');

@@ -21,8 +21,7 @@ export const diskInEnglish = {
   noSnapshot: html`None yet. <code>SAVE</code> takes one.`,
   lacks: (count: number) => (count ? `It lacks ${counted(count, 'later change')}.` : 'It has every change.'),
   saving: 'A save is under way. It holds the data as it was when it began.',
-  savePoint: (span: string, changes: number) =>
-    `after ${span}, if there ${changes === 1 ? 'is' : 'are'} ${counted(changes, 'change')}`,
+  savePoint: (span: string, changes: number) => `after ${span} and ${counted(changes, 'change')}`,
   savePoints: 'It saves by itself:',
   noSavePoints: 'It never saves by itself.',
   noLog: html`Off. <code>CONFIG SET appendonly yes</code> starts it.`,

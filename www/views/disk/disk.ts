@@ -9,7 +9,7 @@ import { download } from '../saving/download';
 import { Panel, panelStyles } from '../stage/panel';
 
 /** Each list shows so many of its latest lines. */
-const SHOWN = 8;
+const SHOWN = 6;
 
 function placeOf({ isSynced, isInLog, isInSnapshot, isBeingSaved }: DiskWrite) {
   if (isInLog) return isSynced ? 'synced' : 'written';
@@ -201,7 +201,7 @@ export class Disk extends Panel {
         align-items: baseline;
         justify-content: space-between;
         gap: var(--s2);
-        padding-block: 1px;
+        padding-block: 2px;
         font-size: 13px;
       }
       .chip {

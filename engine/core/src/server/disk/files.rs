@@ -41,13 +41,9 @@ impl Server {
 
     /// The base and the increments end to end, as before Redis 7. Redis still starts from such an `appendonly.aof`.
     pub fn log_as_one_file(&self) -> Vec<u8> {
-        let log = &self.state.disk.log;
-        let mut bytes = log.base.as_ref().map_or_else(Vec::new, |base| encode(&base.image));
-        log.increments
-            .iter()
-            .flat_map(|increment| &increment.chunks)
-            .for_each(|chunk| bytes.extend_from_slice(chunk));
-        bytes
+        let mut files = self.log_files();
+        files.pop();
+        files.into_iter().flat_map(|file| file.bytes).collect()
     }
 
     /// The log's base, its increments with all that was written, and last its manifest. There are none without a log.

@@ -193,18 +193,18 @@ impl State {
             if self.config.aof_timestamp_enabled && log.stamped.replace(now / 1000) != Some(now / 1000) {
                 increment.append(format!("#TS:{}\r\n", now / 1000).as_bytes());
             }
-            let mut write = |words: &[Bytes]| {
+            let mut write = |words: &[Bytes], by| {
                 increment.append(&encode_request(words));
                 if keeps_lines {
-                    increment.lines.add(words, *by, increment.bytes);
+                    increment.lines.add(words, by, increment.bytes);
                 }
             };
             if let Some(db) = *db
                 && log.selected.replace(db) != Some(db)
             {
-                write(&words!["SELECT", i64::from(db)]);
+                write(&words!["SELECT", i64::from(db)], None);
             }
-            write(words);
+            write(words, *by);
             log.unsynced_since.get_or_insert(now);
         }
         log.written_change = last_change;

@@ -84,6 +84,7 @@ pub struct LogView {
     pub lines: Vec<LogLine>,
     /// The increments begin before those.
     pub has_earlier_lines: bool,
+    #[cfg_attr(feature = "typescript", tsify(type = "LogRewrite | null"))]
     pub last_rewrite: Option<Rewrite>,
 }
 
@@ -118,6 +119,7 @@ pub struct Restart {
 #[derive(Clone, Debug, PartialEq, Serialize, BorshSerialize, BorshDeserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Loss {
+    #[cfg_attr(feature = "typescript", tsify(type = "StartSource"))]
     pub source: Source,
     /// Counted as `rdb_changes_since_last_save` is: a write of three members is three.
     pub changes: u64,
