@@ -110,6 +110,10 @@ pub fn contents(client: &mut dyn Client) -> Vec<String> {
             b"hash" => client.ask("HKEYS ?", &[key]),
             _ => client.ask("XINFO STREAM ? FULL COUNT 0", &[key]),
         };
+        // Redis counts a producer that has no token left, and does not save it.
+        if let Some(at) = value.iter().position(|word| word.is("pids-tracked")) {
+            value.remove(at + 1);
+        }
         if kind.is("set") || kind.is("hash") {
             value.sort();
         }
@@ -208,14 +212,11 @@ fn element(rng: &mut Rng, longest: usize) -> Bytes {
     (0..length).map(|_| b'a' + rng.u8(..letters)).collect::<Vec<_>>().into()
 }
 
-/// Redis's compressor starts with a table that it has not cleared. What is left there can find it a match that it
-/// would otherwise miss, so the same value need not compress to the same bytes twice.
 #[test]
 fn dump_gives_the_bytes_of_redis_where_they_are_fixed() {
     let redis = Redis::start().unwrap();
     let (mut real, mut ours) = (redis.connect().unwrap(), Ours::empty());
     let (first, count) = (setting("SEED", 0), setting("PAYLOADS", 300));
-    let mut compressed_otherwise = 0;
     for seed in first..first + count {
         let rng = &mut Rng::with_seed(seed);
         let mut both = |line: &str, words: &[&Bytes]| [real.ask(line, words), ours.ask(line, words)];
@@ -248,16 +249,10 @@ fn dump_gives_the_bytes_of_redis_where_they_are_fixed() {
                 }
             };
         }
-        both("CONFIG SET rdbcompression no", &[]);
-        let [real, ours] = both("DUMP k", &[]).map(|payload| payload[0].escape_ascii().to_string());
-        assert_eq!(ours, real, "SEED={seed}");
-        both("CONFIG SET rdbcompression yes", &[]);
-        let [real, ours] = both("DUMP k", &[]);
-        compressed_otherwise += u64::from(real != ours);
+        for is_compressed in ["no", "yes"] {
+            both("CONFIG SET rdbcompression ?", &[&is_compressed.into()]);
+            let [real, ours] = both("DUMP k", &[]).map(|payload| payload[0].escape_ascii().to_string());
+            assert_eq!(ours, real, "SEED={seed}");
+        }
     }
-    println!("{compressed_otherwise} of {count} were compressed otherwise");
-    assert!(
-        compressed_otherwise <= count / 10,
-        "{compressed_otherwise} of {count} were compressed otherwise"
-    );
 }

@@ -46,7 +46,9 @@ fn write_list(out: &mut Output, list: &List, node_limit: i64) {
     let max_bytes = max_bytes.unwrap_or(8192);
     let (mut starts, mut bytes, mut len) = (vec![0], EMPTY_SIZE, 0);
     for (at, element) in list.iter().enumerate().filter(|_| !list.is_compact()) {
-        if len > 0 && (len >= max_len || bytes + element.len() as u64 + ELEMENT_ALLOWANCE > max_bytes) {
+        // The first node was filled as a listpack, which allows nothing.
+        let allowance = if starts.len() == 1 { 0 } else { ELEMENT_ALLOWANCE };
+        if len > 0 && (len >= max_len || bytes + element.len() as u64 + allowance > max_bytes) {
             starts.push(at);
             (bytes, len) = (EMPTY_SIZE, 0);
         }

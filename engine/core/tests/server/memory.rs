@@ -105,6 +105,8 @@ fn a_deleted_entry_counts_for_as_long_as_its_node_keeps_it() {
 #[test]
 fn producers_whose_time_has_passed_do_not_pile_up() {
     let mut bench = Bench::start();
+    // A node would keep the entries that are trimmed.
+    bench.call(ANN, "CONFIG SET stream-node-max-entries 1");
     for number in 1..=1000 {
         bench.server.set_time(number * 60_000);
         let add = |number| format!("XADD log IDMP producer{number} token MAXLEN 1 * a 1");
