@@ -161,3 +161,27 @@ describe('several servers', () => {
     await visitor.sees('.lost', 'SET k 1');
   });
 });
+
+describe('a pasted session about replication', () => {
+  const open = useChromium();
+
+  test('runs on the servers that its prompts name, and leaves the earlier steps as a branch', async (t) => {
+    const visitor = await open(t, { permissions: ['clipboard-read', 'clipboard-write'] });
+    await visitor.run('ann', 'SET mine 1');
+    const session = [
+      '10.0.0.5:6379> set k v',
+      'OK',
+      '10.0.0.5:6380> slaveof 10.0.0.5 6379',
+      'OK',
+      '10.0.0.5:6380> get k',
+    ];
+    await visitor.page.evaluate((text) => navigator.clipboard.writeText(text), session.join('\r\n'));
+    await visitor.page.keyboard.press('ControlOrMeta+v');
+    await visitor.page.keyboard.press('Enter');
+    await visitor.sees(log('redis2'), '6380> get k "v"');
+    await visitor.page.getByRole('tab', { name: 'Servers' }).click({ timeout: 15000 });
+    await visitor.sees(card(6380), 'replica');
+    await visitor.page.getByRole('button', { name: /Bring back/ }).click();
+    await visitor.sees(log('ann'), 'SET mine 1');
+  });
+});
