@@ -288,7 +288,8 @@ export class Session {
         // One terminal cannot play a session that is spread over several servers.
         const transcript = this.engine.pastedOnServers(intent.text);
         if (transcript) return this.#dispatch({ type: 'openSchedule', transcript });
-        const text = this.engine.pasted(intent.text) ?? intent.text;
+        const hasSeveralServers = Boolean(driver.guard(() => this.snapshot().network));
+        const text = this.engine.pasted(intent.text, hasSeveralServers) ?? intent.text;
         return this.#type(text, (lab) => lab.apply({ ...intent, text }));
       }
       case 'repeat':

@@ -6,8 +6,8 @@ use wasm_bindgen::prelude::*;
 use crate::host;
 
 #[wasm_bindgen]
-pub fn pasted(text: &str) -> Option<String> {
-    reader::pasted(text)
+pub fn pasted(text: &str, has_several_servers: bool) -> Option<String> {
+    reader::pasted(text, has_several_servers)
 }
 
 #[wasm_bindgen(js_name = pastedOnServers)]

@@ -31,7 +31,8 @@ pub fn quoting(input: &[u8]) {
 /// opened it can write itself down.
 pub fn transcript(input: &[u8]) {
     let text = String::from_utf8_lossy(input).into_owned();
-    reader::pasted(&text);
+    reader::pasted(&text, true);
+    reader::pasted_on_servers(&text);
     let block = NoteBlock { language: String::new(), before: text.clone(), text };
     if let Some(lab) = reader::read_notes(&[block], Budget::for_page())[0].for_lab() {
         reread(&lab.transcript);

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use super::{Budget, Reader, Server};
 use crate::cli::shell::runs_client;
-use crate::cli::{Files, Line, MAX_PASTE_BYTES, Paste, Prompt, Refusal, Shape, remark};
-use crate::transcript::loose::servers_in;
+use crate::cli::{Files, LOCALHOST, Line, MAX_PASTE_BYTES, Paste, Prompt, Refusal, Shape, remark};
+use crate::transcript::loose::{first_word, port_named_on, servers_in};
 use crate::transcript::{Action, Transcript, states_version, stringify};
 
 /// Nothing if `text` is to be taken as it is, like a line that was typed.
-pub fn pasted(text: &str) -> Option<String> {
+///
+/// If the lab has several servers, each line goes to the one that its prompt or its `-p` names.
+pub fn pasted(text: &str, has_several_servers: bool) -> Option<String> {
     if text.len() > MAX_PASTE_BYTES || states_version(text) {
         return None;
     }
@@ -26,10 +28,15 @@ pub fn pasted(text: &str) -> Option<String> {
         line if has_output || literal.commands.is_empty() => format!("{line}\n"),
         line => format!("> {line}\n"),
     };
-    let (mut lines, mut next) = (String::new(), 0);
+    let (mut lines, mut next, mut last_port) = (String::new(), 0, None);
     for step in &transcript.steps {
         let Action::Type { text, .. } = &step.action else { continue };
         lines.extend(source.get(next..step.lines.start).unwrap_or_default().iter().map(other));
+        let port = port_named_on(source[step.lines.start].trim()).filter(|_| has_several_servers);
+        if let Some(port) = port.filter(|_| port != last_port) {
+            lines += &format!("> connect {LOCALHOST} {port}\n");
+        }
+        last_port = port.filter(|_| !first_word(text).eq_ignore_ascii_case("connect"));
         lines.extend(["> ", text, "\n"]);
         next = step.lines.end;
     }

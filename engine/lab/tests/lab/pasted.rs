@@ -77,7 +77,7 @@ fn no_mixture_of_odd_pieces_panics_and_a_lab_can_read_what_is_made_of_it() {
     for round in 0..3000 {
         let text = ["> ", "$ redis-cli ", "> PING\n"][round % 3].to_string()
             + &(0..8).map(|_| piece()).collect::<String>();
-        pasted(&text);
+        pasted(&text, false);
         let block = NoteBlock { language: "redis".into(), text: text.clone(), before: String::new() };
         if let Some(lab) = read_notes(&[block], Budget::for_page())[0].for_lab() {
             assert_eq!(Transcript::parse(&lab.transcript).err(), None, "{text:?}");
@@ -338,7 +338,7 @@ fn a_block_that_needs_what_resplay_lacks_is_skipped() {
 
 #[test]
 fn a_paste_is_read_and_a_typed_line_stays_literal_with_a_hint() {
-    let shown = |text: &str| typed(&mut lab(0), ANN, &pasted(text).unwrap_or(text.into()));
+    let shown = |text: &str| typed(&mut lab(0), ANN, &pasted(text, false).unwrap_or(text.into()));
     assert_eq!(
         shown("RPUSH q a # one"),
         ["1> RPUSH q a # one", "1! RemarkSent { mark: \"#\" }", "1: (integer) 3"]

@@ -4,7 +4,7 @@ use resplay_core::Millis;
 use resplay_lab::check::Check;
 use resplay_lab::export::{Export, Format};
 use resplay_lab::network::{NetworkChange, NetworkSnapshot};
-use resplay_lab::reader::pasted_on_servers;
+use resplay_lab::reader::{pasted, pasted_on_servers};
 use resplay_lab::runner::{Playback, Purpose};
 use resplay_lab::transcript::Transcript;
 use resplay_lab::{Input, Lab};
@@ -109,6 +109,14 @@ fn a_pasted_block_gives_the_replies_of_its_lines_typed_one_by_one() {
     let replies: Vec<_> = output.iter().filter(|line| line.starts_with("1:")).collect();
     assert_eq!(replies, ["1: OK", "1: \"v\"", "1: (integer) 1"]);
     assert!(!lab.transcript(false).unwrap().contains("@until"));
+}
+
+#[test]
+fn pasted_lines_go_to_the_servers_that_they_name() {
+    let text = "db:6380> SET k v\n$ redis-cli -p 6379 SET k v\nOK\ndb:6380> GET k\n";
+    let output = typed(&mut pair(""), ANN, &pasted(text, true).unwrap());
+    let replies: Vec<_> = output.iter().filter_map(|line| line.strip_prefix("1: ")).collect();
+    assert!(replies[0].contains("READONLY") && replies[1..] == ["OK", "\"v\""], "{output:?}");
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(crate) use clients::Clients;
 pub(crate) use looks::{first_word, is_in_capitals};
 pub(super) use output::holds_loosely;
 pub(crate) use output::tidied;
-pub(crate) use servers::servers_in;
+pub(crate) use servers::{port_named_on, servers_in};
 
 use super::parse::Parser;
 use super::{Action, Control, Expected, Kind, Problem, Transcript, prose};

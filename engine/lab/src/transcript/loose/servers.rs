@@ -19,6 +19,11 @@ pub fn port_in_prompt(line: &str) -> Option<Port> {
     port(rest.split(['[', '(']).next()?)
 }
 
+/// In its prompt, or after `redis-cli -p`.
+pub fn port_named_on(line: &str) -> Option<Port> {
+    port_in_prompt(line).or_else(|| port_option(Prompt::find(line).map_or(line, |prompt| prompt.rest)))
+}
+
 /// The port that a REPLICAOF or SLAVEOF among these words names, or an option of redis-server with that name.
 fn primary_in(words: &[&str]) -> Option<Port> {
     let is_order = |word: &str| {
@@ -43,7 +48,7 @@ pub fn servers_in(lines: &[String], has_several: bool) -> Vec<(Port, Option<Port
         let primary = primary_in(&words);
         let started = words.windows(2).find(|words| words[0] == "--port").and_then(|words| port(words[1]));
         named.extend(started.map(|port| (port, primary)));
-        named.extend(port_in_prompt(line).or(port_option(typed)).map(|port| (port, None)));
+        named.extend(port_named_on(line).map(|port| (port, None)));
         primaries.extend(primary.map(|port| (port, None)));
     }
     let is_on_one = primaries.is_empty() || named.iter().all(|(port, _)| *port == FIRST_PORT);
