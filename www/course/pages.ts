@@ -195,10 +195,11 @@ export class Pages extends LitElement {
     const { kind, name } = this.#page;
     const passage = passageOf(text, name) as Passage;
     const isHeld = kind === 'part' && passage.prediction !== undefined && this.guess === undefined;
+    const views = VIEWS.filter((view) => view !== 'disk' || this.lesson.pages.some((page) => page.view === view));
     return html`<resplay-lab
       ?page=${this.isFullPage}
       lang=${this.language}
-      views="${VIEWS.join(' ')} clock timeline"
+      views="${views.join(' ')} clock timeline"
       aria-busy=${this.isStarting}
       .showsSetup=${true}
       .source=${this.source}
