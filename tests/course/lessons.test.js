@@ -33,7 +33,7 @@ for (const folder of FOLDERS) {
     assert.match(text, /^- \[x\]/m);
     assert.ok(titles.filter((title) => title === 'hint').length >= 2);
     const checks = sections(read(folder, 'exercise.redis')).flatMap(({ title }) =>
-      /^(check|always) /.test(title) ? [title.replace('always', 'check')] : [],
+      /^(check|always) /.test(title) ? [title.replace('always', 'check').replace(' possible', '')] : [],
     );
     assert.deepEqual(
       titles.filter((title) => title.startsWith('check ')),

@@ -170,6 +170,8 @@ export class Exercise extends LitElement {
         return shown(words.program, this.catalogue.error(actual));
       case 'unproven':
         return shown(words.noProof, '');
+      case 'impossible':
+        return shown(words.impossible, '');
       case 'broken':
       case 'hung':
         return html`${shown(keys.length > 0 ? words.ended : words.endedEmpty, '')} ${this.#renderData(keys)}

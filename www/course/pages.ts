@@ -195,7 +195,8 @@ export class Pages extends LitElement {
     const { kind, name } = this.#page;
     const passage = passageOf(text, name) as Passage;
     const isHeld = kind === 'part' && passage.prediction !== undefined && this.guess === undefined;
-    const views = VIEWS.filter((view) => view !== 'disk' || this.lesson.pages.some((page) => page.view === view));
+    const isNamed = (view: string) => this.lesson.pages.some((page) => page.view === view);
+    const views = VIEWS.filter((view) => !['disk', 'servers'].includes(view) || isNamed(view));
     return html`<resplay-lab
       ?page=${this.isFullPage}
       lang=${this.language}

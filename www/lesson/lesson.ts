@@ -10,7 +10,7 @@ export const MOST_LESSON_BYTES = 4 * MOST_LESSON_CHARACTERS;
 const VERSIONS = ['1', '2'];
 const TRANSCRIPTS = ['steps.redis', 'exercise.redis'];
 const PROGRAMS = { java: 'Java', go: 'Go', py: 'Python', mjs: 'Node' };
-export const VIEWS = ['pubsub', 'queues', 'transactions', 'scripts', 'keys', 'disk', 'race'];
+export const VIEWS = ['pubsub', 'queues', 'transactions', 'scripts', 'keys', 'disk', 'race', 'servers'];
 
 /** The contents of each file, by name. */
 export type Files = Record<string, string>;

@@ -52,6 +52,6 @@ export class Sections {
 export const isCheck = ({ title }: Section): boolean => title[0] === 'check' || title[0] === 'always';
 
 /** Whether it is a check that only the teacher's copy has. */
-export const isHidden = (section: Section): boolean => isCheck(section) && section.title[2] === 'hidden';
+export const isHidden = (section: Section): boolean => isCheck(section) && section.title.includes('hidden', 2);
 
 export const wordsOf = (title: string): string[] => title.toLowerCase().match(/\S+/g) ?? [];

@@ -1026,6 +1026,7 @@ export const english = {
       endedEmpty: 'One order ended with no keys.',
       broken: 'This is that order:',
       hung: 'This is that order, which leaves a client waiting for ever:',
+      impossible: 'That happens in no order of the steps.',
       noProof: 'Not every order could be tried to its end. Does a loop go on for ever?',
       ran: 'On a copy of your server, the check ran:',
       ranAfter: (command: TemplateResult) => html`Just after your ${command}, the check ran:`,

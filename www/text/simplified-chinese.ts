@@ -947,6 +947,7 @@ export const simplifiedChinese: Catalogue = {
       endedEmpty: '有一种顺序结束时，一个键也没有。',
       broken: '这种顺序是：',
       hung: '这种顺序会让一个客户端永远等下去：',
+      impossible: '任何一种顺序都做不到这一点。',
       noProof: '没能把每种顺序都试到结束。是不是有死循环？',
       ran: '检查在你的服务器副本上执行了：',
       ranAfter: (command) => html`紧接着你的 ${command}，检查执行了：`,

@@ -950,6 +950,7 @@ export const traditionalChinese: Catalogue = {
       endedEmpty: '有一種順序結束時，一個鍵也沒有。',
       broken: '這種順序是：',
       hung: '這種順序會讓一個用戶端永遠等下去：',
+      impossible: '任何一種順序都做不到這一點。',
       noProof: '無法把每種順序都試到結束。是不是有無窮迴圈？',
       ran: '檢查在你的伺服器複本上執行了：',
       ranAfter: (command) => html`緊接著你的 ${command}，檢查執行了：`,

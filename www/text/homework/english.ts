@@ -29,6 +29,7 @@ export const english = {
     busy: 'a script was left running',
     broken: 'one order of the commands breaks the condition',
     hung: 'one order of the commands leaves a client waiting for ever',
+    impossible: 'no order of the commands reaches the goal',
     unproven: 'not every order of the commands could be tried',
     program: 'the program stopped with an error',
     otherSetUp: 'the answer does not begin with this lesson’s set-up',

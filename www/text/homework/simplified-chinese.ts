@@ -28,6 +28,7 @@ export const simplifiedChinese: HomeworkWords = {
     busy: '有脚本仍在运行',
     broken: '有一种命令顺序破坏了条件',
     hung: '有一种命令顺序让客户端永远等待',
+    impossible: '没有任何命令顺序能达到目标',
     unproven: '没能试完所有命令顺序',
     program: '程序因错误而停止',
     otherSetUp: '答案不是从这一课的初始状态开始的',

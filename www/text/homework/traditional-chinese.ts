@@ -28,6 +28,7 @@ export const traditionalChinese: HomeworkWords = {
     busy: '有腳本仍在執行',
     broken: '有一種指令順序破壞了條件',
     hung: '有一種指令順序讓用戶端永遠等待',
+    impossible: '沒有任何指令順序能達到目標',
     unproven: '無法試完所有指令順序',
     program: '程式因錯誤而停止',
     otherSetUp: '答案不是從這一課的初始狀態開始的',

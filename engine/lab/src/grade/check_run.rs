@@ -1,4 +1,4 @@
-//! One check under way: steps whose output must hold, or a race that no schedule may break.
+//! One check under way: steps whose output must hold, or a race whose condition must hold in every schedule, or in one.
 
 use std::fmt::Write;
 
@@ -30,6 +30,10 @@ impl CheckRun {
             Some((race, _)) => {
                 let mut race = race.clone();
                 race.programs[0].source = program.into();
+                if check.asks_for_one_schedule() {
+                    // A search looks for schedules that break a condition.
+                    race.condition = format!("return not (function() {}\nend)()", race.condition);
+                }
                 Work::Race { search: Search::new(&race).map(Box::new), race }
             }
             None => {
@@ -55,6 +59,17 @@ impl CheckRun {
                     return Ok(Progress::Unfinished);
                 }
                 failed_steps(&self.check, steps, has_more)
+            }
+            Work::Race { search: Ok(search), .. } if self.check.asks_for_one_schedule() => {
+                match search.run(fuel) {
+                    Err(fault) => Some(failed_program(&fault)),
+                    Ok(_) if search.tally().broken > 0 => None,
+                    Ok(true) => return Ok(Progress::Unfinished),
+                    Ok(false) => {
+                        let cause = if search.tally().is_complete { "impossible" } else { "unproven" };
+                        Some(FailedCheck { cause, ..FailedCheck::default() })
+                    }
+                }
             }
             Work::Race { race, search: Ok(search) } => match search.run_while_all_hold(fuel) {
                 Ok(true) => return Ok(Progress::Unfinished),

@@ -25,7 +25,9 @@ pub struct FailedCheck {
     pub check: String,
     #[cfg_attr(
         feature = "typescript",
-        tsify(type = "'output' | 'endless' | 'busy' | 'broken' | 'hung' | 'unproven' | 'program'")
+        tsify(
+            type = "'output' | 'endless' | 'busy' | 'broken' | 'hung' | 'unproven' | 'impossible' | 'program'"
+        )
     )]
     pub cause: &'static str,
     /// For an `always` section, the learner's command after which it failed.
@@ -84,8 +86,11 @@ impl Grading {
                 }
             };
             // A hidden check is graded like any other. It is only left out of the students' copy.
-            let is_hidden = section.title.get(2).is_some_and(|word| word == "hidden");
-            if section.title.len() != 2 + usize::from(is_hidden) || section.is_empty() {
+            let is_hidden = section.title.iter().skip(2).any(|word| word == "hidden");
+            if section.title.len()
+                != 2 + usize::from(is_hidden) + usize::from(section.asks_for_one_schedule())
+                || section.is_empty()
+            {
                 return problem("a check needs a name of one word, and a step");
             }
             if section.race().is_some_and(|(_, is_alone)| !is_alone) {

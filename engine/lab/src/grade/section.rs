@@ -65,6 +65,11 @@ impl Section {
         })
     }
 
+    /// Whether it is a race whose condition need only be possible.
+    pub fn asks_for_one_schedule(&self) -> bool {
+        self.title.get(2).is_some_and(|word| word == "possible") && self.race().is_some()
+    }
+
     pub fn start_on(&self, lab: &mut Lab) -> Recording {
         lab.drain();
         Recording::new(Playback::within(self.transcript.clone(), self.steps.clone(), lab))
