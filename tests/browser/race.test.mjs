@@ -24,6 +24,13 @@ async function pick(visitor, title) {
   await visitor.seesExactly([VIEW, '.code > .bar h3'], [title]);
 }
 
+/** These are folded away at first. */
+async function pickWithServers(visitor, title) {
+  await press(visitor, 'resplay-stage', 'Races');
+  await visitor.click([VIEW, 'summary']);
+  await pick(visitor, title);
+}
+
 /** The editors are the starting state, each program and the condition. */
 const write = ({ page }, editor, text) => page.locator('resplay-programs .cm-content').nth(editor).fill(text);
 
@@ -197,6 +204,57 @@ describe('the race explorer', () => {
     assert.equal(await visitor.page.title(), 'Notes');
   });
 
+  test('finds the lock that a failover loses, and plays that on the timeline', async (t) => {
+    const visitor = await open(t);
+    await pickWithServers(visitor, 'One lock, two holders');
+    await visitor.sees(COUNT, 'schedules break the condition');
+    await visitor.sees(STEPS, /^1 ann to 6379 SET lock ann NX EX 30 OK returns true .* 1 on the way/);
+    await visitor.seesExactly([...STEPS, '.event'], ['6379 crashes', '6380 is promoted to primary']);
+    await visitor.seesExactly(ENDING, ['Not true: one client at most gets the lock']);
+
+    await press(visitor, VIEW, 'Choose again from step 2');
+    await visitor.click(['resplay-lanes', 'button.deliver']);
+    await press(visitor, 'resplay-lanes', '6379 crashes');
+    await press(visitor, 'resplay-lanes', '6380 is promoted to primary');
+    await visitor.click(['resplay-lanes', 'button.move']);
+    await visitor.seesExactly(ENDING, ['True: one client at most gets the lock']);
+
+    await press(visitor, VIEW, 'Stop playing');
+    await press(visitor, VIEW, 'Open on the timeline');
+    await visitor.sees(log('ann'), 'SET lock ann NX EX 30 OK');
+    await visitor.sees(log('bob'), /6380.*SET lock bob NX EX 30 OK/);
+  });
+
+  test('changes the servers from menus, says how far a proof reaches, and keeps them in a reload and a link', async (t) => {
+    const visitor = await open(t);
+    const choose = (menu, label) =>
+      visitor.page.locator(VIEW).getByLabel(menu, { exact: true }).selectOption({ label });
+    await pickWithServers(visitor, 'WAIT for the replica');
+    await visitor.sees([VIEW, '.count.good'], 'That covers up to 1 fault (crash), and no other failure.');
+    await choose('Which faults', 'Restart');
+    await visitor.sees([...STEPS, '.event'], '6379 crashes and restarts');
+    await choose('Servers', 'A primary and 2 replicas');
+    await choose('How many faults', 'No faults');
+    const isKept = async (reader) => {
+      await reader.sees([VIEW, '.count.good'], 'No server failed in any.');
+      await reader.seesCount(['resplay-lanes', '.heads .replica'], 2);
+    };
+    await isKept(visitor);
+    await visitor.page.reload();
+    await isKept(visitor);
+    await visitor.click('button.share');
+    await visitor.seesCount(['resplay-share', 'dialog[open]'], 1);
+    await isKept(await open(t, { url: visitor.page.url() }));
+  });
+
+  test('is embedded with its servers, and opens a schedule with them', async (t) => {
+    const text = readFileSync(new URL('../../docs/examples/majority-restart.redis', import.meta.url), 'utf8');
+    const visitor = await open(t, { url: site.page(`<resplay-lab>${text}</resplay-lab>`), prompts: 0 });
+    await visitor.sees(ENDING, 'Not true');
+    await press(visitor, VIEW, 'Open on the timeline');
+    await visitor.sees(log('bob'), /6381.*SET lock bob/);
+  });
+
   test('fits a phone, and has no fault that axe-core finds', async (t) => {
     for (const options of [{ colorScheme: 'light' }, { colorScheme: 'dark', viewport: { width: 360, height: 740 } }]) {
       const visitor = await open(t, options);
@@ -212,6 +270,11 @@ describe('the race explorer', () => {
       assert.ok(await visitor.page.locator(VIEW).evaluate((view) => view.scrollWidth <= view.clientWidth));
       await press(visitor, VIEW, 'Examples');
       assert.deepEqual(await faults(), []);
+      await pickWithServers(visitor, 'WAIT, and the wrong replica');
+      await visitor.sees(STEPS, 'is promoted');
+      assert.deepEqual(await faults(), []);
+      await press(visitor, VIEW, 'Choose again from step 3');
+      assert.ok(await visitor.page.locator(VIEW).evaluate((view) => view.scrollWidth <= view.clientWidth));
     }
   });
 });

@@ -19,7 +19,7 @@ fn database_after(story: &Trace) -> String {
 fn replay(race: &Race, story: &Trace) -> Vec<Printed> {
     let steps = story.transcript.strip_prefix(&race.to_string()).unwrap();
     let mut text = format!("{steps}judge> DBSIZE\n");
-    for key in &story.turns.last().unwrap().keys {
+    for key in &story.turns.last().unwrap().servers[0].keys {
         text += &match key.kind {
             "string" => format!("judge> GET {}\n", key.name),
             _ => format!("judge> SORT {} ALPHA\n", key.name),
@@ -40,7 +40,8 @@ fn each_examples_schedule_ends_the_same_way_on_redis() {
     let entries = std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path());
     for file in entries.filter(|path| path.is_file()) {
         let transcript = Transcript::parse(&std::fs::read_to_string(file).unwrap()).unwrap();
-        for race in transcript.races() {
+        // Real servers cannot be made to take deliveries one at a time.
+        for race in transcript.races().filter(|race| race.servers.is_none()) {
             let search = race.search().unwrap();
             let story = Trace::of(race, search.shortest_bad().or(search.most_mixed_good()).unwrap()).unwrap();
             let heard = replay(race, &story);

@@ -15,8 +15,14 @@ let lastId = 0;
 const inputsOf = ({ keys, argv }: OpenedScript | ScriptFile): string => `${keys.trim()}\n${argv.trim()}`;
 
 const isSameRace = (a: Race, b: Race): boolean => {
-  const parts = ({ setup, programs, claim, condition }: Race) =>
-    JSON.stringify([setup, programs.map(({ clients, source }) => [clients, source]), claim, condition]);
+  const parts = ({ servers: s, setup, programs, claim, condition }: Race) =>
+    JSON.stringify([
+      s && [s.count, s.isReplicated, s.faults, s.mayCrash, s.mayRestart],
+      setup,
+      programs.map(({ clients, source }) => [clients, source]),
+      claim,
+      condition,
+    ]);
   return parts(a) === parts(b);
 };
 

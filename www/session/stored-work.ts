@@ -8,6 +8,9 @@ const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const timeSchema = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
 
 const race = v.object({
+  servers: v.optional(
+    v.object({ count, isReplicated: v.boolean(), faults: count, mayCrash: v.boolean(), mayRestart: v.boolean() }),
+  ),
   setup: v.string(),
   programs: v.array(v.object({ clients: v.array(v.string()), source: v.string() })),
   claim: v.string(),

@@ -416,8 +416,41 @@ export const english = {
       ],
       stampede: ['A stampede', 'Everyone who misses the cache asks the database.', 'the database is read once'],
       lease: ['A lease', 'A reader stores only if nobody has deleted its mark.', 'the cache holds no old price'],
+      staleRead: ['A stale read', 'ann writes to the primary, and reads from its replica.', 'ann reads what she wrote'],
+      lostWrite: [
+        'A lost write',
+        'The primary says OK, and crashes before its replica hears.',
+        'an acknowledged write is kept',
+      ],
+      lostLock: [
+        'One lock, two holders',
+        'The replica that takes over never got the lock.',
+        'one client at most gets the lock',
+      ],
+      wait: [
+        'WAIT for the replica',
+        'The lock counts only once the one replica has it.',
+        'one client at most gets the lock',
+      ],
+      wrongReplica: [
+        'WAIT, and the wrong replica',
+        'One of two replicas has the lock. The other takes over.',
+        'one client at most gets the lock',
+      ],
+      emptyPrimary: [
+        'WAIT, and an empty primary',
+        'It restarts with no data, and is still the primary.',
+        'one client at most gets the lock',
+      ],
+      majority: ['A majority lock', 'Two of three independent servers must agree.', 'one client at most gets the lock'],
+      forgottenVote: [
+        'A majority that forgets',
+        'A server restarts empty, and agrees a second time.',
+        'one client at most gets the lock',
+      ],
     } satisfies Record<string, [title: string, summary: string, claim: string]>,
     withDatabase: 'A cache and its database',
+    withServers: 'Replicas and failures',
     fix: 'a fix',
     own: 'The race',
     add: 'New race',
@@ -499,6 +532,35 @@ export const english = {
       failed: 'Error:',
     },
     unworded: 'what the condition asks',
+
+    servers: {
+      title: 'Servers',
+      one: 'One server',
+      replicas: (count: number) => `A primary and ${count} ${count === 1 ? 'replica' : 'replicas'}`,
+      independent: (count: number) => (count === 1 ? 'One server that may fail' : `${count} independent servers`),
+      howMany: 'How many faults',
+      faults: (count: number) => (count === 0 ? 'No faults' : `Up to ${count} ${count === 1 ? 'fault' : 'faults'}`),
+      whichKind: 'Which faults',
+      kinds: { crash: 'Crash', restart: 'Restart', 'crash restart': 'Crash or restart' },
+      /** Follows a proof, and says how far it reaches. */
+      bound: (count: number, kinds: string): string =>
+        count === 0
+          ? ' No server failed in any.'
+          : ` That covers up to ${count} ${count === 1 ? 'fault' : 'faults'} (${kinds.replace(' ', ' or ')}), and no other failure.`,
+      help: html`<code>redis.call</code> goes to the primary, and <code>servers[6380].call</code> to that server. One
+        that is down gives an error, which ends the program unless <code>pcall</code> catches it. In the condition,
+        <code>results.ann</code> is what ann’s program returned.`,
+      roles: { primary: 'primary', replica: 'replica', down: 'down' },
+      behind: (count: number) => `${count} on the way`,
+      to: (port: number) => `to ${port}`,
+      returns: (value: Part) => html`returns ${value}`,
+      deliver: (port: number) => `${port} receives`,
+      sync: (port: number) => `${port} copies its primary`,
+      promote: (port: number) => `${port} is promoted to primary`,
+      crash: (port: number) => `${port} crashes`,
+      restart: (port: number) => `${port} crashes and restarts`,
+      end: 'Nothing more fails',
+    },
   },
   panes: {
     foldGuide: 'Fold the guide away',

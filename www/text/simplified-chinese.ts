@@ -355,8 +355,17 @@ export const simplifiedChinese: Catalogue = {
       secondDelete: ['延迟双删', '有帮助，除非读者比延迟还慢。', '缓存里没有旧价格'],
       stampede: ['缓存击穿', '没命中缓存的人全都去查数据库。', '数据库只被读一次'],
       lease: ['租约', '自己的标记没被删掉，读者才写入。', '缓存里没有旧价格'],
+      staleRead: ['读到旧值', 'ann 写入主节点，却从副本读取。', 'ann 读到自己写入的值'],
+      lostWrite: ['丢失的写入', '主节点回复了 OK，副本还没收到它就崩溃了。', '已确认的写入不会丢'],
+      lostLock: ['一把锁，两个持有者', '接班的副本从没收到这把锁。', '最多一个客户端拿到锁'],
+      wait: ['用 WAIT 等副本', '唯一的副本收到之后，才算拿到锁。', '最多一个客户端拿到锁'],
+      wrongReplica: ['WAIT 之后，提升错了副本', '两个副本中一个有锁，接班的却是另一个。', '最多一个客户端拿到锁'],
+      emptyPrimary: ['WAIT 之后，主节点空了', '它重启后没有数据，却仍是主节点。', '最多一个客户端拿到锁'],
+      majority: ['多数派锁', '三台独立的服务器中要有两台同意。', '最多一个客户端拿到锁'],
+      forgottenVote: ['健忘的多数派', '一台服务器重启后数据全无，又同意了一次。', '最多一个客户端拿到锁'],
     },
     withDatabase: '缓存与数据库',
+    withServers: '副本与故障',
     fix: '修复',
     own: '竞态',
     add: '新建竞态',
@@ -436,6 +445,36 @@ export const simplifiedChinese: Catalogue = {
       failed: '出错：',
     },
     unworded: '所要求的条件',
+
+    servers: {
+      title: '服务器',
+      one: '一台服务器',
+      replicas: (count) => `主节点和 ${count} 个副本`,
+      independent: (count) => (count === 1 ? '一台可能出故障的服务器' : `${count} 台独立的服务器`),
+      howMany: '故障次数',
+      faults: (count) => (count === 0 ? '没有故障' : `最多 ${count} 次故障`),
+      whichKind: '故障种类',
+      kinds: { crash: '崩溃', restart: '重启', 'crash restart': '崩溃或重启' },
+      bound: (count, kinds) =>
+        count === 0
+          ? '其中没有服务器出故障。'
+          : `这只涵盖最多 ${count} 次${kinds.replace('crash', '崩溃').replace(' ', '或').replace('restart', '重启')}，不含其他故障。`,
+      help: html`<code>redis.call</code> 发给主节点，<code>servers[6380].call</code>
+        发给指定的服务器。服务器停机时会报错，不用 <code>pcall</code> 捕获的话程序就此结束。在条件里，<code
+          >results.ann</code
+        >
+        是 ann 的程序的返回值。`,
+      roles: { primary: '主节点', replica: '副本', down: '停机' },
+      behind: (count) => `${count} 条在路上`,
+      to: (port) => `发给 ${port}`,
+      returns: (value) => html`返回 ${value}`,
+      deliver: (port) => `${port} 收到`,
+      sync: (port) => `${port} 与主节点同步`,
+      promote: (port) => `${port} 被提升为主节点`,
+      crash: (port) => `${port} 崩溃`,
+      restart: (port) => `${port} 崩溃后重启`,
+      end: '不再出故障',
+    },
   },
   panes: {
     foldGuide: '收起指南',
@@ -1002,6 +1041,13 @@ export const simplifiedChinese: Catalogue = {
     'a race needs a program, under a line such as `@client ann bob`':
       '竞态需要一段程序，写在 `@client ann bob` 这样的行下面',
     'a race has {} clients at most': '一个竞态最多有 {0} 个客户端',
+    'line {} is not clear: write `@replicas 2` or `@servers 3` once, and `@faults 1 crash restart` once':
+      '第 {0} 行不明确：`@replicas 2` 或 `@servers 3` 只写一次，`@faults 1 crash restart` 也只写一次',
+    'a race has from 1 to {} servers, replicas included': '一个竞态有 1 到 {0} 台服务器（含副本）',
+    'a race has {} faults at most': '一个竞态最多有 {0} 次故障',
+    'a race of real programs has one server': '真实程序的竞态只有一台服务器',
+    'the race itself stops servers and changes their roles: use `@replicas` and `@faults`':
+      '停止服务器和改变角色由竞态自己安排：请使用 `@replicas` 和 `@faults`',
     'a race has {} bytes at most': '一个竞态最多 {0} 字节',
     '`{}` is no name: use up to 24 letters, digits, `_`, `-` and `.`':
       '`{0}` 不能用作名字：最多 24 个字符，可用文字、数字、`_`、`-` 和 `.`',

@@ -356,8 +356,17 @@ export const traditionalChinese: Catalogue = {
       secondDelete: ['延遲雙刪', '有幫助，除非讀者比延遲還慢。', '快取裡沒有舊價格'],
       stampede: ['快取擊穿', '沒命中快取的人全都去查資料庫。', '資料庫只被讀一次'],
       lease: ['租約', '自己的標記沒被刪掉，讀者才寫入。', '快取裡沒有舊價格'],
+      staleRead: ['讀到舊值', 'ann 寫入主節點，卻從複本讀取。', 'ann 讀到自己寫入的值'],
+      lostWrite: ['遺失的寫入', '主節點回覆了 OK，複本還沒收到它就當機了。', '已確認的寫入不會遺失'],
+      lostLock: ['一把鎖，兩個持有者', '接手的複本從沒收到這把鎖。', '最多一個用戶端拿到鎖'],
+      wait: ['用 WAIT 等複本', '唯一的複本收到之後，才算拿到鎖。', '最多一個用戶端拿到鎖'],
+      wrongReplica: ['WAIT 之後，提升錯了複本', '兩個複本中一個有鎖，接手的卻是另一個。', '最多一個用戶端拿到鎖'],
+      emptyPrimary: ['WAIT 之後，主節點空了', '它重新啟動後沒有資料，卻仍是主節點。', '最多一個用戶端拿到鎖'],
+      majority: ['多數決鎖', '三台獨立的伺服器中要有兩台同意。', '最多一個用戶端拿到鎖'],
+      forgottenVote: ['健忘的多數', '一台伺服器重新啟動後資料全無，又同意了一次。', '最多一個用戶端拿到鎖'],
     },
     withDatabase: '快取與資料庫',
+    withServers: '複本與故障',
     fix: '修正',
     own: '競態',
     add: '新增競態',
@@ -437,6 +446,36 @@ export const traditionalChinese: Catalogue = {
       failed: '出錯：',
     },
     unworded: '所要求的條件',
+
+    servers: {
+      title: '伺服器',
+      one: '一台伺服器',
+      replicas: (count) => `主節點和 ${count} 個複本`,
+      independent: (count) => (count === 1 ? '一台可能故障的伺服器' : `${count} 台獨立的伺服器`),
+      howMany: '故障次數',
+      faults: (count) => (count === 0 ? '沒有故障' : `最多 ${count} 次故障`),
+      whichKind: '故障種類',
+      kinds: { crash: '當機', restart: '重新啟動', 'crash restart': '當機或重新啟動' },
+      bound: (count, kinds) =>
+        count === 0
+          ? '其中沒有伺服器故障。'
+          : `這只涵蓋最多 ${count} 次${kinds.replace('crash', '當機').replace(' ', '或').replace('restart', '重新啟動')}，不含其他故障。`,
+      help: html`<code>redis.call</code> 送往主節點，<code>servers[6380].call</code>
+        送往指定的伺服器。伺服器停機時會出錯，不用 <code>pcall</code> 攔截的話程式就此結束。在條件裡，<code
+          >results.ann</code
+        >
+        是 ann 的程式的回傳值。`,
+      roles: { primary: '主節點', replica: '複本', down: '停機' },
+      behind: (count) => `${count} 條在路上`,
+      to: (port) => `送往 ${port}`,
+      returns: (value) => html`回傳 ${value}`,
+      deliver: (port) => `${port} 收到`,
+      sync: (port) => `${port} 與主節點同步`,
+      promote: (port) => `${port} 被提升為主節點`,
+      crash: (port) => `${port} 當機`,
+      restart: (port) => `${port} 當機後重新啟動`,
+      end: '不再故障',
+    },
   },
   panes: {
     foldGuide: '收合導覽',
@@ -1005,6 +1044,13 @@ export const traditionalChinese: Catalogue = {
     'a race needs a program, under a line such as `@client ann bob`':
       '競態需要一段程式，寫在 `@client ann bob` 這樣的行下面',
     'a race has {} clients at most': '一個競態最多有 {0} 個用戶端',
+    'line {} is not clear: write `@replicas 2` or `@servers 3` once, and `@faults 1 crash restart` once':
+      '第 {0} 行不明確：`@replicas 2` 或 `@servers 3` 只寫一次，`@faults 1 crash restart` 也只寫一次',
+    'a race has from 1 to {} servers, replicas included': '一個競態有 1 到 {0} 台伺服器（含複本）',
+    'a race has {} faults at most': '一個競態最多有 {0} 次故障',
+    'a race of real programs has one server': '真實程式的競態只有一台伺服器',
+    'the race itself stops servers and changes their roles: use `@replicas` and `@faults`':
+      '停止伺服器和改變角色由競態自己安排：請使用 `@replicas` 和 `@faults`',
     'a race has {} bytes at most': '一個競態最多 {0} 位元組',
     '`{}` is no name: use up to 24 letters, digits, `_`, `-` and `.`':
       '`{0}` 不能當作名字：最多 24 個字元，可用文字、數字、`_`、`-` 和 `.`',

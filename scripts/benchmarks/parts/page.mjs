@@ -1,6 +1,7 @@
 // Measures the built page in Chromium: seeking, a flood of messages, a race, and rest. docs/speed.md has the method.
 // FLOOD_MINUTES sets how long the flood lasts. ONLY=seek, flood, race or rest runs one part.
 
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../../../tests/browser/browsers.mjs';
 import { MILLIS_BEFORE_SEEK, timeFrames, timeSeeks } from '../frames.mjs';
@@ -79,14 +80,19 @@ end
 return redis.call('LLEN', 'buyers') == 3 and redis.call('GET', 'stock') == '0'
 @end`;
 
-/** Each with what the page says once the search is complete. */
+const example = (name) => readFileSync(new URL(`../../../docs/examples/${name}.redis`, import.meta.url), 'utf8');
+
+/** Each with what the page says once the search is complete, and its goal in seconds if that is not 10. */
 const RACES = {
   '3 clients, 4 commands each': [counterRace('ann', 'bob', 'cy'), 'of 34,650 schedules'],
   '5 clients, 4 commands each': [counterRace('ann', 'bob', 'cy', 'dee', 'eve'), /of 305,540,235,000|too many to count/],
   '3 buyers, 3 WATCH attempts each': [BUYERS, 'Every order was tried'],
+  'the lock that a failover loses': [example('replica-lost-lock'), 'The shortest bad schedule', 3],
+  'the same with WAIT and two replicas': [example('replica-wait-wrong-one'), 'The shortest bad schedule', 3],
+  'a majority lock, and a restart': [example('majority-restart'), 'The shortest bad schedule', 3],
 };
 
-async function measureRace(probe, transcript, verdict) {
+async function measureRace(probe, transcript, verdict, goal = 10) {
   await probe.page.evaluate(() => {
     window.tasks = [0];
     const note = (list) => window.tasks.push(...list.getEntries().map((task) => task.duration));
@@ -97,7 +103,7 @@ async function measureRace(probe, transcript, verdict) {
   await probe.page.getByText(verdict).waitFor();
   return {
     seconds: round((performance.now() - began) / 1000),
-    'goal seconds': 10,
+    'goal seconds': goal,
     'CPU seconds': round(((await probe.cpuMillis()) - before) / 1000),
     'longest task ms': (await probe.page.evaluate(() => Math.max(...window.tasks))) || 'under 50',
     load: load(),

@@ -5,6 +5,7 @@ import type { RaceFault, RaceTally } from '../../engine/load';
 import type { Intent } from '../../session/intent';
 import type { Findings } from '../../session/jobs/race-search';
 import type { Catalogue, RaceWords } from '../../text/english';
+import { faultKinds } from './servers';
 
 /** More schedules than this are drawn as a bar. */
 const MOST_SQUARES = 300;
@@ -38,19 +39,22 @@ export function count(
 /** Only a complete search may say "N of M", or look like good news. */
 function verdict(
   words: RaceWords,
-  { phase, tally, fault }: Findings,
+  { race, phase, tally, fault }: Findings,
 ): [tone: string, headline: string, detail: string] {
   const { schedules, broken, hung, isComplete, isUncounted } = tally;
   if (fault) return ['bad', placeOf(words, fault), fault.message];
+  const bound = race.servers ? words.servers.bound(race.servers.faults, faultKinds(race.servers)) : '';
   const someGoWrong = broken + hung > 0 && (broken > 0 ? words.someBroken : words.someHung);
   if (phase === 'searching') return someGoWrong ? ['bad', someGoWrong, words.searching] : ['', words.searching, ''];
   if (!isComplete) return ['', words[phase === 'stopped' ? 'stopped' : 'cutShort'](schedules), words.noProof];
   if (isUncounted) {
-    return someGoWrong ? ['bad', someGoWrong, words.uncounted] : ['good', words.noneBroken, words.uncountedProof];
+    return someGoWrong
+      ? ['bad', someGoWrong, words.uncounted]
+      : ['good', words.noneBroken, words.uncountedProof + bound];
   }
   if (broken > 0) return ['bad', words.broken(broken, schedules), ''];
   if (hung > 0) return ['bad', words.hung(hung, schedules), ''];
-  return ['good', words.broken(0, schedules), words.proof];
+  return ['good', words.broken(0, schedules), words.proof + bound];
 }
 
 function placeOf(words: RaceWords, { part, line }: RaceFault): string {

@@ -5,7 +5,7 @@ import type { Race } from '../../engine/load';
 import { lua } from '../parts/lua';
 import { iconButton } from '../parts/marks';
 import type { RaceWords } from '../../text/english';
-import { FIXES, IN_REDIS, type RaceName, WITH_DATABASE } from './examples';
+import { FIXES, IN_REDIS, type RaceName, WITH_DATABASE, WITH_SERVERS } from './examples';
 
 interface Choices {
   pick(name: RaceName): void;
@@ -44,6 +44,12 @@ export function gallery(words: RaceWords, ownRaces: readonly Race[], choose: Cho
     <ul>
       ${(Object.keys(WITH_DATABASE) as RaceName[]).map(card)}
     </ul>
+    <details>
+      <summary>${words.withServers}</summary>
+      <ul>
+        ${(Object.keys(WITH_SERVERS) as RaceName[]).map(card)}
+      </ul>
+    </details>
     <button class="add" @click=${() => choose.add()}>${words.add}</button>
     ${
       ownRaces.length > 0
@@ -70,6 +76,14 @@ export const galleryStyles = css`
   }
   .gallery h3 {
     font-size: 18px;
+  }
+  .gallery details {
+    width: min(100%, 980px);
+  }
+  .gallery summary {
+    font-size: 18px;
+    font-weight: 700;
+    cursor: pointer;
   }
   .gallery p {
     max-width: 46em;

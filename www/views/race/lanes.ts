@@ -1,15 +1,16 @@
-// One schedule as swim lanes: a column for each client, time going down, and the data after each step.
+// One schedule as swim lanes: a column for each client, time going down, and each server's data after each step.
 // `choose` is raised with the schedule that the reader wants in its place.
 
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import type { KeySnapshot, RaceAct, RaceStanding, RaceTrace, RaceTurn } from '../../engine/load';
+import type { KeySnapshot, RaceAct, RaceServerData, RaceStanding, RaceTrace, RaceTurn } from '../../engine/load';
 import { picture, pictureStyles } from '../keys/pictures';
 import { colourOf, command, icon, literal, nameOf } from '../parts/marks';
 import type { ClientLabel } from '../../session/client-labels';
 import { Size } from '../parts/size';
 import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
+import { portOf } from './servers';
 
 /** Those that a step changed come first. */
 const LONGEST_NAME = 100;
@@ -17,13 +18,15 @@ const SHOWN_KEYS = 4;
 /** Such as a script's source, which would bury the arguments after it. */
 const LONGEST_WORD = 40;
 /** The least that a lane needs, and that the numbers and the data need. */
-const [LANE_PIXELS, DATA_PIXELS, DATABASE_PIXELS] = [115, 180, 40];
+const [LANE_PIXELS, DATA_PIXELS, DATABASE_PIXELS, SERVER_PIXELS] = [115, 180, 40, 100];
 
 @customElement('resplay-lanes')
 export class Lanes extends View {
   @given trace!: RaceTrace;
   @given labels: ClientLabel[] = [];
   @given claim = '';
+  /** Whether the race states its servers, so that they need names. */
+  @given hasServers = false;
   readonly #size = new Size(this);
   #hadFocus = false;
 
@@ -48,26 +51,26 @@ export class Lanes extends View {
   }
 
   #choose(steps: number, ...next: number[]): void {
-    this.tell('choose', [...this.trace.turns.slice(0, steps).map(({ client }) => client), ...next]);
+    this.tell('choose', [...this.trace.turns.slice(0, steps).map(({ mover }) => mover), ...next]);
   }
 
   override render(): TemplateResult {
-    const { keys, rows, turns, ending, fault } = this.trace;
-    const words = this.text.race;
+    const { servers, rows, turns, ending, fault } = this.trace;
     const isOver = ending ?? fault;
     const hasDatabase = this.#hasDatabase;
-    const pixels = LANE_PIXELS * this.labels.length + DATA_PIXELS + (hasDatabase ? DATABASE_PIXELS : 0);
+    const stores = servers.length + Number(hasDatabase);
+    const morePixels = this.hasServers ? SERVER_PIXELS * (stores - 1) : hasDatabase ? DATABASE_PIXELS : 0;
+    const pixels = LANE_PIXELS * this.labels.length + DATA_PIXELS + morePixels;
     const layout = (this.#size.width || Infinity) >= pixels ? 'wide' : 'narrow';
-    return html`<div class="${layout} ${hasDatabase ? 'two-stores' : ''}" .style=${`--lanes: ${this.labels.length}`}>
+    return html`<div
+      class="${layout} ${this.hasServers ? 'servers' : hasDatabase ? 'two-stores' : ''}"
+      .style=${`--lanes: ${this.labels.length}; --stores: ${stores}`}
+    >
       <div class="row heads">
         <span></span>
         ${this.labels.map((label) => html`<div class="lane ${colourOf(label)}"><b class="clipped">${label.name}</b></div>`)}
         <div class="stores">
-          <div class="data">
-            ${hasDatabase ? html`<b>Redis</b>` : html`<span class="note">${words.dataAtStart}</span>`}
-            ${this.#renderData(keys, keys, [])}
-          </div>
-          ${this.#renderDatabase(rows)}
+          ${servers.map((server, place) => this.#renderServer(server, place))} ${this.#renderDatabase(rows)}
         </div>
       </div>
       <ol>
@@ -77,16 +80,19 @@ export class Lanes extends View {
     </div>`;
   }
 
-  #renderTurn(turn: RaceTurn, index: number): TemplateResult {
+  #renderTurn(turn: RaceTurn, index: number): TemplateResult | undefined {
+    if (turn.act.type === 'end') return undefined;
     const label = this.text.race.chooseAgain(index + 1);
-    const before = (this.trace.turns[index - 1] ?? this.trace).keys;
+    const before = (this.trace.turns[index - 1] ?? this.trace).servers;
+    const isClient = turn.mover < this.labels.length;
     return html`<li class="row">
       <button class="quiet number" aria-label=${label} title=${label} @click=${() => this.#choose(index)}>
         ${index + 1}
       </button>
+      ${isClient ? nothing : html`<div class="across"><p class="event ${turn.act.type}">${this.#renderAct(turn.act)}</p></div>`}
       ${this.labels.map((who, client) => this.#renderLane(who, this.#renderPart(turn, who, client)))}
-      <div class="stores colour-${turn.client}">
-        <div class="data">${this.#renderData(turn.keys, before, turn.written)}</div>
+      <div class="stores colour-${isClient ? turn.mover : 'none'}">
+        ${turn.servers.map((server, place) => this.#renderServer(server, place, before[place]))}
         ${this.#renderDatabase(turn.rows, turn.act)}
       </div>
     </li>`;
@@ -102,7 +108,8 @@ export class Lanes extends View {
   #renderPart(turn: RaceTurn, label: ClientLabel, client: number): TemplateResult | undefined {
     const words = this.text.race;
     const answer = turn.answers.find((answer) => answer.client === client);
-    const [isMover, isGone] = [turn.client === client, turn.gone.includes(client)];
+    const [isMover, isGone] = [turn.mover === client, turn.gone.includes(client)];
+    const result = turn.results.find((result) => result.client === client);
     if (!isMover && !answer && !isGone) return undefined;
     const isBlocked = isMover && !answer && turn.act.type === 'command' && !this.trace.fault;
     return html`<div class="move ${turn.act.type}">
@@ -110,15 +117,53 @@ export class Lanes extends View {
       ${isMover ? turn.calls.map((call) => html`<span class="call">${command(call)}</span>`) : nothing}
       ${answer ? html`<code class="reply">${answer.text}</code>` : nothing}
       ${isBlocked ? html`<span class="chip">${words.standings.blocked}</span>` : nothing}
+      ${result ? html`<span class="chip result">${words.servers.returns(literal(result.text))}</span>` : nothing}
       ${isGone ? html`<span class="chip bad">${words.standings.gone}</span>` : nothing}
     </div>`;
   }
 
   #renderAct(act: RaceAct): TemplateResult {
-    if (act.type === 'command' || act.type === 'database') {
-      return command(act.words.map((word) => (word.length > LONGEST_WORD ? '…' : word)));
+    const words = this.text.race;
+    const shortened = (words: string[]) => command(words.map((word) => (word.length > LONGEST_WORD ? '…' : word)));
+    switch (act.type) {
+      case 'command':
+        return html`${this.hasServers ? html`<span class="note">${words.servers.to(act.port)}</span>` : nothing}
+        ${shortened(act.words)}`;
+      case 'database':
+        return shortened(act.words);
+      case 'sleep':
+        return html`<span>${words.sleeps(act.millis)}</span>`;
+      case 'timeout':
+        return html`<span>${words.timesOut}</span>`;
+      case 'end':
+        return html`<b>${words.servers.end}</b>`;
+      case 'deliver':
+        return html`<b>${words.servers.deliver(act.port)}</b> ${act.commands.map(shortened)}`;
+      default:
+        return html`<b>${words.servers[act.type](act.port)}</b>`;
     }
-    return html`<span>${act.type === 'sleep' ? this.text.race.sleeps(act.millis) : this.text.race.timesOut}</span>`;
+  }
+
+  /** With nothing `before`, it is the column's head. */
+  #renderServer(
+    { role, keys, written, waiting }: RaceServerData,
+    place: number,
+    before?: RaceServerData,
+  ): TemplateResult {
+    const words = this.text.race;
+    const data = role === 'down' ? nothing : this.#renderData(keys, before?.keys ?? keys, written);
+    if (!this.hasServers) {
+      const head = this.#hasDatabase ? html`<b>Redis</b>` : html`<span class="note">${words.dataAtStart}</span>`;
+      return html`<div class="data">${before ? nothing : head} ${data}</div>`;
+    }
+    const hasNewRole = role !== before?.role;
+    const isSame =
+      !hasNewRole && written.length === 0 && keys.length === before.keys.length && waiting === before.waiting;
+    return html`<div class="data ${role} ${isSame ? 'same' : ''}">
+      <b class=${before ? 'again' : ''}>${portOf(place)}</b>
+      ${hasNewRole && role !== 'alone' ? html`<span class="chip ${role === 'down' ? 'bad' : ''}">${words.servers.roles[role]}</span>` : nothing}
+      ${data} ${waiting > 0 ? html`<span class="note behind">${words.servers.behind(waiting)}</span>` : nothing}
+    </div>`;
   }
 
   #renderData(keys: KeySnapshot[], before: KeySnapshot[], written: number[]): TemplateResult {
@@ -158,7 +203,7 @@ export class Lanes extends View {
   }
 
   #renderChoices(): TemplateResult {
-    const { standings, turns } = this.trace;
+    const { standings, events, turns } = this.trace;
     const choice = (label: ClientLabel, client: number, standing: RaceStanding | undefined) =>
       standing?.type === 'ready'
         ? html`<button class="move ${standing.act.type}" @click=${() => this.#choose(turns.length, client)}>
@@ -168,6 +213,13 @@ export class Lanes extends View {
     return html`<div class="row choices" role="group" aria-label=${this.text.race.whoNext}>
       <span></span>
       ${this.labels.map((label, client) => this.#renderLane(label, choice(label, client, standings[client])))}
+      ${
+        events.length > 0
+          ? html`<div class="across">
+              ${events.map(([mover, act]) => html`<button class="event ${act.type}" @click=${() => this.#choose(turns.length, mover)}>${this.#renderAct(act)}</button>`)}
+            </div>`
+          : nothing
+      }
       <div class="stores">
         <div class="data"><b>${this.text.race.whoNext}</b></div>
       </div>
@@ -199,6 +251,75 @@ export class Lanes extends View {
       }
       .wide.two-stores .row {
         grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) max(210px, 38%);
+      }
+      .wide.servers .row {
+        grid-template-columns: 26px repeat(var(--lanes), minmax(0, 1fr)) min(
+            var(--stores) * 130px,
+            50% + var(--stores) * 10px - 60px
+          );
+      }
+      .wide .row:has(.across) > .stores {
+        grid-area: 1 / -2 / span 2;
+      }
+      .row:has(.across) > :first-child {
+        grid-row: span 2;
+      }
+      /* What happens to a server lies across the clients' lanes. */
+      .across {
+        display: flex;
+        flex-wrap: wrap;
+        place-content: center;
+        grid-column: 2 / -2;
+        gap: var(--s1);
+        padding: 3px var(--s1);
+      }
+      .wide .across {
+        background: linear-gradient(90deg, transparent calc(50% - 1px), var(--line) 0 calc(50% + 1px), transparent 0)
+          0 / calc(100% / var(--lanes));
+      }
+      .event {
+        display: flex;
+        flex-wrap: wrap;
+        justify-content: center;
+        gap: 0 var(--s2);
+        padding: 3px var(--s2);
+        border: 1.5px solid var(--tone, var(--wire));
+        border-radius: 8px;
+        background: color-mix(in srgb, var(--tone, var(--wire)) 10%, var(--card));
+        font-size: 13px;
+      }
+      p.event {
+        flex: 1;
+      }
+      button.event:not(:hover) {
+        border-style: dashed;
+        background: var(--card);
+      }
+      .event b {
+        color: var(--tone, var(--ink));
+      }
+      .crash,
+      .restart {
+        --tone: var(--brand);
+      }
+      .promote {
+        --tone: var(--colour-3);
+      }
+      .servers .data + .data {
+        margin-left: 2px;
+      }
+      .data.down {
+        background: color-mix(in srgb, var(--brand) 10%, var(--card));
+      }
+      .behind {
+        font-style: italic;
+      }
+      .chip.result {
+        color: var(--ink);
+        background: var(--card);
+      }
+      .wide li:has(.across) .lane.idle {
+        padding: 0;
       }
       .row > .number {
         align-self: center;
@@ -363,6 +484,10 @@ export class Lanes extends View {
         padding-inline: calc(var(--lane) * var(--stagger)) 0;
         background: none;
       }
+      .narrow.servers .data {
+        margin-left: var(--s2);
+      }
+      .narrow li:not(:last-child) .data.same,
       .narrow .lane.idle,
       .narrow .heads .lane {
         display: none;

@@ -1,4 +1,4 @@
-// A race's starting state, programs and condition, to read and to change. `edit` is raised with the changed race.
+// A race's servers, starting state, programs and condition, to read and to change. `edit` is raised with the changed race.
 
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
@@ -11,6 +11,7 @@ import { shapes } from '../parts/theme';
 import { given, View } from '../parts/view';
 import { labelsOf, freeName } from './clients';
 import { changed, draftsOf } from './drafts';
+import { serverMenus } from './servers';
 
 @customElement('resplay-programs')
 export class Programs extends View {
@@ -31,13 +32,16 @@ export class Programs extends View {
   }
 
   override render(): TemplateResult {
-    const { setup, programs, claim, condition } = this.race;
+    const { servers, setup, programs, claim, condition } = this.race;
     const [words, part, newcomer] = [this.text.race, this.fault?.part.type, freeName(this.race)];
     const rename = ({ target }: { target: HTMLInputElement }) => this.#edit({ claim: target.value });
     const addProgram = (name: string) => this.#edit({ programs: [...programs, { clients: [name], source: '' }] });
     return html`
       <section>
-        <h3>${words.parts.setup}</h3>
+        <div class="bar start">
+          <h3>${words.parts.setup}</h3>
+          ${serverMenus(words.servers, servers, (servers) => this.#edit({ servers }))}
+        </div>
         ${this.#renderEditor({ id: 'setup', name: words.parts.setup, source: setup, holdsCommands: true }, part === 'setup', (setup) => this.#edit({ setup }))}
       </section>
       ${programs.map((program, place) => this.#renderProgram(program, place))}
@@ -54,6 +58,7 @@ export class Programs extends View {
         ${this.#renderEditor({ id: 'condition', name: words.parts.condition, source: condition }, part === 'condition', (condition) => this.#edit({ condition }))}
       </section>
       <p class="note">${this.race.isEval ? words.evalHelp : words.help}</p>
+      ${servers ? html`<p class="note">${words.servers.help}</p>` : nothing}
     `;
   }
 
@@ -112,6 +117,21 @@ export class Programs extends View {
       .bar {
         display: flex;
         align-items: center;
+      }
+      .start {
+        flex-wrap: wrap;
+        gap: var(--s1);
+      }
+      .start h3 {
+        flex: 1 0 auto;
+      }
+      .start:has(select + select) h3 {
+        flex-basis: 100%;
+      }
+      select {
+        max-width: 100%;
+        padding-block: 2px;
+        font-size: 13px;
       }
       resplay-editor {
         max-height: 490px;

@@ -188,6 +188,7 @@ export class RaceView extends Panel {
         .trace=${trace}
         .labels=${labelsOf(race)}
         .claim=${race.claim}
+        .hasServers=${Boolean(race.servers)}
         @choose=${({ detail }: CustomEvent<number[]>) => (this.played = detail)}
       ></resplay-lanes>`;
   }

@@ -86,6 +86,9 @@ impl Line {
     }
 }
 
+/// What redis-cli says when a command's connection breaks.
+pub const SERVER_CLOSED: &str = "Error: Server closed the connection";
+
 /// What redis-cli says of a server that is down.
 pub fn could_not_connect(host: &str, port: u16) -> String {
     format!("Could not connect to Redis at {host}:{port}: Connection refused")

@@ -102,22 +102,35 @@ fn failed_schedule(race: &Race, search: &Search) -> Option<FailedCheck> {
     if search.tally().is_proof() {
         return None;
     }
-    let Some(mut trace) = search.shortest_bad().and_then(|schedule| Trace::of(race, schedule).ok()) else {
+    let Some(trace) = search.shortest_bad().and_then(|schedule| Trace::of(race, schedule).ok()) else {
         return Some(FailedCheck { cause: "unproven", ..FailedCheck::default() });
     };
     let names: Vec<&str> = race.clients().map(|(name, _)| name).collect();
     let mut played = String::new();
     for turn in &trace.turns {
-        if let Act::Command { words } | Act::Database { words } = &turn.act {
-            let _ = writeln!(played, "{}> {}", names[turn.client], stringify::command(words));
-        }
+        let _ = match &turn.act {
+            Act::Command { words, port } if race.servers.is_some() => {
+                writeln!(played, "{}:{port}> {}", names[turn.mover], stringify::command(words))
+            }
+            Act::Command { words, .. } | Act::Database { words } => {
+                writeln!(played, "{}> {}", names[turn.mover], stringify::command(words))
+            }
+            Act::Deliver { port, commands } => commands
+                .iter()
+                .try_for_each(|words| writeln!(played, "# {port} ← {}", stringify::command(words))),
+            Act::Sync { port } => writeln!(played, "# {port} ← PSYNC"),
+            Act::Promote { port } => writeln!(played, "@promote {port}"),
+            Act::Crash { port } => writeln!(played, "@kill {port}"),
+            Act::Restart { port } => writeln!(played, "@kill {port}\n@start-server {port}"),
+            Act::Sleep { .. } | Act::Timeout | Act::End => Ok(()),
+        };
         for answer in &turn.answers {
             for line in answer.text.lines() {
-                played += &stringify::output(names[answer.client], answer.client == turn.client, line);
+                played += &stringify::output(names[answer.client], answer.client == turn.mover, line);
             }
         }
     }
     let cause = if trace.ending == Some(Ending::Hung) { "hung" } else { "broken" };
-    let keys = trace.turns.pop().map_or(trace.keys, |turn| turn.keys);
+    let keys = trace.into_last_keys();
     Some(FailedCheck { cause, played, keys, ..FailedCheck::default() })
 }

@@ -47,30 +47,32 @@ impl Sight {
 /// Watches the commands of all the schedules of one race.
 pub struct Observer {
     pub sight: Sight,
-    /// The first few keys have a bit each, and whether they are in the database. Later ones share.
-    keys: Vec<(bool, Bytes)>,
+    /// The first few keys have a bit each, with their server, which is none in the database. Later ones share.
+    keys: Vec<(Option<usize>, Bytes)>,
+    /// Whether the race states its servers, whose fingerprints then hold all that WAIT looks at.
+    has_servers: bool,
 }
 
 impl Observer {
-    pub fn new() -> Self {
-        Self { sight: Sight::Data(Details::empty()), keys: Vec::new() }
+    pub fn new(has_servers: bool) -> Self {
+        Self { sight: Sight::Data(Details::empty()), keys: Vec::new(), has_servers }
     }
 
     /// Keys with one name share a bit across Redis's databases.
-    pub fn bit_of(&mut self, is_row: bool, name: &Bytes) -> u64 {
-        let known = self.keys.iter().position(|(in_rows, other)| *in_rows == is_row && other == name);
+    pub fn bit_of(&mut self, server: Option<usize>, name: &Bytes) -> u64 {
+        let known = self.keys.iter().position(|(on, other)| *on == server && other == name);
         let place = known.unwrap_or_else(|| {
             if self.keys.len() == KEY_BITS {
                 return name.iter().map(|&byte| usize::from(byte)).sum::<usize>() % KEY_BITS;
             }
-            self.keys.push((is_row, name.clone()));
+            self.keys.push((server, name.clone()));
             self.keys.len() - 1
         });
         COMMON << (1 + place)
     }
 
     /// A command that is not known to be harmless counts as seeing everything.
-    pub fn note(&mut self, Call { command, words, .. }: &Call) -> Access {
+    pub fn note(&mut self, server: usize, Call { command, words, .. }: &Call) -> Access {
         let name = command.name;
         let shows_sets =
             ["smembers", "spop", "srandmember", "sscan", "sort", "dump", "union", "inter", "diff"];
@@ -84,6 +86,7 @@ impl Observer {
             "eval" | "eval_ro" | "evalsha" | "evalsha_ro" | "fcall" | "fcall_ro" | "script|load"
             | "script|exists" => return Access { reads: COMMON, writes: 0 },
             "dbsize" | "flushdb" | "flushall" | "sort" | "sort_ro" => return Access::EVERYTHING,
+            "wait" if self.has_servers => return Access::EVERYTHING,
             "keys" | "scan" | "randomkey" => self.see(Details::ORDER_OF_KEYS),
             "time" => self.see(Details::MICROSECONDS),
             "object|idletime" | "object|freq" => self.sight = Sight::Everything,
@@ -93,7 +96,7 @@ impl Observer {
                 if positions.is_empty() {
                     self.sight = Sight::Everything;
                 }
-                let keys = positions.iter().fold(0, |keys, &at| keys | self.bit_of(false, &words[at]));
+                let keys = positions.iter().fold(0, |keys, &at| keys | self.bit_of(Some(server), &words[at]));
                 // To block is to take a place in line, and PFCOUNT stores its count.
                 let writes = command.flags.intersects(Flags::WRITE | Flags::BLOCKING | Flags::MAY_REPLICATE);
                 return Access { reads: keys, writes: if writes { keys } else { 0 } };

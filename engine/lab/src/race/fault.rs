@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::limits;
+use crate::cli::SERVER_CLOSED;
 use crate::transcript::{Problem, Step, Transcript};
 
 /// What Redis calls a script in its errors. Programs get the same name, so that one reader serves both.
@@ -59,6 +60,12 @@ pub fn script_failure(error: &str) -> Option<(&str, u32)> {
     Some((message, place.rsplit_once(':')?.1.strip_suffix('.')?.parse().ok()?))
 }
 
+/// Whether the text has what a program gets in place of a reply when its server is down, or has been.
+pub fn is_connection_error(error: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(error);
+    text.contains(": Connection refused") || text.contains(SERVER_CLOSED)
+}
+
 impl Fault {
     /// Points at the line of the file that it is on. `step` is the race.
     pub(crate) fn problem_in(&self, transcript: &Transcript, step: &Step) -> Problem {
@@ -68,7 +75,8 @@ impl Fault {
             Part::Program { place, .. } => headings.nth(place + 1),
             Part::Condition => headings.nth_back(1),
         };
-        Problem::at(heading.unwrap_or(step.lines.start) + self.line.unwrap_or(0) as usize, self.to_string())
+        let line = transcript.race_line(heading.unwrap_or(step.lines.start), self.line.unwrap_or(0) as usize);
+        Problem::at(line, self.to_string())
     }
 }
 

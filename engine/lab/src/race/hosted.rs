@@ -2,7 +2,7 @@
 
 use resplay_core::{Bytes, ClientId, Millis, Options, Output, Server, encode_request};
 
-use super::simulation::{Programs, Simulation};
+use super::simulation::Simulation;
 use super::{Ending, Fault, Need, Next, Race, limits};
 use crate::cli::{Files, Line, Source, is_routine};
 use crate::transcript::{Action, Kind, Problem, Transcript, stringify};
@@ -12,7 +12,7 @@ pub struct Schedule(Simulation);
 
 impl Schedule {
     pub fn new(race: &Race, now: Millis) -> Result<Self, Fault> {
-        Simulation::starting_at(now, race, Programs::Hosted).map(Self)
+        Simulation::hosted(race, now).map(Self)
     }
 
     pub fn need(&self) -> Option<Need<'_>> {
@@ -25,7 +25,7 @@ impl Schedule {
 
     /// One bit for each client that can move.
     pub fn ready_clients(&self) -> u32 {
-        self.0.ready_clients()
+        self.0.ready_moves() as u32
     }
 
     pub fn step(&mut self, client: usize) -> Result<(), Fault> {
@@ -42,7 +42,7 @@ impl Schedule {
 
     /// How it ends, if it ends here. Ask only once it has.
     pub fn ending(&mut self) -> Result<Option<Ending>, Fault> {
-        self.0.ending(self.0.ready_clients())
+        self.0.ending(self.0.ready_moves())
     }
 
     /// The starting state, as steps of a transcript.

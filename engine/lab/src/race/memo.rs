@@ -16,6 +16,7 @@ const BYTES_PER_WORD: usize = 32;
 pub struct NodeId(usize);
 
 /// Something that a program does. It numbers its connections from 0, and one opens when it is first used.
+/// In Lua, 0 goes to whichever server is the primary, and the others to each server in turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Next {
     /// A step.
@@ -40,6 +41,16 @@ pub enum Next {
     /// The host follows the program no further, as when it polls without end. The schedule counts as unfinished.
     GiveUp,
     Finish,
+    /// It finishes with a result for the condition. Only a race that states its servers keeps those.
+    Return(Returned),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Returned {
+    Boolean(bool),
+    /// The bits of a float.
+    Number(u64),
+    Text(Bytes),
 }
 
 /// What a program does from some point on, whatever the replies to all but the last: one thing, or a pipeline.
@@ -87,6 +98,7 @@ impl Memo {
             self.bytes += match action {
                 Next::Command { words, .. } | Next::Handshake { words, .. } => size(words),
                 Next::Database(query) => size(&query.words()),
+                Next::Return(Returned::Text(text)) => text.len(),
                 _ => 0,
             };
         }

@@ -2,7 +2,7 @@
 //! `docs/races.md` is its reference.
 //!
 //! A [`Search`] counts the schedules of a [`Race`], and a [`Trace`] shows one of them step by step. A schedule
-//! lists the client that moves at each step, by its place in [`Race::clients`].
+//! lists the number of each step's [`Move`], which for a client is its place in [`Race::clients`].
 //!
 //! Neither runs a program itself. Each client has a memo of what its program does next after each sequence of
 //! replies, and a program runs only where its memo has no entry yet. [`Search::new`] fills the memos from the race's
@@ -14,6 +14,7 @@ mod database;
 mod fault;
 pub mod hosted;
 mod memo;
+mod moves;
 mod program;
 mod real_data;
 mod search;
@@ -22,15 +23,16 @@ mod trace;
 
 pub use fault::{Fault, Part};
 pub use memo::Next;
+pub use moves::Move;
 pub use search::{Method, Need, Search};
 pub use simulation::Ending;
-pub use trace::{Act, Answer, Standing, Trace, Turn};
+pub use trace::{Act, Answer, Role, ServerData, Standing, Trace, Turn};
 
 use crate::transcript::race::{Race, Tally};
 
 /// Where a search stops. Each is a count and not a time, so a search gives the same answer everywhere.
 pub mod limits {
-    pub use crate::transcript::race::limits::{CLIENTS, STEPS};
+    pub use crate::transcript::race::limits::{CLIENTS, FAULTS, SERVERS, STEPS};
 
     /// All of a race's text.
     pub const TEXT_BYTES: usize = 100_000;

@@ -4,16 +4,20 @@ use resplay_core::{Bytes, Millis, client_side};
 use resplay_lua::{Context as Lua, Handle, IntoValue, Status, Table, TableError, Value, Vm};
 
 use super::database::Query;
-use super::fault::{CHUNK, script_failure};
-use super::memo::{Memo, Next, NodeId, Plan};
+use super::fault::{CHUNK, is_connection_error, script_failure};
+use super::memo::{Memo, Next, NodeId, Plan, Returned};
+use super::moves::port_of;
 use super::{Fault, Part, limits};
 use crate::resp::Token;
+use crate::transcript::race::Servers;
 
 const SLEEP: u32 = 100;
 const CRASH: u32 = 101;
 const DB_GET: u32 = 102;
 const DB_SET: u32 = 103;
 const DB_DEL: u32 = 104;
+/// The first server's `call`. Its `pcall` is next, and then come those of the other servers.
+const SERVER_CALLS: u32 = 110;
 /// A year.
 const LONGEST_SLEEP: f64 = 365.0 * 8.64e7;
 /// The server's clock stands still for a script, and it finishes one whatever becomes of the client.
@@ -29,6 +33,8 @@ pub struct LuaProgram {
     chunk: Handle,
     /// The one command that it sends, if it runs as one EVAL.
     eval: Option<Vec<Bytes>>,
+    /// Whether the race states its servers. Then results count, and a connection may fail.
+    has_servers: bool,
     /// Where the VM is waiting. A twin may have filled in nodes before this one ever ran.
     live: Option<NodeId>,
     /// Whether an error in reply to the call that it waits in is raised, as by `redis.call`.
@@ -65,7 +71,62 @@ impl LuaProgram {
         let eval =
             is_eval.then(|| ["EVAL", &format!("{prelude}{source}"), "0", name].map(Bytes::from).into());
         let (name, live) = (name.into(), None);
-        Ok(Self { part, name, vm, chunk, eval, live, raises: false, drops_reply: false, fuel_used: 0 })
+        Ok(Self {
+            part,
+            name,
+            vm,
+            chunk,
+            eval,
+            has_servers: false,
+            live,
+            raises: false,
+            drops_reply: false,
+            fuel_used: 0,
+        })
+    }
+
+    /// Gives it `servers`, by port, if the race states any.
+    pub fn with_servers(mut self, servers: Option<Servers>) -> Self {
+        let Some(Servers { count, .. }) = servers else { return self };
+        self.has_servers = true;
+        self.vm.enter(|lua| {
+            let servers = Table::new(lua);
+            for place in 0..count.into() {
+                let call = SERVER_CALLS + 2 * place as u32;
+                let calls = [("call", call), ("pcall", call + 1)];
+                let calls = calls.map(|(name, function)| (name, lua.host_function(function).into_value(lua)));
+                // A new VM has room for seven.
+                let _ = servers.set(
+                    lua,
+                    usize::from(port_of(place)),
+                    Value::Table(Table::from_fields(lua, calls)),
+                );
+            }
+            lua.set_global("servers", Value::Table(servers));
+        });
+        self
+    }
+
+    /// Gives a condition `results` and `db.reads`, for its next run.
+    pub fn tell(&mut self, results: &[(&str, &Returned)], reads: Option<u32>) {
+        self.vm.enter(|lua| {
+            let table = Table::new(lua);
+            for &(client, result) in results {
+                table.define(
+                    lua,
+                    client,
+                    match result {
+                        Returned::Boolean(yes) => Value::Boolean(*yes),
+                        Returned::Number(bits) => Value::Number(f64::from_bits(*bits)),
+                        Returned::Text(text) => text[..].into_value(lua),
+                    },
+                );
+            }
+            lua.set_global("results", Value::Table(table));
+            let reads = reads.map(|reads| Value::Number(reads.into())).unwrap_or_default();
+            let db = [("get", lua.host_function(DB_GET).into_value(lua)), ("reads", reads)];
+            lua.set_global("db", Value::Table(Table::from_fields(lua, db)));
+        });
     }
 
     /// What it does at the node `id`.
@@ -90,6 +151,13 @@ impl LuaProgram {
                 let misses_db = fault.message.ends_with("variable 'db'");
                 Err(if misses_db { self.part.fault(fault.line, OUT_OF_REACH) } else { fault })
             }
+            Ok(Token::Integer(number)) if self.has_servers => {
+                Ok(Next::Return(Returned::Number((number as f64).to_bits())))
+            }
+            Ok(Token::Bulk(text) | Token::Status(text)) if self.has_servers => {
+                Ok(Next::Return(Returned::Text(text.into())))
+            }
+            Ok(Token::Aggregate(..)) if self.has_servers => Ok(Next::Return(Returned::Boolean(true))),
             _ => Ok(Next::Finish),
         }
     }
@@ -131,21 +199,31 @@ impl LuaProgram {
                 let line = u32::try_from(lua.location().line).ok();
                 self.drops_reply = lua.drops_results();
                 let next = match status {
-                    Status::Finished => return Ok(Some((Next::Finish, None))),
+                    Status::Finished => {
+                        let result = if self.has_servers { returned(lua) } else { None };
+                        return Ok(Some((result.map_or(Next::Finish, Next::Return), None)));
+                    }
                     // The VM knows the line of the last call only, which may be far from the loop.
                     Status::OutOfFuel => return Err(self.part.over_budget(None)),
                     Status::Failed(location) => {
                         let line = location.and_then(|location| u32::try_from(location.line).ok());
                         let error = client_side::error_text(lua, lua.values().pop().unwrap_or_default());
+                        if self.has_servers && self.part != Part::Condition && is_connection_error(&error) {
+                            return Ok(Some((Next::Finish, None)));
+                        }
                         return Err(self.part.lua_fault(line, &error));
                     }
                     Status::HostCall(CRASH) => Some(Next::Crash),
                     Status::HostCall(function @ DB_GET..=DB_DEL) => query(lua, function).map(Next::Database),
                     Status::HostCall(SLEEP) => sleep(lua),
                     Status::HostCall(function) => {
+                        let (connection, function) = match function.checked_sub(SERVER_CALLS) {
+                            Some(call) => (1 + call as usize / 2, client_side::CALLS[call as usize % 2]),
+                            None => (0, function),
+                        };
                         client_side::serve(lua, function).map(|(words, is_protected)| {
                             self.raises = !is_protected;
-                            Next::Command { connection: 0, words }
+                            Next::Command { connection, words }
                         })
                     }
                 };
@@ -156,6 +234,21 @@ impl LuaProgram {
             }
         }
     }
+}
+
+/// Of a table, only what a reply such as OK or an error says is kept.
+fn returned(lua: Lua) -> Option<Returned> {
+    Some(match *lua.values().first()? {
+        Value::Nil => return None,
+        Value::Boolean(yes) => Returned::Boolean(yes),
+        Value::Number(number) => Returned::Number(number.to_bits()),
+        Value::String(text) => Returned::Text(text.as_bytes().into()),
+        Value::Table(table) => match table.field(lua, "ok") {
+            Value::String(status) => Returned::Text(status.as_bytes().into()),
+            _ => Returned::Boolean(matches!(table.field(lua, "err"), Value::Nil)),
+        },
+        _ => Returned::Boolean(true),
+    })
 }
 
 fn sleep(lua: Lua) -> Option<Next> {

@@ -8,6 +8,8 @@
 //!   to read and write. One that never conflicts with those first steps need not move first too: each schedule that
 //!   it would begin is one of those tried, with some harmless swaps. That loses the count, so only a large race does it.
 //!
+//! A delivery or a fault conflicts with every step. So does a client's step while there are replicas or faults to come.
+//!
 //! Both assume that the race does not look at the server very closely. When it turns out to, the search starts again.
 
 use std::collections::HashMap;
@@ -68,14 +70,14 @@ struct Future {
     accesses: Box<[Access]>,
 }
 
-/// A point on the path. Sets of clients have one bit for each.
+/// A point on the path. Sets of moves have one bit for each.
 struct Choice {
     identity: Option<Identity>,
     tally_before: Tally,
-    ready: u32,
-    /// Those that have moved first from here, with `client`, who does now.
-    tried: u32,
-    client: usize,
+    ready: u64,
+    /// The moves that have come first from here, with `chosen`, which does now.
+    tried: u64,
+    chosen: usize,
     first_steps: Access,
     /// All that each client has accessed from here on, in any schedule.
     accesses: [Access; limits::CLIENTS],
@@ -83,15 +85,13 @@ struct Choice {
 
 impl Choice {
     /// Those that have yet to move first. A blocked client needs no thought: to wake one accesses everything.
-    fn left(&self, is_reducing: bool) -> u32 {
-        let must_try = |client: &usize| {
-            !is_reducing
-                || self.first_steps == Access::EVERYTHING
-                || self.accesses[*client].conflicts_with(self.first_steps)
-        };
-        (0..limits::CLIENTS).filter(must_try).map(|client| 1 << client).sum::<u32>()
-            & self.ready
-            & !self.tried
+    fn left(&self, is_reducing: bool) -> u64 {
+        let untried = self.ready & !self.tried;
+        if !is_reducing || self.first_steps == Access::EVERYTHING {
+            return untried;
+        }
+        let may_wait = |client: &usize| !self.accesses[*client].conflicts_with(self.first_steps);
+        untried & !(0..limits::CLIENTS).filter(may_wait).map(|client| 1 << client).sum::<u64>()
     }
 }
 
@@ -103,7 +103,7 @@ impl Search {
     /// A search whose programs the host runs. Of the race's own programs, only the clients' names count.
     /// They read a real clock, so the server's starts at `now`.
     pub fn hosted(race: &Race, now: Millis) -> Result<Self, Fault> {
-        Ok(Self::start(Simulation::starting_at(now, race, Programs::Hosted)?))
+        Ok(Self::start(Simulation::hosted(race, now)?))
     }
 
     pub fn by(method: Method, race: &Race) -> Result<Self, Fault> {
@@ -219,14 +219,16 @@ impl Search {
 
     fn advance(&mut self) -> Result<(), Fault> {
         if let Some(choice) = self.path.get(self.simulation.steps) {
-            return self.simulation.step(choice.client);
+            return self.simulation.step(choice.chosen);
         }
         if self.saved.is_empty() {
             self.saved.extend(self.simulation.save());
         }
         if let Some(choice) = self.path.last_mut() {
             choice.first_steps.add(self.simulation.access);
-            choice.accesses[choice.client].add(self.simulation.access);
+            if let Some(accesses) = choice.accesses.get_mut(choice.chosen) {
+                accesses.add(self.simulation.access);
+            }
         }
         let identity = self.simulation.identity();
         if self.must_start_again() {
@@ -242,7 +244,7 @@ impl Search {
             }
             return self.go_back(accesses);
         }
-        let (ready, tally_before) = (self.simulation.ready_clients(), self.tally);
+        let (ready, tally_before) = (self.simulation.ready_moves(), self.tally);
         if let Some(ending) = self.simulation.ending(ready)? {
             if self.must_start_again() {
                 return Ok(());
@@ -259,11 +261,11 @@ impl Search {
             self.saved.extend(self.simulation.save());
         }
         // The next step of the client that has just moved is often its own affair, as inside MULTI.
-        let last = self.path.last().map(|choice| choice.client);
-        let client = last.filter(|last| self.is_reducing() && ready >> last & 1 == 1);
-        let client = client.unwrap_or(ready.trailing_zeros() as usize);
-        let (tried, first_steps) = (1 << client, Access::default());
-        self.path.push(Choice { identity, tally_before, ready, tried, client, first_steps, accesses });
+        let last = self.path.last().map(|choice| choice.chosen);
+        let chosen = last.filter(|last| self.is_reducing() && ready >> last & 1 == 1);
+        let chosen = chosen.unwrap_or(ready.trailing_zeros() as usize);
+        let (tried, first_steps) = (1 << chosen, Access::default());
+        self.path.push(Choice { identity, tally_before, ready, tried, chosen, first_steps, accesses });
         Ok(())
     }
 
@@ -325,8 +327,8 @@ impl Search {
         while let Some(mut choice) = self.path.pop() {
             choice.accesses.iter_mut().zip(accesses).for_each(|(all, later)| all.add(later));
             if let left @ 1.. = choice.left(self.is_reducing()) {
-                choice.client = left.trailing_zeros() as usize;
-                choice.tried |= 1 << choice.client;
+                choice.chosen = left.trailing_zeros() as usize;
+                choice.tried |= 1 << choice.chosen;
                 self.restore();
                 self.path.push(choice);
                 return Ok(());
@@ -337,7 +339,7 @@ impl Search {
         }
         (self.is_over, self.tally.is_complete) = (true, self.tally.unfinished == 0);
         self.known = HashMap::new();
-        if self.tally.is_proof() { self.take_turns() } else { Ok(()) }
+        if self.tally.is_proof() && self.simulation.servers.is_none() { self.take_turns() } else { Ok(()) }
     }
 
     /// Goes to the nearest saved point that is not past the end of the path.
@@ -365,6 +367,6 @@ impl Search {
     }
 
     fn schedule(&self) -> Vec<u8> {
-        self.path.iter().map(|choice| choice.client as u8).collect()
+        self.path.iter().map(|choice| choice.chosen as u8).collect()
     }
 }

@@ -17,6 +17,7 @@ mod prose;
 mod quoted;
 mod race_model;
 mod race_reduction;
+mod race_servers;
 mod races;
 mod replay;
 mod servers;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use resplay_lab::race::{Method, Search};
-use resplay_lab::transcript::race::{Program, Race, Tally};
+use resplay_lab::transcript::race::{Program, Race, Servers, Tally};
 
 /// How many schedules the programs' steps may make, if none blocks or ends early.
 const MOST_SCHEDULES: usize = 2600;
@@ -13,7 +13,8 @@ const MERGING: Method = Method::ReducingAfter(usize::MAX);
 
 /// `r` sends a command, and folds its reply into `n`. It is short for the source's sake: a line is a phrase.
 const PRELUDE: &str = "local n = 0 \
-    local function r(...) n = tonumber(redis.sha1hex(n .. cjson.encode(redis.pcall(...))):sub(1, 4), 16) end\n";
+    local function note(reply) n = tonumber(redis.sha1hex(n .. cjson.encode(reply)):sub(1, 4), 16) end \
+    local function r(...) note(redis.pcall(...)) end\n";
 
 /// Each with its steps, by theme: phrases meet often only if they are few. `$` is one of two keys.
 const THEMES: &[&[(usize, &str)]] = &[
@@ -92,6 +93,28 @@ const THEMES: &[&[(usize, &str)]] = &[
     ],
 ];
 
+/// For races of two or three servers. Each is one step, and `$` is one of two keys.
+const ON_SERVERS: &[&str] = &[
+    "r('INCR', '$')",
+    "redis.pcall('SET', '$', 1)",
+    "redis.pcall('SET', '$', 1, 'PX', 1000)",
+    "redis.pcall('DEL', '$')",
+    "r('WAIT', 1, 1500)",
+    "r('WAIT', 1, 0)",
+    "r('BLPOP', '$', 0)",
+    "redis.pcall('RPUSH', '$', 'x')",
+    "r('EVAL', 'return redis.call(\"INCR\", \"$\")', 0)",
+    "note(servers[6380].pcall('GET', '$'))",
+    "note(servers[6380].pcall('INCR', '$'))",
+    "note(servers[6379].pcall('GET', '$'))",
+    "sleep(1000)",
+];
+
+/// As [`CONDITION`], on the clients' results and on every server.
+const CONDITION_ON_SERVERS: &str = "local seen = {results.c0 or 0, results.c1 or 0} \
+    for _, server in pairs(servers) do seen[#seen + 1] = server.pcall('MGET', 'a', 'b') end \
+    return redis.sha1hex(cjson.encode(seen)) > '8'";
+
 const SETUP: &str = "SADD full a b c d e\nXGROUP CREATE log g 0 MKSTREAM\ndb.set('a', 1)\n\
     FUNCTION LOAD \"#!lua name=l\\nlocal n = 0 redis.register_function('next', function() n = n + 1 return n end)\"";
 
@@ -142,6 +165,33 @@ fn race_of(programs: &[(String, usize)], coin: u8) -> Race {
     }
 }
 
+fn race_on_servers() -> impl Strategy<Value = Race> {
+    let phrase = (prop::sample::select(ON_SERVERS), prop::sample::select(&["a", "a", "b"]));
+    let phrases = |most| prop::collection::vec(phrase.clone(), 1..=most);
+    let servers = (prop::sample::select(&[2, 2, 2, 3]), prop::bool::weighted(0.7), 0..=1_u8, any::<bool>());
+    (servers, phrases(2), phrases(1), prop::bool::weighted(0.25)).prop_map(
+        |(servers, first, second, are_twins)| {
+            let (count, is_replicated, faults, may_crash) = servers;
+            let program = |name: &str, phrases: &[(&str, &str)]| {
+                let lines: String =
+                    phrases.iter().map(|(phrase, key)| phrase.replace('$', key) + "\n").collect();
+                Program { clients: vec![name.into()], source: format!("{PRELUDE}{lines}return n") }
+            };
+            Race {
+                servers: Some(Servers { count, is_replicated, faults, may_crash, may_restart: !may_crash }),
+                programs: vec![
+                    program("c0", &first),
+                    program("c1", if are_twins && count == 2 { &first } else { &second }),
+                ],
+                // Clients that the condition can tell apart cannot trade places.
+                condition: CONDITION_ON_SERVERS
+                    .replace("results", if are_twins && may_crash { "({})" } else { "results" }),
+                ..Race::default()
+            }
+        },
+    )
+}
+
 fn search(method: Method, race: &Race) -> Search {
     let mut search = Search::by(method, race).unwrap();
     while search.run(50_000).unwrap() {}
@@ -153,8 +203,7 @@ fn kinds(tally: Tally) -> [bool; 4] {
 }
 
 /// `points` says when the reduction begins.
-fn compare(programs: &[(String, usize)], points: usize, coin: u8) -> Result<(), TestCaseError> {
-    let race = race_of(programs, coin);
+fn compare(race: Race, points: usize) -> Result<(), TestCaseError> {
     let merged = search(MERGING, &race);
     prop_assert!(merged.tally().is_complete && !merged.tally().is_uncounted, "{}", race);
     if merged.tally().schedules <= MOST_PLAIN_SCHEDULES {
@@ -197,24 +246,37 @@ fn conflicts_that_chance_seldom_makes_are_found() {
     for programs in races {
         let programs: Vec<_> =
             programs.iter().map(|(phrases, clients)| (format!("{phrases}\n"), *clients)).collect();
-        (0..4).for_each(|coin| compare(&programs, 0, coin).unwrap());
+        (0..4).for_each(|coin| compare(race_of(&programs, coin), 0).unwrap());
     }
 }
 
-proptest! {
-    #![proptest_config(Config {
-        cases: 70,
+fn config(cases: u32) -> Config {
+    Config {
+        cases,
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(11),
         failure_persistence: None,
         ..Config::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(config(70))]
 
     #[test]
     fn merging_keeps_the_count_and_reducing_keeps_every_outcome(
         programs in programs(),
         points in prop_oneof![Just(0), 1..30_usize],
     ) {
-        compare(&programs, points, 0)?;
+        compare(race_of(&programs, 0), points)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    #[test]
+    fn deliveries_and_faults_are_merged_and_reduced_as_soundly(race in race_on_servers()) {
+        compare(race, 0)?;
     }
 }

@@ -7,16 +7,16 @@ use resplay_lab::transcript::{Transcript, Unstated};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples");
 
-fn example(name: &str) -> String {
+pub fn example(name: &str) -> String {
     std::fs::read_to_string(format!("{EXAMPLES}/{name}.redis")).unwrap()
 }
 
-fn race_in(text: &str) -> Race {
+pub fn race_in(text: &str) -> Race {
     Race::clone(Transcript::parse(text).unwrap().races().next().unwrap())
 }
 
 /// What the transcript's race counts, or the problem that it meets.
-fn outcome(text: &str) -> String {
+pub fn outcome(text: &str) -> String {
     match Transcript::parse(text).and_then(|transcript| transcript.play_here()) {
         Ok(heard) => heard.iter().find_map(|heard| heard.get(TALLY_CLIENT)).unwrap().join("\n"),
         Err(problem) => problem.to_string(),

@@ -167,7 +167,7 @@ fn a_race_starts_from_a_snapshot() {
     while search.run(100_000).unwrap() {}
     assert!(search.tally().to_string().starts_with("4 of 6"), "{}", search.tally());
     let trace = Trace::of(&race, search.shortest_bad().unwrap()).unwrap();
-    assert_eq!(trace.keys.iter().map(|key| &*key.name).collect::<Vec<_>>(), ["count"]);
+    assert_eq!(trace.servers[0].keys.iter().map(|key| &*key.name).collect::<Vec<_>>(), ["count"]);
     let schedule = Transcript::parse(&format!("{}ann> GET count\n", trace.transcript)).unwrap();
     assert_eq!(schedule.play_here().unwrap().last().unwrap()["ann"], ["\"-69998\""]);
 }

@@ -8,6 +8,9 @@ pub use super::from_lua::error_text;
 use super::machine::Machine;
 use crate::Bytes;
 
+/// The numbers of `redis.call` and `redis.pcall`.
+pub const CALLS: [u32; 2] = [0, 1];
+
 /// It has the libraries and the `redis` table of EVAL, whose functions have numbers below 100.
 pub fn new_vm() -> Vm {
     Machine::new(Realm::Scripts).vm

@@ -18,8 +18,12 @@ pub struct Identity {
 impl Simulation {
     /// There is none once the race has shown that it can tell any two points apart.
     pub fn identity(&mut self) -> Option<Identity> {
-        let bytes = self.server.data_bytes() + self.database.bytes();
-        if bytes > limits::COMPARED_BYTES || !self.server.has_fingerprint() {
+        let servers = 0..self.server_count();
+        let bytes = servers.clone().map(|server| self.server(server).data_bytes()).sum::<u64>()
+            + self.database.bytes();
+        if bytes > limits::COMPARED_BYTES
+            || !servers.clone().all(|server| self.server_mut(server).has_fingerprint())
+        {
             self.observer.sight = Sight::Everything;
         }
         let Sight::Data(details) = self.observer.sight else { return None };
@@ -27,8 +31,13 @@ impl Simulation {
         // With the steps in it, no point can follow itself, and all ways to a point are equally long.
         (self.steps, &self.database.rows, self.condition.counts_reads.then_some(self.database.reads))
             .hash(&mut whole);
-        self.server.fingerprint_data(details, &mut whole);
-        self.server.fingerprint_common(&mut whole);
+        for server in servers.map(|server| self.server(server)) {
+            server.fingerprint_data(details, &mut whole);
+            server.fingerprint_common(&mut whole);
+        }
+        if self.servers.is_some() {
+            self.fingerprint_network(&mut whole);
+        }
 
         let clients: Vec<_> = (0..self.clients.len()).map(|client| self.fingerprint_of(client)).collect();
         let (mut places, mut order) = ([0; limits::CLIENTS], [0; limits::CLIENTS]);
@@ -41,10 +50,21 @@ impl Simulation {
         Some(Identity { digest: whole.digest(), places })
     }
 
+    fn fingerprint_network(&self, out: &mut Fingerprint) {
+        (self.situation, self.now, self.network.next_deadline()).hash(out);
+        for server in 0..self.server_count() {
+            (self.server(server).is_down(), self.waiting_for(server)).hash(out);
+            self.server(server).fingerprint_replication(out);
+        }
+    }
+
     fn fingerprint_of(&self, client: usize) -> Fingerprint {
         let (state, mut out) = (self.clients[client], Fingerprint(Vec::with_capacity(64)));
         (state.memo, discriminant(&state.phase), self.next(client).map(discriminant)).hash(&mut out);
         if matches!(state.phase, Phase::Finished | Phase::Gone) {
+            if self.condition.sees_results {
+                self.result(client).hash(&mut out);
+            }
             return out;
         }
         state.node.hash(&mut out);
@@ -52,8 +72,8 @@ impl Simulation {
             self.now.max(since + span).hash(&mut out);
         }
         for open in self.connections.iter().filter(|open| open.client == client) {
-            open.number.hash(&mut out);
-            self.server.fingerprint_connection(open.id, &mut out);
+            (open.number, open.server, open.is_broken).hash(&mut out);
+            self.server(open.server).fingerprint_connection(open.id, &mut out);
         }
         out
     }

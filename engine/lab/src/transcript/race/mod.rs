@@ -1,10 +1,12 @@
 //! A race as plain data: what a transcript says of it, and what it expects the search to count.
 
+mod servers;
 mod tally;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
+pub use servers::Servers;
 pub use tally::Tally;
 
 /// The name under which a race's [`Tally`] is printed, as if it were a client's output.
@@ -15,12 +17,19 @@ pub(crate) mod limits {
     pub const CLIENTS: usize = 8;
     /// In one schedule. A retry loop may never end by itself.
     pub const STEPS: usize = 100;
+    pub const SERVERS: usize = crate::network::MOST_SERVERS;
+    /// In one schedule.
+    pub const FAULTS: u8 = 5;
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Race {
+    /// Absent for one server that never fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(type = "RaceServers"))]
+    pub servers: Option<Servers>,
     /// The commands that turn an empty server into the starting state.
     pub setup: String,
     #[cfg_attr(feature = "typescript", tsify(type = "RaceProgram[]"))]
@@ -49,7 +58,8 @@ impl Race {
     }
 
     /// Says what would keep it from being written into a transcript and read back.
-    pub fn check_clients(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
+        self.servers.as_ref().map_or(Ok(()), Servers::check)?;
         let names: Vec<&str> = self.clients().map(|(name, _)| name).collect();
         if names.is_empty() || self.programs.iter().any(|program| program.clients.is_empty()) {
             return Err("a race needs a program, under a line such as `@client ann bob`".into());

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::{Program, Race};
+use super::{Program, Race, Servers};
 use crate::cli::tidy::Quoting;
 use crate::transcript::directive::directive_on;
 use crate::transcript::parse::Parser;
@@ -24,6 +24,8 @@ impl Parser<'_> {
         };
         let mut race = Race { is_eval, ..Race::default() };
         let mut has_condition = false;
+        // The number of servers, and that of faults.
+        let mut has_stated = [false; 2];
         for index in start + 1..self.source.lines.len() {
             let is_heading = |(name, _): &(String, &str)| name != "load" || !race.programs.is_empty();
             let Some((name, rest)) = directive_on(&self.source.lines[index]).filter(is_heading) else {
@@ -42,9 +44,18 @@ impl Parser<'_> {
                     race.programs
                         .push(Program { clients: names.map(String::from).collect(), source: String::new() });
                 }
+                (name, false) if Servers::DIRECTIVES.contains(&name) && race.programs.is_empty() => {
+                    let servers = race.servers.get_or_insert_default();
+                    let is_repeated = std::mem::replace(&mut has_stated[usize::from(name == "faults")], true);
+                    servers.read(name, rest).filter(|()| !is_repeated).ok_or_else(|| {
+                        format!(
+                            "line {} is not clear: write `@replicas 2` or `@servers 3` once, and `@faults 1 crash restart` once"
+                        , index + 1)
+                    })?;
+                }
                 ("condition", false) => (has_condition, race.claim) = (true, rest.into()),
                 ("end", true) => {
-                    race.check_clients()?;
+                    race.check()?;
                     let sources = race.programs.iter_mut().map(|program| &mut program.source);
                     for lua in sources.chain([&mut race.condition]) {
                         *lua = Quoting::Lua.tidy(lua.trim_end());
@@ -66,17 +77,18 @@ impl Parser<'_> {
 
 impl fmt::Display for Race {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut section = |heading: &str, body: &str| {
+        let mut section = |heading: &str, servers: Option<Servers>, body: &str| {
             writeln!(out, "{}", heading.replace(char::is_control, " ").trim_end())?;
+            servers.iter().try_for_each(|servers| servers.fmt(out))?;
             let body = body.trim_end().replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\\0");
             body.lines()
                 .try_for_each(|line| writeln!(out, "{}{line}", if needs_escape(line) { "\\" } else { "" }))
         };
-        section(if self.is_eval { "@race eval" } else { "@race" }, &self.setup)?;
+        section(if self.is_eval { "@race eval" } else { "@race" }, self.servers, &self.setup)?;
         for program in &self.programs {
-            section(&format!("@client {}", program.clients.join(" ")), &program.source)?;
+            section(&format!("@client {}", program.clients.join(" ")), None, &program.source)?;
         }
-        section(&format!("@condition {}", self.claim), &self.condition)?;
+        section(&format!("@condition {}", self.claim), None, &self.condition)?;
         out.write_str("@end")
     }
 }
@@ -88,10 +100,24 @@ impl Transcript {
             .filter_map(|step| if let Action::Race(race) = &step.action { Some(race) } else { None })
     }
 
-    /// The indexes of a race's lines that start with `@`.
+    /// The indexes of the lines that begin a race's parts, and of its `@end`.
     pub(crate) fn race_headings(&self, step: &Step) -> impl DoubleEndedIterator<Item = usize> {
-        step.lines
-            .clone()
-            .filter(|&index| directive_on(&self.source.lines[index]).is_some_and(|(name, _)| name != "load"))
+        let is_heading = |index: usize| {
+            directive_on(&self.source.lines[index]).is_some_and(|(name, _)| name != "load")
+                && !self.states_servers(index)
+        };
+        step.lines.clone().filter(move |&index| is_heading(index))
+    }
+
+    /// The index of a part's line, counted from 1 below its heading.
+    pub(crate) fn race_line(&self, heading: usize, line: usize) -> usize {
+        (heading..self.source.lines.len())
+            .filter(|&index| !self.states_servers(index))
+            .nth(line)
+            .unwrap_or(heading)
+    }
+
+    fn states_servers(&self, index: usize) -> bool {
+        directive_on(&self.source.lines[index]).is_some_and(|(name, _)| Servers::DIRECTIVES.contains(&&*name))
     }
 }
