@@ -8,8 +8,16 @@ local read = {
   string = function(key) return redis.call('GET', key) end,
   list = function(key) return redis.call('LRANGE', key, 0, -1) end,
   set = function(key) return sorted(redis.call('SMEMBERS', key)) end,
-  zset = function(key) return redis.call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
 }
+
+-- Only the large encoding keeps the sign of a zero.
+function read.zset(key)
+  local items = redis.call('ZRANGE', key, 0, -1, 'WITHSCORES')
+  for at = 2, #items, 2 do
+    if items[at] == '-0' then items[at] = '0' end
+  end
+  return items
+end
 
 function read.hash(key)
   local fields = {}
@@ -26,7 +34,8 @@ function read.stream(key)
     for _, entry in ipairs(pending) do
       entry[3] = 'idle'
     end
-    groups[at] = { group[2], group[4], group[8], pending }
+    -- Not the consumers: Redis tells no replica of one that XCLAIM made and gave nothing.
+    groups[at] = { group[2], group[8], pending }
   end
   return { redis.call('XRANGE', key, '-', '+'), groups }
 end

@@ -31,7 +31,7 @@ pub const COMMANDS: &[Command] = &[
         "Holds back writes until a replica has them all, and then changes places with it.",
     ),
     Command::control("replconf", -1, "admin noscript loading stale allow_busy", replconf)
-        .help("[option value ...]", "How a replica tells its primary about itself, and how far it has got."),
+        .help("[option value [option value ...]]", "How a replica tells its primary about itself, and how far it has got."),
     Command::control("psync", -3, SYNC, psync)
         .help("replicationid offset", "How a replica asks for what it has missed, or else for a snapshot."),
     Command::control("sync", 1, SYNC, |ctx, _| synchronize(ctx, None))
@@ -182,11 +182,13 @@ fn psync(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
     if args.keyword("FAILOVER") {
         ctx.take_over(id)?;
     }
-    synchronize(ctx, Some((id, offset?)))
+    synchronize(ctx, Some((id, offset)))
 }
 
 /// The answer is not a reply, but the start of the stream.
-fn synchronize(ctx: &mut ControlContext, from: Option<(&Bytes, i64)>) -> Result<Reply> {
+fn synchronize(ctx: &mut ControlContext, from: Option<(&Bytes, Result<i64>)>) -> Result<Reply> {
+    ctx.check_may_sync()?;
+    let from = from.map(|(id, offset)| offset.map(|offset| (id, offset))).transpose()?;
     let client = ctx.client();
     // A terminal or the JS API could make nothing of a snapshot. The servers of a network introduce themselves.
     if !client.has_socket && !client.introduction.as_ref().is_some_and(|it| it.takes_diskless && it.port != 0)
@@ -194,7 +196,7 @@ fn synchronize(ctx: &mut ControlContext, from: Option<(&Bytes, i64)>) -> Result<
         return Err(Error::new("ERR only a server can take a snapshot and the stream: send it REPLICAOF"));
     }
     if client.peer == Peer::Client {
-        ctx.add_replica(from)?;
+        ctx.add_replica(from);
     }
     Ok(Reply::NONE)
 }

@@ -11,6 +11,7 @@ mod large_values;
 mod limits;
 mod memory;
 mod payloads;
+mod replication;
 mod views;
 
 use resplay_core::{ClientId, Event, Options, Output, Server, encode_request, split_words};

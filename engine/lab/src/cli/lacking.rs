@@ -29,12 +29,20 @@ pub fn is_of_module(name: &str) -> bool {
     })
 }
 
+/// The part of Redis that the command belongs to, if Resplay is yet to have it. The server answers as a lone Redis.
+pub fn later_feature(name: &str) -> Option<&'static str> {
+    match &*name.to_ascii_lowercase() {
+        "sentinel" => Some("Sentinel"),
+        "cluster" | "asking" | "readonly" | "readwrite" => Some("Cluster"),
+        _ => None,
+    }
+}
+
 /// What the command on a typed line would need, such as `modules`.
 pub fn lacking_for(line: &str) -> Option<&'static str> {
     if is_of_module(line.split(' ').next()?) {
         return Some("modules");
     }
-    // `REPLICAOF NO ONE` asks for what is so already.
-    let command = command_on(line).filter(|_| !line.to_ascii_lowercase().ends_with(" no one"))?;
+    let command = command_on(line)?;
     table::out_of_scope().find(|row| row.name == command.name).map(|row| row.summary)
 }

@@ -17,7 +17,7 @@ mod unprompted;
 
 pub use handshake::is_routine;
 pub use help::{CommandHelp, command_table, help};
-pub(crate) use lacking::{is_of_module, lacking_for};
+pub(crate) use lacking::{is_of_module, lacking_for, later_feature};
 pub use line::{Files, LOCALHOST, Line, MAX_REPEAT, Refusal, SERVER_CLOSED, could_not_connect, port_option};
 pub use paste::{MAX_PASTE_BYTES, Paste, is_complete};
 pub use print::{Cap, Style, print};

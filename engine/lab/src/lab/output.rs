@@ -148,6 +148,10 @@ pub enum Notice {
     NoModules {
         command: String,
     },
+    /// The command belongs to Sentinel or Cluster.
+    ComesLater {
+        feature: &'static str,
+    },
     /// None of the text was taken.
     PasteTooLarge {
         limit_bytes: u32,

@@ -6,7 +6,9 @@ use resplay_core::{Activity, Bytes, ClientId, Output, encode_request};
 use super::terminal::{Pending, Terminal};
 use super::{Lab, LabOutput, Notice, TimelineStep, limits};
 use crate::cli::remark::{is_remark, remark_in};
-use crate::cli::{LOCALHOST, Line, MAX_REPEAT, Refusal, Style, help, is_of_module, port_option, print};
+use crate::cli::{
+    LOCALHOST, Line, MAX_REPEAT, Refusal, Style, help, is_of_module, later_feature, port_option, print,
+};
 
 /// Next to Lua instructions at 1 each. They are high because the page has to take in and draw each output.
 const FUEL_PER_OUTPUT: u64 = 100;
@@ -118,6 +120,8 @@ impl Lab {
         let first_word = |text: &str| text.split(' ').next().unwrap_or_default().to_string();
         if is_of_module(&first_word(line)) {
             self.notify(at, Notice::NoModules { command: first_word(line) });
+        } else if let Some(feature) = later_feature(&first_word(line)) {
+            self.notify(at, Notice::ComesLater { feature });
         } else if let Some(remark) = remark_in(line).map(|at| &line[at..]).filter(|rest| is_remark(rest)) {
             let mark = remark.split(|it: char| it == ' ' || it.is_alphanumeric()).next().unwrap_or_default();
             self.notify(at, Notice::RemarkSent { mark: mark.into() });

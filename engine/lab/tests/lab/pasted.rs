@@ -348,5 +348,6 @@ fn a_paste_is_read_and_a_typed_line_stays_literal_with_a_hint() {
     assert_eq!(shown("INCR n\n(integer) 1")[..2], ["1! OutputSkipped { count: 1 }", "1> INCR n"]);
     assert_eq!(shown("INCR n // one\nGTE n")[2], "1> GTE n");
     assert_eq!(shown("docker exec -it db valkey-cli -n 2 PING")[..3], ["1> SELECT 2", "1: OK", "1> PING"]);
+    assert_eq!(shown("sentinel masters")[1], "1! ComesLater { feature: \"Sentinel\" }");
     assert_eq!(shown("JSON.GET d")[1], "1! NoModules { command: \"JSON.GET\" }");
 }

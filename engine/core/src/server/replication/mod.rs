@@ -171,6 +171,7 @@ impl Server {
     pub(super) fn resume_replication(&mut self, last_run: &Replication, loaded: Option<&ReplicationPoint>) {
         let state = &mut self.state;
         (state.replication.ids_made, state.replication.may_dial) = (last_run.ids_made, last_run.may_dial);
+        state.replication.resting_since = last_run.resting_since.map(|_| state.clock.now);
         state.seed_history(last_run.seed);
         let primary = state.configured_primary();
         let replication = &mut state.replication;
@@ -278,7 +279,7 @@ impl State {
     }
 
     fn check_may_dial(&self, command: &str) -> Result<()> {
-        if self.replication.may_dial {
+        if self.replication.may_dial && self.host.is_none() {
             return Ok(());
         }
         let reason = " is refused: this Resplay never opens a connection itself. A Redis can be its replica, and the \

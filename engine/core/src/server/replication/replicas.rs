@@ -70,8 +70,7 @@ impl ControlContext<'_> {
         self.client().introduction.get_or_insert_default()
     }
 
-    /// Makes the client a replica. `from` is the id and the first offset that PSYNC asks for, and absent for SYNC.
-    pub fn add_replica(&mut self, from: Option<(&Bytes, i64)>) -> Result<()> {
+    pub fn check_may_sync(&mut self) -> Result<()> {
         let replication = &self.state().replication;
         if replication.failover.is_some() {
             return Err(Error::new("NOMASTERLINK Can't SYNC while failing over"));
@@ -79,13 +78,20 @@ impl ControlContext<'_> {
         if replication.primary.as_ref().is_some_and(|primary| !primary.is_up()) {
             return Err(Error::new("NOMASTERLINK Can't SYNC while not connected with my master"));
         }
+        let wishes = self.introduction();
+        if (wishes.wants_no_keys || wishes.wants_no_functions) && !wishes.takes_diskless {
+            return Err(Error::new("ERR Filtered replica requires EOF capability"));
+        }
+        Ok(())
+    }
+
+    /// Makes the client a replica. `from` is the id and the first offset that PSYNC asks for, and absent for SYNC.
+    pub fn add_replica(&mut self, from: Option<(&Bytes, i64)>) {
+        let replication = &self.state().replication;
         let missed = from
             .and_then(|(id, next)| replication.history.since(HistoryId::parse(id)?, next.checked_sub(1)?));
         let (now, offset, client) = (self.now(), replication.history.offset, self.client());
         let introduction = client.introduction.as_deref().cloned().unwrap_or_default();
-        if (introduction.wants_no_keys || introduction.wants_no_functions) && !introduction.takes_diskless {
-            return Err(Error::new("ERR Filtered replica requires EOF capability"));
-        }
         (client.peer, client.replies) = (Peer::Replica, Replies::Off);
         let host = client.address.rsplitn(2, |&byte| byte == b':').last().unwrap_or_default();
         let replica = Replica {
@@ -112,7 +118,6 @@ impl ControlContext<'_> {
                 self.server.await_snapshot(replica);
             }
         }
-        Ok(())
     }
 
     /// REPLCONF ACK. `synced` is what came after FACK.
