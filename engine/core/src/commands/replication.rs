@@ -165,11 +165,11 @@ fn replconf(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
             b"rdb-filter-only" => {
                 let kept = crate::split_words(args.next()?)
                     .map_err(|_| Error::new("ERR Missing rdb-filter-only values"))?;
+                ctx.introduction().wants_no_keys = true;
                 if let Some(unknown) = kept.iter().find(|word| !word.is("functions")) {
                     return Err(Error::quoting("ERR Unsupported rdb-filter-only option: ", unknown, ""));
                 }
-                let introduction = ctx.introduction();
-                (introduction.wants_no_keys, introduction.wants_no_functions) = (true, kept.is_empty());
+                ctx.introduction().wants_no_functions = kept.is_empty();
             }
             _ => return Err(Error::quoting("ERR Unrecognized REPLCONF option: ", option, "")),
         }
@@ -188,6 +188,9 @@ fn psync(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
 /// The answer is not a reply, but the start of the stream.
 fn synchronize(ctx: &mut ControlContext, from: Option<(&Bytes, Result<i64>)>) -> Result<Reply> {
     ctx.check_may_sync()?;
+    if ctx.client().introduction.as_ref().is_some_and(|it| it.wants_no_keys && !it.takes_diskless) {
+        return Err(Error::new("ERR Filtered replica requires EOF capability"));
+    }
     let from = from.map(|(id, offset)| offset.map(|offset| (id, offset))).transpose()?;
     let client = ctx.client();
     // A terminal or the JS API could make nothing of a snapshot. The servers of a network introduce themselves.

@@ -73,11 +73,13 @@ pub struct Backlog {
 impl Backlog {
     /// As in Redis, it drops whole chunks, and so keeps a little more than `size`.
     pub(super) fn add(&mut self, bytes: &[u8], size: usize) {
-        self.tail.extend_from_slice(bytes);
-        self.len += bytes.len();
-        if self.tail.len() >= CHUNK_BYTES {
-            self.chunks.push_back(std::mem::take(&mut self.tail).into());
+        for part in bytes.chunks(CHUNK_BYTES) {
+            self.tail.extend_from_slice(part);
+            if self.tail.len() >= CHUNK_BYTES {
+                self.chunks.push_back(std::mem::take(&mut self.tail).into());
+            }
         }
+        self.len += bytes.len();
         while let Some(oldest) = self.chunks.front().filter(|oldest| self.len - oldest.len() >= size) {
             self.len -= oldest.len();
             self.chunks.pop_front();
