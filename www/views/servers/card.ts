@@ -24,7 +24,8 @@ export function renderProgress(words: ServerWords, server: ServerSummary, { serv
     return html`<span class="lag">${left == null ? waiting : words.snapshotIn(Math.ceil(left / 1000))}</span>`;
   }
   const behind = source ? source.offset - offset : 0;
-  return html`${words.offset(offset)} ${behind > 0 ? html`· <span class="lag">${words.behind(behind)}</span>` : nothing}`;
+  if (behind <= 0) return words.offset(offset);
+  return html`<span class="offset">${words.offset(offset)} ·</span> <span class="lag">${words.behind(behind)}</span>`;
 }
 
 export const renderClients = (label: string, terminals: TerminalState[]): TemplateResult =>
@@ -201,10 +202,13 @@ export const cardStyles = css`
   }
   :is(.flat.across .branches, .flat.downward) .keys {
     display: flex;
-    flex: 1 1 110px;
+    flex: 1 1 0;
     flex-wrap: wrap;
     height: 20px;
     overflow: hidden;
+  }
+  .flat.across .branches .offset {
+    display: none;
   }
   :is(.flat.across .branches, .flat.downward) .key {
     max-width: 12ch;
