@@ -8,7 +8,7 @@ const MEGABYTE = 2 ** 20;
 
 const NO_ROOM_FOR_NAMES = /^OOM no more room for clients' names, watches, .*: Resplay's limit is 128 MB$/;
 const NO_SPARE_ROOM = /^OOM no more room for keys and values: Resplay's limit is 640 MB$/;
-const NO_ROOM_AT_ALL = /^OOM no more room for the data, its last save, scripts and clients together: .* 1024 MB/;
+const NO_ROOM_AT_ALL = /^OOM no more room for the data, the disk, scripts and clients together: .* 1024 MB/;
 const NO_ROOM_IN_LUA = /^OOM no more room for the compiled code and local variables of libraries: .* 128 MB$/;
 const TOO_MANY_REPEATS = /^ERR the values to go through exceed/;
 

@@ -1082,6 +1082,7 @@ export const simplifiedChinese: Catalogue = {
     'a transcript has {} bytes at most': '一份会话记录最多 {0} 字节',
     'a page cannot start afresh: split the file at each `@fresh`': '页面不能重新开始：请在每个 `@fresh` 处拆分文件',
     'a lab cannot start afresh: begin another at each `@fresh`': '示例不能重新开始：请在每个 `@fresh` 处另起一个示例',
+    'Server {} holds too much to share the memory with another.': '服务器 {0} 的数据太多，内存不够再加一台。',
     'A lab has {} servers at most.': '最多只能有 {0} 台服务器。',
     'A lab needs one server.': '至少要留一台服务器。',
     'This takes two different servers.': '这需要两台不同的服务器。',

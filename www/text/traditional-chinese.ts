@@ -1085,6 +1085,7 @@ export const traditionalChinese: Catalogue = {
     'a transcript has {} bytes at most': '一份操作記錄最多 {0} 位元組',
     'a page cannot start afresh: split the file at each `@fresh`': '頁面不能重新開始：請在每個 `@fresh` 處拆分檔案',
     'a lab cannot start afresh: begin another at each `@fresh`': '範例不能重新開始：請在每個 `@fresh` 處另起一個範例',
+    'Server {} holds too much to share the memory with another.': '伺服器 {0} 的資料太多，記憶體不夠再加一台。',
     'A lab has {} servers at most.': '最多只能有 {0} 台伺服器。',
     'A lab needs one server.': '至少要留一台伺服器。',
     'This takes two different servers.': '這需要兩台不同的伺服器。',

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use crate::error::{Error, Result};
 use crate::table::Flags;
-use crate::{Bytes, DictSet, State, limits};
+use crate::{Bytes, DictSet, Server, State, limits};
 
 /// About what an entry takes beside its name, in a client's table and in the server's.
 pub const ENTRY_OVERHEAD: u64 = 256;
@@ -38,16 +38,29 @@ pub fn remove_from<T: Hash + Eq>(set: &mut DictSet<T>, item: &T) -> bool {
     was_there
 }
 
+impl Server {
+    /// Servers in one process divide [`limits::TOTAL_BYTES`] evenly.
+    pub fn share_memory(&mut self, servers: usize) {
+        self.state.total_limit = limits::TOTAL_BYTES / servers as u64;
+    }
+
+    pub fn fits_among(&self, servers: usize) -> bool {
+        self.state.held_bytes() <= limits::TOTAL_BYTES / servers as u64
+    }
+}
+
 impl State {
-    /// Whether [`limits::TOTAL_BYTES`] allows so much more. What is dropped at its own limit is no part of that.
-    pub(crate) fn check_room(&self, more: u64) -> Result<()> {
+    /// What counts towards [`limits::TOTAL_BYTES`]. What is dropped at its own limit is no part of that.
+    fn held_bytes(&self) -> u64 {
         let for_clients = self.name_bytes + self.backlog as u64 + self.unit.bytes;
-        let total = self.keyspace.size() + self.disk.size() + self.sources.size() + for_clients;
-        if total + self.replication.history.backlog_bytes() + more > limits::TOTAL_BYTES {
-            return Err(refusal(
-                "the data, its last save, scripts and clients together",
-                limits::TOTAL_BYTES,
-            ));
+        let for_data = self.keyspace.size() + self.disk.size() + self.replication.history.backlog_bytes();
+        for_data + self.sources.size() + for_clients
+    }
+
+    /// Whether this server's share of memory allows so much more.
+    pub(crate) fn check_room(&self, more: u64) -> Result<()> {
+        if self.held_bytes() + more > self.total_limit {
+            return Err(refusal("the data, the disk, scripts and clients together", self.total_limit));
         }
         Ok(())
     }
@@ -70,6 +83,10 @@ impl State {
         } else {
             return Ok(());
         };
+        // To refuse an effect would lose a write that was acknowledged.
+        if self.unit.is_obeyed {
+            return Ok(());
+        }
         if self.keyspace.size() > limit { Err(refusal("keys and values", limit)) } else { self.check_room(0) }
     }
 

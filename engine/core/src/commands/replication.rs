@@ -30,8 +30,10 @@ pub const COMMANDS: &[Command] = &[
         "[TO host port [FORCE]] [ABORT] [TIMEOUT milliseconds]",
         "Holds back writes until a replica has them all, and then changes places with it.",
     ),
-    Command::control("replconf", -1, "admin noscript loading stale allow_busy", replconf)
-        .help("[option value [option value ...]]", "How a replica tells its primary about itself, and how far it has got."),
+    Command::control("replconf", -1, "admin noscript loading stale allow_busy", replconf).help(
+        "[option value [option value ...]]",
+        "How a replica tells its primary about itself, and how far it has got.",
+    ),
     Command::control("psync", -3, SYNC, psync)
         .help("replicationid offset", "How a replica asks for what it has missed, or else for a snapshot."),
     Command::control("sync", 1, SYNC, |ctx, _| synchronize(ctx, None))

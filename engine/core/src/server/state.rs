@@ -55,6 +55,8 @@ pub struct State {
     pub(crate) name_bytes: u64,
     /// The sum of all clients' `counted_backlog`.
     pub(crate) backlog: usize,
+    /// This server's share of [`crate::limits::TOTAL_BYTES`].
+    pub(crate) total_limit: u64,
 
     pub(crate) clock: Clock,
     pub(crate) random: Random,
@@ -97,6 +99,7 @@ impl State {
             pause: None,
             name_bytes: 0,
             backlog: 0,
+            total_limit: crate::limits::TOTAL_BYTES,
             clock: Clock::new(options.now),
             random: Random::new(options.seed),
             fuel_used: 0,

@@ -60,6 +60,7 @@ pub enum NetworkChange {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
     TooMany,
+    NoRoom(Port),
     LastServer,
     SamePort,
     LongDelay,
@@ -74,6 +75,9 @@ impl fmt::Display for Refusal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::TooMany => write!(out, "A lab has {MOST_SERVERS} servers at most."),
+            Self::NoRoom(port) => {
+                write!(out, "Server {port} holds too much to share the memory with another.")
+            }
             Self::LastServer => write!(out, "A lab needs one server."),
             Self::SamePort => write!(out, "This takes two different servers."),
             Self::LongDelay => write!(out, "A link's delay is a minute at most."),
@@ -99,7 +103,12 @@ impl Network {
                     Some(_) => self.check_free(port)?,
                     None if port == 0 => return Err(Refusal::Unknown(port)),
                     None if self.nodes.len() == MOST_SERVERS => return Err(Refusal::TooMany),
-                    None => {}
+                    None => {
+                        let servers = self.nodes.len() + 1;
+                        if let Some(full) = self.nodes.iter().find(|node| !node.server.fits_among(servers)) {
+                            return Err(Refusal::NoRoom(full.port));
+                        }
+                    }
                 }
                 match replica_of {
                     Some(primary) if primary == port => return Err(Refusal::SamePort),
@@ -209,7 +218,7 @@ impl Network {
             // No two servers may draw the same replication id.
             self.shared.options.seed = self.shared.options.seed.wrapping_add(1);
             self.share_client_ids();
-            self.nodes.iter_mut().for_each(|node| node.server.stays_down(true));
+            self.tell_count();
             self.invite_replicas(port);
         }
         let mut settings = settings.to_vec();
@@ -226,9 +235,17 @@ impl Network {
         self.shared.moves += server.moves();
         self.shared.links.forget(port);
         self.shared.losses.forget(port);
+        self.tell_count();
         if !self.has_several() {
-            self.first_mut().stays_down(false);
             self.start(self.first_port());
+        }
+    }
+
+    fn tell_count(&mut self) {
+        let count = self.nodes.len();
+        for Node { server, .. } in &mut self.nodes {
+            server.stays_down(count > 1);
+            server.share_memory(count);
         }
     }
 

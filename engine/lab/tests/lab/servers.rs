@@ -136,6 +136,16 @@ fn a_year_passes_quickly_and_the_link_is_still_up() {
 }
 
 #[test]
+fn servers_divide_the_memory() {
+    let fill = |key| format!("ann> SETRANGE {key} 60000000 x\n(integer) 60000001\n");
+    let (full, more) = (["a", "b", "c"].map(fill).concat(), "@server 1\n@server 2\n@server 3\n@server 4\n");
+    let refused = problems(&format!("{full}{more}@server 5\n"));
+    assert!(refused[0].contains("Server 6379 holds too much"), "{refused:?}");
+    let no_room = "ann> SET d 1\n(error) OOM no more room for [..] limit is 170 MB\n";
+    assert_eq!(problems(&format!("{more}@server 5\n{full}{no_room}")), [""; 0]);
+}
+
+#[test]
 fn a_change_that_cannot_be_made_names_its_line_and_its_cause() {
     let eight: String = (6381..6387).map(|port| format!("@server {port}\n")).collect();
     for (steps, cause) in [

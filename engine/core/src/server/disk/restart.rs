@@ -121,6 +121,7 @@ impl Server {
         let state = &mut self.state;
         (state.last_client_id, state.random, state.fuel_used, state.moves) =
             (old.last_client_id, old.random, old.fuel_used, old.moves);
+        state.total_limit = old.total_limit;
         let stopped = Stopped { how, by, keys: old.keyspace.key_count(), was_logging: old.config.appendonly };
         let last_change =
             old.disk.run.loading.as_ref().map_or(old.disk.last_change(), |_| old.disk.log.written_change);

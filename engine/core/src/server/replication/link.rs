@@ -216,6 +216,9 @@ impl Server {
     fn load_snapshot(&mut self, file: &[u8], history: History) -> Result<(), Broken> {
         self.charge_bytes(file.len());
         let loaded = rdb::read(file, &self.state.config, self.state.clock.now).map_err(|_| Broken)?;
+        if loaded.dataset.size() > self.state.total_limit {
+            return Err(Broken);
+        }
         let (keys_before, keys_after) = (self.state.keyspace.key_count(), loaded.dataset.key_count());
         self.close_replicas();
         let replication = &mut self.state.replication;
