@@ -12,7 +12,14 @@ const CONTENTS = readFileSync(new URL('../differential/histories/contents.lua', 
 
 /** `#` stands for a number. Each key keeps one type, and few of them exist, so that the commands meet. */
 const WRITES = [
-  ['SET text:# #', 'SET text:# # PX 1#', 'SET text:# # EX 90#', 'APPEND text:# #', 'GETDEL text:#', 'SETBIT text:# # 1'],
+  [
+    'SET text:# #',
+    'SET text:# # PX 1#',
+    'SET text:# # EX 90#',
+    'APPEND text:# #',
+    'GETDEL text:#',
+    'SETBIT text:# # 1',
+  ],
   ['INCRBYFLOAT sum:# 0.#', 'PFADD seen:# #', 'GEOADD places 1# 2# place#', 'RENAME text:# text:#', 'MOVE text:# 1'],
   ['RPUSH list:# # #', 'BLPOP list:# 0.02', 'BLMOVE list:# list:# LEFT RIGHT 0.02', 'PEXPIRE list:# 1#'],
   ['SADD set:# # # #', 'SPOP set:#', 'SPOP set:# 2', 'SUNIONSTORE set:# set:# set:#'],
@@ -61,7 +68,9 @@ for (const [name, launch] of [
     await until(async () => {
       await primary.incr('rounds');
       assert.equal(await primary.wait(1, 0), 1);
-      return (await contents(primary)) === (await contents(replica)) && (await primary.dbsize()) === (await replica.dbsize());
+      return (
+        (await contents(primary)) === (await contents(replica)) && (await primary.dbsize()) === (await replica.dbsize())
+      );
     });
     assert.ok((await replica.dbsize()) > 10);
     assert.match(await primary.info('stats'), /sync_full:1\r\nsync_partial_ok:1\r\n/);

@@ -42,7 +42,8 @@ const notices: NoticeWords = {
     `Line ${number(line)} looks like a command, but did not run: it lacks a prompt such as the others have.` +
     (more > 0 ? ` The same goes for ${counted(more, 'later line')}.` : ''),
   remarkSent: ({ mark }) => `redis-cli has no comments, so ${mark} and the words after it are sent as arguments.`,
-  comesLater: ({ feature }) => `Redis ${feature} comes in a later Resplay. Until then, this server answers as one without it.`,
+  comesLater: ({ feature }) =>
+    `Redis ${feature} comes in a later Resplay. Until then, this server answers as one without it.`,
   noModules: ({ command }) => `${command} belongs to a module, and Resplay has no modules.`,
   pasteTooLarge: ({ limitBytes }) =>
     `Nothing ran: a terminal takes ${counted(limitBytes, 'byte')} at a time. Up brings the text back.`,

@@ -274,7 +274,7 @@ export const simplifiedChinese: Catalogue = {
       `第 ${number(line)} 行像是命令，但不像其他命令那样带有提示符，因此未执行。` +
       (more > 0 ? `后面还有 ${number(more)} 行也是如此。` : ''),
     remarkSent: ({ mark }) => `redis-cli 不支持注释，${mark} 及其后的文字会作为参数发送。`,
-  comesLater: ({ feature }) => `Resplay 以后才会支持 Redis ${feature}。目前这台服务器按未启用它的方式回复。`,
+    comesLater: ({ feature }) => `Resplay 以后才会支持 Redis ${feature}。目前这台服务器按未启用它的方式回复。`,
     noModules: ({ command }) => `${command} 是模块的命令，而 Resplay 没有模块。`,
     pasteTooLarge: ({ limitBytes }) => `未执行：终端一次最多接受 ${number(limitBytes)} 字节。按上箭头可找回文本。`,
     tooManyRepeats: ({ limit }) => `一条命令最多重复 ${number(limit)} 次。`,

@@ -274,7 +274,7 @@ export const traditionalChinese: Catalogue = {
       `第 ${number(line)} 行像是指令，但不像其他指令那樣帶有提示字元，因此未執行。` +
       (more > 0 ? `後面還有 ${number(more)} 行也是如此。` : ''),
     remarkSent: ({ mark }) => `redis-cli 不支援註解，${mark} 及其後的文字會當作參數送出。`,
-  comesLater: ({ feature }) => `Resplay 之後才會支援 Redis ${feature}。目前這台伺服器以未啟用它的方式回覆。`,
+    comesLater: ({ feature }) => `Resplay 之後才會支援 Redis ${feature}。目前這台伺服器以未啟用它的方式回覆。`,
     noModules: ({ command }) => `${command} 是模組的指令，而 Resplay 沒有模組。`,
     pasteTooLarge: ({ limitBytes }) => `未執行：終端機一次最多接受 ${number(limitBytes)} 位元組。按向上鍵可找回文字。`,
     tooManyRepeats: ({ limit }) => `一個指令最多重複 ${number(limit)} 次。`,
