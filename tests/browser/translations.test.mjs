@@ -23,7 +23,7 @@ const SOURCES = ['transcript/', 'runner/', 'race/', 'grade/', 'cli/shell/']
 
 /** The string literals that read as sentences, each as the pieces of it that lie between its values and its code. */
 function sentencesIn(path) {
-  const code = read(path).replace(/^\s*(\/\/|\/\*|#\[|tsify\(|type = ).*/gm, '');
+  const code = read(path).replace(/^\s*(\/\/|\/\*|#\[|tsify\(|type = ).*|\.expect\(".*/gm, '');
   const literals = code.match(path.endsWith('.rs') ? /"(?:\\.|[^"\\\n])+"/g : /'[^'\n]+'|`(?:\\.|[^`\\\n])+`/g) ?? [];
   return literals
     .map((literal) => literal.slice(1, -1).replace(/\\(.)/g, '$1'))
