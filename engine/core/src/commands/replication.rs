@@ -190,9 +190,6 @@ fn psync(ctx: &mut ControlContext, mut args: Args) -> Result<Reply> {
 /// The answer is not a reply, but the start of the stream.
 fn synchronize(ctx: &mut ControlContext, from: Option<(&Bytes, Result<i64>)>) -> Result<Reply> {
     ctx.check_may_sync()?;
-    if ctx.client().introduction.as_ref().is_some_and(|it| it.wants_no_keys && !it.takes_diskless) {
-        return Err(Error::new("ERR Filtered replica requires EOF capability"));
-    }
     let from = from.map(|(id, offset)| offset.map(|offset| (id, offset))).transpose()?;
     let client = ctx.client();
     // A terminal or the JS API could make nothing of a snapshot. The servers of a network introduce themselves.
