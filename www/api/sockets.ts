@@ -112,7 +112,7 @@ class Link implements Peer {
 
   onPush(output: Output, start: number, end: number): void {
     this.#isReplica ||= output.copy[start] === SNAPSHOT_MARK;
-    if (!this.#isReplica) this.#limit = UNREAD_PUSHES;
+    this.#limit = this.#isReplica ? UNREAD_REPLIES : UNREAD_PUSHES;
     this.onReply(output, start, end);
   }
 
