@@ -212,9 +212,9 @@ impl Connection {
         Ok(!self.unread.is_empty())
     }
 
-    /// The address by which CLIENT LIST knows this connection.
-    pub fn address(&self) -> io::Result<String> {
-        Ok(self.stream.local_addr()?.to_string())
+    /// The fields by which CLIENT LIST knows this connection. Connections to two servers can come from one port.
+    pub fn identity(&self) -> io::Result<String> {
+        Ok(format!("addr={} laddr={}", self.stream.local_addr()?, self.stream.peer_addr()?))
     }
 
     /// Waits for more bytes, and returns whether the connection is still open.

@@ -54,7 +54,7 @@ impl Host {
                 let port = playback.port_of(&client).unwrap_or(first);
                 match self.servers.connect(port)? {
                     Some(connection) => {
-                        playback.opened(client.clone(), format!("addr={}", connection.address()?), 0, 0);
+                        playback.opened(client.clone(), connection.identity()?, 0, 0);
                         self.clients.insert(client, connection);
                     }
                     None => playback.refused(&client, port),

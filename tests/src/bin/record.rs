@@ -65,15 +65,14 @@ fn play(path: &Path) -> Result<(Rc<Transcript>, Vec<Printed>), String> {
 }
 
 fn check(path: &Path) -> Result<(), String> {
-    let mut problems = Vec::new();
-    for _ in 0..ATTEMPTS {
+    let attempt = || {
         let (transcript, printed) = play(path)?;
-        problems = transcript.compare(&printed, Unstated::Nothing);
-        if problems.is_empty() {
-            return Ok(());
+        match &transcript.compare(&printed, Unstated::Nothing)[..] {
+            [] => Ok(()),
+            problems => Err(report(path, problems)),
         }
-    }
-    Err(report(path, &problems))
+    };
+    (1..ATTEMPTS).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
 }
 
 /// What was written is played once more, which finds the replies that change from run to run.

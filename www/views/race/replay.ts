@@ -26,7 +26,13 @@ export class Replay extends View {
   override render(): TemplateResult {
     const [language] = Object.entries(LANGUAGES).find(([, { text }]) => text === this.text) ?? [];
     return html`<dialog aria-label=${this.text.race.open} @close=${() => this.tell('close')}>
-      <resplay-lab page play="all" views="keys queues transactions scripts" lang=${language} .source=${this.transcript}>
+      <resplay-lab
+        page
+        play="all"
+        views="keys queues transactions scripts servers"
+        lang=${language}
+        .source=${this.transcript}
+      >
         <button slot="nav" @click=${() => this.dialog.close()}>${this.text.race.back}</button>
       </resplay-lab>
     </dialog>`;

@@ -1,13 +1,13 @@
 //! The state as bytes that are equal only if no ordinary command could tell two servers apart.
 //!
-//! Left out is what the server keeps about itself: statistics, idle times, client ids and names, the disk. So are
+//! Left out is what the server keeps about itself: statistics, idle times, client ids and names. So are
 //! the settings and the function libraries. Whoever compares two servers must know that neither changed those, and
 //! that nobody will ask about them.
 
 use std::hash::{Hash, Hasher};
 
 use super::Server;
-use super::keyspace::DATABASES;
+use super::keyspace::{DATABASES, Keyspace};
 use crate::client::Mode;
 use crate::value::Value;
 use crate::{Bytes, ClientId};
@@ -78,20 +78,7 @@ impl Server {
     pub fn fingerprint_data(&self, details: Details, out: &mut Fingerprint) {
         let clock = &self.state.clock;
         (clock.now, details.contains(Details::MICROSECONDS).then_some(clock.micros)).hash(out);
-        for db in 0..DATABASES {
-            let database = self.state.keyspace.db(db);
-            for key in in_order(&mut database.entries().names(), details.contains(Details::ORDER_OF_KEYS)) {
-                let Some(entry) = database.get(key) else { continue };
-                (db, key, entry.expires_at).hash(out);
-                match &entry.value {
-                    Value::Set(set) if !details.contains(Details::ORDER_OF_SETS) => {
-                        (u8::MAX, entry.value.encoding(), in_order(&mut set.members(), false)).hash(out);
-                    }
-                    value => value.hash(out),
-                }
-            }
-        }
-        DATABASES.hash(out);
+        self.state.keyspace.fingerprint(details, out);
     }
 
     /// What belongs to no key and no connection: the sources of chance, and what scripts leave behind.
@@ -123,6 +110,25 @@ impl Server {
             }
             Mode::Idle | Mode::Running => {}
         }
+    }
+}
+
+impl Keyspace {
+    pub(super) fn fingerprint(&self, details: Details, out: &mut Fingerprint) {
+        for db in 0..DATABASES {
+            let database = self.db(db);
+            for key in in_order(&mut database.entries().names(), details.contains(Details::ORDER_OF_KEYS)) {
+                let Some(entry) = database.get(key) else { continue };
+                (db, key, entry.expires_at).hash(out);
+                match &entry.value {
+                    Value::Set(set) if !details.contains(Details::ORDER_OF_SETS) => {
+                        (u8::MAX, entry.value.encoding(), in_order(&mut set.members(), false)).hash(out);
+                    }
+                    value => value.hash(out),
+                }
+            }
+        }
+        DATABASES.hash(out);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::resp::frames;
 
 #[derive(Default)]
 pub struct Connection {
-    /// The field of CLIENT LIST that tells it from all others, such as `addr=127.0.0.1:50000`.
+    /// The fields of CLIENT LIST that tell it from all others, such as `addr=127.0.0.1:50000`.
     pub identity: String,
     pub is_closed: bool,
     /// For the reply to its last command.
@@ -82,5 +82,5 @@ impl Connection {
 }
 
 pub fn row_of<'a>(list: &'a str, identity: &str) -> Option<&'a str> {
-    list.lines().find(|row| row.split(' ').any(|field| field == identity))
+    list.lines().find(|row| identity.split(' ').all(|wanted| row.split(' ').any(|field| field == wanted)))
 }

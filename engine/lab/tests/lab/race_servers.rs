@@ -64,6 +64,8 @@ fn wait_undoes_nothing_when_it_times_out_and_hangs_without_a_timeout() {
 fn a_majority_lock_stands_crashes_but_no_restart_without_a_log() {
     assert!(is_proof(&example("majority-lock").replace("@faults 1", "@faults 3")));
     assert!(shortest_bad("majority-restart").iter().any(|step| step.starts_with("restart")));
+    let with_log = "restart\nCONFIG SET appendonly yes\nCONFIG REWRITE\n@client";
+    assert!(is_proof(&example("majority-restart").replace("restart\n@client", with_log)));
 }
 
 /// Two clients try for a lock on a primary with one replica, worked out with no Redis.

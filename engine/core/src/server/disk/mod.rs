@@ -12,6 +12,7 @@ mod restart;
 pub mod view;
 
 use std::collections::VecDeque;
+use std::hash::Hash;
 use std::rc::Rc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -22,7 +23,7 @@ pub use restart::Stop;
 
 use super::context::Context;
 use super::keyspace::Keyspace;
-use super::{ControlContext, Server, State};
+use super::{ControlContext, Details, Fingerprint, Server, State};
 use crate::config::{Config, Settings, parameters};
 use crate::rdb::{Dataset, Header};
 use crate::{Bytes, ClientId, Event, Millis};
@@ -190,6 +191,20 @@ impl Server {
         }
         self.switch_log();
         Ok(())
+    }
+
+    /// All that a start after a kill would load.
+    pub fn fingerprint_disk(&self, details: Details, out: &mut Fingerprint) {
+        let Disk { snapshot, log, run, .. } = &self.state.disk;
+        let (base, child) =
+            (log.base.as_ref().map(|base| &base.image), run.child.as_ref().map(|child| &child.image));
+        for image in [snapshot.as_ref(), base, child] {
+            let point =
+                image.map(|image| image.header.replication.as_ref().map(|point| (&point.id, point.offset)));
+            point.hash(out);
+            image.inspect(|image| image.dataset.keyspace.fingerprint(details, out));
+        }
+        log.increments.iter().for_each(|increment| increment.chunks.hash(out));
     }
 
     fn report_save(&mut self, by: Option<ClientId>) {

@@ -34,6 +34,9 @@ impl Simulation {
         for server in servers.map(|server| self.server(server)) {
             server.fingerprint_data(details, &mut whole);
             server.fingerprint_common(&mut whole);
+            if self.may_restart() {
+                server.fingerprint_disk(details, &mut whole);
+            }
         }
         if self.servers.is_some() {
             self.fingerprint_network(&mut whole);
