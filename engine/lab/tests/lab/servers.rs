@@ -185,6 +185,14 @@ fn a_session_about_replication_runs_on_the_servers_that_its_prompts_name() {
 }
 
 #[test]
+fn a_pasted_failover_has_time_to_end_and_a_stopped_primary_stays_down() {
+    let start = "127.0.0.1:6380> SLAVEOF 127.0.0.1 6379\nOK\n127.0.0.1:6379> SET a 1\nOK\n127.0.0.1:6379> ";
+    for end in ["FAILOVER\nOK", "SHUTDOWN NOSAVE\nnot connected> exit\n127.0.0.1:6380> SLAVEOF NO ONE\nOK"] {
+        assert_eq!(problems(&format!("{start}{end}\n127.0.0.1:6380> INCR a\n(integer) 2\n")), [""; 0]);
+    }
+}
+
+#[test]
 fn prompts_and_connect_choose_among_servers_that_directives_added() {
     let session = "@server 6380\nSET k first\nOK\nconnect 127.0.0.1 6380\nGET k\n(nil)\n\
                    127.0.0.1:6379> GET k\n\"first\"\n127.0.0.1:6380> GET k\n(nil)\n";

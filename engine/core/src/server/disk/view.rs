@@ -19,6 +19,7 @@ pub struct DiskView {
     /// A background save that is under way.
     pub saving: Option<ChildView>,
     pub save_points: Vec<SavePoint>,
+    /// Those that the snapshot lacks. After a start from the log, INFO counts all of that log's.
     pub unsaved_changes: u64,
     /// Until a save point fires, if nothing more changes.
     pub next_save_in: Option<Millis>,
@@ -214,7 +215,9 @@ impl Server {
                 taken_at: image.header.created_at,
             }),
             saving: child_at(Task::Save),
-            unsaved_changes: disk.unsaved_changes,
+            unsaved_changes: disk
+                .last_change()
+                .saturating_sub(disk.snapshot.as_ref().map_or(0, |it| it.last_change)),
             next_save_in: state.next_save_point().map(from_now),
             log: log.base.as_ref().map(|base| {
                 let mut lines = Vec::new();

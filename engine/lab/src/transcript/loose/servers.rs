@@ -93,9 +93,8 @@ impl Scanner<'_> {
                 self.change(lines, NetworkChange::AddServer { port, replica_of, settings: Vec::new() });
             }
         }
-        if !self.is_refused(lines)
-            && let Some(port) = self.clients.start_server()
-        {
+        let is_still_down = self.is_refused(lines) || self.line(lines.start).starts_with("not connected>");
+        if !is_still_down && let Some(port) = self.clients.start_server() {
             self.change(lines, NetworkChange::Start { port });
             self.imply(lines.clone(), Action::Wait(SYNC_MILLIS));
         }
@@ -108,7 +107,7 @@ impl Scanner<'_> {
     /// The author took a while to type the next command. Read in its second way, they did not.
     pub(super) fn wait_for_sync(&mut self, lines: &Range<usize>, words: &[&str], reading: Reading) {
         let is_copied = reading != Reading::Implied && self.is_about_replication;
-        if is_copied && primary_in(words).is_some() {
+        if is_copied && (primary_in(words).is_some() || words.first() == Some(&"failover")) {
             self.forks.entry(lines.start).or_default();
             if !self.choices.second_ways.contains(&lines.start) {
                 self.imply(lines.clone(), Action::Wait(SYNC_MILLIS));
