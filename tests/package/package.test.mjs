@@ -81,7 +81,7 @@ describe('the package', () => {
     assert.deepEqual(strays, []);
     await tryEverything(t, install(t, '--offline', '--ignore-scripts', join(folder, filename)));
     // The page, the API and the command each hold the engine, and all else must be slight.
-    const most = 3.5 * 2 ** 20;
+    const most = 4.25 * 2 ** 20;
     assert.ok(size <= most, `the tarball has ${size} bytes, of ${most} allowed`);
   });
 

@@ -41,7 +41,7 @@ fn restart(ours: Ours, log: Option<&[u8]>) -> Ours {
 #[test]
 fn redis_starts_from_our_log_of_random_commands() {
     let (writer, mut reader) = (Redis::start().unwrap(), logging_redis());
-    let generator = Generator::new(&writer, Some("string list set hash sorted-set stream generic".into()));
+    let generator = Generator::new(&writer, None);
     let first = setting("SEED", 0);
     for seed in first..first + setting("LOGS", 8) {
         let mut history = generator.history(seed);
@@ -79,7 +79,7 @@ fn without_times(keys: &[String]) -> Vec<String> {
 
 #[test]
 fn a_log_that_is_cut_at_any_byte_loads_as_in_redis() {
-    let short = ["MULTI", "INCR a", "DEL b", "EXEC"];
+    let short = ["MULTI", "INCR a", "DEL b", "EXEC", "INCR a"];
     let long = [
         "RPUSH l x \"\\r\\n\"",
         "SELECT 3",
