@@ -17,6 +17,11 @@ const CONTENTS: [&str; 3] = ["EVAL_RO", include_str!("contents.lua"), "0"];
 /// Past some of the deadlines that a history sets.
 const JUMP: Millis = 1_500_000;
 
+/// Each Redis breaks SORT's ties in the order of its own hash table, and takes its sines from its own C library.
+fn is_repeatable(step: &Step) -> bool {
+    key_sorted_by_weights(step).is_none() && !step.words.iter().any(|word| word.is("STOREDIST"))
+}
+
 /// Our primary, with its two replicas.
 struct Family {
     primary: Server,
@@ -97,8 +102,7 @@ impl Family {
     fn play(&mut self, history: &[Step]) {
         let mut clients = CLIENTS.map(|_| self.primary.connect());
         let mut waiting = Vec::new();
-        // Each Redis breaks SORT's ties in the order of its own hash table, so real replicas differ there too.
-        for Step { client, words } in history.iter().filter(|step| key_sorted_by_weights(step).is_none()) {
+        for Step { client, words } in history.iter().filter(|step| is_repeatable(step)) {
             self.primary.receive(clients[*client], &encode_request(words));
             if self.carry(Some(clients[*client])).is_empty() {
                 waiting.push(std::mem::replace(&mut clients[*client], self.primary.connect()));
