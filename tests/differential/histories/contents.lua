@@ -32,7 +32,8 @@ function read.stream(key)
   for at, group in ipairs(redis.call('XINFO', 'GROUPS', key)) do
     local pending = redis.call('XPENDING', key, group[2], '-', '+', 100000)
     for _, entry in ipairs(pending) do
-      entry[3] = 'idle'
+      -- Reading an entry again changes its idle time and its count, and Redis tells no replica.
+      entry[3], entry[4] = nil, nil
     end
     -- Not the consumers: Redis tells no replica of one that XCLAIM made and gave nothing.
     groups[at] = { group[2], group[8], pending }
