@@ -18,8 +18,10 @@ const CONTENTS: [&str; 3] = ["EVAL_RO", include_str!("contents.lua"), "0"];
 const JUMP: Millis = 1_500_000;
 
 /// Each Redis breaks SORT's ties in the order of its own hash table, and takes its sines from its own C library.
+/// It also tells no replica of a string that grew for a BITFIELD whose writes all FAIL.
 fn is_repeatable(step: &Step) -> bool {
-    key_sorted_by_weights(step).is_none() && !step.words.iter().any(|word| word.is("STOREDIST"))
+    key_sorted_by_weights(step).is_none()
+        && !step.words.iter().any(|word| word.is("STOREDIST") || word.is("FAIL"))
 }
 
 /// Our primary, with its two replicas.
