@@ -12,7 +12,9 @@ const MOST_KILOBYTES = 1245;
 
 const script = readFileSync(FILE);
 const size = gzippedKilobytes(script);
-console.log(`${FILE} is ${size.toFixed(1)} KB gzipped. The goal is ${GOAL_KILOBYTES}, and past ${MOST_KILOBYTES} this fails.`);
+console.log(
+  `${FILE} is ${size.toFixed(1)} KB gzipped. The goal is ${GOAL_KILOBYTES}, and past ${MOST_KILOBYTES} this fails.`,
+);
 assert(wentThroughWasmOpt(inlinedWasm(FILE)), 'wasm-opt did not run');
 assert(isAscii(script), `${FILE} has bytes outside ASCII`);
 assert(size <= MOST_KILOBYTES, `${FILE} is too large`);

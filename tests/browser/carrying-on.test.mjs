@@ -66,6 +66,8 @@ describe('carrying on', () => {
     const visitor = await open(t, { viewport: { width: 360, height: 740 } });
     const { page } = visitor;
     await visitor.run('ann', 'SELECT 12', `HSET h ${'f'.repeat(60)} ${'v'.repeat(300)}end`, 'WATCH h');
+    // The picture turns to the WATCH, and that must come before the click.
+    await visitor.sees(log('ann'), /WATCH h OK$/);
     await show(visitor, 'Keys');
     await page.locator('resplay-keys .value > button').click();
     await visitor.sees(['resplay-keys', '.cell'], /f{60} ?v{300}end/);
